@@ -1,0 +1,102 @@
+// The one table of operations, in four instances: (CPU, CUDA) x (single, double).
+//
+// Operations may be queued and return at once. The first failure is kept in the device and makes
+// every later call of `copy_rows` and `finish` return false, so only those two need checking.
+#ifndef FLOWINIT_BACKEND_H
+#define FLOWINIT_BACKEND_H
+
+#include "types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+  char name[256], driver[64], compiler[64];
+  size_t free_bytes, cache_bytes;
+  double nominal_bandwidth; // bytes per second; 0 where unknown
+  int index;
+  int workers; // CPU threads, or GPU multiprocessors
+  char failure[1024];
+
+  // For the back end's own use.
+  void *stream, *start_event, *stop_event;
+  double start_time;
+  bool overlaps_launches;
+} device;
+
+// What does not depend on the precision. Releasing NULL does nothing.
+typedef struct {
+  const char *name;
+  bool is_host;
+  int (*count_devices)(void);
+  bool (*open)(device *, int index, int threads);
+  void (*select)(device *); // for the calling thread
+  void (*close)(device *);
+  // Rows start on 256-byte boundaries, and every byte is 0xff: a NaN in either precision.
+  void *(*allocate_rows)(device *, size_t row_bytes, size_t rows, size_t *pitch);
+  size_t (*expected_pitch)(size_t row_bytes);
+  void (*release)(device *, void *);
+  void *(*allocate_staging)(device *, size_t bytes); // host memory that the device copies fastest
+  void (*release_staging)(device *, void *);
+  // Between any two of host and device, after the queued work; returns when done.
+  bool (*copy_rows)(device *, void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                    size_t row_bytes, size_t rows);
+  bool (*finish)(device *);
+  void (*start_timer)(device *);
+  double (*stop_timer)(device *); // seconds that the work queued since the start took
+} runtime;
+
+typedef enum {
+  KERNEL_FILL,
+  KERNEL_COPY,
+  KERNEL_ADD,
+  KERNEL_SWAP,
+  KERNEL_INIT,
+  KERNEL_FILTER,
+  KERNEL_STEP,
+  KERNEL_COUNT
+} kernel_kind;
+
+// The tiles that a kernel can run, and those worth trying: widths of 1, 2, 4 and 8 times
+// `sweep_width` by the same multiples of `sweep_height`.
+typedef struct {
+  int width_multiple, max_width, max_height;
+  int sweep_width, sweep_height;
+} tile_rule;
+
+// A tile of zero width asks for the tuned one. Each kernel returns the tile that it used.
+typedef struct {
+  const runtime *runtime;
+  size_t value_size;
+
+  tile_rule (*tile_rule)(kernel_kind, int passes);
+  // The benchmark's fill (a), copy (b = a), add (a += b) and swap.
+  tile (*stream)(device *, const band *, kernel_kind, void *a, void *b, tile);
+
+  // `plain` selects the one-thread-per-cell baseline.
+  tile (*init)(device *, const band *, const planes *, const shock_tube *, tile, bool plain);
+  void (*paint)(device *, const band *, const planes *, const scene *);
+  void (*derive)(device *, const band *, const planes *, variable_set known);
+  void (*survey)(device *, const band *, const planes *, span rows, row_survey *);
+
+  // How many of `passes` the next trip through memory makes. `filter` takes only such a number,
+  // and no more than the band has rows.
+  int (*filter_reach)(int passes);
+  tile (*filter)(device *, const band *, const void *from, void *to, stencil_kind, int passes, tile,
+                 bool plain);
+
+  // Both do nothing unless the clock is running: short of the target, with a finite speed.
+  void (*fill_rim)(device *, const band *, const planes *, const scheme *, step_clock *);
+  tile (*step)(device *, const band *, const planes *, const scheme *, step_clock *, span rows,
+               tile);
+} backend;
+
+extern const runtime cpu_runtime, cuda_runtime;
+extern const backend cpu_backend_single, cpu_backend_double;
+extern const backend cuda_backend_single, cuda_backend_double;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,33 @@
+// Four fields from the other four.
+#include "numerics/cells.h"
+#include "tiles.h"
+
+typedef struct {
+  const band *band;
+  planes planes;
+  variable_set known;
+} derive_job;
+
+INLINE void derive_row(gas g, const planes *p, ptrdiff_t start, int count, variable_set known) {
+  INDEPENDENT
+  for (int i = 0; i < count; i++)
+    derive_cell(g, p, start + i, known);
+}
+
+VECTORIZED static double derive_patch(const void *context, patch cells) {
+  const derive_job job = *(const derive_job *)context;
+  const gas g = gas_of(job.band);
+  for (int j = cells.j; j < cells.j + cells.height; j++) {
+    const ptrdiff_t start = cell_offset(job.band, cells.i, j);
+    if (job.known == CONSERVED_VARIABLES)
+      derive_row(g, &job.planes, start, cells.width, CONSERVED_VARIABLES);
+    else
+      derive_row(g, &job.planes, start, cells.width, PRIMITIVE_VARIABLES);
+  }
+  return 0;
+}
+
+void OPERATION(derive)(device *d, const band *b, const planes *p, variable_set known) {
+  const derive_job job = {b, *p, known};
+  for_each_tile(d, b->grid.nx, all_rows(b), (tile){8192, 4}, derive_patch, &job);
+}

@@ -1,0 +1,131 @@
+// The CPU's memory and clock.
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "backend.h"
+
+enum { ROW_ALIGNMENT = 256, HUGE_PAGE = 2 << 20 };
+
+// Copies what follows the colon on the line of a /proc file that starts with `label`.
+static bool read_labelled(const char *path, const char *label, char *value, size_t size) {
+  FILE *file = fopen(path, "r");
+  if (!file)
+    return false;
+  char line[256];
+  bool found = false;
+  while (!found && fgets(line, sizeof line, file)) {
+    const char *colon = strchr(line, ':');
+    found = colon && strncmp(line, label, strlen(label)) == 0;
+    if (found) {
+      const char *start = colon + 1 + strspn(colon + 1, " \t");
+      snprintf(value, size, "%.*s", (int)strcspn(start, "\n"), start);
+    }
+  }
+  fclose(file);
+  return found;
+}
+
+// A batch job's or a container's limit counts too: past it, the process is killed unwarned.
+static size_t available_memory(void) {
+  char text[256], path[320];
+  size_t bytes = SIZE_MAX;
+  if (read_labelled("/proc/meminfo", "MemAvailable", text, sizeof text))
+    bytes = strtoull(text, NULL, 10) * 1024;
+  if (!read_labelled("/proc/self/cgroup", "0::", text, sizeof text))
+    return bytes;
+  for (char *end = text + strlen(text); end; end = strrchr(text, '/')) {
+    *end = '\0';
+    snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", text + 1);
+    FILE *file = fopen(path, "r");
+    if (!file)
+      continue;
+    const size_t limit = fgets(path, sizeof path, file) ? strtoull(path, NULL, 10) : 0;
+    bytes = limit > 0 && limit < bytes ? limit : bytes;
+    fclose(file);
+  }
+  return bytes;
+}
+
+static int count_devices(void) { return 1; }
+
+static bool open_cpu(device *d, int index, int threads) {
+  *d = (device){.index = index, .name = "CPU", .driver = "none"};
+  d->workers = threads > 0 ? threads : omp_get_max_threads();
+  read_labelled("/proc/cpuinfo", "model name", d->name, sizeof d->name);
+#ifdef __clang__
+  snprintf(d->compiler, sizeof d->compiler, "Clang %d.%d", __clang_major__, __clang_minor__);
+#else
+  snprintf(d->compiler, sizeof d->compiler, "GCC %d.%d", __GNUC__, __GNUC_MINOR__);
+#endif
+  const long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  d->cache_bytes = cache > 0 ? (size_t)cache : 0;
+  d->free_bytes = available_memory();
+  return true;
+}
+
+static void do_nothing(device *d) { (void)d; }
+
+static size_t expected_pitch(size_t row_bytes) {
+  return (row_bytes + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+}
+
+static void *allocate(device *d, size_t bytes) {
+  void *memory = NULL;
+  if (posix_memalign(&memory, bytes < HUGE_PAGE ? ROW_ALIGNMENT : 4096, bytes) == 0)
+    return memory;
+  snprintf(d->failure, sizeof d->failure, "cannot allocate %zu bytes of host memory", bytes);
+  return NULL;
+}
+
+static void *allocate_rows(device *d, size_t row_bytes, size_t rows, size_t *pitch) {
+  const size_t step = *pitch = expected_pitch(row_bytes);
+  char *memory = allocate(d, step * rows);
+  if (!memory)
+    return NULL;
+  if (step * rows >= HUGE_PAGE)
+    (void)madvise(memory, step * rows, MADV_HUGEPAGE); // a hint: small pages work too
+    // The thread that first touches a row decides which NUMA node holds it.
+#pragma omp parallel for schedule(static) num_threads(d->workers)
+  for (size_t row = 0; row < rows; row++)
+    memset(memory + row * step, 0xff, step);
+  return memory;
+}
+
+static void release(device *d, void *memory) {
+  (void)d;
+  free(memory);
+}
+
+static bool finish(device *d) { return d->failure[0] == '\0'; }
+
+static bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                      size_t row_bytes, size_t rows) {
+  for (size_t row = 0; row < rows; row++)
+    memcpy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, row_bytes);
+  return finish(d);
+}
+
+static void start_timer(device *d) { d->start_time = omp_get_wtime(); }
+static double stop_timer(device *d) { return omp_get_wtime() - d->start_time; }
+
+const runtime cpu_runtime = {
+    .name = "cpu",
+    .is_host = true,
+    .count_devices = count_devices,
+    .open = open_cpu,
+    .select = do_nothing,
+    .close = do_nothing,
+    .allocate_rows = allocate_rows,
+    .expected_pitch = expected_pitch,
+    .release = release,
+    .allocate_staging = allocate,
+    .release_staging = release,
+    .copy_rows = copy_rows,
+    .finish = finish,
+    .start_timer = start_timer,
+    .stop_timer = stop_timer,
+};

@@ -1,0 +1,61 @@
+// What the CPU's kernels share: a grid cut into tiles, which threads take in turn.
+#ifndef FLOWINIT_CPU_TILES_H
+#define FLOWINIT_CPU_TILES_H
+
+#define BACKEND cpu
+#include "numerics/grid.h"
+#include "operations.h"
+
+// One binary for every x86-64: the loader picks the widest version that the processor runs.
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
+#define VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#elif defined(__x86_64__)
+#define VECTORIZED __attribute__((target_clones("avx512f", "fma", "default")))
+#else
+#define VECTORIZED
+#endif
+
+// Marks a loop to vectorise. Under `omp simd`, GCC gives up on loops that hold structs.
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+enum { MAX_TILE_SIDE = 1 << 20 };
+
+// The cells [i, i + width) x [j, j + height).
+typedef struct {
+  int i, j, width, height;
+} patch;
+
+// The tuned tile where none was asked for, made lower if the threads would otherwise go unequal.
+static inline tile tile_or(const device *d, tile asked, tile tuned, int rows) {
+  if (asked.width > 0)
+    return asked;
+  const int rounds = divide_up(divide_up(rows, tuned.height), d->workers);
+  tuned.height = divide_up(rows, rounds * d->workers);
+  return tuned;
+}
+
+// Calls `work` for every tile of the given rows, and returns the greatest of its results.
+static inline double for_each_tile(const device *d, int nx, span rows, tile shape,
+                                   double (*work)(const void *job, patch), const void *job) {
+  const int across = divide_up(nx, shape.width);
+  const int64_t count = (int64_t)across * divide_up(rows.count, shape.height);
+  // Waking the other threads costs more than a small grid does.
+  const int threads = (int64_t)nx * rows.count < 2048 ? 1 : d->workers;
+  double greatest = 0;
+#pragma omp parallel for schedule(static) num_threads(threads) reduction(max : greatest)
+  for (int64_t n = 0; n < count; n++) {
+    const int i = (int)(n % across) * shape.width, j = (int)(n / across) * shape.height;
+    const patch cells = {i, rows.first + j, least_int(shape.width, nx - i),
+                         least_int(shape.height, rows.count - j)};
+    greatest = fmax(greatest, work(job, cells));
+  }
+  return greatest;
+}
+
+static inline span all_rows(const band *b) { return (span){0, b->rows}; }
+
+#endif

@@ -1,0 +1,139 @@
+// The GPU's memory, stream and clock.
+#include <string.h>
+
+#include "check.cuh"
+
+namespace {
+
+// Asking for this kernel's attributes shows whether the binary holds code for the device.
+__global__ void probe() {}
+
+int count_devices() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+void list_devices(device *d, int count) {
+  snprintf(d->failure, sizeof d->failure, "compute.device is %d, but the GPUs here are:", d->index);
+  for (int n = 0; n < count; n++) {
+    cudaDeviceProp properties;
+    const bool named = cudaGetDeviceProperties(&properties, n) == cudaSuccess;
+    const size_t used = strlen(d->failure);
+    snprintf(d->failure + used, sizeof d->failure - used, "%s %d (%.64s)", n ? "," : "", n,
+             named ? properties.name : "unreadable");
+  }
+}
+
+bool describe(device *d) {
+  cudaDeviceProp properties;
+  cudaFuncAttributes code;
+  int kilohertz = 0;
+  size_t total_bytes = 0;
+  const char *const doing = "reading the GPU's properties";
+  if (!check(d, cudaGetDeviceProperties(&properties, d->index), doing) ||
+      !check(d, cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, d->index), doing) ||
+      !check(d, cudaFuncGetAttributes(&code, probe), "loading the kernels") ||
+      !check(d, cudaMemGetInfo(&d->free_bytes, &total_bytes), doing))
+    return false;
+  snprintf(d->name, sizeof d->name, "%s", properties.name);
+  snprintf(d->compiler, sizeof d->compiler, "nvcc %d.%d", CUDART_VERSION / 1000,
+           CUDART_VERSION % 1000 / 10);
+  d->workers = properties.multiProcessorCount;
+  d->cache_bytes = (size_t)properties.l2CacheSize;
+  d->nominal_bandwidth = 2e3 * kilohertz * properties.memoryBusWidth / 8;
+  d->overlaps_launches = code.ptxVersion >= 90; // older code lacks the wait that makes it safe
+  return true;
+}
+
+void select_gpu(device *d) { check(d, cudaSetDevice(d->index), "selecting the GPU"); }
+
+bool open_gpu(device *d, int index, int) {
+  *d = device{};
+  d->index = index;
+  int driver = 0, count = 0;
+  if (!check(d, cudaDriverGetVersion(&driver), "looking for a driver"))
+    return false;
+  if (driver == 0) {
+    snprintf(d->failure, sizeof d->failure, "no NVIDIA driver is installed");
+    return false;
+  }
+  snprintf(d->driver, sizeof d->driver, "CUDA %d.%d", driver / 1000, driver % 1000 / 10);
+  if (!check(d, cudaGetDeviceCount(&count), "looking for a GPU"))
+    return false;
+  if (index >= count) {
+    list_devices(d, count);
+    return false;
+  }
+  select_gpu(d);
+  return describe(d) && check(d, cudaStreamCreate((cudaStream_t *)&d->stream), "making a stream") &&
+         check(d, cudaEventCreate((cudaEvent_t *)&d->start_event), "making an event") &&
+         check(d, cudaEventCreate((cudaEvent_t *)&d->stop_event), "making an event");
+}
+
+void close_gpu(device *d) {
+  if (d->start_event)
+    check(d, cudaEventDestroy((cudaEvent_t)d->start_event), "freeing an event");
+  if (d->stop_event)
+    check(d, cudaEventDestroy((cudaEvent_t)d->stop_event), "freeing an event");
+  if (d->stream)
+    check(d, cudaStreamDestroy(stream_of(d)), "freeing the stream");
+  d->stream = d->start_event = d->stop_event = nullptr;
+}
+
+void *allocate_rows(device *d, size_t row_bytes, size_t rows, size_t *pitch) {
+  void *memory = nullptr;
+  if (!check(d, cudaMallocPitch(&memory, pitch, row_bytes, rows), "allocating GPU memory"))
+    return memory;
+  check(d, cudaMemsetAsync(memory, 0xff, *pitch * rows, stream_of(d)), "clearing GPU memory");
+  return memory;
+}
+
+size_t expected_pitch(size_t row_bytes) { return (row_bytes + 511) / 512 * 512; }
+
+void release(device *d, void *memory) {
+  if (memory)
+    check(d, cudaFree(memory), "freeing GPU memory");
+}
+
+void *allocate_staging(device *d, size_t bytes) {
+  void *memory = nullptr;
+  check(d, cudaMallocHost(&memory, bytes), "allocating pinned memory");
+  return memory;
+}
+
+void release_staging(device *d, void *memory) {
+  if (memory)
+    check(d, cudaFreeHost(memory), "freeing pinned memory");
+}
+
+bool finish(device *d) {
+  return check(d, cudaStreamSynchronize(stream_of(d)), "running the queued kernels");
+}
+
+bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, size_t from_pitch,
+               size_t row_bytes, size_t rows) {
+  const cudaError_t status =
+      rows == 1 ? cudaMemcpyAsync(to, from, row_bytes, cudaMemcpyDefault, stream_of(d))
+                : cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes, rows,
+                                    cudaMemcpyDefault, stream_of(d));
+  return check(d, status, "copying to or from the GPU") && finish(d);
+}
+
+void start_timer(device *d) {
+  check(d, cudaEventRecord((cudaEvent_t)d->start_event, stream_of(d)), "starting a timer");
+}
+
+double stop_timer(device *d) {
+  float milliseconds = 0;
+  const cudaEvent_t start = (cudaEvent_t)d->start_event, stop = (cudaEvent_t)d->stop_event;
+  if (check(d, cudaEventRecord(stop, stream_of(d)), "stopping a timer") && finish(d))
+    check(d, cudaEventElapsedTime(&milliseconds, start, stop), "reading a timer");
+  return 1e-3 * milliseconds;
+}
+
+} // namespace
+
+const runtime cuda_runtime = {"cuda",           false,          count_devices, open_gpu,
+                              select_gpu,       close_gpu,      allocate_rows, expected_pitch,
+                              release,          allocate_staging, release_staging, copy_rows,
+                              finish,           start_timer,    stop_timer};

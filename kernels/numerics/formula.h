@@ -1,0 +1,141 @@
+// The formula interpreter, always in double precision. It works on FORMULA_LANES points of one
+// row at a time, which spreads the cost of decoding; an includer may set that number.
+#ifndef FLOWINIT_FORMULA_H
+#define FLOWINIT_FORMULA_H
+
+#include "inline.h"
+
+#ifndef FORMULA_LANES
+#define FORMULA_LANES 1
+#endif
+#define EACH_LANE UNROLL for (int lane = 0; lane < FORMULA_LANES; lane++)
+
+typedef struct {
+  double x[FORMULA_LANES], y, t;
+  int i, i_stride, j; // lane n lies in cell (i + n * i_stride, j) of the whole grid
+} points;
+
+// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).
+INLINE uint64_t scrambled(uint64_t bits) {
+  bits += 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31);
+}
+
+OUT_OF_LINE double random_in_cell(uint64_t seed, double call, int i, int j) {
+  const uint64_t stream = scrambled(scrambled(seed) ^ (uint64_t)call);
+  const uint64_t place = (uint64_t)(uint32_t)j << 32 | (uint32_t)i;
+  return (double)(scrambled(stream ^ scrambled(place)) >> 11) * 0x1p-53;
+}
+
+// Small whole powers are products, which every processor rounds alike.
+INLINE double raised(double base, double exponent) {
+  if (!(exponent >= 0 && exponent <= 8 && exponent == floor(exponent)))
+    return pow(base, exponent);
+  double product = 1;
+  for (int n = (int)exponent; n > 0; n--)
+    product *= base;
+  return product;
+}
+
+// Takes the divisor's sign, so that mod(x - t, 1) is periodic through zero.
+INLINE double floored_mod(double a, double b) {
+  const double remainder = fmod(a, b);
+  return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
+}
+
+OUT_OF_LINE double library_function(opcode op, double a, double b) {
+  switch (op) {
+  case OP_POW: return raised(a, b);
+  case OP_MOD: return floored_mod(a, b);
+  case OP_ATAN2: return atan2(a, b);
+  case OP_SIN: return sin(a);
+  case OP_COS: return cos(a);
+  case OP_TAN: return tan(a);
+  case OP_ASIN: return asin(a);
+  case OP_ACOS: return acos(a);
+  case OP_ATAN: return atan(a);
+  case OP_SINH: return sinh(a);
+  case OP_COSH: return cosh(a);
+  case OP_TANH: return tanh(a);
+  case OP_EXP: return exp(a);
+  default: return log(a);
+  }
+}
+
+// a = a op b.
+INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LANES]) {
+#define RESULT(expression)                                                                         \
+  EACH_LANE {                                                                                      \
+    const double p = a[lane], q = b[lane];                                                         \
+    (void)p, (void)q;                                                                              \
+    a[lane] = (expression);                                                                        \
+  }                                                                                                \
+  break
+  switch (op) {
+  case OP_LOAD: RESULT(q);
+  case OP_ADD: RESULT(p + q);
+  case OP_SUBTRACT: RESULT(p - q);
+  case OP_MULTIPLY: RESULT(p * q);
+  case OP_DIVIDE: RESULT(p / q);
+  case OP_LESS: RESULT(p < q ? 1.0 : 0.0);
+  case OP_LESS_EQUAL: RESULT(p <= q ? 1.0 : 0.0);
+  case OP_GREATER: RESULT(p > q ? 1.0 : 0.0);
+  case OP_GREATER_EQUAL: RESULT(p >= q ? 1.0 : 0.0);
+  case OP_EQUAL: RESULT(p == q ? 1.0 : 0.0);
+  case OP_NOT_EQUAL: RESULT(p != q ? 1.0 : 0.0);
+  case OP_AND: RESULT(p != 0 && q != 0 ? 1.0 : 0.0);
+  case OP_OR: RESULT(p != 0 || q != 0 ? 1.0 : 0.0);
+  case OP_MIN: RESULT(p < q || isnan(p) ? p : q);
+  case OP_MAX: RESULT(p > q || isnan(p) ? p : q);
+  case OP_HYPOT: RESULT(sqrt(p * p + q * q));
+  case OP_SQUARE: RESULT(p * p);
+  case OP_NEGATE: RESULT(-p);
+  case OP_NOT: RESULT(p == 0 ? 1.0 : 0.0);
+  case OP_ABS: RESULT(fabs(p));
+  case OP_SQRT: RESULT(sqrt(p));
+  case OP_FLOOR: RESULT(floor(p));
+  default: RESULT(library_function(op, p, q));
+  }
+#undef RESULT
+}
+
+// The compiler has checked that the stack is deep enough.
+INLINE void evaluate(const program *formulas, span formula, const points *at,
+                     double result[FORMULA_LANES]) {
+  double stack[FORMULA_STACK][FORMULA_LANES], operand[FORMULA_LANES];
+  int depth = 0;
+  EACH_LANE result[lane] = 0;
+  for (int n = 0; n < formula.count; n++) {
+    const instruction next = formulas->code[formula.first + n];
+    if (next.op == OP_LOAD && n > 0) {
+      EACH_LANE stack[depth][lane] = result[lane];
+      depth++;
+    }
+    // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that the code pushes before it pops
+    if (next.op == OP_SELECT) {
+      depth -= 2;
+      EACH_LANE result[lane] = stack[depth][lane] != 0 ? stack[depth + 1][lane] : result[lane];
+      continue;
+    }
+    if (next.operand == OPERAND_CONSTANT) {
+      EACH_LANE operand[lane] = next.constant;
+    } else if (next.operand == OPERAND_X) {
+      EACH_LANE operand[lane] = at->x[lane];
+    } else if (next.operand == OPERAND_STACK) {
+      depth--;
+      EACH_LANE operand[lane] = result[lane];
+      EACH_LANE result[lane] = stack[depth][lane];
+    } else if (next.operand == OPERAND_RANDOM) {
+      EACH_LANE operand[lane] =
+          random_in_cell(formulas->seed, next.constant, at->i + lane * at->i_stride, at->j);
+    } else {
+      EACH_LANE operand[lane] = next.operand == OPERAND_Y ? at->y : at->t;
+    }
+    // NOLINTEND(clang-analyzer-core.*)
+    apply(next.op, result, operand);
+  }
+}
+
+#endif

@@ -1,0 +1,86 @@
+// The ideal gas: conversions between a cell's descriptions.
+//
+// Throughout numerics/, x terms and y terms are rounded alike and then added, never fused with one
+// another, so that transposing the grid only swaps operands that commute.
+#ifndef FLOWINIT_GAS_H
+#define FLOWINIT_GAS_H
+
+#include "real.h"
+
+typedef struct {
+  real gamma, gamma_less_one, energy_per_pressure;
+  real weight_x, weight_y; // of each direction in the signal speed
+} gas;
+
+typedef struct {
+  real density, velocity_x, velocity_y, pressure;
+} primitive;
+
+typedef struct {
+  real density, momentum_x, momentum_y, energy;
+} conserved;
+
+typedef struct {
+  real value[FIELD_COUNT];
+} cell;
+
+INLINE gas gas_of(const band *b) {
+  const gas g = {(real)b->gamma, (real)(b->gamma - 1), (real)(1 / (b->gamma - 1)),
+                 (real)b->weight_x, (real)b->weight_y};
+  return g;
+}
+
+INLINE primitive rounded_state(const double state[STATE_SIZE]) {
+  const primitive w = {(real)state[0], (real)state[1], (real)state[2], (real)state[3]};
+  return w;
+}
+
+INLINE real total_energy(gas g, primitive w) {
+  const real speed_squared = w.velocity_x * w.velocity_x + w.velocity_y * w.velocity_y;
+  return fused((real)0.5 * w.density, speed_squared, g.energy_per_pressure * w.pressure);
+}
+
+INLINE conserved to_conserved(gas g, primitive w) {
+  const conserved u = {w.density, w.density * w.velocity_x, w.density * w.velocity_y,
+                       total_energy(g, w)};
+  return u;
+}
+
+// `volume` is the reciprocal of the density, which callers have other uses for.
+INLINE primitive to_primitive(gas g, conserved u, real volume) {
+  const real velocity_x = u.momentum_x * volume, velocity_y = u.momentum_y * volume;
+  const real twice_kinetic = u.momentum_x * velocity_x + u.momentum_y * velocity_y;
+  const primitive w = {u.density, velocity_x, velocity_y,
+                       g.gamma_less_one * fused((real)-0.5, twice_kinetic, u.energy)};
+  return w;
+}
+
+INLINE real sound_speed_squared(gas g, real pressure, real volume) {
+  return g.gamma * (pressure * volume);
+}
+
+// The speed that limits the time step. Infinite for a cell that is not physical.
+INLINE real signal_speed(gas g, conserved u) {
+  const real volume = reciprocal(u.density);
+  const primitive w = to_primitive(g, u, volume);
+  const real squared = sound_speed_squared(g, w.pressure, volume), sound = square_root(squared);
+  const real speed = (magnitude(w.velocity_x) + sound) * g.weight_x +
+                     (magnitude(w.velocity_y) + sound) * g.weight_y;
+  const int physical = (u.density > REAL_TINY) & (squared > REAL_TINY) & (speed < 1 / REAL_TINY);
+  return physical ? speed : (real)INFINITY;
+}
+
+INLINE cell whole_cell(gas g, conserved u, primitive w) {
+  const real sound = square_root(sound_speed_squared(g, w.pressure, reciprocal(w.density)));
+  const cell c = {{u.density, u.momentum_x, u.momentum_y, u.energy, w.velocity_x, w.velocity_y,
+                   w.pressure, sound}};
+  return c;
+}
+
+INLINE cell cell_from_primitive(gas g, primitive w) { return whole_cell(g, to_conserved(g, w), w); }
+
+INLINE cell cell_from_conserved(gas g, conserved u) {
+  return whole_cell(g, u, to_primitive(g, u, reciprocal(u.density)));
+}
+
+#endif

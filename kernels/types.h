@@ -1,0 +1,186 @@
+// The plain data that crosses from the host code into the kernels.
+#ifndef FLOWINIT_TYPES_H
+#define FLOWINIT_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// The conserved fields come first. A step writes their new values over the derived four.
+typedef enum {
+  DENSITY,
+  MOMENTUM_X,
+  MOMENTUM_Y,
+  TOTAL_ENERGY,
+  VELOCITY_X,
+  VELOCITY_Y,
+  PRESSURE,
+  SOUND_SPEED,
+  FIELD_COUNT
+} field;
+
+enum {
+  STATE_SIZE = 4, // values that fix a cell's state
+  RIM = 2,        // ghost cells that a step reads beyond each side
+  MAX_REACH = 12, // most filter passes that any back end makes in one trip through memory
+};
+
+typedef enum { LEFT, RIGHT, BOTTOM, TOP, SIDE_COUNT } side;
+
+typedef enum {
+  SIDE_OUTFLOW,
+  SIDE_WALL,
+  SIDE_PERIODIC,
+  SIDE_STATE,    // a segment whose values are formulas
+  SIDE_SEGMENTS, // a side made of segments
+  SIDE_RANK      // the rows beyond belong to another rank, which supplies them
+} side_kind;
+
+typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES } variable_set;
+typedef enum { STENCIL_NEIGHBORS, STENCIL_BOX, STENCIL_BINOMIAL } stencil_kind;
+typedef enum { FLUX_HLLC, FLUX_HLL } flux_kind;
+typedef enum { LIMITER_MC, LIMITER_VAN_LEER, LIMITER_MINMOD, LIMITER_FIRST_ORDER } limiter_kind;
+
+// The cells that one thread block, or one CPU task, produces.
+typedef struct {
+  int width, height;
+} tile;
+
+typedef struct {
+  int nx, ny;
+  double centre_x, centre_y, dx, dy;
+} mesh;
+
+// The rows of the grid that this process owns. Row 0 of a plane is the grid's `first_row`.
+typedef struct {
+  mesh grid;
+  int first_row, rows;
+  size_t pitch; // bytes from a row to the next, the same in every plane
+  side_kind sides[SIDE_COUNT];
+  double gamma;
+  double spacing;            // the least cell size among the directions wider than one cell
+  double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
+} band;
+
+// The address of cell (0, 0) of each field.
+typedef struct {
+  void *field[FIELD_COUNT];
+} planes;
+
+// States are density, velocity_x, velocity_y, pressure. `left` holds where n . (x, y) < position.
+typedef struct {
+  double left[STATE_SIZE], right[STATE_SIZE];
+  double normal_x, normal_y, position;
+} shock_tube;
+
+// Formulas run on a machine with an accumulator and a stack. An instruction combines the
+// accumulator with its operand; with OPERAND_STACK the popped value is the left-hand side.
+typedef enum {
+  OP_LOAD, // pushes the accumulator first
+  OP_ADD,
+  OP_SUBTRACT,
+  OP_MULTIPLY,
+  OP_DIVIDE,
+  OP_LESS,
+  OP_LESS_EQUAL,
+  OP_GREATER,
+  OP_GREATER_EQUAL,
+  OP_EQUAL,
+  OP_NOT_EQUAL,
+  OP_AND,
+  OP_OR,
+  OP_MIN,
+  OP_MAX,
+  OP_HYPOT,
+  OP_SELECT, // pops the value if true, then the condition
+  OP_SQUARE,
+  OP_NEGATE,
+  OP_NOT,
+  OP_ABS,
+  OP_SQRT,
+  OP_FLOOR,
+  OP_POW,
+  OP_MOD,
+  OP_ATAN2,
+  OP_SIN,
+  OP_COS,
+  OP_TAN,
+  OP_ASIN,
+  OP_ACOS,
+  OP_ATAN,
+  OP_SINH,
+  OP_COSH,
+  OP_TANH,
+  OP_EXP,
+  OP_LOG
+} opcode;
+
+typedef enum {
+  OPERAND_CONSTANT,
+  OPERAND_X,
+  OPERAND_Y,
+  OPERAND_T,
+  OPERAND_RANDOM, // `constant` identifies the call
+  OPERAND_STACK
+} operand_kind;
+
+enum { FORMULA_STACK = 32 };
+
+typedef struct {
+  opcode op;
+  operand_kind operand;
+  double constant;
+} instruction;
+
+// A run of instructions, or of layers. An empty formula is one that was not given.
+typedef struct {
+  int first, count;
+} span;
+
+// A region or a boundary segment: values painted over what lies below, where `where` holds.
+typedef struct {
+  span where, value[STATE_SIZE];
+  side_kind kind;
+} layer;
+
+typedef struct {
+  const instruction *code;
+  const layer *layers;
+  uint64_t seed;
+} program;
+
+typedef enum { BASE_NONE, BASE_SHOCK_TUBE, BASE_PLANES } base_kind;
+
+// An initial state: regions over a base, averaged over samples x samples points in each cell.
+typedef struct {
+  base_kind base;
+  shock_tube tube;
+  program formulas;
+  span regions;
+  int samples;
+} scene;
+
+// Where a run stands before a step. Clocks form an array in device memory: a step reads its own
+// and writes the next, so that many steps run with no word from the host.
+typedef struct {
+  double time;
+  double speed;        // the greatest signal speed in the cells; infinite if one is not physical
+  double inflow_speed; // the same for the ghost cells that formulas set
+} step_clock;
+
+typedef struct {
+  flux_kind flux;
+  limiter_kind limiter;
+  double cfl;
+  double target; // the time that steps land on and do not pass
+  program formulas;
+  span segments[SIDE_COUNT];
+} scheme;
+
+typedef struct {
+  double total[STATE_SIZE];
+  double speed;
+  int64_t first_bad; // the first column that is not physical, or nx
+} row_survey;
+
+#endif
