@@ -42,6 +42,7 @@ typedef struct {
   // Between any two of host and device, after the queued work; returns when done.
   bool (*copy_rows)(device *, void *to, size_t to_pitch, const void *from, size_t from_pitch,
                     size_t row_bytes, size_t rows);
+  void (*queue_copy)(device *, void *to, const void *from, size_t bytes);
   bool (*finish)(device *);
   void (*start_timer)(device *);
   double (*stop_timer)(device *); // seconds that the work queued since the start took

@@ -109,6 +109,10 @@ static bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, si
   return finish(d);
 }
 
+static void queue_copy(device *d, void *to, const void *from, size_t bytes) {
+  copy_rows(d, to, 0, from, 0, bytes, 1);
+}
+
 static void start_timer(device *d) { d->start_time = omp_get_wtime(); }
 static double stop_timer(device *d) { return omp_get_wtime() - d->start_time; }
 
@@ -125,6 +129,7 @@ const runtime cpu_runtime = {
     .allocate_staging = allocate,
     .release_staging = release,
     .copy_rows = copy_rows,
+    .queue_copy = queue_copy,
     .finish = finish,
     .start_timer = start_timer,
     .stop_timer = stop_timer,

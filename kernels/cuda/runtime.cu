@@ -110,13 +110,19 @@ bool finish(device *d) {
   return check(d, cudaStreamSynchronize(stream_of(d)), "running the queued kernels");
 }
 
+void queue_copy(device *d, void *to, const void *from, size_t bytes) {
+  check(d, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_of(d)),
+        "copying to or from the GPU");
+}
+
 bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, size_t from_pitch,
                size_t row_bytes, size_t rows) {
-  const cudaError_t status =
-      rows == 1 ? cudaMemcpyAsync(to, from, row_bytes, cudaMemcpyDefault, stream_of(d))
-                : cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes, rows,
-                                    cudaMemcpyDefault, stream_of(d));
-  return check(d, status, "copying to or from the GPU") && finish(d);
+  if (rows == 1)
+    queue_copy(d, to, from, row_bytes);
+  else
+    check(d, cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes, rows, cudaMemcpyDefault, stream_of(d)),
+          "copying rows to or from the GPU");
+  return finish(d);
 }
 
 void start_timer(device *d) {
@@ -135,5 +141,5 @@ double stop_timer(device *d) {
 
 const runtime cuda_runtime = {"cuda",           false,          count_devices, open_gpu,
                               select_gpu,       close_gpu,      allocate_rows, expected_pitch,
-                              release,          allocate_staging, release_staging, copy_rows,
+                              release,          allocate_staging, release_staging, copy_rows, queue_copy,
                               finish,           start_timer,    stop_timer};

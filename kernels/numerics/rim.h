@@ -54,6 +54,9 @@ INLINE real fill_ghost(const band *b, gas g, const planes *p, const scheme *s, d
     j += j < 0 ? 0 : b->rows;
   }
   const ptrdiff_t ghost = cell_offset(b, i, j);
+  // Wrapped first, as rows from another rank would be, so that formulas see points of the grid.
+  i = b->sides[LEFT] == SIDE_PERIODIC ? fold_column(b, i) : i;
+  j = b->sides[BOTTOM] == SIDE_PERIODIC ? fold_row(b, j) : j;
 
   conserved across = {0, 0, 0, 0}, up = across;
   real sign_x = 1, sign_y = 1;

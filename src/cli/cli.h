@@ -1,0 +1,32 @@
+// The parts of the flowinit program. It knows the library only through flowinit.h.
+#ifndef FLOWINIT_CLI_H
+#define FLOWINIT_CLI_H
+
+#include <stdbool.h>
+
+#include "flowinit.h"
+
+typedef enum { RUN, CHECK, LIST, HELP_CONFIG } action;
+
+typedef struct {
+  action action;
+  bool json, quiet;
+  flowinit_source *sources; // configs first, then overrides; each text is allocated
+  size_t source_count;
+} options;
+
+// options.c. Exits on bad usage, and after --help and --version.
+options parse_options(int argc, char **argv);
+void free_options(options *);
+
+// shipped.c
+char *find_config(const char *name); // allocated: the name itself, or a shipped config's path
+bool list_shipped_configs(void);
+
+// watch.c: progress on stderr, and signals as requests to the run.
+bool catch_signals(void);
+int stopping_signal(void);
+flowinit_request watch_run(const flowinit_progress *, void *options);
+void end_progress_line(void);
+
+#endif

@@ -1,0 +1,85 @@
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+static flowinit_status print_topic(flowinit_run *run, flowinit_topic topic) {
+  const char *text;
+  const flowinit_status status = flowinit_describe(run, topic, &text);
+  if (status == FLOWINIT_OK)
+    fputs(text, stdout);
+  else
+    fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+  return status;
+}
+
+static int execute(flowinit_run *run, options *o) {
+  flowinit_observe(run, watch_run, o);
+  const flowinit_status status = flowinit_execute(run);
+  end_progress_line();
+  if (status != FLOWINIT_OK)
+    fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+  if (status != FLOWINIT_OK && status != FLOWINIT_STOPPED)
+    return (int)status;
+  const flowinit_status printed =
+      o->quiet && !o->json ? FLOWINIT_OK
+                           : print_topic(run, o->json ? FLOWINIT_SUMMARY_JSON : FLOWINIT_SUMMARY_TEXT);
+  // The signal may have reached another rank only.
+  return status == FLOWINIT_OK ? (int)printed : 128 + (stopping_signal() ? stopping_signal() : SIGTERM);
+}
+
+static int act(options *o) {
+  if (o->action == LIST) {
+    if (list_shipped_configs())
+      return FLOWINIT_OK;
+    fprintf(stderr, "flowinit: cannot find the shipped configs beside this program\n");
+    return FLOWINIT_FAILED;
+  }
+  flowinit_run *run;
+  int status = (int)flowinit_create(&run, o->sources, o->source_count);
+  if (o->action == HELP_CONFIG) {
+    status = (int)print_topic(run, FLOWINIT_KEY_REFERENCE);
+  } else if (status != FLOWINIT_OK) {
+    fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+  } else {
+    for (size_t n = 0; n < o->source_count && !o->quiet; n++)
+      if (o->sources[n].kind == FLOWINIT_FILE)
+        fprintf(stderr, "flowinit: read %s\n", o->sources[n].text);
+    status = o->action == CHECK ? (int)print_topic(run, FLOWINIT_RESOLVED_CONFIG) : execute(run, o);
+  }
+  flowinit_destroy(run);
+  return status;
+}
+
+int main(int argc, char **argv) {
+  // Otherwise each kernel is loaded at its first launch, inside a timed stage.
+  if (setenv("CUDA_MODULE_LOADING", "EAGER", 0) != 0 || !catch_signals()) {
+    perror("flowinit");
+    return FLOWINIT_FAILED;
+  }
+  const int rank = flowinit_join_ranks();
+  if (rank < 0) {
+    fprintf(stderr, "flowinit: started as one of several ranks, but MPI is not available: the ranks "
+                    "would overwrite one another's files; build with -DFLOWINIT_MPI=ON\n");
+    return FLOWINIT_BAD_INPUT;
+  }
+  // Every rank reaches the same result, so the first speaks for all.
+  if (atexit(flowinit_leave_ranks) != 0 ||
+      (rank > 0 && (!freopen("/dev/null", "w", stdout) || !freopen("/dev/null", "w", stderr))))
+    return FLOWINIT_FAILED;
+
+  options o = parse_options(argc, argv);
+  int status = act(&o);
+  free_options(&o);
+  if (fflush(stdout) != 0 || ferror(stdout)) {
+    perror("flowinit: cannot write to standard output");
+    status = FLOWINIT_FAILED;
+  }
+  if (status != FLOWINIT_FAILED)
+    return status;
+  // HDF5 1.10 crashes in its exit handler once it has failed to close a file.
+  flowinit_leave_ranks();
+  _exit(status);
+}

@@ -1,0 +1,96 @@
+#include <argp.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+enum { BACKEND = 256, RESTART, CHECK_ONLY, JSON, LIST_CONFIGS, KEY_HELP };
+
+static const struct argp_option table[] = {
+    {"config", 'c', "FILE", 0,
+     "Read a config; a later one overrides an earlier one key by key. A bare name may be that of a "
+     "shipped config", 0},
+    {"set", 's', "KEY=VALUE", 0, "Override one key, as in -s grid.nx=4096", 0},
+    {"output", 'o', "DIR", 0, "Write to this folder (output.directory)", 0},
+    {"backend", BACKEND, "auto|cuda|cpu", 0, "Where to compute (compute.backend)", 0},
+    {"restart", RESTART, "FILE|latest", 0,
+     "Continue from a snapshot; without -c, under the snapshot's own config", 0},
+    {"check", CHECK_ONLY, NULL, 0,
+     "Print the resolved config and the memory and disk needed; write nothing", 0},
+    {"json", JSON, NULL, 0, "Print the summary as one JSON object", 0},
+    {"quiet", 'q', NULL, 0, "Print only errors, and the summary if --json asks for it", 0},
+    {"list", LIST_CONFIGS, NULL, 0, "Describe the shipped configs", 0},
+    {"help-config", KEY_HELP, NULL, 0, "Describe every config key", 0},
+    {0}};
+
+static void add_source(struct argp_state *state, flowinit_source_kind kind, const char *prefix,
+                       const char *value) {
+  options *o = state->input;
+  char *text = kind == FLOWINIT_FILE ? find_config(value) : NULL;
+  if (kind == FLOWINIT_FILE ? !text : asprintf(&text, "%s%s", prefix, value) < 0)
+    argp_failure(state, FLOWINIT_FAILED, ENOMEM, "cannot read the options");
+  size_t place = o->source_count++;
+  for (; kind == FLOWINIT_FILE && place > 0 && o->sources[place - 1].kind != FLOWINIT_FILE; place--)
+    o->sources[place] = o->sources[place - 1];
+  o->sources[place] = (flowinit_source){kind, text};
+}
+
+static error_t take_option(int key, char *value, struct argp_state *state) {
+  options *o = state->input;
+  switch (key) {
+  case 'c': add_source(state, FLOWINIT_FILE, "", value); break;
+  case 's': add_source(state, FLOWINIT_OVERRIDE, "", value); break;
+  case 'o': // an override drops spaces and quotes that start its value
+    add_source(state, FLOWINIT_OVERRIDE,
+               strspn(value, " \"'") > 0 ? "output.directory=./" : "output.directory=", value);
+    break;
+  case BACKEND: add_source(state, FLOWINIT_OVERRIDE, "compute.backend=", value); break;
+  case RESTART: add_source(state, FLOWINIT_RESTART, "", value); break;
+  case CHECK_ONLY: o->action = CHECK; break;
+  case LIST_CONFIGS: o->action = LIST; break;
+  case KEY_HELP: o->action = HELP_CONFIG; break;
+  case JSON: o->json = true; break;
+  case 'q': o->quiet = true; break;
+  case ARGP_KEY_ARG:
+    argp_error(state, "unexpected argument '%s'; a config follows -c, and a KEY=VALUE follows -s", value);
+    break;
+  case ARGP_KEY_END:
+    if (o->source_count == 0 && o->action < LIST)
+      argp_error(state, "no config given; try -c sod.cfg, or --list");
+    if (o->json && o->action != RUN)
+      argp_error(state, "--json prints a run's summary, so it goes with no other action");
+    break;
+  default: return ARGP_ERR_UNKNOWN;
+  }
+  return 0;
+}
+
+static void print_version(FILE *out, struct argp_state *state) {
+  (void)state;
+  fprintf(out, "flowinit %s\n", flowinit_version());
+}
+
+options parse_options(int argc, char **argv) {
+  static const struct argp parser = {
+      .options = table,
+      .parser = take_option,
+      .doc = "Initialize, smooth and advance a 2D compressible flow, on a GPU or the CPU."
+             "\vExit status: 0 done, 1 the run failed, 2 bad usage or input, 128+N after signal N. "
+             "SIGINT and SIGTERM save a snapshot and stop; SIGUSR1 saves one and goes on."};
+  argp_err_exit_status = FLOWINIT_BAD_INPUT;
+  argp_program_version_hook = print_version;
+  options o = {.sources = calloc((size_t)argc, sizeof *o.sources)};
+  if (!o.sources || argp_parse(&parser, argc, argv, 0, NULL, &o) != 0) {
+    perror("flowinit: cannot read the options");
+    exit(FLOWINIT_FAILED);
+  }
+  return o;
+}
+
+void free_options(options *o) {
+  for (size_t n = 0; n < o->source_count; n++)
+    free((char *)o->sources[n].text);
+  free(o->sources);
+}

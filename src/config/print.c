@@ -1,0 +1,146 @@
+// The resolved config, and the reference of keys.
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "keys.h"
+
+short_text real_text(double value) {
+  short_text result;
+  const int length = snprintf(result.text, sizeof result.text, "%.17g", value);
+  if (!strpbrk(result.text, ".e"))
+    memcpy(result.text + length, ".0", sizeof ".0");
+  return result;
+}
+
+void quote_into(char *quoted, const char *text) {
+  *quoted++ = '"';
+  for (; *text; text++) {
+    const bool is_control = (unsigned char)*text < ' ';
+    quoted += sprintf(quoted, is_control ? "\\x%02x" : strchr("\"\\", *text) ? "\\%c" : "%c", *text);
+  }
+  memcpy(quoted, "\"", sizeof "\"");
+}
+
+static void print_words(const char *const *words, unsigned mask, const char *between, FILE *out) {
+  for (int n = 0; words[n]; n++)
+    if (mask >> n & 1)
+      fprintf(out, "%s\"%s\"", mask & ((1U << n) - 1) ? between : "", words[n]);
+}
+
+static bool is_set(const config *c, const key *k, const void *value) {
+  switch (k->kind) {
+  case KEY_INTEGER: return *(const int64_t *)value != UNSET;
+  case KEY_REAL: return !isnan(*(const double *)value);
+  case KEY_WORD: return *(const int *)value != UNSET;
+  case KEY_TEXT: return *(const char *const *)value != NULL;
+  case KEY_FORMULA: return ((const formula *)value)->text != NULL;
+  case KEY_TILE: return ((const tile *)value)->width > 0;
+  default: return strcmp(k->name, "shock_tube") != 0 || c->initial.base == BASE_SHOCK_TUBE;
+  }
+}
+
+static void print_group(const config *, const key *members, const char *base, int indent, FILE *);
+
+static void print_regions(const config *c, const key *k, const region_list *list, int indent,
+                          FILE *out) {
+  fprintf(out, "(\n");
+  for (int n = 0; n < list->layers.count; n++) {
+    fprintf(out, "%*s{\n", indent + 2, "");
+    print_group(c, k->members, (const char *)&list->items[n], indent + 4, out);
+    fprintf(out, "%*s}%s\n", indent + 2, "", n + 1 < list->layers.count ? "," : "");
+  }
+  fprintf(out, "%*s)", indent, "");
+}
+
+static void print_value(const config *c, const key *k, const void *value, int indent, FILE *out) {
+  const double *reals = value;
+  const region_list *list = value;
+  char quoted[4 * PATH_MAX + 3], text[PATH_MAX];
+  switch (k->kind) {
+  case KEY_INTEGER: fprintf(out, "%lld", (long long)*(const int64_t *)value); break;
+  case KEY_REAL: fputs(real_text(*reals).text, out); break;
+  case KEY_WORD: print_words(k->words, 1U << *(const int *)value, "", out); break;
+  case KEY_TEXT:
+    snprintf(text, sizeof text, "%s", *(const char *const *)value);
+    quote_into(quoted, text);
+    fputs(quoted, out);
+    break;
+  case KEY_FORMULA: fputs(((const formula *)value)->text, out); break;
+  case KEY_WORDS:
+    fputc('[', out);
+    print_words(k->words, *(const unsigned *)value, ", ", out);
+    fputc(']', out);
+    break;
+  case KEY_RANGE: fprintf(out, "[%s, %s]", real_text(reals[0]).text, real_text(reals[1]).text); break;
+  case KEY_TILE:
+    fprintf(out, "[%d, %d]", ((const tile *)value)->width, ((const tile *)value)->height);
+    break;
+  case KEY_GROUP:
+  case KEY_CONSTANTS:
+    fprintf(out, "{\n");
+    print_group(c, k->members, value, indent + 2, out);
+    for (int n = 0; k->kind == KEY_CONSTANTS && n < c->constant_count; n++)
+      fprintf(out, "  %s = %s;\n", c->constants[n].name, c->constants[n].value.text);
+    fprintf(out, "%*s}", indent, "");
+    break;
+  default:
+    if (k->kind == KEY_SIDE && list->kind != SIDE_SEGMENTS)
+      print_words(k->words, 1U << list->kind, "", out);
+    else
+      print_regions(c, k, list, indent, out);
+  }
+}
+
+static void print_group(const config *c, const key *members, const char *base, int indent,
+                        FILE *out) {
+  for (const key *k = members; k && k->name; k++) {
+    if (!is_set(c, k, base + k->offset))
+      continue;
+    fprintf(out, "%*s%s = ", indent, "", k->name);
+    print_value(c, k, base + k->offset, indent, out);
+    fprintf(out, ";\n");
+  }
+}
+
+void print_config(const config *c, FILE *out) { print_group(c, config_keys, (const char *)c, 0, out); }
+
+void print_allowed(const key *k, FILE *out) {
+  static const char *const kinds[] = {[KEY_INTEGER] = "a whole number",
+                                      [KEY_REAL] = "a number",
+                                      [KEY_WORD] = "one of ",
+                                      [KEY_TEXT] = "text",
+                                      [KEY_FORMULA] = "a number or a formula of x, y",
+                                      [KEY_WORDS] = "a list of any of ",
+                                      [KEY_RANGE] = "[lower, upper], with upper above lower",
+                                      [KEY_TILE] = "[width, height] in whole cells",
+                                      [KEY_GROUP] = "a group in { }",
+                                      [KEY_CONSTANTS] = "a group of numbers and formulas",
+                                      [KEY_REGIONS] = "a list of groups, ( { }, { } )",
+                                      [KEY_SIDE] = "a state group, a list of segments, or one of "};
+  fprintf(out, "%s%s", kinds[k->kind], k->timed ? ", t" : "");
+  if (k->words)
+    print_words(k->words, ~0U, ", ", out);
+  if (k->kind > KEY_REAL || isinf(k->least))
+    return;
+  fprintf(out, " %s %.16g", k->above_least ? "above" : "from", k->least);
+  if (isfinite(k->most))
+    fprintf(out, " %s %.16g", k->above_least ? "and at most" : "to", k->most);
+}
+
+static void print_keys(const key *members, const char *prefix, FILE *out) {
+  for (const key *k = members; k->name; k++) {
+    if (k->kind != KEY_GROUP) {
+      fprintf(out, "%s%s\n    %s\n    Takes ", prefix, k->name, k->help);
+      print_allowed(k, out);
+      const char *preset = k->preset ? k->preset : k->otherwise;
+      fprintf(out, preset ? ".\n    Default: %s.\n" : ".\n    Required.%s\n", preset ? preset : "");
+    }
+    char path[128];
+    snprintf(path, sizeof path, "%s%s%s.", prefix, k->name, k->kind == KEY_GROUP ? "" : "[n]");
+    if (k->members && (k == members || k->members != k[-1].members))
+      print_keys(k->members, path, out);
+  }
+}
+
+void print_key_reference(FILE *out) { print_keys(config_keys, "", out); }

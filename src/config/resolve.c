@@ -1,0 +1,180 @@
+// Defaults that depend on other keys, and checks across keys.
+#include <float.h>
+#include <limits.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "reader.h"
+
+enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
+
+static const origin *origin_at(reader *r, const char *path) {
+  return origin_of(config_lookup(&r->merged, path));
+}
+
+static bool was_read_well(reader *r, const char *section) {
+  return read_section(r, section) == READ_WELL;
+}
+
+static bool cells_are_distinct(reader *r, const char *path, const double range[2], double size) {
+  const double extent = fmax(fabs(range[0]), fabs(range[1]));
+  return (extent < 1e100 && size > 1e-100 && size > 4 * DBL_EPSILON * extent) ||
+         complain(r, origin_at(r, path) ? origin_at(r, path) : origin_at(r, "grid"),
+                  "%s gives cells of size %g at %g, which double precision cannot work with", path,
+                  size, extent);
+}
+
+bool resolve_grid(reader *r) {
+  config *c = r->config;
+  double *x = c->grid.x, *y = c->grid.y;
+  const double nx = (double)c->grid.nx, ny = (double)c->grid.ny;
+  if (isnan(x[0]))
+    x[0] = 0, x[1] = 1;
+  if (isnan(y[0]))
+    y[0] = 0, y[1] = (x[1] - x[0]) * (ny / nx);
+  c->mesh = (mesh){(int)nx, (int)ny, (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (x[1] - x[0]) / nx,
+                   (y[1] - y[0]) / ny};
+  return cells_are_distinct(r, "grid.x", x, c->mesh.dx) &&
+         cells_are_distinct(r, "grid.y", y, c->mesh.dy);
+}
+
+static bool is_utf8(const char *text) {
+  const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+  if (!unicode)
+    return true;
+  const locale_t earlier = uselocale(unicode);
+  const bool valid = mbstowcs(NULL, text, 0) != (size_t)-1;
+  uselocale(earlier);
+  freelocale(unicode);
+  return valid;
+}
+
+static void resolve_name(reader *r) {
+  config *c = r->config;
+  if (!c->name && r->first_file) {
+    const char *base = basename(r->first_file), *dot = strrchr(base, '.');
+    c->name = pool_format(r, "%.*s", (int)(dot && dot > base ? dot - base : NAME_MAX), base);
+  }
+  c->name = c->name ? c->name : "flowinit";
+  const char *fault = strchr(c->name, '/')   ? "has a /; folders belong in output.directory"
+                      : strchr(c->name, ':') ? "has a :, which ends a file name in the XDMF index"
+                      : strpbrk(c->name, "\\|") ? "has a \\ or |, which ParaView's index reader cannot take"
+                      : *c->name == ' '      ? "starts with a space, which the XDMF index would drop"
+                      : strlen(c->name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
+                      : !is_utf8(c->name)                ? "is not UTF-8; save the config as UTF-8"
+                                                         : NULL;
+  for (const char *letter = c->name; *letter; letter++)
+    fault = (unsigned char)*letter < ' ' ? "has a control character" : fault;
+  if (fault)
+    complain(r, origin_at(r, "name"), "the name \"%.200s\" %s%s", c->name, fault,
+             origin_at(r, "name") ? "" : "; set another with the key name");
+}
+
+// Exact along the axes and equal on the diagonals, which sin and cos of radians are not.
+static void set_normal(shock_tube *tube, double degrees) {
+  int quarters;
+  const double rest = remquo(degrees, 90, &quarters), radians = rest * (M_PI / 180);
+  const bool diagonal = fabs(rest) == 45;
+  tube->normal_x = diagonal ? M_SQRT1_2 : cos(radians);
+  tube->normal_y = diagonal ? copysign(M_SQRT1_2, rest) : sin(radians);
+  for (int n = 0; n < (quarters & 3); n++) {
+    const double x = tube->normal_x;
+    tube->normal_x = -tube->normal_y;
+    tube->normal_y = x;
+  }
+}
+
+// Absolute, so that the resolved config runs from anywhere.
+static void resolve_initial_file(reader *r) {
+  const origin *at = origin_at(r, "initial.file");
+  const char *path = beside(r, at->line > 0 ? at->file : "", r->config->initial.file);
+  char folder[PATH_MAX];
+  if (*path != '/' && getcwd(folder, sizeof folder))
+    path = pool_format(r, "%s/%s", folder, path);
+  r->config->initial.file = path;
+}
+
+static void resolve_initial(reader *r) {
+  config *c = r->config;
+  shock_tube *tube = &c->initial.tube;
+  const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
+  if (file && stated && file->source == stated->source)
+    complain(r, file, "initial.file takes the place of initial.shock_tube; give only one");
+  // Between sources, the later base overrides the earlier.
+  if (file && (!stated || file->source > stated->source)) {
+    c->initial.base = BASE_PLANES;
+    resolve_initial_file(r);
+  } else {
+    c->initial.base = stated || c->initial.regions.layers.count == 0 ? BASE_SHOCK_TUBE : BASE_NONE;
+    c->initial.file = NULL;
+  }
+  set_normal(tube, c->initial.angle);
+  if (isnan(tube->position))
+    tube->position = c->mesh.centre_x * tube->normal_x + c->mesh.centre_y * tube->normal_y;
+}
+
+static void check_single_precision(reader *r) {
+  const shock_tube *tube = &r->config->initial.tube;
+  for (int n = 0; n < 2 * STATE_SIZE; n++) {
+    const int v = n % STATE_SIZE;
+    const double value = fabs(n < STATE_SIZE ? tube->left[v] : tube->right[v]);
+    const char *path = pool_format(r, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
+                                   image_names[primitive_fields[v]]);
+    if (value > 1e30 || (value <= 1e-30 && (v == 0 || v == 3)))
+      complain(r, origin_at(r, path),
+               "%s is %g, but single precision holds only 1e-30 to 1e30; use double, or other units",
+               path, value);
+  }
+}
+
+static void check_boundary(reader *r) {
+  for (int s = 0; s < SIDE_COUNT; s++) {
+    const region_list *here = &r->config->boundary[s];
+    const origin *at = origin_at(r, pool_format(r, "boundary.%s", side_names[s]));
+    if (here->kind == SIDE_PERIODIC && r->config->boundary[s ^ 1].kind != SIDE_PERIODIC)
+      complain(r, at, "boundary.%s is periodic, so boundary.%s must be periodic too", side_names[s],
+               side_names[s ^ 1]);
+    int first = 0;
+    while (first < here->layers.count && here->items[first].type != UNSET)
+      first++;
+    if (first < here->layers.count &&
+        !(here->items[first].value[0].text && here->items[first].value[3].text))
+      complain(r, at, "boundary.%s: its first state needs both a density and a pressure",
+               side_names[s]);
+  }
+}
+
+static void resolve_output(reader *r) {
+  config *c = r->config;
+  const origin *fields = origin_at(r, "output.fields");
+  if (!fields)
+    c->output.fields = (1U << FIELD_COUNT) - 1;
+  if (c->output.fields == 0)
+    complain(r, fields, "output.fields must name at least one field");
+  if (strlen(c->output.directory) > MAX_PATH_BYTES)
+    complain(r, origin_at(r, "output.directory"), "output.directory is past the limit of %d bytes",
+             MAX_PATH_BYTES);
+  const double snapshots = ceil(c->solver.end_time / c->output.interval) + 1;
+  if (was_read_well(r, "solver") && snapshots > MAX_SNAPSHOTS && c->solver.max_steps == UNSET)
+    complain(r, origin_at(r, "output.interval"),
+             "output.interval asks for %.3g snapshots, past the limit of %d", snapshots,
+             MAX_SNAPSHOTS);
+}
+
+void resolve_config(reader *r) {
+  config *c = r->config;
+  if (was_read_well(r, "name"))
+    resolve_name(r);
+  if (was_read_well(r, "initial"))
+    resolve_initial(r);
+  if (c->initial.base == BASE_SHOCK_TUBE && c->compute.precision == PRECISION_SINGLE)
+    check_single_precision(r);
+  if (was_read_well(r, "boundary"))
+    check_boundary(r);
+  if (was_read_well(r, "output"))
+    resolve_output(r);
+  c->program = (program){r->code, r->layers, (uint64_t)c->initial.seed};
+}

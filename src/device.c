@@ -1,0 +1,49 @@
+// Choosing and opening a back end.
+#include "fields.h"
+
+bool open_device(fields *f, const config *c, int gpu, int threads, report *r, report *why_not_gpu) {
+  const bool single = c->compute.precision == PRECISION_SINGLE;
+  why_not_gpu->message[0] = '\0';
+  if (c->compute.backend != BACKEND_CPU) {
+    f->backend = single ? &cuda_backend_single : &cuda_backend_double;
+    if (cuda_runtime.open(&f->device, gpu, threads))
+      return true;
+    const int count = cuda_runtime.count_devices();
+    if (count > 0 && gpu >= count)
+      refuse(r, "%s", f->device.failure);
+    else if (c->compute.backend == BACKEND_CUDA)
+      fail(r, "the cuda back end cannot start: %s", f->device.failure);
+    else
+      elaborate(why_not_gpu, "%s", f->device.failure);
+    close_device(f);
+    if (!is_clean(r))
+      return false;
+  }
+  f->backend = single ? &cpu_backend_single : &cpu_backend_double;
+  return cpu_runtime.open(&f->device, 0, threads) || fail(r, "%s", f->device.failure);
+}
+
+void close_device(fields *f) {
+  if (f->backend)
+    f->backend->runtime->close(&f->device);
+  f->backend = NULL;
+}
+
+bool finish_device(fields *f, report *r) {
+  return (f->backend->runtime->finish(&f->device) || fail(r, "%s", f->device.failure)) && is_clean(r);
+}
+
+bool check_tile(const fields *f, kernel_kind kernel, int passes, tile shape, const char *label,
+                report *r) {
+  const tile_rule rule = f->backend->tile_rule(kernel, passes);
+  const int multiple = rule.width_multiple;
+  const int rounded = shape.width < multiple ? multiple : (shape.width + multiple / 2) / multiple * multiple;
+  const tile nearest = {rounded < rule.max_width ? rounded : rule.max_width,
+                        shape.height < rule.max_height ? shape.height : rule.max_height};
+  return shape.width == 0 || (nearest.width == shape.width && nearest.height == shape.height) ||
+         refuse(r,
+                "%s: the %s back end cannot run a %dx%d tile here: the width must be a multiple of "
+                "%d and at most %d, and the height at most %d; the nearest is %dx%d",
+                label, f->backend->runtime->name, shape.width, shape.height, multiple,
+                rule.max_width, rule.max_height, nearest.width, nearest.height);
+}

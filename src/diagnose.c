@@ -1,0 +1,77 @@
+// Replays the formulas of a bad cell on the host, to say which of them is at fault.
+#include "numerics/layers.h"
+#include "run.h"
+
+static bool is_fit(const config *c, int v, double value) {
+  const double largest = c->compute.precision == PRECISION_SINGLE ? 1e30 : 1e280;
+  const bool is_velocity = v == 1 || v == 2;
+  return fabs(value) < largest && (is_velocity || value > 1 / largest);
+}
+
+// Returns whether it found nothing wrong.
+static bool check_point(const config *c, const region_list *list, const points *at, canvas *painted,
+                        const char *when, report *r) {
+  const region *setter[STATE_SIZE] = {NULL};
+  char point[160];
+  snprintf(point, sizeof point, "(x, y) = (%.9g, %.9g), cell (%d, %d)%s", at->x[0], at->y, at->i,
+           at->j, when);
+  for (int n = 0; n < list->layers.count; n++) {
+    const region *next = &list->items[n];
+    double covers;
+    evaluate(&c->program, next->where.code, at, &covers);
+    if (isnan(covers))
+      return refuse(r, "%s: where is NaN at %s", next->place, point);
+    paint_layer(&c->program, list->layers.first + n, at, painted);
+    for (int v = 0; v < STATE_SIZE && painted->top[0] == list->layers.first + n; v++)
+      setter[v] = next->value[v].text ? next : setter[v];
+  }
+  const bool is_side = list != &c->initial.regions;
+  if (is_side && (painted->top[0] < 0 || c->program.layers[painted->top[0]].kind != SIDE_STATE))
+    return true;
+  for (int v = 0; v < STATE_SIZE; v++) {
+    const char *name = image_names[primitive_fields[v]];
+    const double value = painted->value[v][0];
+    if (is_fit(c, v, value))
+      continue;
+    if (!setter[v])
+      return isnan(value) ? refuse(r, "no %s gives a %s at %s",
+                                   is_side ? "boundary segment" : "region of initial.regions", name, point)
+                          : true;
+    return refuse(r, "%s: %s is %g at %s; it must be finite%s, within the range of %s precision",
+                  setter[v]->place, name, isnan(value) ? (double)NAN : value, point,
+                  v == 1 || v == 2 ? "" : " and above 0", precision_names[c->compute.precision]);
+  }
+  return true;
+}
+
+void explain_bad_cell(const config *c, int i, int j, report *r) {
+  const int samples = (int)c->initial.samples;
+  for (int sample = 0; sample < samples * samples && is_clean(r); sample++) {
+    points at = {.i = i, .j = j};
+    canvas painted;
+    move_to_sample(&c->mesh, sample, samples, &at);
+    clear_canvas(&painted);
+    if (c->initial.base != BASE_NONE) // a file was checked as it was read: any sound state will do
+      paint_shock_tube(&c->initial.tube, &at, &painted);
+    check_point(c, &c->initial.regions, &at, &painted, "", r);
+  }
+}
+
+void explain_bad_boundary(const config *c, double time, report *r) {
+  char when[48];
+  snprintf(when, sizeof when, ", t = %.9g", time);
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    const int length = s < BOTTOM ? c->mesh.ny : c->mesh.nx;
+    const int across = s < BOTTOM ? c->mesh.nx : c->mesh.ny;
+    for (int along = -RIM; along < length + RIM && c->boundary[s].items && is_clean(r); along++)
+      for (int deep = 0; deep < RIM; deep++) {
+        const int ghost = s == LEFT || s == BOTTOM ? -1 - deep : across + deep;
+        const int i = s < BOTTOM ? ghost : along, j = s < BOTTOM ? along : ghost;
+        const points at = {{cell_x(&c->mesh, i, 0)}, cell_y(&c->mesh, j, 0), time, i, 0, j};
+        canvas painted;
+        clear_canvas(&painted);
+        check_point(c, &c->boundary[s], &at, &painted, when, r);
+      }
+  }
+  refuse(r, "a boundary state%s has a pressure that is lost beside its kinetic energy", when);
+}

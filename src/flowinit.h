@@ -1,0 +1,124 @@
+/* libflowinit: 2D compressible flows from a config, on a GPU or the CPU.
+ *
+ * The library never prints or exits. A call that fails returns a status, and flowinit_message()
+ * says why. Runs share nothing, but each is for one thread at a time. In an MPI build, all ranks
+ * of MPI_COMM_WORLD make the same calls, and each holds a band of the grid's rows. */
+#ifndef FLOWINIT_H
+#define FLOWINIT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct flowinit_run flowinit_run;
+
+typedef enum {
+  FLOWINIT_OK = 0,
+  FLOWINIT_FAILED = 1,    /* the device, the disk or the flow itself */
+  FLOWINIT_BAD_INPUT = 2, /* a config, a file or an argument */
+  FLOWINIT_STOPPED = 3    /* by the observer */
+} flowinit_status;
+
+typedef enum {
+  FLOWINIT_FILE,     /* the path of a config */
+  FLOWINIT_TEXT,     /* a config itself */
+  FLOWINIT_OVERRIDE, /* "KEY=VALUE" */
+  FLOWINIT_RESTART   /* a snapshot's path, or "latest"; with no FILE or TEXT, its config is used */
+} flowinit_source_kind;
+
+typedef struct {
+  flowinit_source_kind kind;
+  const char *text;
+} flowinit_source;
+
+/* Such as "1.0.0". */
+const char *flowinit_version(void);
+
+/* Reads and checks the sources; later ones override earlier ones. Touches no device and writes
+ * nothing. Destroy *run whatever the status: it holds the message. */
+flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sources, size_t count);
+
+/* Accepts NULL. */
+void flowinit_destroy(flowinit_run *run);
+
+/* Why the last call failed, or "". Valid until the next call on the run. */
+const char *flowinit_message(const flowinit_run *run);
+
+/* Opens the device, allocates the fields, and fills them from `initial` or the restart snapshot. */
+flowinit_status flowinit_initialize(flowinit_run *run);
+
+/* Applies the config's `filter` group. */
+flowinit_status flowinit_filter(flowinit_run *run);
+
+/* Steps until exactly `time`, or until solver.max_steps. Writes nothing. */
+flowinit_status flowinit_advance(flowinit_run *run, double time);
+
+/* Writes the next snapshot and its images, and updates the index. The first call locks the output
+ * name, and moves an earlier run's files to previous/. */
+flowinit_status flowinit_write_snapshot(flowinit_run *run);
+
+/* The whole run that the config describes, as the flowinit program makes it. After
+ * flowinit_initialize(), it goes on from the fields as they stand and does not filter them. */
+flowinit_status flowinit_execute(flowinit_run *run);
+
+/* Fields are named as in a snapshot: "density", "velocity_x", "velocity_y", "pressure",
+ * "sound_speed", "momentum_x", "momentum_y" and "total_energy".
+ * `values` holds `count` = nx * rows doubles, x running fastest. */
+flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *values,
+                                   size_t count);
+
+/* The other fields follow. Setting a momentum or the energy keeps the other conserved fields;
+ * setting a velocity, the pressure, or the density alone keeps the other primitive ones. */
+flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const double *values,
+                                   size_t count);
+
+typedef struct {
+  const void *data;  /* cell (i, first_row + j) is at (char *)data + j * pitch + i * value_size */
+  size_t pitch;      /* in bytes */
+  size_t value_size; /* sizeof(float) or sizeof(double) */
+  int nx, ny;
+  int first_row, rows; /* the rows that this rank holds; all of them without MPI */
+  int cuda_device;     /* -1 if `data` is in host memory */
+} flowinit_view;
+
+/* A field where it lies, with all work on it finished. Valid until the fields next change. */
+flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowinit_view *view);
+
+typedef enum {
+  FLOWINIT_SUMMARY_JSON,
+  FLOWINIT_SUMMARY_TEXT,
+  FLOWINIT_RESOLVED_CONFIG, /* with the memory and disk that the run needs, as comments */
+  FLOWINIT_KEY_REFERENCE    /* works even if flowinit_create() failed */
+} flowinit_topic;
+
+/* *text is valid until the next call of this function on the run. */
+flowinit_status flowinit_describe(flowinit_run *run, flowinit_topic topic, const char **text);
+
+typedef struct {
+  const char *note;  /* a line for the user; if it is not NULL, only it is set */
+  const char *stage; /* "init", "filter", "stepping" or "output" */
+  double done;       /* the stage's fraction, from 0 to 1 */
+  double time;
+  int64_t step;
+  double cell_updates_per_second;
+} flowinit_progress;
+
+typedef enum { FLOWINIT_GO_ON, FLOWINIT_SAVE, FLOWINIT_STOP } flowinit_request;
+
+/* Called several times a second. The answer counts in the "filter" and "stepping" stages. Only
+ * flowinit_execute() saves snapshots, and it saves one on stopping between steps too. */
+typedef flowinit_request (*flowinit_observer)(const flowinit_progress *progress, void *context);
+void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *context);
+
+/* For programs that do not start and end MPI themselves. Joining returns this process's rank; or
+ * -1, if MPI fails or if a build without MPI was launched as one of several ranks. */
+int flowinit_join_ranks(void);
+void flowinit_leave_ranks(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,38 @@
+// Fills the planes from the config's `initial`, or from the restart snapshot.
+#include "run.h"
+
+static void fill_from_config(flowinit_run *run) {
+  fields *f = &run->fields;
+  const config *c = &run->config;
+  const scene whole = {c->initial.base, c->initial.tube, run->formulas, c->initial.regions.layers,
+                       (int)c->initial.samples};
+  if (whole.base == BASE_PLANES && !import_fields(c->initial.file, c, f, &run->report))
+    return;
+  if (whole.regions.count > 0 || (whole.base == BASE_SHOCK_TUBE && whole.samples > 1))
+    f->backend->paint(&f->device, &f->band, &f->planes, &whole);
+  else if (whole.base == BASE_SHOCK_TUBE)
+    f->backend->init(&f->device, &f->band, &f->planes, &whole.tube, c->compute.init_tile, false);
+}
+
+bool initialize_state(flowinit_run *run) {
+  const bool restarts = *run->restart_path;
+  run->time = restarts ? run->restart.time : 0;
+  run->step = run->first_step = restarts ? run->restart.step : 0;
+  run->recoveries = 0;
+  run->filter = run->stepping = (stage_cost){0};
+  run->has_state = run->was_edited = false;
+  show_progress(run, "init", 0);
+
+  const double start = seconds_now();
+  if (restarts)
+    import_fields(run->restart_path, &run->config, &run->fields, &run->report);
+  else
+    fill_from_config(run);
+  if (!finish_and_agree(run))
+    return false;
+  run->init = (stage_cost){seconds_now() - start, FIELD_COUNT * field_bytes(&run->config)};
+  run->currency = ALL_CURRENT;
+  run->has_state = survey_state(run, &run->initial);
+  run->final = run->initial;
+  return run->has_state;
+}

@@ -1,0 +1,130 @@
+// Fields from an HDF5 file, checked cell by cell on their way to the device.
+#include "import.h"
+
+#include <stdlib.h>
+
+#include "hdf5_watch.h"
+#include "numerics/gas.h"
+#include "snapshot.h"
+
+enum { PRIMITIVE_FIELDS = 1 << DENSITY | 1 << VELOCITY_X | 1 << VELOCITY_Y | 1 << PRESSURE };
+
+typedef struct {
+  const char *path;
+  hid_t file, datasets[FIELD_COUNT];
+  hdf5_watch watch;
+  unsigned present;
+  double gamma; // the file's own, or else the run's
+  variable_set known;
+} source;
+
+static void check_dataset(const source *s, int which, const mesh *m, report *r) {
+  const hid_t space = H5Dget_space(s->datasets[which]), type = H5Dget_type(s->datasets[which]);
+  hsize_t shape[H5S_MAX_RANK] = {0};
+  const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
+  if (H5Tget_class(type) > H5T_FLOAT) {
+    refuse(r, "%s: %s holds neither reals nor integers", s->path, image_names[which]);
+  } else if (is_clean(r) && rank >= 0 &&
+             (rank != 2 || shape[0] != (hsize_t)m->ny || shape[1] != (hsize_t)m->nx)) {
+    refuse(r, "%s: %s has shape (", s->path, image_names[which]);
+    for (int n = 0; n < rank; n++)
+      elaborate(r, "%s%llu", n > 0 ? ", " : "", (unsigned long long)shape[n]);
+    elaborate(r, "), but the grid needs (ny, nx) = (%d, %d)", m->ny, m->nx);
+    if (rank == 2 && shape[0] == (hsize_t)m->nx && shape[1] == (hsize_t)m->ny)
+      elaborate(r, "; it looks transposed, so write array.T");
+  }
+  H5Tclose(type);
+  H5Sclose(space);
+}
+
+static void open_source(source *s, const char *path, const config *c, report *r) {
+  *s = (source){.path = path, .gamma = c->gamma};
+  s->file = begin_reading(path, &s->watch, r);
+  for (int n = 0; n < FIELD_COUNT && is_clean(r); n++) {
+    if (H5Lexists(s->file, image_names[n], H5P_DEFAULT) <= 0)
+      continue;
+    s->datasets[n] = H5Dopen2(s->file, image_names[n], H5P_DEFAULT);
+    s->present |= 1U << n;
+    check_dataset(s, n, &c->mesh, r);
+  }
+  read_attribute(s->file, "gamma", H5T_NATIVE_DOUBLE, &s->gamma);
+  const unsigned no_conserved = CONSERVED_FIELDS & ~s->present, no_primitive = PRIMITIVE_FIELDS & ~s->present;
+  // Another gas keeps its pressure rather than its energy.
+  s->known = no_conserved || (s->gamma != c->gamma && !no_primitive) ? PRIMITIVE_VARIABLES
+                                                                     : CONSERVED_VARIABLES;
+  const unsigned lacking =
+      __builtin_popcount(no_conserved) < __builtin_popcount(no_primitive) ? no_conserved : no_primitive;
+  if (lacking && !*s->watch.cause)
+    refuse(r, "%s has no dataset %s; it needs density, velocity_x, velocity_y and pressure, or "
+              "density, momentum_x, momentum_y and total_energy", path, image_names[__builtin_ctz(lacking)]);
+}
+
+static bool close_source(source *s, report *r) {
+  for (int n = 0; n < FIELD_COUNT; n++)
+    if (s->present >> n & 1)
+      H5Dclose(s->datasets[n]);
+  return end_reading(s->path, s->file, &s->watch, r);
+}
+
+bool check_fields(const char *path, const config *c, report *r) {
+  source s;
+  open_source(&s, path, c, r);
+  return close_source(&s, r);
+}
+
+// Fields beyond the four that are used must agree with them, or an edit to one would be lost.
+static bool check_cell(const source *s, const double given[FIELD_COUNT], int i, int j, report *r) {
+  const gas g = gas_of(&(band){.gamma = s->gamma});
+  const cell whole =
+      s->known == CONSERVED_VARIABLES
+          ? cell_from_conserved(g, (conserved){given[0], given[1], given[2], given[3]})
+          : cell_from_primitive(g, (primitive){given[DENSITY], given[VELOCITY_X], given[VELOCITY_Y],
+                                               given[PRESSURE]});
+  for (int n = 0; n < FIELD_COUNT; n++) {
+    const bool is_signed = n == MOMENTUM_X || n == MOMENTUM_Y || n == VELOCITY_X || n == VELOCITY_Y;
+    if (s->present >> n & 1 && !(isfinite(given[n]) && (is_signed || given[n] > 0)))
+      return refuse(r, "%s: %s is %g in cell (%d, %d), which is [%d, %d] of the dataset; it must be finite%s",
+                    s->path, image_names[n], isnan(given[n]) ? (double)NAN : given[n], i, j, j, i,
+                    is_signed ? "" : " and above 0");
+  }
+  if (!(whole.value[PRESSURE] > 0))
+    return refuse(r, "%s: the pressure is %g in cell (%d, %d): total_energy must exceed the kinetic energy",
+                  s->path, whole.value[PRESSURE], i, j);
+  for (int n = 0; n < SOUND_SPEED; n++) {
+    const double scale = n == PRESSURE ? g.gamma_less_one * whole.value[TOTAL_ENERGY] : whole.value[n];
+    if (s->present >> n & 1 && !(fabs(given[n] - whole.value[n]) <= 1e-3 * fabs(scale) + 1e-30))
+      return refuse(r, "%s is inconsistent: %s is %.9g in cell (%d, %d), but the other fields give "
+                       "%.9g; keep only the primitive or only the conserved datasets",
+                    s->path, image_names[n], given[n], i, j, whole.value[n]);
+  }
+  return true;
+}
+
+static void import_block(source *s, fields *f, block at, double *values, report *r) {
+  const size_t count = cells_in(at);
+  for (size_t n = 0; n < FIELD_COUNT; n++)
+    if (s->present >> n & 1)
+      transfer_block(s->datasets[n], &f->band, at, H5T_NATIVE_DOUBLE, values + n * count, NULL);
+  for (size_t k = 0; k < count && !*s->watch.cause && is_clean(r); k++) {
+    double given[FIELD_COUNT];
+    for (size_t n = 0; n < FIELD_COUNT; n++)
+      given[n] = values[n * count + k];
+    check_cell(s, given, at.i + (int)k % at.width, f->band.first_row + at.j + (int)k / at.width, r);
+  }
+  for (int v = 0; v < STATE_SIZE; v++) {
+    const int which = s->known == CONSERVED_VARIABLES ? v : (int)primitive_fields[v];
+    store_doubles(f, which, at, values + (size_t)which * count);
+  }
+}
+
+bool import_fields(const char *path, const config *c, fields *f, report *r) {
+  source s;
+  open_source(&s, path, c, r);
+  double *values = allocate_or_fail(r, STAGE_BYTES, 1);
+  for (block at = {0}; is_clean(r) && !*s.watch.cause &&
+                       next_block(&f->band, STAGE_BYTES, FIELD_COUNT * sizeof(double), &at);)
+    import_block(&s, f, at, values, r);
+  free(values);
+  f->backend->derive(&f->device, &f->band, &f->planes, s.known);
+  return close_source(&s, r);
+}

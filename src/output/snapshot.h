@@ -1,0 +1,32 @@
+// One snapshot file, format version 1. One rank lays it out; then each fills in its own rows.
+#ifndef FLOWINIT_SNAPSHOT_H
+#define FLOWINIT_SNAPSHOT_H
+
+#include "folder.h"
+#include "fields.h"
+
+enum { CONSERVED_FIELDS = (1 << STATE_SIZE) - 1 };
+
+typedef struct {
+  file_name name;
+  double time;
+  int64_t step;
+  int number;
+  unsigned fields;
+  uint64_t offsets[FIELD_COUNT]; // where each field's values start, if they are not compressed
+} snapshot;
+
+// What ParaView is shown: a vector where both components were written, and scalars otherwise.
+typedef struct {
+  const char *name;
+  bool is_vector;
+  int field; // of a vector: its x component
+} cell_array;
+int list_cell_arrays(unsigned fields, cell_array arrays[FIELD_COUNT]);
+
+bool lay_out_snapshot(snapshot *, const config *, report *);
+
+// Ranks may call this together if the snapshot is not compressed, and otherwise in turn.
+bool fill_snapshot(const snapshot *, const config *, fields *, report *);
+
+#endif
