@@ -26,8 +26,9 @@ tile OPERATION(step)(device *, const band *, const planes *, const scheme *, ste
 
 #define DEFINE_BACKEND(its_runtime, its_tile_rule)                                                 \
   const backend OPERATION(backend) = {                                                             \
-      its_runtime,       sizeof(real),        its_tile_rule,     OPERATION(stream),                \
-      OPERATION(init),   OPERATION(paint),    OPERATION(derive), OPERATION(survey),                \
-      OPERATION(filter_reach), OPERATION(filter), OPERATION(fill_rim), OPERATION(step)}
+      its_runtime,       sizeof(real),        its_tile_rule,                                       \
+      OPERATION(stream), OPERATION(init),     OPERATION(paint),                                    \
+      OPERATION(derive), OPERATION(survey),   OPERATION(filter_reach),                             \
+      OPERATION(filter), OPERATION(fill_rim), OPERATION(step)}
 
 #endif

@@ -51,7 +51,8 @@ static bool step_among_ranks(flowinit_run *run, const scheme *s, step_clock *clo
   if (inner > 0)
     f->backend->step(&f->device, &f->band, &f->planes, s, clock, (span){RIM, inner}, shape);
   finish_halo(&run->halo, f, &run->ranks);
-  f->backend->step(&f->device, &f->band, &f->planes, s, clock, (span){0, inner > 0 ? RIM : rows}, shape);
+  f->backend->step(&f->device, &f->band, &f->planes, s, clock, (span){0, inner > 0 ? RIM : rows},
+                   shape);
   if (inner > 0)
     f->backend->step(&f->device, &f->band, &f->planes, s, clock, (span){rows - RIM, RIM}, shape);
   return true;
@@ -70,8 +71,8 @@ static batch_end take_steps(flowinit_run *run, const scheme *s, int count) {
   for (int n = 0; n < count; n++) {
     f->backend->fill_rim(&f->device, &f->band, &f->planes, s, run->clocks + n);
     if (run->ranks.count == 1)
-      f->backend->step(&f->device, &f->band, &f->planes, s, run->clocks + n, (span){0, f->band.rows},
-                       run->config.compute.step_tile);
+      f->backend->step(&f->device, &f->band, &f->planes, s, run->clocks + n,
+                       (span){0, f->band.rows}, run->config.compute.step_tile);
     else if (!step_among_ranks(run, s, run->clocks + n))
       break;
     f->planes = with_halves_swapped(f->planes);
@@ -86,13 +87,13 @@ static batch_end take_steps(flowinit_run *run, const scheme *s, int count) {
   run->step += good;
   run->time = good > 0 ? clocks[good].time : run->time;
   run->speed = good > 0 ? clocks[good].speed : run->speed;
-  return isinf(clocks[good].inflow_speed)                    ? BATCH_BAD_BOUNDARY
+  return isinf(clocks[good].inflow_speed)                  ? BATCH_BAD_BOUNDARY
          : good < count && isfinite(clocks[good + 1].time) ? BATCH_SPOILED_CELL
-                                                             : BATCH_DONE;
+                                                           : BATCH_DONE;
 }
 
-// Takes the whole step again, more cautiously each time. Every cell takes part, so it conserves, and
-// nothing carries over to the next step, so a restart repeats it.
+// Takes the whole step again, more cautiously each time. Every cell takes part, so it conserves,
+// and nothing carries over to the next step, so a restart repeats it.
 static bool recover(flowinit_run *run, scheme s) {
   static const struct {
     double cfl_factor;
@@ -123,7 +124,8 @@ static bool recover(flowinit_run *run, scheme s) {
 static int batch_size(const flowinit_run *run, const scheme *s) {
   const config *c = &run->config;
   const double work = (run->fields.backend->runtime->is_host ? 1e7 : 4e9) * run->ranks.count;
-  const double to_target = (s->target - run->time) * run->speed / (s->cfl * run->fields.band.spacing);
+  const double to_target =
+      (s->target - run->time) * run->speed / (s->cfl * run->fields.band.spacing);
   double size = fmin(run->batch_limit, fmin(work / cell_count(c), to_target + 2));
   if (c->solver.max_steps != UNSET)
     size = fmin(size, (double)(c->solver.max_steps - run->step));

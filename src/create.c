@@ -6,15 +6,16 @@
 
 static bool locate_restart(flowinit_run *run, const char *wanted, const config *names) {
   if (strcmp(wanted, "latest") == 0)
-    return find_latest_snapshot(names->output.directory ? names->output.directory : DEFAULT_DIRECTORY,
+    return find_latest_snapshot(names->output.directory ? names->output.directory
+                                                        : DEFAULT_DIRECTORY,
                                 names->name, run->restart_path, &run->report);
   return snprintf(run->restart_path, PATH_MAX, "%s", wanted) < PATH_MAX ||
          refuse(&run->report, "the restart file's path is too long");
 }
 
 // The run goes on beside its snapshot, wherever that folder has been moved to.
-static bool read_stored_config(flowinit_run *run, const char *wanted, const flowinit_source *sources,
-                               size_t count) {
+static bool read_stored_config(flowinit_run *run, const char *wanted,
+                               const flowinit_source *sources, size_t count) {
   config names;
   report *r = &run->report;
   const bool good = read_output_names(&names, sources, count, r) &&
@@ -22,7 +23,8 @@ static bool read_stored_config(flowinit_run *run, const char *wanted, const flow
                     read_header(run->restart_path, &run->restart, r) &&
                     read_config(&run->config, run->restart.config_text, sources, count, r);
   if (good && !names.output.directory)
-    run->config.output.directory = dirname(memcpy(run->restart_folder, run->restart_path, PATH_MAX));
+    run->config.output.directory =
+        dirname(memcpy(run->restart_folder, run->restart_path, PATH_MAX));
   free_config(&names);
   return good;
 }
@@ -55,7 +57,8 @@ bool create_run(flowinit_run *run, const flowinit_source *sources, size_t count)
     return false;
   const int rank_count = run->ranks.count;
   if (read_inputs(run, sources, count) && rank_count > 1 && run->config.mesh.ny / rank_count < RIM)
-    refuse(&run->report, "%d ranks are too many for grid.ny = %d: each needs %d rows, so use at most %d",
+    refuse(&run->report,
+           "%d ranks are too many for grid.ny = %d: each needs %d rows, so use at most %d",
            rank_count, run->config.mesh.ny, RIM,
            run->config.mesh.ny < RIM ? 1 : run->config.mesh.ny / RIM);
   return run->is_valid = agree(run);

@@ -30,14 +30,16 @@ void close_device(fields *f) {
 }
 
 bool finish_device(fields *f, report *r) {
-  return (f->backend->runtime->finish(&f->device) || fail(r, "%s", f->device.failure)) && is_clean(r);
+  return (f->backend->runtime->finish(&f->device) || fail(r, "%s", f->device.failure)) &&
+         is_clean(r);
 }
 
 bool check_tile(const fields *f, kernel_kind kernel, int passes, tile shape, const char *label,
                 report *r) {
   const tile_rule rule = f->backend->tile_rule(kernel, passes);
   const int multiple = rule.width_multiple;
-  const int rounded = shape.width < multiple ? multiple : (shape.width + multiple / 2) / multiple * multiple;
+  const int rounded =
+      shape.width < multiple ? multiple : (shape.width + multiple / 2) / multiple * multiple;
   const tile nearest = {rounded < rule.max_width ? rounded : rule.max_width,
                         shape.height < rule.max_height ? shape.height : rule.max_height};
   return shape.width == 0 || (nearest.width == shape.width && nearest.height == shape.height) ||

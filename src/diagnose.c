@@ -34,9 +34,10 @@ static bool check_point(const config *c, const region_list *list, const points *
     if (is_fit(c, v, value))
       continue;
     if (!setter[v])
-      return isnan(value) ? refuse(r, "no %s gives a %s at %s",
-                                   is_side ? "boundary segment" : "region of initial.regions", name, point)
-                          : true;
+      return isnan(value)
+                 ? refuse(r, "no %s gives a %s at %s",
+                          is_side ? "boundary segment" : "region of initial.regions", name, point)
+                 : true;
     return refuse(r, "%s: %s is %g at %s; it must be finite%s, within the range of %s precision",
                   setter[v]->place, name, isnan(value) ? (double)NAN : value, point,
                   v == 1 || v == 2 ? "" : " and above 0", precision_names[c->compute.precision]);

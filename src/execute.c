@@ -38,7 +38,9 @@ static bool save_after_failure(flowinit_run *run) {
   const bool saved = save_snapshot(run, SAVE_FOR_RESTART);
   const report outcome = run->report;
   run->report = cause;
-  elaborate(&run->report, saved ? "\nthe last good state is in %s" : "\nnor could the last good state be saved: %s",
+  elaborate(&run->report,
+            saved ? "\nthe last good state is in %s"
+                  : "\nnor could the last good state be saved: %s",
             saved ? run->writer.last_path : outcome.message);
   return false;
 }
@@ -57,8 +59,9 @@ static bool step_to_the_end(flowinit_run *run) {
       if (!survey_state(run, &run->final))
         return false;
       stop_run(run);
-      elaborate(&run->report, ", and saved %s\nto resume, run the same command with --restart latest",
-                  run->writer.last_path);
+      elaborate(&run->report,
+                ", and saved %s\nto resume, run the same command with --restart latest",
+                run->writer.last_path);
       return false;
     }
     if (request == FLOWINIT_SAVE)
@@ -77,10 +80,13 @@ static bool prepare_state(flowinit_run *run) {
 }
 
 bool execute_run(flowinit_run *run) {
-  bool good = prepare_state(run) && (is_over(run) || check_boundary_states(run)) && claim_output(run);
+  bool good =
+      prepare_state(run) && (is_over(run) || check_boundary_states(run)) && claim_output(run);
   if (good && *run->restart_path)
-    tell(run, is_over(run) ? "%s, at time %.9g and step %lld, is already at the end; raise solver.end_time or solver.max_steps to go on"
-                           : "restarting from %s, at time %.9g and step %lld",
+    tell(run,
+         is_over(run) ? "%s, at time %.9g and step %lld, is already at the end; raise "
+                        "solver.end_time or solver.max_steps to go on"
+                      : "restarting from %s, at time %.9g and step %lld",
          run->restart_path, run->time, (long long)run->step);
   good = good &&
          (run->writer.saved_step == run->step ||

@@ -30,7 +30,8 @@ bool filter_state(flowinit_run *run) {
   if (c->filter.passes == 0)
     return true;
   derive_stale_fields(run);
-  run->currency = c->filter.variables == CONSERVED_VARIABLES ? CONSERVED_CURRENT : PRIMITIVE_CURRENT;
+  run->currency =
+      c->filter.variables == CONSERVED_VARIABLES ? CONSERVED_CURRENT : PRIMITIVE_CURRENT;
   run->speed = NAN;
 
   const double start = seconds_now();
@@ -48,7 +49,8 @@ bool filter_state(flowinit_run *run) {
     work = trips_unreported = 0;
     if (!finish_and_agree(run))
       return false;
-    if (show_progress(run, "filter", 1 - (double)left / (double)c->filter.passes) == FLOWINIT_STOP &&
+    if (show_progress(run, "filter", 1 - (double)left / (double)c->filter.passes) ==
+            FLOWINIT_STOP &&
         left > 0)
       return stop_run(run);
   }

@@ -67,7 +67,9 @@ void flowinit_destroy(flowinit_run *run) {
 }
 
 const char *flowinit_message(const flowinit_run *run) {
-  return !run ? "there is no run: no memory for one?" : is_clean(&run->report) ? "" : run->report.message;
+  return !run                     ? "there is no run: no memory for one?"
+         : is_clean(&run->report) ? ""
+                                  : run->report.message;
 }
 
 void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *context) {
@@ -196,9 +198,11 @@ flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowini
     fields *f = &run->fields;
     derive_stale_fields(run);
     finish_device(f, &run->report);
-    *view = (flowinit_view){f->planes.field[which], f->band.pitch, f->backend->value_size,
-                            f->band.grid.nx, f->band.grid.ny, f->band.first_row, f->band.rows,
-                            f->backend->runtime->is_host ? -1 : f->device.index};
+    *view = (flowinit_view){
+        f->planes.field[which], f->band.pitch,
+        f->backend->value_size, f->band.grid.nx,
+        f->band.grid.ny,        f->band.first_row,
+        f->band.rows,           f->backend->runtime->is_host ? -1 : f->device.index};
   }
   return leave(c);
 }

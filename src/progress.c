@@ -6,7 +6,8 @@
 
 double seconds_now(void) {
   struct timespec now;
-  return clock_gettime(CLOCK_MONOTONIC, &now) == 0 ? (double)now.tv_sec + 1e-9 * (double)now.tv_nsec : 0;
+  return clock_gettime(CLOCK_MONOTONIC, &now) == 0 ? (double)now.tv_sec + 1e-9 * (double)now.tv_nsec
+                                                   : 0;
 }
 
 void tell(flowinit_run *run, const char *format, ...) {
@@ -25,7 +26,8 @@ double cell_update_rate(const flowinit_run *run) {
 }
 
 flowinit_request show_progress(flowinit_run *run, const char *stage, double done) {
-  const flowinit_progress progress = {NULL, stage, done, run->time, run->step, cell_update_rate(run)};
+  const flowinit_progress progress = {NULL,      stage,     done,
+                                      run->time, run->step, cell_update_rate(run)};
   double request = run->observer ? run->observer(&progress, run->observer_context) : FLOWINIT_GO_ON;
   share_maximum(&run->ranks, &request, 1);
   return (flowinit_request)request;

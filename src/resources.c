@@ -30,15 +30,17 @@ static bool check_memory(flowinit_run *run) {
     scale *= 0.97;
     smaller.grid.nx = (int)fmax(1, scale * m->nx);
     smaller.rows = (int)fmax(1, scale * f->band.rows);
-  } while (scale > 1e-9 && plane_bytes(rt, f->backend->value_size, &smaller, FIELD_COUNT) +
-                                   2 * STAGE_BYTES > available);
-  return refuse(&run->report,
-                "a %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
-                "would fit%s",
-                m->nx, m->ny, bytes_text(needed).text, needed, rt->is_host ? "host" : "GPU",
-                run->ranks.count > 1 ? " on each rank" : "", bytes_text(available).text,
-                smaller.grid.nx, fmax(1, floor(scale * m->ny)),
-                f->backend->value_size == sizeof(double) ? ", or twice the cells in single precision" : "");
+  } while (scale > 1e-9 &&
+           plane_bytes(rt, f->backend->value_size, &smaller, FIELD_COUNT) + 2 * STAGE_BYTES >
+               available);
+  return refuse(
+      &run->report,
+      "a %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
+      "would fit%s",
+      m->nx, m->ny, bytes_text(needed).text, needed, rt->is_host ? "host" : "GPU",
+      run->ranks.count > 1 ? " on each rank" : "", bytes_text(available).text, smaller.grid.nx,
+      fmax(1, floor(scale * m->ny)),
+      f->backend->value_size == sizeof(double) ? ", or twice the cells in single precision" : "");
 }
 
 bool open_run_device(flowinit_run *run) {
@@ -74,9 +76,10 @@ bool allocate_run(flowinit_run *run) {
   const config *c = &run->config;
   if (allocate_planes(f, FIELD_COUNT, &run->report)) {
     prepare_halo(&run->halo, f, &run->ranks);
-    run->formulas = (program){
-        device_array(f, c->program.code, (size_t)c->code_length * sizeof(instruction)),
-        device_array(f, c->program.layers, (size_t)c->layer_count * sizeof(layer)), c->program.seed};
+    run->formulas =
+        (program){device_array(f, c->program.code, (size_t)c->code_length * sizeof(instruction)),
+                  device_array(f, c->program.layers, (size_t)c->layer_count * sizeof(layer)),
+                  c->program.seed};
     run->clocks = device_array(f, NULL, (MAX_BATCH + 1) * sizeof(step_clock));
     run->row_surveys = device_array(f, NULL, SURVEY_ROWS * sizeof(row_survey));
   }

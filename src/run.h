@@ -70,7 +70,9 @@ static inline bool has_steps_left(const flowinit_run *run) {
 
 static inline double cell_count(const config *c) { return (double)c->mesh.nx * c->mesh.ny; }
 
-static inline double field_bytes(const config *c) { return cell_count(c) * (double)value_size_of(c); }
+static inline double field_bytes(const config *c) {
+  return cell_count(c) * (double)value_size_of(c);
+}
 
 // create.c
 bool create_run(flowinit_run *, const flowinit_source *, size_t count);

@@ -8,7 +8,8 @@ void derive_stale_fields(flowinit_run *run) {
   fields *f = &run->fields;
   if (run->currency != ALL_CURRENT)
     f->backend->derive(&f->device, &f->band, &f->planes,
-                       run->currency == CONSERVED_CURRENT ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES);
+                       run->currency == CONSERVED_CURRENT ? CONSERVED_VARIABLES
+                                                          : PRIMITIVE_VARIABLES);
   run->currency = ALL_CURRENT;
 }
 

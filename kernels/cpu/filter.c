@@ -95,8 +95,8 @@ tile_rule OPERATION(filter_tile_rule)(int passes) {
 tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, stencil_kind stencil,
                        int passes, tile shape, bool plain) {
   const filter_job job = {b, from, to, stencil, passes};
-  shape = tile_or(d, shape, passes == 1 ? (tile){MAX_WIDTH, 64} : (tile){MAX_WIDTH / 4, 512},
-                  b->rows);
+  shape =
+      tile_or(d, shape, passes == 1 ? (tile){MAX_WIDTH, 64} : (tile){MAX_WIDTH / 4, 512}, b->rows);
   for_each_tile(d, b->grid.nx, all_rows(b), shape, plain ? filter_patch_plain : filter_patch, &job);
   return shape;
 }

@@ -20,8 +20,10 @@ typedef struct {
 } step_job;
 
 #define VALUES_AT(row, i)                                                                          \
-  { (row)->value[0][MARGIN + (i)], (row)->value[1][MARGIN + (i)], (row)->value[2][MARGIN + (i)],   \
-    (row)->value[3][MARGIN + (i)] }
+  {                                                                                                \
+    (row)->value[0][MARGIN + (i)], (row)->value[1][MARGIN + (i)], (row)->value[2][MARGIN + (i)],   \
+        (row)->value[3][MARGIN + (i)]                                                              \
+  }
 
 INLINE primitive state_at(const state_row *row, int i) { return (primitive)VALUES_AT(row, i); }
 INLINE conserved flux_at(const state_row *row, int i) { return (conserved)VALUES_AT(row, i); }
@@ -76,10 +78,9 @@ INLINE void fluxes_with(flux_kind kind, const step_job *job, bool along_x, const
   INDEPENDENT
   for (int i = 0; i < count; i++)
     put_flux(fluxes, i,
-             along_x ? flux_x(kind, job->gas, state_at(behind, i - 1), state_at(ahead, i),
-                              job->ratio_x)
-                     : flux_y(kind, job->gas, state_at(behind, i), state_at(ahead, i),
-                              job->ratio_y));
+             along_x
+                 ? flux_x(kind, job->gas, state_at(behind, i - 1), state_at(ahead, i), job->ratio_x)
+                 : flux_y(kind, job->gas, state_at(behind, i), state_at(ahead, i), job->ratio_y));
 }
 
 // Flux i is that through the west, or the south, face of cell i.
@@ -159,6 +160,7 @@ tile OPERATION(step)(device *d, const band *b, const planes *p, const scheme *s,
   const step_job job = {band_for_step(*b), *p, s, gas_of(b), (real)plan.ratio_x,
                         (real)plan.ratio_y};
   clock[1].time = plan.end;
-  clock[1].speed = fmax(clock[1].speed, for_each_tile(d, b->grid.nx, rows, shape, step_patch, &job));
+  clock[1].speed =
+      fmax(clock[1].speed, for_each_tile(d, b->grid.nx, rows, shape, step_patch, &job));
   return shape;
 }

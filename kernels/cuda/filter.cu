@@ -7,7 +7,7 @@ namespace {
 using filter_kernel = void (*)(band, const void *, void *, tile);
 
 constexpr int ONCE_ROWS = 4, ONCE_THREADS = 512;
-constexpr int CELLS = 4, LONGEST = IS_SINGLE ? 12 : 8, UNROLLED = 4;
+constexpr int CELLS = 4, LONGEST = IS_SINGLE ? 12 : 6, UNROLLED = 3;
 static_assert(LONGEST <= MAX_REACH, "the halo between ranks must fit");
 
 template <stencil_kind STENCIL>
@@ -37,10 +37,10 @@ tile_rule OPERATION(filter_tile_rule)(int passes) {
 
 tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, stencil_kind stencil,
                        int passes, tile shape, bool plain) {
-  const filter_kernel kernel = stencil == STENCIL_NEIGHBORS
-                                   ? kernel_for<STENCIL_NEIGHBORS>(passes, plain)
-                               : stencil == STENCIL_BOX ? kernel_for<STENCIL_BOX>(passes, plain)
-                                                        : kernel_for<STENCIL_BINOMIAL>(passes, plain);
+  const filter_kernel kernel =
+      stencil == STENCIL_NEIGHBORS ? kernel_for<STENCIL_NEIGHBORS>(passes, plain)
+      : stencil == STENCIL_BOX     ? kernel_for<STENCIL_BOX>(passes, plain)
+                                   : kernel_for<STENCIL_BINOMIAL>(passes, plain);
   const int nx = b->grid.nx, strip = chain_strip(passes, CELLS);
   dim3 threads;
   if (plain) {

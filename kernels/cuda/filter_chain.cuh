@@ -14,7 +14,9 @@ namespace {
 constexpr int CHAIN_THREADS = 256;
 
 // Rounded up to keep the stores aligned.
-constexpr __host__ __device__ int chain_halo(int passes) { return (passes + WIDE - 1) / WIDE * WIDE; }
+constexpr __host__ __device__ int chain_halo(int passes) {
+  return (passes + WIDE - 1) / WIDE * WIDE;
+}
 constexpr __host__ __device__ int chain_strip(int passes, int cells) {
   return WARP * cells - 2 * chain_halo(passes);
 }
@@ -26,7 +28,8 @@ DEVICE void prefetch([[maybe_unused]] const real *address, [[maybe_unused]] bool
 #endif
 }
 
-template <stencil_kind STENCIL, int PASSES, int CELLS, int UNROLLED, int REGISTERS = 255, int AHEAD = 4>
+template <stencil_kind STENCIL, int PASSES, int CELLS, int UNROLLED, int REGISTERS = 255,
+          int AHEAD = 4>
 __global__ void __launch_bounds__(65536 / REGISTERS / 128 * 128)
     filter_chain(band b, const void *__restrict__ from, void *__restrict__ to, tile shape) {
   constexpr int STRIP = chain_strip(PASSES, CELLS);

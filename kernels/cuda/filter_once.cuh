@@ -27,7 +27,10 @@ __global__ void __launch_bounds__(512)
     real window[ROWS + 2][WIDE + 2];
     UNROLL for (int r = 0; r < ROWS + 2; r++) {
       const int wanted = j + r - 1;
-      const real *row = row_of(from, b.pitch, wanted < 0 ? below : wanted < b.rows ? wanted : above);
+      const real *row = row_of(from, b.pitch,
+                               wanted < 0        ? below
+                               : wanted < b.rows ? wanted
+                                                 : above);
       const pack<WIDE> middle = *(const pack<WIDE> *)(row + i);
       window[r][0] = row[west];
       window[r][WIDE + 1] = row[east];

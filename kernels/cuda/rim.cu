@@ -1,6 +1,6 @@
 // The ghost cells before a step: one thread each.
-#include "numerics/rim.h"
 #include "numerics/clock.h"
+#include "numerics/rim.h"
 #include "tiles.cuh"
 
 namespace {

@@ -120,7 +120,9 @@ bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, size_t fr
   if (rows == 1)
     queue_copy(d, to, from, row_bytes);
   else
-    check(d, cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes, rows, cudaMemcpyDefault, stream_of(d)),
+    check(d,
+          cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, row_bytes, rows, cudaMemcpyDefault,
+                            stream_of(d)),
           "copying rows to or from the GPU");
   return finish(d);
 }
@@ -139,7 +141,7 @@ double stop_timer(device *d) {
 
 } // namespace
 
-const runtime cuda_runtime = {"cuda",           false,          count_devices, open_gpu,
-                              select_gpu,       close_gpu,      allocate_rows, expected_pitch,
-                              release,          allocate_staging, release_staging, copy_rows, queue_copy,
-                              finish,           start_timer,    stop_timer};
+const runtime cuda_runtime = {
+    "cuda",        false,          count_devices, open_gpu,         select_gpu,      close_gpu,
+    allocate_rows, expected_pitch, release,       allocate_staging, release_staging, copy_rows,
+    queue_copy,    finish,         start_timer,   stop_timer};

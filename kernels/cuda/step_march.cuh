@@ -46,17 +46,18 @@ struct march {
   const int room; // how many of this lane's columns it produces
   ptrdiff_t at;   // this lane's first cell in the row being predicted
 
-  conserved loaded[CELLS];       // the row above it
-  primitive states[CELLS];       // the row itself
+  conserved loaded[CELLS]; // the row above it
+  primitive states[CELLS]; // the row itself
   real volumes[CELLS];
-  primitive rise[CELLS];         // from the row below to it
-  primitive north[CELLS];        // of the row below, as are the next two
+  primitive rise[CELLS];  // from the row below to it
+  primitive north[CELLS]; // of the row below, as are the next two
   conserved sideways[CELLS], from_below[CELLS];
   real fastest;
 
   __device__ __forceinline__ void load(conserved (&row)[CELLS], ptrdiff_t offset) const {
     pack<CELLS> v[STATE_SIZE];
-    UNROLL for (int f = 0; f < STATE_SIZE; f++) v[f] = *(const pack<CELLS> *)value_at(&p, f, offset);
+    UNROLL for (int f = 0; f < STATE_SIZE; f++) v[f] =
+        *(const pack<CELLS> *)value_at(&p, f, offset);
     EACH_CELL row[n] = {v[0].value[n], v[1].value[n], v[2].value[n], v[3].value[n]};
   }
 
@@ -70,7 +71,8 @@ struct march {
       v[3].value[n] = row[n].energy;
     }
     if (room > 0)
-      UNROLL for (int f = 0; f < STATE_SIZE; f++) *(pack<CELLS> *)value_at(&p, STATE_SIZE + f, offset) = v[f];
+      UNROLL for (int f = 0; f < STATE_SIZE; f++) *
+          (pack<CELLS> *)value_at(&p, STATE_SIZE + f, offset) = v[f];
   }
 
   __device__ __forceinline__ void start() {
@@ -149,10 +151,21 @@ __global__ void __launch_bounds__(THREADS)
 
   // Lanes past the rim reread its last columns.
   const int column = least_int(i, (nx + RIM - 1) / CELLS * CELLS);
-  march<FLUX, LIMITER, CELLS> m = {p, g, (real)plan.ratio_x, (real)plan.ratio_y,
-                                   cell_offset(&b, 0, 1), i < start ? 0 : stop - i,
+  march<FLUX, LIMITER, CELLS> m = {p,
+                                   g,
+                                   (real)plan.ratio_x,
+                                   (real)plan.ratio_y,
+                                   cell_offset(&b, 0, 1),
+                                   i < start ? 0 : stop - i,
                                    cell_offset(&b, column, rows.first + first - 1),
-                                   {}, {}, {}, {}, {}, {}, {}, 0};
+                                   {},
+                                   {},
+                                   {},
+                                   {},
+                                   {},
+                                   {},
+                                   {},
+                                   0};
   m.start();
   m.template advance<false, false, true>();
   m.template advance<true, false, true>();

@@ -37,7 +37,6 @@ tile OPERATION(stream)(device *d, const band *b, kernel_kind kernel, void *first
                       : kernel == KERNEL_ADD  ? stream_kernel<KERNEL_ADD>
                                               : stream_kernel<KERNEL_SWAP>;
   launch(d, "starting a streaming kernel", chosen, blocks_for(b->grid.nx, b->rows, shape),
-         threads_for(shape, WIDE), first, second, b->pitch, b->grid.nx, b->rows,
-         shape.height);
+         threads_for(shape, WIDE), first, second, b->pitch, b->grid.nx, b->rows, shape.height);
   return shape;
 }

@@ -33,7 +33,7 @@ INLINE void store_conserved(const planes *p, int first, ptrdiff_t at, conserved 
 }
 
 INLINE void store_cell(const planes *p, ptrdiff_t at, cell c) {
-  UNROLL for (int f = 0; f < FIELD_COUNT; f++) *value_at(p, f, at) = c.value[f];
+  UNROLL for (int f = 0; f < FIELD_COUNT; f++) * value_at(p, f, at) = c.value[f];
 }
 
 // Computes the four fields that `known` leaves out.

@@ -8,8 +8,8 @@
 // The outer waves travel at left.velocity_x - a and right.velocity_x + a. These are the bounds
 // min(u) - max(c) and max(u) + max(c), which need only one square root.
 INLINE real outer_wave_offset(gas g, primitive left, primitive right) {
-  const real hotter = greater(left.pressure * reciprocal(left.density),
-                              right.pressure * reciprocal(right.density));
+  const real hotter =
+      greater(left.pressure * reciprocal(left.density), right.pressure * reciprocal(right.density));
   return square_root(g.gamma * hotter) + greater(left.velocity_x - right.velocity_x, 0);
 }
 
@@ -25,15 +25,15 @@ INLINE conserved hllc_flux(gas g, primitive left, primitive right, real ratio) {
   real contact =
       fused(drop, inverse, weight_left * left.velocity_x + weight_right * right.velocity_x);
   const bool falls = drop > 0;
-  real pressure = fused(weight_left * weight_right, impedance * (left.velocity_x - right.velocity_x),
-                        fused(falls ? weight_right : weight_left, magnitude(drop),
-                              falls ? right.pressure : left.pressure));
+  real pressure =
+      fused(weight_left * weight_right, impedance * (left.velocity_x - right.velocity_x),
+            fused(falls ? weight_right : weight_left, magnitude(drop),
+                  falls ? right.pressure : left.pressure));
 
   const bool from_left = contact > 0;
-  const primitive w = {from_left ? left.density : right.density,
-                       from_left ? left.velocity_x : right.velocity_x,
-                       from_left ? left.velocity_y : right.velocity_y,
-                       from_left ? left.pressure : right.pressure};
+  const primitive w = {
+      from_left ? left.density : right.density, from_left ? left.velocity_x : right.velocity_x,
+      from_left ? left.velocity_y : right.velocity_y, from_left ? left.pressure : right.pressure};
   const real relative = from_left ? -offset : offset, wave = w.velocity_x + relative;
 
   // Where the outer wave too is swept downstream, the star state below reduces to `w` itself.

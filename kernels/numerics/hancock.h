@@ -51,10 +51,9 @@ INLINE conserved outflow(conserved ahead, conserved behind) {
 }
 
 INLINE conserved advanced(conserved u, conserved x, conserved y) {
-  const conserved next = {u.density - (x.density + y.density),
-                          u.momentum_x - (x.momentum_x + y.momentum_x),
-                          u.momentum_y - (x.momentum_y + y.momentum_y),
-                          u.energy - (x.energy + y.energy)};
+  const conserved next = {
+      u.density - (x.density + y.density), u.momentum_x - (x.momentum_x + y.momentum_x),
+      u.momentum_y - (x.momentum_y + y.momentum_y), u.energy - (x.energy + y.energy)};
   return next;
 }
 

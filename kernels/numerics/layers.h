@@ -53,7 +53,8 @@ INLINE void paint_layer(const program *formulas, int index, const points *at, ca
     // Indexing by `v` itself would push the canvas out of a GPU's registers.
     UNROLL for (int slot = 0; slot < STATE_SIZE; slot++) {
       if (slot == v)
-        EACH_LANE c->value[slot][lane] = c->top[lane] == index ? result[lane] : c->value[slot][lane];
+        EACH_LANE c->value[slot][lane] =
+            c->top[lane] == index ? result[lane] : c->value[slot][lane];
     }
   }
   EACH_LANE c->value[0][lane] = spoiled[lane] ? (double)NAN : c->value[0][lane];

@@ -17,7 +17,9 @@ INLINE void add_term(exact_sum *total, double term) {
   total->sum = sum;
 }
 
-INLINE real mean_of(exact_sum total, int count) { return (real)((total.sum + total.error) / count); }
+INLINE real mean_of(exact_sum total, int count) {
+  return (real)((total.sum + total.error) / count);
+}
 
 INLINE void paint_base(const band *b, const planes *p, const scene *s, const points *at,
                        canvas *c) {

@@ -15,8 +15,7 @@ INLINE band band_for_step(band b) {
 }
 
 INLINE int rim_size(const band *b) {
-  return 2 * RIM * b->rows +
-         (ghost_rows(b, BOTTOM) + ghost_rows(b, TOP)) * (b->grid.nx + 2 * RIM);
+  return 2 * RIM * b->rows + (ghost_rows(b, BOTTOM) + ghost_rows(b, TOP)) * (b->grid.nx + 2 * RIM);
 }
 
 // What side `which` is at ghost cell (i, j), and its state if it has one there.

@@ -21,9 +21,8 @@ INLINE row_survey empty_survey(int nx) {
 
 INLINE row_survey survey_cell(gas g, conserved u, int i, int nx) {
   const real speed = signal_speed(g, u);
-  const row_survey one = {{u.density, u.momentum_x, u.momentum_y, u.energy},
-                          speed,
-                          speed < (real)INFINITY ? nx : i};
+  const row_survey one = {
+      {u.density, u.momentum_x, u.momentum_y, u.energy}, speed, speed < (real)INFINITY ? nx : i};
   return one;
 }
 

@@ -24,10 +24,12 @@ static int execute(flowinit_run *run, options *o) {
   if (status != FLOWINIT_OK && status != FLOWINIT_STOPPED)
     return (int)status;
   const flowinit_status printed =
-      o->quiet && !o->json ? FLOWINIT_OK
-                           : print_topic(run, o->json ? FLOWINIT_SUMMARY_JSON : FLOWINIT_SUMMARY_TEXT);
+      o->quiet && !o->json
+          ? FLOWINIT_OK
+          : print_topic(run, o->json ? FLOWINIT_SUMMARY_JSON : FLOWINIT_SUMMARY_TEXT);
   // The signal may have reached another rank only.
-  return status == FLOWINIT_OK ? (int)printed : 128 + (stopping_signal() ? stopping_signal() : SIGTERM);
+  return status == FLOWINIT_OK ? (int)printed
+                               : 128 + (stopping_signal() ? stopping_signal() : SIGTERM);
 }
 
 static int act(options *o) {
@@ -61,8 +63,9 @@ int main(int argc, char **argv) {
   }
   const int rank = flowinit_join_ranks();
   if (rank < 0) {
-    fprintf(stderr, "flowinit: started as one of several ranks, but MPI is not available: the ranks "
-                    "would overwrite one another's files; build with -DFLOWINIT_MPI=ON\n");
+    fprintf(stderr,
+            "flowinit: started as one of several ranks, but MPI is not available: the ranks "
+            "would overwrite one another's files; build with -DFLOWINIT_MPI=ON\n");
     return FLOWINIT_BAD_INPUT;
   }
   // Every rank reaches the same result, so the first speaks for all.

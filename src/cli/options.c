@@ -11,7 +11,8 @@ enum { BACKEND = 256, RESTART, CHECK_ONLY, JSON, LIST_CONFIGS, KEY_HELP };
 static const struct argp_option table[] = {
     {"config", 'c', "FILE", 0,
      "Read a config; a later one overrides an earlier one key by key. A bare name may be that of a "
-     "shipped config", 0},
+     "shipped config",
+     0},
     {"set", 's', "KEY=VALUE", 0, "Override one key, as in -s grid.nx=4096", 0},
     {"output", 'o', "DIR", 0, "Write to this folder (output.directory)", 0},
     {"backend", BACKEND, "auto|cuda|cpu", 0, "Where to compute (compute.backend)", 0},
@@ -54,7 +55,8 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   case JSON: o->json = true; break;
   case 'q': o->quiet = true; break;
   case ARGP_KEY_ARG:
-    argp_error(state, "unexpected argument '%s'; a config follows -c, and a KEY=VALUE follows -s", value);
+    argp_error(state, "unexpected argument '%s'; a config follows -c, and a KEY=VALUE follows -s",
+               value);
     break;
   case ARGP_KEY_END:
     if (o->source_count == 0 && o->action < LIST)

@@ -225,13 +225,12 @@ static void scan_bare_value(scanner *s) {
   if (parse_number(pool_format(r, "%s", word), &value)) {
     const bool comma = !is_in_list(s) && *s->at == ',' && isdigit((unsigned char)s->at[1]);
     if (comma) {
-      complain(r, s->line, "a number has a decimal point, as in 1.4, and no decimal comma or "
-                           "thousands separator");
+      complain(r, s->line,
+               "a number has a decimal point, as in 1.4, and no decimal comma or "
+               "thousands separator");
       s->at += strspn(s->at, ",.0123456789eE+-");
     }
-    emit_token(s, comma             ? "false"
-                  : isfinite(value) ? pool_format(r, "%.17e", value)
-                                    : "\"1e999\"");
+    emit_token(s, comma ? "false" : isfinite(value) ? pool_format(r, "%.17e", value) : "\"1e999\"");
     return;
   }
   const bool curly = *word == '\'' || *word == '`' || strstr(word, "\u201c") ||
@@ -310,9 +309,9 @@ static void scan_file(scanner *s, const char *path) {
 
 static bool finish(scanner *s) {
   if (!s->broken && s->depth > 0)
-    give_up(s, s->open[s->depth].opened,
-            pool_format(s->reader, "a bracket here is never closed with %c",
-                        s->open[s->depth].closer));
+    give_up(
+        s, s->open[s->depth].opened,
+        pool_format(s->reader, "a bracket here is never closed with %c", s->open[s->depth].closer));
   emit(s, "\n", sizeof "\n");
   return !s->broken;
 }

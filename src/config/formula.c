@@ -26,11 +26,11 @@ typedef struct {
 } symbol;
 
 static const symbol functions[] = {
-    {"sin", OP_SIN, 1},   {"cos", OP_COS, 1},   {"tan", OP_TAN, 1},     {"asin", OP_ASIN, 1},
-    {"acos", OP_ACOS, 1}, {"atan", OP_ATAN, 1}, {"atan2", OP_ATAN2, 2}, {"sinh", OP_SINH, 1},
-    {"cosh", OP_COSH, 1}, {"tanh", OP_TANH, 1}, {"exp", OP_EXP, 1},     {"log", OP_LOG, 1},
-    {"sqrt", OP_SQRT, 1}, {"pow", OP_POW, 2},   {"abs", OP_ABS, 1},     {"min", OP_MIN, 2},
-    {"max", OP_MAX, 2},   {"hypot", OP_HYPOT, 2}, {"floor", OP_FLOOR, 1}, {"mod", OP_MOD, 2},
+    {"sin", OP_SIN, 1},    {"cos", OP_COS, 1},     {"tan", OP_TAN, 1},     {"asin", OP_ASIN, 1},
+    {"acos", OP_ACOS, 1},  {"atan", OP_ATAN, 1},   {"atan2", OP_ATAN2, 2}, {"sinh", OP_SINH, 1},
+    {"cosh", OP_COSH, 1},  {"tanh", OP_TANH, 1},   {"exp", OP_EXP, 1},     {"log", OP_LOG, 1},
+    {"sqrt", OP_SQRT, 1},  {"pow", OP_POW, 2},     {"abs", OP_ABS, 1},     {"min", OP_MIN, 2},
+    {"max", OP_MAX, 2},    {"hypot", OP_HYPOT, 2}, {"floor", OP_FLOOR, 1}, {"mod", OP_MOD, 2},
     {"random", OP_LOAD, 0}};
 enum { ORDERING = 4 };
 static const symbol operators[] = {{"||", OP_OR, 1},
@@ -83,15 +83,16 @@ static bool accept(parser *p, const char *token) {
 
 static void reject_unexpected(parser *p, const char *expected) {
   const char *at = p->at;
-  const bool decimal_comma = *at == ',' && at > p->text && isdigit((unsigned char)at[-1]) &&
-                             isdigit((unsigned char)at[1]);
+  const bool decimal_comma =
+      *at == ',' && at > p->text && isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1]);
   reject(p, at,
-         decimal_comma                     ? "a number has a decimal point, not a decimal comma"
-         : *at == '='                      ? "a test for equality is written =="
+         decimal_comma ? "a number has a decimal point, not a decimal comma"
+         : *at == '='  ? "a test for equality is written =="
          : *at == '&' || !strncmp(at, "and ", 4) ? "\"and\" is written &&"
          : *at == '|' || !strncmp(at, "or ", 3)  ? "\"or\" is written ||"
-         : *at == '*' && at > p->text && at[-1] == '*' ? "a power is written ^"
-                                           : pool_format(p->reader, "expected %s", expected));
+         : *at == '*' && at > p->text && at[-1] == '*'
+             ? "a power is written ^"
+             : pool_format(p->reader, "expected %s", expected));
 }
 
 static void emit(parser *p, instruction next) {
@@ -115,7 +116,8 @@ static void fold(parser *p, int start) {
     if (p->code[n].operand != OPERAND_CONSTANT)
       return;
   double value;
-  evaluate(&(program){.code = p->code}, (span){start, p->length - start}, &(points){.i = 0}, &value);
+  evaluate(&(program){.code = p->code}, (span){start, p->length - start}, &(points){.i = 0},
+           &value);
   p->length = start;
   load(p, OPERAND_CONSTANT, value);
 }
@@ -323,7 +325,9 @@ static bool fits_stack(const parser *p) {
   int depth = 0;
   for (int n = 1; n < p->length && depth <= FORMULA_STACK; n++) {
     const instruction *next = &p->code[n];
-    depth += next->op == OP_LOAD ? 1 : next->op == OP_SELECT ? -2 : -(next->operand == OPERAND_STACK);
+    depth += next->op == OP_LOAD     ? 1
+             : next->op == OP_SELECT ? -2
+                                     : -(next->operand == OPERAND_STACK);
   }
   return depth <= FORMULA_STACK;
 }

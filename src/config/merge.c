@@ -4,7 +4,9 @@
 #include "reader.h"
 
 static origin *parsed_origin(const reader *r, size_t clean_line) {
-  return r->lines[clean_line < 1 ? 0 : clean_line > r->line_count ? r->line_count - 1 : clean_line - 1];
+  return r->lines[clean_line < 1               ? 0
+                  : clean_line > r->line_count ? r->line_count - 1
+                                               : clean_line - 1];
 }
 
 // libconfig takes only names that start with a letter.
@@ -60,7 +62,7 @@ static void merge_clean_text(reader *r, bool is_fit) {
 }
 
 static void merge_sources(reader *r, const char *stored, const flowinit_source *sources,
-                                 size_t count) {
+                          size_t count) {
   if (stored)
     merge_clean_text(r, clean_string(r, "(the snapshot's config)", stored));
   for (const flowinit_source *s = sources; s < sources + count; s++) {

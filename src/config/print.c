@@ -17,7 +17,11 @@ void quote_into(char *quoted, const char *text) {
   *quoted++ = '"';
   for (; *text; text++) {
     const bool is_control = (unsigned char)*text < ' ';
-    quoted += sprintf(quoted, is_control ? "\\x%02x" : strchr("\"\\", *text) ? "\\%c" : "%c", *text);
+    quoted += sprintf(quoted,
+                      is_control              ? "\\x%02x"
+                      : strchr("\"\\", *text) ? "\\%c"
+                                              : "%c",
+                      *text);
   }
   memcpy(quoted, "\"", sizeof "\"");
 }
@@ -72,7 +76,9 @@ static void print_value(const config *c, const key *k, const void *value, int in
     print_words(k->words, *(const unsigned *)value, ", ", out);
     fputc(']', out);
     break;
-  case KEY_RANGE: fprintf(out, "[%s, %s]", real_text(reals[0]).text, real_text(reals[1]).text); break;
+  case KEY_RANGE:
+    fprintf(out, "[%s, %s]", real_text(reals[0]).text, real_text(reals[1]).text);
+    break;
   case KEY_TILE:
     fprintf(out, "[%d, %d]", ((const tile *)value)->width, ((const tile *)value)->height);
     break;
@@ -103,7 +109,9 @@ static void print_group(const config *c, const key *members, const char *base, i
   }
 }
 
-void print_config(const config *c, FILE *out) { print_group(c, config_keys, (const char *)c, 0, out); }
+void print_config(const config *c, FILE *out) {
+  print_group(c, config_keys, (const char *)c, 0, out);
+}
 
 void print_allowed(const key *k, FILE *out) {
   static const char *const kinds[] = {[KEY_INTEGER] = "a whole number",

@@ -35,8 +35,9 @@ bool resolve_grid(reader *r) {
     x[0] = 0, x[1] = 1;
   if (isnan(y[0]))
     y[0] = 0, y[1] = (x[1] - x[0]) * (ny / nx);
-  c->mesh = (mesh){(int)nx, (int)ny, (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (x[1] - x[0]) / nx,
-                   (y[1] - y[0]) / ny};
+  c->mesh =
+      (mesh){(int)nx,           (int)ny, (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (x[1] - x[0]) / nx,
+             (y[1] - y[0]) / ny};
   return cells_are_distinct(r, "grid.x", x, c->mesh.dx) &&
          cells_are_distinct(r, "grid.y", y, c->mesh.dy);
 }
@@ -61,8 +62,9 @@ static void resolve_name(reader *r) {
   c->name = c->name ? c->name : "flowinit";
   const char *fault = strchr(c->name, '/')   ? "has a /; folders belong in output.directory"
                       : strchr(c->name, ':') ? "has a :, which ends a file name in the XDMF index"
-                      : strpbrk(c->name, "\\|") ? "has a \\ or |, which ParaView's index reader cannot take"
-                      : *c->name == ' '      ? "starts with a space, which the XDMF index would drop"
+                      : strpbrk(c->name, "\\|")
+                          ? "has a \\ or |, which ParaView's index reader cannot take"
+                      : *c->name == ' ' ? "starts with a space, which the XDMF index would drop"
                       : strlen(c->name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
                       : !is_utf8(c->name)                ? "is not UTF-8; save the config as UTF-8"
                                                          : NULL;
@@ -124,9 +126,10 @@ static void check_single_precision(reader *r) {
     const char *path = pool_format(r, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
                                    image_names[primitive_fields[v]]);
     if (value > 1e30 || (value <= 1e-30 && (v == 0 || v == 3)))
-      complain(r, origin_at(r, path),
-               "%s is %g, but single precision holds only 1e-30 to 1e30; use double, or other units",
-               path, value);
+      complain(
+          r, origin_at(r, path),
+          "%s is %g, but single precision holds only 1e-30 to 1e30; use double, or other units",
+          path, value);
   }
 }
 

@@ -14,7 +14,9 @@ typedef struct {
 
 static bool read_entry(reader *, entry, char *base);
 
-static bool has_type(entry e, int type) { return e.setting && config_setting_type(e.setting) == type; }
+static bool has_type(entry e, int type) {
+  return e.setting && config_setting_type(e.setting) == type;
+}
 
 static entry element_of(entry list, int n) {
   return (entry){list.key, config_setting_get_elem(list.setting, (unsigned)n), list.path};
@@ -63,9 +65,10 @@ static bool read_number(reader *r, entry e, double *value) {
   r->config->code_length = given.code.first;
   const key *k = e.key;
   const bool is_whole = *value == floor(*value) || k->kind == KEY_REAL || k->kind == KEY_RANGE;
-  const bool in_range = k->kind == KEY_TILE ? *value >= 1 && *value <= 1e9
-                                            : *value <= k->most && (k->above_least ? *value > k->least
-                                                                                   : *value >= k->least);
+  const bool in_range =
+      k->kind == KEY_TILE
+          ? *value >= 1 && *value <= 1e9
+          : *value <= k->most && (k->above_least ? *value > k->least : *value >= k->least);
   if (!isfinite(*value))
     return complain(r, origin_of(e.setting), "%s is not finite", e.path);
   return (is_whole && in_range) || expect(r, e, pool_format(r, ", not %.15g", *value));
@@ -112,8 +115,8 @@ static bool has_known_members(reader *r, const key *members, const config_settin
   for (int n = 0; group && n < config_setting_length(group); n++) {
     const config_setting_t *member = config_setting_get_elem(group, (unsigned)n);
     if (!find_key(members, config_setting_name(member)))
-      good = complain_of_unknown_key(r, origin_of(member), members, path,
-                                     config_setting_name(member));
+      good =
+          complain_of_unknown_key(r, origin_of(member), members, path, config_setting_name(member));
   }
   return good;
 }
@@ -127,7 +130,10 @@ static bool read_group(reader *r, entry e, char *base) {
                           pool_format(r, "%s.%s", e.path, k->name)};
     if (!is_given(member) && !k->otherwise && k->kind != KEY_GROUP) {
       const origin file = {.file = r->first_file, .text = "", .line = 1};
-      good = complain(r, e.setting ? origin_of(e.setting) : r->first_file ? &file : NULL,
+      good = complain(r,
+                      e.setting       ? origin_of(e.setting)
+                      : r->first_file ? &file
+                                      : NULL,
                       "%s is required, but is missing", member.path);
     }
     good &= read_entry(r, member, base);
@@ -233,12 +239,12 @@ reading_state read_constant(reader *r, int index) {
   constant *c = &r->config->constants[index];
   const entry e = {&any_formula, constant_setting(r, index),
                    pool_format(r, "constants.%.100s", c->name)};
-  const bool good = is_reserved_name(c->name) || strchr(c->name, '-')
-                        ? complain(r, origin_of(e.setting), "%s needs another name: %s", e.path,
-                                   strchr(c->name, '-')
-                                       ? "a formula would read its - as a minus"
-                                       : "formulas use this one, and ignore letter case")
-                        : read_formula(r, e, OF_PLACE_AND_TIME, &c->value);
+  const bool good =
+      is_reserved_name(c->name) || strchr(c->name, '-')
+          ? complain(r, origin_of(e.setting), "%s needs another name: %s", e.path,
+                     strchr(c->name, '-') ? "a formula would read its - as a minus"
+                                          : "formulas use this one, and ignore letter case")
+          : read_formula(r, e, OF_PLACE_AND_TIME, &c->value);
   return *state = good ? READ_WELL : READ_BADLY;
 }
 

@@ -6,13 +6,14 @@
 static double velocity_drop(double gamma, const riemann_half *h, double pressure) {
   const double density = h->outer[0], outer = h->outer[3];
   if (pressure > outer)
-    return (pressure - outer) * sqrt(2 / (density * ((gamma + 1) * pressure + (gamma - 1) * outer)));
+    return (pressure - outer) *
+           sqrt(2 / (density * ((gamma + 1) * pressure + (gamma - 1) * outer)));
   return 2 * h->sound / (gamma - 1) * (pow(pressure / outer, (gamma - 1) / (2 * gamma)) - 1);
 }
 
 static double mismatch(const riemann_solution *s, double pressure) {
-  return velocity_drop(s->gamma, &s->left, pressure) + velocity_drop(s->gamma, &s->right, pressure) -
-         (s->left.outer[1] + s->right.outer[1]);
+  return velocity_drop(s->gamma, &s->left, pressure) +
+         velocity_drop(s->gamma, &s->right, pressure) - (s->left.outer[1] + s->right.outer[1]);
 }
 
 // The mismatch rises with the pressure, so bisection cannot fail, and its cost is nothing here.
@@ -35,7 +36,8 @@ static void complete_half(double gamma, double star_pressure, riemann_half *h) {
   h->star_velocity = h->outer[1] - velocity_drop(gamma, h, star_pressure);
   if (ratio > 1) {
     h->star_density = h->outer[0] * (ratio + limit) / (limit * ratio + 1);
-    h->head = h->tail = h->outer[1] - h->sound * sqrt(((gamma + 1) * ratio + gamma - 1) / (2 * gamma));
+    h->head = h->tail =
+        h->outer[1] - h->sound * sqrt(((gamma + 1) * ratio + gamma - 1) / (2 * gamma));
   } else {
     h->star_density = h->outer[0] * pow(ratio, 1 / gamma);
     h->head = h->outer[1] - h->sound;
@@ -45,11 +47,11 @@ static void complete_half(double gamma, double star_pressure, riemann_half *h) {
 
 riemann_solution solve_riemann(double gamma, const double left[STATE_SIZE],
                                const double right[STATE_SIZE]) {
-  riemann_solution s = {
-      .gamma = gamma,
-      .left = {.outer = {left[0], left[1], left[2], left[3]}, .sound = sqrt(gamma * left[3] / left[0])},
-      .right = {.outer = {right[0], -right[1], right[2], right[3]},
-                .sound = sqrt(gamma * right[3] / right[0])}};
+  riemann_solution s = {.gamma = gamma,
+                        .left = {.outer = {left[0], left[1], left[2], left[3]},
+                                 .sound = sqrt(gamma * left[3] / left[0])},
+                        .right = {.outer = {right[0], -right[1], right[2], right[3]},
+                                  .sound = sqrt(gamma * right[3] / right[0])}};
   s.star_pressure = find_star_pressure(&s);
   complete_half(gamma, s.star_pressure, &s.left);
   complete_half(gamma, s.star_pressure, &s.right);
@@ -60,8 +62,8 @@ riemann_solution solve_riemann(double gamma, const double left[STATE_SIZE],
 
 // Adds the integral of one half over speeds from `low` to `high`. In a fan the sound speed is
 // linear in the speed, and density and pressure are powers of it, so all integrate in closed form.
-static void integrate_half(const riemann_solution *s, const riemann_half *h, double low, double high,
-                           double sign, double sum[STATE_SIZE]) {
+static void integrate_half(const riemann_solution *s, const riemann_half *h, double low,
+                           double high, double sign, double sum[STATE_SIZE]) {
   const double g = s->gamma, outside = fmax(0, fmin(high, h->head) - low);
   const double star = fmax(0, fmin(high, h->star_velocity) - fmax(low, h->tail));
   const double from = fmax(low, h->head), to = fmin(high, h->tail), fan = fmax(0, to - from);
@@ -74,9 +76,11 @@ static void integrate_half(const riemann_solution *s, const riemann_half *h, dou
   const double slope = (g - 1) / (g + 1) / h->sound;
   const double first = 1 - slope * (from - h->head), last = fmax(0, 1 - slope * (to - h->head));
   const double density_power = 2 / (g - 1) + 1, pressure_power = 2 * g / (g - 1) + 1;
-  sum[0] += h->outer[0] * (pow(first, density_power) - pow(last, density_power)) / (slope * density_power);
+  sum[0] += h->outer[0] * (pow(first, density_power) - pow(last, density_power)) /
+            (slope * density_power);
   sum[1] += sign * fan * (h->outer[1] + (from + to - 2 * h->head) / (g + 1));
-  sum[3] += h->outer[3] * (pow(first, pressure_power) - pow(last, pressure_power)) / (slope * pressure_power);
+  sum[3] += h->outer[3] * (pow(first, pressure_power) - pow(last, pressure_power)) /
+            (slope * pressure_power);
 }
 
 void average_riemann(const riemann_solution *s, double low, double high, double mean[STATE_SIZE]) {

@@ -29,7 +29,8 @@ static const char *why_not_valid(const config *c, const tube_profile *t, const r
   if (!is_passive(c->boundary[ends + (sign < 0)].kind, s->left.outer[1]) ||
       !is_passive(c->boundary[ends + (sign > 0)].kind, s->right.outer[1]))
     return "a side at an end of the tube can send in waves of its own";
-  for (side flank = flanks; flank <= flanks + 1 && (t->along_x ? c->mesh.ny : c->mesh.nx) > 1; flank++)
+  for (side flank = flanks; flank <= flanks + 1 && (t->along_x ? c->mesh.ny : c->mesh.nx) > 1;
+       flank++)
     if (c->boundary[flank].kind != SIDE_PERIODIC &&
         !is_passive(c->boundary[flank].kind, hypot(s->left.outer[2], s->right.outer[2])))
       return "a side along the tube can send in waves of its own";
@@ -70,7 +71,8 @@ bool write_profile(const config *c, const tube_profile *t, const double *compute
   if (out) {
     fputs(t->along_x ? "x" : "y", out);
     for (int v = 0; v < STATE_SIZE; v++)
-      fprintf(out, ",%s,%s_exact", image_names[primitive_fields[v]], image_names[primitive_fields[v]]);
+      fprintf(out, ",%s,%s_exact", image_names[primitive_fields[v]],
+              image_names[primitive_fields[v]]);
     for (int n = 0; n < t->length; n++) {
       fprintf(out, "\n%.17g", centre_of(c, t, n));
       for (size_t k = (size_t)n * STATE_SIZE; k < ((size_t)n + 1) * STATE_SIZE; k++)

@@ -62,7 +62,8 @@ bool find_latest_snapshot(const char *directory, const char *name, char *path, r
     const char *file = l.entries[n]->d_name, *tail = strrchr(file, '_');
     if (!tail || number_in(tail, ".vtkhdf") < 0 || (name && number_of_file(file, name) < 0))
       continue;
-    if (latest && (strlen(latest) != strlen(file) || strncmp(latest, file, (size_t)(tail - file)) != 0))
+    if (latest &&
+        (strlen(latest) != strlen(file) || strncmp(latest, file, (size_t)(tail - file)) != 0))
       refuse(r, "%s holds several runs, such as %s and %s; choose one with -c or -s name=NAME",
              directory, latest, file);
     latest = file;
@@ -82,8 +83,10 @@ static void clear_previous(const char *previous, const char *name, const char *i
   for (int n = 0; n < l.count && input; n++)
     if (number_of_file(l.entries[n]->d_name, name) != NOT_OURS &&
         is_same_file(join(path, previous, l.entries[n]->d_name), input))
-      refuse(r, "this run would replace %s, which it starts from; copy that file elsewhere, or "
-                "choose another name or folder", path);
+      refuse(r,
+             "this run would replace %s, which it starts from; copy that file elsewhere, or "
+             "choose another name or folder",
+             path);
   for (int n = 0; n < l.count && is_clean(r); n++)
     if (number_of_file(l.entries[n]->d_name, name) != NOT_OURS &&
         unlink(join(path, previous, l.entries[n]->d_name)) != 0)
@@ -96,8 +99,8 @@ static bool must_move(const char *file, const char *name, int last_kept) {
   return number > last_kept || (number == UNNUMBERED && last_kept < 0);
 }
 
-// A marker stands while files move, so that after a kill the next run finishes the move and does not
-// clear the half that has arrived.
+// A marker stands while files move, so that after a kill the next run finishes the move and does
+// not clear the half that has arrived.
 bool set_aside_files(const config *c, int last_kept, const char *input, report *r) {
   const char *directory = c->output.directory;
   char previous[PATH_MAX], marker[PATH_MAX], from[PATH_MAX], to[PATH_MAX];

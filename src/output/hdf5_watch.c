@@ -59,7 +59,8 @@ hid_t begin_reading(const char *path, hdf5_watch *watch, report *r) {
   int64_t version = 0;
   if (file >= 0 && read_attribute(file, "format_version", H5T_NATIVE_INT64, &version) &&
       version > FORMAT_VERSION)
-    refuse(r, "%s has format version %lld, but this flowinit reads up to version %d; use a newer one",
+    refuse(r,
+           "%s has format version %lld, but this flowinit reads up to version %d; use a newer one",
            path, (long long)version, FORMAT_VERSION);
   if (file < 0)
     refuse(r, "cannot read %s as HDF5: %s", path, watch->cause);
@@ -84,7 +85,8 @@ bool read_attribute(hid_t file, const char *name, hid_t type, void *value) {
   return good;
 }
 
-void transfer_block(hid_t dataset, const band *b, block at, hid_t type, void *into, const void *from) {
+void transfer_block(hid_t dataset, const band *b, block at, hid_t type, void *into,
+                    const void *from) {
   const hsize_t start[] = {(hsize_t)b->first_row + (hsize_t)at.j, (hsize_t)at.i};
   const hsize_t count[] = {(hsize_t)at.height, (hsize_t)at.width};
   const hid_t stored = H5Dget_space(dataset), packed = H5Screate_simple(2, count, NULL);

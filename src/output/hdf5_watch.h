@@ -29,7 +29,8 @@ bool end_reading(const char *path, hid_t file, hdf5_watch *, report *);
 // Returns whether the file has this attribute, as one number.
 bool read_attribute(hid_t file, const char *name, hid_t type, void *value);
 
-// Reads a block of a (ny, nx) dataset `into` packed values, or if that is NULL writes it `from` them.
+// Reads a block of a (ny, nx) dataset `into` packed values, or if that is NULL writes it `from`
+// them.
 void transfer_block(hid_t dataset, const band *, block, hid_t type, void *into, const void *from);
 
 #endif

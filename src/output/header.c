@@ -9,7 +9,9 @@
 
 enum { MAX_STORED_CONFIG = 256 << 20 };
 
-static bool has_link(hid_t file, const char *name) { return H5Lexists(file, name, H5P_DEFAULT) > 0; }
+static bool has_link(hid_t file, const char *name) {
+  return H5Lexists(file, name, H5P_DEFAULT) > 0;
+}
 
 // Of fixed length as we write it, or of variable length as h5py does.
 static char *read_config_text(hid_t file, report *r) {
@@ -38,7 +40,8 @@ static char *read_config_text(hid_t file, report *r) {
 static int64_t read_extent(hid_t file, const char *name, double range[2]) {
   const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
   const hid_t pair = H5Screate_simple(1, &(hsize_t){2}, NULL);
-  const int64_t cells = H5Sget_simple_extent_ndims(space) == 1 ? H5Sget_simple_extent_npoints(space) - 1 : 0;
+  const int64_t cells =
+      H5Sget_simple_extent_ndims(space) == 1 ? H5Sget_simple_extent_npoints(space) - 1 : 0;
   if (cells > 0) {
     H5Sselect_elements(space, H5S_SELECT_SET, 2, (hsize_t[]){0, (hsize_t)cells});
     H5Dread(dataset, H5T_NATIVE_DOUBLE, pair, space, H5P_DEFAULT, range);
@@ -55,9 +58,11 @@ static const char *read_parts(hid_t file, const char *path, snapshot_header *h, 
   if (H5Aexists(file, "format") <= 0 ||
       !read_attribute(file, "format_version", H5T_NATIVE_INT64, &version) || version < 1)
     return "format and format_version";
-  if (!read_attribute(file, "time", H5T_NATIVE_DOUBLE, &h->time) || !isfinite(h->time) || h->time < 0)
+  if (!read_attribute(file, "time", H5T_NATIVE_DOUBLE, &h->time) || !isfinite(h->time) ||
+      h->time < 0)
     return "time";
-  if (!read_attribute(file, "step", H5T_NATIVE_INT64, &h->step) || h->step < 0 || h->step > INT64_MAX / 2)
+  if (!read_attribute(file, "step", H5T_NATIVE_INT64, &h->step) || h->step < 0 ||
+      h->step > INT64_MAX / 2)
     return "step";
   if (!read_attribute(file, "gamma", H5T_NATIVE_DOUBLE, &h->gamma))
     return "gamma";
@@ -101,18 +106,23 @@ static bool same_range(const double a[2], const double b[2]) {
 bool check_restart(const char *path, const snapshot_header *h, const config *c, report *r) {
   if (h->nx != c->grid.nx || h->ny != c->grid.ny || !same_range(h->x, c->grid.x) ||
       !same_range(h->y, c->grid.y))
-    return refuse(r,
-                  "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
-                  "%dx%d on [%g, %g] x [%g, %g]",
-                  path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1],
-                  c->mesh.nx, c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1]);
+    return refuse(
+        r,
+        "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
+        "%dx%d on [%g, %g] x [%g, %g]",
+        path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1], c->mesh.nx,
+        c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1]);
   for (int n = 0; n < STATE_SIZE; n++)
     if (!(h->fields >> n & 1))
-      return refuse(r, "%s has no %s: a restart needs the conserved fields density, momentum_x, "
-                       "momentum_y and total_energy in output.fields", path, image_names[n]);
+      return refuse(r,
+                    "%s has no %s: a restart needs the conserved fields density, momentum_x, "
+                    "momentum_y and total_energy in output.fields",
+                    path, image_names[n]);
   if (h->gamma != c->gamma)
-    return refuse(r, "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
-                     "from its fields", path, h->gamma, c->gamma);
+    return refuse(r,
+                  "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
+                  "from its fields",
+                  path, h->gamma, c->gamma);
   if (h->time > c->solver.end_time)
     return refuse(r, "%s is at time %.9g, past solver.end_time = %.9g", path, h->time,
                   c->solver.end_time);

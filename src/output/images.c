@@ -96,8 +96,11 @@ bool write_images(flowinit_run *run, int number) {
       continue;
     double *const means[MAX_INGREDIENTS] = {shown + count, shown + 2 * count, shown + 3 * count};
     const bool of_velocity = image == IMAGE_MACH || image == IMAGE_VORTICITY;
-    average_down(run, of_velocity ? VELOCITY_X : image == IMAGE_SCHLIEREN ? DENSITY : image, &x, &y,
-                 values, means[0]);
+    average_down(run,
+                 of_velocity                ? VELOCITY_X
+                 : image == IMAGE_SCHLIEREN ? DENSITY
+                                            : image,
+                 &x, &y, values, means[0]);
     if (of_velocity)
       average_down(run, VELOCITY_Y, &x, &y, values, means[1]);
     if (image == IMAGE_MACH)
@@ -110,7 +113,8 @@ bool write_images(flowinit_run *run, int number) {
                                                       : MAP_SEQUENTIAL;
     file_name name;
     name_file(&name, c, FILE_IMAGE, number, image);
-    write_picture(&(picture){shown, x.count, y.count, x.pixels, y.pixels, map}, &name, &run->report);
+    write_picture(&(picture){shown, x.count, y.count, x.pixels, y.pixels, map}, &name,
+                  &run->report);
   }
   free(shown);
   free(values);

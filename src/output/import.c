@@ -48,15 +48,19 @@ static void open_source(source *s, const char *path, const config *c, report *r)
     check_dataset(s, n, &c->mesh, r);
   }
   read_attribute(s->file, "gamma", H5T_NATIVE_DOUBLE, &s->gamma);
-  const unsigned no_conserved = CONSERVED_FIELDS & ~s->present, no_primitive = PRIMITIVE_FIELDS & ~s->present;
+  const unsigned no_conserved = CONSERVED_FIELDS & ~s->present,
+                 no_primitive = PRIMITIVE_FIELDS & ~s->present;
   // Another gas keeps its pressure rather than its energy.
   s->known = no_conserved || (s->gamma != c->gamma && !no_primitive) ? PRIMITIVE_VARIABLES
                                                                      : CONSERVED_VARIABLES;
-  const unsigned lacking =
-      __builtin_popcount(no_conserved) < __builtin_popcount(no_primitive) ? no_conserved : no_primitive;
+  const unsigned lacking = __builtin_popcount(no_conserved) < __builtin_popcount(no_primitive)
+                               ? no_conserved
+                               : no_primitive;
   if (lacking && !*s->watch.cause)
-    refuse(r, "%s has no dataset %s; it needs density, velocity_x, velocity_y and pressure, or "
-              "density, momentum_x, momentum_y and total_energy", path, image_names[__builtin_ctz(lacking)]);
+    refuse(r,
+           "%s has no dataset %s; it needs density, velocity_x, velocity_y and pressure, or "
+           "density, momentum_x, momentum_y and total_energy",
+           path, image_names[__builtin_ctz(lacking)]);
 }
 
 static bool close_source(source *s, report *r) {
@@ -83,18 +87,22 @@ static bool check_cell(const source *s, const double given[FIELD_COUNT], int i, 
   for (int n = 0; n < FIELD_COUNT; n++) {
     const bool is_signed = n == MOMENTUM_X || n == MOMENTUM_Y || n == VELOCITY_X || n == VELOCITY_Y;
     if (s->present >> n & 1 && !(isfinite(given[n]) && (is_signed || given[n] > 0)))
-      return refuse(r, "%s: %s is %g in cell (%d, %d), which is [%d, %d] of the dataset; it must be finite%s",
-                    s->path, image_names[n], isnan(given[n]) ? (double)NAN : given[n], i, j, j, i,
-                    is_signed ? "" : " and above 0");
+      return refuse(
+          r, "%s: %s is %g in cell (%d, %d), which is [%d, %d] of the dataset; it must be finite%s",
+          s->path, image_names[n], isnan(given[n]) ? (double)NAN : given[n], i, j, j, i,
+          is_signed ? "" : " and above 0");
   }
   if (!(whole.value[PRESSURE] > 0))
-    return refuse(r, "%s: the pressure is %g in cell (%d, %d): total_energy must exceed the kinetic energy",
-                  s->path, whole.value[PRESSURE], i, j);
+    return refuse(
+        r, "%s: the pressure is %g in cell (%d, %d): total_energy must exceed the kinetic energy",
+        s->path, whole.value[PRESSURE], i, j);
   for (int n = 0; n < SOUND_SPEED; n++) {
-    const double scale = n == PRESSURE ? g.gamma_less_one * whole.value[TOTAL_ENERGY] : whole.value[n];
+    const double scale =
+        n == PRESSURE ? g.gamma_less_one * whole.value[TOTAL_ENERGY] : whole.value[n];
     if (s->present >> n & 1 && !(fabs(given[n] - whole.value[n]) <= 1e-3 * fabs(scale) + 1e-30))
-      return refuse(r, "%s is inconsistent: %s is %.9g in cell (%d, %d), but the other fields give "
-                       "%.9g; keep only the primitive or only the conserved datasets",
+      return refuse(r,
+                    "%s is inconsistent: %s is %.9g in cell (%d, %d), but the other fields give "
+                    "%.9g; keep only the primitive or only the conserved datasets",
                     s->path, image_names[n], given[n], i, j, whole.value[n]);
   }
   return true;

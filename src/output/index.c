@@ -28,7 +28,8 @@ static void print_escaped(const char *text, FILE *out) {
 static void print_entry(const index_entry *e, const config *c, FILE *out) {
   const mesh *m = &c->mesh;
   const double dz = fmin(m->dx, m->dy);
-  const char *const triple = "<DataItem Format=\"XML\" NumberType=\"Float\" Precision=\"8\" Dimensions=\"3\">";
+  const char *const triple =
+      "<DataItem Format=\"XML\" NumberType=\"Float\" Precision=\"8\" Dimensions=\"3\">";
   fprintf(out,
           "<Grid Name=\"%06d\" GridType=\"Uniform\">\n"
           " <Time Value=\"%.17g\"/>\n"
@@ -44,7 +45,8 @@ static void print_entry(const index_entry *e, const config *c, FILE *out) {
     const bool is_vector = arrays[n].is_vector;
     fprintf(out,
             " <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Cell\">\n"
-            "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"%zu\" Dimensions=\"1 %d %d%s\">",
+            "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"%zu\" Dimensions=\"1 %d "
+            "%d%s\">",
             arrays[n].name, is_vector ? "Vector" : "Scalar", e->value_size, m->ny, m->nx,
             is_vector ? " 3" : "");
     print_escaped(c->name, out);

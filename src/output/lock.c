@@ -24,7 +24,8 @@ static bool make_folders(folder_lock *l) {
   return true;
 }
 
-// The system drops the lock of a process that dies. A file system without locks gives no protection.
+// The system drops the lock of a process that dies. A file system without locks gives no
+// protection.
 static bool take_lock(folder_lock *l, const config *c, report *r) {
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s/.%s.lock", c->output.directory, c->name);
@@ -38,8 +39,10 @@ static bool take_lock(folder_lock *l, const config *c, report *r) {
       break;
     close(l->lock); // taken, or removed by a holder that has just ended
     if (is_taken)
-      return refuse(r, "another run named \"%s\" is still writing to %s; wait for it, or choose "
-                       "another name or folder", c->name, l->directory);
+      return refuse(r,
+                    "another run named \"%s\" is still writing to %s; wait for it, or choose "
+                    "another name or folder",
+                    c->name, l->directory);
   }
   memcpy(l->lock_path, path, sizeof path);
   return true;

@@ -59,17 +59,18 @@ static png_byte *pixel(const sheet *s, int x, int y) {
 static void draw_number(const sheet *s, double value, int x, int y, int alignment) {
   static const char letters[] = "0123456789.-+e";
   static const png_byte glyphs[][GLYPH_HEIGHT] = {
-      {14, 17, 17, 17, 17, 17, 14}, {4, 12, 4, 4, 4, 4, 14},      {14, 17, 1, 2, 4, 8, 31},
-      {30, 1, 1, 14, 1, 1, 30},     {2, 6, 10, 18, 31, 2, 2},     {31, 16, 30, 1, 1, 17, 14},
-      {14, 16, 16, 30, 17, 17, 14}, {31, 1, 2, 4, 4, 8, 8},       {14, 17, 17, 14, 17, 17, 14},
-      {14, 17, 17, 15, 1, 1, 14},   {0, 0, 0, 0, 0, 12, 12},      {0, 0, 0, 14, 0, 0, 0},
+      {14, 17, 17, 17, 17, 17, 14}, {4, 12, 4, 4, 4, 4, 14},   {14, 17, 1, 2, 4, 8, 31},
+      {30, 1, 1, 14, 1, 1, 30},     {2, 6, 10, 18, 31, 2, 2},  {31, 16, 30, 1, 1, 17, 14},
+      {14, 16, 16, 30, 17, 17, 14}, {31, 1, 2, 4, 4, 8, 8},    {14, 17, 17, 14, 17, 17, 14},
+      {14, 17, 17, 15, 1, 1, 14},   {0, 0, 0, 0, 0, 12, 12},   {0, 0, 0, 14, 0, 0, 0},
       {0, 4, 4, 31, 4, 4, 0},       {0, 0, 14, 17, 31, 16, 14}};
   char text[16];
   x -= snprintf(text, sizeof text, "%.4g", value + 0.0) * ADVANCE * alignment / 2;
   for (const char *c = text; *c && strchr(letters, *c); c++, x += ADVANCE)
     for (int down = 0; down < GLYPH_HEIGHT * DOT; down++)
       for (int along = 0; along < GLYPH_WIDTH * DOT; along++)
-        if (glyphs[strchr(letters, *c) - letters][down / DOT] >> (GLYPH_WIDTH - 1 - along / DOT) & 1)
+        if (glyphs[strchr(letters, *c) - letters][down / DOT] >> (GLYPH_WIDTH - 1 - along / DOT) &
+            1)
           *pixel(s, x + along, y + down) = INK;
 }
 
@@ -110,8 +111,10 @@ bool write_picture(const picture *p, const file_name *name, report *r) {
   png_byte palette[PAPER + 1][3];
   fill_palette(p->map, palette);
   draw(p, &s);
-  png_image image = {.version = PNG_IMAGE_VERSION, .width = (png_uint_32)s.width,
-                     .height = (png_uint_32)s.height, .format = PNG_FORMAT_RGB_COLORMAP,
+  png_image image = {.version = PNG_IMAGE_VERSION,
+                     .width = (png_uint_32)s.width,
+                     .height = (png_uint_32)s.height,
+                     .format = PNG_FORMAT_RGB_COLORMAP,
                      .colormap_entries = PAPER + 1};
   FILE *file = begin_file(name, r);
   if (file && !png_image_write_to_stdio(&image, file, 0, s.pixels, 0, palette))

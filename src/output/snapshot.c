@@ -34,7 +34,8 @@ static hid_t timeless(hid_t property_class) {
 }
 
 // A `count` of 0 makes a scalar.
-static void put_attribute(hid_t owner, const char *name, hid_t type, hsize_t count, const void *data) {
+static void put_attribute(hid_t owner, const char *name, hid_t type, hsize_t count,
+                          const void *data) {
   const hid_t space = H5Screate_simple(count > 0, &count, NULL);
   const hid_t attribute = H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
   H5Awrite(attribute, type, data);
@@ -60,7 +61,8 @@ static hid_t make_dataset(hid_t owner, const char *name, hid_t type, int rank, c
   return dataset;
 }
 
-static void put_description(hid_t file, const snapshot *s, const config *c, const char *config_text) {
+static void put_description(hid_t file, const snapshot *s, const config *c,
+                            const char *config_text) {
   hid_t type = text_type(H5T_VARIABLE, H5T_CSET_UTF8);
   put_attribute(file, "format", type, 0, &(const char *){"flowinit"});
   H5Tclose(type);
@@ -83,8 +85,8 @@ static void put_edges(hid_t file, const char *name, const double range[2], int c
   for (int n = 0; n < cells; n++)
     edges[n] = range[0] + n * ((range[1] - range[0]) / cells);
   edges[cells] = range[1];
-  const hid_t dataset = make_dataset(file, name, H5T_NATIVE_DOUBLE, 1, &(hsize_t){(hsize_t)cells + 1},
-                                     timeless(H5P_DATASET_CREATE));
+  const hid_t dataset = make_dataset(file, name, H5T_NATIVE_DOUBLE, 1,
+                                     &(hsize_t){(hsize_t)cells + 1}, timeless(H5P_DATASET_CREATE));
   H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, edges);
   H5Dclose(dataset);
   free(edges);
@@ -94,7 +96,8 @@ static void make_field(hid_t file, snapshot *s, const config *c, int which) {
   const hsize_t shape[] = {(hsize_t)c->mesh.ny, (hsize_t)c->mesh.nx};
   const hid_t properties = timeless(H5P_DATASET_CREATE);
   if (c->output.compression > 0) {
-    const hsize_t width = shape[1] < CHUNK_CELLS ? shape[1] : CHUNK_CELLS, height = CHUNK_CELLS / width;
+    const hsize_t width = shape[1] < CHUNK_CELLS ? shape[1] : CHUNK_CELLS,
+                  height = CHUNK_CELLS / width;
     H5Pset_chunk(properties, 2, (hsize_t[]){height < shape[0] ? height : shape[0], width});
     H5Pset_shuffle(properties);
     H5Pset_deflate(properties, (unsigned)c->output.compression);
@@ -111,7 +114,8 @@ static void make_field(hid_t file, snapshot *s, const config *c, int which) {
 static void make_vector(hid_t group, const config *c, cell_array array) {
   const hsize_t shape[] = {(hsize_t)c->mesh.ny, (hsize_t)c->mesh.nx, 3};
   const hid_t properties = timeless(H5P_DATASET_CREATE);
-  const hid_t whole = H5Screate_simple(3, shape, NULL), component = H5Screate_simple(2, shape, NULL);
+  const hid_t whole = H5Screate_simple(3, shape, NULL),
+              component = H5Screate_simple(2, shape, NULL);
   H5Pset_fill_value(properties, H5T_NATIVE_DOUBLE, &(double){0});
   for (int n = 0; n < 2; n++) {
     char source[32];
@@ -192,8 +196,10 @@ static bool fill_plain(const snapshot *s, fields *f, report *r) {
   const int file = open(s->name.temporary, O_WRONLY | O_CLOEXEC);
   bool good = file >= 0;
   for (int n = 0; n < FIELD_COUNT; n++)
-    for (block at = {0}; good && s->fields >> n & 1 && next_block(&f->band, STAGE_BYTES, size, &at);) {
-      const size_t cell = (size_t)(f->band.first_row + at.j) * (size_t)f->band.grid.nx + (size_t)at.i;
+    for (block at = {0};
+         good && s->fields >> n & 1 && next_block(&f->band, STAGE_BYTES, size, &at);) {
+      const size_t cell =
+          (size_t)(f->band.first_row + at.j) * (size_t)f->band.grid.nx + (size_t)at.i;
       good = write_all(file, fetch_block(f, n, at), cells_in(at) * size,
                        (off_t)(s->offsets[n] + cell * size));
     }

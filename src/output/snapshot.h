@@ -2,8 +2,8 @@
 #ifndef FLOWINIT_SNAPSHOT_H
 #define FLOWINIT_SNAPSHOT_H
 
-#include "folder.h"
 #include "fields.h"
+#include "folder.h"
 
 enum { CONSERVED_FIELDS = (1 << STATE_SIZE) - 1 };
 

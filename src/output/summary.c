@@ -30,7 +30,8 @@ static void print_stages(const flowinit_run *run, FILE *out) {
     print_rate(STATE_SIZE * cell_count(c) * (double)c->filter.passes / run->filter.seconds, out);
   }
   if (steps > 0) {
-    print_stage("stepping", (stage_cost){run->stepping.seconds, steps * FIELD_COUNT * field_bytes(c)}, out);
+    print_stage("stepping",
+                (stage_cost){run->stepping.seconds, steps * FIELD_COUNT * field_bytes(c)}, out);
     print_rate(cell_update_rate(run), out);
   }
   if (w->used_background) {
@@ -66,11 +67,14 @@ void print_summary(const flowinit_run *run, FILE *out) {
   fprintf(out, ")\n");
   print_stages(run, out);
   if (run->step > 0)
-    fprintf(out, "time %.9g after %lld steps; %lld had to be retaken to keep density and pressure positive\n",
+    fprintf(out,
+            "time %.9g after %lld steps; %lld had to be retaken to keep density and pressure "
+            "positive\n",
             run->time, (long long)run->step, (long long)run->recoveries);
   fprintf(out, "totals: %26s %22s\n", "initial", "final");
   for (int v = 0; v < STATE_SIZE; v++)
-    fprintf(out, "  %-10s %21.15g %22.15g\n", total_names[v], run->initial.total[v], run->final.total[v]);
+    fprintf(out, "  %-10s %21.15g %22.15g\n", total_names[v], run->initial.total[v],
+            run->final.total[v]);
   print_errors(&run->errors, out);
   file_name name;
   name_file(&name, c, FILE_PROFILE, 0, 0);
@@ -84,7 +88,9 @@ void print_summary(const flowinit_run *run, FILE *out) {
 
 // These give null for what JSON cannot hold: a NaN, or a path that is not UTF-8.
 static json_t *or_null(json_t *value) { return value ? value : json_null(); }
-static json_t *json_path(const char *path, bool exists) { return or_null(exists ? json_string(path) : NULL); }
+static json_t *json_path(const char *path, bool exists) {
+  return or_null(exists ? json_string(path) : NULL);
+}
 
 static json_t *json_totals(const survey *s) {
   json_t *totals = json_object();
@@ -98,8 +104,8 @@ static json_t *json_errors(const error_report *errors) {
   for (int v = 0; v < STATE_SIZE; v++)
     if (errors->known >> v & 1)
       json_object_set_new(all, image_names[primitive_fields[v]],
-                          json_pack("{so so so}", "l1", or_null(json_real(errors->norms[v].l1)), "l2",
-                                    or_null(json_real(errors->norms[v].l2)), "linf",
+                          json_pack("{so so so}", "l1", or_null(json_real(errors->norms[v].l1)),
+                                    "l2", or_null(json_real(errors->norms[v].l2)), "linf",
                                     or_null(json_real(errors->norms[v].linf))));
   return all;
 }
@@ -143,11 +149,14 @@ void print_needs(const flowinit_run *run, FILE *out) {
   const config *c = &run->config;
   const band b = band_of(c, rows_of_rank(&run->ranks, c->mesh.ny));
   const double memory = plane_bytes(&cpu_runtime, value_size_of(c), &b, FIELD_COUNT);
-  double count = c->solver.end_time > 0 ? 1 + fmax(1, ceil(c->solver.end_time / c->output.interval - 1e-9)) : 1;
+  double count = c->solver.end_time > 0
+                     ? 1 + fmax(1, ceil(c->solver.end_time / c->output.interval - 1e-9))
+                     : 1;
   count = c->solver.max_steps == UNSET ? count : fmin(count, 1 + (double)c->solver.max_steps);
   fprintf(out, "# memory: %s (%.0f bytes) for the fields%s\n", bytes_text(memory).text, memory,
           run->ranks.count > 1 ? ", on each rank" : "");
-  fprintf(out, "# disk: %s for %.0f snapshot%s of %s%s\n", bytes_text(count * snapshot_bytes(c)).text,
-          count, count == 1 ? "" : "s", bytes_text(snapshot_bytes(c)).text,
+  fprintf(out, "# disk: %s for %.0f snapshot%s of %s%s\n",
+          bytes_text(count * snapshot_bytes(c)).text, count, count == 1 ? "" : "s",
+          bytes_text(snapshot_bytes(c)).text,
           c->output.compression > 0 ? ", before compression" : "");
 }

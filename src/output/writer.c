@@ -87,7 +87,8 @@ static void *write_copy(void *context) {
 static bool start_background_write(flowinit_run *run) {
   writer *w = &run->writer;
   fields *f = &run->fields, *copy = &w->copy;
-  const size_t row = (size_t)f->band.grid.nx * f->backend->value_size, plane = row * (size_t)f->band.rows;
+  const size_t row = (size_t)f->band.grid.nx * f->backend->value_size,
+               plane = row * (size_t)f->band.rows;
   const size_t bytes = plane * (size_t)__builtin_popcount(w->snapshot.fields);
   if (!copy->allocations[0]) {
     cpu_runtime.open(&copy->device, 0, 1);
@@ -98,7 +99,8 @@ static bool start_background_write(flowinit_run *run) {
     if (!copy->allocations[0])
       return false;
   }
-  copy->backend = f->backend->value_size == sizeof(float) ? &cpu_backend_single : &cpu_backend_double;
+  copy->backend =
+      f->backend->value_size == sizeof(float) ? &cpu_backend_single : &cpu_backend_double;
   copy->band = f->band;
   copy->band.pitch = row;
   char *next = copy->allocations[0];
@@ -106,8 +108,8 @@ static bool start_background_write(flowinit_run *run) {
     if (!(w->snapshot.fields >> n & 1))
       continue;
     copy->planes.field[n] = next;
-    if (!f->backend->runtime->copy_rows(&f->device, next, row, f->planes.field[n], f->band.pitch, row,
-                                        (size_t)f->band.rows))
+    if (!f->backend->runtime->copy_rows(&f->device, next, row, f->planes.field[n], f->band.pitch,
+                                        row, (size_t)f->band.rows))
       return false;
     next += plane;
   }
@@ -137,7 +139,8 @@ static bool publish_pending(flowinit_run *run, bool whole_index) {
   w->is_writing = false;
   all_agree(&run->ranks, &w->outcome);
   if (w->is_pending && is_first_rank(run) && publish_file(&s->name, &w->outcome))
-    add_to_index(&w->index, (index_entry){s->time, s->number, s->fields, value_size_of(&run->config)},
+    add_to_index(&w->index,
+                 (index_entry){s->time, s->number, s->fields, value_size_of(&run->config)},
                  &w->outcome);
   w->count = w->index.count;
   w->is_pending = false;
@@ -193,7 +196,8 @@ bool save_snapshot(flowinit_run *run, save_mode mode) {
   if (is_first_rank(run))
     lay_out_snapshot(s, c, &w->outcome);
   share_from_first(&run->ranks, s->offsets, sizeof s->offsets);
-  const bool may_wait = mode == SAVE_IN_BACKGROUND && (c->output.compression == 0 || run->ranks.count == 1);
+  const bool may_wait =
+      mode == SAVE_IN_BACKGROUND && (c->output.compression == 0 || run->ranks.count == 1);
   const bool laid_out = all_agree(&run->ranks, &w->outcome);
   if (laid_out && !(may_wait && start_background_write(run)))
     write_in_foreground(run);

@@ -8,7 +8,7 @@
 typedef struct {
   int rank, count;
   int node_rank, node_count;
-  int threads;          // this rank's share of its node's cores; 0 leaves it to OpenMP
+  int threads;           // this rank's share of its node's cores; 0 leaves it to OpenMP
   bool reads_gpu_memory; // the MPI is CUDA-aware
   struct link *link;
 } ranks;

@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(flowinit VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "2D compressible-flow initializer and stencil mini-app")
+
+set(FLOWINIT_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if there is an nvcc")
+option(FLOWINIT_MPI "Share a grid among MPI ranks" OFF)
+option(FLOWINIT_TESTS "Build the tests' programs (needs cmocka)" OFF)
+option(FLOWINIT_SANITIZE "Check host code with AddressSanitizer and UBSan" OFF)
+option(FLOWINIT_WERROR "Make compiler warnings errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+include(GNUInstallDirs)
+include(cmake/cuda.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/options.cmake)
+
+add_subdirectory(kernels)
+add_subdirectory(src)
+add_subdirectory(bench)
+if(FLOWINIT_TESTS)
+  add_subdirectory(tests)
+endif()

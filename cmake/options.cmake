@@ -1,0 +1,17 @@
+# Compiler options for every target of the project.
+# Without contraction, every back end and instruction set rounds alike.
+set(c_options -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition
+              -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers)
+set(cuda_options -fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-unknown-pragmas)
+if(FLOWINIT_WERROR)
+  list(APPEND c_options -Werror)
+  list(APPEND cuda_options -Werror=all-warnings)
+endif()
+if(FLOWINIT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  list(APPEND c_options ${sanitizers} -fno-omit-frame-pointer)
+  add_link_options(${sanitizers})
+endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_options}>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
