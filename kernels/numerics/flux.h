@@ -5,12 +5,14 @@
 
 #include "gas.h"
 
-// The outer waves travel at left.velocity_x - a and right.velocity_x + a. These are the bounds
-// min(u) - max(c) and max(u) + max(c), which need only one square root.
+// The outer waves travel at left.velocity_x - a and right.velocity_x + a. The offset a is the
+// greater sound speed; or, in a hard collision, the closing speed plus sqrt(p / density), which
+// keeps the contact between the two at any density ratio. It takes only one square root.
 INLINE real outer_wave_offset(gas g, primitive left, primitive right) {
   const real hotter =
       greater(left.pressure * reciprocal(left.density), right.pressure * reciprocal(right.density));
-  return square_root(g.gamma * hotter) + greater(left.velocity_x - right.velocity_x, 0);
+  const real isothermal = square_root(hotter);
+  return greater(g.root_gamma * isothermal, isothermal + (left.velocity_x - right.velocity_x));
 }
 
 INLINE conserved hllc_flux(gas g, primitive left, primitive right, real ratio) {

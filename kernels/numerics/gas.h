@@ -8,7 +8,7 @@
 #include "real.h"
 
 typedef struct {
-  real gamma, gamma_less_one, energy_per_pressure;
+  real gamma, root_gamma, gamma_less_one, energy_per_pressure;
   real weight_x, weight_y; // of each direction in the signal speed
 } gas;
 
@@ -25,7 +25,7 @@ typedef struct {
 } cell;
 
 INLINE gas gas_of(const band *b) {
-  const gas g = {(real)b->gamma, (real)(b->gamma - 1), (real)(1 / (b->gamma - 1)),
+  const gas g = {(real)b->gamma, (real)sqrt(b->gamma), (real)(b->gamma - 1), (real)(1 / (b->gamma - 1)),
                  (real)b->weight_x, (real)b->weight_y};
   return g;
 }
