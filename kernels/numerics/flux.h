@@ -39,7 +39,7 @@ INLINE conserved hllc_flux(gas g, primitive left, primitive right, real ratio) {
   const real relative = from_left ? -offset : offset, wave = w.velocity_x + relative;
 
   // Where the outer wave too is swept downstream, the star state below reduces to `w` itself.
-  const bool supersonic = (from_left ? wave : -wave) > 0;
+  const bool supersonic = (from_left ? w.velocity_x : -w.velocity_x) > offset;
   contact = supersonic ? w.velocity_x : contact;
   pressure = supersonic ? w.pressure : pressure;
 

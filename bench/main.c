@@ -1,0 +1,163 @@
+// Plans the measurements, refuses those that cannot run, and makes the rest.
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+#include "numerics/grid.h"
+
+enum { SWEEP_STEPS = 4, PLAIN_THREADS = 1024, MAX_TRIALS = 2 * MAX_TILES + SWEEP_STEPS * SWEEP_STEPS + 2 };
+
+typedef struct {
+  options options;
+  fields fields;
+  report report;
+  result *results;
+  int count;
+} bench;
+
+typedef struct {
+  tile tile;
+  bool plain;
+} trial;
+
+static bool is_wanted(const bench *b, kernel_kind kernel) { return b->options.kernels >> kernel & 1; }
+
+static int plan_trials(const bench *b, kernel_kind kernel, trial trials[MAX_TRIALS]) {
+  const options *o = &b->options;
+  const tile_rule rule = b->fields.backend->tile_rule(kernel, o->passes);
+  int count = 0;
+  if (o->tile_count == 0)
+    trials[count++] = (trial){{0, 0}, false};
+  for (int n = 0; n < o->tile_count; n++)
+    trials[count++] = (trial){o->tiles[n], false};
+  for (int n = 0; n < SWEEP_STEPS * SWEEP_STEPS && o->sweeps; n++)
+    trials[count++] = (trial){{least_int(rule.sweep_width << n / SWEEP_STEPS, rule.max_width),
+                               rule.sweep_height << n % SWEEP_STEPS}, false};
+  const int tuned_count = count;
+  for (int n = 0; n < o->tile_count && kernels[kernel].has_plain; n++)
+    if ((int64_t)o->tiles[n].width * o->tiles[n].height <= PLAIN_THREADS)
+      trials[count++] = (trial){o->tiles[n], true};
+  if (kernels[kernel].has_plain && count == tuned_count)
+    trials[count++] = (trial){{32, 16}, true};
+  return count;
+}
+
+static double bytes_needed(const bench *b, tile size) {
+  const band whole = bench_band(size);
+  int most = kernels[KERNEL_COPY].planes;
+  for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
+    most = is_wanted(b, k) && kernels[k].planes > most ? kernels[k].planes : most;
+  return plane_bytes(b->fields.backend->runtime, b->fields.backend->value_size, &whole, most) +
+         4.0 * STAGE_BYTES;
+}
+
+static tile default_size(const bench *b) {
+  const fields *f = &b->fields;
+  int length = f->backend->runtime->is_host ? 4096 : 8192;
+  while ((double)length * length * (double)f->backend->value_size < 2.0 * (double)f->device.cache_bytes)
+    length += length / 2;
+  while (length > 512 && bytes_needed(b, (tile){length, length}) > 0.8 * (double)f->device.free_bytes)
+    length -= 512;
+  return (tile){length, length};
+}
+
+static bool check_plan(bench *b) {
+  const options *o = &b->options;
+  for (const tile *size = o->sizes; size < o->sizes + o->size_count; size++)
+    if (bytes_needed(b, *size) > (double)b->fields.device.free_bytes)
+      refuse(&b->report, "a %dx%d grid needs %s, but the device has %s free", size->width, size->height,
+             bytes_text(bytes_needed(b, *size)).text, bytes_text((double)b->fields.device.free_bytes).text);
+  for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
+    for (int n = 0; n < o->tile_count && is_wanted(b, k); n++)
+      check_tile(&b->fields, k, o->passes, o->tiles[n], kernels[k].name, &b->report);
+  if (o->tiles_file && is_clean(&b->report)) {
+    FILE *file = fopen(o->tiles_file, "ae");
+    if (!file || fclose(file) != 0)
+      refuse(&b->report, "cannot write %s: %s", o->tiles_file, strerror(errno));
+  }
+  return is_clean(&b->report);
+}
+
+static bool measure(bench *b, const workload *w, trial t, result *found) {
+  fields *f = &b->fields;
+  if (!verify_workload(w, t.tile, t.plain, &b->report))
+    return false;
+  const tile size = {f->band.grid.nx, f->band.rows};
+  const double plane = (double)size.width * size.height * (double)f->backend->value_size;
+  const int touched = w->kernel == KERNEL_FILTER && w->passes == 1 ? 2 : kernels[w->kernel].planes;
+  *found = (result){.kernel = w->kernel,
+                    .plain = t.plain,
+                    .fits_in_cache = touched * plane <= (double)f->device.cache_bytes,
+                    .size = size,
+                    .tile = run_workload(w, t.tile, t.plain),
+                    .passes = w->passes,
+                    .bytes = kernels[w->kernel].values_moved * plane,
+                    .seconds = time_workload(w, t.tile, t.plain)};
+  return finish_device(f, &b->report);
+}
+
+static bool measure_copy(bench *b, tile size, result *copy) {
+  workload w;
+  if (open_workload(&w, &b->fields, KERNEL_COPY, size, 1, &b->report))
+    measure(b, &w, (trial){{0, 0}, false}, copy);
+  close_workload(&w);
+  return is_clean(&b->report);
+}
+
+static void measure_kernel(bench *b, kernel_kind kernel, const result *copy) {
+  const options *o = &b->options;
+  trial trials[MAX_TRIALS];
+  const int count = plan_trials(b, kernel, trials);
+  workload w;
+  open_workload(&w, &b->fields, kernel, copy->size, o->passes, &b->report);
+  for (int n = 0; n < count && is_clean(&b->report); n++) {
+    if (o->sweeps && n % SWEEP_STEPS == 0)
+      fprintf(stderr, "flowinit-bench: %s on %dx%d: tile %d of %d\n", kernels[kernel].name,
+              copy->size.width, copy->size.height, n + 1, count);
+    result *next = &b->results[b->count];
+    if (kernel == KERNEL_COPY && trials[n].tile.width == 0)
+      *next = *copy;
+    else if (!measure(b, &w, trials[n], next))
+      break;
+    next->copy_rate = copy->bytes / copy->seconds.median;
+    print_row(o, &b->fields, next);
+    b->count++;
+  }
+  close_workload(&w);
+}
+
+static bool run_bench(bench *b) {
+  options *o = &b->options;
+  const config c = {.compute = {.backend = o->backend, .precision = o->precision}};
+  report why_not_gpu = {0};
+  if (!open_device(&b->fields, &c, 0, 0, &b->report, &why_not_gpu))
+    return false;
+  if (*why_not_gpu.message)
+    fprintf(stderr, "flowinit-bench: running on the CPU: %s\n", why_not_gpu.message);
+  if (o->size_count == 0)
+    o->sizes[o->size_count++] = default_size(b);
+  b->results = allocate_or_fail(&b->report, (size_t)o->size_count * KERNEL_COUNT * MAX_TRIALS, sizeof(result));
+  if (!check_plan(b))
+    return false;
+  print_heading(o, &b->fields);
+  result copy;
+  for (int n = 0; n < o->size_count && is_clean(&b->report) && measure_copy(b, o->sizes[n], &copy); n++)
+    for (kernel_kind k = 0; k < KERNEL_COUNT && is_clean(&b->report); k++)
+      if (is_wanted(b, k))
+        measure_kernel(b, k, &copy);
+  return is_clean(&b->report) && print_ending(o, &b->fields, b->results, b->count, &b->report) &&
+         (!o->tiles_file || save_tiles(o, &b->fields, b->results, b->count, &b->report));
+}
+
+int main(int argc, char **argv) {
+  static bench b;
+  parse_options(argc, argv, &b.options);
+  if (run_bench(&b) && (fflush(stdout) != 0 || ferror(stdout)))
+    fail(&b.report, "cannot write to standard output");
+  if (!is_clean(&b.report))
+    fprintf(stderr, "flowinit-bench: %s\n", b.report.message);
+  close_device(&b.fields);
+  free(b.results);
+  return (int)b.report.status;
+}

@@ -1,0 +1,85 @@
+#include "reference.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "textbook_step.h"
+
+double input_value(int plane, int i, int j) {
+  static const double means[] = {1, 0.2, -0.1, 3};
+  const int x = i % PERIOD_X, y = j % PERIOD_Y;
+  const double wave = sin(2 * M_PI * x / PERIOD_X + plane) * cos(2 * M_PI * y / PERIOD_Y - 2 * plane);
+  const double noise = (x * x * 37 + y * y * 101 + x * y * 13 + plane * 59) % 211 / 211.0;
+  return (float)(means[plane] + 0.4 * wave + 0.05 * noise);
+}
+
+shock_tube bench_tube(int nx, int ny) {
+  return (shock_tube){{1, 0, 0, 1}, {0.125, 0, 0, 0.1}, 1, 0.5, 0.5 * nx + 0.25 * ny + 0.125};
+}
+
+static int shortened(int length, int reach, int period) {
+  const int least = 2 * reach + period;
+  return length <= least ? length : least + (length - least) % period;
+}
+
+static int in_small_grid(int n, int length, int small, int reach, int period) {
+  return n >= length - reach ? n - (length - small) : n < reach ? n : reach + (n - reach) % period;
+}
+
+static int clamped(int n, int length) { return n < 0 ? 0 : n < length ? n : length - 1; }
+
+static void smooth(int nx, int ny, const double *from, double *to) {
+#pragma omp parallel for if (nx * ny > 100000)
+  for (int j = 0; j < ny; j++)
+    for (int i = 0; i < nx; i++) {
+      double sum = 0;
+      for (int n = 0; n < 9; n++)
+        sum += n == 4 ? 0 : from[clamped(j + n / 3 - 1, ny) * nx + clamped(i + n % 3 - 1, nx)];
+      to[j * nx + i] = sum / 8;
+    }
+}
+
+bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny, int passes, report *r) {
+  static const int outputs[KERNEL_COUNT] = {1, 1, 1, 2, FIELD_COUNT, 1, STATE_SIZE};
+  const int reach = kernel == KERNEL_STEP ? RIM : passes;
+  const int width = shortened(nx, reach, PERIOD_X), height = shortened(ny, reach, PERIOD_Y);
+  const size_t cells = (size_t)width * (size_t)height;
+  double *out = allocate_or_fail(r, cells * 2 * STATE_SIZE, sizeof *out);
+  *ref = (reference){kernel, nx, ny, reach, width, height, outputs[kernel], out};
+  if (!out)
+    return false;
+  double *in = out + STATE_SIZE * cells;
+  for (size_t n = 0; n < STATE_SIZE * cells; n++)
+    in[n] = input_value((int)(n / cells), (int)(n % cells) % width, (int)(n % cells) / width);
+  for (size_t n = 0; n < cells; n++) {
+    out[n] = (kernel == KERNEL_SWAP ? 0 : in[n]) +
+             (kernel == KERNEL_SWAP || kernel == KERNEL_ADD ? in[cells + n] : 0);
+    out[cells + n] = in[n];
+  }
+  for (int pass = 0; pass < passes && kernel == KERNEL_FILTER; pass++) {
+    smooth(width, height, in, out);
+    memcpy(in, out, cells * sizeof *in);
+  }
+  if (kernel == KERNEL_STEP)
+    textbook_step(width, height, in, out);
+  return true;
+}
+
+int first_wrong(const reference *ref, int output, int i, int j, const double *values, int count,
+                double tolerance) {
+  const double sod[2][FIELD_COUNT] = {{1, 0, 0, 2.5, 0, 0, 1, sqrt(1.4)},
+                                      {0.125, 0, 0, 0.25, 0, 0, 0.1, sqrt(1.12)}};
+  const double interface = bench_tube(ref->nx, ref->ny).position - 0.5 * (j + 0.5);
+  const int row = in_small_grid(j, ref->ny, ref->small_ny, ref->reach, PERIOD_Y);
+  const double *answers = ref->answers + (size_t)(output * ref->small_ny + row) * (size_t)ref->small_nx;
+  for (int x = i; x < i + count; x++) {
+    const double expected =
+        ref->kernel == KERNEL_FILL   ? x % 4096 + 4096 * (j % 4096)
+        : ref->kernel == KERNEL_INIT ? sod[x + 0.5 > interface][output]
+            : answers[in_small_grid(x, ref->nx, ref->small_nx, ref->reach, PERIOD_X)];
+    if (!(fabs(values[x - i] - expected) <= tolerance))
+      return x;
+  }
+  return -1;
+}

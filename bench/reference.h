@@ -1,0 +1,35 @@
+// The answers that kernels are checked against, worked out with none of the kernels' code.
+//
+// The inputs repeat every few dozen cells. A small grid with the same edges then holds every value
+// that the large one will, so each cell of any grid is checked at little cost.
+#ifndef FLOWINIT_BENCH_REFERENCE_H
+#define FLOWINIT_BENCH_REFERENCE_H
+
+#include "backend.h"
+#include "report.h"
+
+// Primes, so that no tile or pitch is a multiple of them.
+enum { PERIOD_X = 61, PERIOD_Y = 59 };
+#define BENCH_GAMMA 1.4
+#define BENCH_STEP_RATIO 0.125 // dt/dx
+
+// Exact in single precision. Planes 0 to 3 make a smooth flow with some noise.
+double input_value(int plane, int i, int j);
+
+// Sod's states across an oblique line, on cells of size 1.
+shock_tube bench_tube(int nx, int ny);
+
+typedef struct {
+  kernel_kind kernel;
+  int nx, ny, reach, small_nx, small_ny;
+  int outputs;     // how many planes the kernel writes
+  double *answers; // for each output, a small grid; the caller frees them
+} reference;
+
+bool make_reference(reference *, kernel_kind, int nx, int ny, int passes, report *);
+
+// Returns the first of `count` cells from (i, j) that is further than `tolerance` off, or -1.
+int first_wrong(const reference *, int output, int i, int j, const double *values, int count,
+                double tolerance);
+
+#endif

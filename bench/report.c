@@ -1,0 +1,139 @@
+// Results as a table, JSON or CSV, and the winning tiles as a config.
+#include <errno.h>
+#include <jansson.h>
+#include <string.h>
+
+#include "bench.h"
+
+static double cells_of(const result *t) { return (double)t->size.width * t->size.height; }
+static double byte_rate(const result *t) { return t->bytes / t->seconds.median; }
+static double cell_rate(const result *t) { return cells_of(t) * t->passes / t->seconds.median; }
+static const char *variant_of(const result *t) { return t->plain ? "plain" : "tuned"; }
+
+static short_text pair_text(tile pair) {
+  short_text t;
+  snprintf(t.text, sizeof t.text, "%dx%d", pair.width, pair.height);
+  return t;
+}
+
+void print_heading(const options *o, const fields *f) {
+  const device *d = &f->device;
+  if (o->format == AS_CSV)
+    puts("kernel,variant,precision,nx,ny,tile_width,tile_height,passes,bytes,seconds_median,"
+         "seconds_min,seconds_q1,seconds_q3,gb_per_s,gcell_per_s,fraction_of_copy,"
+         "fraction_of_nominal,fits_in_cache,verified");
+  if (o->format != AS_TABLE)
+    return;
+  printf("flowinit-bench %s, %s precision, built with %s\n%s: ", FLOWINIT_VERSION,
+         precision_names[o->precision], d->compiler, d->name);
+  if (f->backend->runtime->is_host)
+    printf("%d thread%s", d->workers, d->workers == 1 ? "" : "s");
+  else
+    printf("driver for %s, nominal %.0f GB/s", d->driver, d->nominal_bandwidth / 1e9);
+  printf(", %s of cache\n\n%-7s%-8s%12s%10s%7s%11s%7s%9s%9s%8s%8s\n", bytes_text((double)d->cache_bytes).text,
+         "kernel", "variant", "grid", "tile", "passes", "median ms", "IQR", "GB/s", "Gcell/s", "of copy",
+         "nominal");
+}
+
+void print_row(const options *o, const fields *f, const result *t) {
+  const double nominal = f->device.nominal_bandwidth, rate = byte_rate(t);
+  const timing *s = &t->seconds;
+  short_text share = {""};
+  if (nominal > 0)
+    snprintf(share.text, sizeof share.text, "%.3f", rate / nominal);
+  if (o->format == AS_TABLE)
+    printf("%-7s%-8s%12s%10s%7d%11.4g%6.1f%%%9.1f %8.3f%8.3f%8s%s\n", kernels[t->kernel].name, variant_of(t),
+           pair_text(t->size).text, pair_text(t->tile).text, t->passes, 1e3 * s->median,
+           100 * (s->q3 - s->q1) / s->median, rate / 1e9, cell_rate(t) / 1e9, rate / t->copy_rate,
+           nominal > 0 ? share.text : "-", t->fits_in_cache ? "  in cache" : "");
+  if (o->format == AS_CSV)
+    printf("%s,%s,%s,%d,%d,%d,%d,%d,%.0f,%g,%g,%g,%g,%g,%g,%g,%s,%s,true\n", kernels[t->kernel].name,
+           variant_of(t), precision_names[o->precision], t->size.width, t->size.height, t->tile.width,
+           t->tile.height, t->passes, t->bytes, s->median, s->min, s->q1, s->q3, rate / 1e9,
+           cell_rate(t) / 1e9, rate / t->copy_rate, share.text, t->fits_in_cache ? "true" : "false");
+  fflush(stdout); // main() looks for an error at the end
+}
+
+// clang-format off
+static json_t *json_result(const options *o, double nominal, const result *t) {
+  const timing *s = &t->seconds;
+  return json_pack("{ss ss ss si si s[ii] si sI s{sf sf sf sf} sf sf sf so? sb sb}",
+      "kernel", kernels[t->kernel].name,
+      "variant", variant_of(t),
+      "precision", precision_names[o->precision],
+      "nx", t->size.width,
+      "ny", t->size.height,
+      "tile", t->tile.width, t->tile.height,
+      "passes", t->passes,
+      "bytes", (json_int_t)t->bytes,
+      "seconds", "median", s->median, "min", s->min, "q1", s->q1, "q3", s->q3,
+      "gb_per_s", byte_rate(t) / 1e9,
+      "gcell_per_s", cell_rate(t) / 1e9,
+      "fraction_of_copy", byte_rate(t) / t->copy_rate,
+      "fraction_of_nominal", nominal > 0 ? json_real(byte_rate(t) / nominal) : NULL,
+      "fits_in_cache", t->fits_in_cache,
+      "verified", true); // a wrong result ends the run before it is timed
+}
+
+static json_t *json_device(const fields *f) {
+  const device *d = &f->device;
+  return json_pack("{ss ss ss ss ss si sI so?}",
+      "name", d->name,
+      "backend", f->backend->runtime->name,
+      "driver", d->driver,
+      "compiler", d->compiler,
+      "version", FLOWINIT_VERSION,
+      f->backend->runtime->is_host ? "threads" : "multiprocessors", d->workers,
+      "cache_bytes", (json_int_t)d->cache_bytes,
+      "nominal_gb_per_s", d->nominal_bandwidth > 0 ? json_real(d->nominal_bandwidth / 1e9) : NULL);
+}
+// clang-format on
+
+// The fastest tuned result of the kernel on the largest grid, or NULL.
+static const result *winner(kernel_kind kernel, const result *results, int count) {
+  const result *best = NULL;
+  for (const result *t = results; t < results + count; t++)
+    if (t->kernel == kernel && !t->plain &&
+        (!best || cells_of(t) > cells_of(best) || (cells_of(t) == cells_of(best) && byte_rate(t) > byte_rate(best))))
+      best = t;
+  return best;
+}
+
+bool print_ending(const options *o, const fields *f, const result *results, int count, report *r) {
+  if (o->format == AS_TABLE) {
+    puts("\nEvery cell of every row's result matched an independent reference.");
+    for (kernel_kind k = 0; k < KERNEL_COUNT && (o->sweeps || o->tile_count > 1); k++) {
+      const result *best = winner(k, results, count);
+      if (best)
+        printf("Fastest %s tile on %s: %s\n", kernels[k].name, pair_text(best->size).text,
+               pair_text(best->tile).text);
+    }
+  }
+  if (o->format != AS_JSON)
+    return true;
+  json_t *list = json_array();
+  bool good = true;
+  for (int n = 0; n < count; n++)
+    good &= json_array_append_new(list, json_result(o, f->device.nominal_bandwidth, &results[n])) == 0;
+  json_t *all = json_pack("{so so}", "device", json_device(f), "results", list);
+  good = good && all && json_dumpf(all, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
+  json_decref(all);
+  return good || fail(r, "cannot print the JSON");
+}
+
+bool save_tiles(const options *o, const fields *f, const result *results, int count, report *r) {
+  FILE *out = fopen(o->tiles_file, "we");
+  if (!out)
+    return fail(r, "cannot write %s: %s", o->tiles_file, strerror(errno));
+  fprintf(out, "# The fastest tiles in %s precision on %s.\ncompute = {\n  tiles = {\n",
+          precision_names[o->precision], f->device.name);
+  for (kernel_kind k = KERNEL_INIT; k < KERNEL_COUNT; k++) {
+    const result *best = winner(k, results, count);
+    if (best)
+      fprintf(out, "    %s%s = [%d, %d];  # %.4g Gcell/s on %s\n", kernels[k].name,
+              best->passes > 1 ? "_chain" : "", best->tile.width, best->tile.height,
+              cell_rate(best) / 1e9, pair_text(best->size).text);
+  }
+  const bool written = fputs("  };\n};\n", out) != EOF;
+  return (fclose(out) == 0 && written) || fail(r, "cannot write %s: %s", o->tiles_file, strerror(errno));
+}

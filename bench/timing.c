@@ -1,0 +1,47 @@
+// Samples a workload on the device's own clock until the spread is small.
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench.h"
+
+enum { FEWEST_SAMPLES = 5, STEADY_SAMPLES = 15, MOST_SAMPLES = 201 };
+static const double SAMPLE_SECONDS = 2e-3, WARM_UP_SECONDS = 0.02, PATIENCE_SECONDS = 0.5;
+static const double SMALL_SPREAD = 0.01; // between the quartiles, as a share of the median
+
+// The seconds that one run takes, among `runs` queued back to back.
+static double take_sample(const workload *w, tile shape, bool plain, int runs) {
+  fields *f = w->fields;
+  if (!f->backend->runtime->is_host)
+    run_workload(w, shape, plain); // keeps the GPU busy while the timed ones are being queued
+  f->backend->runtime->start_timer(&f->device);
+  for (int n = 0; n < runs; n++)
+    run_workload(w, shape, plain);
+  return f->backend->runtime->stop_timer(&f->device) / runs;
+}
+
+static int ascending(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+timing time_workload(const workload *w, tile shape, bool plain) {
+  const device *d = &w->fields->device;
+  int runs = 1;
+  for (double spent = 0; spent < WARM_UP_SECONDS && !*d->failure;) {
+    const double each = fmax(take_sample(w, shape, plain, runs), 1e-7);
+    spent += each * runs;
+    runs = (int)ceil(SAMPLE_SECONDS / each);
+  }
+  double samples[MOST_SAMPLES], spent = 0;
+  timing t = {0};
+  for (int count = 1; count <= MOST_SAMPLES && !*d->failure; count++) {
+    samples[count - 1] = take_sample(w, shape, plain, runs);
+    spent += samples[count - 1] * runs;
+    qsort(samples, (size_t)count, sizeof *samples, ascending);
+    t = (timing){(samples[count / 2] + samples[(count - 1) / 2]) / 2, samples[0], samples[count / 4],
+                 samples[count - 1 - count / 4]};
+    if ((count >= STEADY_SAMPLES && t.q3 - t.q1 < SMALL_SPREAD * t.median) ||
+        (count >= FEWEST_SAMPLES && spent > PATIENCE_SECONDS))
+      break;
+  }
+  return t;
+}
