@@ -9,7 +9,7 @@ enum { MAX_SIZES = 64, MAX_TILES = 256, MAX_PASSES = 1000 };
 
 typedef struct {
   const char *name;
-  int values_moved; // per cell
+  int values_moved;   // per cell
   int planes, inputs; // the first `inputs` planes hold data, and the rest start as NaN
   bool has_plain;
 } kernel_facts;

@@ -6,7 +6,11 @@
 #include "bench.h"
 #include "numerics/grid.h"
 
-enum { SWEEP_STEPS = 4, PLAIN_THREADS = 1024, MAX_TRIALS = 2 * MAX_TILES + SWEEP_STEPS * SWEEP_STEPS + 2 };
+enum {
+  SWEEP_STEPS = 4,
+  PLAIN_THREADS = 1024,
+  MAX_TRIALS = 2 * MAX_TILES + SWEEP_STEPS * SWEEP_STEPS + 2
+};
 
 typedef struct {
   options options;
@@ -21,7 +25,9 @@ typedef struct {
   bool plain;
 } trial;
 
-static bool is_wanted(const bench *b, kernel_kind kernel) { return b->options.kernels >> kernel & 1; }
+static bool is_wanted(const bench *b, kernel_kind kernel) {
+  return b->options.kernels >> kernel & 1;
+}
 
 static int plan_trials(const bench *b, kernel_kind kernel, trial trials[MAX_TRIALS]) {
   const options *o = &b->options;
@@ -33,7 +39,8 @@ static int plan_trials(const bench *b, kernel_kind kernel, trial trials[MAX_TRIA
     trials[count++] = (trial){o->tiles[n], false};
   for (int n = 0; n < SWEEP_STEPS * SWEEP_STEPS && o->sweeps; n++)
     trials[count++] = (trial){{least_int(rule.sweep_width << n / SWEEP_STEPS, rule.max_width),
-                               rule.sweep_height << n % SWEEP_STEPS}, false};
+                               rule.sweep_height << n % SWEEP_STEPS},
+                              false};
   const int tuned_count = count;
   for (int n = 0; n < o->tile_count && kernels[kernel].has_plain; n++)
     if ((int64_t)o->tiles[n].width * o->tiles[n].height <= PLAIN_THREADS)
@@ -55,9 +62,11 @@ static double bytes_needed(const bench *b, tile size) {
 static tile default_size(const bench *b) {
   const fields *f = &b->fields;
   int length = f->backend->runtime->is_host ? 4096 : 8192;
-  while ((double)length * length * (double)f->backend->value_size < 2.0 * (double)f->device.cache_bytes)
+  while ((double)length * length * (double)f->backend->value_size <
+         2.0 * (double)f->device.cache_bytes)
     length += length / 2;
-  while (length > 512 && bytes_needed(b, (tile){length, length}) > 0.8 * (double)f->device.free_bytes)
+  while (length > 512 &&
+         bytes_needed(b, (tile){length, length}) > 0.8 * (double)f->device.free_bytes)
     length -= 512;
   return (tile){length, length};
 }
@@ -66,8 +75,9 @@ static bool check_plan(bench *b) {
   const options *o = &b->options;
   for (const tile *size = o->sizes; size < o->sizes + o->size_count; size++)
     if (bytes_needed(b, *size) > (double)b->fields.device.free_bytes)
-      refuse(&b->report, "a %dx%d grid needs %s, but the device has %s free", size->width, size->height,
-             bytes_text(bytes_needed(b, *size)).text, bytes_text((double)b->fields.device.free_bytes).text);
+      refuse(&b->report, "a %dx%d grid needs %s, but the device has %s free", size->width,
+             size->height, bytes_text(bytes_needed(b, *size)).text,
+             bytes_text((double)b->fields.device.free_bytes).text);
   for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
     for (int n = 0; n < o->tile_count && is_wanted(b, k); n++)
       check_tile(&b->fields, k, o->passes, o->tiles[n], kernels[k].name, &b->report);
@@ -137,12 +147,14 @@ static bool run_bench(bench *b) {
     fprintf(stderr, "flowinit-bench: running on the CPU: %s\n", why_not_gpu.message);
   if (o->size_count == 0)
     o->sizes[o->size_count++] = default_size(b);
-  b->results = allocate_or_fail(&b->report, (size_t)o->size_count * KERNEL_COUNT * MAX_TRIALS, sizeof(result));
+  b->results = allocate_or_fail(&b->report, (size_t)o->size_count * KERNEL_COUNT * MAX_TRIALS,
+                                sizeof(result));
   if (!check_plan(b))
     return false;
   print_heading(o, &b->fields);
   result copy;
-  for (int n = 0; n < o->size_count && is_clean(&b->report) && measure_copy(b, o->sizes[n], &copy); n++)
+  for (int n = 0; n < o->size_count && is_clean(&b->report) && measure_copy(b, o->sizes[n], &copy);
+       n++)
     for (kernel_kind k = 0; k < KERNEL_COUNT && is_clean(&b->report); k++)
       if (is_wanted(b, k))
         measure_kernel(b, k, &copy);

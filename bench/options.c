@@ -8,8 +8,10 @@
 enum { KERNEL = 256, SIZE, PRECISION, BACKEND, TILES, PASSES, JSON, CSV, SAVE_TILES };
 
 static const struct argp_option table[] = {
-    {"kernel", KERNEL, "K,...", 0, "Any of fill, copy, add, swap, init, filter, step (default: all)", 0},
-    {"size", SIZE, "NXxNY,...", 0, "Grids (default: one that fits the device and not its cache)", 0},
+    {"kernel", KERNEL, "K,...", 0,
+     "Any of fill, copy, add, swap, init, filter, step (default: all)", 0},
+    {"size", SIZE, "NXxNY,...", 0, "Grids (default: one that fits the device and not its cache)",
+     0},
     {"precision", PRECISION, "single|double", 0, "The values' type (default: double)", 0},
     {"backend", BACKEND, "auto|cuda|cpu", 0, "Where to measure (default: a GPU if one works)", 0},
     {"tiles", TILES, "WxH,...|all", 0, "Tiles to try in place of the tuned one, or a sweep", 0},
@@ -49,7 +51,8 @@ static void add_kernels(struct argp_state *state, char *list, unsigned *mask) {
     while (n < KERNEL_COUNT && strcasecmp(item, kernels[n].name) != 0)
       n++;
     if (n == KERNEL_COUNT)
-      argp_error(state, "no kernel '%s'; there are fill, copy, add, swap, init, filter and step", item);
+      argp_error(state, "no kernel '%s'; there are fill, copy, add, swap, init, filter and step",
+                 item);
     *mask |= 1U << n;
   }
 }

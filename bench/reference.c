@@ -9,7 +9,8 @@
 double input_value(int plane, int i, int j) {
   static const double means[] = {1, 0.2, -0.1, 3};
   const int x = i % PERIOD_X, y = j % PERIOD_Y;
-  const double wave = sin(2 * M_PI * x / PERIOD_X + plane) * cos(2 * M_PI * y / PERIOD_Y - 2 * plane);
+  const double wave =
+      sin(2 * M_PI * x / PERIOD_X + plane) * cos(2 * M_PI * y / PERIOD_Y - 2 * plane);
   const double noise = (x * x * 37 + y * y * 101 + x * y * 13 + plane * 59) % 211 / 211.0;
   return (float)(means[plane] + 0.4 * wave + 0.05 * noise);
 }
@@ -72,11 +73,13 @@ int first_wrong(const reference *ref, int output, int i, int j, const double *va
                                       {0.125, 0, 0, 0.25, 0, 0, 0.1, sqrt(1.12)}};
   const double interface = bench_tube(ref->nx, ref->ny).position - 0.5 * (j + 0.5);
   const int row = in_small_grid(j, ref->ny, ref->small_ny, ref->reach, PERIOD_Y);
-  const double *answers = ref->answers + (size_t)(output * ref->small_ny + row) * (size_t)ref->small_nx;
+  const double *answers =
+      ref->answers + (size_t)(output * ref->small_ny + row) * (size_t)ref->small_nx;
   for (int x = i; x < i + count; x++) {
     const double expected =
-        ref->kernel == KERNEL_FILL   ? x % 4096 + 4096 * (j % 4096)
-        : ref->kernel == KERNEL_INIT ? sod[x + 0.5 > interface][output]
+        ref->kernel == KERNEL_FILL ? x % 4096 + 4096 * (j % 4096)
+        : ref->kernel == KERNEL_INIT
+            ? sod[x + 0.5 > interface][output]
             : answers[in_small_grid(x, ref->nx, ref->small_nx, ref->reach, PERIOD_X)];
     if (!(fabs(values[x - i] - expected) <= tolerance))
       return x;

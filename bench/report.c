@@ -30,9 +30,9 @@ void print_heading(const options *o, const fields *f) {
     printf("%d thread%s", d->workers, d->workers == 1 ? "" : "s");
   else
     printf("driver for %s, nominal %.0f GB/s", d->driver, d->nominal_bandwidth / 1e9);
-  printf(", %s of cache\n\n%-7s%-8s%12s%10s%7s%11s%7s%9s%9s%8s%8s\n", bytes_text((double)d->cache_bytes).text,
-         "kernel", "variant", "grid", "tile", "passes", "median ms", "IQR", "GB/s", "Gcell/s", "of copy",
-         "nominal");
+  printf(", %s of cache\n\n%-7s%-8s%12s%10s%7s%11s%7s%9s%9s%8s%8s\n",
+         bytes_text((double)d->cache_bytes).text, "kernel", "variant", "grid", "tile", "passes",
+         "median ms", "IQR", "GB/s", "Gcell/s", "of copy", "nominal");
 }
 
 void print_row(const options *o, const fields *f, const result *t) {
@@ -42,15 +42,17 @@ void print_row(const options *o, const fields *f, const result *t) {
   if (nominal > 0)
     snprintf(share.text, sizeof share.text, "%.3f", rate / nominal);
   if (o->format == AS_TABLE)
-    printf("%-7s%-8s%12s%10s%7d%11.4g%6.1f%%%9.1f %8.3f%8.3f%8s%s\n", kernels[t->kernel].name, variant_of(t),
-           pair_text(t->size).text, pair_text(t->tile).text, t->passes, 1e3 * s->median,
-           100 * (s->q3 - s->q1) / s->median, rate / 1e9, cell_rate(t) / 1e9, rate / t->copy_rate,
-           nominal > 0 ? share.text : "-", t->fits_in_cache ? "  in cache" : "");
+    printf("%-7s%-8s%12s%10s%7d%11.4g%6.1f%%%9.1f %8.3f%8.3f%8s%s\n", kernels[t->kernel].name,
+           variant_of(t), pair_text(t->size).text, pair_text(t->tile).text, t->passes,
+           1e3 * s->median, 100 * (s->q3 - s->q1) / s->median, rate / 1e9, cell_rate(t) / 1e9,
+           rate / t->copy_rate, nominal > 0 ? share.text : "-",
+           t->fits_in_cache ? "  in cache" : "");
   if (o->format == AS_CSV)
-    printf("%s,%s,%s,%d,%d,%d,%d,%d,%.0f,%g,%g,%g,%g,%g,%g,%g,%s,%s,true\n", kernels[t->kernel].name,
-           variant_of(t), precision_names[o->precision], t->size.width, t->size.height, t->tile.width,
-           t->tile.height, t->passes, t->bytes, s->median, s->min, s->q1, s->q3, rate / 1e9,
-           cell_rate(t) / 1e9, rate / t->copy_rate, share.text, t->fits_in_cache ? "true" : "false");
+    printf("%s,%s,%s,%d,%d,%d,%d,%d,%.0f,%g,%g,%g,%g,%g,%g,%g,%s,%s,true\n",
+           kernels[t->kernel].name, variant_of(t), precision_names[o->precision], t->size.width,
+           t->size.height, t->tile.width, t->tile.height, t->passes, t->bytes, s->median, s->min,
+           s->q1, s->q3, rate / 1e9, cell_rate(t) / 1e9, rate / t->copy_rate, share.text,
+           t->fits_in_cache ? "true" : "false");
   fflush(stdout); // main() looks for an error at the end
 }
 
@@ -94,7 +96,8 @@ static const result *winner(kernel_kind kernel, const result *results, int count
   const result *best = NULL;
   for (const result *t = results; t < results + count; t++)
     if (t->kernel == kernel && !t->plain &&
-        (!best || cells_of(t) > cells_of(best) || (cells_of(t) == cells_of(best) && byte_rate(t) > byte_rate(best))))
+        (!best || cells_of(t) > cells_of(best) ||
+         (cells_of(t) == cells_of(best) && byte_rate(t) > byte_rate(best))))
       best = t;
   return best;
 }
@@ -114,7 +117,8 @@ bool print_ending(const options *o, const fields *f, const result *results, int 
   json_t *list = json_array();
   bool good = true;
   for (int n = 0; n < count; n++)
-    good &= json_array_append_new(list, json_result(o, f->device.nominal_bandwidth, &results[n])) == 0;
+    good &=
+        json_array_append_new(list, json_result(o, f->device.nominal_bandwidth, &results[n])) == 0;
   json_t *all = json_pack("{so so}", "device", json_device(f), "results", list);
   good = good && all && json_dumpf(all, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
   json_decref(all);
@@ -135,5 +139,6 @@ bool save_tiles(const options *o, const fields *f, const result *results, int co
               cell_rate(best) / 1e9, pair_text(best->size).text);
   }
   const bool written = fputs("  };\n};\n", out) != EOF;
-  return (fclose(out) == 0 && written) || fail(r, "cannot write %s: %s", o->tiles_file, strerror(errno));
+  return (fclose(out) == 0 && written) ||
+         fail(r, "cannot write %s: %s", o->tiles_file, strerror(errno));
 }

@@ -1,4 +1,5 @@
-// Equation numbers are Toro's. A direction `d` is 1 for x or 2 for y: its velocity's place in a state.
+// Equation numbers are Toro's. A direction `d` is 1 for x or 2 for y: its velocity's place in a
+// state.
 #include "textbook_step.h"
 
 #include <math.h>
@@ -16,7 +17,8 @@ typedef struct {
 
 static state primitive_at(const grid *g, int i, int j) {
   const int cells = g->nx * g->ny;
-  const double *u = g->values + (int)(fmin(fmax(j, 0), g->ny - 1) * g->nx + fmin(fmax(i, 0), g->nx - 1));
+  const double *u =
+      g->values + (int)(fmin(fmax(j, 0), g->ny - 1) * g->nx + fmin(fmax(i, 0), g->nx - 1));
   const double density = u[0], vx = u[cells] / density, vy = u[cells + cells] / density;
   const double internal = u[cells + cells + cells] - density * (vx * vx + vy * vy) / 2;
   return (state){{density, vx, vy, (BENCH_GAMMA - 1) * internal}};
@@ -52,12 +54,14 @@ static state flux_behind(const grid *g, int i, int j, int d) {
   const double *l = left.v, *r = right.v;
   const double sound = sqrt(BENCH_GAMMA * fmax(l[3] / l[0], r[3] / r[0]));
   const double offset = fmax(sound, l[d] - r[d] + sound / sqrt(BENCH_GAMMA));
-  const double contact = (r[3] - l[3] - offset * (l[0] * l[d] + r[0] * r[d])) / (-offset * (l[0] + r[0]));
+  const double contact =
+      (r[3] - l[3] - offset * (l[0] * l[d] + r[0] * r[d])) / (-offset * (l[0] + r[0]));
   const double *w = contact > 0 ? l : r, relative = contact > 0 ? -offset : offset;
   const double wave = w[d] + relative;
   const double energy = w[3] / (BENCH_GAMMA - 1) + w[0] * (w[1] * w[1] + w[2] * w[2]) / 2;
   const double u[STATE_SIZE] = {w[0], w[0] * w[1], w[0] * w[2], energy};
-  double star[STATE_SIZE] = {1, w[1], w[2], energy / w[0] + (contact - w[d]) * (contact + w[3] / (w[0] * relative))};
+  double star[STATE_SIZE] = {
+      1, w[1], w[2], energy / w[0] + (contact - w[d]) * (contact + w[3] / (w[0] * relative))};
   star[d] = contact;
   state flux;
   for (int n = 0; n < STATE_SIZE; n++)

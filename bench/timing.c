@@ -37,8 +37,8 @@ timing time_workload(const workload *w, tile shape, bool plain) {
     samples[count - 1] = take_sample(w, shape, plain, runs);
     spent += samples[count - 1] * runs;
     qsort(samples, (size_t)count, sizeof *samples, ascending);
-    t = (timing){(samples[count / 2] + samples[(count - 1) / 2]) / 2, samples[0], samples[count / 4],
-                 samples[count - 1 - count / 4]};
+    t = (timing){(samples[count / 2] + samples[(count - 1) / 2]) / 2, samples[0],
+                 samples[count / 4], samples[count - 1 - count / 4]};
     if ((count >= STEADY_SAMPLES && t.q3 - t.q1 < SMALL_SPREAD * t.median) ||
         (count >= FEWEST_SAMPLES && spent > PATIENCE_SECONDS))
       break;

@@ -7,9 +7,10 @@
 #include "bench.h"
 #include "numerics/grid.h"
 
-const kernel_facts kernels[KERNEL_COUNT] = {
-    {"fill", 1, 1, 0, false}, {"copy", 2, 2, 1, false},  {"add", 3, 2, 2, false}, {"swap", 4, 2, 2, false},
-    {"init", 8, 8, 0, true},  {"filter", 2, 3, 1, true}, {"step", 8, 8, 4, false}};
+const kernel_facts kernels[KERNEL_COUNT] = {{"fill", 1, 1, 0, false}, {"copy", 2, 2, 1, false},
+                                            {"add", 3, 2, 2, false},  {"swap", 4, 2, 2, false},
+                                            {"init", 8, 8, 0, true},  {"filter", 2, 3, 1, true},
+                                            {"step", 8, 8, 4, false}};
 
 band bench_band(tile size) {
   const config c = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
@@ -20,7 +21,8 @@ band bench_band(tile size) {
 bool open_workload(workload *w, fields *f, kernel_kind kernel, tile size, int passes, report *r) {
   const step_clock clocks[2] = {{.speed = 1}}; // every run takes the same step from the same state
   f->band = bench_band(size);
-  *w = (workload){f, kernel, kernel == KERNEL_FILTER ? passes : 1, device_array(f, clocks, sizeof clocks)};
+  *w = (workload){f, kernel, kernel == KERNEL_FILTER ? passes : 1,
+                  device_array(f, clocks, sizeof clocks)};
   w->rows = allocate_or_fail(r, STAGE_BYTES, 1);
   return allocate_planes(f, kernels[kernel].planes, r) &&
          make_reference(&w->reference, kernel, size.width, size.height, w->passes, r);
@@ -43,8 +45,9 @@ static tile run_filter(const workload *w, tile shape, bool plain) {
   for (int n = 0, from = 0; n < trips; n++) {
     const int to = 2 - (trips - n) % 2;
     const bool takes_shape = plain || (reach[n] == 1) == (w->passes == 1);
-    const tile used = f->backend->filter(&f->device, &f->band, f->planes.field[from], f->planes.field[to],
-                                         STENCIL_NEIGHBORS, reach[n], takes_shape ? shape : (tile){0}, plain);
+    const tile used =
+        f->backend->filter(&f->device, &f->band, f->planes.field[from], f->planes.field[to],
+                           STENCIL_NEIGHBORS, reach[n], takes_shape ? shape : (tile){0}, plain);
     first = n == 0 ? used : first;
     from = to;
   }
@@ -85,15 +88,17 @@ static void load_plane(const workload *w, int plane) {
   }
   char *first = f->planes.field[plane];
   for (int done = period.rows; done < f->band.rows; done *= 2)
-    f->backend->runtime->copy_rows(&f->device, first + (size_t)done * period.pitch, period.pitch, first,
-                                   period.pitch, (size_t)period.grid.nx * f->backend->value_size,
+    f->backend->runtime->copy_rows(&f->device, first + (size_t)done * period.pitch, period.pitch,
+                                   first, period.pitch,
+                                   (size_t)period.grid.nx * f->backend->value_size,
                                    (size_t)least_int(done, f->band.rows - done));
 }
 
 static bool check_output(const workload *w, int output, report *r) {
   fields *f = w->fields;
-  const int plane = output + (w->kernel == KERNEL_STEP ? STATE_SIZE
-                                                       : w->kernel == KERNEL_COPY || w->kernel == KERNEL_FILTER);
+  const int plane =
+      output + (w->kernel == KERNEL_STEP ? STATE_SIZE
+                                         : w->kernel == KERNEL_COPY || w->kernel == KERNEL_FILTER);
   // Values are below 4, so a few roundings in each pass stay within this.
   const double tolerance = (f->backend->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) *
                            (w->kernel == KERNEL_STEP ? 16 : 4 * w->passes);

@@ -137,7 +137,8 @@ static bool take_batch(flowinit_run *run, const scheme *s) {
   // The first step is half as long: an initial jump sets off waves faster than any cell's signal.
   scheme first = *s;
   first.cfl /= 2;
-  const batch_end end = run->step == 0 ? take_steps(run, &first, 1) : take_steps(run, s, batch_size(run, s));
+  const batch_end end =
+      run->step == 0 ? take_steps(run, &first, 1) : take_steps(run, s, batch_size(run, s));
   // Steps queued behind a failed one are wasted, so grow back slowly after a recovery.
   run->batch_limit = end == BATCH_DONE ? least_int(2 * run->batch_limit, MAX_BATCH) : 1;
   if (!finish_and_agree(run))

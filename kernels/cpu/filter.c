@@ -77,6 +77,26 @@ VECTORIZED static double filter_patch(const void *context, patch cells) {
   return 0;
 }
 
+// A single pass needs no buffers: only the grid's first and last columns lack a neighbour.
+VECTORIZED static double filter_patch_once(const void *context, patch cells) {
+  const filter_job *job = context;
+  const band *b = job->band;
+  const int last = b->grid.nx - 1, end = cells.i + cells.width;
+  for (int j = cells.j; j < cells.j + cells.height; j++) {
+    const real *const rows[3] = {row_of(job->from, b->pitch, fold_row(b, j - 1)),
+                                 row_of(job->from, b->pitch, j),
+                                 row_of(job->from, b->pitch, fold_row(b, j + 1))};
+    real *to = row_of(job->to, b->pitch, j);
+    // The two edge cells read the row's padding here, which keeps the loop aligned.
+    smooth_row(job->stencil, rows, to, cells.i, end);
+    if (cells.i == 0)
+      to[0] = smoothed_cell(job->stencil, b, job->from, 0, j);
+    if (end > last)
+      to[last] = smoothed_cell(job->stencil, b, job->from, last, j);
+  }
+  return 0;
+}
+
 static double filter_patch_plain(const void *context, patch cells) {
   const filter_job *job = context;
   for (int j = cells.j; j < cells.j + cells.height; j++)
@@ -89,14 +109,18 @@ static double filter_patch_plain(const void *context, patch cells) {
 int OPERATION(filter_reach)(int passes) { return least_int(passes, REACH); }
 
 tile_rule OPERATION(filter_tile_rule)(int passes) {
-  return (tile_rule){1, MAX_WIDTH, MAX_TILE_SIDE, MAX_WIDTH / 8, passes == 1 ? 16 : 64};
+  return passes == 1 ? (tile_rule){1, MAX_TILE_SIDE, MAX_TILE_SIDE, 1024, 16}
+                     : (tile_rule){1, MAX_WIDTH, MAX_TILE_SIDE, MAX_WIDTH / 8, 64};
 }
 
 tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, stencil_kind stencil,
                        int passes, tile shape, bool plain) {
   const filter_job job = {b, from, to, stencil, passes};
-  shape =
-      tile_or(d, shape, passes == 1 ? (tile){MAX_WIDTH, 64} : (tile){MAX_WIDTH / 4, 512}, b->rows);
-  for_each_tile(d, b->grid.nx, all_rows(b), shape, plain ? filter_patch_plain : filter_patch, &job);
+  shape = tile_or(d, shape, passes == 1 ? (tile){8192, 16} : (tile){MAX_WIDTH / 4, 512}, b->rows);
+  for_each_tile(d, b->grid.nx, all_rows(b), shape,
+                plain         ? filter_patch_plain
+                : passes == 1 ? filter_patch_once
+                              : filter_patch,
+                &job);
   return shape;
 }

@@ -29,6 +29,26 @@ static bool read_labelled(const char *path, const char *label, char *value, size
   return found;
 }
 
+// The number that a file starts with, or 0.
+static size_t read_number(const char *path) {
+  FILE *file = fopen(path, "r");
+  if (!file)
+    return 0;
+  char text[32];
+  const size_t number = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+  fclose(file);
+  return number;
+}
+
+// sysconf tells a whole socket's cache, even to a guest with two of its cores. This takes one
+// last-level cache for every eight threads, as on chiplet processors, up to the socket's.
+static size_t reachable_cache(int threads) {
+  const size_t one = 1024 * read_number("/sys/devices/system/cpu/cpu0/cache/index3/size");
+  const size_t reached = one * (size_t)((threads + 7) / 8);
+  const long socket = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  return socket > 0 && (one == 0 || (size_t)socket < reached) ? (size_t)socket : reached;
+}
+
 // A batch job's or a container's limit counts too: past it, the process is killed unwarned.
 static size_t available_memory(void) {
   char text[256], path[320];
@@ -40,12 +60,8 @@ static size_t available_memory(void) {
   for (char *end = text + strlen(text); end; end = strrchr(text, '/')) {
     *end = '\0';
     snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", text + 1);
-    FILE *file = fopen(path, "r");
-    if (!file)
-      continue;
-    const size_t limit = fgets(path, sizeof path, file) ? strtoull(path, NULL, 10) : 0;
+    const size_t limit = read_number(path);
     bytes = limit > 0 && limit < bytes ? limit : bytes;
-    fclose(file);
   }
   return bytes;
 }
@@ -61,8 +77,7 @@ static bool open_cpu(device *d, int index, int threads) {
 #else
   snprintf(d->compiler, sizeof d->compiler, "GCC %d.%d", __GNUC__, __GNUC_MINOR__);
 #endif
-  const long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
-  d->cache_bytes = cache > 0 ? (size_t)cache : 0;
+  d->cache_bytes = reachable_cache(d->workers);
   d->free_bytes = available_memory();
   return true;
 }

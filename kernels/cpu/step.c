@@ -4,7 +4,8 @@
 #include "numerics/rim.h"
 #include "tiles.h"
 
-enum { MAX_WIDTH = 512, MARGIN = 16, ROW_LENGTH = MARGIN + MAX_WIDTH + MARGIN };
+// Most loops start at column -1, so that is the one on a cache line's boundary.
+enum { MAX_WIDTH = 512, MARGIN = 17, ROW_LENGTH = MAX_WIDTH + 48 };
 
 // Four values per cell, for columns -MARGIN and up.
 typedef struct {
@@ -43,15 +44,20 @@ INLINE void put_flux(state_row *row, int i, conserved f) {
   put(row, i, f.density, f.momentum_x, f.momentum_y, f.energy);
 }
 
+INLINE void load_cell(const step_job *job, ptrdiff_t start, int i, state_row *states,
+                      real *volumes) {
+  const conserved u = load_conserved(&job->planes, start + i);
+  const real volume = reciprocal(u.density);
+  volumes[MARGIN + i] = volume;
+  put_state(states, i, to_primitive(job->gas, u, volume));
+}
+
 INLINE void load_row(const step_job *job, patch cells, int j, state_row *states, real *volumes) {
   const ptrdiff_t start = cell_offset(&job->band, cells.i, j);
   INDEPENDENT
-  for (int i = -RIM; i < cells.width + RIM; i++) {
-    const conserved u = load_conserved(&job->planes, start + i);
-    const real volume = reciprocal(u.density);
-    volumes[MARGIN + i] = volume;
-    put_state(states, i, to_primitive(job->gas, u, volume));
-  }
+  for (int i = -1; i < cells.width + RIM; i++)
+    load_cell(job, start, i, states, volumes);
+  load_cell(job, start, -RIM, states, volumes);
 }
 
 INLINE void limit_with(limiter_kind limiter, const real *behind, const real *middle,
@@ -73,23 +79,32 @@ VECTORIZED static void limit_row(limiter_kind limiter, const real *behind, const
     limit_with(LIMITER_FIRST_ORDER, behind, middle, ahead, slopes, count);
 }
 
-INLINE void fluxes_with(flux_kind kind, const step_job *job, bool along_x, const state_row *behind,
+// In two loops: a processor overlaps their iterations better than those of one long chain.
+INLINE void fluxes_with(flux_kind kind, const step_job *job, bool along_y, const state_row *behind,
                         const state_row *ahead, state_row *fluxes, int count) {
+  const int back = along_y ? 0 : 1;
+  _Alignas(64) real offsets[ROW_LENGTH];
   INDEPENDENT
-  for (int i = 0; i < count; i++)
+  for (int i = back - 1; i < count; i++)
+    offsets[i + 1 - back] =
+        outer_wave_offset(job->gas, turned_state(along_y, state_at(behind, i - back)),
+                          turned_state(along_y, state_at(ahead, i)));
+  INDEPENDENT
+  for (int i = back - 1; i < count; i++)
     put_flux(fluxes, i,
-             along_x
-                 ? flux_x(kind, job->gas, state_at(behind, i - 1), state_at(ahead, i), job->ratio_x)
-                 : flux_y(kind, job->gas, state_at(behind, i), state_at(ahead, i), job->ratio_y));
+             flux_given_offset(kind, job->gas, along_y,
+                               turned_state(along_y, state_at(behind, i - back)),
+                               turned_state(along_y, state_at(ahead, i)), offsets[i + 1 - back],
+                               along_y ? job->ratio_y : job->ratio_x));
 }
 
 // Flux i is that through the west, or the south, face of cell i.
-INLINE void flux_row(const step_job *job, bool along_x, const state_row *behind,
+INLINE void flux_row(const step_job *job, bool along_y, const state_row *behind,
                      const state_row *ahead, state_row *fluxes, int count) {
   if (job->scheme->flux == FLUX_HLLC)
-    fluxes_with(FLUX_HLLC, job, along_x, behind, ahead, fluxes, count);
+    fluxes_with(FLUX_HLLC, job, along_y, behind, ahead, fluxes, count);
   else
-    fluxes_with(FLUX_HLL, job, along_x, behind, ahead, fluxes, count);
+    fluxes_with(FLUX_HLL, job, along_y, behind, ahead, fluxes, count);
 }
 
 INLINE void update_row(const step_job *job, patch cells, int j, const state_row *sideways,
@@ -108,7 +123,7 @@ INLINE void update_row(const step_job *job, patch cells, int j, const state_row 
 VECTORIZED static double step_patch(const void *context, patch cells) {
   const step_job job = *(const step_job *)context;
   state_row states[3], slopes_x, slopes_y, west, east, south, north[2], sideways, upward[2];
-  real volumes[3][ROW_LENGTH], fastest[MAX_WIDTH] = {0};
+  _Alignas(64) real volumes[3][ROW_LENGTH], fastest[MAX_WIDTH] = {0};
   load_row(&job, cells, cells.j - 2, &states[0], volumes[0]);
   load_row(&job, cells, cells.j - 1, &states[1], volumes[1]);
 
@@ -134,11 +149,11 @@ VECTORIZED static double step_patch(const void *context, patch cells) {
       put_state(&north[now], i, f.north);
     }
     if (n >= 1)
-      flux_row(&job, false, &north[before], &south, &upward[now], cells.width);
+      flux_row(&job, true, &north[before], &south, &upward[now], cells.width);
     if (n >= 2)
       update_row(&job, cells, j - 1, &sideways, &upward[before], &upward[now], fastest);
     if (n >= 1 && n <= cells.height)
-      flux_row(&job, true, &east, &west, &sideways, cells.width + 1);
+      flux_row(&job, false, &east, &west, &sideways, cells.width + 1);
   }
 
   real speed = 0;
@@ -153,7 +168,7 @@ tile_rule OPERATION(step_tile_rule)(void) {
 
 tile OPERATION(step)(device *d, const band *b, const planes *p, const scheme *s, step_clock *clock,
                      span rows, tile shape) {
-  shape = tile_or(d, shape, (tile){256, 128}, rows.count);
+  shape = tile_or(d, shape, (tile){MAX_WIDTH, 128}, rows.count);
   if (!is_running(*clock, s))
     return shape;
   const step_plan plan = plan_step(*clock, b, s);

@@ -110,7 +110,7 @@ struct march {
           predict_faces(g, states[n], volumes[n], half_slopes(LIMITER, west_of(run, n), run[n]),
                         half_slopes(LIMITER, rise[n], next_rise), ratio_x, ratio_y);
       if (FLUX_BELOW) {
-        const conserved flux = flux_y(FLUX, g, north[n], f.south, ratio_y);
+        const conserved flux = face_flux(FLUX, g, true, north[n], f.south, ratio_y);
         if (UPDATE_BELOW) {
           cells[n] = advanced(cells[n], sideways[n], outflow(flux, from_below[n]));
           fastest = greater(fastest, n < room ? signal_speed(g, cells[n]) : 0);
@@ -123,7 +123,7 @@ struct march {
     if (UPDATE_BELOW)
       store(cells, at - stride);
     if (FLUX_BELOW && GOES_ON) {
-      EACH_CELL through[n] = flux_x(FLUX, g, west_of(east, n), west[n], ratio_x);
+      EACH_CELL through[n] = face_flux(FLUX, g, false, west_of(east, n), west[n], ratio_x);
       EACH_CELL sideways[n] = outflow(east_of(through, n), through[n]);
     }
     at += stride;

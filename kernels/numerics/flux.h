@@ -15,9 +15,7 @@ INLINE real outer_wave_offset(gas g, primitive left, primitive right) {
   return greater(g.root_gamma * isothermal, isothermal + (left.velocity_x - right.velocity_x));
 }
 
-INLINE conserved hllc_flux(gas g, primitive left, primitive right, real ratio) {
-  const real offset = outer_wave_offset(g, left, right);
-
+INLINE conserved hllc_flux(gas g, primitive left, primitive right, real offset, real ratio) {
   // The contact's speed and pressure, as means weighted by each side's impedance. In this form
   // nothing cancels across a large density ratio, and a contact at rest stays exactly at rest.
   const real impedance_left = left.density * offset, impedance_right = right.density * offset;
@@ -61,8 +59,7 @@ INLINE conserved hll_share(gas g, primitive w, real wave, real weight) {
   return share;
 }
 
-INLINE conserved hll_flux(gas g, primitive left, primitive right, real ratio) {
-  const real offset = outer_wave_offset(g, left, right);
+INLINE conserved hll_flux(gas g, primitive left, primitive right, real offset, real ratio) {
   const real slow = lesser(left.velocity_x - offset, 0);
   const real fast = greater(right.velocity_x + offset, 0);
   const real scale = ratio * reciprocal(fast - slow);
@@ -73,19 +70,25 @@ INLINE conserved hll_flux(gas g, primitive left, primitive right, real ratio) {
   return flux;
 }
 
-INLINE conserved flux_x(flux_kind kind, gas g, primitive left, primitive right, real ratio) {
-  return kind == FLUX_HLLC ? hllc_flux(g, left, right, ratio) : hll_flux(g, left, right, ratio);
-}
-
-INLINE primitive transposed(primitive w) {
+// Exchanges x and y if `turns`. A flux in y is the flux in x between turned states, turned back.
+INLINE primitive turned_state(bool turns, primitive w) {
   const primitive t = {w.density, w.velocity_y, w.velocity_x, w.pressure};
-  return t;
+  return turns ? t : w;
 }
 
-INLINE conserved flux_y(flux_kind kind, gas g, primitive below, primitive above, real ratio) {
-  const conserved f = flux_x(kind, g, transposed(below), transposed(above), ratio);
-  const conserved flux = {f.density, f.momentum_y, f.momentum_x, f.energy};
-  return flux;
+// `offset` is the outer_wave_offset of the two states, which have been turned if `along_y`.
+INLINE conserved flux_given_offset(flux_kind kind, gas g, bool along_y, primitive left,
+                                   primitive right, real offset, real ratio) {
+  const conserved f = kind == FLUX_HLLC ? hllc_flux(g, left, right, offset, ratio)
+                                        : hll_flux(g, left, right, offset, ratio);
+  const conserved turned = {f.density, f.momentum_y, f.momentum_x, f.energy};
+  return along_y ? turned : f;
+}
+
+INLINE conserved face_flux(flux_kind kind, gas g, bool along_y, primitive behind, primitive ahead,
+                           real ratio) {
+  const primitive left = turned_state(along_y, behind), right = turned_state(along_y, ahead);
+  return flux_given_offset(kind, g, along_y, left, right, outer_wave_offset(g, left, right), ratio);
 }
 
 #endif

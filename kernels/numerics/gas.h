@@ -25,8 +25,9 @@ typedef struct {
 } cell;
 
 INLINE gas gas_of(const band *b) {
-  const gas g = {(real)b->gamma, (real)sqrt(b->gamma), (real)(b->gamma - 1), (real)(1 / (b->gamma - 1)),
-                 (real)b->weight_x, (real)b->weight_y};
+  const gas g = {(real)b->gamma,       (real)sqrt(b->gamma),
+                 (real)(b->gamma - 1), (real)(1 / (b->gamma - 1)),
+                 (real)b->weight_x,    (real)b->weight_y};
   return g;
 }
 
