@@ -62,8 +62,8 @@ DEVICE void for_my_rows(int nx, int rows, int height, int cells, Work work) {
 // A marching kernel repeats a few rows at each end of a tile, so tall tiles waste least, but the
 // blocks must also come in whole waves. Returns the height, up to `tallest`, that fills each wave.
 template <typename Kernel>
-int balanced_height(device *d, Kernel kernel, int threads, int tiles_across, int rows,
-                    int tallest) {
+static int balanced_height(device *d, Kernel kernel, int threads, int tiles_across, int rows,
+                           int tallest) {
   int per_multiprocessor = 1;
   check(d, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, threads, 0),
         "sizing a tile");
@@ -85,8 +85,8 @@ DEVICE void await_earlier_kernel() {
 }
 
 template <launch_order ORDER = IN_TURN, typename... Parameters, typename... Arguments>
-void launch(device *d, const char *doing, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
-            Arguments... arguments) {
+static void launch(device *d, const char *doing, void (*kernel)(Parameters...), dim3 blocks,
+                   dim3 threads, Arguments... arguments) {
   if (d->failure[0] != '\0')
     return;
   cudaLaunchAttribute overlap = {};

@@ -1,0 +1,56 @@
+"""Fixtures. The environment variable FLOWINIT_BUILD names the build to test (default: build/)."""
+
+import functools
+import os
+
+import pytest
+
+# Tests run side by side, and threads that spin would starve one another.
+os.environ.update(OMP_NUM_THREADS="2", OMP_WAIT_POLICY="passive")
+pytest.register_assert_rewrite("program", "reference")
+
+from library import Failure, Run  # noqa: E402
+
+PRECISIONS = ["double", "single"]
+BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-gpu", action="store_true", help="fail GPU tests, not skip them")
+
+
+@functools.cache
+def why_no_gpu():
+    try:
+        Run({"grid": {"nx": 1, "ny": 1}, "compute": {"backend": "cuda"}}).initialize()
+    except Failure as failure:
+        if "cannot start" not in failure.message:
+            raise
+        return failure.message
+    return None
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and why_no_gpu():
+        (pytest.fail if item.config.getoption("--require-gpu") else pytest.skip)(why_no_gpu())
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=BACKENDS)
+def backend(request):
+    return request.param
+
+
+@pytest.fixture(params=PRECISIONS)
+def precision(request):
+    return request.param
+
+
+@pytest.fixture
+def compute(backend, precision):
+    """A config's `compute` group, for every back end and precision."""
+    return {"backend": backend, "precision": precision}

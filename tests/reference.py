@@ -1,0 +1,141 @@
+"""Independent answers in NumPy, and comparisons that no NaN passes. Arrays are (field, y, x)."""
+
+import numpy as np
+
+from program import SIDES
+
+EPSILON = {"double": 2.0**-52, "single": 2.0**-23}
+WEIGHTS = {
+    "neighbors": np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]]) / 8,
+    "box": np.ones((3, 3)) / 9,
+    "binomial": np.outer([1, 2, 1], [1, 2, 1]) / 16,
+}
+
+
+def assert_close(actual, expected, tolerance):
+    assert np.shape(actual) == np.shape(expected) or np.ndim(expected) == 0
+    assert np.max(np.abs(np.subtract(actual, expected))) <= tolerance
+
+
+def assert_same(actual, expected):
+    if isinstance(expected, dict):
+        assert actual.keys() == expected.keys()
+        actual, expected = list(actual.values()), [expected[name] for name in actual]
+    assert_close(actual, expected, 0)
+
+
+def sides(x, y):
+    return dict(zip(SIDES, (x, x, y, y), strict=True))
+
+
+def random_state(nx, ny, seed=0):
+    """Primitive variables, which single precision holds exactly."""
+    low, high = np.reshape([[0.5, -0.5, -0.5, 0.5], [1.5, 0.5, 0.5, 1.5]], (2, 4, 1, 1))
+    return np.random.default_rng(seed).uniform(low, high, (4, ny, nx)).astype("f4").astype(float)
+
+
+def centres(nx, ny, x=(0, 1), y=(0, 1)):
+    along = [a + (np.arange(n) + 0.5) * (b - a) / n for n, (a, b) in ((nx, x), (ny, y))]
+    return np.meshgrid(*along)
+
+
+def conserved(w, gamma=1.4):
+    density, u, v, pressure = w
+    energy = pressure / (gamma - 1) + density * (u * u + v * v) / 2
+    return np.stack([density, density * u, density * v, energy])
+
+
+def primitive(q, gamma=1.4):
+    u, v = q[1] / q[0], q[2] / q[0]
+    return np.stack([q[0], u, v, (gamma - 1) * (q[3] - q[0] * (u * u + v * v) / 2)])
+
+
+def all_fields(w, gamma=1.4):
+    """In the order of program.FIELDS."""
+    return np.concatenate([conserved(w, gamma), w[1:], [np.sqrt(gamma * w[3] / w[0])]])
+
+
+def transposed(state):
+    return state[[0, 2, 1, 3]].transpose(0, 2, 1)
+
+
+def mirrored(state):
+    return state[:, :, ::-1] * np.reshape([1, -1, 1, 1], (4, 1, 1))
+
+
+def filtered(state, passes, stencil="neighbors", x="outflow", y="outflow"):
+    _, ny, nx = state.shape
+    for _ in range(passes):
+        wide = np.pad(state, ((0, 0), (0, 0), (1, 1)), "wrap" if x == "periodic" else "edge")
+        wide = np.pad(wide, ((0, 0), (1, 1), (0, 0)), "wrap" if y == "periodic" else "edge")
+        weights = np.ndenumerate(WEIGHTS[stencil])
+        state = sum(weight * wide[:, j : j + ny, i : i + nx] for (j, i), weight in weights)
+    return state
+
+
+def with_ghost_columns(w, kind):
+    wide = np.pad(w, ((0, 0), (0, 0), (2, 2)), "wrap" if kind == "periodic" else "symmetric")
+    if kind == "wall":
+        wide[1][:, [0, 1, -2, -1]] *= -1
+    return wide
+
+
+def slope(a, b, limiter):
+    least = np.minimum(abs(a), abs(b))
+    size = {
+        "mc": np.minimum(2 * least, abs(a + b) / 2),
+        "van_leer": 2 * abs(a * b) / (abs(a + b) + 1e-300),
+        "minmod": least,
+        "first_order": 0,
+    }[limiter]
+    return np.where(a * b > 0, np.sign(a) * size, 0)
+
+
+def flux_in_x(left, right, kind, gamma):
+    """Toro's (10.21) and (10.71) to (10.73), with the wave speeds of docs/numerics.md."""
+    hotter = np.sqrt(np.maximum(left[3] / left[0], right[3] / right[0]))
+    offset = np.maximum(np.sqrt(gamma) * hotter, hotter + left[1] - right[1])
+    slow, fast = left[1] - offset, right[1] + offset
+    ql, qr = conserved(left, gamma), conserved(right, gamma)
+    fl, fr = (w[1] * q + [0 * w[3], w[3], 0 * w[3], w[3] * w[1]] for w, q in [(left, ql), (right, qr)])
+    ml, mr = left[0] * (slow - left[1]), right[0] * (fast - right[1])
+    star = (right[3] - left[3] + ml * left[1] - mr * right[1]) / (ml - mr)
+
+    def star_flux(w, q, f, wave, mass):
+        energy = q[3] / w[0] + (star - w[1]) * (star + w[3] / mass)
+        return f + wave * (mass / (wave - star) * np.stack([1 + 0 * star, star, w[2], energy]) - q)
+
+    between = (fast * fl - slow * fr + slow * fast * (qr - ql)) / (fast - slow)
+    if kind == "hllc":
+        between = np.where(
+            star >= 0, star_flux(left, ql, fl, slow, ml), star_flux(right, qr, fr, fast, mr)
+        )
+    return np.where(slow >= 0, fl, np.where(fast <= 0, fr, between))
+
+
+def stepped(w, ratio_x, ratio_y, flux, limiter, x, y, gamma=1.4):
+    """One MUSCL-Hancock step from primitive to conserved variables. The ratios are dt/dx, dt/dy."""
+    wide = transposed(with_ghost_columns(transposed(with_ghost_columns(w, x)), y))
+
+    def slope_and_change(wide, ratio):
+        jumps = np.diff(wide[:, 1:-1])
+        (d, u, _, p), s = wide[:, 1:-1, 1:-1], slope(jumps[..., :-1], jumps[..., 1:], limiter)
+        return s, -ratio / 2 * (u * s + [d * s[1], s[3] / d, 0 * d, gamma * p * s[1]])
+
+    def net_flux(centre, s):
+        east, west = (centre + s / 2)[:, 1:-1, :-1], (centre - s / 2)[:, 1:-1, 1:]
+        return np.diff(flux_in_x(east, west, flux, gamma))
+
+    slope_x, change_x = slope_and_change(wide, ratio_x)
+    slope_y, change_y = slope_and_change(transposed(wide), ratio_y)
+    centre = wide[:, 1:-1, 1:-1] + change_x + transposed(change_y)
+    upward = transposed(net_flux(transposed(centre), slope_y))
+    return conserved(w, gamma) - ratio_x * net_flux(centre, slope_x) - ratio_y * upward
+
+
+def sod_density(speed):
+    """At speeds x/t, from Toro's star values."""
+    sound, velocity, behind, ahead = np.sqrt(1.4), 0.92745262, 0.42631943, 0.26557371
+    fan = np.clip((5 - speed / sound) / 6, behind**0.2, 1) ** 5
+    shock = velocity * ahead / (ahead - 0.125)
+    return np.select([speed < velocity, speed < shock], [fan, ahead], 0.125)

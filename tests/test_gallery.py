@@ -1,0 +1,73 @@
+"""The shipped configs, and what their problems are known to show."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from library import Run
+from program import CONSERVED, ROOT, flowinit
+from reference import assert_close, assert_same, centres, transposed
+
+NAMES = sorted(path.name for path in (ROOT / "configs").glob("*.cfg"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_runs_and_draws_a_picture(backend, name):
+    run = Run(name, solver={"max_steps": 3}, compute={"backend": backend}).execute()
+    assert run.summary()["steps"] == 3 and np.isfinite(run.fields()).all()
+    assert list(Path("out").glob("*_000001.png"))
+
+
+def test_list_describes_each():
+    described = dict(line.split(None, 1) for line in flowinit("--list").stdout.splitlines()[1:])
+    assert list(described) == NAMES and min(map(len, described.values())) > 20
+
+
+def test_the_vortex_converges_at_second_order(compute):
+    def errors(cells):
+        groups = {"grid": {"nx": cells, "ny": cells}, "solver": {"end_time": 1}}
+        run = Run("vortex.cfg", **groups, output={"images": []}, compute=compute).execute()
+        x, y = centres(4 * cells, 4 * cells, (-11, 9), (-11, 9))
+        temperature = 1 - 0.4 * 25 / (8 * 1.4 * np.pi**2) * np.exp(1 - x * x - y * y)
+        exact = (temperature**2.5).reshape(cells, 4, cells, 4).mean((1, 3))
+        reported = run.summary()["error"]
+        assert_close(reported["density"]["l1"] / np.abs(run.get("density") - exact).mean(), 1, 0.02)
+        return np.array([norms["l1"] for norms in reported.values()])
+
+    assert (np.log2(errors(80) / errors(160)) >= 1.8).all()
+
+
+@pytest.mark.slow
+def test_the_implosion_equals_its_transpose(compute):
+    run = Run("implosion.cfg", grid={"nx": 64, "ny": 64}, compute=compute).initialize().advance(2.5)
+    fields = run.fields(CONSERVED)
+    assert_same(fields, transposed(fields))
+    assert np.ptp(fields[0]) > 0.2
+
+
+def test_the_double_mach_reflections_incident_shock_is_in_place(compute):
+    run = Run("double_mach.cfg", grid={"nx": 240, "ny": 60}, compute=compute)
+    density = run.initialize().advance(0.2).get("density")
+    x, y = centres(240, 60, (0, 4))
+    near = x > 2.7  # here, in the upper rows, the incident shock is the only wave
+    front = 2.7 + (near * (density - 1.4) / (8 - 1.4)).sum(1) / 60
+    assert_close(front[45:], 1 / 6 + (y[45:, 0] + 20 * 0.2) / np.sqrt(3), 1 / 60)
+
+
+@pytest.mark.parametrize("flux, passes", [("hll", True), ("hllc", False)])
+def test_only_hll_passes_quirks_test(compute, flux, passes):
+    run = Run("quirk.cfg", solver={"flux": flux}, compute=compute).initialize().advance(0.4)
+    spread = np.ptp(run.get("pressure") / run.get("density") ** (5 / 3), axis=0).max()
+    assert spread < 0.05 if passes else spread > 0.05
+
+
+@pytest.mark.slow
+def test_the_sedov_shock_has_the_similarity_solutions_radius(backend):
+    run = Run("sedov.cfg", grid={"nx": 160, "ny": 160}, compute={"backend": backend}).initialize()
+    energy = run.summary()["totals"]["initial"]["energy"]
+    density = run.advance(0.1).get("density")
+    assert_same(density, density[::-1].T)
+    radius = np.hypot(*centres(160, 160, (-0.5, 0.5), (-0.5, 0.5)))
+    # For gamma = 1.4 in two dimensions, the radius is within 1% of (E t^2 / density)^(1/4).
+    assert_close(radius[density > 0.9 * density.max()].mean(), (energy * 0.1**2) ** 0.25, 2 / 160)

@@ -1,0 +1,158 @@
+"""The Euler step against NumPy, and its conservation, symmetry and robustness."""
+
+import numpy as np
+import pytest
+
+from library import FAILED, Failure, Run
+from program import CONSERVED, PRIMITIVE, read_fields, snapshots
+from reference import (
+    EPSILON,
+    assert_close,
+    assert_same,
+    mirrored,
+    random_state,
+    sides,
+    stepped,
+    transposed,
+)
+
+FLUXES = ["hllc", "hll"]
+LIMITERS = ["mc", "van_leer", "minmod", "first_order"]
+
+
+def prepared(compute, state, x="wall", y="wall", cell=(1, 1), **solver):
+    _, ny, nx = state.shape
+    grid = {"nx": nx, "ny": ny, "x": [0, nx * cell[0]], "y": [0, ny * cell[1]]}
+    config = {"grid": grid, "boundary": sides(x, y), "solver": solver}
+    return Run(config, compute=compute).initialize(state)
+
+
+def tube(left, right, **more):
+    states = [dict(zip(("density", "velocity_x", "pressure"), s, strict=True)) for s in (left, right)]
+    return {"shock_tube": {"left": states[0], "right": states[1], **more}}
+
+
+@pytest.mark.parametrize("flux", FLUXES)
+@pytest.mark.parametrize("limiter", LIMITERS)
+@pytest.mark.parametrize("x, y", [("wall", "periodic"), ("periodic", "outflow"), ("outflow", "wall")])
+def test_one_step_matches_numpy(compute, flux, limiter, x, y):
+    state = random_state(131, 37)
+    state[1] += np.linspace(-3, 3, 131).round(1) * (x != "periodic")  # supersonic both ways
+    run = prepared(compute, state, x, y, (1, 0.7), flux=flux, limiter=limiter).advance(0.02)
+    assert run.summary()["steps"] == 1
+    expected = stepped(state, 0.02, 0.02 / 0.7, flux, limiter, x, y)
+    assert_close(run.fields(CONSERVED), expected, 64 * EPSILON[compute["precision"]])
+
+
+def test_time_step_sums_both_directions_and_the_first_is_halved(compute):
+    state = np.reshape([1.4, 2, -3, 1], (4, 1, 1)) * np.ones((4, 5, 6))  # the sound speed is 1
+    run = prepared(compute, state, "periodic", "periodic", (0.5, 2), max_steps=3, cfl=0.6).advance()
+    assert_close(run.summary()["time"], 2.5 * 0.6 / (3 / 0.5 + 4 / 2), 4 * EPSILON[compute["precision"]])
+
+
+def test_a_direction_one_cell_wide_does_not_limit_the_step(compute):
+    state = random_state(50, 1)
+    row = prepared(compute, state, cell=(1, 1e-6), max_steps=20).advance()
+    square = prepared(compute, state, max_steps=20).advance()
+    column = prepared(compute, transposed(state), cell=(1e-6, 1), max_steps=20).advance()
+    assert row.summary()["time"] == square.summary()["time"] > 1
+    assert_same(column.fields(CONSERVED), transposed(row.fields(CONSERVED)))
+
+
+@pytest.mark.parametrize("flux", FLUXES)
+@pytest.mark.parametrize("limiter", LIMITERS)
+def test_symmetry_is_exact(compute, flux, limiter):
+    def result(state):
+        run = prepared(compute, state, max_steps=12, flux=flux, limiter=limiter)
+        return run.advance().fields(CONSERVED)
+
+    state = random_state(67, 35)
+    for turn in (mirrored, transposed):
+        assert_same(result(turn(state)), turn(result(state)))
+
+
+def test_hllc_keeps_a_contact_at_rest(compute):
+    state = random_state(30, 20) * np.reshape([1, 0, 0, 0], (4, 1, 1))
+    state[3] = 1
+    assert_same(prepared(compute, state, max_steps=30).advance().get("density"), state[0])
+
+
+@pytest.mark.parametrize("nx, ny", [(1, 1), (2, 2), (1021, 3), (3, 70000)])
+def test_any_size_has_the_cpus_bits(compute, nx, ny):
+    state, tiles = random_state(nx, ny), {"tiles": {"step": [28, 1]}}
+    expected = prepared(compute | {"backend": "cpu"}, state, max_steps=3).advance().fields()
+    assert_same(prepared(compute | tiles, state, max_steps=3).advance().fields(), expected)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_cases_keep_totals_and_positivity_with_any_tile(compute, seed):
+    random = np.random.default_rng(seed)
+    nx, ny, width, height = random.integers(2, [200, 70, 100, 40]).tolist()
+    x, y = random.choice(["wall", "periodic"], 2)
+    solver = {"flux": FLUXES[seed % 2], "limiter": LIMITERS[seed // 2 % 4], "max_steps": 20}
+    state = random_state(nx, ny, seed) ** np.reshape([8, 1, 1, 8], (4, 1, 1))  # ratios of 6,000
+    tiles = {"tiles": {"step": [2 * width, height]}} if seed % 3 else {}
+    run = prepared(compute | tiles | {"threads": 3}, state, x, y, (1, 1.3), **solver)
+    before, after = run.fields(CONSERVED), run.advance().fields(CONSERVED)
+
+    kept = [True, x == "periodic", y == "periodic", True]
+    rounding = 8 * EPSILON[compute["precision"]] * before[3].mean()
+    assert_close(after.mean((1, 2))[kept], before.mean((1, 2))[kept], rounding)
+    assert (run.fields(["density", "pressure"]) > 0).all()
+    totals = run.summary()["totals"]["final"]
+    assert_close(np.array(list(totals.values())) / (nx * ny * 1.3), after.mean((1, 2)), 1e-13)
+    plain = prepared(compute | {"backend": "cpu", "threads": 1}, state, x, y, (1, 1.3), **solver)
+    assert_same(after, plain.advance().fields(CONSERVED))
+    assert totals == plain.summary()["totals"]["final"]
+
+
+HARD_CASES = {
+    "vacuum": ((1, -20, 0.4), (1, 20, 0.4), 0.02),
+    "mach_400": ((1, -300, 1), (1, 300, 1), 0.001),
+    "collision": ((1, 300, 1), (1, -300, 1), 0.002),
+    "leblanc": ((1, 0, 0.0667), (1e-3, 0, 6.67e-11), 0.6),
+}
+
+
+@pytest.mark.parametrize("flux", FLUXES)
+@pytest.mark.parametrize("case", HARD_CASES)
+def test_hard_flows_stay_positive_and_conserve_between_walls(compute, flux, case):
+    left, right, end = HARD_CASES[case]
+    config = {"grid": {"nx": 48, "ny": 40}, "initial": tube(left, right, angle=30)}
+    config |= {"boundary": sides("wall", "wall"), "solver": {"flux": flux}}
+    run = Run(config, compute=compute).initialize().advance(end)
+    assert (run.fields(["density", "pressure"]) > 0).all()
+    totals = run.summary()["totals"]
+    for name in ("mass", "energy"):
+        ratio = totals["final"][name] / totals["initial"][name]
+        assert_close(ratio, 1, 16 * EPSILON[compute["precision"]])
+    on_cpu = Run(config, compute=compute | {"backend": "cpu"}).initialize().advance(end)
+    assert_same(run.fields(), on_cpu.fields())
+    assert run.summary()["recoveries"] == on_cpu.summary()["recoveries"]
+    assert run.summary()["recoveries"] > 0 or (case, flux) != ("mach_400", "hll")
+
+
+def test_a_flow_past_saving_names_its_cell_and_leaves_the_last_good_state(backend):
+    """Gas streams away from a wall until its density leaves single precision's range."""
+    config = {"grid": {"nx": 40, "ny": 1}, "initial": tube((1e-28, 9, 1e-28), (1e-28, 9, 1e-28))}
+    config |= {"boundary": {"left": "wall"}, "solver": {"end_time": 5}}
+    run = Run(config, compute={"backend": backend, "precision": "single"})
+    with pytest.raises(Failure, match=r"step \d+, from time 0\.\d+, leaves cell \(\d+, 0\)") as error:
+        run.execute()
+    assert error.value.status == FAILED and str(snapshots()[1]) in error.value.message
+    saved = read_fields(snapshots()[1])
+    assert_same([saved[name] for name in PRIMITIVE], run.fields(PRIMITIVE))
+    assert (saved["density"] > 0).all() and saved["density"].min() < 1e-29
+
+
+@pytest.mark.slow
+def test_a_tall_thin_grid_repeats_a_single_column(backend):
+    def density(nx):
+        config = {"grid": {"nx": nx, "ny": 600000, "y": [0, 1e-6]}, "filter": {"passes": 3}}
+        config |= {"initial": {"shock_tube": {"angle": 90}}}
+        run = Run(config, compute={"backend": backend, "precision": "single"})
+        return run.initialize().filter().advance(2e-12).get("density")
+
+    wide = density(8)
+    assert_close(wide, density(1).repeat(8, 1), 1e-6)
+    assert len(np.unique(wide)) > 6
