@@ -1,4 +1,7 @@
-add_executable(flowinit-bench main.c options.c reference.c report.c textbook_step.c timing.c
-               workload.c)
-target_link_libraries(flowinit-bench PRIVATE flowinit_core)
+add_library(flowinit_workload STATIC reference.c textbook_step.c workload.c)
+target_include_directories(flowinit_workload PUBLIC .)
+target_link_libraries(flowinit_workload PUBLIC flowinit_core)
+
+add_executable(flowinit-bench main.c options.c report.c timing.c)
+target_link_libraries(flowinit-bench PRIVATE flowinit_workload)
 target_link_options(flowinit-bench PRIVATE LINKER:--as-needed)

@@ -1,0 +1,31 @@
+# Bash completion for flowinit and flowinit-bench. Options and keys come from the programs' help.
+
+_flowinit() {
+  local program=$1 word=$2 before=$3 choices=""
+  case $before in
+    -c | --config)
+      choices=$("$program" --list | grep -o '^  [^ ]*')
+      compopt -o plusdirs -o filenames 2>/dev/null
+      ;;
+    -s | --set)
+      choices=$("$program" --help-config | sed -n 's/^\([a-z_.]*\)$/\1=/p')
+      compopt -o nospace 2>/dev/null
+      ;;
+    --backend) choices="auto cuda cpu" ;;
+    --kernel) choices="fill copy add swap init filter step" ;;
+    --precision) choices="single double" ;;
+    --tiles) choices="all" ;;
+    --restart) choices="latest" ;;
+    -o | --output | --size | --passes | --save-tiles) ;;
+    *) choices=$("$program" --usage | grep -o -- '--[a-z-]*') ;;
+  esac
+  mapfile -t COMPREPLY < <(
+    compgen -W "$choices" -- "$word"
+    case $before in
+      -c | --config) compgen -f -X '!*.cfg' -- "$word" ;;
+      --restart) compgen -f -- "$word" ;;
+    esac
+  )
+}
+
+complete -o default -F _flowinit flowinit flowinit-bench

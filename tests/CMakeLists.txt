@@ -1,0 +1,28 @@
+# The programs that pytest runs or preloads.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+foreach(name test_riemann test_verification test_cuda_failure)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE flowinit_workload PkgConfig::CMOCKA)
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
+endforeach()
+
+add_library(faulty_disk MODULE faulty_disk.c)
+target_link_libraries(faulty_disk PRIVATE ${CMAKE_DL_LIBS})
+
+if(FLOWINIT_HAS_CUDA)
+  foreach(precision single double)
+    add_executable(test_rounding_${precision} test_rounding.cu)
+    target_include_directories(test_rounding_${precision} PRIVATE ../kernels)
+  endforeach()
+  target_compile_definitions(test_rounding_single PRIVATE FLOWINIT_SINGLE)
+  add_executable(device_mass ../examples/device_mass.cu)
+  target_link_libraries(device_mass PRIVATE flowinit)
+endif()
+
+if(FLOWINIT_FUZZ)
+  foreach(name fuzz_config fuzz_formula)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE flowinit_core)
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

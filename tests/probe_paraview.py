@@ -1,0 +1,17 @@
+"""Run by pvpython: prints, as JSON, what ParaView finds in an index at the points given."""
+
+import json
+import sys
+
+from paraview import servermanager, simple
+
+reader = simple.OpenDataFile(sys.argv[1])
+found = {"times": list(reader.TimestepValues), "values": []}
+probe = simple.ProbeLocation(Input=reader, ProbeType="Fixed Radius Point Source")
+for time, x, y in json.loads(sys.argv[2]):
+    probe.ProbeType.Center = [x, y, 0]
+    probe.UpdatePipeline(time)
+    data = servermanager.Fetch(probe).GetPointData()
+    found["values"].append({name: data.GetArray(name).GetTuple(0) for name in reader.CellData.keys()})  # noqa: SIM118
+found["bounds"] = reader.GetDataInformation().GetBounds()
+print(json.dumps(found))

@@ -1,0 +1,32 @@
+// A CUDA call that fails is named, and fails the run. Needs a GPU.
+#include "unit.h"
+
+#include "bench.h"
+
+static void expect_failure(fields *f, const char *operation) {
+  report r = {0};
+  assert_false(finish_device(f, &r));
+  assert_int_equal(r.status, FLOWINIT_FAILED);
+  assert_non_null(strstr(r.message, operation));
+  close_device(f);
+}
+
+TEST(a_failed_allocation_is_named) {
+  fields f = {.backend = &cuda_backend_double};
+  size_t pitch;
+  assert_true(cuda_runtime.open(&f.device, 0, 0));
+  assert_null(cuda_runtime.allocate_rows(&f.device, 1 << 20, 1 << 24, &pitch));
+  expect_failure(&f, "CUDA failed while allocating GPU memory");
+}
+
+TEST(a_failed_launch_is_named) {
+  fields f = {.backend = &cuda_backend_double, .band = bench_band((tile){8, 8})};
+  assert_true(cuda_runtime.open(&f.device, 0, 0));
+  f.backend->stream(&f.device, &f.band, KERNEL_FILL, NULL, NULL, (tile){1 << 20, 1});
+  expect_failure(&f, "CUDA failed while starting a streaming kernel");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_failed_allocation_is_named), cmocka_unit_test(a_failed_launch_is_named)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

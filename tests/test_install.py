@@ -1,0 +1,85 @@
+"""Installs, packages, and programs built on them. Each lies outside the checkout."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from program import BUILD, ROOT, call
+
+pytestmark = pytest.mark.install
+EXAMPLES = ROOT / "examples"
+
+
+def build(source, folder, *options):
+    call("cmake", "-S", source, "-B", folder, *options)
+    call("cmake", "--build", folder, "--parallel", os.cpu_count())
+
+
+def assert_runs_sod(prefix):
+    prefix = Path(prefix).resolve()
+    Path("empty").mkdir()
+    done = call(prefix / "bin" / "flowinit", "-c", "sod.cfg", cwd="empty")
+    assert str(prefix / "share" / "flowinit" / "sod.cfg") in done.stderr
+    assert Path("empty/out/sod_000010.vtkhdf").exists()
+    call(prefix / "bin" / "flowinit-bench", "--kernel", "copy", "--size", "64x64")
+
+
+def assert_finds_the_shock(program, **options):
+    assert call(program, **options).stdout.endswith("the shock is at x = 0.85\n")
+
+
+def test_a_moved_install_serves_users_cmake_and_pkg_config():
+    call("cmake", "--install", BUILD, "--prefix", Path.cwd() / "first")
+    prefix = Path(shutil.move("first", "moved")).resolve()
+    assert_runs_sod(prefix)
+    assert "cholla" in call("/usr/bin/python3", prefix / "bin" / "flowinit_export.py", "--help").stdout
+    for program in ("flowinit", "flowinit-bench"):
+        page = call("man", "--warnings", "-M", prefix / "share" / "man", program)
+        assert "EXIT STATUS" in page.stdout and "warning" not in page.stderr
+        assert (prefix / "share" / "bash-completion" / "completions" / program).exists()
+
+    build(EXAMPLES, "found", f"-DCMAKE_PREFIX_PATH={prefix}")
+    assert_finds_the_shock("found/shock_position")
+    (folder,) = prefix.glob("**/pkgconfig")
+    flags = call("pkg-config", "--cflags", "--libs", "flowinit", env={"PKG_CONFIG_PATH": folder})
+    for compiler in (["cc", "-std=c99"], ["c++", "-xc++"]):
+        call(*compiler, "-Wall", "-pedantic", "-Werror", EXAMPLES / "shock_position.c", *flags.stdout.split())
+        assert_finds_the_shock("./a.out", env={"LD_LIBRARY_PATH": folder.parent})
+
+
+def package(generator, pattern):
+    call("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", Path.cwd())
+    (made,) = Path.cwd().glob(pattern)
+    return made
+
+
+def test_the_deb():
+    deb = package("DEB", "*.deb")
+    depends = call("dpkg-deb", "--field", deb, "Depends").stdout
+    assert all(name in depends for name in ("libhdf5", "libconfig", "libjansson", "libpng", "libgomp"))
+    assert "cuda" not in depends and "nvidia" not in depends
+    call("apt-get", "install", "--simulate", "--no-install-recommends", deb)
+    call("dpkg-deb", "--extract", deb, "root")
+    assert_runs_sod("root/usr")
+
+
+def test_the_tarball():
+    call("tar", "xf", package("TGZ", "*.tar.gz"), "--one-top-level=unpacked", "--strip-components=1")
+    assert_runs_sod("unpacked")
+
+
+def test_a_clone_builds_with_clang_and_without_cuda():
+    call("git", "clone", ROOT.as_uri(), "clone")
+    build("clone", "built", "-DCMAKE_C_COMPILER=clang", "-DFLOWINIT_CUDA=OFF", "-DFLOWINIT_WERROR=ON")
+    call("cmake", "--install", "built", "--prefix", Path.cwd() / "prefix")
+    shutil.rmtree("clone")
+    assert_runs_sod("prefix")
+    call(BUILD / "flowinit", "-c", "sod.cfg")
+    assert Path("out/sod_000010.vtkhdf").read_bytes() == Path("empty/out/sod_000010.vtkhdf").read_bytes()
+
+
+def test_fetch_content():
+    build(EXAMPLES, "fetched", f"-DFLOWINIT_URL={ROOT.as_uri()}", "-DFLOWINIT_CUDA=OFF")
+    assert_finds_the_shock("fetched/shock_position")

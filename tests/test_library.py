@@ -1,0 +1,84 @@
+"""The promises of flowinit.h, and the tests that are written in C and CUDA."""
+
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from library import BAD_INPUT, Failure, Run
+from program import BUILD, CONSERVED, PRIMITIVE, ROOT, call, indexed, read_fields, snapshots
+from reference import all_fields, assert_close, assert_same, conserved, random_state
+
+FLOW = {"name": "flow", "grid": {"nx": 23, "ny": 9}}
+STATE = random_state(23, 9)
+
+
+@pytest.mark.parametrize(
+    "program",
+    ["test_riemann", "test_verification"]
+    + [pytest.param(name, marks=pytest.mark.gpu) for name in ("test_cuda_failure", "test_rounding_single", "test_rounding_double")],
+)
+def test_unit_program(program):
+    call(BUILD / program)
+
+
+@pytest.mark.gpu
+def test_the_cuda_example_reads_the_device_pointer():
+    assert call(BUILD / "device_mass").stdout == "mean density 0.562500\n"
+
+
+def test_only_the_headers_functions_are_exported():
+    declared = re.findall(r"^\w.*?(flowinit_\w+)\(", (ROOT / "src" / "flowinit.h").read_text(), re.M)
+    exported = call("nm", "-D", "--defined-only", "-j", BUILD / "libflowinit.so").stdout.split()
+    assert sorted(exported) == sorted(declared)
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0], [1, 0, 3, 2]])
+@pytest.mark.parametrize("names, values", [(PRIMITIVE, STATE), (CONSERVED, conserved(STATE))])
+def test_setting_a_whole_state_in_any_order(backend, order, names, values):
+    run = Run(FLOW, compute={"backend": backend}).initialize().advance(0.01)
+    for n in order:
+        run.set(names[n], values[n])
+    assert_close(run.fields(), all_fields(STATE), 1e-14)
+
+
+def test_only_write_snapshot_writes_and_nothing_prints(backend, capfd):
+    run = Run(FLOW, compute={"backend": backend}).initialize(STATE).filter().advance(0.01)
+    assert not os.listdir()
+    run.do("write_snapshot").advance(0.02).do("write_snapshot")
+    assert [time for time, _ in indexed("out/flow.xmf2")] == [0.01, 0.02]
+    assert_same(list(read_fields(snapshots()[1]).values()), run.fields())
+    assert capfd.readouterr() == ("", "")
+
+
+def test_runs_in_different_threads_share_nothing():
+    def result(gamma):
+        run = Run(FLOW, gas={"gamma": gamma}, compute={"backend": "cpu"})
+        return run.initialize(STATE).advance(0.5).fields()
+
+    gammas = np.linspace(1.1, 2, 8)
+    with ThreadPoolExecutor(4) as pool:
+        assert_same(list(pool.map(result, gammas)), list(map(result, gammas)))
+
+
+@pytest.mark.parametrize(
+    "misuse, cause",
+    [
+        (lambda run: Run(FLOW).advance(1), "flowinit_initialize"),
+        (lambda run: run.get("entropy"), "no field"),
+        (lambda run: run.set("density", STATE), "23 x 9 values"),
+        (lambda run: run.set("sound_speed", STATE[0]), "follows from"),
+        (lambda run: run.advance(float("nan")), "cannot advance"),
+        (lambda run: run.advance(0.1).advance(0.05), "cannot advance"),
+        (lambda run: run.set("pressure", -STATE[3]).advance(1), r"cell \(0, 0\)"),
+        (lambda run: run.do("view_field", b"density", None), "NULL"),
+    ],
+)
+def test_misuse_gets_a_status_and_the_run_lives_on(misuse, cause):
+    run = Run(FLOW).initialize()
+    with pytest.raises(Failure, match=cause) as error:
+        misuse(run)
+    assert error.value.status == BAD_INPUT
+    assert run.initialize().advance(0.01).summary()["time"] == 0.01

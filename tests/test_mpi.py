@@ -1,0 +1,143 @@
+"""Any number of ranks gives one process's files. The MPI build lies beside the other, as BUILD-mpi."""
+
+import json
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from program import BUILD, PRIMITIVE, attribute, call, contents, flowinit, read_fields, sets, snapshots, start, write_config
+from reference import assert_same, random_state, sides
+
+pytestmark = pytest.mark.mpi
+PROGRAM = Path(f"{BUILD}-mpi") / "flowinit"
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--quiet", "--timeout", "120"]
+MPIRUN += ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "mpi_yield_when_idle", "1"]
+MPIRUN += ["--mca", "btl_vader_single_copy_mechanism", "none"]  # containers forbid it
+
+NOISE = {"density": "1 + random()", "velocity_x": "y", "velocity_y": "x - random()", "pressure": 1}
+INFLOW = {"where": "abs(y - 0.2) < 0.1 + t", "density": 2, "velocity_x": 3, "pressure": 2}
+CASES = {
+    "segments": {
+        "grid": {"nx": 37, "ny": 23},
+        "initial": {"regions": [NOISE], "samples": 2},
+        "filter": {"passes": 29},
+        "boundary": {"left": [{"type": "wall"}, INFLOW], "bottom": "wall"},
+        "solver": {"end_time": 0.1},
+        "exact": {"density": "1 + x * y"},
+        "output": {"interval": 0.04, "images": ["density", "vorticity"]},
+    },
+    "thin periodic bands": {
+        "grid": {"nx": 131, "ny": 11},
+        "initial": {"regions": [NOISE]},
+        "filter": {"passes": 13, "variables": "primitive", "stencil": "binomial"},
+        "boundary": sides("periodic", "periodic"),
+        "solver": {"end_time": 0.02},
+        "compute": {"precision": "single"},
+    },
+    "recoveries": {
+        "grid": {"nx": 48, "ny": 41},
+        "initial": {"shock_tube": {"angle": 30, "left": {"velocity_x": -300}, "right": {"density": 1, "velocity_x": 300}}},
+        "boundary": sides("wall", "wall"),
+        "solver": {"end_time": 0.001, "flux": "hll"},
+    },
+    "tube along y": {
+        "grid": {"nx": 3, "ny": 101, "y": [0, 1]},
+        "initial": {"shock_tube": {"angle": 90}},
+        "solver": {"end_time": 0.1},
+    },
+    "file": {"grid": {"nx": 19, "ny": 13}, "initial": {"file": "start.h5"}, "solver": {"end_time": 0.05}},
+}
+RANKS = [("cpu", n) for n in (1, 2, 3, 5)] + [pytest.param("cuda", n, marks=pytest.mark.gpu) for n in (2, 4)]
+
+
+def mpirun(ranks, *arguments, **options):
+    return call(*MPIRUN, "-n", ranks, PROGRAM, "--backend", "cpu", *arguments, **options)
+
+
+@pytest.mark.parametrize("backend, ranks", RANKS)
+@pytest.mark.parametrize("case", CASES)
+def test_same_files_and_summary_as_one_process(case, backend, ranks):
+    with h5py.File("start.h5", "w") as file:
+        file.update(zip(PRIMITIVE, random_state(19, 13), strict=True))
+    arguments = ["-c", write_config(CASES[case]), "--json", "--backend", "auto"]
+    alone = json.loads(flowinit(*arguments, env={"CUDA_VISIBLE_DEVICES": ""}).stdout)
+    hidden = {"CUDA_VISIBLE_DEVICES": ""} if backend == "cpu" else {}
+    together = json.loads(mpirun(ranks, *arguments, env=hidden).stdout)
+    assert (together["backend"], together["ranks"]) == (backend, ranks)
+    assert contents("out") == contents("out/previous")
+    for key in ("steps", "recoveries", "totals", "error"):
+        assert together.get(key) == alone.get(key)
+    assert alone["recoveries"] > 0 or case != "recoveries"
+
+
+def test_compressed_snapshots_and_restart_on_other_rank_counts():
+    arguments = ["-c", write_config(CASES["segments"]), *sets("output.compression=2")]
+    flowinit(*arguments, "-o", "alone")
+    mpirun(3, *arguments, *sets("solver.end_time=0.04"))
+    mpirun(2, *arguments, "--restart", "latest")
+    for path, expected in zip(snapshots(), snapshots("alone"), strict=True):
+        assert_same(read_fields(path), read_fields(expected))
+
+
+def test_a_signal_to_one_rank_stops_all_with_a_snapshot():
+    arguments = ["-c", write_config(CASES["tube along y"]), *sets("solver.end_time=1e9")]
+    noting = ["sh", "-c", 'echo $$ > pid$OMPI_COMM_WORLD_RANK; exec "$@"', "sh"]
+    with start(*MPIRUN, "-n", 3, *noting, PROGRAM, "--backend", "cpu", *arguments) as process:
+        while not snapshots() and process.poll() is None:
+            time.sleep(0.01)
+        os.kill(int(Path("pid2").read_text()), signal.SIGTERM)
+        assert process.communicate()[1].count("--restart latest") == 1
+    assert process.returncode == 128 + signal.SIGTERM
+    flowinit(*arguments, "-o", "alone", *sets(f"solver.max_steps={attribute(snapshots()[-1], 'step')}"))
+    assert_same(read_fields(snapshots()[-1]), read_fields(snapshots("alone")[-1]))
+
+
+def with_last_rank(wrapper, *arguments, status):
+    command = [PROGRAM, "--backend", "cpu", "-q", *arguments]
+    done = call(*MPIRUN, "-n", 2, *command, ":", "-n", 1, *wrapper, *command, status=status)
+    assert done.stderr.count("flowinit:") == 1 and not list(Path().glob("out/.*")), done.stderr
+    return done.stderr
+
+
+def test_a_bad_cell_on_one_rank():
+    region = {"density": "y > 0.9 ? -1 : 1", "pressure": 1}
+    write_config({"grid": {"nx": 10, "ny": 10}, "initial": {"regions": [region]}})
+    assert "cell (0, 9)" in with_last_rank([], "-c", "flow.cfg", status=2) and not snapshots()
+
+
+def test_no_memory_on_one_rank():
+    limited = ["prlimit", f"--data={200 << 20}"]
+    large = ["-c", "sod.cfg", *sets("grid.nx=4000", "grid.ny=3000")]
+    assert "cannot allocate" in with_last_rank(limited, *large, status=1) and not snapshots()
+
+
+@pytest.mark.parametrize("call_number, kept", [(1, 0), (13, 1)])
+def test_a_failed_write_on_one_rank(call_number, kept):
+    write_config(CASES["segments"])
+    flowinit("-c", "flow.cfg")
+    whole = contents("out")
+    shutil.rmtree("out")
+    failing = ["env", f"LD_PRELOAD={BUILD}/libfaulty_disk.so", f"FULL_AT={call_number}"]
+    assert "No space left" in with_last_rank(failing, "-c", "flow.cfg", status=1)
+    assert [path.read_bytes() == whole[path.name] for path in snapshots()] == [True] * kept
+
+
+def test_too_many_ranks():
+    assert "use at most 2" in mpirun(3, "-c", "sod.cfg", "-s", "grid.ny=5", status=2).stderr
+
+
+def test_ranks_share_the_cores(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    done = call(*MPIRUN, "--bind-to", "none", "-n", 2, PROGRAM, "--backend", "cpu", "-c", "sod.cfg", "-s", "solver.end_time=0")
+    assert f"2 ranks, {np.maximum(1, len(os.sched_getaffinity(0)) // 2)} thread" in done.stdout
+
+
+def test_the_default_build_refuses_several_ranks():
+    done = call(*MPIRUN, "-n", 2, BUILD / "flowinit", "-c", "sod.cfg", status=2)
+    assert "FLOWINIT_MPI" in done.stderr and not os.listdir()

@@ -1,0 +1,130 @@
+"""The snapshot format, the index, and when snapshots fall."""
+
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from library import Run
+from program import FIELDS, attribute, contents, flowinit, indexed, read_fields, sets, snapshots, summary, write_config
+from reference import assert_close, assert_same
+
+FLOW = {
+    "name": "flow",
+    "grid": {"nx": 33, "ny": 17, "x": [-1, 2.3], "y": [4, 4.85]},
+    "initial": {"shock_tube": {"angle": 25}},
+    "solver": {"end_time": 0.1},
+}
+
+
+@pytest.mark.parametrize("compression", [0, 4])
+def test_format(compute, compression):
+    run = Run(FLOW, compute=compute, output={"compression": compression}).execute()
+    with h5py.File("out/flow_000001.vtkhdf") as file:
+        expected = {"format": "flowinit", "format_version": 1, "time": 0.1, "gamma": 1.4}
+        assert dict(file.attrs) == expected | {"step": run.summary()["steps"], "number": 1}
+        assert set(file) == {*FIELDS, "config", "x_edges", "y_edges", "VTKHDF"}
+        assert_close(file["x_edges"][()], np.linspace(-1, 2.3, 34), 1e-15)
+        assert_close(file["y_edges"][()], np.linspace(4, 4.85, 18), 1e-15)
+        assert_same([file[name][()] for name in FIELDS], run.fields())
+        assert file["density"].dtype == {"single": "f4", "double": "f8"}[compute["precision"]]
+        assert file["density"].compression_opts == (compression or None)
+
+        view, cells = file["VTKHDF"].attrs, file["VTKHDF/CellData"]
+        assert view["Type"] == b"ImageData" and list(view["Version"]) == [1, 0]
+        assert list(view["WholeExtent"]) == [0, 33, 0, 17, 0, 0]
+        geometry = np.concatenate([view[name] for name in ("Origin", "Spacing", "Direction")])
+        assert_close(geometry, [-1, 4, 0, 0.1, 0.05, 1, *np.eye(3).flat], 1e-15)
+        for name in ("density", "pressure", "sound_speed", "total_energy"):
+            assert cells[name] == file[name]
+        for name in ("velocity", "momentum"):
+            x, y = run.fields([f"{name}_x", f"{name}_y"])
+            assert cells[name].is_virtual
+            assert_same(cells[name][()], np.dstack([x, y, 0 * x]))
+
+
+def test_only_the_chosen_fields_are_written(backend):
+    chosen = ["pressure", "velocity_y"]
+    run = Run(FLOW, output={"fields": chosen}, compute={"backend": backend}).execute()
+    assert_same(read_fields(snapshots()[1]), dict(zip(chosen, run.fields(chosen), strict=True)))
+
+
+def test_a_background_snapshot_holds_the_state_of_its_own_time(compute):
+    Run(FLOW, output={"interval": 0.05}, compute=compute).execute()
+    run = Run(FLOW, compute=compute).initialize()
+    for path, time in zip(snapshots(), (0, 0.05, 0.1), strict=True):
+        assert_same(list(read_fields(path).values()), run.advance(time).fields())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("nx, ny", [(1500, 1500), (2200000, 1)])
+def test_fields_larger_than_one_transfer(backend, nx, ny):
+    region = {"density": "1 + random()", "pressure": 1}
+    config = {"grid": {"nx": nx, "ny": ny}, "initial": {"regions": [region]}}
+    run = Run(config, output={"fields": ["density"]}, compute={"backend": backend}).execute()
+    density = read_fields(snapshots()[0])["density"]
+    assert_same(density, run.get("density"))
+    assert len(np.unique(density)) > 0.999 * nx * ny
+
+
+@pytest.mark.parametrize(
+    "interval, end, times",
+    [
+        (0.1, 0.3, [0, 0.1, 0.2, 0.3]),
+        (0.3, 0.9, [0, 0.3, 0.6, 0.9]),
+        (0.2, 0.5, [0, 0.2, 0.4, 0.5]),
+        ("1/3", 1, [0, 1 / 3, 2 / 3, 1]),
+        (7, 0.5, [0, 0.5]),
+        (0.1, 0, [0]),
+    ],
+)
+def test_snapshots_fall_on_multiples_and_on_the_end(interval, end, times):
+    Run(FLOW, solver={"end_time": end}, output={"interval": interval}).execute()
+    assert [attribute(path, "time") for path in snapshots()] == times
+    assert indexed("out/flow.xmf2") == list(zip(times, snapshots(), strict=True))
+
+
+def test_max_steps_ends_with_a_snapshot(backend):
+    Run(FLOW, solver={"end_time": 9, "max_steps": 7}, compute={"backend": backend}).execute()
+    assert [attribute(path, "step") for path in snapshots()] == [0, 7]
+
+
+def test_a_long_series_is_indexed_whole():
+    Run(FLOW, output={"interval": 0.1 / 130, "fields": ["density"]}).execute()
+    assert [path for _, path in indexed("out/flow.xmf2")] == snapshots() and len(snapshots()) == 131
+
+
+def test_names_stay_text_in_the_index_the_json_and_the_stored_config():
+    name = "é <a> & \"b\" 'c' %s"
+    result = summary("-c", write_config(FLOW | {"name": name}), "-o", name)
+    assert result["index"] == f"{name}/{name}.xmf2"
+    assert [path for _, path in indexed(result["index"])] == snapshots(name)
+    assert summary("--restart", snapshots(name)[0])["name"] == name
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_snapshots_config_reproduces_its_run(seed):
+    random = np.random.default_rng(seed)
+    nx, ny, passes, samples = random.integers(1, [40, 40, 20, 4]).tolist()
+    a, b, c = random.uniform(0.1, 1, 3)
+    inflow = {"where": "y < a + t", "density": a, "pressure": "1 + t"}
+    config = {
+        "name": "flow",
+        "constants": {"a": a, "wave": "sin(x / a)"},
+        "grid": {"nx": nx, "ny": ny, "x": [-b, c]},
+        "gas": {"gamma": 1 + c},
+        "initial": {"regions": [{"density": "2 + wave + random()", "pressure": b}]},
+        "filter": {"passes": passes, "stencil": random.choice(["box", "binomial"])},
+        "boundary": {"left": [{"type": "wall"}, inflow], "top": random.choice(["wall", "outflow"])},
+        "solver": {"end_time": a / 10, "cfl": b, "limiter": random.choice(["mc", "minmod"])},
+        "output": {"interval": c / 10},
+        "compute": {"precision": random.choice(["single", "double"])},
+    }
+    config["initial"] |= {"samples": samples, "seed": seed} | {"shock_tube": {"angle": 99 * a}}
+    flowinit("-c", write_config(config), *sets("gas.gamma=5/3") * (seed % 2))
+    first = contents("out")
+    with h5py.File(snapshots()[-1]) as file:
+        Path("stored.cfg").write_bytes(file["config"][()])
+    flowinit("-c", "stored.cfg")
+    assert contents("out") == first

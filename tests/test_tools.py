@@ -1,0 +1,63 @@
+"""The plotting and convergence scripts."""
+
+import sys
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from matplotlib.image import imread
+
+from program import BUILD, CONSERVED, ROOT, call, read_fields, sets, snapshots, summary
+from reference import assert_close, assert_same
+
+
+def tool(name, *arguments, **options):
+    return call(sys.executable, ROOT / "tools" / f"flowinit_{name}.py", *arguments, **options)
+
+
+def convergence(*arguments, **options):
+    return tool("convergence", "--program", BUILD / "flowinit", "--backend", "cpu", *arguments, **options)
+
+
+def is_coloured(picture):
+    return (np.ptp(imread(picture)[..., :3], axis=2) > 0.2).sum() > 200
+
+
+def test_profile_plot():
+    tool("plot_profile", summary("-c", "lax.cfg")["profile"])
+    assert is_coloured("out/lax_profile.png")
+
+
+def test_bench_plots():
+    options = ["--kernel", "filter", "--size", "64x8,64x16", "--tiles", "16x2,32x4", "--json"]
+    Path("bench.json").write_text(call(BUILD / "flowinit-bench", "--backend", "cpu", *options).stdout)
+    tool("plot_bench", "bench.json")
+    assert is_coloured("bench_tiles.png") and is_coloured("bench_sizes.png")
+
+
+@pytest.mark.parametrize("name", ["plot_profile", "plot_bench"])
+def test_the_wrong_file_is_refused(name):
+    assert "sod.cfg" in tool(name, ROOT / "configs" / "sod.cfg", "-o", "x.png", status=2).stderr
+
+
+def test_convergence_prints_the_errors_and_their_order():
+    table = convergence("-c", "toro3.cfg", "--sizes", "50,150").stdout.splitlines()
+    errors = [summary("-c", "toro3.cfg", *sets(f"grid.nx={n}"))["error"]["density"]["l1"] for n in (50, 150)]
+    size, error, order = map(float, table[2].split()[:3])
+    assert size == 150 and is_coloured("convergence.png")
+    assert_close(error / errors[1], 1, 1e-3)
+    assert_close(order, np.log(errors[0] / errors[1]) / np.log(3), 0.005)
+
+
+def test_convergence_needs_an_exact_solution():
+    assert "no exact solution" in convergence("-c", "quirk.cfg", "--sizes", "8,16", status=2).stderr
+
+
+def test_a_real_snapshot_exports():
+    summary("-c", "kelvin_helmholtz.cfg", *sets("grid.nx=12", "grid.ny=8", "solver.end_time=0"))
+    tool("export", "athena", snapshots()[0], "-o", "athena")
+    fields = read_fields(snapshots()[0])
+    with h5py.File("athena/initial.h5") as file:
+        assert_same(file["cons"][[0, 1, 2, 4], 0, 0], [fields[name] for name in CONSERVED])
+    assert "ix2_bc=periodic" in Path("athena/athinput.flowinit").read_text()

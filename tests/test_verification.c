@@ -1,0 +1,45 @@
+// The benchmark's check must catch one wrong cell in the result of any kernel.
+#include "unit.h"
+
+#include "bench.h"
+
+static double spoiling; // added to the last cell of each plane that is read back
+
+static bool copy_and_spoil(device *d, void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                           size_t row_bytes, size_t rows) {
+  const bool copied = cpu_runtime.copy_rows(d, to, to_pitch, from, from_pitch, row_bytes, rows);
+  if (to_pitch < from_pitch)
+    ((double *)to)[rows * row_bytes / sizeof(double) - 1] += spoiling;
+  return copied;
+}
+
+static bool passes_check(kernel_kind kernel, double error, report *r) {
+  runtime faulty_runtime = cpu_runtime;
+  backend faulty = cpu_backend_double;
+  faulty_runtime.copy_rows = copy_and_spoil;
+  faulty.runtime = &faulty_runtime;
+  spoiling = error;
+  fields f = {.backend = &faulty};
+  workload w;
+  *r = (report){0};
+  assert_true(cpu_runtime.open(&f.device, 0, 1));
+  assert_true(open_workload(&w, &f, kernel, (tile){70, 30}, 5, r));
+  const bool passed = verify_workload(&w, (tile){0}, false, r);
+  close_workload(&w);
+  return passed;
+}
+
+TEST(a_small_error_or_a_nan_fails_the_check) {
+  report r;
+  for (kernel_kind kernel = 0; kernel < KERNEL_COUNT; kernel++) {
+    assert_true(passes_check(kernel, 0, &r));
+    assert_false(passes_check(kernel, NAN, &r));
+    assert_false(passes_check(kernel, 1e-9, &r));
+    assert_non_null(strstr(r.message, "wrong value in cell (69, 29)"));
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_small_error_or_a_nan_fails_the_check)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

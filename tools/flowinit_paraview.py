@@ -1,0 +1,88 @@
+#!/usr/bin/env pvpython
+"""Open a run in ParaView, ready coloured, or render its frames. Run this with pvpython."""
+
+import argparse
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from paraview import simple
+
+
+def times_of(reader: Any) -> list[float]:
+    values = reader.TimestepValues  # a bare number if there is only one
+    return [values] if isinstance(values, float) else list(values) or [0.0]
+
+
+def show(reader: Any, field: str, width: int) -> Any:
+    """A view of the whole domain, with one colour range for all times."""
+    left, right, bottom, top, _, _ = reader.GetDataInformation().GetBounds()
+    across, up = right - left, top - bottom
+    view = simple.GetActiveViewOrCreate("RenderView")
+    view.ViewSize = [width, round(width * (min(up / across, 1.5) / 1.1 + 0.2))]
+    view.OrientationAxesVisibility = False
+    display = simple.Show(reader, view)
+    display.SetRepresentationType("Surface")
+    display.Ambient, display.Diffuse = 1, 0
+    simple.ColorBy(display, ("CELLS", field))
+    display.SetScalarBarVisibility(view, True)
+
+    limits: list[float] = []
+    for time in times_of(reader):
+        reader.UpdatePipeline(time)
+        array = reader.CellData[field]
+        limits += array.GetRange(-1 if array.GetNumberOfComponents() > 1 else 0)
+    colours = simple.GetColorTransferFunction(field)
+    colours.ApplyPreset("Viridis (matplotlib)", True)
+    colours.RescaleTransferFunction(min(limits), max(limits))
+    colours.AutomaticRescaleRangeMode = "Never"
+    bar = simple.GetScalarBar(colours, view)
+    bar.AutoOrient, bar.Orientation, bar.WindowLocation = False, "Horizontal", "Lower Center"
+
+    simple.Render(view)
+    unit = max(1.1 * across / width, up / (view.ViewSize[1] - 0.2 * width))  # of one pixel
+    centre = [(left + right) / 2, (bottom + top) / 2 - 0.05 * width * unit]
+    view.InteractionMode, view.CameraParallelProjection = "2D", True
+    view.CameraFocalPoint, view.CameraPosition = [*centre, 0], [*centre, across + up]
+    view.CameraParallelScale = unit * view.ViewSize[1] / 2
+    return view
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("index", type=Path, help="a run's NAME.xmf2")
+    parser.add_argument("--field", default="density", help="default: %(default)s")
+    parser.add_argument("--frames", type=Path, metavar="DIR", help="render PNGs to this folder")
+    parser.add_argument("--width", type=int, default=1200, help="in pixels; default: %(default)s")
+    args = parser.parse_args()
+    if args.index.suffix != ".xmf2" or not args.index.is_file():
+        parser.error(f"{args.index} is not a run's .xmf2 index")
+    if args.width < 100:
+        parser.error("--width must be at least 100")
+    reader = simple.OpenDataFile(str(args.index.resolve()))
+    reader.UpdatePipeline()
+    fields = list(reader.CellData.keys())
+    if args.field not in fields:
+        parser.error(f"no field {args.field}; the run has {', '.join(fields) or 'none'}")
+    view = show(reader, args.field, args.width)
+
+    if args.frames:
+        args.frames.mkdir(parents=True, exist_ok=True)
+        for number, time in enumerate(times_of(reader)):
+            view.ViewTime = time
+            picture = args.frames / f"{args.index.stem}_frame_{number:06d}.png"
+            if not simple.SaveScreenshot(str(picture), view):
+                parser.exit(1, f"{parser.prog}: cannot write {picture}\n")
+            print(f"wrote {picture}")
+        return
+    simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
+    with tempfile.TemporaryDirectory() as folder:
+        state = f"{folder}/run.pvsm"
+        simple.SaveState(state)
+        simple.Delete(view)
+        parser.exit(subprocess.call(["paraview", f"--state={state}"]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# The formatters, linters and mypy. `tools/test.sh --all` makes the builds that clang-tidy reads.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+if [[ ! -x build-lint/bin/mypy ]]; then
+  echo "Installing with pip, into build-lint/: ruff mypy"
+  /usr/bin/python3 -m venv --system-site-packages build-lint
+  build-lint/bin/pip install -q --ignore-installed ruff==0.17.8 mypy==2.5.0
+fi
+
+echo "Linting"
+files() { git ls-files --cached --others --exclude-standard -z "$@"; }
+files '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
+files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --shell=bash --external-sources
+build-lint/bin/ruff format --check --quiet
+build-lint/bin/ruff check --quiet
+build-lint/bin/mypy --no-error-summary
+files '*.c' ':!src/ranks/mpi.c' ':!examples' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build-fuzz
+clang-tidy --quiet -p build-mpi --extra-arg=-Wno-ignored-optimization-argument src/ranks/mpi.c
+clang-tidy --quiet examples/*.c -- -Isrc

@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Sourced by run.sh and test.sh: installs what is missing on Debian or Ubuntu.
+
+need_packages() {
+  local missing=() package as_root=()
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt-get here, so assuming the equivalents of: $*"
+    return
+  fi
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing with apt-get: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs what any build needs, and the packages named.
+prepare_machine() {
+  need_packages build-essential cmake pkg-config libconfig-dev libhdf5-dev libjansson-dev \
+    libpng-dev "$@"
+  PATH=$PATH:/usr/local/cuda/bin
+  if command -v nvidia-smi >/dev/null && ! command -v nvcc >/dev/null; then
+    echo "There is an NVIDIA driver but no nvcc, so this build is for the CPU only."
+    echo "To use the GPU, install CUDA 12 or later, delete build/, and run this again."
+  fi
+}

@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests.
+#   --all          also the linters, the sanitizers, Clang, MPI, the packages and real ParaView
+#   --require-gpu  fail the GPU tests where they would be skipped
+# This and any further options go to pytest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=tools/packages.sh
+source tools/packages.sh
+
+everything=false options=()
+for word in "$@"; do
+  if [[ $word == --all ]]; then everything=true; else options+=("$word"); fi
+done
+
+build() {
+  local preset=$1
+  shift
+  echo "Building the $preset preset"
+  cmake --preset "$preset" -DFLOWINIT_TESTS=ON -DFLOWINIT_WERROR="$everything" "$@" >/dev/null
+  cmake --build --preset "$preset" --parallel "$(nproc)" >/dev/null
+}
+
+# The system's Python is the one that sees apt's packages.
+run_tests() { PATH=/usr/bin:$PATH python3 -m pytest -q -n auto --maxprocesses 8 "$@" "${options[@]}"; }
+
+prepare_machine libcmocka-dev python3-{h5py,matplotlib,numpy,pytest,pytest-xdist}
+build release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+if ! $everything; then
+  run_tests -m 'not (mpi or paraview or install)'
+  exit
+fi
+
+need_packages clang clang-format clang-tidy libomp-dev libclang-rt-dev shellcheck python3-venv \
+  git file dpkg-dev man-db libopenmpi-dev openmpi-bin libhdf5-openmpi-dev \
+  paraview python3-paraview xvfb xauth libgl1-mesa-dri
+build mpi -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+build fuzz -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+build sanitizers
+tools/lint.sh
+
+echo "Fuzzing briefly"
+for target in config formula; do
+  mkdir -p "build-fuzz/corpus-$target"
+  "build-fuzz/fuzz_$target" -seed=1 -runs=20000 -verbosity=0 -artifact_prefix=build-fuzz/ \
+    "build-fuzz/corpus-$target" configs
+done
+
+echo "Testing under AddressSanitizer and UndefinedBehaviorSanitizer"
+FLOWINIT_BUILD=build-sanitizers ASAN_OPTIONS=detect_leaks=0 \
+  LD_PRELOAD="$(cc -print-file-name=libasan.so) $(cc -print-file-name=libstdc++.so)" \
+  run_tests -m 'not (gpu or mpi or paraview or install or slow)'
+echo "Testing the release build"
+run_tests
