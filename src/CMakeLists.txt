@@ -21,7 +21,7 @@ target_link_libraries(flowinit PRIVATE flowinit_core)
 target_link_options(flowinit PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
                     LINKER:--as-needed)
 set_target_properties(flowinit PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR} PUBLIC_HEADER flowinit.h)
+                      SOVERSION ${PROJECT_VERSION_MAJOR} PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/flowinit.h")
 # Users of the build tree see the one header, as users of an install do.
 configure_file(flowinit.h "${PROJECT_BINARY_DIR}/include/flowinit.h" COPYONLY)
 target_include_directories(flowinit INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)

@@ -9,7 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   if (asprintf(&assignment, "exact.density=%.*s", (int)size, size ? (const char *)data : "") < 0)
     abort();
   const flowinit_source sources[] = {
-      {FLOWINIT_TEXT, "grid = { nx = 4; ny = 4; }; constants = { a = 2; r = \"hypot(x, y - t)\"; };"},
+      {FLOWINIT_TEXT,
+       "grid = { nx = 4; ny = 4; }; constants = { a = 2; r = \"hypot(x, y - t)\"; };"},
       {FLOWINIT_OVERRIDE, assignment}};
   config c;
   report r = {0};

@@ -97,7 +97,9 @@ def flux_in_x(left, right, kind, gamma):
     offset = np.maximum(np.sqrt(gamma) * hotter, hotter + left[1] - right[1])
     slow, fast = left[1] - offset, right[1] + offset
     ql, qr = conserved(left, gamma), conserved(right, gamma)
-    fl, fr = (w[1] * q + [0 * w[3], w[3], 0 * w[3], w[3] * w[1]] for w, q in [(left, ql), (right, qr)])
+    fl, fr = (
+        w[1] * q + [0 * w[3], w[3], 0 * w[3], w[3] * w[1]] for w, q in [(left, ql), (right, qr)]
+    )
     ml, mr = left[0] * (slow - left[1]), right[0] * (fast - right[1])
     star = (right[3] - left[3] + ml * left[1] - mr * right[1]) / (ml - mr)
 

@@ -13,14 +13,21 @@ VALUES_MOVED = {"fill": 1, "copy": 2, "add": 3, "swap": 4, "init": 8, "filter": 
 
 
 def bench(*arguments, backend="cpu", size="333x77", **options):
-    return call(BUILD / "flowinit-bench", "--backend", backend, "--size", size, *arguments, **options)
+    return call(
+        BUILD / "flowinit-bench", "--backend", backend, "--size", size, *arguments, **options
+    )
 
 
 def test_json_of_every_kernel(backend, precision):
-    report = json.loads(bench("--json", "--passes", 7, "--precision", precision, backend=backend).stdout)
+    report = json.loads(
+        bench("--json", "--passes", 7, "--precision", precision, backend=backend).stdout
+    )
     assert all(report["device"][key] for key in ("name", "driver", "compiler", "version"))
     results = {(result["kernel"], result["variant"]): result for result in report["results"]}
-    assert set(results) == {(k, "tuned") for k in VALUES_MOVED} | {("init", "plain"), ("filter", "plain")}
+    assert set(results) == {(k, "tuned") for k in VALUES_MOVED} | {
+        ("init", "plain"),
+        ("filter", "plain"),
+    }
     assert results["init", "plain"]["tile"] == [32, 16]
     for (kernel, _), result in results.items():
         seconds, passes = result["seconds"], 7 if kernel == "filter" else 1
@@ -37,7 +44,9 @@ def test_json_of_every_kernel(backend, precision):
 def test_table_and_csv():
     table = bench("--kernel", "add", size="64x8,32x4").stdout.splitlines()
     assert [line.split()[2] for line in table if line.endswith("in cache")] == ["64x8", "32x4"]
-    (row,) = csv.DictReader(bench("--kernel", "swap", "--tiles", "16x3", "--csv").stdout.splitlines())
+    (row,) = csv.DictReader(
+        bench("--kernel", "swap", "--tiles", "16x3", "--csv").stdout.splitlines()
+    )
     assert row.items() >= {"kernel": "swap", "tile_height": "3", "verified": "true"}.items()
 
 
@@ -50,7 +59,11 @@ def test_a_sweep_saves_winners_that_change_no_bit(backend):
     resolved = flowinit(*flow, "--check").stdout
     for kernel in ("init", "filter", "step"):
         results = json.loads(done.stdout)["results"]
-        rates = {tuple(r["tile"]): r["gb_per_s"] for r in results if (r["kernel"], r["variant"]) == (kernel, "tuned")}
+        rates = {
+            tuple(r["tile"]): r["gb_per_s"]
+            for r in results
+            if (r["kernel"], r["variant"]) == (kernel, "tuned")
+        }
         assert len(rates) >= 12
         assert f"{kernel} = {list(max(rates, key=rates.get))};" in resolved
     flowinit(*flow)

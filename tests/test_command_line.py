@@ -30,10 +30,14 @@ def test_json_summary():
     assert result.items() >= (expected | {"snapshots": 11, "index": "my results/sod.xmf2"}).items()
     seconds = result["seconds"]
     assert seconds.keys() == {"total", "init", "filter", "stepping", "output"} and result["device"]
-    assert_close(result["cell_updates_per_second"] * seconds["stepping"], 1024 * result["steps"], 1e-6)
+    assert_close(
+        result["cell_updates_per_second"] * seconds["stepping"], 1024 * result["steps"], 1e-6
+    )
     area = 2 / 512
     totals = {"mass": 0.5625, "momentum_x": 0.9 * 0.2, "momentum_y": 0, "energy": 1.375}
-    assert_close([result["totals"]["final"][name] / area for name in totals], list(totals.values()), 1e-14)
+    assert_close(
+        [result["totals"]["final"][name] / area for name in totals], list(totals.values()), 1e-14
+    )
     assert result["totals"]["initial"]["momentum_x"] == 0
     assert list(result["error"]) == ["density", "velocity_x", "velocity_y", "pressure"]
 
@@ -86,7 +90,9 @@ def test_auto_says_why_it_is_on_the_cpu_and_cuda_never_falls_back():
 def test_auto_takes_the_gpu_and_a_bad_device_lists_them():
     result = summary(*BRIEF, "--backend", "auto")
     assert result["backend"] == "cuda"
-    assert f"0 ({result['device']})" in refusal(*BRIEF, "--backend", "auto", "-s", "compute.device=99")
+    assert f"0 ({result['device']})" in refusal(
+        *BRIEF, "--backend", "auto", "-s", "compute.device=99"
+    )
 
 
 @pytest.mark.parametrize("on_terminal", [True, False])

@@ -133,7 +133,9 @@ def test_a_formula_error_has_a_caret_under_its_place():
 
 def test_later_sources_override_key_by_key_and_replace_lists_whole():
     write_config({"Grid": {"NY": 5}, "output": {"fields": ["velocity_x"]}}, "later.cfg")
-    merged = resolved("-s", "GAS.gamma=5/4", "-c", saved(CLEAN), "-c", "later.cfg", "-s", "solver.flux=HLLC")
+    merged = resolved(
+        "-s", "GAS.gamma=5/4", "-c", saved(CLEAN), "-c", "later.cfg", "-s", "solver.flux=HLLC"
+    )
     text = edited("ny = 10", "ny = 5").replace('"pressure", "density"', '"velocity_x"')
     assert merged == resolved("-c", saved(text.replace('"hll"', '"hllc"')))
 
@@ -141,7 +143,7 @@ def test_later_sources_override_key_by_key_and_replace_lists_whole():
 @pytest.mark.parametrize(
     "assignment, cause",
     [
-        ("grid.nz=4", "grid.nx"),
+        ("grid.nz=4", "did you mean nx"),
         ("gas.gamma=1,4", "decimal"),
         ("grid.nx=4294967316", "grid.nx"),
         ("grid.nx", "KEY=VALUE"),

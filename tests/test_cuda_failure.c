@@ -27,6 +27,7 @@ TEST(a_failed_launch_is_named) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_failed_allocation_is_named), cmocka_unit_test(a_failed_launch_is_named)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_failed_allocation_is_named),
+                                     cmocka_unit_test(a_failed_launch_is_named)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,12 +46,18 @@ def random_formula(random, depth):
         text = random.choice(list(LEAVES))
         return text, LEAVES[text]
     form = random.choice(list(SMOOTH))
-    texts, values = zip(*(random_formula(random, depth - 1) for _ in range(form.count("{}"))), strict=True)
+    texts, values = zip(
+        *(random_formula(random, depth - 1) for _ in range(form.count("{}"))), strict=True
+    )
     return form.format(*texts), SMOOTH[form](*values)
 
 
 def painted(compute, *regions, grid=GRID, constants=None, **initial):
-    config = {"constants": constants or {}, "grid": grid, "initial": {"regions": regions, **initial}}
+    config = {
+        "constants": constants or {},
+        "grid": grid,
+        "initial": {"regions": regions, **initial},
+    }
     return Run(config, compute=compute).initialize()
 
 
@@ -78,7 +84,10 @@ def test_random_expressions_agree_with_numpy(backend):
         ("1 / y / 2 * 3", 1.5 / Y),
         ("1 + 2 * x^3", 1 + 2 * X**3),
         ("x < 0 ? 1 : x < 1 ? 2 : 3", 2.0 - (X < 0) + (X >= 1)),
-        ("(floor(x) == 1) + 2 * (floor(x) != 0) + 4 * (floor(x) <= 0)", np.choose((X + 1).astype(int), [6, 4, 3])),
+        (
+            "(floor(x) == 1) + 2 * (floor(x) != 0) + 4 * (floor(x) <= 0)",
+            np.choose((X + 1).astype(int), [6, 4, 3]),
+        ),
         ("x > 0 ? sqrt(x) : 0", np.sqrt(np.maximum(X, 0))),
         ("SIN(Pi * X)", np.sin(np.pi * X)),
     ],
@@ -94,7 +103,9 @@ def test_constants_may_use_each_other_and_the_place(backend):
 
 
 def test_formulas_are_double_in_a_single_precision_run(backend):
-    run = painted({"backend": backend, "precision": "single"}, STILL | {"velocity_x": "x + 1e6 - 1e6"})
+    run = painted(
+        {"backend": backend, "precision": "single"}, STILL | {"velocity_x": "x + 1e6 - 1e6"}
+    )
     assert_close(run.get("velocity_x"), X, EPSILON["single"])
 
 

@@ -43,7 +43,9 @@ def test_oblique_tube_on_any_grid(compute, nx, ny):
 def test_right_angles_are_exact(backend, angle, axis, sign):
     """Cell centres lie on the interface, where any tilt would show."""
     grid = {"nx": 9, "ny": 7, "x": [-4.5, 4.5], "y": [-3.5, 3.5]}
-    run = Run({"grid": grid, "initial": {"shock_tube": {"angle": angle}}}, compute={"backend": backend})
+    run = Run(
+        {"grid": grid, "initial": {"shock_tube": {"angle": angle}}}, compute={"backend": backend}
+    )
     place = centres(9, 7, grid["x"], grid["y"])[axis]
     assert_same(run.initialize().get("density"), np.where(sign * place < 0, 1, 0.125))
 

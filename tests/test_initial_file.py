@@ -7,7 +7,16 @@ import numpy as np
 import pytest
 
 from library import Run
-from program import CONSERVED, PRIMITIVE, flowinit, read_fields, refusal, sets, snapshots, write_config
+from program import (
+    CONSERVED,
+    PRIMITIVE,
+    flowinit,
+    read_fields,
+    refusal,
+    sets,
+    snapshots,
+    write_config,
+)
 from reference import EPSILON, all_fields, assert_close, assert_same, centres, conserved, filtered
 
 STATE = np.random.default_rng(0).integers(1, 5, (4, 7, 12)).astype(float)
@@ -39,7 +48,9 @@ def test_conserved_fields_then_regions_then_the_filter(backend):
     groups |= {"filter": {"passes": 2, "variables": "primitive"}, "compute": {"backend": backend}}
     expected = STATE.copy()
     expected[3][centres(12, 7)[0] > 0.5] = 9
-    assert_close(Run(FLOW, **groups).initialize().filter().fields(PRIMITIVE), filtered(expected, 2), 1e-13)
+    assert_close(
+        Run(FLOW, **groups).initialize().filter().fields(PRIMITIVE), filtered(expected, 2), 1e-13
+    )
 
 
 def test_the_file_is_relative_to_the_config_and_may_be_a_snapshot():
@@ -98,7 +109,7 @@ def shrink_a_field(path):
     [
         (Path.unlink, "No such file"),
         (truncate, "truncated"),
-        (replace_with_text, "not an HDF5 file"),
+        (replace_with_text, "as HDF5: file signature not found"),
         (make_newer, "version 2"),
         (shrink_a_field, "momentum_y has shape (7, 11)"),
         (with_cell("density", np.nan), "density is nan in cell (5, 2)"),

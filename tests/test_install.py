@@ -34,7 +34,9 @@ def test_a_moved_install_serves_users_cmake_and_pkg_config():
     call("cmake", "--install", BUILD, "--prefix", Path.cwd() / "first")
     prefix = Path(shutil.move("first", "moved")).resolve()
     assert_runs_sod(prefix)
-    assert "cholla" in call("/usr/bin/python3", prefix / "bin" / "flowinit_export.py", "--help").stdout
+    assert (
+        "cholla" in call("/usr/bin/python3", prefix / "bin" / "flowinit_export.py", "--help").stdout
+    )
     for program in ("flowinit", "flowinit-bench"):
         page = call("man", "--warnings", "-M", prefix / "share" / "man", program)
         assert "EXIT STATUS" in page.stdout and "warning" not in page.stderr
@@ -45,7 +47,14 @@ def test_a_moved_install_serves_users_cmake_and_pkg_config():
     (folder,) = prefix.glob("**/pkgconfig")
     flags = call("pkg-config", "--cflags", "--libs", "flowinit", env={"PKG_CONFIG_PATH": folder})
     for compiler in (["cc", "-std=c99"], ["c++", "-xc++"]):
-        call(*compiler, "-Wall", "-pedantic", "-Werror", EXAMPLES / "shock_position.c", *flags.stdout.split())
+        call(
+            *compiler,
+            "-Wall",
+            "-pedantic",
+            "-Werror",
+            EXAMPLES / "shock_position.c",
+            *flags.stdout.split(),
+        )
         assert_finds_the_shock("./a.out", env={"LD_LIBRARY_PATH": folder.parent})
 
 
@@ -58,7 +67,9 @@ def package(generator, pattern):
 def test_the_deb():
     deb = package("DEB", "*.deb")
     depends = call("dpkg-deb", "--field", deb, "Depends").stdout
-    assert all(name in depends for name in ("libhdf5", "libconfig", "libjansson", "libpng", "libgomp"))
+    assert all(
+        name in depends for name in ("libhdf5", "libconfig", "libjansson", "libpng", "libgomp")
+    )
     assert "cuda" not in depends and "nvidia" not in depends
     call("apt-get", "install", "--simulate", "--no-install-recommends", deb)
     call("dpkg-deb", "--extract", deb, "root")
@@ -66,18 +77,25 @@ def test_the_deb():
 
 
 def test_the_tarball():
-    call("tar", "xf", package("TGZ", "*.tar.gz"), "--one-top-level=unpacked", "--strip-components=1")
+    call(
+        "tar", "xf", package("TGZ", "*.tar.gz"), "--one-top-level=unpacked", "--strip-components=1"
+    )
     assert_runs_sod("unpacked")
 
 
 def test_a_clone_builds_with_clang_and_without_cuda():
     call("git", "clone", ROOT.as_uri(), "clone")
-    build("clone", "built", "-DCMAKE_C_COMPILER=clang", "-DFLOWINIT_CUDA=OFF", "-DFLOWINIT_WERROR=ON")
+    build(
+        "clone", "built", "-DCMAKE_C_COMPILER=clang", "-DFLOWINIT_CUDA=OFF", "-DFLOWINIT_WERROR=ON"
+    )
     call("cmake", "--install", "built", "--prefix", Path.cwd() / "prefix")
     shutil.rmtree("clone")
     assert_runs_sod("prefix")
     call(BUILD / "flowinit", "-c", "sod.cfg")
-    assert Path("out/sod_000010.vtkhdf").read_bytes() == Path("empty/out/sod_000010.vtkhdf").read_bytes()
+    assert (
+        Path("out/sod_000010.vtkhdf").read_bytes()
+        == Path("empty/out/sod_000010.vtkhdf").read_bytes()
+    )
 
 
 def test_fetch_content():

@@ -18,7 +18,10 @@ STATE = random_state(23, 9)
 @pytest.mark.parametrize(
     "program",
     ["test_riemann", "test_verification"]
-    + [pytest.param(name, marks=pytest.mark.gpu) for name in ("test_cuda_failure", "test_rounding_single", "test_rounding_double")],
+    + [
+        pytest.param(name, marks=pytest.mark.gpu)
+        for name in ("test_cuda_failure", "test_rounding_single", "test_rounding_double")
+    ],
 )
 def test_unit_program(program):
     call(BUILD / program)
@@ -30,7 +33,9 @@ def test_the_cuda_example_reads_the_device_pointer():
 
 
 def test_only_the_headers_functions_are_exported():
-    declared = re.findall(r"^\w.*?(flowinit_\w+)\(", (ROOT / "src" / "flowinit.h").read_text(), re.M)
+    declared = re.findall(
+        r"^\w.*?(flowinit_\w+)\(", (ROOT / "src" / "flowinit.h").read_text(), re.M
+    )
     exported = call("nm", "-D", "--defined-only", "-j", BUILD / "libflowinit.so").stdout.split()
     assert sorted(exported) == sorted(declared)
 

@@ -11,7 +11,19 @@ import h5py
 import numpy as np
 import pytest
 
-from program import BUILD, PRIMITIVE, attribute, call, contents, flowinit, read_fields, sets, snapshots, start, write_config
+from program import (
+    BUILD,
+    PRIMITIVE,
+    attribute,
+    call,
+    contents,
+    flowinit,
+    read_fields,
+    sets,
+    snapshots,
+    start,
+    write_config,
+)
 from reference import assert_same, random_state, sides
 
 pytestmark = pytest.mark.mpi
@@ -42,7 +54,13 @@ CASES = {
     },
     "recoveries": {
         "grid": {"nx": 48, "ny": 41},
-        "initial": {"shock_tube": {"angle": 30, "left": {"velocity_x": -300}, "right": {"density": 1, "velocity_x": 300}}},
+        "initial": {
+            "shock_tube": {
+                "angle": 30,
+                "left": {"velocity_x": -300},
+                "right": {"density": 1, "velocity_x": 300},
+            }
+        },
         "boundary": sides("wall", "wall"),
         "solver": {"end_time": 0.001, "flux": "hll"},
     },
@@ -51,9 +69,15 @@ CASES = {
         "initial": {"shock_tube": {"angle": 90}},
         "solver": {"end_time": 0.1},
     },
-    "file": {"grid": {"nx": 19, "ny": 13}, "initial": {"file": "start.h5"}, "solver": {"end_time": 0.05}},
+    "file": {
+        "grid": {"nx": 19, "ny": 13},
+        "initial": {"file": "start.h5"},
+        "solver": {"end_time": 0.05},
+    },
 }
-RANKS = [("cpu", n) for n in (1, 2, 3, 5)] + [pytest.param("cuda", n, marks=pytest.mark.gpu) for n in (2, 4)]
+RANKS = [("cpu", n) for n in (1, 2, 3, 5)] + [
+    pytest.param("cuda", n, marks=pytest.mark.gpu) for n in (2, 4)
+]
 
 
 def mpirun(ranks, *arguments, **options):
@@ -94,7 +118,9 @@ def test_a_signal_to_one_rank_stops_all_with_a_snapshot():
         os.kill(int(Path("pid2").read_text()), signal.SIGTERM)
         assert process.communicate()[1].count("--restart latest") == 1
     assert process.returncode == 128 + signal.SIGTERM
-    flowinit(*arguments, "-o", "alone", *sets(f"solver.max_steps={attribute(snapshots()[-1], 'step')}"))
+    flowinit(
+        *arguments, "-o", "alone", *sets(f"solver.max_steps={attribute(snapshots()[-1], 'step')}")
+    )
     assert_same(read_fields(snapshots()[-1]), read_fields(snapshots("alone")[-1]))
 
 
@@ -134,7 +160,20 @@ def test_too_many_ranks():
 
 def test_ranks_share_the_cores(monkeypatch):
     monkeypatch.delenv("OMP_NUM_THREADS")
-    done = call(*MPIRUN, "--bind-to", "none", "-n", 2, PROGRAM, "--backend", "cpu", "-c", "sod.cfg", "-s", "solver.end_time=0")
+    done = call(
+        *MPIRUN,
+        "--bind-to",
+        "none",
+        "-n",
+        2,
+        PROGRAM,
+        "--backend",
+        "cpu",
+        "-c",
+        "sod.cfg",
+        "-s",
+        "solver.end_time=0",
+    )
     assert f"2 ranks, {np.maximum(1, len(os.sched_getaffinity(0)) // 2)} thread" in done.stdout
 
 

@@ -12,10 +12,20 @@ from reference import assert_close, assert_same
 
 pytestmark = pytest.mark.paraview
 PVPYTHON = ["timeout", "-s", "KILL", "120", "pvpython"]
-TOOL = ["xvfb-run", "-a", *PVPYTHON, ROOT / "tools" / "flowinit_paraview.py"]
+# Two xvfb-runs that search from the same display number can both take it.
+TOOL = [
+    "xvfb-run",
+    "-n",
+    100 + os.getpid() % 1000 * 5,
+    "-a",
+    *PVPYTHON,
+    ROOT / "tools" / "flowinit_paraview.py",
+]
 FLOW = {
     "grid": {"nx": 12, "ny": 5, "x": [-1, 2], "y": [3, 5]},
-    "initial": {"regions": [{"density": "x + y", "velocity_x": "x", "velocity_y": "-y", "pressure": "y"}]},
+    "initial": {
+        "regions": [{"density": "x + y", "velocity_x": "x", "velocity_y": "-y", "pressure": "y"}]
+    },
     "solver": {"end_time": 0.02},
     "output": {"interval": 0.01},
 }
@@ -26,7 +36,11 @@ SYSTEM_PYTHON = {"PATH": f"/usr/bin:{os.environ['PATH']}"}  # pvpython looks for
     "name, more",
     [
         ("flow", {}),
-        ("é <a> & \"b\" 'c'", {"compute": {"precision": "single"}, "output": {"interval": 0.01, "compression": 1}}),
+        (" 50% #1|\\", {}),
+        (
+            "é <a> & \"b\" 'c'",
+            {"compute": {"precision": "single"}, "output": {"interval": 0.01, "compression": 1}},
+        ),
     ],
 )
 def test_bounds_times_and_values(name, more):

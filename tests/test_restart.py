@@ -10,10 +10,27 @@ import h5py
 import pytest
 
 from library import Run
-from program import BUILD, ROOT, attribute, contents, flowinit, indexed, read_fields, refusal, sets, snapshots, start, summary
+from program import (
+    BUILD,
+    ROOT,
+    attribute,
+    contents,
+    flowinit,
+    indexed,
+    read_fields,
+    refusal,
+    sets,
+    snapshots,
+    start,
+    summary,
+)
 from reference import assert_same
 
-FLOW = ["-c", "double_mach.cfg", *sets("name=flow", "grid.nx=48", "grid.ny=13", "filter.passes=2", "output.images=[]")]
+FLOW = [
+    "-c",
+    "double_mach.cfg",
+    *sets("name=flow", "grid.nx=48", "grid.ny=13", "filter.passes=2", "output.images=[]"),
+]
 ENDLESS = [*FLOW, *sets("solver.end_time=1e6", "output.interval=1e6", "output.fields=pressure")]
 
 
@@ -35,12 +52,20 @@ def endless(request):
 
 
 def test_a_restart_changes_no_bit_and_sets_later_snapshots_aside(compute):
-    groups = {"name": "flow", "grid": {"nx": 48, "ny": 13}, "filter": {"passes": 2}, "compute": compute}
+    groups = {
+        "name": "flow",
+        "grid": {"nx": 48, "ny": 13},
+        "filter": {"passes": 2},
+        "compute": compute,
+    }
     Run("double_mach.cfg", **groups).execute()
     whole = contents("out")
     Run("double_mach.cfg", restart="out/flow_000002.vtkhdf", **groups).execute()
     assert contents("out") == whole
-    assert [path.name for path in snapshots("out/previous")] == ["flow_000003.vtkhdf", "flow_000004.vtkhdf"]
+    assert [path.name for path in snapshots("out/previous")] == [
+        "flow_000003.vtkhdf",
+        "flow_000004.vtkhdf",
+    ]
 
 
 def test_latest_extends_a_moved_run_under_its_own_config():
@@ -62,7 +87,10 @@ def test_a_finished_run_is_left_as_it_is():
 
 def test_a_stored_snapshot_of_format_1_goes_on():
     stored = shutil.copy(ROOT / "tests" / "data" / "format1_000001.vtkhdf", ".")
-    assert_same(Run({}, restart=stored, **STORED_RUN).initialize().get("density"), read_fields(stored)["density"])
+    assert_same(
+        Run({}, restart=stored, **STORED_RUN).initialize().get("density"),
+        read_fields(stored)["density"],
+    )
     result = summary("--restart", stored, *sets("solver.end_time=0.2"))
     assert result["time"] == 0.2 and result["error"]["density"]["l1"] < 0.03
 

@@ -6,15 +6,17 @@
 TEST(star_values_are_toros) {
   static const struct {
     double left[STATE_SIZE], right[STATE_SIZE], star[4];
-  } cases[] = {
-      {{1, 0, 0, 1}, {0.125, 0, 0, 0.1}, {0.30313, 0.92745, 0.42632, 0.26557}},
-      {{1, -2, 0, 0.4}, {1, 2, 0, 0.4}, {0.00189, 0, 0.02185, 0.02185}},
-      {{1, 0, 0, 1000}, {1, 0, 0, 0.01}, {460.894, 19.5975, 0.57506, 5.99924}},
-      {{1, 0, 0, 0.01}, {1, 0, 0, 100}, {46.0950, -6.19633, 5.99242, 0.57511}},
-      {{5.99924, 19.5975, 0, 460.894}, {5.99242, -6.19633, 0, 46.0950}, {1691.64, 8.68975, 14.2823, 31.0426}}};
+  } cases[] = {{{1, 0, 0, 1}, {0.125, 0, 0, 0.1}, {0.30313, 0.92745, 0.42632, 0.26557}},
+               {{1, -2, 0, 0.4}, {1, 2, 0, 0.4}, {0.00189, 0, 0.02185, 0.02185}},
+               {{1, 0, 0, 1000}, {1, 0, 0, 0.01}, {460.894, 19.5975, 0.57506, 5.99924}},
+               {{1, 0, 0, 0.01}, {1, 0, 0, 100}, {46.0950, -6.19633, 5.99242, 0.57511}},
+               {{5.99924, 19.5975, 0, 460.894},
+                {5.99242, -6.19633, 0, 46.0950},
+                {1691.64, 8.68975, 14.2823, 31.0426}}};
   for (int n = 0; n < 5; n++) {
     const riemann_solution s = solve_riemann(1.4, cases[n].left, cases[n].right);
-    const double found[] = {s.star_pressure, s.left.star_velocity, s.left.star_density, s.right.star_density};
+    const double found[] = {s.star_pressure, s.left.star_velocity, s.left.star_density,
+                            s.right.star_density};
     for (int v = 0; v < 4; v++) // to 1e-5 relative, or to the five decimals printed
       assert_near(found[v], cases[n].star[v], fmax(1e-5 * fabs(cases[n].star[v]), 0.5e-5));
   }
@@ -33,7 +35,8 @@ TEST(a_vacuum_opens_at_the_escape_speed_and_keeps_the_mass) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(star_values_are_toros),
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(star_values_are_toros),
       cmocka_unit_test(a_vacuum_opens_at_the_escape_speed_and_keeps_the_mass)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,7 +18,8 @@ static __device__ real argument(uint64_t n) {
 
 static __global__ void compare() {
   unsigned long long count = 0;
-  for (uint64_t n = blockIdx.x * blockDim.x + threadIdx.x; n >> 32 == 0; n += gridDim.x * blockDim.x) {
+  for (uint64_t n = blockIdx.x * blockDim.x + threadIdx.x; n >> 32 == 0;
+       n += gridDim.x * blockDim.x) {
     const real a = argument(n), size = magnitude(a);
     if (!(size > REAL_TINY && size < 1 / REAL_TINY))
       continue;

@@ -20,7 +20,10 @@ TORO = [  # left, right, interface, end time
 def toro(compute, number, cells, axis="x", **groups):
     left, right, position, end = TORO[number]
     names = ("density", f"velocity_{axis}", "pressure")
-    tube = {"left": dict(zip(names, left, strict=True)), "right": dict(zip(names, right, strict=True))}
+    tube = {
+        "left": dict(zip(names, left, strict=True)),
+        "right": dict(zip(names, right, strict=True)),
+    }
     tube |= {"position": position, "angle": 0 if axis == "x" else 90}
     grid = {"nx": 1, "ny": 1, "x": [0, 1], "y": [0, 1], f"n{axis}": cells}
     config = {"grid": grid, "initial": {"shock_tube": tube}, "solver": {"end_time": end}}
@@ -47,13 +50,17 @@ def test_sod_beats_athenas_plm_and_reports_its_true_error(compute, cells):
 @pytest.mark.parametrize("number", range(5))
 def test_toros_tests_converge_with_equal_bits_along_x_and_y(compute, number):
     errors = [toro(compute, number, cells).summary()["error"] for cells in (100, 200, 400, 800)]
-    l1 = np.array([[e[name]["l1"] for e in errors] for name in ("density", "velocity_x", "pressure")])
+    l1 = np.array(
+        [[e[name]["l1"] for e in errors] for name in ("density", "velocity_x", "pressure")]
+    )
     assert (np.diff(l1) < 0).all()
     assert l1[0, -1] < l1[0, 0] / np.sqrt(8)  # theory promises order 1/2 across discontinuities
     fine, fields = errors[-1], toro(compute, number, 800).fields(CONSERVED)
     along_y = toro(compute, number, 800, "y")
     assert_same(along_y.fields(CONSERVED), transposed(fields))
-    assert_close(along_y.summary()["error"]["velocity_y"]["l1"] / fine["velocity_x"]["l1"], 1, 1e-12)
+    assert_close(
+        along_y.summary()["error"]["velocity_y"]["l1"] / fine["velocity_x"]["l1"], 1, 1e-12
+    )
 
 
 @pytest.mark.parametrize(

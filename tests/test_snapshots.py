@@ -7,7 +7,18 @@ import numpy as np
 import pytest
 
 from library import Run
-from program import FIELDS, attribute, contents, flowinit, indexed, read_fields, sets, snapshots, summary, write_config
+from program import (
+    FIELDS,
+    attribute,
+    contents,
+    flowinit,
+    indexed,
+    read_fields,
+    sets,
+    snapshots,
+    summary,
+    write_config,
+)
 from reference import assert_close, assert_same
 
 FLOW = {

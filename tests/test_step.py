@@ -28,13 +28,17 @@ def prepared(compute, state, x="wall", y="wall", cell=(1, 1), **solver):
 
 
 def tube(left, right, **more):
-    states = [dict(zip(("density", "velocity_x", "pressure"), s, strict=True)) for s in (left, right)]
+    states = [
+        dict(zip(("density", "velocity_x", "pressure"), s, strict=True)) for s in (left, right)
+    ]
     return {"shock_tube": {"left": states[0], "right": states[1], **more}}
 
 
 @pytest.mark.parametrize("flux", FLUXES)
 @pytest.mark.parametrize("limiter", LIMITERS)
-@pytest.mark.parametrize("x, y", [("wall", "periodic"), ("periodic", "outflow"), ("outflow", "wall")])
+@pytest.mark.parametrize(
+    "x, y", [("wall", "periodic"), ("periodic", "outflow"), ("outflow", "wall")]
+)
 def test_one_step_matches_numpy(compute, flux, limiter, x, y):
     state = random_state(131, 37)
     state[1] += np.linspace(-3, 3, 131).round(1) * (x != "periodic")  # supersonic both ways
@@ -47,7 +51,9 @@ def test_one_step_matches_numpy(compute, flux, limiter, x, y):
 def test_time_step_sums_both_directions_and_the_first_is_halved(compute):
     state = np.reshape([1.4, 2, -3, 1], (4, 1, 1)) * np.ones((4, 5, 6))  # the sound speed is 1
     run = prepared(compute, state, "periodic", "periodic", (0.5, 2), max_steps=3, cfl=0.6).advance()
-    assert_close(run.summary()["time"], 2.5 * 0.6 / (3 / 0.5 + 4 / 2), 4 * EPSILON[compute["precision"]])
+    assert_close(
+        run.summary()["time"], 2.5 * 0.6 / (3 / 0.5 + 4 / 2), 4 * EPSILON[compute["precision"]]
+    )
 
 
 def test_a_direction_one_cell_wide_does_not_limit_the_step(compute):
@@ -137,7 +143,9 @@ def test_a_flow_past_saving_names_its_cell_and_leaves_the_last_good_state(backen
     config = {"grid": {"nx": 40, "ny": 1}, "initial": tube((1e-28, 9, 1e-28), (1e-28, 9, 1e-28))}
     config |= {"boundary": {"left": "wall"}, "solver": {"end_time": 5}}
     run = Run(config, compute={"backend": backend, "precision": "single"})
-    with pytest.raises(Failure, match=r"step \d+, from time 0\.\d+, leaves cell \(\d+, 0\)") as error:
+    with pytest.raises(
+        Failure, match=r"step \d+, from time 0\.\d+, leaves cell \(\d+, 0\)"
+    ) as error:
         run.execute()
     assert error.value.status == FAILED and str(snapshots()[1]) in error.value.message
     saved = read_fields(snapshots()[1])

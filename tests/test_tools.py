@@ -17,7 +17,9 @@ def tool(name, *arguments, **options):
 
 
 def convergence(*arguments, **options):
-    return tool("convergence", "--program", BUILD / "flowinit", "--backend", "cpu", *arguments, **options)
+    return tool(
+        "convergence", "--program", BUILD / "flowinit", "--backend", "cpu", *arguments, **options
+    )
 
 
 def is_coloured(picture):
@@ -31,7 +33,9 @@ def test_profile_plot():
 
 def test_bench_plots():
     options = ["--kernel", "filter", "--size", "64x8,64x16", "--tiles", "16x2,32x4", "--json"]
-    Path("bench.json").write_text(call(BUILD / "flowinit-bench", "--backend", "cpu", *options).stdout)
+    Path("bench.json").write_text(
+        call(BUILD / "flowinit-bench", "--backend", "cpu", *options).stdout
+    )
     tool("plot_bench", "bench.json")
     assert is_coloured("bench_tiles.png") and is_coloured("bench_sizes.png")
 
@@ -43,7 +47,10 @@ def test_the_wrong_file_is_refused(name):
 
 def test_convergence_prints_the_errors_and_their_order():
     table = convergence("-c", "toro3.cfg", "--sizes", "50,150").stdout.splitlines()
-    errors = [summary("-c", "toro3.cfg", *sets(f"grid.nx={n}"))["error"]["density"]["l1"] for n in (50, 150)]
+    errors = [
+        summary("-c", "toro3.cfg", *sets(f"grid.nx={n}"))["error"]["density"]["l1"]
+        for n in (50, 150)
+    ]
     size, error, order = map(float, table[2].split()[:3])
     assert size == 150 and is_coloured("convergence.png")
     assert_close(error / errors[1], 1, 1e-3)

@@ -5,8 +5,8 @@
 
 static double spoiling; // added to the last cell of each plane that is read back
 
-static bool copy_and_spoil(device *d, void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                           size_t row_bytes, size_t rows) {
+static bool copy_and_spoil(device *d, void *to, size_t to_pitch, const void *from,
+                           size_t from_pitch, size_t row_bytes, size_t rows) {
   const bool copied = cpu_runtime.copy_rows(d, to, to_pitch, from, from_pitch, row_bytes, rows);
   if (to_pitch < from_pitch)
     ((double *)to)[rows * row_bytes / sizeof(double) - 1] += spoiling;

@@ -15,6 +15,7 @@
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
 // cmocka's own comparison rounds to float, and lets a NaN pass.
-#define assert_near(actual, expected, tolerance) assert_true(fabs((actual) - (expected)) <= (tolerance))
+#define assert_near(actual, expected, tolerance)                                                   \
+  assert_true(fabs((actual) - (expected)) <= (tolerance))
 
 #endif

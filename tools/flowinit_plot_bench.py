@@ -85,7 +85,9 @@ def main() -> None:
             "sizes": sizes_figure(results, device.get("nominal_gb_per_s")),
         }
         for kind, figure in figures.items():
-            figure.suptitle(f"{device['name']}, {results[0]['precision']} precision", parse_math=False)
+            figure.suptitle(
+                f"{device['name']}, {results[0]['precision']} precision", parse_math=False
+            )
             picture = f"{args.output or args.json.with_suffix('')}_{kind}.png"
             figure.savefig(picture)
             print(f"wrote {picture}")

@@ -32,8 +32,10 @@ INLINE faces predict_faces(gas g, primitive w, real volume, primitive x, primiti
   const real slowing_y =
       fused(ratio_y * volume, y.pressure, fused(drift_y, y.velocity_y, drift_x * x.velocity_y));
 
-  const int positive = (density > magnitude(x.density)) & (density > magnitude(y.density)) &
-                       (pressure > magnitude(x.pressure)) & (pressure > magnitude(y.pressure));
+  // With & for &&, there is no branch to stop a loop from vectorising.
+  const int positive =
+      (int)(density > magnitude(x.density)) & (int)(density > magnitude(y.density)) &
+      (int)(pressure > magnitude(x.pressure)) & (int)(pressure > magnitude(y.pressure));
   const real keep = positive ? 1 : 0;
   const primitive centre = {positive ? density : w.density, fused(-keep, slowing_x, w.velocity_x),
                             fused(-keep, slowing_y, w.velocity_y),

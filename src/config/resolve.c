@@ -62,9 +62,7 @@ static void resolve_name(reader *r) {
   c->name = c->name ? c->name : "flowinit";
   const char *fault = strchr(c->name, '/')   ? "has a /; folders belong in output.directory"
                       : strchr(c->name, ':') ? "has a :, which ends a file name in the XDMF index"
-                      : strpbrk(c->name, "\\|")
-                          ? "has a \\ or |, which ParaView's index reader cannot take"
-                      : *c->name == ' ' ? "starts with a space, which the XDMF index would drop"
+
                       : strlen(c->name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
                       : !is_utf8(c->name)                ? "is not UTF-8; save the config as UTF-8"
                                                          : NULL;

@@ -49,6 +49,8 @@ static void print_entry(const index_entry *e, const config *c, FILE *out) {
             "%d%s\">",
             arrays[n].name, is_vector ? "Vector" : "Scalar", e->value_size, m->ny, m->nx,
             is_vector ? " 3" : "");
+    // ParaView trims spaces, and the bytes of accented letters, from the start of a file name.
+    fputs((signed char)*c->name <= ' ' ? "./" : "", out);
     print_escaped(c->name, out);
     fprintf(out, "_%06d.vtkhdf:%s/%s</DataItem>\n </Attribute>\n", e->number,
             is_vector ? "/VTKHDF/CellData" : "", arrays[n].name);
