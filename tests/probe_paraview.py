@@ -12,8 +12,7 @@ for time, x, y in json.loads(sys.argv[2]):
     probe.ProbeType.Center = [x, y, 0]
     probe.UpdatePipeline(time)
     data = servermanager.Fetch(probe).GetPointData()
-    found["values"].append(
-        {name: data.GetArray(name).GetTuple(0) for name in reader.CellData.keys()}
-    )  # noqa: SIM118
+    names = reader.CellData.keys()
+    found["values"].append({name: data.GetArray(name).GetTuple(0) for name in names})
 found["bounds"] = reader.GetDataInformation().GetBounds()
 print(json.dumps(found))

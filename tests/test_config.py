@@ -86,6 +86,8 @@ REFUSED = {  # old, new, line, cause
     "unclosed quote": ('"hll"', '"hll', 8, "quote"),
     "typographic quotes": ('"wall"', "“wall”", 7, "quote"),
     "single quotes": ('"wall"', "'wall'", 7, "quote"),
+    "quoted key": ("gamma =", '"gamma" =', 3, "key in quotes"),
+    "missing comma": ("[-1.0, 1.0]", "[-1.0 1.0]", 2, "comma"),
     "unquoted word": ('"hll"', "hll", 8, "quote"),
     "infinite": ("0.01", "1e999", 8, "end_time"),
     "out of range": ("1.25", "1", 3, "above 1"),

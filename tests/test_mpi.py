@@ -1,4 +1,4 @@
-"""Any number of ranks gives one process's files. The MPI build lies beside the other, as BUILD-mpi."""
+"""Any number of ranks gives one process's files. These run the build named BUILD-mpi."""
 
 import json
 import os

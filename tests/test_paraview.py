@@ -36,7 +36,7 @@ SYSTEM_PYTHON = {"PATH": f"/usr/bin:{os.environ['PATH']}"}  # pvpython looks for
     "name, more",
     [
         ("flow", {}),
-        (" 50% #1|\\", {}),
+        (" 50% #1|", {}),
         (
             "é <a> & \"b\" 'c'",
             {"compute": {"precision": "single"}, "output": {"interval": 0.01, "compression": 1}},

@@ -86,16 +86,14 @@ def test_a_finished_run_is_left_as_it_is():
 
 
 def test_a_stored_snapshot_of_format_1_goes_on():
+    config = {"grid": {"nx": 12, "ny": 3}, "solver": {"end_time": 0.1}}
     stored = shutil.copy(ROOT / "tests" / "data" / "format1_000001.vtkhdf", ".")
     assert_same(
-        Run({}, restart=stored, **STORED_RUN).initialize().get("density"),
+        Run({}, restart=stored, **config).initialize().get("density"),
         read_fields(stored)["density"],
     )
     result = summary("--restart", stored, *sets("solver.end_time=0.2"))
     assert result["time"] == 0.2 and result["error"]["density"]["l1"] < 0.03
-
-
-STORED_RUN = {"grid": {"nx": 12, "ny": 3}, "solver": {"end_time": 0.1}}
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ INLINE void derive_row(gas g, const planes *p, ptrdiff_t start, int count, varia
     derive_cell(g, p, start + i, known);
 }
 
-VECTORIZED static double derive_patch(const void *context, patch cells) {
+VECTORIZED static double OPERATION(derive_patch)(const void *context, patch cells) {
   const derive_job job = *(const derive_job *)context;
   const gas g = gas_of(job.band);
   for (int j = cells.j; j < cells.j + cells.height; j++) {
@@ -29,5 +29,5 @@ VECTORIZED static double derive_patch(const void *context, patch cells) {
 
 void OPERATION(derive)(device *d, const band *b, const planes *p, variable_set known) {
   const derive_job job = {b, *p, known};
-  for_each_tile(d, b->grid.nx, all_rows(b), (tile){8192, 4}, derive_patch, &job);
+  for_each_tile(d, b->grid.nx, all_rows(b), (tile){8192, 4}, OPERATION(derive_patch), &job);
 }

@@ -52,7 +52,7 @@ static const real *source_row(const filter_job *job, patch cells, int j, real *b
   return buffer;
 }
 
-VECTORIZED static double filter_patch(const void *context, patch cells) {
+VECTORIZED static double OPERATION(filter_patch)(const void *context, patch cells) {
   const filter_job *job = context;
   const int passes = job->passes;
   _Alignas(64) real buffers[REACH][3][MARGIN + MAX_WIDTH + MARGIN];
@@ -78,7 +78,7 @@ VECTORIZED static double filter_patch(const void *context, patch cells) {
 }
 
 // A single pass needs no buffers: only the grid's first and last columns lack a neighbour.
-VECTORIZED static double filter_patch_once(const void *context, patch cells) {
+VECTORIZED static double OPERATION(filter_patch_once)(const void *context, patch cells) {
   const filter_job *job = context;
   const band *b = job->band;
   const int last = b->grid.nx - 1, end = cells.i + cells.width;
@@ -119,8 +119,8 @@ tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, ste
   shape = tile_or(d, shape, passes == 1 ? (tile){8192, 16} : (tile){MAX_WIDTH / 4, 512}, b->rows);
   for_each_tile(d, b->grid.nx, all_rows(b), shape,
                 plain         ? filter_patch_plain
-                : passes == 1 ? filter_patch_once
-                              : filter_patch,
+                : passes == 1 ? OPERATION(filter_patch_once)
+                              : OPERATION(filter_patch),
                 &job);
   return shape;
 }

@@ -9,7 +9,7 @@ typedef struct {
   cell left, right;
 } init_job;
 
-VECTORIZED static double init_patch(const void *context, patch cells) {
+VECTORIZED static double OPERATION(init_patch)(const void *context, patch cells) {
   const init_job *job = context;
   const mesh grid = job->band->grid;
   const shock_tube tube = *job->tube;
@@ -44,6 +44,7 @@ tile OPERATION(init)(device *d, const band *b, const planes *p, const shock_tube
   const init_job job = {b, p, tube, cell_from_primitive(g, rounded_state(tube->left)),
                         cell_from_primitive(g, rounded_state(tube->right))};
   shape = tile_or(d, shape, (tile){8192, 16}, b->rows);
-  for_each_tile(d, b->grid.nx, all_rows(b), shape, plain ? init_patch_plain : init_patch, &job);
+  for_each_tile(d, b->grid.nx, all_rows(b), shape, plain ? init_patch_plain : OPERATION(init_patch),
+                &job);
   return shape;
 }

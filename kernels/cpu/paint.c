@@ -9,7 +9,7 @@ typedef struct {
   const scene *scene;
 } paint_job;
 
-VECTORIZED static double paint_patch(const void *context, patch cells) {
+VECTORIZED static double OPERATION(paint_patch)(const void *context, patch cells) {
   const paint_job *job = context;
   const gas g = gas_of(job->band);
   for (int j = cells.j; j < cells.j + cells.height; j++)
@@ -20,5 +20,6 @@ VECTORIZED static double paint_patch(const void *context, patch cells) {
 
 void OPERATION(paint)(device *d, const band *b, const planes *p, const scene *s) {
   const paint_job job = {b, p, s};
-  for_each_tile(d, b->grid.nx, all_rows(b), (tile){64 * FORMULA_LANES, 1}, paint_patch, &job);
+  for_each_tile(d, b->grid.nx, all_rows(b), (tile){64 * FORMULA_LANES, 1}, OPERATION(paint_patch),
+                &job);
 }

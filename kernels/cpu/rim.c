@@ -10,7 +10,7 @@ typedef struct {
   double time;
 } rim_job;
 
-VECTORIZED static double fill_ghosts(const void *context, patch ghosts) {
+VECTORIZED static double OPERATION(fill_ghosts)(const void *context, patch ghosts) {
   const rim_job *job = context;
   const gas g = gas_of(job->band);
   real fastest = 0;
@@ -25,5 +25,5 @@ void OPERATION(fill_rim)(device *d, const band *b, const planes *p, const scheme
     return;
   const rim_job job = {b, p, s, clock->time};
   clock->inflow_speed =
-      for_each_tile(d, rim_size(b), (span){0, 1}, (tile){256, 1}, fill_ghosts, &job);
+      for_each_tile(d, rim_size(b), (span){0, 1}, (tile){256, 1}, OPERATION(fill_ghosts), &job);
 }

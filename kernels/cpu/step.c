@@ -67,8 +67,9 @@ INLINE void limit_with(limiter_kind limiter, const real *behind, const real *mid
     slopes[i] = half_slope(limiter, middle[i] - behind[i], ahead[i] - middle[i]);
 }
 
-VECTORIZED static void limit_row(limiter_kind limiter, const real *behind, const real *middle,
-                                 const real *ahead, real *slopes, int count) {
+VECTORIZED static void OPERATION(limit_row)(limiter_kind limiter, const real *behind,
+                                            const real *middle, const real *ahead, real *slopes,
+                                            int count) {
   if (limiter == LIMITER_MC)
     limit_with(LIMITER_MC, behind, middle, ahead, slopes, count);
   else if (limiter == LIMITER_VAN_LEER)
@@ -120,7 +121,7 @@ INLINE void update_row(const step_job *job, patch cells, int j, const state_row 
   }
 }
 
-VECTORIZED static double step_patch(const void *context, patch cells) {
+VECTORIZED static double OPERATION(step_patch)(const void *context, patch cells) {
   const step_job job = *(const step_job *)context;
   state_row states[3], slopes_x, slopes_y, west, east, south, north[2], sideways, upward[2];
   _Alignas(64) real volumes[3][ROW_LENGTH], fastest[MAX_WIDTH] = {0};
@@ -134,9 +135,11 @@ VECTORIZED static double step_patch(const void *context, patch cells) {
     load_row(&job, cells, j + 1, &states[above], volumes[above]);
     for (int v = 0; v < STATE_SIZE; v++) {
       const real *row = states[middle].value[v];
-      limit_row(job.scheme->limiter, row - 1, row, row + 1, slopes_x.value[v], cells.width);
-      limit_row(job.scheme->limiter, states[below].value[v], row, states[above].value[v],
-                slopes_y.value[v], cells.width);
+      OPERATION(limit_row)
+      (job.scheme->limiter, row - 1, row, row + 1, slopes_x.value[v], cells.width);
+      OPERATION(limit_row)
+      (job.scheme->limiter, states[below].value[v], row, states[above].value[v], slopes_y.value[v],
+       cells.width);
     }
     INDEPENDENT
     for (int i = -1; i < cells.width + 1; i++) {
@@ -176,6 +179,6 @@ tile OPERATION(step)(device *d, const band *b, const planes *p, const scheme *s,
                         (real)plan.ratio_y};
   clock[1].time = plan.end;
   clock[1].speed =
-      fmax(clock[1].speed, for_each_tile(d, b->grid.nx, rows, shape, step_patch, &job));
+      fmax(clock[1].speed, for_each_tile(d, b->grid.nx, rows, shape, OPERATION(step_patch), &job));
   return shape;
 }

@@ -7,7 +7,7 @@ typedef struct {
   size_t pitch;
 } stream_job;
 
-VECTORIZED static double stream_patch(const void *context, patch cells) {
+VECTORIZED static double OPERATION(stream_patch)(const void *context, patch cells) {
   const stream_job job = *(const stream_job *)context;
   const int end = cells.i + cells.width;
   for (int j = cells.j; j < cells.j + cells.height; j++) {
@@ -40,6 +40,6 @@ tile OPERATION(stream)(device *d, const band *b, kernel_kind kernel, void *first
                        tile shape) {
   const stream_job job = {kernel, first, second, b->pitch};
   shape = tile_or(d, shape, (tile){8192, 16}, b->rows);
-  for_each_tile(d, b->grid.nx, all_rows(b), shape, stream_patch, &job);
+  for_each_tile(d, b->grid.nx, all_rows(b), shape, OPERATION(stream_patch), &job);
   return shape;
 }

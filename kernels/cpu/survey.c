@@ -9,7 +9,7 @@ typedef struct {
   row_survey *surveys;
 } survey_job;
 
-VECTORIZED static double survey_row(const void *context, patch cells) {
+VECTORIZED static double OPERATION(survey_row)(const void *context, patch cells) {
   const survey_job job = *(const survey_job *)context;
   const gas g = gas_of(job.band);
   const int nx = cells.width;
@@ -30,5 +30,5 @@ VECTORIZED static double survey_row(const void *context, patch cells) {
 
 void OPERATION(survey)(device *d, const band *b, const planes *p, span rows, row_survey *surveys) {
   const survey_job job = {b, *p, rows.first, surveys};
-  for_each_tile(d, b->grid.nx, rows, (tile){b->grid.nx, 1}, survey_row, &job);
+  for_each_tile(d, b->grid.nx, rows, (tile){b->grid.nx, 1}, OPERATION(survey_row), &job);
 }

@@ -112,9 +112,19 @@ static const char *closing_quote(scanner *s) {
   return NULL;
 }
 
+// libconfig would refuse a string out of place too, but leak it. It joins adjacent strings.
+static void emit_string(scanner *s, const char *text) {
+  const reader *r = s->reader;
+  if (!s->broken && !s->comma_is_due &&
+      !(r->clean_length > 0 && strchr("=(\"", r->clean_text[r->clean_length - 1])))
+    give_up(s, s->line,
+            "text is out of place here; look for a missing comma, = or quote, or a key in quotes");
+  emit_token(s, text);
+}
+
 static void scan_string(scanner *s) {
   const char *end = closing_quote(s);
-  emit_token(s, "");
+  emit_string(s, "");
   for (; end && s->at <= end; advance(s))
     emit(s, *s->at == '\n' || *s->at == '\r' ? " " : s->at, 1);
 }
@@ -230,13 +240,16 @@ static void scan_bare_value(scanner *s) {
                "thousands separator");
       s->at += strspn(s->at, ",.0123456789eE+-");
     }
-    emit_token(s, comma ? "false" : isfinite(value) ? pool_format(r, "%.17e", value) : "\"1e999\"");
+    if (comma || isfinite(value))
+      emit_token(s, comma ? "false" : pool_format(r, "%.17e", value));
+    else
+      emit_string(s, "\"1e999\"");
     return;
   }
   const bool curly = *word == '\'' || *word == '`' || strstr(word, "\u201c") ||
                      strstr(word, "\u201d") || strstr(word, "\u201e") || strstr(word, "\u2018");
   if (!curly && !s->words_need_quotes) {
-    emit_token(s, quoted(r, word));
+    emit_string(s, quoted(r, word));
     return;
   }
   complain(r, s->line,

@@ -63,6 +63,7 @@ static void resolve_name(reader *r) {
   const char *fault = strchr(c->name, '/')   ? "has a /; folders belong in output.directory"
                       : strchr(c->name, ':') ? "has a :, which ends a file name in the XDMF index"
 
+                      : strchr(c->name, '\\')            ? "has a \\, which ParaView takes for a /"
                       : strlen(c->name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
                       : !is_utf8(c->name)                ? "is not UTF-8; save the config as UTF-8"
                                                          : NULL;
