@@ -152,7 +152,7 @@ static bool run_bench(bench *b) {
   if (!check_plan(b))
     return false;
   print_heading(o, &b->fields);
-  result copy;
+  result copy = {0};
   for (int n = 0; n < o->size_count && is_clean(&b->report) && measure_copy(b, o->sizes[n], &copy);
        n++)
     for (kernel_kind k = 0; k < KERNEL_COUNT && is_clean(&b->report); k++)

@@ -225,7 +225,9 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
 
 flowinit_status flowinit_describe(flowinit_run *run, flowinit_topic topic, const char **text) {
   const call c = enter(run);
-  if (run && (text || refuse(&run->report, "an argument is NULL"))) {
+  if (run && !text) {
+    refuse(&run->report, "an argument is NULL");
+  } else if (run) {
     free(run->description);
     run->description = NULL;
     size_t size;

@@ -47,8 +47,9 @@ bool open_run_device(flowinit_run *run) {
   fields *f = &run->fields;
   config c = run->config;
   const int gpus = c.compute.backend == BACKEND_CPU ? 0 : cuda_runtime.count_devices();
-  const int gpu = c.compute.device < gpus ? ((int)c.compute.device + run->ranks.node_rank) % gpus
-                                          : (int)c.compute.device;
+  const int gpu = gpus > 0 && c.compute.device < gpus
+                      ? ((int)c.compute.device + run->ranks.node_rank) % gpus
+                      : (int)c.compute.device;
   const int threads = c.compute.threads == UNSET ? run->ranks.threads : (int)c.compute.threads;
   report why_not_gpu = {0};
   open_device(f, &c, gpu, threads, &run->report, &why_not_gpu);

@@ -4,9 +4,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 if [[ ! -x build-lint/bin/mypy ]]; then
-  echo "Installing with pip, into build-lint/: ruff mypy"
-  /usr/bin/python3 -m venv --system-site-packages build-lint
-  build-lint/bin/pip install -q --ignore-installed ruff==0.17.8 mypy==2.5.0
+  echo "Installing with pip, into build-lint/: ruff, mypy, and NumPy and Matplotlib for their types"
+  /usr/bin/python3 -m venv build-lint
+  build-lint/bin/pip install -q ruff==0.17.8 mypy==2.5.0 numpy==2.2.6 matplotlib==3.10.3
 fi
 
 echo "Linting"
@@ -16,6 +16,6 @@ files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --shell=bash --external-sour
 build-lint/bin/ruff format --check --quiet
 build-lint/bin/ruff check --quiet
 build-lint/bin/mypy --no-error-summary
-files '*.c' ':!src/ranks/mpi.c' ':!examples' | xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p build-fuzz
+files '*.c' ':!src/ranks/mpi.c' ':!examples' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build-fuzz
 clang-tidy --quiet -p build-mpi --extra-arg=-Wno-ignored-optimization-argument src/ranks/mpi.c
 clang-tidy --quiet examples/*.c -- -Isrc

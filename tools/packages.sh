@@ -19,10 +19,8 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Installs what any build needs, and the packages named.
-prepare_machine() {
-  need_packages build-essential cmake pkg-config libconfig-dev libhdf5-dev libjansson-dev \
-    libpng-dev "$@"
+prepare_to_build() {
+  need_packages build-essential cmake pkg-config libconfig-dev libhdf5-dev libjansson-dev libpng-dev
   PATH=$PATH:/usr/local/cuda/bin
   if command -v nvidia-smi >/dev/null && ! command -v nvcc >/dev/null; then
     echo "There is an NVIDIA driver but no nvcc, so this build is for the CPU only."

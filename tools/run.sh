@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/tools/packages.sh"
 
 {
-  prepare_machine
+  prepare_to_build
   cmake -S "$root" -B "$root/build"
   cmake --build "$root/build" --parallel "$(nproc)"
 } >&2

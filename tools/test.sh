@@ -24,7 +24,8 @@ build() {
 # The system's Python is the one that sees apt's packages.
 run_tests() { PATH=/usr/bin:$PATH python3 -m pytest -q -n auto --maxprocesses 8 "$@" "${options[@]}"; }
 
-prepare_machine libcmocka-dev python3-{h5py,matplotlib,numpy,pytest,pytest-xdist}
+prepare_to_build
+need_packages libcmocka-dev python3-{h5py,matplotlib,numpy,pytest,pytest-xdist}
 build release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 if ! $everything; then
   run_tests -m 'not (mpi or paraview or install)'

@@ -44,10 +44,11 @@ static inline double for_each_tile(const device *d, int nx, span rows, tile shap
                                    double (*work)(const void *job, patch), const void *job) {
   const int across = divide_up(nx, shape.width);
   const int64_t count = (int64_t)across * divide_up(rows.count, shape.height);
-  // Waking the other threads costs more than a small grid does.
-  const int threads = (int64_t)nx * rows.count < 2048 ? 1 : d->workers;
   double greatest = 0;
-#pragma omp parallel for schedule(static) num_threads(threads) reduction(max : greatest)
+  // Waking the other threads costs more than a small grid does.
+#pragma omp parallel for schedule(static) num_threads(d->workers)                                  \
+    reduction(max                                                                                  \
+              : greatest) if ((int64_t)nx * rows.count >= 2048)
   for (int64_t n = 0; n < count; n++) {
     const int i = (int)(n % across) * shape.width, j = (int)(n / across) * shape.height;
     const patch cells = {i, rows.first + j, least_int(shape.width, nx - i),

@@ -40,13 +40,16 @@ typedef struct {
   norms *rows;
 } comparison;
 
+static int host_threads(const flowinit_run *run) {
+  return run->fields.backend->runtime->is_host ? run->fields.device.workers
+         : run->ranks.threads > 0              ? run->ranks.threads
+                                               : omp_get_max_threads();
+}
+
 static void compare_block(const comparison *with, int v, block at) {
   const flowinit_run *run = with->run;
   const tube_profile *tube = with->tube;
-  const int threads = run->fields.backend->runtime->is_host ? run->fields.device.workers
-                      : run->ranks.threads > 0              ? run->ranks.threads
-                                                            : omp_get_max_threads();
-#pragma omp parallel for num_threads(threads) if (cells_in(at) > 4096)
+#pragma omp parallel for num_threads(host_threads(run)) if (cells_in(at) > 4096)
   for (int row = 0; row < at.height; row++) {
     const int j = run->fields.band.first_row + at.j + row;
     double *values = with->values + (size_t)row * (size_t)at.width;

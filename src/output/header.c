@@ -25,7 +25,7 @@ static char *read_config_text(hid_t file, report *r) {
     const size_t size = is_variable ? (variable ? strlen(variable) : 0) : H5Tget_size(type);
     text = size < MAX_STORED_CONFIG ? allocate_or_fail(r, size + 1, 1) : NULL;
     if (text && variable)
-      memcpy(text, variable, size);
+      memcpy(text, variable, size + 1);
     else if (text && !is_variable)
       H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, text);
     H5free_memory(variable);
