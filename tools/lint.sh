@@ -17,5 +17,5 @@ build-lint/bin/ruff format --check --quiet
 build-lint/bin/ruff check --quiet
 build-lint/bin/mypy --no-error-summary
 files '*.c' ':!src/ranks/mpi.c' ':!examples' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build-fuzz
-clang-tidy --quiet -p build-mpi --extra-arg=-Wno-ignored-optimization-argument src/ranks/mpi.c
+clang-tidy --quiet -p build-mpi src/ranks/mpi.c
 clang-tidy --quiet examples/*.c -- -Isrc
