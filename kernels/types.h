@@ -22,7 +22,7 @@ typedef enum {
 enum {
   STATE_SIZE = 4, // values that fix a cell's state
   RIM = 2,        // ghost cells that a step reads beyond each side
-  MAX_REACH = 12, // most filter passes that any back end makes in one trip through memory
+  MAX_REACH = 24, // most filter passes that any back end makes in one trip through memory
 };
 
 typedef enum { LEFT, RIGHT, BOTTOM, TOP, SIDE_COUNT } side;

@@ -6,11 +6,11 @@
 #include "tiles.h"
 
 enum {
-  REACH = 12,
-  MAX_WIDTH = 16384 / sizeof(real),
-  MARGIN = 16, // at least REACH, and keeps a buffer's first cell aligned
+  LANES = 64 / sizeof(real), // of the widest vector
+  MAX_WIDTH = 8192 / sizeof(real),
+  ROW_LENGTH = MAX_WIDTH + 96,
 };
-_Static_assert((int)REACH <= (int)MAX_REACH && REACH <= MARGIN, "the halo must fit");
+_Static_assert(MAX_WIDTH + 2 * MAX_REACH + 3 * LANES <= ROW_LENGTH, "a row's halo must fit");
 
 typedef struct {
   const band *band;
@@ -20,59 +20,87 @@ typedef struct {
   int passes;
 } filter_job;
 
-INLINE void smooth_with(stencil_kind stencil, const real *const rows[3], real *to, int begin,
-                        int end) {
-  const real *south = rows[0], *middle = rows[1], *north = rows[2];
+// A cell's neighbours in its row are `gap` values away.
+INLINE void smooth_with(stencil_kind stencil, const real *const rows[3], int gap, real *to,
+                        int begin, int end) {
+  const real *s = rows[0], *m = rows[1], *n = rows[2];
   INDEPENDENT
-  for (int i = begin; i < end; i++)
-    to[i] = smoothed(stencil, south + i, middle + i, north + i);
+  for (int i = begin; i < end; i++) {
+    const real south[] = {s[i - gap], s[i], s[i + gap]}, middle[] = {m[i - gap], m[i], m[i + gap]};
+    const real north[] = {n[i - gap], n[i], n[i + gap]};
+    to[i] = smoothed(stencil, south + 1, middle + 1, north + 1);
+  }
 }
 
-INLINE void smooth_row(stencil_kind stencil, const real *const rows[3], real *to, int begin,
-                       int end) {
+INLINE void smooth_row(stencil_kind stencil, const real *const rows[3], int gap, real *to,
+                       int begin, int end) {
   if (stencil == STENCIL_NEIGHBORS)
-    smooth_with(STENCIL_NEIGHBORS, rows, to, begin, end);
+    smooth_with(STENCIL_NEIGHBORS, rows, gap, to, begin, end);
   else if (stencil == STENCIL_BOX)
-    smooth_with(STENCIL_BOX, rows, to, begin, end);
+    smooth_with(STENCIL_BOX, rows, gap, to, begin, end);
   else
-    smooth_with(STENCIL_BINOMIAL, rows, to, begin, end);
+    smooth_with(STENCIL_BINOMIAL, rows, gap, to, begin, end);
 }
 
-// Row j of the tile with its halo: in place where that is inside the grid, else in `buffer`.
-static const real *source_row(const filter_job *job, patch cells, int j, real *buffer) {
+// `count` cells of row j from column i on: in place if they are inside the grid, else in `line`.
+static const real *source_row(const filter_job *job, int i, int count, int j, real *line) {
   const band *b = job->band;
   const real *row = row_of(job->from, b->pitch, fold_row(b, j));
-  if (cells.i >= job->passes && cells.i + cells.width + job->passes <= b->grid.nx)
-    return row + cells.i;
-  memcpy(buffer, row + cells.i, (size_t)cells.width * sizeof(real));
-  for (int n = 0; n < job->passes; n++) {
-    buffer[-1 - n] = row[fold_column(b, cells.i - 1 - n)];
-    buffer[cells.width + n] = row[fold_column(b, cells.i + cells.width + n)];
-  }
-  return buffer;
+  const int begin = i < 0 ? -i : 0, end = least_int(count, b->grid.nx - i);
+  if (end - begin == count)
+    return row + i;
+  memcpy(line + begin, row + i + begin, (size_t)(end - begin) * sizeof(real));
+  for (int n = 0; n < begin; n++)
+    line[n] = row[fold_column(b, i + n)];
+  for (int n = end; n < count; n++)
+    line[n] = row[fold_column(b, i + n)];
+  return line;
 }
 
+// Between passes, a row is cut into LANES pieces that lie interleaved. A cell's neighbours are then
+// whole vectors away, and no load straddles two cache lines (Henretty and others, 2011).
+INLINE void interleave(const real *line, int piece, real *mixed) {
+  INDEPENDENT
+  for (int n = 0; n < piece; n++)
+    _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) mixed[n * LANES + lane] =
+        line[lane * piece + n];
+}
+
+INLINE void separate(const real *mixed, int piece, real *line) {
+  INDEPENDENT
+  for (int n = 0; n < piece; n++)
+    _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) line[lane * piece + n] =
+        mixed[n * LANES + lane];
+}
+
+// Gives each piece the last cell of the piece before it, and the first of the piece after it.
+INLINE void join_pieces(real *mixed, int piece) {
+  memcpy(mixed - LANES, mixed + (piece - 1) * LANES - 1, LANES * sizeof(real));
+  memcpy(mixed + piece * LANES, mixed + 1, LANES * sizeof(real));
+}
+
+// The outermost `passes` columns go wrong and are dropped.
 VECTORIZED static double OPERATION(filter_patch)(const void *context, patch cells) {
   const filter_job *job = context;
-  const int passes = job->passes;
-  _Alignas(64) real buffers[REACH][3][MARGIN + MAX_WIDTH + MARGIN];
-  const real *window[REACH][3] = {{NULL}}; // the last three rows that each pass was given
+  const int passes = job->passes, piece = divide_up(cells.width + 2 * passes + LANES, LANES);
+  _Alignas(64) real buffers[MAX_REACH + 1][3][ROW_LENGTH + LANES], line[ROW_LENGTH];
   for (int n = 0; n < cells.height + 2 * passes; n++) {
     const int j = cells.j - passes + n;
-    const real *row = source_row(job, cells, j, buffers[0][n % 3] + MARGIN);
-    for (int pass = 0; pass < passes; pass++) {
-      window[pass][0] = window[pass][1];
-      window[pass][1] = window[pass][2];
-      window[pass][2] = row;
-      if (n < 2 * (pass + 1))
-        break;
-      const int halo = passes - 1 - pass;
-      real *to = halo == 0 ? row_of(job->to, job->band->pitch, j - passes) + cells.i
-                           : buffers[pass + 1][n % 3] + MARGIN;
-      smooth_row(job->stencil, window[pass], to, -halo, 0);
-      smooth_row(job->stencil, window[pass], to, 0, cells.width + halo);
-      row = to;
+    real *newest = buffers[0][n % 3] + LANES;
+    interleave(source_row(job, cells.i - passes, piece * LANES, j, line), piece, newest);
+    for (int pass = 0; pass < passes && n >= 2 * pass; pass++) {
+      join_pieces(newest, piece);
+      const real *const rows[3] = {buffers[pass][(n + 1) % 3] + LANES,
+                                   buffers[pass][(n + 2) % 3] + LANES, newest};
+      newest = buffers[pass + 1][n % 3] + LANES;
+      if (n >= 2 * (pass + 1))
+        smooth_row(job->stencil, rows, LANES, newest, 0, piece * LANES);
     }
+    if (n < 2 * passes)
+      continue;
+    separate(newest, piece, line);
+    memcpy(row_of(job->to, job->band->pitch, j - passes) + cells.i, line + passes,
+           (size_t)cells.width * sizeof(real));
   }
   return 0;
 }
@@ -88,7 +116,7 @@ VECTORIZED static double OPERATION(filter_patch_once)(const void *context, patch
                                  row_of(job->from, b->pitch, fold_row(b, j + 1))};
     real *to = row_of(job->to, b->pitch, j);
     // The two edge cells read the row's padding here, which keeps the loop aligned.
-    smooth_row(job->stencil, rows, to, cells.i, end);
+    smooth_row(job->stencil, rows, 1, to, cells.i, end);
     if (cells.i == 0)
       to[0] = smoothed_cell(job->stencil, b, job->from, 0, j);
     if (end > last)
@@ -106,7 +134,7 @@ static double filter_patch_plain(const void *context, patch cells) {
   return 0;
 }
 
-int OPERATION(filter_reach)(int passes) { return least_int(passes, REACH); }
+int OPERATION(filter_reach)(int passes) { return least_int(passes, MAX_REACH); }
 
 tile_rule OPERATION(filter_tile_rule)(int passes) {
   return passes == 1 ? (tile_rule){1, MAX_TILE_SIDE, MAX_TILE_SIDE, 1024, 16}
@@ -116,7 +144,7 @@ tile_rule OPERATION(filter_tile_rule)(int passes) {
 tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, stencil_kind stencil,
                        int passes, tile shape, bool plain) {
   const filter_job job = {b, from, to, stencil, passes};
-  shape = tile_or(d, shape, passes == 1 ? (tile){8192, 16} : (tile){MAX_WIDTH / 4, 512}, b->rows);
+  shape = tile_or(d, shape, passes == 1 ? (tile){8192, 16} : (tile){MAX_WIDTH, 512}, b->rows);
   for_each_tile(d, b->grid.nx, all_rows(b), shape,
                 plain         ? filter_patch_plain
                 : passes == 1 ? OPERATION(filter_patch_once)
