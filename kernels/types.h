@@ -124,7 +124,8 @@ typedef enum {
   OPERAND_STACK
 } operand_kind;
 
-enum { FORMULA_STACK = 32 };
+// Keeps a GPU thread's frame within the 1 KiB that the driver has already set aside.
+enum { FORMULA_STACK = 24 };
 
 typedef struct {
   opcode op;

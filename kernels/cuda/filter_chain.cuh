@@ -11,28 +11,28 @@
 
 namespace {
 
-constexpr int CHAIN_THREADS = 256;
+constexpr int CHAIN_THREADS = 256, CELLS = 4, ROWS_AHEAD = IS_SINGLE ? 4 : 2;
+constexpr int UNROLLED = 3; // after three rows the registers are back in their roles, with no moves
 
 // Rounded up to keep the stores aligned.
 constexpr __host__ __device__ int chain_halo(int passes) {
   return (passes + WIDE - 1) / WIDE * WIDE;
 }
-constexpr __host__ __device__ int chain_strip(int passes, int cells) {
-  return WARP * cells - 2 * chain_halo(passes);
+constexpr __host__ __device__ int chain_strip(int passes) {
+  return WARP * CELLS - 2 * chain_halo(passes);
 }
 
-DEVICE void prefetch([[maybe_unused]] const real *address, [[maybe_unused]] bool wanted) {
-#ifdef __CUDA_ARCH__
-  if (wanted)
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-#endif
+DEVICE void get_outer_columns(real (&row)[CELLS + 2]) {
+  row[0] = __shfl_up_sync(WHOLE_WARP, row[CELLS], 1);
+  row[CELLS + 1] = __shfl_down_sync(WHOLE_WARP, row[1], 1);
 }
 
-template <stencil_kind STENCIL, int PASSES, int CELLS, int UNROLLED, int REGISTERS = 255,
-          int AHEAD = 4>
-__global__ void __launch_bounds__(65536 / REGISTERS / 128 * 128)
+template <stencil_kind STENCIL, int PASSES>
+__global__ void __launch_bounds__(CHAIN_THREADS)
     filter_chain(band b, const void *__restrict__ from, void *__restrict__ to, tile shape) {
-  constexpr int STRIP = chain_strip(PASSES, CELLS);
+  constexpr int STRIP = chain_strip(PASSES);
+  // Where registers run short, the older row's outer columns are shuffled in again, not kept.
+  constexpr bool FORGETS = PASSES * sizeof(real) > 48;
   const int tile_start = blockIdx.x * shape.width, start = tile_start + threadIdx.x / WARP * STRIP;
   const int stop = least_int(least_int(start + STRIP, tile_start + shape.width), b.grid.nx);
   const int first = tile_row() * shape.height, end = least_int(first + shape.height, b.rows);
@@ -49,8 +49,8 @@ __global__ void __launch_bounds__(65536 / REGISTERS / 128 * 128)
   const auto load = [&](int j) {
     const real *row = row_of(from, b.pitch, fold_row(&b, least_int(j, last)));
     UNROLL for (int n = 0; n < CELLS; n++) loaded[n] = row[column[n]];
-    if (AHEAD > 0)
-      prefetch(row + column[0] + AHEAD * (b.pitch / sizeof(real)), j >= 0 && j + AHEAD < end);
+    prefetch(row + column[0] + ROWS_AHEAD * (b.pitch / sizeof(real)),
+             j >= 0 && j + ROWS_AHEAD < end);
   };
 
   load(first - PASSES);
@@ -62,9 +62,10 @@ __global__ void __launch_bounds__(65536 / REGISTERS / 128 * 128)
       load(j + 1);
       UNROLL for (int pass = 0; pass < PASSES; pass++) {
         real north[CELLS + 2];
-        north[0] = __shfl_up_sync(WHOLE_WARP, values[CELLS - 1], 1);
-        north[CELLS + 1] = __shfl_down_sync(WHOLE_WARP, values[0], 1);
         UNROLL for (int n = 0; n < CELLS; n++) north[n + 1] = values[n];
+        if (FORGETS)
+          get_outer_columns(south[pass]);
+        get_outer_columns(north);
         UNROLL for (int n = 0; n < CELLS; n++) values[n] =
             smoothed(STENCIL, &south[pass][n + 1], &middle[pass][n + 1], &north[n + 1]);
         UNROLL for (int n = 0; n < CELLS + 2; n++) {

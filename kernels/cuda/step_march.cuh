@@ -12,6 +12,8 @@
 
 namespace {
 
+constexpr int ROWS_AHEAD = 3, UNROLLED = IS_SINGLE ? 2 : 1;
+
 constexpr __host__ __device__ int step_strip(int cells) { return WARP * cells - 2 * RIM; }
 
 // For `primitive` and `conserved`: the value in the next lane to the east (+1) or west (-1).
@@ -52,7 +54,7 @@ struct march {
   primitive rise[CELLS];  // from the row below to it
   primitive north[CELLS]; // of the row below, as are the next two
   conserved sideways[CELLS], from_below[CELLS];
-  real fastest;
+  real fastest[CELLS]; // even in columns that are dropped, which saves a branch
 
   __device__ __forceinline__ void load(conserved (&row)[CELLS], ptrdiff_t offset) const {
     pack<CELLS> v[STATE_SIZE];
@@ -113,24 +115,24 @@ struct march {
         const conserved flux = face_flux(FLUX, g, true, north[n], f.south, ratio_y);
         if (UPDATE_BELOW) {
           cells[n] = advanced(cells[n], sideways[n], outflow(flux, from_below[n]));
-          fastest = greater(fastest, n < room ? signal_speed(g, cells[n]) : 0);
+          fastest[n] = greater(fastest[n], signal_speed(g, cells[n]));
         }
         from_below[n] = flux;
       }
       west[n] = f.west, east[n] = f.east, north[n] = f.north;
       states[n] = above[n], volumes[n] = volumes_above[n], rise[n] = next_rise;
     }
-    if (UPDATE_BELOW)
-      store(cells, at - stride);
     if (FLUX_BELOW && GOES_ON) {
       EACH_CELL through[n] = face_flux(FLUX, g, false, west_of(east, n), west[n], ratio_x);
       EACH_CELL sideways[n] = outflow(east_of(through, n), through[n]);
     }
+    if (UPDATE_BELOW)
+      store(cells, at - stride);
     at += stride;
   }
 };
 
-template <flux_kind FLUX, limiter_kind LIMITER, int CELLS, int THREADS, int UNROLLED = 1>
+template <flux_kind FLUX, limiter_kind LIMITER, int CELLS, int THREADS>
 __global__ void __launch_bounds__(THREADS)
     step_kernel(band b, gas g, const __grid_constant__ planes p, scheme s, step_clock *clock,
                 span rows, tile shape) {
@@ -165,15 +167,21 @@ __global__ void __launch_bounds__(THREADS)
                                    {},
                                    {},
                                    {},
-                                   0};
+                                   {}};
   m.start();
   m.template advance<false, false, true>();
   m.template advance<true, false, true>();
 #pragma unroll UNROLLED
-  for (int n = 1; n < height; n++)
+  for (int n = 1; n < height; n++) {
+    // A lane holds a quarter of a 32-byte sector, so four lanes can share out the four planes.
+    prefetch(value_at(&p, threadIdx.x % STATE_SIZE, m.at + ROWS_AHEAD * m.stride),
+             n + ROWS_AHEAD <= height + 1);
     m.template advance<true, true, true>();
+  }
   m.template advance<true, true, false>();
-  raise_to_warp_maximum(&clock[1].speed, m.fastest);
+  real fastest = 0;
+  EACH_CELL fastest = greater(fastest, n < m.room ? m.fastest[n] : 0);
+  raise_to_warp_maximum(&clock[1].speed, fastest);
 }
 
 } // namespace

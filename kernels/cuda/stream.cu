@@ -31,7 +31,7 @@ __global__ void stream_kernel(void *first, void *second, size_t pitch, int nx, i
 tile OPERATION(stream)(device *d, const band *b, kernel_kind kernel, void *first, void *second,
                        tile shape) {
   if (shape.width == 0)
-    shape = {WIDE * 256, 1};
+    shape = {WIDE * 512, 2};
   const auto chosen = kernel == KERNEL_FILL   ? stream_kernel<KERNEL_FILL>
                       : kernel == KERNEL_COPY ? stream_kernel<KERNEL_COPY>
                       : kernel == KERNEL_ADD  ? stream_kernel<KERNEL_ADD>

@@ -36,6 +36,14 @@ DEVICE void store_pack(real *to, const pack<COUNT> &values, int room) {
   }
 }
 
+// Into the L2 cache. The compiler moves a real load down to its use, which exposes its latency.
+DEVICE void prefetch([[maybe_unused]] const real *address, [[maybe_unused]] bool wanted) {
+#ifdef __CUDA_ARCH__
+  if (wanted)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 // Rows of tiles are spread over y and z, because gridDim.y ends at 65,535.
 inline dim3 blocks_for(int nx, int rows, tile shape) {
   const int tile_rows = divide_up(rows, shape.height), layers = divide_up(tile_rows, MAX_GRID_Y);

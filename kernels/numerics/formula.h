@@ -106,8 +106,11 @@ INLINE void evaluate(const program *formulas, span formula, const points *at,
                      double result[FORMULA_LANES]) {
   double stack[FORMULA_STACK][FORMULA_LANES], operand[FORMULA_LANES];
   int depth = 0;
-  EACH_LANE result[lane] = 0;
-  for (int n = 0; n < formula.count; n++) {
+  // Most formulas are a single number, which then never enters the loop.
+  const bool starts_constant =
+      formula.count > 0 && formulas->code[formula.first].operand == OPERAND_CONSTANT;
+  EACH_LANE result[lane] = starts_constant ? formulas->code[formula.first].constant : 0;
+  for (int n = starts_constant; n < formula.count; n++) {
     const instruction next = formulas->code[formula.first + n];
     if (next.op == OP_LOAD && n > 0) {
       EACH_LANE stack[depth][lane] = result[lane];

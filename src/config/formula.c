@@ -341,7 +341,7 @@ bool compile_formula(reader *r, const origin *at, const char *path, const char *
   if (accept(&p, "") && *p.at)
     reject_unexpected(&p, "an operator, such as *, or the formula's end");
   if (!fits_stack(&p))
-    reject(&p, text, "it is nested past the limit of 32 unfinished operations");
+    reject(&p, text, "it is nested past the limit of 24 unfinished operations");
   if (r->config->code_length + p.length > MAX_CODE_LENGTH)
     reject(&p, text, "the formulas together are past the limit of 4 million operations");
   if (p.failed)
