@@ -7,6 +7,8 @@
 
 enum {
   LANES = 64 / sizeof(real), // of the widest vector
+  STRETCH = 4 * LANES,
+  AHEAD = 32 * LANES,
   MAX_WIDTH = 8192 / sizeof(real),
   ROW_LENGTH = MAX_WIDTH + 96,
 };
@@ -116,7 +118,14 @@ VECTORIZED static double OPERATION(filter_patch_once)(const void *context, patch
                                  row_of(job->from, b->pitch, fold_row(b, j + 1))};
     real *to = row_of(job->to, b->pitch, j);
     // The two edge cells read the row's padding here, which keeps the loop aligned.
-    smooth_row(job->stencil, rows, 1, to, cells.i, end);
+    for (int i = cells.i; i < end; i += STRETCH) {
+      // Nine loads to a vector leave the processor too little room to run ahead by itself.
+      for (int n = i + AHEAD; n < i + AHEAD + STRETCH; n += LANES) {
+        __builtin_prefetch(rows[2] + n);
+        __builtin_prefetch(to + n, 1);
+      }
+      smooth_row(job->stencil, rows, 1, to, i, least_int(i + STRETCH, end));
+    }
     if (cells.i == 0)
       to[0] = smoothed_cell(job->stencil, b, job->from, 0, j);
     if (end > last)
