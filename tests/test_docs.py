@@ -1,0 +1,52 @@
+"""The manual is current, and its examples run."""
+
+import re
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from program import BUILD, ROOT, call, flowinit, read_fields, sets, snapshots
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def example(page, language=""):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(), re.S | re.M)
+    return next(text for kind, text in blocks if kind == language)
+
+
+def test_the_key_reference_is_current():
+    keys = textwrap.indent(flowinit("--help-config").stdout, "    ")
+    assert (ROOT / "docs/keys.md").read_text() == "# Config keys\n\n" + keys, "see architecture.md"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_readme_lists_the_page_and_its_links_lead_somewhere(page):
+    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
+    for target in re.findall(r'(?:\]\(|src=")(?!http|#)([^)"#]+)', page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/first-flow.md", "docs/config.md"])
+def test_the_config_runs(page):
+    Path("flow.cfg").write_text(example(page))
+    flowinit("-c", "flow.cfg", *sets("grid.nx=32", "grid.ny=32", "solver.end_time=0.01"))
+    assert len(snapshots()) == 2
+
+
+def test_the_h5py_lines_write_a_start_and_read_a_snapshot():
+    call(sys.executable, "-c", example("docs/config.md", "python"))
+    flowinit(*sets("grid.nx=128", "grid.ny=64", "initial.file=start.h5"))
+    assert 1.49 < read_fields(snapshots()[0])["density"].max() < 1.5
+    flowinit("-c", "sod.cfg", "-s", "grid.ny=1")
+    printed = call(sys.executable, "-c", example("docs/snapshots.md", "python")).stdout
+    assert list(map(float, printed.split())) == pytest.approx([0.2, 0.5, 0.42632], abs=0.01)
+
+
+@pytest.mark.install
+def test_the_library_example_runs():
+    Path("main.c").write_text(example("docs/library.md", "c"))
+    call("cc", "main.c", f"-I{BUILD}/include", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lflowinit")
+    assert 0.125 < float(call("./a.out").stdout) < 1
