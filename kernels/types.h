@@ -25,6 +25,11 @@ enum {
   MAX_REACH = 24, // most filter passes that any back end makes in one trip through memory
 };
 
+// Densities and squared sound speeds must exceed these, and speeds stay below their inverses.
+// That keeps reciprocals and square roots clear of subnormal numbers.
+#define SINGLE_TINY 1e-30
+#define DOUBLE_TINY 1e-280
+
 typedef enum { LEFT, RIGHT, BOTTOM, TOP, SIDE_COUNT } side;
 
 typedef enum {

@@ -160,7 +160,7 @@ bool advance_state(flowinit_run *run, double target, flowinit_request *request) 
   const double first_time = *run->restart_path ? run->restart.time : 0;
   *request = FLOWINIT_GO_ON;
   run->batch_limit = MAX_BATCH;
-  if (isnan(run->speed) && !survey_state(run, &run->final))
+  if (isnan(run->speed) && !survey_state(run))
     return false;
   while (run->time < target && has_steps_left(run) && *request == FLOWINIT_GO_ON) {
     const double start = seconds_now();

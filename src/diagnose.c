@@ -3,9 +3,9 @@
 #include "run.h"
 
 static bool is_fit(const config *c, int v, double value) {
-  const double largest = c->compute.precision == PRECISION_SINGLE ? 1e30 : 1e280;
+  const double tiny = c->compute.precision == PRECISION_SINGLE ? SINGLE_TINY : DOUBLE_TINY;
   const bool is_velocity = v == 1 || v == 2;
-  return fabs(value) < largest && (is_velocity || value > 1 / largest);
+  return fabs(value) < 1 / tiny && (is_velocity || value > tiny);
 }
 
 // Returns whether it found nothing wrong.

@@ -45,6 +45,11 @@ static bool save_after_failure(flowinit_run *run) {
   return false;
 }
 
+// `latest` would look in another folder than a snapshot given by its path may lie in.
+static const char *resume_from(const flowinit_run *run) {
+  return *run->restart_path ? run->writer.last_path : "latest";
+}
+
 static bool step_to_the_end(flowinit_run *run) {
   while (!is_over(run)) {
     const double target = next_snapshot_time(&run->config, run->time);
@@ -56,17 +61,16 @@ static bool step_to_the_end(flowinit_run *run) {
     if (!save_snapshot(run, request == FLOWINIT_GO_ON ? SAVE_IN_BACKGROUND : SAVE_FOR_RESTART))
       return false;
     if (request == FLOWINIT_STOP) {
-      if (!survey_state(run, &run->final))
+      if (!survey_state(run))
         return false;
       stop_run(run);
-      elaborate(&run->report,
-                ", and saved %s\nto resume, run the same command with --restart latest",
-                run->writer.last_path);
+      elaborate(&run->report, ", and saved %s\nto resume, run the same command with --restart %s",
+                run->writer.last_path, resume_from(run));
       return false;
     }
     if (request == FLOWINIT_SAVE)
-      tell(run, "saved %s at step %lld, and going on; --restart latest would resume from it",
-           run->writer.last_path, (long long)run->step);
+      tell(run, "saved %s at step %lld, and going on; --restart %s would resume from it",
+           run->writer.last_path, (long long)run->step, resume_from(run));
   }
   return true;
 }
@@ -88,10 +92,12 @@ bool execute_run(flowinit_run *run) {
                         "solver.end_time or solver.max_steps to go on"
                       : "restarting from %s, at time %.9g and step %lld",
          run->restart_path, run->time, (long long)run->step);
+  else if (good && run->config.solver.max_steps > 0 && run->config.solver.end_time == 0)
+    tell(run, "taking no steps: solver.max_steps needs a solver.end_time above 0");
   good = good &&
          (run->writer.saved_step == run->step ||
           save_snapshot(run, is_over(run) ? SAVE_NOW : SAVE_IN_BACKGROUND)) &&
-         step_to_the_end(run) && survey_state(run, &run->final) && measure_errors(run);
+         step_to_the_end(run) && survey_state(run) && measure_errors(run);
   good = flush_writer(run) && good;
   run->total_seconds = seconds_now() - run->started;
   return good;

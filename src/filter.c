@@ -55,5 +55,5 @@ bool filter_state(flowinit_run *run) {
       return stop_run(run);
   }
   run->filter.seconds += seconds_now() - start;
-  return survey_state(run, run->step == run->first_step ? &run->initial : &run->final);
+  return survey_state(run);
 }

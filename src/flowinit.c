@@ -107,7 +107,7 @@ flowinit_status flowinit_advance(flowinit_run *run, double time) {
     flowinit_request request = FLOWINIT_SAVE;
     while (request == FLOWINIT_SAVE && advance_state(run, time, &request))
       continue;
-    if (is_clean(&run->report) && survey_state(run, &run->final) && request == FLOWINIT_STOP)
+    if (is_clean(&run->report) && survey_state(run) && request == FLOWINIT_STOP)
       stop_run(run);
   }
   return leave(c);
@@ -115,7 +115,7 @@ flowinit_status flowinit_advance(flowinit_run *run, double time) {
 
 flowinit_status flowinit_write_snapshot(flowinit_run *run) {
   const call c = enter(run);
-  if (has_state(run) && survey_state(run, &run->final) && open_writer(run) && claim_output(run) &&
+  if (has_state(run) && survey_state(run) && open_writer(run) && claim_output(run) &&
       save_snapshot(run, SAVE_NOW))
     flush_writer(run);
   return leave(c);
@@ -123,7 +123,7 @@ flowinit_status flowinit_write_snapshot(flowinit_run *run) {
 
 flowinit_status flowinit_execute(flowinit_run *run) {
   const call c = enter(run);
-  if (is_valid(run) && (!run->has_state || survey_state(run, &run->final)))
+  if (is_valid(run) && (!run->has_state || survey_state(run)))
     execute_run(run);
   return leave(c);
 }

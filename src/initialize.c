@@ -1,5 +1,17 @@
 // Fills the planes from the config's `initial`, or from the restart snapshot.
+#include <stdlib.h>
+
 #include "run.h"
+
+static void note_other_domain(flowinit_run *run) {
+  const config *c = &run->config;
+  snapshot_header h;
+  report if_no_snapshot = {0};
+  if (read_header(c->initial.file, &h, &if_no_snapshot) && !has_same_domain(&h, c))
+    tell(run, "%s covers [%g, %g] x [%g, %g], and is being stretched to this grid.x and grid.y",
+         c->initial.file, h.x[0], h.x[1], h.y[0], h.y[1]);
+  free(h.config_text);
+}
 
 static void fill_from_config(flowinit_run *run) {
   fields *f = &run->fields;
@@ -8,6 +20,8 @@ static void fill_from_config(flowinit_run *run) {
                        (int)c->initial.samples};
   if (whole.base == BASE_PLANES && !import_fields(c->initial.file, c, f, &run->report))
     return;
+  if (whole.base == BASE_PLANES)
+    note_other_domain(run);
   if (whole.regions.count > 0 || (whole.base == BASE_SHOCK_TUBE && whole.samples > 1))
     f->backend->paint(&f->device, &f->band, &f->planes, &whole);
   else if (whole.base == BASE_SHOCK_TUBE)
@@ -32,7 +46,5 @@ bool initialize_state(flowinit_run *run) {
     return false;
   run->init = (stage_cost){seconds_now() - start, FIELD_COUNT * field_bytes(&run->config)};
   run->currency = ALL_CURRENT;
-  run->has_state = survey_state(run, &run->initial);
-  run->final = run->initial;
-  return run->has_state;
+  return run->has_state = survey_state(run);
 }

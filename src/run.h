@@ -85,7 +85,8 @@ void release_run(flowinit_run *);
 // state.c
 void derive_stale_fields(flowinit_run *);
 bool survey_planes(flowinit_run *, const planes *, survey *);
-bool survey_state(flowinit_run *, survey *); // and refuses one that is not physical
+// Into `final`, and `initial` until a step is taken. Refuses a state that is not physical.
+bool survey_state(flowinit_run *);
 
 // diagnose.c: these say, in the report, which formula spoiled a cell or a boundary.
 void explain_bad_cell(const config *, int i, int j, report *);

@@ -46,13 +46,15 @@ bool survey_planes(flowinit_run *run, const planes *p, survey *result) {
   return finish_and_agree(run);
 }
 
-bool survey_state(flowinit_run *run, survey *result) {
+bool survey_state(flowinit_run *run) {
+  survey *result = &run->final;
   if (run->currency != CONSERVED_CURRENT)
     derive_stale_fields(run);
   if (!survey_planes(run, &run->fields.planes, result))
     return false;
   if (result->bad_j < 0) {
     run->speed = result->speed;
+    run->initial = run->step == run->first_step ? *result : run->initial;
     return true;
   }
   if (!run->has_state && !*run->restart_path)

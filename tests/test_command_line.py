@@ -129,3 +129,8 @@ def test_completion_of_configs_and_keys():
     Path("solar.cfg").touch()
     assert completions("flowinit", "so", "-c") == ["sod.cfg", "sod_oblique.cfg", "solar.cfg"]
     assert completions("flowinit", "grid.n", "-s") == ["grid.nx=", "grid.ny="]
+
+
+def test_max_steps_alone_says_why_it_takes_none():
+    grid = sets("grid.nx=4", "grid.ny=4")
+    assert "taking no steps" in flowinit(*grid, *sets("solver.max_steps=5")).stderr

@@ -146,6 +146,8 @@ def test_later_sources_override_key_by_key_and_replace_lists_whole():
     "assignment, cause",
     [
         ("grid.nz=4", "did you mean nx"),
+        ("solver.dt=1", "the keys here are end_time, max_steps, cfl, flux, limiter"),
+        ("boundary.top=reflecting", 'not "reflecting"\n'),
         ("gas.gamma=1,4", "decimal"),
         ("grid.nx=4294967316", "grid.nx"),
         ("grid.nx", "KEY=VALUE"),

@@ -128,3 +128,19 @@ def test_a_damaged_snapshot_is_refused(option, damage, cause):
 def test_plain_fields_are_no_restart():
     save()
     assert "not a flowinit snapshot" in refusal("--restart", "start.h5")
+
+
+def test_a_small_edit_to_a_snapshot_is_not_ignored(precision):
+    grid = sets("grid.nx=8", "grid.ny=2")
+    flowinit(*grid, *sets(f"compute.precision={precision}"), "-o", "first")
+    with h5py.File(snapshots("first")[0], "r+") as file:
+        file["pressure"][...] *= 1 + {"double": 1e-10, "single": 1e-5}[precision]
+    assert "inconsistent: pressure" in refusal(*grid, f"--set=initial.file={snapshots('first')[0]}")
+
+
+def test_a_snapshot_of_another_domain_is_noted():
+    grid = sets("grid.nx=8", "grid.ny=2")
+    flowinit(*grid, *sets("grid.x=0,2"), "-o", "first")
+    again = [*grid, f"--set=initial.file={snapshots('first')[0]}"]
+    assert "covers [0, 2] x [0, 0.5]" in flowinit(*again).stderr
+    assert "covers" not in flowinit(*again, *sets("grid.x=0,2")).stderr

@@ -87,3 +87,8 @@ def test_misuse_gets_a_status_and_the_run_lives_on(misuse, cause):
         misuse(run)
     assert error.value.status == BAD_INPUT
     assert run.initialize().advance(0.01).summary()["time"] == 0.01
+
+
+def test_the_initial_totals_are_those_of_the_fields_as_set():
+    run = Run({"grid": {"nx": 4, "ny": 4}}).initialize().set("density", np.full((4, 4), 2.0))
+    assert run.advance(0.01).summary()["totals"]["initial"]["mass"] == 2

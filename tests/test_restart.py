@@ -159,3 +159,29 @@ def test_sigusr1_saves_and_goes_on(endless):
     assert "and going on" in endless.communicate(timeout=60)[1]
     times = [time for time, _ in indexed("out/flow.xmf2")]
     assert times[0] < times[1] < times[2]
+
+
+def test_the_hint_names_the_snapshot_where_latest_could_mean_another_run():
+    flowinit(*FLOW, "-o", "away")
+    command = [BUILD / "flowinit", *sets("solver.end_time=1e6", "output.interval=1e6")]
+    with start(*command, "--restart", snapshots("away")[-1]) as process:
+        assert any("restarting from" in line for line in process.stderr)
+        process.terminate()
+        assert "--restart away/flow_" in process.stderr.read()
+
+
+def test_a_picture_left_by_a_kill_does_not_cost_the_run_in_previous():
+    run = [*FLOW, *sets("output.images=density")]
+    flowinit(*run)
+    flowinit(*run)
+    kept, whole = contents("out/previous"), contents("out")
+    snapshots()[-1].unlink()
+    flowinit(*run, "--restart", "latest")
+    assert (contents("out/previous"), contents("out")) == (kept, whole)
+
+
+def test_the_profile_goes_aside_with_the_later_snapshots():
+    tube = ["-c", "sod.cfg", *sets("grid.nx=32", "grid.ny=1")]
+    flowinit(*tube)
+    flowinit(*tube, "--restart", snapshots()[0], *sets("solver.end_time=0"))
+    assert list(Path().rglob("*.csv")) == [Path("out/previous/sod_profile.csv")]

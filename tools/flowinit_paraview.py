@@ -2,6 +2,7 @@
 """Open a run in ParaView, ready coloured, or render its frames. Run this with pvpython."""
 
 import argparse
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -60,6 +61,8 @@ def main() -> None:
         parser.error(f"{args.index} is not a run's .xmf2 index")
     if args.width < 100:
         parser.error("--width must be at least 100")
+    if not args.frames and not os.environ.get("DISPLAY"):
+        parser.error("there is no display to open ParaView on; try --frames under xvfb-run")
     reader = simple.OpenDataFile(str(args.index.resolve()))
     reader.UpdatePipeline()
     fields = list(reader.CellData.keys())

@@ -49,7 +49,8 @@ static size_t reachable_cache(int threads) {
   return socket > 0 && (one == 0 || (size_t)socket < reached) ? (size_t)socket : reached;
 }
 
-// A batch job's or a container's limit counts too: past it, the process is killed unwarned.
+// A batch job's or a container's cgroup v2 limit counts too: past it, the process is killed
+// unwarned.
 static size_t available_memory(void) {
   char text[256], path[320];
   size_t bytes = SIZE_MAX;

@@ -5,18 +5,16 @@
 
 #include "inline.h"
 
-// Densities and squared sound speeds must exceed REAL_TINY, and speeds stay below its inverse.
-// That keeps `reciprocal` and `square_root` clear of subnormal numbers.
 #ifdef FLOWINIT_SINGLE
 typedef float real;
 #define PRECISION single
 #define REAL_FUNCTION(name) name##f
-#define REAL_TINY 1e-30F
+#define REAL_TINY ((float)SINGLE_TINY)
 #else
 typedef double real;
 #define PRECISION double
 #define REAL_FUNCTION(name) name
-#define REAL_TINY 1e-280
+#define REAL_TINY DOUBLE_TINY
 #endif
 
 INLINE real fused(real a, real b, real c) { return REAL_FUNCTION(fma)(a, b, c); }

@@ -27,9 +27,10 @@ static int execute(flowinit_run *run, options *o) {
       o->quiet && !o->json
           ? FLOWINIT_OK
           : print_topic(run, o->json ? FLOWINIT_SUMMARY_JSON : FLOWINIT_SUMMARY_TEXT);
+  if (stopping_signal())
+    return 128 + stopping_signal();
   // The signal may have reached another rank only.
-  return status == FLOWINIT_OK ? (int)printed
-                               : 128 + (stopping_signal() ? stopping_signal() : SIGTERM);
+  return status == FLOWINIT_OK ? (int)printed : 128 + SIGTERM;
 }
 
 static int act(options *o) {

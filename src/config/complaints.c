@@ -2,6 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "numerics/grid.h"
 #include "reader.h"
 
 enum { SHOWN_LENGTH = 160, LONGEST_NAME = 64 };
@@ -37,8 +38,6 @@ bool complain(reader *r, const origin *at, const char *format, ...) {
   return false;
 }
 
-static int least(int a, int b) { return a < b ? a : b; }
-
 // Insertions, deletions, replacements and swaps of neighbours.
 static int edit_distance(const char *a, const char *b) {
   const int rows = (int)strnlen(a, LONGEST_NAME), columns = (int)strnlen(b, LONGEST_NAME);
@@ -47,10 +46,10 @@ static int edit_distance(const char *a, const char *b) {
     for (int j = 0; j <= columns; j++) {
       int best = i + j;
       if (i > 0 && j > 0)
-        best = least(cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]),
-                     least(cost[i - 1][j], cost[i][j - 1]) + 1);
+        best = least_int(cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]),
+                         least_int(cost[i - 1][j], cost[i][j - 1]) + 1);
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        best = least(best, cost[i - 2][j - 2] + 1);
+        best = least_int(best, cost[i - 2][j - 2] + 1);
       cost[i][j] = best;
     }
   return cost[rows][columns];
@@ -65,8 +64,16 @@ void consider(suggestion *s, const char *candidate) {
   }
 }
 
+bool is_close(const suggestion *s) {
+  return s->best && 3 * s->distance <= (int)strlen(s->typed) + 1;
+}
+
 const char *did_you_mean(reader *r, const suggestion *s) {
-  return s->best ? pool_format(r, "; did you mean %s?", s->best) : "";
+  return !s->best
+             ? ""
+             : pool_format(r,
+                           is_close(s) ? "; did you mean %s?" : "; the nearest in spelling is %s",
+                           s->best);
 }
 
 // The full path of the first key called `name`.
@@ -86,10 +93,14 @@ bool complain_of_unknown_key(reader *r, const origin *at, const key *members, co
   if (r->complaints > MAX_COMPLAINTS)
     return complain(r, at, "unknown key");
   suggestion nearest = {.typed = name};
-  for (const key *k = members; k->name; k++)
+  const char *hint = "; the keys here are";
+  for (const key *k = members; k->name; k++) {
     consider(&nearest, k->name);
+    hint = pool_format(r, "%s %s%s", hint, k->name, k[1].name ? "," : "");
+  }
   const char *home = nearest.distance > 1 ? home_of(r, config_keys, name) : NULL;
-  nearest.best = home ? home : nearest.best;
+  if (home)
+    nearest = (suggestion){.typed = name, .best = home};
   return complain(r, at, "unknown key %s%s%.100s%s", group, *group ? "." : "", name,
-                  did_you_mean(r, &nearest));
+                  is_close(&nearest) ? did_you_mean(r, &nearest) : hint);
 }

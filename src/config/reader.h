@@ -71,6 +71,7 @@ typedef struct {
   int distance;
 } suggestion;
 void consider(suggestion *, const char *candidate);
+bool is_close(const suggestion *); // enough to be a slip of the fingers
 const char *did_you_mean(reader *, const suggestion *);
 bool complain_of_unknown_key(reader *, const origin *, const key *members, const char *group,
                              const char *name);

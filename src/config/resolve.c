@@ -60,10 +60,9 @@ static void resolve_name(reader *r) {
     c->name = pool_format(r, "%.*s", (int)(dot && dot > base ? dot - base : NAME_MAX), base);
   }
   c->name = c->name ? c->name : "flowinit";
-  const char *fault = strchr(c->name, '/')   ? "has a /; folders belong in output.directory"
-                      : strchr(c->name, ':') ? "has a :, which ends a file name in the XDMF index"
-
-                      : strchr(c->name, '\\')            ? "has a \\, which ParaView takes for a /"
+  const char *fault = strchr(c->name, '/')    ? "has a /; folders belong in output.directory"
+                      : strchr(c->name, ':')  ? "has a :, which ends a file name in the XDMF index"
+                      : strchr(c->name, '\\') ? "has a \\, which ParaView takes for a /"
                       : strlen(c->name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
                       : !is_utf8(c->name)                ? "is not UTF-8; save the config as UTF-8"
                                                          : NULL;
@@ -124,7 +123,7 @@ static void check_single_precision(reader *r) {
     const double value = fabs(n < STATE_SIZE ? tube->left[v] : tube->right[v]);
     const char *path = pool_format(r, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
                                    image_names[primitive_fields[v]]);
-    if (value > 1e30 || (value <= 1e-30 && (v == 0 || v == 3)))
+    if (value > 1 / SINGLE_TINY || (value <= SINGLE_TINY && (v == 0 || v == 3)))
       complain(
           r, origin_at(r, path),
           "%s is %g, but single precision holds only 1e-30 to 1e30; use double, or other units",

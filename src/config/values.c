@@ -94,7 +94,9 @@ static bool read_word(reader *r, entry e, int *index) {
       return true;
     consider(&nearest, e.key->words[n]);
   }
-  return expect(r, e, pool_format(r, ", not \"%.60s\"%s", word, did_you_mean(r, &nearest)));
+  return expect(r, e,
+                pool_format(r, ", not \"%.60s\"%s", word,
+                            is_close(&nearest) ? did_you_mean(r, &nearest) : ""));
 }
 
 // A lone word stands for a list of one.

@@ -9,7 +9,8 @@
 
 #include "folder.h"
 
-enum { NOT_OURS = -2, UNNUMBERED = -1, DIGITS = 6 };
+// The index counts as before every snapshot, and the profile as after them all.
+enum { NOT_OURS = -2, INDEX = -1, PROFILE = MAX_SNAPSHOTS, DIGITS = 6 };
 
 // The N of "_NNNNNN" followed by exactly `extension`.
 static int number_in(const char *text, const char *extension) {
@@ -23,8 +24,10 @@ static int number_of_file(const char *file, const char *name) {
   if (strncmp(file, name, strlen(name)) != 0)
     return NOT_OURS;
   const char *rest = file + strlen(name);
-  if (strcmp(rest, ".xmf2") == 0 || strcmp(rest, "_profile.csv") == 0)
-    return UNNUMBERED;
+  if (strcmp(rest, ".xmf2") == 0)
+    return INDEX;
+  if (strcmp(rest, "_profile.csv") == 0)
+    return PROFILE;
   for (int n = 0; n < IMAGE_COUNT && *rest == '_'; n++)
     if (strncmp(rest + 1, image_names[n], strlen(image_names[n])) == 0)
       return number_in(rest + 1 + strlen(image_names[n]), ".png");
@@ -96,7 +99,16 @@ static void clear_previous(const char *previous, const char *name, const char *i
 
 static bool must_move(const char *file, const char *name, int last_kept) {
   const int number = number_of_file(file, name);
-  return number > last_kept || (number == UNNUMBERED && last_kept < 0);
+  return number > last_kept || (number == INDEX && last_kept < 0);
+}
+
+static bool has_later_snapshot(listing l, const char *name, int last_kept) {
+  for (int n = 0; n < l.count; n++) {
+    const char *file = l.entries[n]->d_name;
+    if (must_move(file, name, last_kept) && strcmp(strrchr(file, '.'), ".vtkhdf") == 0)
+      return true;
+  }
+  return false;
 }
 
 // A marker stands while files move, so that after a kill the next run finishes the move and does
@@ -108,7 +120,9 @@ bool set_aside_files(const config *c, int last_kept, const char *input, report *
   snprintf(marker, sizeof marker, "%s/.%s.moving", directory, c->name);
   bool is_ready = access(marker, F_OK) == 0;
   const listing l = list_folder(directory, r);
-  for (int n = l.count - 1; n >= 0 && is_clean(r); n--) {
+  // A picture that a kill left without its snapshot is not worth the run in previous/.
+  const bool moves = is_ready || last_kept < 0 || has_later_snapshot(l, c->name, last_kept);
+  for (int n = l.count - 1; n >= 0 && moves && is_clean(r); n--) {
     const char *file = l.entries[n]->d_name;
     if (!must_move(file, c->name, last_kept))
       continue;

@@ -103,9 +103,12 @@ static bool same_range(const double a[2], const double b[2]) {
   return fabs(a[0] - b[0]) + fabs(a[1] - b[1]) <= 1e-12 * (b[1] - b[0]);
 }
 
+bool has_same_domain(const snapshot_header *h, const config *c) {
+  return same_range(h->x, c->grid.x) && same_range(h->y, c->grid.y);
+}
+
 bool check_restart(const char *path, const snapshot_header *h, const config *c, report *r) {
-  if (h->nx != c->grid.nx || h->ny != c->grid.ny || !same_range(h->x, c->grid.x) ||
-      !same_range(h->y, c->grid.y))
+  if (h->nx != c->grid.nx || h->ny != c->grid.ny || !has_same_domain(h, c))
     return refuse(
         r,
         "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "

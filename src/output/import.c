@@ -14,14 +14,19 @@ typedef struct {
   hid_t file, datasets[FIELD_COUNT];
   hdf5_watch watch;
   unsigned present;
-  double gamma; // the file's own, or else the run's
+  double gamma;    // the file's own, or else the run's
+  double rounding; // how far the coarsest dataset may be from agreeing with the others
   variable_set known;
 } source;
 
-static void check_dataset(const source *s, int which, const mesh *m, report *r) {
+static void check_dataset(source *s, int which, const mesh *m, report *r) {
   const hid_t space = H5Dget_space(s->datasets[which]), type = H5Dget_type(s->datasets[which]);
   hsize_t shape[H5S_MAX_RANK] = {0};
   const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
+  const size_t size = H5Tget_class(type) == H5T_FLOAT ? H5Tget_size(type) : sizeof(double);
+  s->rounding = fmax(s->rounding, size >= sizeof(double)  ? 1e-13
+                                  : size == sizeof(float) ? 2e-6
+                                                          : 1e-2);
   if (H5Tget_class(type) > H5T_FLOAT) {
     refuse(r, "%s: %s holds neither reals nor integers", s->path, image_names[which]);
   } else if (is_clean(r) && rank >= 0 &&
@@ -99,10 +104,11 @@ static bool check_cell(const source *s, const double given[FIELD_COUNT], int i, 
   for (int n = 0; n < SOUND_SPEED; n++) {
     const double scale =
         n == PRESSURE ? g.gamma_less_one * whole.value[TOTAL_ENERGY] : whole.value[n];
-    if (s->present >> n & 1 && !(fabs(given[n] - whole.value[n]) <= 1e-3 * fabs(scale) + 1e-30))
+    const double allowed = s->rounding * fabs(scale) + SINGLE_TINY * fmax(1, 1 / given[DENSITY]);
+    if (s->present >> n & 1 && !(fabs(given[n] - whole.value[n]) <= allowed))
       return refuse(r,
-                    "%s is inconsistent: %s is %.9g in cell (%d, %d), but the other fields give "
-                    "%.9g; keep only the primitive or only the conserved datasets",
+                    "%s is inconsistent: %s is %.15g in cell (%d, %d), but the other fields give "
+                    "%.15g; keep only the primitive or only the conserved datasets",
                     s->path, image_names[n], given[n], i, j, whole.value[n]);
   }
   return true;

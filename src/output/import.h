@@ -17,6 +17,7 @@ bool start_hdf5(void);
 
 // header.c
 bool read_header(const char *path, snapshot_header *, report *);
+bool has_same_domain(const snapshot_header *, const config *);
 bool check_restart(const char *path, const snapshot_header *, const config *, report *);
 
 // import.c

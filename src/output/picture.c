@@ -45,10 +45,12 @@ static void fill_palette(colour_map map, png_byte palette[][3]) {
   memset(palette[PAPER], 0xff, 3);
 }
 
-// `f` is the position in the range. Schlieren brings out weak waves beside shocks.
+static const double SCHLIEREN_GAIN = 15; // brings out weak waves beside shocks
+
+// `f` is the position in the range.
 static png_byte shade(colour_map map, double f) {
   f = fmin(fmax(f, 0), 1);
-  return (png_byte)lround((SHADES - 1) * (map == MAP_SCHLIEREN ? -expm1(-15 * f) : f));
+  return (png_byte)lround((SHADES - 1) * (map == MAP_SCHLIEREN ? -expm1(-SCHLIEREN_GAIN * f) : f));
 }
 
 static png_byte *pixel(const sheet *s, int x, int y) {
@@ -96,10 +98,11 @@ static void draw(const picture *p, const sheet *s) {
   const int bar_top = p->height + 2 * MARGIN, bar_width = s->width - 2 * MARGIN;
   for (int y = 0; y < BAR_HEIGHT; y++)
     for (int x = 0; x < bar_width; x++)
-      *pixel(s, MARGIN + x, bar_top + y) = shade(p->map, (double)x / (bar_width - 1));
+      *pixel(s, MARGIN + x, bar_top + y) = shade(MAP_SEQUENTIAL, (double)x / (bar_width - 1));
+  const double middle = p->map == MAP_SCHLIEREN ? high * M_LN2 / SCHLIEREN_GAIN : (low + high) / 2;
+  const double labels[] = {low, middle, high};
   for (int n = 0; n <= 2; n++)
-    draw_number(s, (low * (2 - n) + high * n) / 2, MARGIN + bar_width * n / 2,
-                bar_top + BAR_HEIGHT + MARGIN / 2, n);
+    draw_number(s, labels[n], MARGIN + bar_width * n / 2, bar_top + BAR_HEIGHT + MARGIN / 2, n);
 }
 
 bool write_picture(const picture *p, const file_name *name, report *r) {

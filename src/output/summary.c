@@ -155,6 +155,9 @@ void print_needs(const flowinit_run *run, FILE *out) {
   count = c->solver.max_steps == UNSET ? count : fmin(count, 1 + (double)c->solver.max_steps);
   fprintf(out, "# memory: %s (%.0f bytes) for the fields%s\n", bytes_text(memory).text, memory,
           run->ranks.count > 1 ? ", on each rank" : "");
+  if (count > 1)
+    fprintf(out, "# and, if it is free, %s of host memory in all to write in the background\n",
+            bytes_text(snapshot_bytes(c)).text);
   fprintf(out, "# disk: %s for %.0f snapshot%s of %s%s\n",
           bytes_text(count * snapshot_bytes(c)).text, count, count == 1 ? "" : "s",
           bytes_text(snapshot_bytes(c)).text,
