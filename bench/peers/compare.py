@@ -106,10 +106,12 @@ def measure(args: argparse.Namespace) -> tuple[dict[str, Rates], dict[str, Excep
     rates: dict[str, Rates] = {}
     failures: dict[str, Exception] = {}
     try:
+        print("Timing flowinit", file=sys.stderr)
         rates["flowinit"] = time_flowinit(args)
     except Exception as error:
         failures["flowinit"] = error
     installed = [name for name in PEERS if importlib.util.find_spec(name)]
+    print("Starting and checking the peers", file=sys.stderr)
     spawn = multiprocessing.get_context("spawn")
     workers = {name: ProcessPoolExecutor(1, spawn) for name in installed}
     checks = {name: worker.submit(check_peer, name, args) for name, worker in workers.items()}
@@ -118,6 +120,7 @@ def measure(args: argparse.Namespace) -> tuple[dict[str, Rates], dict[str, Excep
         with worker:
             try:
                 label = f"{PEERS[name]} {checks[name].result()}"
+                print(f"Timing {label}", file=sys.stderr)
                 rates[label] = worker.submit(time_peer, name, args).result()
             except Exception as error:
                 failures[PEERS[name]] = error

@@ -11,7 +11,7 @@
 
 namespace {
 
-constexpr int CHAIN_THREADS = 256, CELLS = 4, ROWS_AHEAD = IS_SINGLE ? 4 : 2;
+constexpr int CHAIN_THREADS = 256, CELLS = 4, ROWS_AHEAD = 3;
 constexpr int UNROLLED = 3; // after three rows the registers are back in their roles, with no moves
 
 // Rounded up to keep the stores aligned.
@@ -65,6 +65,8 @@ __global__ void __launch_bounds__(CHAIN_THREADS)
         UNROLL for (int n = 0; n < CELLS; n++) north[n + 1] = values[n];
         if (FORGETS)
           get_outer_columns(south[pass]);
+        if (FORGETS && pass < 2) // just enough more to leave nothing spilled
+          get_outer_columns(middle[pass]);
         get_outer_columns(north);
         UNROLL for (int n = 0; n < CELLS; n++) values[n] =
             smoothed(STENCIL, &south[pass][n + 1], &middle[pass][n + 1], &north[n + 1]);

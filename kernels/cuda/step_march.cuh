@@ -12,7 +12,7 @@
 
 namespace {
 
-constexpr int ROWS_AHEAD = 3, UNROLLED = IS_SINGLE ? 2 : 1;
+constexpr int ROWS_AHEAD = 3, UNROLLED = IS_SINGLE ? 1 : 2;
 
 constexpr __host__ __device__ int step_strip(int cells) { return WARP * cells - 2 * RIM; }
 
@@ -54,7 +54,7 @@ struct march {
   primitive rise[CELLS];  // from the row below to it
   primitive north[CELLS]; // of the row below, as are the next two
   conserved sideways[CELLS], from_below[CELLS];
-  real fastest[CELLS]; // even in columns that are dropped, which saves a branch
+  real fastest;
 
   __device__ __forceinline__ void load(conserved (&row)[CELLS], ptrdiff_t offset) const {
     pack<CELLS> v[STATE_SIZE];
@@ -115,19 +115,19 @@ struct march {
         const conserved flux = face_flux(FLUX, g, true, north[n], f.south, ratio_y);
         if (UPDATE_BELOW) {
           cells[n] = advanced(cells[n], sideways[n], outflow(flux, from_below[n]));
-          fastest[n] = greater(fastest[n], signal_speed(g, cells[n]));
+          fastest = greater(fastest, n < room ? signal_speed(g, cells[n]) : 0);
         }
         from_below[n] = flux;
       }
       west[n] = f.west, east[n] = f.east, north[n] = f.north;
       states[n] = above[n], volumes[n] = volumes_above[n], rise[n] = next_rise;
     }
+    if (UPDATE_BELOW)
+      store(cells, at - stride);
     if (FLUX_BELOW && GOES_ON) {
       EACH_CELL through[n] = face_flux(FLUX, g, false, west_of(east, n), west[n], ratio_x);
       EACH_CELL sideways[n] = outflow(east_of(through, n), through[n]);
     }
-    if (UPDATE_BELOW)
-      store(cells, at - stride);
     at += stride;
   }
 };
@@ -179,9 +179,7 @@ __global__ void __launch_bounds__(THREADS)
     m.template advance<true, true, true>();
   }
   m.template advance<true, true, false>();
-  real fastest = 0;
-  EACH_CELL fastest = greater(fastest, n < m.room ? m.fastest[n] : 0);
-  raise_to_warp_maximum(&clock[1].speed, fastest);
+  raise_to_warp_maximum(&clock[1].speed, greater(0, m.room > 0 ? m.fastest : 0));
 }
 
 } // namespace
