@@ -197,3 +197,10 @@ def test_limits(case):
 def test_values_that_single_precision_cannot_hold(value):
     keys = sets("compute.precision=single", f"initial.shock_tube.left.density={value}")
     assert "single precision" in refusal("-c", "sod.cfg", *keys)
+
+
+def test_single_precision_takes_its_stated_limit_and_nothing_past_it():
+    single = ["--check", *sets("grid.nx=4", "grid.ny=1", "compute.precision=single")]
+    flowinit(*single, *sets("initial.shock_tube.left.density=1e30"))
+    past = sets("initial.shock_tube.left.density=1.0000000000000002e30")
+    assert "single precision holds only" in refusal(*single, *past)

@@ -123,7 +123,7 @@ static void check_single_precision(reader *r) {
     const double value = fabs(n < STATE_SIZE ? tube->left[v] : tube->right[v]);
     const char *path = pool_format(r, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
                                    image_names[primitive_fields[v]]);
-    if (value > 1 / SINGLE_TINY || (value <= SINGLE_TINY && (v == 0 || v == 3)))
+    if (value * SINGLE_TINY > 1 || (value <= SINGLE_TINY && (v == 0 || v == 3)))
       complain(
           r, origin_at(r, path),
           "%s is %g, but single precision holds only 1e-30 to 1e30; use double, or other units",
