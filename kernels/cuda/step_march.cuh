@@ -179,7 +179,7 @@ __global__ void __launch_bounds__(THREADS)
     m.template advance<true, true, true>();
   }
   m.template advance<true, true, false>();
-  raise_to_warp_maximum(&clock[1].speed, greater(0, m.room > 0 ? m.fastest : 0));
+  raise_to_warp_maximum(&clock[1].speed, m.fastest);
 }
 
 } // namespace
