@@ -61,6 +61,18 @@ def test_every_pass_count_has_the_bits_of_pass_after_pass(compute):
         assert_same(chained.fields(), singly.filter().fields())
 
 
+@pytest.mark.parametrize("width", [4, 104, 108, 232, 236, 488, 832])
+@pytest.mark.parametrize("stencil, side", [("neighbors", "periodic"), ("box", "outflow")])
+def test_chains_keep_their_bits_across_warps_and_tiles(compute, width, stencil, side):
+    def result(where):
+        keys = {"passes": 18, "stencil": stencil}
+        return prepared(where, state, side, side, **keys).filter().fields(CONSERVED)
+
+    state = random_state(1703, 83)
+    tiled = compute | {"tiles": {"filter_chain": [width, 37]}}
+    assert_same(result(tiled), result(compute | {"backend": "cpu"}))
+
+
 @pytest.mark.parametrize("stencil", WEIGHTS)
 def test_symmetry_is_exact(compute, stencil):
     def result(state):

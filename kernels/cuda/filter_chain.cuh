@@ -1,89 +1,141 @@
 // Several passes of the filter in one trip through memory.
 //
-// A warp marches up a strip. Each lane keeps two rows of CELLS columns for every pass in registers
-// and gets the columns on either side by shuffle. A row read from memory falls through all the
-// passes, one row further behind at each. The outermost PASSES columns go wrong and are dropped.
+// A line of threads marches up a strip, each with two rows of CELLS columns for every pass in
+// registers. A row read from memory falls through all the passes, and comes out of each one row
+// further south and one column further west. So a thread needs columns from its west alone, and
+// the strip's first 2 * PASSES columns go wrong and are dropped.
 #ifndef FLOWINIT_CUDA_FILTER_CHAIN_CUH
 #define FLOWINIT_CUDA_FILTER_CHAIN_CUH
 
+#include "filter_seam.cuh"
 #include "numerics/stencil.h"
-#include "tiles.cuh"
 
 namespace {
 
-constexpr int CHAIN_THREADS = 256, CELLS = 4, ROWS_AHEAD = 3;
-constexpr int UNROLLED = 3; // after three rows the registers are back in their roles, with no moves
+constexpr int CHAIN_WARPS = 8;
+
+// A strip several warps wide drops a smaller share of its columns. Double precision lacks the
+// registers for that, and the bandwidth to shared memory.
+constexpr bool JOINS_WARPS = IS_SINGLE;
 
 // Rounded up to keep the stores aligned.
 constexpr __host__ __device__ int chain_halo(int passes) {
-  return (passes + WIDE - 1) / WIDE * WIDE;
+  return (2 * passes + WIDE - 1) / WIDE * WIDE;
 }
-constexpr __host__ __device__ int chain_strip(int passes) {
-  return WARP * CELLS - 2 * chain_halo(passes);
+constexpr __host__ __device__ int chain_strip(int passes, int warps) {
+  return warps * WARP * CELLS - chain_halo(passes);
+}
+constexpr __host__ __device__ int chain_batches(int passes, int warps, int height) {
+  return (height + 2 * passes + BATCH - 1) / BATCH + warps - 1;
 }
 
-DEVICE void get_outer_columns(real (&row)[CELLS + 2]) {
-  row[0] = __shfl_up_sync(WHOLE_WARP, row[CELLS], 1);
-  row[CELLS + 1] = __shfl_down_sync(WHOLE_WARP, row[1], 1);
+// One instruction, where row_of() takes five, if `pitch` comes as a parameter of its own.
+DEVICE real *rows_above(real *cell, unsigned pitch, unsigned rows) {
+  return (real *)((char *)cell + (size_t)rows * pitch);
 }
 
 template <stencil_kind STENCIL, int PASSES>
-__global__ void __launch_bounds__(CHAIN_THREADS)
-    filter_chain(band b, const void *__restrict__ from, void *__restrict__ to, tile shape) {
-  constexpr int STRIP = chain_strip(PASSES);
-  // Where registers run short, the older row's outer columns are shuffled in again, not kept.
-  constexpr bool FORGETS = PASSES * sizeof(real) > 48;
-  const int tile_start = blockIdx.x * shape.width, start = tile_start + threadIdx.x / WARP * STRIP;
-  const int stop = least_int(least_int(start + STRIP, tile_start + shape.width), b.grid.nx);
+struct chain {
+  // Where registers run short, the older row's west columns are shuffled in again, not kept.
+  static constexpr bool FORGETS = PASSES * sizeof(real) > 48;
+  chain_row south[PASSES], middle[PASSES];
+
+  // Takes a pass's newest row, and leaves in its place the smoothed row below it.
+  __device__ __forceinline__ void smooth(int pass, chain_row &north) {
+    if (FORGETS)
+      shuffle_west_columns(south[pass]);
+    if (FORGETS && pass < 2) // just enough more to leave nothing spilled
+      shuffle_west_columns(middle[pass]);
+    if (!JOINS_WARPS)
+      shuffle_west_columns(north);
+    real result[CELLS];
+    UNROLL for (int n = 0; n < CELLS; n++) result[n] =
+        smoothed(STENCIL, &south[pass][n + 1], &middle[pass][n + 1], &north[n + 1]);
+    UNROLL for (int n = 0; n < 2 + CELLS; n++) {
+      south[pass][n] = middle[pass][n];
+      middle[pass][n] = north[n];
+    }
+    UNROLL for (int n = 0; n < CELLS; n++) north[2 + n] = result[n];
+  }
+};
+
+// threadIdx.y counts the strips of a tile.
+template <stencil_kind STENCIL, int PASSES>
+__global__ void __launch_bounds__(CHAIN_WARPS *WARP)
+    filter_chain(band b, const void *__restrict__ from, void *__restrict__ to, tile shape,
+                 unsigned pitch) {
+  static_assert(PASSES <= 2 * seam::RUN_LENGTH, "a batch must fit the seam");
+  // A batch's rows go down the chain this many passes apart, and share their __syncwarp().
+  constexpr int STAGGER = JOINS_WARPS ? 4 : PASSES;
+  constexpr int LOADED_AHEAD = chain<STENCIL, PASSES>::FORGETS ? 1 : BATCH;
+  constexpr int PREFETCHED_AHEAD = IS_SINGLE ? 5 : 6;
+
+  const int warps = blockDim.x / WARP, lane = threadIdx.x % WARP;
+  const int strip = chain_strip(PASSES, warps);
+  const int tile_start = blockIdx.x * shape.width, start = tile_start + threadIdx.y * strip;
+  const int stop = least_int(least_int(start + strip, tile_start + shape.width), b.grid.nx);
   const int first = tile_row() * shape.height, end = least_int(first + shape.height, b.rows);
   if (start >= stop || first >= end)
     return;
 
-  const int i = start - chain_halo(PASSES) + threadIdx.x % WARP * CELLS;
-  int column[CELLS], room[CELLS / WIDE];
-  UNROLL for (int n = 0; n < CELLS; n++) column[n] = fold_column(&b, i + n);
-  UNROLL for (int n = 0; n < CELLS; n += WIDE) room[n / WIDE] = i + n < start ? 0 : stop - (i + n);
+  const int i = start - chain_halo(PASSES) + threadIdx.x * CELLS; // after the last pass
+  real *input[CELLS], *const output = row_of(to, b.pitch, first) + i;
+  unsigned height[CELLS / WIDE]; // of what this thread stores
+  UNROLL for (int n = 0; n < CELLS; n++) input[n] =
+      row_of(from, b.pitch, -PASSES) + fold_column(&b, least_int(i + n, stop) + PASSES);
+  UNROLL for (int n = 0; n < CELLS; n += WIDE) height[n / WIDE] =
+      i + n >= start && i + n < stop ? end - first : 0;
 
-  real south[PASSES][CELLS + 2] = {}, middle[PASSES][CELLS + 2] = {}, loaded[CELLS];
-  const int last = end + PASSES - 1;
-  const auto load = [&](int j) {
-    const real *row = row_of(from, b.pitch, fold_row(&b, least_int(j, last)));
-    UNROLL for (int n = 0; n < CELLS; n++) loaded[n] = row[column[n]];
-    prefetch(row + column[0] + ROWS_AHEAD * (b.pitch / sizeof(real)),
-             j >= 0 && j + ROWS_AHEAD < end);
+  const auto input_row = [&](int j) {
+    return PASSES + fold_row(&b, max(first - PASSES, least_int(j, end + PASSES - 1)));
+  };
+  const auto load = [&](real(&row)[CELLS], int at) {
+    UNROLL for (int n = 0; n < CELLS; n++) row[n] = __ldg(rows_above(input[n], pitch, at));
+  };
+  // Whole packs keep branches out of the loop. The last may spill into the row's padding.
+  const auto store = [&](const chain_row &row, unsigned at) {
+    UNROLL for (int n = 0; n < CELLS; n += WIDE) {
+      if (at < height[n / WIDE])
+        store_streaming(rows_above(output, pitch, at) + n, &row[2 + n]);
+    }
   };
 
-  load(first - PASSES);
-  for (int batch = first - PASSES; batch <= last; batch += UNROLLED) {
-    UNROLL for (int offset = 0; offset < UNROLLED; offset++) {
-      const int j = batch + offset;
-      real values[CELLS];
-      UNROLL for (int n = 0; n < CELLS; n++) values[n] = loaded[n];
-      load(j + 1);
-      UNROLL for (int pass = 0; pass < PASSES; pass++) {
-        real north[CELLS + 2];
-        UNROLL for (int n = 0; n < CELLS; n++) north[n + 1] = values[n];
-        if (FORGETS)
-          get_outer_columns(south[pass]);
-        if (FORGETS && pass < 2) // just enough more to leave nothing spilled
-          get_outer_columns(middle[pass]);
-        get_outer_columns(north);
-        UNROLL for (int n = 0; n < CELLS; n++) values[n] =
-            smoothed(STENCIL, &south[pass][n + 1], &middle[pass][n + 1], &north[n + 1]);
-        UNROLL for (int n = 0; n < CELLS + 2; n++) {
-          south[pass][n] = middle[pass][n];
-          middle[pass][n] = north[n];
+  chain<STENCIL, PASSES> passes = {};
+  seam joint;
+  real loaded[LOADED_AHEAD][CELLS];
+  int j = first - PASSES - (JOINS_WARPS ? threadIdx.x / WARP * BATCH : 0);
+  UNROLL for (int n = 0; n < LOADED_AHEAD; n++) load(loaded[n], input_row(j + n));
+  for (int left = chain_batches(PASSES, warps, end - first); left > 0; left--) {
+    const int coming = input_row(j + lane); // each lane folds one row for all
+    chain_row rows[BATCH];
+    UNROLL for (int step = 0; step < PASSES + (BATCH - 1) * STAGGER; step++) {
+      UNROLL for (int r = 0; r < BATCH; r++) {
+        const int pass = step - r * STAGGER;
+        if (pass == 0) {
+          UNROLL for (int n = 0; n < CELLS; n++) rows[r][2 + n] = loaded[r % LOADED_AHEAD][n];
+          load(loaded[r % LOADED_AHEAD], __shfl_sync(WHOLE_WARP, coming, r + LOADED_AHEAD));
+          const int later = __shfl_sync(WHOLE_WARP, coming, r + PREFETCHED_AHEAD);
+          prefetch(rows_above(input[0], pitch, later), true);
         }
+        if (JOINS_WARPS && pass >= 0 && pass < PASSES)
+          joint.send(r, pass, rows[r]);
       }
-      const int done = j - PASSES;
-      UNROLL for (int n = 0; n < CELLS; n += WIDE) {
-        pack<WIDE> result;
-        UNROLL for (int m = 0; m < WIDE; m++) result.value[m] = values[n + m];
-        // Whole packs keep branches out of this loop. The last may spill into the row's padding.
-        if (done >= first && done < end && room[n / WIDE] > 0)
-          *(pack<WIDE> *)(row_of(to, b.pitch, done) + i + n) = result;
+      if (JOINS_WARPS)
+        __syncwarp();
+      UNROLL for (int r = 0; r < BATCH; r++) {
+        const int pass = step - r * STAGGER;
+        if (pass < 0 || pass >= PASSES)
+          continue;
+        if (JOINS_WARPS)
+          joint.receive(r, pass, rows[r]);
+        passes.smooth(pass, rows[r]);
+        if (pass == PASSES - 1)
+          store(rows[r], j + r - PASSES - first);
       }
     }
+    j += BATCH;
+    if (JOINS_WARPS)
+      joint.end_batch();
   }
 }
 

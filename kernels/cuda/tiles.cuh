@@ -36,6 +36,12 @@ DEVICE void store_pack(real *to, const pack<COUNT> &values, int room) {
   }
 }
 
+// Stores WIDE values that the caches need not keep.
+DEVICE void store_streaming(float *to, const float *v) {
+  __stcs((float4 *)to, {v[0], v[1], v[2], v[3]});
+}
+DEVICE void store_streaming(double *to, const double *v) { __stcs((double2 *)to, {v[0], v[1]}); }
+
 // Into the L2 cache. The compiler moves a real load down to its use, which exposes its latency.
 DEVICE void prefetch([[maybe_unused]] const real *address, [[maybe_unused]] bool wanted) {
 #ifdef __CUDA_ARCH__
@@ -67,13 +73,22 @@ DEVICE void for_my_rows(int nx, int rows, int height, int cells, Work work) {
       work(i, j);
 }
 
+struct block_needs {
+  dim3 threads;
+  size_t shared_bytes;
+  block_needs(dim3 shape, size_t shared = 0) : threads(shape), shared_bytes(shared) {}
+  block_needs(int count) : block_needs(dim3(count)) {}
+};
+
 // A marching kernel repeats a few rows at each end of a tile, so tall tiles waste least, but the
 // blocks must also come in whole waves. Returns the height, up to `tallest`, that fills each wave.
 template <typename Kernel>
-static int balanced_height(device *d, Kernel kernel, int threads, int tiles_across, int rows,
+static int balanced_height(device *d, Kernel kernel, block_needs block, int tiles_across, int rows,
                            int tallest) {
   int per_multiprocessor = 1;
-  check(d, cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, threads, 0),
+  check(d,
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, kernel, block.threads.x,
+                                                      block.shared_bytes),
         "sizing a tile");
   const int64_t resident = (int64_t)per_multiprocessor * d->workers;
   const int64_t fewest = (int64_t)tiles_across * divide_up(rows, tallest);
@@ -94,14 +109,15 @@ DEVICE void await_earlier_kernel() {
 
 template <launch_order ORDER = IN_TURN, typename... Parameters, typename... Arguments>
 static void launch(device *d, const char *doing, void (*kernel)(Parameters...), dim3 blocks,
-                   dim3 threads, Arguments... arguments) {
+                   block_needs block, Arguments... arguments) {
   if (d->failure[0] != '\0')
     return;
   cudaLaunchAttribute overlap = {};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t config = {
-      blocks, threads, 0, stream_of(d), &overlap, ORDER == OVERLAPPED && d->overlaps_launches};
+      blocks,       block.threads, block.shared_bytes,
+      stream_of(d), &overlap,      ORDER == OVERLAPPED && d->overlaps_launches};
   check(d, cudaLaunchKernelEx(&config, kernel, arguments...), doing);
 }
 

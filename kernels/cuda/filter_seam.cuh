@@ -1,0 +1,61 @@
+// How a thread of the filter's chain gets the last two columns of the thread to its west.
+#ifndef FLOWINIT_CUDA_FILTER_SEAM_CUH
+#define FLOWINIT_CUDA_FILTER_SEAM_CUH
+
+#include "tiles.cuh"
+
+namespace {
+
+constexpr int CELLS = 4;
+constexpr int BATCH = 3; // rows; after three, a chain's registers are back in their roles
+
+using chain_row = real[2 + CELLS]; // the two columns from the west, then the thread's own
+
+DEVICE void shuffle_west_columns(chain_row &row) {
+  UNROLL for (int n = 0; n < 2; n++) row[n] = __shfl_up_sync(WHOLE_WARP, row[CELLS + n], 1);
+}
+
+// The same through shared memory, which also reaches from one warp to the next. Each warp works
+// one batch behind the warp to its west, so a block needs only one barrier per batch.
+//
+// A lane writes to its own place in a line, and reads its neighbour's. Each row of a batch has a
+// line for odd passes and one for even, so that no pass overwrites one still being read. What the
+// last lane writes must outlive the batch: all places move up by one every second pass, and that
+// lane has two runs of them to itself, used in turn. Both start in the bank it would have had.
+struct seam {
+  static constexpr int RUN_LENGTH = 16, RUN = WARP - 1 + RUN_LENGTH, OTHER_RUN = RUN + RUN_LENGTH;
+  static constexpr int LINE = 80, PER_WARP = 2 * BATCH * LINE;
+  int mine, wests, my_turn, wests_turn;
+
+  __device__ __forceinline__ seam() {
+    const int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
+    const bool follows_a_warp = lane == 0 && warp > 0, is_last = lane == WARP - 1;
+    mine = warp * PER_WARP + (is_last ? RUN : lane);
+    wests = warp * PER_WARP + (follows_a_warp ? OTHER_RUN - PER_WARP : max(lane - 1, 0));
+    my_turn = is_last ? RUN ^ OTHER_RUN : 0;
+    wests_turn = follows_a_warp ? RUN ^ OTHER_RUN : 0;
+  }
+
+  DEVICE pack<2> *line(int row, int pass) {
+    extern __shared__ pack<2> places[];
+    return places + (2 * row + pass % 2) * LINE + pass / 2;
+  }
+
+  // A __syncwarp() must come between these two.
+  __device__ __forceinline__ void send(int row, int pass, const chain_row &values) const {
+    line(row, pass)[mine] = {values[CELLS], values[CELLS + 1]};
+  }
+  __device__ __forceinline__ void receive(int row, int pass, chain_row &values) const {
+    const pack<2> west = line(row, pass)[wests];
+    UNROLL for (int n = 0; n < 2; n++) values[n] = west.value[n];
+  }
+
+  __device__ __forceinline__ void end_batch() {
+    __syncthreads();
+    mine ^= my_turn;
+    wests ^= wests_turn;
+  }
+};
+
+} // namespace
+#endif
