@@ -16,12 +16,12 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, wait
 from types import ModuleType
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 PEERS = {"torch": "torch.compile", "jax": "JAX", "cupy": "CuPy"}
 DTYPES: dict[str, Any] = {"single": np.float32, "double": np.float64}
@@ -32,57 +32,63 @@ ENVIRONMENT = {
 }
 SAMPLES = 5
 PASSES_PER_SAMPLE = 24  # at least; so that a peer's rate leaves out Python's launch latency
+CORNER = 64  # cells along each side of the corners that are checked
 
 Rates = dict[tuple[str, int], float]  # Gcell/s by precision and number of passes
+Spelling = Callable[[Any], Any]  # one pass
 
 
-def apply(peer: ModuleType, field: Any, passes: int) -> Any:
-    for _ in range(passes):
-        field = peer.one_pass(field)
-    return field
-
-
-def reference(field: NDArray[Any], passes: int) -> NDArray[Any]:
-    field = field.astype(np.float64)
-    for _ in range(passes):
-        windows = np.lib.stride_tricks.sliding_window_view(np.pad(field, 1, "edge"), (3, 3))
-        field = (windows.sum(axis=(2, 3)) - field) / 8
-    return field
-
-
-def check_peer(name: str, args: argparse.Namespace) -> str:
-    """Compare a peer with NumPy, and return its version."""
-    peer = importlib.import_module(f"filter_{name}")
-    for precision, passes in itertools.product(args.precision, {1, *args.passes}):
-        values = np.random.default_rng(0).random((37, 83), DTYPES[precision])
-        result = peer.download(apply(peer, peer.upload(values, args.backend), passes))
-        error = np.abs(result - reference(values, passes)).max()
+def check_corners(peer: ModuleType, field: Any, result: Any) -> None:
+    """Compare one pass with NumPy, on the grid that is timed: compilers specialize on its size."""
+    ends = [(slice(CORNER + 1), slice(CORNER)), (slice(-CORNER - 1, None), slice(-CORNER, None))]
+    for (rows, inner_rows), (columns, inner_columns) in itertools.product(ends, ends):
+        given = peer.download(field[rows, columns])
+        exact = given.astype(np.float64)
+        windows = np.lib.stride_tricks.sliding_window_view(np.pad(exact, 1, "edge"), (3, 3))
+        expected = (windows.sum(axis=(2, 3)) - exact) / 8
+        found = peer.download(result[rows, columns])
+        error = np.abs(found - expected)[inner_rows, inner_columns].max()
         # Written so that NaN fails.
-        if result.dtype != values.dtype or not error <= 4 * passes * np.finfo(values.dtype).eps:
-            raise ValueError(f"{precision}, {passes} passes: {result.dtype}, off by {error:.3g}")
-    return str(peer.VERSION)
+        if found.dtype != given.dtype or not error <= 4 * np.finfo(given.dtype).eps:
+            raise ValueError(f"{given.dtype} gave {found.dtype}, off by {error:.3g}")
+
+
+def seconds_per_pass(peer: ModuleType, spelling: Spelling, field: Any, passes: int) -> float:
+    total = passes * math.ceil(PASSES_PER_SAMPLE / passes)
+    seconds = []
+    for _ in range(SAMPLES):
+        start, result = time.perf_counter(), field
+        for _ in range(total):
+            result = spelling(result)
+        peer.wait(result)
+        seconds.append(time.perf_counter() - start)
+    return statistics.median(seconds) / total
+
+
+def start_peer(name: str) -> str:
+    return str(importlib.import_module(f"filter_{name}").VERSION)
 
 
 def time_peer(name: str, args: argparse.Namespace) -> Rates:
+    """The rates of a peer's fastest spelling."""
     peer = importlib.import_module(f"filter_{name}")
     nx, ny = args.size
+    random = np.random.default_rng(0)
     rates = {}
     for precision in args.precision:
         # An outer product makes varied data on the device, with no large upload.
         column, row = (
-            peer.upload(np.random.default_rng(0).random(shape, DTYPES[precision]), args.backend)
+            peer.upload(random.random(shape, DTYPES[precision]), args.backend)
             for shape in ((ny, 1), (1, nx))
         )
         field = column * row
-        peer.wait(apply(peer, field, 3))
+        if peer.download(field[:1, :1]).dtype != DTYPES[precision]:
+            raise ValueError(f"no {precision} precision")
+        for spelling in peer.SPELLINGS:
+            check_corners(peer, field, spelling(field))
         for passes in args.passes:
-            total = passes * math.ceil(PASSES_PER_SAMPLE / passes)
-            seconds = []
-            for _ in range(SAMPLES):
-                start = time.perf_counter()
-                peer.wait(apply(peer, field, total))
-                seconds.append(time.perf_counter() - start)
-            rates[precision, passes] = nx * ny * total / statistics.median(seconds) / 1e9
+            seconds = min(seconds_per_pass(peer, each, field, passes) for each in peer.SPELLINGS)
+            rates[precision, passes] = nx * ny / seconds / 1e9
     return rates
 
 
@@ -111,16 +117,16 @@ def measure(args: argparse.Namespace) -> tuple[dict[str, Rates], dict[str, Excep
     except Exception as error:
         failures["flowinit"] = error
     installed = [name for name in PEERS if importlib.util.find_spec(name)]
-    print("Starting and checking the peers", file=sys.stderr)
+    print("Starting the peers", file=sys.stderr)
     spawn = multiprocessing.get_context("spawn")
     workers = {name: ProcessPoolExecutor(1, spawn) for name in installed}
-    checks = {name: worker.submit(check_peer, name, args) for name, worker in workers.items()}
-    wait(checks.values())  # nothing else may run while a peer tunes itself or is timed
+    versions = {name: worker.submit(start_peer, name) for name, worker in workers.items()}
+    wait(versions.values())  # nothing else may run while a peer tunes itself or is timed
     for name, worker in workers.items():
         with worker:
             try:
-                label = f"{PEERS[name]} {checks[name].result()}"
-                print(f"Timing {label}", file=sys.stderr)
+                label = f"{PEERS[name]} {versions[name].result()}"
+                print(f"Compiling, checking and timing {label}", file=sys.stderr)
                 rates[label] = worker.submit(time_peer, name, args).result()
             except Exception as error:
                 failures[PEERS[name]] = error

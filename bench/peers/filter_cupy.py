@@ -40,3 +40,6 @@ def wait(field: cupy.ndarray) -> None:
 def one_pass(field: cupy.ndarray) -> cupy.ndarray:
     ny, nx = field.shape
     return KERNEL(field, np.int32(nx), np.int32(ny), cupy.empty_like(field))
+
+
+SPELLINGS = [one_pass]

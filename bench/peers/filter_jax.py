@@ -5,6 +5,8 @@ from typing import Any
 import jax
 from numpy.typing import NDArray
 
+from spellings import mean_of_column_sums, mean_of_views
+
 VERSION = jax.__version__
 
 
@@ -20,11 +22,12 @@ def wait(field: jax.Array) -> None:
     field.block_until_ready()
 
 
-def mean_of_neighbors(field: jax.Array) -> jax.Array:
-    padded = jax.numpy.pad(field, 1, mode="edge")
-    ny, nx = field.shape
-    views = [padded[j : j + ny, i : i + nx] for j in range(3) for i in range(3) if (j, i) != (1, 1)]
-    return sum(views[1:], views[0]) * 0.125
+def padded(field: jax.Array) -> Any:
+    return mean_of_views(jax.numpy.pad(field, 1, mode="edge"))
 
 
-one_pass = jax.jit(mean_of_neighbors)
+def by_columns(field: jax.Array) -> Any:
+    return mean_of_column_sums(field, jax.numpy.concatenate)
+
+
+SPELLINGS = [jax.jit(padded), jax.jit(by_columns)]

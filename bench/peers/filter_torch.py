@@ -5,6 +5,8 @@ from typing import Any
 import torch
 from numpy.typing import NDArray
 
+from spellings import mean_of_column_sums, mean_of_views
+
 VERSION = torch.__version__
 
 
@@ -20,12 +22,17 @@ def wait(field: torch.Tensor) -> None:
     torch.get_device_module(field.device).synchronize()
 
 
-def mean_of_neighbors(field: torch.Tensor) -> torch.Tensor:
-    padded = torch.nn.functional.pad(field[None], (1, 1, 1, 1), mode="replicate")[0]
-    ny, nx = field.shape
-    views = [padded[j : j + ny, i : i + nx] for j in range(3) for i in range(3) if (j, i) != (1, 1)]
-    return sum(views[1:], views[0]) * 0.125
+def padded(field: torch.Tensor) -> Any:
+    return mean_of_views(torch.nn.functional.pad(field[None], (1, 1, 1, 1), mode="replicate")[0])
 
 
-# A second shape would otherwise get a slower kernel that handles any size.
-one_pass = torch.compile(mean_of_neighbors, dynamic=False, fullgraph=True)
+def by_columns(field: torch.Tensor) -> Any:
+    return mean_of_column_sums(field, torch.cat)
+
+
+# Untuned, the padded kernel runs at a tenth of its speed on an H100.
+TUNING = {"coordinate_descent_tuning": True, "max_autotune_pointwise": True}
+SPELLINGS = [
+    torch.compile(spelling, dynamic=False, fullgraph=True, options=TUNING)
+    for spelling in (padded, by_columns)
+]
