@@ -80,9 +80,7 @@ tile_rule OPERATION(filter_tile_rule)(int passes) {
   if (passes == 1)
     return {WIDE, ONCE_THREADS * WIDE, MAX_TILE_HEIGHT, 2 * WARP * WIDE, ONCE_ROWS};
   const int reach = OPERATION(filter_reach)(passes);
-  // The sweep doubles this width, and each multiple should nearly fill its warps.
-  const int swept = JOINS_WARPS ? chain_strip(reach, 2) / 2 / WIDE * WIDE : chain_strip(reach, 1);
-  return {WIDE, widest, MAX_TILE_HEIGHT, swept, 16 * reach};
+  return {WIDE, widest, MAX_TILE_HEIGHT, chain_strip(reach, 1), 16 * reach};
 }
 
 tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, stencil_kind stencil,

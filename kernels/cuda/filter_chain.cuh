@@ -25,6 +25,7 @@ constexpr __host__ __device__ int chain_halo(int passes) {
 constexpr __host__ __device__ int chain_strip(int passes, int warps) {
   return warps * WARP * CELLS - chain_halo(passes);
 }
+// Each warp of a strip ends one batch after the warp to its west.
 constexpr __host__ __device__ int chain_batches(int passes, int warps, int height) {
   return (height + 2 * passes + BATCH - 1) / BATCH + warps - 1;
 }
@@ -38,9 +39,11 @@ template <stencil_kind STENCIL, int PASSES>
 struct chain {
   // Where registers run short, the older row's west columns are shuffled in again, not kept.
   static constexpr bool FORGETS = PASSES * sizeof(real) > 48;
+  static_assert(!(FORGETS && JOINS_WARPS), "a shuffle cannot cross a seam");
   chain_row south[PASSES], middle[PASSES];
 
-  // Takes a pass's newest row, and leaves in its place the smoothed row below it.
+  // Takes a pass's newest row, and leaves in its place the smoothed row below it. Where warps
+  // are joined, the row must come with its west columns.
   __device__ __forceinline__ void smooth(int pass, chain_row &north) {
     if (FORGETS)
       shuffle_west_columns(south[pass]);
@@ -59,13 +62,14 @@ struct chain {
   }
 };
 
-// threadIdx.y counts the strips of a tile.
+// With joined warps a block is one strip. Otherwise each warp is one, and threadIdx.y counts them.
 template <stencil_kind STENCIL, int PASSES>
 __global__ void __launch_bounds__(CHAIN_WARPS *WARP)
     filter_chain(band b, const void *__restrict__ from, void *__restrict__ to, tile shape,
                  unsigned pitch) {
   static_assert(PASSES <= 2 * seam::RUN_LENGTH, "a batch must fit the seam");
-  // A batch's rows go down the chain this many passes apart, and share their __syncwarp().
+  // A batch's rows go down the chain STAGGER passes apart, so that one __syncwarp() serves several.
+  // These distances are the fastest measured.
   constexpr int STAGGER = JOINS_WARPS ? 4 : PASSES;
   constexpr int LOADED_AHEAD = chain<STENCIL, PASSES>::FORGETS ? 1 : BATCH;
   constexpr int PREFETCHED_AHEAD = IS_SINGLE ? 5 : 6;
@@ -103,7 +107,7 @@ __global__ void __launch_bounds__(CHAIN_WARPS *WARP)
   chain<STENCIL, PASSES> passes = {};
   seam joint;
   real loaded[LOADED_AHEAD][CELLS];
-  int j = first - PASSES - (JOINS_WARPS ? threadIdx.x / WARP * BATCH : 0);
+  int j = first - PASSES - (JOINS_WARPS ? threadIdx.x / WARP * BATCH : 0); // see `seam`
   UNROLL for (int n = 0; n < LOADED_AHEAD; n++) load(loaded[n], input_row(j + n));
   for (int left = chain_batches(PASSES, warps, end - first); left > 0; left--) {
     const int coming = input_row(j + lane); // each lane folds one row for all

@@ -18,13 +18,20 @@ DEVICE void shuffle_west_columns(chain_row &row) {
 // The same through shared memory, which also reaches from one warp to the next. Each warp works
 // one batch behind the warp to its west, so a block needs only one barrier per batch.
 //
-// A lane writes to its own place in a line, and reads its neighbour's. Each row of a batch has a
-// line for odd passes and one for even, so that no pass overwrites one still being read. What the
-// last lane writes must outlive the batch: all places move up by one every second pass, and that
-// lane has two runs of them to itself, used in turn. Both start in the bank it would have had.
+// Each row of a batch has two lines of memory, for odd and even passes, so that no pass overwrites
+// one still being read. A lane writes a line at its own index plus pass / 2, and reads what the
+// lane before it wrote:
+//
+//     0..45    lanes 0 to 30, read at once
+//     47..62   lane 31 in even batches, read by the next warp a batch later
+//     63..78   lane 31 in odd batches
+//
+// 47 and 63 fall in the same bank as 31, so a warp's writes do not conflict. In its first batch a
+// warp reads what nobody wrote, for rows that are dropped.
 struct seam {
   static constexpr int RUN_LENGTH = 16, RUN = WARP - 1 + RUN_LENGTH, OTHER_RUN = RUN + RUN_LENGTH;
   static constexpr int LINE = 80, PER_WARP = 2 * BATCH * LINE;
+  static_assert(OTHER_RUN + RUN_LENGTH <= LINE && PER_WARP % WARP == 0, "an XOR swaps the runs");
   int mine, wests, my_turn, wests_turn;
 
   __device__ __forceinline__ seam() {
