@@ -29,17 +29,26 @@ static bool is_wanted(const bench *b, kernel_kind kernel) {
   return b->options.kernels >> kernel & 1;
 }
 
-static int plan_trials(const bench *b, kernel_kind kernel, trial trials[MAX_TRIALS]) {
+// Halves a sweep's first length until its last fits the grid: all tiles past that are the same one.
+static int fitted(int first, int multiple, int length) {
+  while (first << (SWEEP_STEPS - 1) > length && first >= 2 * multiple)
+    first = first / 2 / multiple * multiple;
+  return first;
+}
+
+static int plan_trials(const bench *b, kernel_kind kernel, tile size, trial trials[MAX_TRIALS]) {
   const options *o = &b->options;
   const tile_rule rule = b->fields.backend->tile_rule(kernel, o->passes);
+  const tile smallest = {fitted(rule.sweep_width, rule.width_multiple, size.width),
+                         fitted(rule.sweep_height, 1, size.height)};
   int count = 0;
   if (o->tile_count == 0)
     trials[count++] = (trial){{0, 0}, false};
   for (int n = 0; n < o->tile_count; n++)
     trials[count++] = (trial){o->tiles[n], false};
   for (int n = 0; n < SWEEP_STEPS * SWEEP_STEPS && o->sweeps; n++)
-    trials[count++] = (trial){{least_int(rule.sweep_width << n / SWEEP_STEPS, rule.max_width),
-                               rule.sweep_height << n % SWEEP_STEPS},
+    trials[count++] = (trial){{least_int(smallest.width << n / SWEEP_STEPS, rule.max_width),
+                               smallest.height << n % SWEEP_STEPS},
                               false};
   const int tuned_count = count;
   for (int n = 0; n < o->tile_count && kernels[kernel].has_plain; n++)
@@ -118,7 +127,7 @@ static bool measure_copy(bench *b, tile size, result *copy) {
 static void measure_kernel(bench *b, kernel_kind kernel, const result *copy) {
   const options *o = &b->options;
   trial trials[MAX_TRIALS];
-  const int count = plan_trials(b, kernel, trials);
+  const int count = plan_trials(b, kernel, copy->size, trials);
   workload w;
   open_workload(&w, &b->fields, kernel, copy->size, o->passes, &b->report);
   for (int n = 0; n < count && is_clean(&b->report); n++) {

@@ -105,6 +105,8 @@ static const result *winner(kernel_kind kernel, const result *results, int count
 bool print_ending(const options *o, const fields *f, const result *results, int count, report *r) {
   if (o->format == AS_TABLE) {
     puts("\nEvery cell of every row's result matched an independent reference.");
+    if (o->passes > 1 && winner(KERNEL_FILTER, results, count))
+      puts("The filter's GB/s and shares count the bytes of one pass; compare its Gcell/s.");
     for (kernel_kind k = 0; k < KERNEL_COUNT && (o->sweeps || o->tile_count > 1); k++) {
       const result *best = winner(k, results, count);
       if (best)

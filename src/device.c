@@ -42,10 +42,13 @@ bool check_tile(const fields *f, kernel_kind kernel, int passes, tile shape, con
       shape.width < multiple ? multiple : (shape.width + multiple / 2) / multiple * multiple;
   const tile nearest = {rounded < rule.max_width ? rounded : rule.max_width,
                         shape.height < rule.max_height ? shape.height : rule.max_height};
+  short_text step = {""};
+  if (multiple > 1)
+    snprintf(step.text, sizeof step.text, "a multiple of %d and ", multiple);
   return shape.width == 0 || (nearest.width == shape.width && nearest.height == shape.height) ||
          refuse(r,
-                "%s: the %s back end cannot run a %dx%d tile here: the width must be a multiple of "
-                "%d and at most %d, and the height at most %d; the nearest is %dx%d",
-                label, f->backend->runtime->name, shape.width, shape.height, multiple,
+                "%s: the %s back end cannot run a %dx%d tile here: the width must be "
+                "%sat most %d, and the height at most %d; the nearest is %dx%d",
+                label, f->backend->runtime->name, shape.width, shape.height, step.text,
                 rule.max_width, rule.max_height, nearest.width, nearest.height);
 }

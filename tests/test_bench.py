@@ -64,7 +64,7 @@ def test_a_sweep_saves_winners_that_change_no_bit(backend):
             for r in results
             if (r["kernel"], r["variant"]) == (kernel, "tuned")
         }
-        assert len(rates) >= 12
+        assert len({(min(width, 100), min(height, 20)) for width, height in rates}) >= 12
         assert f"{kernel} = {list(max(rates, key=rates.get))};" in resolved
     flowinit(*flow)
     untuned = Run("sod.cfg", solver={"max_steps": 3}).initialize().filter().advance(0.02)

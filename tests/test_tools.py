@@ -1,5 +1,7 @@
 """The plotting and convergence scripts."""
 
+import importlib
+import json
 import sys
 from pathlib import Path
 
@@ -38,6 +40,19 @@ def test_bench_plots():
     )
     tool("plot_bench", "bench.json")
     assert is_coloured("bench_tiles.png") and is_coloured("bench_sizes.png")
+
+
+def test_bench_plots_mark_the_cache_and_count_many_passes_in_cells(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    plots = importlib.import_module("flowinit_plot_bench")
+    options = ["--kernel", "filter", "--size", "64x8", "--passes", "3", "--json"]
+    report = json.loads(call(BUILD / "flowinit-bench", "--backend", "cpu", *options).stdout)
+    results = [result | {"fits_in_cache": True} for result in report["results"]]
+    (panel,) = plots.sizes_figure(results, 100.0).axes
+    drawn = {line.get_label(): list(line.get_ydata()) for line in panel.lines}
+    assert drawn["fits in cache"] == [result["gcell_per_s"] for result in results]
+    assert "nominal" not in drawn
+    assert plots.tiles_figure(results).axes[0].get_title().endswith("(Gcell/s, in cache)")
 
 
 @pytest.mark.parametrize("name", ["plot_profile", "plot_bench"])

@@ -4,6 +4,7 @@
 import argparse
 import json
 from collections import defaultdict
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +28,14 @@ def by_kernel(results: list[Result], variant: str) -> dict[str, list[Result]]:
     return groups
 
 
+def measure_for(results: list[Result]) -> tuple[str, str]:
+    """Bytes are counted for one pass, so they say little about many."""
+    many_passes = any(result["passes"] > 1 for result in results)
+    return ("gcell_per_s", "Gcell/s") if many_passes else ("gb_per_s", "GB/s")
+
+
 def draw_tiles(panel: Axes, title: str, results: list[Result]) -> None:
-    key, unit = ("gcell_per_s", "Gcell/s") if results[0]["passes"] > 1 else ("gb_per_s", "GB/s")
+    key, unit = measure_for(results)
     widths, heights = (sorted({result["tile"][n] for result in results}) for n in (0, 1))
     rates = np.full((len(heights), len(widths)), np.nan)
     for result in results:
@@ -41,7 +48,8 @@ def draw_tiles(panel: Axes, title: str, results: list[Result]) -> None:
         panel.text(column, row, f"{rate:.4g}", ha="center", va="center", c=colour, weight=weight)
     panel.set_xticks(range(len(widths)), list(map(str, widths)))
     panel.set_yticks(range(len(heights)), list(map(str, heights)))
-    panel.set(title=f"{title} ({unit})", xlabel="tile width", ylabel="tile height")
+    mark = ", in cache" if results[0].get("fits_in_cache") else ""
+    panel.set(title=f"{title} ({unit}{mark})", xlabel="tile width", ylabel="tile height")
 
 
 def tiles_figure(results: list[Result]) -> Figure:
@@ -58,14 +66,20 @@ def tiles_figure(results: list[Result]) -> Figure:
 
 def sizes_figure(results: list[Result], nominal: float | None) -> Figure:
     figure = Figure(figsize=(8, 4.5), layout="constrained")
-    panel = figure.add_subplot(xscale="log", xlabel="cells", ylabel="GB/s with the best tile")
+    key, unit = measure_for(results)
+    panel = figure.add_subplot(xscale="log", xlabel="cells", ylabel=unit)
     colours = {title: f"C{n}" for n, title in enumerate(by_kernel(results, "tuned"))}
+    cached: list[tuple[int, float]] = []
     for variant, style in (("tuned", "o-"), ("plain", "x:")):
         for title, group in by_kernel(results, variant).items():
             sizes = sorted(set(map(cells, group)))
-            rates = [max(r["gb_per_s"] for r in group if cells(r) == size) for size in sizes]
-            panel.plot(sizes, rates, style, c=colours[title], label=f"{title}, {variant}")
-    if nominal:
+            best = [max((r for r in group if cells(r) == n), key=itemgetter(key)) for n in sizes]
+            colour = colours[title]
+            panel.plot(sizes, [r[key] for r in best], style, c=colour, label=f"{title}, {variant}")
+            cached += [(cells(r), r[key]) for r in best if r.get("fits_in_cache")]
+    if cached:
+        panel.plot(*np.transpose(cached), "ks", mfc="none", ms=11, mew=0.6, label="fits in cache")
+    if nominal and key == "gb_per_s":
         panel.axhline(nominal, c="k", linewidth=0.8, label="nominal")
     panel.set_ylim(bottom=0)
     panel.legend(loc="upper left", bbox_to_anchor=(1, 1))

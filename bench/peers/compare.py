@@ -137,6 +137,7 @@ def measure(args: argparse.Namespace) -> tuple[dict[str, Rates], dict[str, Excep
 
 def print_table(rates: dict[str, Rates], args: argparse.Namespace) -> None:
     print("Filter, {}x{}, {}; ratio = flowinit's rate / this one".format(*args.size, args.backend))
+    print("The peers make one pass per call.")
     print(f"{'precision':<10}{'passes':>6}  {'program':<28}{'Gcell/s':>10}{'ratio':>8}")
     for case in itertools.product(args.precision, args.passes):
         for label, rate in rates.items():
