@@ -40,7 +40,7 @@ typedef struct {
 } workload;
 
 // workload.c. Close a workload whatever the result of opening it.
-band bench_band(tile size);
+subdomain bench_subdomain(tile size);
 bool open_workload(workload *, fields *, kernel_kind, tile size, int passes, report *);
 void close_workload(workload *);
 tile run_workload(const workload *, tile, bool plain); // queues it, and returns the tile used

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "numerics/grid.h"
+#include "physics/grid.h"
 
 enum {
   SWEEP_STEPS = 4,
@@ -60,7 +60,7 @@ static int plan_trials(const bench *b, kernel_kind kernel, tile size, trial tria
 }
 
 static double bytes_needed(const bench *b, tile size) {
-  const band whole = bench_band(size);
+  const subdomain whole = bench_subdomain(size);
   int most = kernels[KERNEL_COPY].planes;
   for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
     most = is_wanted(b, k) && kernels[k].planes > most ? kernels[k].planes : most;
@@ -102,7 +102,7 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
   fields *f = &b->fields;
   if (!verify_workload(w, t.tile, t.plain, &b->report))
     return false;
-  const tile size = {f->band.grid.nx, f->band.rows};
+  const tile size = {f->subdomain.grid.nx, f->subdomain.rows};
   const double plane = (double)size.width * size.height * (double)f->backend->value_size;
   const int touched = w->kernel == KERNEL_FILTER && w->passes == 1 ? 2 : kernels[w->kernel].planes;
   *found = (result){.kernel = w->kernel,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "physics/muscl_hancock.h"
 #include "textbook_step.h"
 
 double input_value(int plane, int i, int j) {
@@ -42,8 +43,8 @@ static void smooth(int nx, int ny, const double *from, double *to) {
 }
 
 bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny, int passes, report *r) {
-  static const int outputs[KERNEL_COUNT] = {1, 1, 1, 2, FIELD_COUNT, 1, STATE_SIZE};
-  const int reach = kernel == KERNEL_STEP ? RIM : passes;
+  static const int outputs[KERNEL_COUNT] = {1, 1, 1, 2, FLOW_FIELDS, 1, STATE_SIZE};
+  const int reach = kernel == KERNEL_STEP ? MUSCL_GHOST_DEPTH : passes;
   const int width = shortened(nx, reach, PERIOD_X), height = shortened(ny, reach, PERIOD_Y);
   const size_t cells = (size_t)width * (size_t)height;
   double *out = allocate_or_fail(r, cells * 2 * STATE_SIZE, sizeof *out);
@@ -69,7 +70,7 @@ bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny, int pass
 
 int first_wrong(const reference *ref, int output, int i, int j, const double *values, int count,
                 double tolerance) {
-  const double sod[2][FIELD_COUNT] = {{1, 0, 0, 2.5, 0, 0, 1, sqrt(1.4)},
+  const double sod[2][FLOW_FIELDS] = {{1, 0, 0, 2.5, 0, 0, 1, sqrt(1.4)},
                                       {0.125, 0, 0, 0.25, 0, 0, 0.1, sqrt(1.12)}};
   const double interface = bench_tube(ref->nx, ref->ny).position - 0.5 * (j + 0.5);
   const int row = in_small_grid(j, ref->ny, ref->small_ny, ref->reach, PERIOD_Y);

@@ -6,12 +6,12 @@
 #define FLOWINIT_BENCH_REFERENCE_H
 
 #include "backend.h"
-#include "report.h"
+#include "base/report.h"
 
 // Primes, so that no tile or pitch is a multiple of them.
 enum { PERIOD_X = 61, PERIOD_Y = 59 };
 #define BENCH_GAMMA 1.4
-#define BENCH_STEP_RATIO 0.125 // dt/dx
+#define BENCH_DT_OVER_DX 0.125 // dt/dx
 
 // Exact in single precision. Planes 0 to 3 make a smooth flow with some noise.
 double input_value(int plane, int i, int j);

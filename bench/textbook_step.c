@@ -42,7 +42,7 @@ static state face_state(const grid *g, int i, int j, int face_direction, double 
     change[d] = slope[3] / w.v[0];
     for (int n = 0; n < STATE_SIZE; n++)
       face.v[n] += (d == face_direction) * offset * slope[n] -
-                   BENCH_STEP_RATIO / 2 * (change[n] + w.v[d] * slope[n]);
+                   BENCH_DT_OVER_DX / 2 * (change[n] + w.v[d] * slope[n]);
   }
   return face;
 }
@@ -78,6 +78,6 @@ void textbook_step(int nx, int ny, const double *from, double *to) {
       const state west = flux_behind(&g, i, j, 1), east = flux_behind(&g, i + 1, j, 1);
       const state south = flux_behind(&g, i, j, 2), north = flux_behind(&g, i, j + 1, 2);
       for (int n = 0, at = j * nx + i; n < STATE_SIZE; n++, at += nx * ny)
-        to[at] = from[at] + BENCH_STEP_RATIO * (west.v[n] - east.v[n] + south.v[n] - north.v[n]);
+        to[at] = from[at] + BENCH_DT_OVER_DX * (west.v[n] - east.v[n] + south.v[n] - north.v[n]);
     }
 }

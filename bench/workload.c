@@ -5,22 +5,22 @@
 #include <stdlib.h>
 
 #include "bench.h"
-#include "numerics/grid.h"
+#include "physics/grid.h"
 
 const kernel_facts kernels[KERNEL_COUNT] = {{"fill", 1, 1, 0, false}, {"copy", 2, 2, 1, false},
                                             {"add", 3, 2, 2, false},  {"swap", 4, 2, 2, false},
                                             {"init", 8, 8, 0, true},  {"filter", 2, 3, 1, true},
                                             {"step", 8, 8, 4, false}};
 
-band bench_band(tile size) {
+subdomain bench_subdomain(tile size) {
   const config c = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
                     .gamma = BENCH_GAMMA};
-  return band_of(&c, (span){0, size.height});
+  return subdomain_of(&c, (span){0, size.height});
 }
 
 bool open_workload(workload *w, fields *f, kernel_kind kernel, tile size, int passes, report *r) {
   const step_clock clocks[2] = {{.speed = 1}}; // every run takes the same step from the same state
-  f->band = bench_band(size);
+  f->subdomain = bench_subdomain(size);
   *w = (workload){f, kernel, kernel == KERNEL_FILTER ? passes : 1,
                   device_array(f, clocks, sizeof clocks)};
   w->rows = allocate_or_fail(r, STAGE_BYTES, 1);
@@ -40,13 +40,13 @@ static tile run_filter(const workload *w, tile shape, bool plain) {
   fields *f = w->fields;
   int reach[MAX_PASSES], trips = 0;
   for (int left = w->passes; left > 0; left -= reach[trips++])
-    reach[trips] = plain ? 1 : f->backend->filter_reach(least_int(left, f->band.rows));
+    reach[trips] = plain ? 1 : f->backend->filter_depth(least_int(left, f->subdomain.rows));
   tile first = shape;
   for (int n = 0, from = 0; n < trips; n++) {
     const int to = 2 - (trips - n) % 2;
     const bool takes_shape = plain || (reach[n] == 1) == (w->passes == 1);
     const tile used =
-        f->backend->filter(&f->device, &f->band, f->planes.field[from], f->planes.field[to],
+        f->backend->filter(&f->device, &f->subdomain, f->planes.field[from], f->planes.field[to],
                            STENCIL_NEIGHBORS, reach[n], takes_shape ? shape : (tile){0}, plain);
     first = n == 0 ? used : first;
     from = to;
@@ -56,26 +56,27 @@ static tile run_filter(const workload *w, tile shape, bool plain) {
 
 tile run_workload(const workload *w, tile shape, bool plain) {
   fields *f = w->fields;
-  const band *b = &f->band;
+  const subdomain *sub = &f->subdomain;
   if (w->kernel == KERNEL_FILTER)
     return run_filter(w, shape, plain);
   if (w->kernel == KERNEL_INIT) {
-    const shock_tube tube = bench_tube(b->grid.nx, b->grid.ny);
-    return f->backend->init(&f->device, b, &f->planes, &tube, shape, plain);
+    const shock_tube tube = bench_tube(sub->grid.nx, sub->grid.ny);
+    return f->backend->init_shock_tube(&f->device, sub, &f->planes, &tube, shape, plain);
   }
   if (w->kernel == KERNEL_STEP) {
-    const scheme s = {FLUX_HLLC, LIMITER_MC, BENCH_STEP_RATIO, INFINITY};
-    f->backend->fill_rim(&f->device, b, &f->planes, &s, w->clocks);
-    return f->backend->step(&f->device, b, &f->planes, &s, w->clocks, (span){0, b->rows}, shape);
+    const scheme s = {FLUX_HLLC, LIMITER_MC, BENCH_DT_OVER_DX, INFINITY};
+    f->backend->fill_ghost_cells(&f->device, sub, &f->planes, &s, w->clocks);
+    return f->backend->step(&f->device, sub, &f->planes, &s, w->clocks, (span){0, sub->rows},
+                            shape);
   }
-  return f->backend->stream(&f->device, b, w->kernel, f->planes.field[0],
+  return f->backend->stream(&f->device, sub, w->kernel, f->planes.field[0],
                             f->planes.field[w->kernel != KERNEL_FILL], shape);
 }
 
 // One period of rows comes from the host, and the device doubles it until the plane is full.
 static void load_plane(const workload *w, int plane) {
   fields *f = w->fields;
-  band period = f->band;
+  subdomain period = f->subdomain;
   period.rows = least_int(period.rows, PERIOD_Y);
   for (block at = {0}; next_block(&period, STAGE_BYTES, sizeof(double), &at);) {
     double *next = w->rows;
@@ -87,11 +88,11 @@ static void load_plane(const workload *w, int plane) {
     store_doubles(f, plane, at, w->rows);
   }
   char *first = f->planes.field[plane];
-  for (int done = period.rows; done < f->band.rows; done *= 2)
+  for (int done = period.rows; done < f->subdomain.rows; done *= 2)
     f->backend->runtime->copy_rows(&f->device, first + (size_t)done * period.pitch, period.pitch,
                                    first, period.pitch,
                                    (size_t)period.grid.nx * f->backend->value_size,
-                                   (size_t)least_int(done, f->band.rows - done));
+                                   (size_t)least_int(done, f->subdomain.rows - done));
 }
 
 static bool check_output(const workload *w, int output, report *r) {
@@ -102,7 +103,7 @@ static bool check_output(const workload *w, int output, report *r) {
   // Values are below 4, so a few roundings in each pass stay within this.
   const double tolerance = (f->backend->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) *
                            (w->kernel == KERNEL_STEP ? 16 : 4 * w->passes);
-  for (block at = {0}; next_block(&f->band, STAGE_BYTES, sizeof(double), &at);) {
+  for (block at = {0}; next_block(&f->subdomain, STAGE_BYTES, sizeof(double), &at);) {
     fetch_doubles(f, plane, at, w->rows);
     int64_t wrong = INT64_MAX;
 #pragma omp parallel for reduction(min : wrong) if (cells_in(at) > 100000)

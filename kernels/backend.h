@@ -73,23 +73,25 @@ typedef struct {
 
   tile_rule (*tile_rule)(kernel_kind, int passes);
   // The benchmark's fill (a), copy (b = a), add (a += b) and swap.
-  tile (*stream)(device *, const band *, kernel_kind, void *a, void *b, tile);
+  tile (*stream)(device *, const subdomain *, kernel_kind, void *a, void *b, tile);
 
   // `plain` selects the one-thread-per-cell baseline.
-  tile (*init)(device *, const band *, const planes *, const shock_tube *, tile, bool plain);
-  void (*paint)(device *, const band *, const planes *, const scene *);
-  void (*derive)(device *, const band *, const planes *, variable_set known);
-  void (*survey)(device *, const band *, const planes *, span rows, row_survey *);
+  tile (*init_shock_tube)(device *, const subdomain *, const planes *, const shock_tube *, tile,
+                          bool plain);
+  void (*initialize)(device *, const subdomain *, const planes *, const initial_condition *);
+  void (*derive)(device *, const subdomain *, const planes *, variable_set known);
+  void (*reduce)(device *, const subdomain *, const planes *, span rows, row_reduction *);
 
-  // How many of `passes` the next trip through memory makes. `filter` takes only such a number,
-  // and no more than the band has rows.
-  int (*filter_reach)(int passes);
-  tile (*filter)(device *, const band *, const void *from, void *to, stencil_kind, int passes, tile,
-                 bool plain);
+  // How many of `passes` the next sweep through memory makes. `filter` takes only such a number,
+  // and no more than the subdomain has rows.
+  int (*filter_depth)(int passes);
+  tile (*filter)(device *, const subdomain *, const void *from, void *to, stencil_kind, int passes,
+                 tile, bool plain);
 
   // Both do nothing unless the clock is running: short of the target, with a finite speed.
-  void (*fill_rim)(device *, const band *, const planes *, const scheme *, step_clock *);
-  tile (*step)(device *, const band *, const planes *, const scheme *, step_clock *, span rows,
+  void (*fill_ghost_cells)(device *, const subdomain *, const planes *, const scheme *,
+                           step_clock *);
+  tile (*step)(device *, const subdomain *, const planes *, const scheme *, step_clock *, span rows,
                tile);
 } backend;
 

@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// The conserved fields come first. A step writes their new values over the derived four.
+// The fields of every flow, the conserved ones first. Each of those has a derived partner, whose
+// plane takes its new values during a step.
 typedef enum {
   DENSITY,
   MOMENTUM_X,
@@ -16,13 +17,13 @@ typedef enum {
   VELOCITY_Y,
   PRESSURE,
   SOUND_SPEED,
-  FIELD_COUNT
+  FLOW_FIELDS
 } field;
 
 enum {
-  STATE_SIZE = 4, // values that fix a cell's state
-  RIM = 2,        // ghost cells that a step reads beyond each side
-  MAX_REACH = 24, // most filter passes that any back end makes in one trip through memory
+  STATE_SIZE = 4,           // values that fix a cell's state
+  MAX_FIELDS = FLOW_FIELDS, // of any field table
+  MAX_FILTER_DEPTH = 24,    // most filter passes that any back end makes in one sweep
 };
 
 // Densities and squared sound speeds must exceed these, and speeds stay below their inverses.
@@ -62,14 +63,15 @@ typedef struct {
   int first_row, rows;
   size_t pitch; // bytes from a row to the next, the same in every plane
   side_kind sides[SIDE_COUNT];
+  int ghost_depth; // the cells beyond each side that the scheme reads
   double gamma;
   double spacing;            // the least cell size among the directions wider than one cell
   double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
-} band;
+} subdomain;
 
 // The address of cell (0, 0) of each field.
 typedef struct {
-  void *field[FIELD_COUNT];
+  void *field[MAX_FIELDS];
 } planes;
 
 // States are density, velocity_x, velocity_y, pressure. `left` holds where n . (x, y) < position.
@@ -138,20 +140,20 @@ typedef struct {
   double constant;
 } instruction;
 
-// A run of instructions, or of layers. An empty formula is one that was not given.
+// A run of instructions, or of regions. An empty formula is one that was not given.
 typedef struct {
   int first, count;
 } span;
 
-// A region or a boundary segment: values painted over what lies below, where `where` holds.
+// A region or a boundary segment: values that override those so far, where `where` holds.
 typedef struct {
   span where, value[STATE_SIZE];
   side_kind kind;
-} layer;
+} compiled_region;
 
 typedef struct {
   const instruction *code;
-  const layer *layers;
+  const compiled_region *regions;
   uint64_t seed;
 } program;
 
@@ -164,7 +166,7 @@ typedef struct {
   program formulas;
   span regions;
   int samples;
-} scene;
+} initial_condition;
 
 // Where a run stands before a step. Clocks form an array in device memory: a step reads its own
 // and writes the next, so that many steps run with no word from the host.
@@ -187,6 +189,6 @@ typedef struct {
   double total[STATE_SIZE];
   double speed;
   int64_t first_bad; // the first column that is not physical, or nx
-} row_survey;
+} row_reduction;
 
 #endif

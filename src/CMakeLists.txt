@@ -1,14 +1,14 @@
 # All but the public functions. The benchmark and the tests link this too.
 add_library(flowinit_core STATIC
   advance.c create.c device.c diagnose.c execute.c fields.c filter.c initialize.c progress.c
-  report.c resources.c state.c
+  base/report.c resources.c state.c
   config/clean.c config/complaints.c config/formula.c config/keys.c config/merge.c config/pool.c
   config/print.c config/resolve.c config/values.c
   exact/errors.c exact/riemann.c exact/tube.c
   output/earlier.c output/files.c output/hdf5_watch.c output/header.c output/images.c
   output/import.c output/index.c output/lock.c output/picture.c output/snapshot.c output/summary.c
   output/writer.c
-  ranks/halo.c ranks/$<IF:$<BOOL:${FLOWINIT_MPI}>,mpi,serial>.c)
+  ranks/halo.c base/ranks_$<IF:$<BOOL:${FLOWINIT_MPI}>,mpi,serial>.c)
 target_include_directories(flowinit_core PUBLIC .)
 target_compile_definitions(flowinit_core PUBLIC FLOWINIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(flowinit_core
@@ -26,7 +26,7 @@ set_target_properties(flowinit PROPERTIES VERSION ${PROJECT_VERSION}
 configure_file(flowinit.h "${PROJECT_BINARY_DIR}/include/flowinit.h" COPYONLY)
 target_include_directories(flowinit INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
-add_executable(flowinit_program cli/main.c cli/options.c cli/shipped.c cli/watch.c)
+add_executable(flowinit_program cli/main.c cli/options.c cli/progress.c cli/shipped_configs.c)
 set_target_properties(flowinit_program PROPERTIES OUTPUT_NAME flowinit)
 target_link_libraries(flowinit_program PRIVATE flowinit)
 file(RELATIVE_PATH configs_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"

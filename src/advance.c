@@ -2,8 +2,8 @@
 // when a batch has ended. A step that spoils a cell stops those after it, and leaves its own input.
 #include <math.h>
 
-#include "numerics/clock.h"
-#include "numerics/grid.h"
+#include "physics/grid.h"
+#include "physics/time_step.h"
 #include "run.h"
 
 static scheme scheme_of(const flowinit_run *run, double target) {
@@ -14,14 +14,14 @@ static scheme scheme_of(const flowinit_run *run, double target) {
               .target = target,
               .formulas = run->formulas};
   for (int n = 0; n < SIDE_COUNT; n++)
-    s.segments[n] = c->boundary[n].layers;
+    s.segments[n] = c->boundary[n].compiled;
   return s;
 }
 
 static planes with_halves_swapped(planes p) {
   planes swapped;
-  for (int n = 0; n < FIELD_COUNT; n++)
-    swapped.field[n] = p.field[(n + STATE_SIZE) % FIELD_COUNT];
+  for (int n = 0; n < FLOW_FIELDS; n++)
+    swapped.field[n] = p.field[(n + STATE_SIZE) % FLOW_FIELDS];
   return swapped;
 }
 
@@ -41,24 +41,26 @@ static void gather_clocks(flowinit_run *run, step_clock *to, const step_clock *f
 static bool step_among_ranks(flowinit_run *run, const scheme *s, step_clock *clock) {
   fields *f = &run->fields;
   const tile shape = run->config.compute.step_tile;
-  const int rows = f->band.rows, inner = rows - 2 * RIM;
+  const int rows = f->subdomain.rows, inner = rows - 2 * MUSCL_GHOST_DEPTH;
   step_clock now;
   gather_clocks(run, &now, clock, 1);
   if (!is_running(now, s))
     return false;
   copy_clocks(f, clock, &now, 1);
-  start_halo(&run->halo, f, &run->ranks, (span){0, STATE_SIZE}, RIM);
+  start_halo(&run->halo, f, &run->ranks, (span){0, STATE_SIZE}, MUSCL_GHOST_DEPTH);
   if (inner > 0)
-    f->backend->step(&f->device, &f->band, &f->planes, s, clock, (span){RIM, inner}, shape);
+    f->backend->step(&f->device, &f->subdomain, &f->planes, s, clock,
+                     (span){MUSCL_GHOST_DEPTH, inner}, shape);
   finish_halo(&run->halo, f, &run->ranks);
-  f->backend->step(&f->device, &f->band, &f->planes, s, clock, (span){0, inner > 0 ? RIM : rows},
-                   shape);
+  f->backend->step(&f->device, &f->subdomain, &f->planes, s, clock,
+                   (span){0, inner > 0 ? MUSCL_GHOST_DEPTH : rows}, shape);
   if (inner > 0)
-    f->backend->step(&f->device, &f->band, &f->planes, s, clock, (span){rows - RIM, RIM}, shape);
+    f->backend->step(&f->device, &f->subdomain, &f->planes, s, clock,
+                     (span){rows - MUSCL_GHOST_DEPTH, MUSCL_GHOST_DEPTH}, shape);
   return true;
 }
 
-typedef enum { BATCH_DONE, BATCH_SPOILED_CELL, BATCH_BAD_BOUNDARY } batch_end;
+typedef enum { BATCH_DONE, BATCH_UNPHYSICAL_CELL, BATCH_BAD_BOUNDARY } batch_end;
 
 // Takes up to `count` steps, and leaves the run at the last good one.
 static batch_end take_steps(flowinit_run *run, const scheme *s, int count) {
@@ -69,10 +71,10 @@ static batch_end take_steps(flowinit_run *run, const scheme *s, int count) {
     clocks[n].time = INFINITY;
   copy_clocks(f, run->clocks, clocks, count + 1);
   for (int n = 0; n < count; n++) {
-    f->backend->fill_rim(&f->device, &f->band, &f->planes, s, run->clocks + n);
+    f->backend->fill_ghost_cells(&f->device, &f->subdomain, &f->planes, s, run->clocks + n);
     if (run->ranks.count == 1)
-      f->backend->step(&f->device, &f->band, &f->planes, s, run->clocks + n,
-                       (span){0, f->band.rows}, run->config.compute.step_tile);
+      f->backend->step(&f->device, &f->subdomain, &f->planes, s, run->clocks + n,
+                       (span){0, f->subdomain.rows}, run->config.compute.step_tile);
     else if (!step_among_ranks(run, s, run->clocks + n))
       break;
     f->planes = with_halves_swapped(f->planes);
@@ -88,7 +90,7 @@ static batch_end take_steps(flowinit_run *run, const scheme *s, int count) {
   run->time = good > 0 ? clocks[good].time : run->time;
   run->speed = good > 0 ? clocks[good].speed : run->speed;
   return isinf(clocks[good].inflow_speed)                  ? BATCH_BAD_BOUNDARY
-         : good < count && isfinite(clocks[good + 1].time) ? BATCH_SPOILED_CELL
+         : good < count && isfinite(clocks[good + 1].time) ? BATCH_UNPHYSICAL_CELL
                                                            : BATCH_DONE;
 }
 
@@ -125,7 +127,7 @@ static int batch_size(const flowinit_run *run, const scheme *s) {
   const config *c = &run->config;
   const double work = (run->fields.backend->runtime->is_host ? 1e7 : 4e9) * run->ranks.count;
   const double to_target =
-      (s->target - run->time) * run->speed / (s->cfl * run->fields.band.spacing);
+      (s->target - run->time) * run->speed / (s->cfl * run->fields.subdomain.spacing);
   double size = fmin(run->batch_limit, fmin(work / cell_count(c), to_target + 2));
   if (c->solver.max_steps != UNSET)
     size = fmin(size, (double)(c->solver.max_steps - run->step));
@@ -182,7 +184,7 @@ bool check_boundary_states(flowinit_run *run) {
   const scheme s = scheme_of(run, INFINITY);
   step_clock now = {run->time, 1, 0};
   copy_clocks(f, run->clocks, &now, 1);
-  f->backend->fill_rim(&f->device, &f->band, &f->planes, &s, run->clocks);
+  f->backend->fill_ghost_cells(&f->device, &f->subdomain, &f->planes, &s, run->clocks);
   gather_clocks(run, &now, run->clocks, 1);
   if (finish_and_agree(run) && isinf(now.inflow_speed))
     explain_bad_boundary(&run->config, run->time, &run->report);

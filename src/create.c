@@ -56,10 +56,11 @@ bool create_run(flowinit_run *run, const flowinit_source *sources, size_t count)
   if (!open_ranks(&run->ranks, &run->report))
     return false;
   const int rank_count = run->ranks.count;
-  if (read_inputs(run, sources, count) && rank_count > 1 && run->config.mesh.ny / rank_count < RIM)
+  if (read_inputs(run, sources, count) && rank_count > 1 &&
+      run->config.mesh.ny / rank_count < MUSCL_GHOST_DEPTH)
     refuse(&run->report,
            "%d ranks are too many for grid.ny = %d: each needs %d rows, so use at most %d",
-           rank_count, run->config.mesh.ny, RIM,
-           run->config.mesh.ny < RIM ? 1 : run->config.mesh.ny / RIM);
+           rank_count, run->config.mesh.ny, MUSCL_GHOST_DEPTH,
+           run->config.mesh.ny < MUSCL_GHOST_DEPTH ? 1 : run->config.mesh.ny / MUSCL_GHOST_DEPTH);
   return run->is_valid = agree(run);
 }

@@ -1,5 +1,5 @@
 // Replays the formulas of a bad cell on the host, to say which of them is at fault.
-#include "numerics/layers.h"
+#include "physics/regions.h"
 #include "run.h"
 
 static bool is_fit(const config *c, int v, double value) {
@@ -9,24 +9,24 @@ static bool is_fit(const config *c, int v, double value) {
 }
 
 // Returns whether it found nothing wrong.
-static bool check_point(const config *c, const region_list *list, const points *at, canvas *painted,
-                        const char *when, report *r) {
+static bool check_point(const config *c, const region_list *list, const points *at,
+                        point_states *painted, const char *when, report *r) {
   const region *setter[STATE_SIZE] = {NULL};
   char point[160];
   snprintf(point, sizeof point, "(x, y) = (%.9g, %.9g), cell (%d, %d)%s", at->x[0], at->y, at->i,
            at->j, when);
-  for (int n = 0; n < list->layers.count; n++) {
+  for (int n = 0; n < list->compiled.count; n++) {
     const region *next = &list->items[n];
     double covers;
     evaluate(&c->program, next->where.code, at, &covers);
     if (isnan(covers))
       return refuse(r, "%s: where is NaN at %s", next->place, point);
-    paint_layer(&c->program, list->layers.first + n, at, painted);
-    for (int v = 0; v < STATE_SIZE && painted->top[0] == list->layers.first + n; v++)
+    apply_region(&c->program, list->compiled.first + n, at, painted);
+    for (int v = 0; v < STATE_SIZE && painted->top[0] == list->compiled.first + n; v++)
       setter[v] = next->value[v].text ? next : setter[v];
   }
   const bool is_side = list != &c->initial.regions;
-  if (is_side && (painted->top[0] < 0 || c->program.layers[painted->top[0]].kind != SIDE_STATE))
+  if (is_side && (painted->top[0] < 0 || c->program.regions[painted->top[0]].kind != SIDE_STATE))
     return true;
   for (int v = 0; v < STATE_SIZE; v++) {
     const char *name = image_names[primitive_fields[v]];
@@ -49,11 +49,11 @@ void explain_bad_cell(const config *c, int i, int j, report *r) {
   const int samples = (int)c->initial.samples;
   for (int sample = 0; sample < samples * samples && is_clean(r); sample++) {
     points at = {.i = i, .j = j};
-    canvas painted;
+    point_states painted;
     move_to_sample(&c->mesh, sample, samples, &at);
-    clear_canvas(&painted);
+    clear_states(&painted);
     if (c->initial.base != BASE_NONE) // a file was checked as it was read: any sound state will do
-      paint_shock_tube(&c->initial.tube, &at, &painted);
+      apply_shock_tube(&c->initial.tube, &at, &painted);
     check_point(c, &c->initial.regions, &at, &painted, "", r);
   }
 }
@@ -64,13 +64,14 @@ void explain_bad_boundary(const config *c, double time, report *r) {
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     const int length = s < BOTTOM ? c->mesh.ny : c->mesh.nx;
     const int across = s < BOTTOM ? c->mesh.nx : c->mesh.ny;
-    for (int along = -RIM; along < length + RIM && c->boundary[s].items && is_clean(r); along++)
-      for (int deep = 0; deep < RIM; deep++) {
+    for (int along = -MUSCL_GHOST_DEPTH;
+         along < length + MUSCL_GHOST_DEPTH && c->boundary[s].items && is_clean(r); along++)
+      for (int deep = 0; deep < MUSCL_GHOST_DEPTH; deep++) {
         const int ghost = s == LEFT || s == BOTTOM ? -1 - deep : across + deep;
         const int i = s < BOTTOM ? ghost : along, j = s < BOTTOM ? along : ghost;
         const points at = {{cell_x(&c->mesh, i, 0)}, cell_y(&c->mesh, j, 0), time, i, 0, j};
-        canvas painted;
-        clear_canvas(&painted);
+        point_states painted;
+        clear_states(&painted);
         check_point(c, &c->boundary[s], &at, &painted, when, r);
       }
   }

@@ -1,63 +1,69 @@
 #include "fields.h"
+#include "physics/muscl_hancock.h"
 
 #include <math.h>
 #include <string.h>
 
-// After a row's last cell: room for the rim, and for a wide access that starts in the row.
+// After a row's last cell: room for the ghost cells, and for a wide access that starts in the row.
 enum { ROW_TAIL = 32 };
 
-band band_of(const config *c, span rows) {
+subdomain subdomain_of(const config *c, span rows) {
   const mesh *m = &c->mesh;
-  band b = {.grid = *m, .first_row = rows.first, .rows = rows.count, .gamma = c->gamma};
+  subdomain sub = {.grid = *m,
+                   .first_row = rows.first,
+                   .rows = rows.count,
+                   .ghost_depth = MUSCL_GHOST_DEPTH,
+                   .gamma = c->gamma};
   // Nothing flows along a direction one cell wide, whatever its sides.
   for (int s = 0; s < SIDE_COUNT; s++)
-    b.sides[s] = (s < BOTTOM ? m->nx : m->ny) == 1 ? SIDE_OUTFLOW : (side_kind)c->boundary[s].kind;
-  const bool shares_wrap = rows.count < m->ny && b.sides[TOP] == SIDE_PERIODIC;
+    sub.sides[s] =
+        (s < BOTTOM ? m->nx : m->ny) == 1 ? SIDE_OUTFLOW : (side_kind)c->boundary[s].kind;
+  const bool shares_wrap = rows.count < m->ny && sub.sides[TOP] == SIDE_PERIODIC;
   if (rows.first > 0 || shares_wrap)
-    b.sides[BOTTOM] = SIDE_RANK;
+    sub.sides[BOTTOM] = SIDE_RANK;
   if (rows.first + rows.count < m->ny || shares_wrap)
-    b.sides[TOP] = SIDE_RANK;
-  b.spacing = m->nx == 1 ? m->dy : m->ny == 1 ? m->dx : fmin(m->dx, m->dy);
-  b.weight_x = m->nx == 1 ? 0 : b.spacing / m->dx;
-  b.weight_y = m->ny == 1 ? 0 : b.spacing / m->dy;
-  return b;
+    sub.sides[TOP] = SIDE_RANK;
+  sub.spacing = m->nx == 1 ? m->dy : m->ny == 1 ? m->dx : fmin(m->dx, m->dy);
+  sub.weight_x = m->nx == 1 ? 0 : sub.spacing / m->dx;
+  sub.weight_y = m->ny == 1 ? 0 : sub.spacing / m->dy;
+  return sub;
 }
 
-static size_t rows_beyond(const band *b) {
-  return b->grid.ny == 1 ? 0 : b->rows < b->grid.ny ? MAX_REACH : RIM;
+static size_t rows_beyond(const subdomain *sub) {
+  return sub->grid.ny == 1 ? 0 : sub->rows < sub->grid.ny ? MAX_FILTER_DEPTH : MUSCL_GHOST_DEPTH;
 }
 
-static size_t row_bytes(size_t value_size, const band *b) {
-  return ROW_LEAD + (size_t)b->grid.nx * value_size + ROW_TAIL;
+static size_t row_bytes(size_t value_size, const subdomain *sub) {
+  return ROW_LEAD + (size_t)sub->grid.nx * value_size + ROW_TAIL;
 }
 
-double plane_bytes(const runtime *rt, size_t value_size, const band *b, int count) {
-  return (double)rt->expected_pitch(row_bytes(value_size, b)) *
-         (double)((size_t)b->rows + 2 * rows_beyond(b)) * count;
+double plane_bytes(const runtime *rt, size_t value_size, const subdomain *sub, int count) {
+  return (double)rt->expected_pitch(row_bytes(value_size, sub)) *
+         (double)((size_t)sub->rows + 2 * rows_beyond(sub)) * count;
 }
 
 bool allocate_planes(fields *f, int count, report *r) {
   const runtime *rt = f->backend->runtime;
-  band *b = &f->band;
+  subdomain *sub = &f->subdomain;
   for (int n = 0; n < count; n++) {
     size_t pitch = 0;
-    char *memory = rt->allocate_rows(&f->device, row_bytes(f->backend->value_size, b),
-                                     (size_t)b->rows + 2 * rows_beyond(b), &pitch);
+    char *memory = rt->allocate_rows(&f->device, row_bytes(f->backend->value_size, sub),
+                                     (size_t)sub->rows + 2 * rows_beyond(sub), &pitch);
     f->allocations[n] = memory;
     if (!memory)
       return finish_device(f, r);
-    if (n > 0 && pitch != b->pitch)
+    if (n > 0 && pitch != sub->pitch)
       return fail(r, "the device gave equal planes different pitches");
-    b->pitch = pitch;
-    f->planes.field[n] = memory + rows_beyond(b) * pitch + ROW_LEAD;
+    sub->pitch = pitch;
+    f->planes.field[n] = memory + rows_beyond(sub) * pitch + ROW_LEAD;
   }
-  const size_t whole = (size_t)b->grid.nx * (size_t)b->rows * sizeof(double);
+  const size_t whole = (size_t)sub->grid.nx * (size_t)sub->rows * sizeof(double);
   f->stage = rt->allocate_staging(&f->device, whole < STAGE_BYTES ? whole : STAGE_BYTES);
   return finish_device(f, r);
 }
 
 void release_planes(fields *f) {
-  for (int n = 0; n < FIELD_COUNT; n++) {
+  for (int n = 0; n < FLOW_FIELDS; n++) {
     f->backend->runtime->release(&f->device, f->allocations[n]);
     f->allocations[n] = f->planes.field[n] = NULL;
   }
@@ -73,8 +79,8 @@ void *device_array(fields *f, const void *host, size_t bytes) {
   return memory;
 }
 
-bool next_block(const band *b, size_t bytes, size_t bytes_per_cell, block *at) {
-  const int nx = b->grid.nx, cells = (int)(bytes / bytes_per_cell);
+bool next_block(const subdomain *sub, size_t bytes, size_t bytes_per_cell, block *at) {
+  const int nx = sub->grid.nx, cells = (int)(bytes / bytes_per_cell);
   at->i += at->width;
   if (at->i == nx) {
     at->i = 0;
@@ -82,21 +88,21 @@ bool next_block(const band *b, size_t bytes, size_t bytes_per_cell, block *at) {
   }
   const int rows = cells < nx ? 1 : cells / nx;
   at->width = nx - at->i < cells ? nx - at->i : cells;
-  at->height = b->rows - at->j < rows ? b->rows - at->j : rows;
-  return at->j < b->rows;
+  at->height = sub->rows - at->j < rows ? sub->rows - at->j : rows;
+  return at->j < sub->rows;
 }
 
 static char *first_cell(const fields *f, int which, block at) {
-  return (char *)f->planes.field[which] + (size_t)at.j * f->band.pitch +
+  return (char *)f->planes.field[which] + (size_t)at.j * f->subdomain.pitch +
          (size_t)at.i * f->backend->value_size;
 }
 
 const void *fetch_block(fields *f, int which, block at) {
   const size_t packed = (size_t)at.width * f->backend->value_size;
-  if (f->backend->runtime->is_host && (at.height == 1 || packed == f->band.pitch))
+  if (f->backend->runtime->is_host && (at.height == 1 || packed == f->subdomain.pitch))
     return first_cell(f, which, at);
   f->backend->runtime->copy_rows(&f->device, f->stage, packed, first_cell(f, which, at),
-                                 f->band.pitch, packed, (size_t)at.height);
+                                 f->subdomain.pitch, packed, (size_t)at.height);
   return f->stage;
 }
 
@@ -114,6 +120,6 @@ void store_doubles(fields *f, int which, block at, const double *values) {
   const size_t packed = (size_t)at.width * f->backend->value_size;
   for (size_t n = 0; narrows && n < cells_in(at); n++)
     ((float *)f->stage)[n] = (float)values[n];
-  f->backend->runtime->copy_rows(&f->device, first_cell(f, which, at), f->band.pitch,
+  f->backend->runtime->copy_rows(&f->device, first_cell(f, which, at), f->subdomain.pitch,
                                  narrows ? f->stage : values, packed, packed, (size_t)at.height);
 }

@@ -6,16 +6,16 @@
 #include "config/config.h"
 
 enum {
-  ROW_LEAD = 256,        // bytes before a row's first cell: room for the rim, and keeps it aligned
+  ROW_LEAD = 256, // bytes before a row's first cell: room for the ghost cells, and keeps it aligned
   STAGE_BYTES = 16 << 20 // the most that passes between host and device at once
 };
 
 typedef struct {
   const backend *backend;
   device device;
-  band band;
+  subdomain subdomain;
   planes planes;
-  void *allocations[FIELD_COUNT], *stage;
+  void *allocations[FLOW_FIELDS], *stage;
 } fields;
 
 // If `auto` ends on the CPU, `why_not_gpu` gets the reason, and otherwise "".
@@ -26,10 +26,10 @@ void close_device(fields *);
 bool finish_device(fields *, report *);
 
 // Rows `rows` of the config's grid. The sides beyond which other rows lie become SIDE_RANK.
-band band_of(const config *, span rows);
+subdomain subdomain_of(const config *, span rows);
 
-// What `count` planes of the band take, with their rims and padding.
-double plane_bytes(const runtime *, size_t value_size, const band *, int count);
+// What `count` planes of the subdomain take, with their rims and padding.
+double plane_bytes(const runtime *, size_t value_size, const subdomain *, int count);
 
 bool allocate_planes(fields *, int count, report *);
 void release_planes(fields *);
@@ -40,7 +40,7 @@ void *device_array(fields *, const void *host, size_t bytes);
 // Refuses a tile that the kernel cannot run, naming the nearest that it can.
 bool check_tile(const fields *, kernel_kind, int passes, tile, const char *label, report *);
 
-// Some whole rows of the band, or a part of one row.
+// Some whole rows of the subdomain, or a part of one row.
 typedef struct {
   int i, j, width, height;
 } block;
@@ -48,7 +48,7 @@ typedef struct {
 static inline size_t cells_in(block b) { return (size_t)b.width * (size_t)b.height; }
 
 // Moves on to the next block of at most `bytes / bytes_per_cell` cells. Start from a zeroed one.
-bool next_block(const band *, size_t bytes, size_t bytes_per_cell, block *);
+bool next_block(const subdomain *, size_t bytes, size_t bytes_per_cell, block *);
 
 // The block's values, packed, in the fields' precision. Valid until the next transfer.
 const void *fetch_block(fields *, int which, block);

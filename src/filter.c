@@ -4,7 +4,7 @@
 #include "run.h"
 
 // The sound speed's plane takes each result, and then changes places with its source.
-static void filter_trip(flowinit_run *run, int passes) {
+static void filter_sweep(flowinit_run *run, int passes) {
   fields *f = &run->fields;
   const config *c = &run->config;
   int which[STATE_SIZE];
@@ -16,8 +16,9 @@ static void filter_trip(flowinit_run *run, int passes) {
     if (v + 1 < STATE_SIZE)
       start_halo(&run->halo, f, &run->ranks, (span){which[v + 1], 1}, passes);
     void *from = f->planes.field[which[v]], *to = f->planes.field[SOUND_SPEED];
-    f->backend->filter(&f->device, &f->band, from, to, (stencil_kind)c->filter.stencil, passes,
-                       passes == 1 ? c->compute.filter_tile : c->compute.filter_chain_tile, false);
+    f->backend->filter(&f->device, &f->subdomain, from, to, (stencil_kind)c->filter.stencil, passes,
+                       passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile,
+                       false);
     f->planes.field[which[v]] = to;
     f->planes.field[SOUND_SPEED] = from;
   }
@@ -35,13 +36,14 @@ bool filter_state(flowinit_run *run) {
   run->speed = NAN;
 
   const double start = seconds_now();
-  const int thinnest_band = c->mesh.ny / run->ranks.count;
+  const int thinnest_subdomain = c->mesh.ny / run->ranks.count;
   const double work_between_reports = kernels->runtime->is_host ? 1e8 : 2e10;
   int trips_unreported = 0;
   double work = 0;
   for (int64_t left = c->filter.passes; left > 0;) {
-    const int passes = kernels->filter_reach(left < thinnest_band ? (int)left : thinnest_band);
-    filter_trip(run, passes);
+    const int passes =
+        kernels->filter_depth(left < thinnest_subdomain ? (int)left : thinnest_subdomain);
+    filter_sweep(run, passes);
     left -= passes;
     work += passes * cell_count(c) / run->ranks.count;
     if (left > 0 && work < work_between_reports && ++trips_unreported < MAX_BATCH)

@@ -132,7 +132,7 @@ flowinit_status flowinit_execute(flowinit_run *run) {
 static int find_field(flowinit_run *run, const char *name, const void *argument) {
   if (!has_state(run))
     return -1;
-  for (int n = 0; n < FIELD_COUNT && name && argument; n++)
+  for (int n = 0; n < FLOW_FIELDS && name && argument; n++)
     if (strcmp(name, image_names[n]) == 0)
       return n;
   if (name && argument)
@@ -141,25 +141,26 @@ static int find_field(flowinit_run *run, const char *name, const void *argument)
   return -1;
 }
 
-static bool holds_band(flowinit_run *run, size_t count) {
-  const band *b = &run->fields.band;
-  return count == (size_t)b->grid.nx * (size_t)b->rows ||
-         refuse(&run->report, "the field has %d x %d values, not %zu", b->grid.nx, b->rows, count);
+static bool holds_subdomain(flowinit_run *run, size_t count) {
+  const subdomain *sub = &run->fields.subdomain;
+  return count == (size_t)sub->grid.nx * (size_t)sub->rows ||
+         refuse(&run->report, "the field has %d x %d values, not %zu", sub->grid.nx, sub->rows,
+                count);
 }
 
-static size_t offset_of(const band *b, block at) {
-  return (size_t)at.j * (size_t)b->grid.nx + (size_t)at.i;
+static size_t offset_of(const subdomain *sub, block at) {
+  return (size_t)at.j * (size_t)sub->grid.nx + (size_t)at.i;
 }
 
 flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *values,
                                    size_t count) {
   const call c = enter(run);
   const int which = find_field(run, name, values);
-  if (which >= 0 && holds_band(run, count)) {
+  if (which >= 0 && holds_subdomain(run, count)) {
     fields *f = &run->fields;
     derive_stale_fields(run);
-    for (block at = {0}; next_block(&f->band, STAGE_BYTES, sizeof(double), &at);)
-      fetch_doubles(f, which, at, values + offset_of(&f->band, at));
+    for (block at = {0}; next_block(&f->subdomain, STAGE_BYTES, sizeof(double), &at);)
+      fetch_doubles(f, which, at, values + offset_of(&f->subdomain, at));
     finish_device(f, &run->report);
   }
   return leave(c);
@@ -171,7 +172,7 @@ flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const do
   const int which = find_field(run, name, values);
   if (which == SOUND_SPEED) {
     refuse(&run->report, "the sound speed follows from the density and the pressure: set those");
-  } else if (which >= 0 && holds_band(run, count)) {
+  } else if (which >= 0 && holds_subdomain(run, count)) {
     fields *f = &run->fields;
     const currency kept = which < STATE_SIZE ? CONSERVED_CURRENT : PRIMITIVE_CURRENT;
     // Deriving between two fields of one set could spoil the second with half a state.
@@ -179,8 +180,8 @@ flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const do
                                                run->currency == DENSITY_CHANGED);
     if (!goes_on)
       derive_stale_fields(run);
-    for (block at = {0}; next_block(&f->band, STAGE_BYTES, sizeof(double), &at);)
-      store_doubles(f, which, at, values + offset_of(&f->band, at));
+    for (block at = {0}; next_block(&f->subdomain, STAGE_BYTES, sizeof(double), &at);)
+      store_doubles(f, which, at, values + offset_of(&f->subdomain, at));
     if (which != DENSITY || run->currency == ALL_CURRENT)
       run->currency = which == DENSITY ? DENSITY_CHANGED : kept;
     run->speed = NAN;
@@ -199,10 +200,10 @@ flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowini
     derive_stale_fields(run);
     finish_device(f, &run->report);
     *view = (flowinit_view){
-        f->planes.field[which], f->band.pitch,
-        f->backend->value_size, f->band.grid.nx,
-        f->band.grid.ny,        f->band.first_row,
-        f->band.rows,           f->backend->runtime->is_host ? -1 : f->device.index};
+        f->planes.field[which], f->subdomain.pitch,
+        f->backend->value_size, f->subdomain.grid.nx,
+        f->subdomain.grid.ny,   f->subdomain.first_row,
+        f->subdomain.rows,      f->backend->runtime->is_host ? -1 : f->device.index};
   }
   return leave(c);
 }

@@ -2,7 +2,7 @@
  *
  * The library never prints or exits. A call that fails returns a status, and flowinit_message()
  * says why. Runs share nothing, but each is for one thread at a time. In an MPI build, all ranks
- * of MPI_COMM_WORLD make the same calls, and each holds a band of the grid's rows. */
+ * of MPI_COMM_WORLD make the same calls, and each holds a subdomain of the grid's rows. */
 #ifndef FLOWINIT_H
 #define FLOWINIT_H
 

@@ -16,16 +16,17 @@ static void note_other_domain(flowinit_run *run) {
 static void fill_from_config(flowinit_run *run) {
   fields *f = &run->fields;
   const config *c = &run->config;
-  const scene whole = {c->initial.base, c->initial.tube, run->formulas, c->initial.regions.layers,
-                       (int)c->initial.samples};
+  const initial_condition whole = {c->initial.base, c->initial.tube, run->formulas,
+                                   c->initial.regions.compiled, (int)c->initial.samples};
   if (whole.base == BASE_PLANES && !import_fields(c->initial.file, c, f, &run->report))
     return;
   if (whole.base == BASE_PLANES)
     note_other_domain(run);
   if (whole.regions.count > 0 || (whole.base == BASE_SHOCK_TUBE && whole.samples > 1))
-    f->backend->paint(&f->device, &f->band, &f->planes, &whole);
+    f->backend->initialize(&f->device, &f->subdomain, &f->planes, &whole);
   else if (whole.base == BASE_SHOCK_TUBE)
-    f->backend->init(&f->device, &f->band, &f->planes, &whole.tube, c->compute.init_tile, false);
+    f->backend->init_shock_tube(&f->device, &f->subdomain, &f->planes, &whole.tube,
+                                c->compute.init_tile, false);
 }
 
 bool initialize_state(flowinit_run *run) {
@@ -44,7 +45,7 @@ bool initialize_state(flowinit_run *run) {
     fill_from_config(run);
   if (!finish_and_agree(run))
     return false;
-  run->init = (stage_cost){seconds_now() - start, FIELD_COUNT * field_bytes(&run->config)};
+  run->init = (stage_cost){seconds_now() - start, FLOW_FIELDS * field_bytes(&run->config)};
   run->currency = ALL_CURRENT;
   return run->has_state = survey_state(run);
 }

@@ -40,7 +40,7 @@ struct flowinit_run {
   halo halo;
   program formulas; // these three are on the device
   step_clock *clocks;
-  row_survey *row_surveys;
+  row_reduction *row_reductions;
 
   currency currency;
   double time;
@@ -55,7 +55,7 @@ struct flowinit_run {
   error_report errors;
 };
 
-enum { MAX_BATCH = 256, SURVEY_ROWS = 8192 };
+enum { MAX_BATCH = 256, REDUCTION_ROWS = 8192 };
 
 static inline bool agree(flowinit_run *run) { return all_agree(&run->ranks, &run->report); }
 

@@ -7,7 +7,7 @@
 void derive_stale_fields(flowinit_run *run) {
   fields *f = &run->fields;
   if (run->currency != ALL_CURRENT)
-    f->backend->derive(&f->device, &f->band, &f->planes,
+    f->backend->derive(&f->device, &f->subdomain, &f->planes,
                        run->currency == CONSERVED_CURRENT ? CONSERVED_VARIABLES
                                                           : PRIMITIVE_VARIABLES);
   run->currency = ALL_CURRENT;
@@ -15,12 +15,12 @@ void derive_stale_fields(flowinit_run *run) {
 
 bool survey_planes(flowinit_run *run, const planes *p, survey *result) {
   fields *f = &run->fields;
-  const band *b = &f->band;
-  row_survey *rows = allocate_or_fail(&run->report, (size_t)b->rows, sizeof *rows);
-  for (int j = 0; rows && j < b->rows; j += SURVEY_ROWS) {
-    const int count = b->rows - j < SURVEY_ROWS ? b->rows - j : SURVEY_ROWS;
-    f->backend->survey(&f->device, b, p, (span){j, count}, run->row_surveys);
-    f->backend->runtime->copy_rows(&f->device, rows + j, 0, run->row_surveys, 0,
+  const subdomain *sub = &f->subdomain;
+  row_reduction *rows = allocate_or_fail(&run->report, (size_t)sub->rows, sizeof *rows);
+  for (int j = 0; rows && j < sub->rows; j += REDUCTION_ROWS) {
+    const int count = sub->rows - j < REDUCTION_ROWS ? sub->rows - j : REDUCTION_ROWS;
+    f->backend->reduce(&f->device, sub, p, (span){j, count}, run->row_reductions);
+    f->backend->runtime->copy_rows(&f->device, rows + j, 0, run->row_reductions, 0,
                                    (size_t)count * sizeof *rows, 1);
   }
 
@@ -29,20 +29,20 @@ bool survey_planes(flowinit_run *run, const planes *p, survey *result) {
     survey survey;
   } so_far = {.survey.bad_j = -1};
   await_turn(&run->ranks, &so_far, sizeof so_far);
-  for (int j = 0; rows && j < b->rows; j++) {
+  for (int j = 0; rows && j < sub->rows; j++) {
     for (int v = 0; v < STATE_SIZE; v++)
       so_far.total[v] += rows[j].total[v];
     so_far.survey.speed = fmax(so_far.survey.speed, rows[j].speed);
-    if (so_far.survey.bad_j < 0 && rows[j].first_bad < b->grid.nx) {
+    if (so_far.survey.bad_j < 0 && rows[j].first_bad < sub->grid.nx) {
       so_far.survey.bad_i = (int)rows[j].first_bad;
-      so_far.survey.bad_j = b->first_row + j;
+      so_far.survey.bad_j = sub->first_row + j;
     }
   }
   pass_turn(&run->ranks, &so_far, sizeof so_far);
   free(rows);
   *result = so_far.survey;
   for (int v = 0; v < STATE_SIZE; v++)
-    result->total[v] = (double)(so_far.total[v] * b->grid.dx * b->grid.dy);
+    result->total[v] = (double)(so_far.total[v] * sub->grid.dx * sub->grid.dy);
   return finish_and_agree(run);
 }
 

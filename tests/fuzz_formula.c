@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "config/config.h"
-#include "numerics/formula.h"
+#include "physics/formula.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *assignment;

@@ -20,9 +20,9 @@ TEST(a_failed_allocation_is_named) {
 }
 
 TEST(a_failed_launch_is_named) {
-  fields f = {.backend = &cuda_backend_double, .band = bench_band((tile){8, 8})};
+  fields f = {.backend = &cuda_backend_double, .subdomain = bench_subdomain((tile){8, 8})};
   assert_true(cuda_runtime.open(&f.device, 0, 0));
-  f.backend->stream(&f.device, &f.band, KERNEL_FILL, NULL, NULL, (tile){1 << 20, 1});
+  f.backend->stream(&f.device, &f.subdomain, KERNEL_FILL, NULL, NULL, (tile){1 << 20, 1});
   expect_failure(&f, "CUDA failed while starting a streaming kernel");
 }
 

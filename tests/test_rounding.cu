@@ -2,8 +2,8 @@
 // every number in the range that the numerics use; in double, 2^32 of them, rich in hard cases.
 #include <stdio.h>
 
-#include "numerics/formula.h"
-#include "numerics/real.h"
+#include "physics/formula.h"
+#include "physics/real.h"
 
 static __device__ unsigned long long tried, wrong_reciprocals, wrong_roots;
 

@@ -1,9 +1,9 @@
 // Four fields from the other four.
-#include "numerics/cells.h"
+#include "physics/cells.h"
 #include "tiles.h"
 
 typedef struct {
-  const band *band;
+  const subdomain *subdomain;
   planes planes;
   variable_set known;
 } derive_job;
@@ -16,9 +16,9 @@ INLINE void derive_row(gas g, const planes *p, ptrdiff_t start, int count, varia
 
 VECTORIZED static double OPERATION(derive_patch)(const void *context, patch cells) {
   const derive_job job = *(const derive_job *)context;
-  const gas g = gas_of(job.band);
+  const gas g = gas_of(job.subdomain);
   for (int j = cells.j; j < cells.j + cells.height; j++) {
-    const ptrdiff_t start = cell_offset(job.band, cells.i, j);
+    const ptrdiff_t start = cell_offset(job.subdomain, cells.i, j);
     if (job.known == CONSERVED_VARIABLES)
       derive_row(g, &job.planes, start, cells.width, CONSERVED_VARIABLES);
     else
@@ -27,7 +27,7 @@ VECTORIZED static double OPERATION(derive_patch)(const void *context, patch cell
   return 0;
 }
 
-void OPERATION(derive)(device *d, const band *b, const planes *p, variable_set known) {
-  const derive_job job = {b, *p, known};
-  for_each_tile(d, b->grid.nx, all_rows(b), (tile){8192, 4}, OPERATION(derive_patch), &job);
+void OPERATION(derive)(device *d, const subdomain *sub, const planes *p, variable_set known) {
+  const derive_job job = {sub, *p, known};
+  for_each_tile(d, sub->grid.nx, all_rows(sub), (tile){8192, 4}, OPERATION(derive_patch), &job);
 }

@@ -1,8 +1,8 @@
 // The filter. A task marches up its tile with three rows per pass in cache, each pass one row
-// behind the pass before it, so that several passes cost one trip through memory.
+// behind the pass before it, so that several passes cost one sweep through memory.
 #include <string.h>
 
-#include "numerics/stencil.h"
+#include "physics/filter_stencil.h"
 #include "tiles.h"
 
 enum {
@@ -12,10 +12,10 @@ enum {
   MAX_WIDTH = 8192 / sizeof(real),
   ROW_LENGTH = MAX_WIDTH + 96,
 };
-_Static_assert(MAX_WIDTH + 2 * MAX_REACH + 3 * LANES <= ROW_LENGTH, "a row's halo must fit");
+_Static_assert(MAX_WIDTH + 2 * MAX_FILTER_DEPTH + 3 * LANES <= ROW_LENGTH, "a row's halo must fit");
 
 typedef struct {
-  const band *band;
+  const subdomain *subdomain;
   const void *from;
   void *to;
   stencil_kind stencil;
@@ -46,16 +46,16 @@ INLINE void smooth_row(stencil_kind stencil, const real *const rows[3], int gap,
 
 // `count` cells of row j from column i on: in place if they are inside the grid, else in `line`.
 static const real *source_row(const filter_job *job, int i, int count, int j, real *line) {
-  const band *b = job->band;
-  const real *row = row_of(job->from, b->pitch, fold_row(b, j));
-  const int begin = i < 0 ? -i : 0, end = least_int(count, b->grid.nx - i);
+  const subdomain *sub = job->subdomain;
+  const real *row = row_of(job->from, sub->pitch, fold_row(sub, j));
+  const int begin = i < 0 ? -i : 0, end = least_int(count, sub->grid.nx - i);
   if (end - begin == count)
     return row + i;
   memcpy(line + begin, row + i + begin, (size_t)(end - begin) * sizeof(real));
   for (int n = 0; n < begin; n++)
-    line[n] = row[fold_column(b, i + n)];
+    line[n] = row[fold_column(sub, i + n)];
   for (int n = end; n < count; n++)
-    line[n] = row[fold_column(b, i + n)];
+    line[n] = row[fold_column(sub, i + n)];
   return line;
 }
 
@@ -85,7 +85,7 @@ INLINE void join_pieces(real *mixed, int piece) {
 VECTORIZED static double OPERATION(filter_patch)(const void *context, patch cells) {
   const filter_job *job = context;
   const int passes = job->passes, piece = divide_up(cells.width + 2 * passes + LANES, LANES);
-  _Alignas(64) real buffers[MAX_REACH + 1][3][ROW_LENGTH + LANES], line[ROW_LENGTH];
+  _Alignas(64) real buffers[MAX_FILTER_DEPTH + 1][3][ROW_LENGTH + LANES], line[ROW_LENGTH];
   for (int n = 0; n < cells.height + 2 * passes; n++) {
     const int j = cells.j - passes + n;
     real *newest = buffers[0][n % 3] + LANES;
@@ -101,7 +101,7 @@ VECTORIZED static double OPERATION(filter_patch)(const void *context, patch cell
     if (n < 2 * passes)
       continue;
     separate(newest, piece, line);
-    memcpy(row_of(job->to, job->band->pitch, j - passes) + cells.i, line + passes,
+    memcpy(row_of(job->to, job->subdomain->pitch, j - passes) + cells.i, line + passes,
            (size_t)cells.width * sizeof(real));
   }
   return 0;
@@ -110,13 +110,13 @@ VECTORIZED static double OPERATION(filter_patch)(const void *context, patch cell
 // A single pass needs no buffers: only the grid's first and last columns lack a neighbour.
 VECTORIZED static double OPERATION(filter_patch_once)(const void *context, patch cells) {
   const filter_job *job = context;
-  const band *b = job->band;
-  const int last = b->grid.nx - 1, end = cells.i + cells.width;
+  const subdomain *sub = job->subdomain;
+  const int last = sub->grid.nx - 1, end = cells.i + cells.width;
   for (int j = cells.j; j < cells.j + cells.height; j++) {
-    const real *const rows[3] = {row_of(job->from, b->pitch, fold_row(b, j - 1)),
-                                 row_of(job->from, b->pitch, j),
-                                 row_of(job->from, b->pitch, fold_row(b, j + 1))};
-    real *to = row_of(job->to, b->pitch, j);
+    const real *const rows[3] = {row_of(job->from, sub->pitch, fold_row(sub, j - 1)),
+                                 row_of(job->from, sub->pitch, j),
+                                 row_of(job->from, sub->pitch, fold_row(sub, j + 1))};
+    real *to = row_of(job->to, sub->pitch, j);
     // The two edge cells read the row's padding here, which keeps the loop aligned.
     for (int i = cells.i; i < end; i += STRETCH) {
       // Nine loads to a vector leave the processor too little room to run ahead by itself.
@@ -127,9 +127,9 @@ VECTORIZED static double OPERATION(filter_patch_once)(const void *context, patch
       smooth_row(job->stencil, rows, 1, to, i, least_int(i + STRETCH, end));
     }
     if (cells.i == 0)
-      to[0] = smoothed_cell(job->stencil, b, job->from, 0, j);
+      to[0] = smoothed_cell(job->stencil, sub, job->from, 0, j);
     if (end > last)
-      to[last] = smoothed_cell(job->stencil, b, job->from, last, j);
+      to[last] = smoothed_cell(job->stencil, sub, job->from, last, j);
   }
   return 0;
 }
@@ -138,23 +138,23 @@ static double filter_patch_plain(const void *context, patch cells) {
   const filter_job *job = context;
   for (int j = cells.j; j < cells.j + cells.height; j++)
     for (int i = cells.i; i < cells.i + cells.width; i++)
-      row_of(job->to, job->band->pitch, j)[i] =
-          smoothed_cell(job->stencil, job->band, job->from, i, j);
+      row_of(job->to, job->subdomain->pitch, j)[i] =
+          smoothed_cell(job->stencil, job->subdomain, job->from, i, j);
   return 0;
 }
 
-int OPERATION(filter_reach)(int passes) { return least_int(passes, MAX_REACH); }
+int OPERATION(filter_depth)(int passes) { return least_int(passes, MAX_FILTER_DEPTH); }
 
 tile_rule OPERATION(filter_tile_rule)(int passes) {
   return passes == 1 ? (tile_rule){1, MAX_TILE_SIDE, MAX_TILE_SIDE, 1024, 16}
                      : (tile_rule){1, MAX_WIDTH, MAX_TILE_SIDE, MAX_WIDTH / 8, 64};
 }
 
-tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, stencil_kind stencil,
-                       int passes, tile shape, bool plain) {
-  const filter_job job = {b, from, to, stencil, passes};
-  shape = tile_or(d, shape, passes == 1 ? (tile){8192, 16} : (tile){MAX_WIDTH, 512}, b->rows);
-  for_each_tile(d, b->grid.nx, all_rows(b), shape,
+tile OPERATION(filter)(device *d, const subdomain *sub, const void *from, void *to,
+                       stencil_kind stencil, int passes, tile shape, bool plain) {
+  const filter_job job = {sub, from, to, stencil, passes};
+  shape = tile_or(d, shape, passes == 1 ? (tile){8192, 16} : (tile){MAX_WIDTH, 512}, sub->rows);
+  for_each_tile(d, sub->grid.nx, all_rows(sub), shape,
                 plain         ? filter_patch_plain
                 : passes == 1 ? OPERATION(filter_patch_once)
                               : OPERATION(filter_patch),

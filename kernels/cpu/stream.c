@@ -36,10 +36,10 @@ VECTORIZED static double OPERATION(stream_patch)(const void *context, patch cell
   return 0;
 }
 
-tile OPERATION(stream)(device *d, const band *b, kernel_kind kernel, void *first, void *second,
-                       tile shape) {
-  const stream_job job = {kernel, first, second, b->pitch};
-  shape = tile_or(d, shape, (tile){8192, 16}, b->rows);
-  for_each_tile(d, b->grid.nx, all_rows(b), shape, OPERATION(stream_patch), &job);
+tile OPERATION(stream)(device *d, const subdomain *sub, kernel_kind kernel, void *first,
+                       void *second, tile shape) {
+  const stream_job job = {kernel, first, second, sub->pitch};
+  shape = tile_or(d, shape, (tile){8192, 16}, sub->rows);
+  for_each_tile(d, sub->grid.nx, all_rows(sub), shape, OPERATION(stream_patch), &job);
   return shape;
 }

@@ -3,8 +3,8 @@
 #define FLOWINIT_CPU_TILES_H
 
 #define BACKEND cpu
-#include "numerics/grid.h"
 #include "operations.h"
+#include "physics/grid.h"
 
 // One binary for every x86-64: the loader picks the widest version that the processor runs.
 // Name such a function with OPERATION(): Clang 14 exports its chooser even if it is static.
@@ -58,6 +58,6 @@ static inline double for_each_tile(const device *d, int nx, span rows, tile shap
   return greatest;
 }
 
-static inline span all_rows(const band *b) { return (span){0, b->rows}; }
+static inline span all_rows(const subdomain *sub) { return (span){0, sub->rows}; }
 
 #endif

@@ -1,15 +1,16 @@
 // Chooses the filter kernel and its tile.
-#include "filter_chain.cuh"
+#include "filter_blocked.cuh"
 #include "filter_once.cuh"
 
 namespace {
 
 constexpr int ONCE_ROWS = 3, ONCE_THREADS = 512;
-constexpr int LONGEST = IS_SINGLE ? 12 : 8;
-static_assert(LONGEST <= MAX_REACH, "the halo between ranks must fit");
+constexpr int DEEPEST = IS_SINGLE ? 12 : 8;
+static_assert(DEEPEST <= MAX_FILTER_DEPTH, "the halo between ranks must fit");
 
 template <stencil_kind STENCIL>
-tile launch_once(device *d, const band *b, const void *from, void *to, tile shape, bool plain) {
+tile launch_once(device *d, const subdomain *sub, const void *from, void *to, tile shape,
+                 bool plain) {
   if (!plain && shape.width == 0)
     shape = {256 * WIDE, 2 * ONCE_ROWS};
   const int across = shape.width / WIDE;
@@ -18,31 +19,31 @@ tile launch_once(device *d, const band *b, const void *from, void *to, tile shap
             : dim3(across, least_int(divide_up(shape.height, ONCE_ROWS), ONCE_THREADS / across));
   launch(d, "starting the filter kernel",
          plain ? filter_plain<STENCIL> : filter_once<STENCIL, ONCE_ROWS>,
-         blocks_for(b->grid.nx, b->rows, shape), threads, *b, from, to, shape);
+         blocks_for(sub->grid.nx, sub->rows, shape), threads, *sub, from, to, shape);
   return shape;
 }
 
-block_needs chain_block(int passes, int width) {
+block_needs thread_block(int passes, int width) {
   if (!JOINS_WARPS)
-    return dim3(WARP, divide_up(width, chain_strip(passes, 1)));
-  const int warps = divide_up(width + chain_halo(passes), WARP * CELLS);
-  return {dim3(warps * WARP), sizeof(pack<2>) * seam::PER_WARP * warps};
+    return dim3(WARP, divide_up(width, strip_width(passes, 1)));
+  const int warps = divide_up(width + dropped_columns(passes), WARP * CELLS);
+  return {dim3(warps * WARP), sizeof(pack<2>) * edge_exchange::PER_WARP * warps};
 }
 
 // Wide strips repeat fewer columns, but more rows. Returns the tile that leaves the least work.
 template <typename Kernel>
-tile chain_tile(device *d, const band *b, Kernel kernel, int passes) {
-  // Short chains wait on memory, which likes small tiles.
-  const int most_warps = JOINS_WARPS && passes == LONGEST ? 4 : 1;
-  const int tallest = (passes == LONGEST ? 5 : 10) * passes * passes;
+tile blocked_tile(device *d, const subdomain *sub, Kernel kernel, int passes) {
+  // Shallow sweeps wait on memory, which likes small tiles.
+  const int most_warps = JOINS_WARPS && passes == DEEPEST ? 4 : 1;
+  const int tallest = (passes == DEEPEST ? 5 : 10) * passes * passes;
   tile best = {};
   int64_t least_work = INT64_MAX;
   for (int warps = 1; warps <= most_warps; warps *= 2) {
-    const int width = chain_strip(passes, warps), across = divide_up(b->grid.nx, width);
+    const int width = strip_width(passes, warps), across = divide_up(sub->grid.nx, width);
     const int height =
-        balanced_height(d, kernel, chain_block(passes, width), across, b->rows, tallest);
+        balanced_height(d, kernel, thread_block(passes, width), across, sub->rows, tallest);
     const int64_t work =
-        (int64_t)across * warps * divide_up(b->rows, height) * chain_batches(passes, warps, height);
+        (int64_t)across * warps * divide_up(sub->rows, height) * batch_count(passes, warps, height);
     if (work < least_work)
       least_work = work, best = {width, height};
   }
@@ -50,43 +51,44 @@ tile chain_tile(device *d, const band *b, Kernel kernel, int passes) {
 }
 
 template <stencil_kind STENCIL>
-tile launch_chain(device *d, const band *b, const void *from, void *to, tile shape, int passes) {
-  const auto kernel = passes == 2   ? filter_chain<STENCIL, 2>
-                      : passes == 4 ? filter_chain<STENCIL, 4>
-                                    : filter_chain<STENCIL, LONGEST>;
+tile launch_blocked(device *d, const subdomain *sub, const void *from, void *to, tile shape,
+                    int passes) {
+  const auto kernel = passes == 2   ? filter_blocked<STENCIL, 2>
+                      : passes == 4 ? filter_blocked<STENCIL, 4>
+                                    : filter_blocked<STENCIL, DEEPEST>;
   if (shape.width == 0)
-    shape = chain_tile(d, b, kernel, passes);
-  launch(d, "starting the filter kernel", kernel, blocks_for(b->grid.nx, b->rows, shape),
-         chain_block(passes, shape.width), *b, from, to, shape, (unsigned)b->pitch);
+    shape = blocked_tile(d, sub, kernel, passes);
+  launch(d, "starting the filter kernel", kernel, blocks_for(sub->grid.nx, sub->rows, shape),
+         thread_block(passes, shape.width), *sub, from, to, shape, (unsigned)sub->pitch);
   return shape;
 }
 
 template <stencil_kind STENCIL>
-tile launch_filter(device *d, const band *b, const void *from, void *to, int passes, tile shape,
-                   bool plain) {
-  return passes == 1 ? launch_once<STENCIL>(d, b, from, to, shape, plain)
-                     : launch_chain<STENCIL>(d, b, from, to, shape, passes);
+tile launch_filter(device *d, const subdomain *sub, const void *from, void *to, int passes,
+                   tile shape, bool plain) {
+  return passes == 1 ? launch_once<STENCIL>(d, sub, from, to, shape, plain)
+                     : launch_blocked<STENCIL>(d, sub, from, to, shape, passes);
 }
 
 } // namespace
 
-int OPERATION(filter_reach)(int passes) {
-  return passes >= LONGEST ? LONGEST : passes >= 4 ? 4 : least_int(passes, 2);
+int OPERATION(filter_depth)(int passes) {
+  return passes >= DEEPEST ? DEEPEST : passes >= 4 ? 4 : least_int(passes, 2);
 }
 
-// One rule for every number of passes, since a run's last trips make fewer than its first.
+// One rule for every number of passes, since a run's last sweeps make fewer than its first.
 tile_rule OPERATION(filter_tile_rule)(int passes) {
-  const int widest = CHAIN_WARPS * chain_strip(LONGEST, 1);
+  const int widest = MOST_WARPS * strip_width(DEEPEST, 1);
   if (passes == 1)
     return {WIDE, ONCE_THREADS * WIDE, MAX_TILE_HEIGHT, 2 * WARP * WIDE, ONCE_ROWS};
-  const int reach = OPERATION(filter_reach)(passes);
-  return {WIDE, widest, MAX_TILE_HEIGHT, chain_strip(reach, 1), 16 * reach};
+  const int depth = OPERATION(filter_depth)(passes);
+  return {WIDE, widest, MAX_TILE_HEIGHT, strip_width(depth, 1), 16 * depth};
 }
 
-tile OPERATION(filter)(device *d, const band *b, const void *from, void *to, stencil_kind stencil,
-                       int passes, tile shape, bool plain) {
+tile OPERATION(filter)(device *d, const subdomain *sub, const void *from, void *to,
+                       stencil_kind stencil, int passes, tile shape, bool plain) {
   const auto start = stencil == STENCIL_NEIGHBORS ? launch_filter<STENCIL_NEIGHBORS>
                      : stencil == STENCIL_BOX     ? launch_filter<STENCIL_BOX>
                                                   : launch_filter<STENCIL_BINOMIAL>;
-  return start(d, b, from, to, passes, shape, plain);
+  return start(d, sub, from, to, passes, shape, plain);
 }

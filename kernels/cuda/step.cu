@@ -1,5 +1,5 @@
 // Chooses the step kernel and its tile.
-#include "numerics/rim.h"
+#include "physics/ghost_cells.h"
 #include "step_march.cuh"
 
 namespace {
@@ -23,15 +23,15 @@ tile_rule OPERATION(step_tile_rule)() {
   return {CELLS, THREADS / WARP * STRIP, MAX_TILE_HEIGHT, STRIP, 16};
 }
 
-tile OPERATION(step)(device *d, const band *b, const planes *p, const scheme *s, step_clock *clock,
-                     span rows, tile shape) {
+tile OPERATION(step)(device *d, const subdomain *sub, const planes *p, const scheme *s,
+                     step_clock *clock, span rows, tile shape) {
   const auto kernel =
       s->flux == FLUX_HLLC ? kernel_for<FLUX_HLLC>(s->limiter) : kernel_for<FLUX_HLL>(s->limiter);
-  const int nx = b->grid.nx;
+  const int nx = sub->grid.nx;
   if (shape.width == 0)
     shape = {STRIP, balanced_height(d, kernel, WARP, divide_up(nx, STRIP), rows.count, 64)};
   launch<OVERLAPPED>(d, "starting the step kernel", kernel, blocks_for(nx, rows.count, shape),
-                     WARP * divide_up(shape.width, STRIP), band_for_step(*b), gas_of(b), *p, *s,
-                     clock, rows, shape);
+                     WARP * divide_up(shape.width, STRIP), subdomain_for_step(*sub), gas_of(sub),
+                     *p, *s, clock, rows, shape);
   return shape;
 }

@@ -28,15 +28,16 @@ __global__ void stream_kernel(void *first, void *second, size_t pitch, int nx, i
 
 } // namespace
 
-tile OPERATION(stream)(device *d, const band *b, kernel_kind kernel, void *first, void *second,
-                       tile shape) {
+tile OPERATION(stream)(device *d, const subdomain *sub, kernel_kind kernel, void *first,
+                       void *second, tile shape) {
   if (shape.width == 0)
     shape = {WIDE * 512, 2};
   const auto chosen = kernel == KERNEL_FILL   ? stream_kernel<KERNEL_FILL>
                       : kernel == KERNEL_COPY ? stream_kernel<KERNEL_COPY>
                       : kernel == KERNEL_ADD  ? stream_kernel<KERNEL_ADD>
                                               : stream_kernel<KERNEL_SWAP>;
-  launch(d, "starting a streaming kernel", chosen, blocks_for(b->grid.nx, b->rows, shape),
-         threads_for(shape, WIDE), first, second, b->pitch, b->grid.nx, b->rows, shape.height);
+  launch(d, "starting a streaming kernel", chosen, blocks_for(sub->grid.nx, sub->rows, shape),
+         threads_for(shape, WIDE), first, second, sub->pitch, sub->grid.nx, sub->rows,
+         shape.height);
   return shape;
 }

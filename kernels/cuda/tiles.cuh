@@ -6,8 +6,8 @@
 #include "check.cuh"
 
 #define BACKEND cuda
-#include "numerics/grid.h"
 #include "operations.h"
+#include "physics/grid.h"
 
 #define DEVICE static __device__ __forceinline__
 

@@ -19,11 +19,11 @@ typedef struct {
 options parse_options(int argc, char **argv);
 void free_options(options *);
 
-// shipped.c
+// shipped_configs.c
 char *find_config(const char *name); // allocated: the name itself, or a shipped config's path
 bool list_shipped_configs(void);
 
-// watch.c: progress on stderr, and signals as requests to the run.
+// progress.c: progress on stderr, and signals as requests to the run.
 bool catch_signals(void);
 int stopping_signal(void);
 flowinit_request watch_run(const flowinit_progress *, void *options);

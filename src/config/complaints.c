@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "numerics/grid.h"
+#include "physics/grid.h"
 #include "reader.h"
 
 enum { SHOWN_LENGTH = 160, LONGEST_NAME = 64 };

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "report.h"
+#include "base/report.h"
 #include "types.h"
 
 // A value with no default that was not given: UNSET, NaN, NULL, or a tile of zero width.
@@ -13,7 +13,7 @@ enum { UNSET = -1, MAX_SNAPSHOTS = 1000000 };
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } precision_choice;
-enum { IMAGE_MACH = FIELD_COUNT, IMAGE_VORTICITY, IMAGE_SCHLIEREN, IMAGE_COUNT };
+enum { IMAGE_MACH = FLOW_FIELDS, IMAGE_VORTICITY, IMAGE_SCHLIEREN, IMAGE_COUNT };
 
 typedef struct {
   const char *text; // as the resolved config shows it
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
   int kind; // of a side: a side_kind
   region *items;
-  span layers; // the items, in the program
+  span compiled; // the items, in the program
 } region_list;
 
 typedef struct {
@@ -75,16 +75,16 @@ typedef struct {
   struct {
     int backend, precision;
     int64_t device, threads;
-    tile init_tile, filter_tile, filter_chain_tile, step_tile;
+    tile init_tile, filter_tile, blocked_filter_tile, step_tile;
   } compute;
 
   mesh mesh;
   program program; // in host memory
-  int code_length, layer_count;
+  int code_length, region_count;
   struct allocation *pool; // owns all that the pointers above lead to
 } config;
 
-// Lists end in NULL. The first FIELD_COUNT image names are those of the fields.
+// Lists end in NULL. The first FLOW_FIELDS image names are those of the fields.
 extern const char *const image_names[], *const side_names[], *const precision_names[];
 extern const field primitive_fields[STATE_SIZE];
 

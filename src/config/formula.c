@@ -1,9 +1,9 @@
-// Compiles a formula by recursive descent, for the machine of numerics/formula.h.
+// Compiles a formula by recursive descent, for the machine of physics/formula.h.
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "numerics/formula.h"
+#include "physics/formula.h"
 #include "reader.h"
 
 typedef struct {

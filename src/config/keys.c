@@ -130,7 +130,7 @@ const key config_keys[] = {
     {"tiles", KEY_GROUP, MEMBERS(
       TILE("init", init_tile, "For the shock tube's init kernel."),
       TILE("filter", filter_tile, "For a single filter pass."),
-      TILE("filter_chain", filter_chain_tile, "For several passes in one trip through memory."),
+      TILE("filter_chain", blocked_filter_tile, "For several passes in one trip through memory."),
       TILE("step", step_tile, "For the Euler step."))})},
   {0}};
 // clang-format on

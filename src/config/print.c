@@ -49,10 +49,10 @@ static void print_group(const config *, const key *members, const char *base, in
 static void print_regions(const config *c, const key *k, const region_list *list, int indent,
                           FILE *out) {
   fprintf(out, "(\n");
-  for (int n = 0; n < list->layers.count; n++) {
+  for (int n = 0; n < list->compiled.count; n++) {
     fprintf(out, "%*s{\n", indent + 2, "");
     print_group(c, k->members, (const char *)&list->items[n], indent + 4, out);
-    fprintf(out, "%*s}%s\n", indent + 2, "", n + 1 < list->layers.count ? "," : "");
+    fprintf(out, "%*s}%s\n", indent + 2, "", n + 1 < list->compiled.count ? "," : "");
   }
   fprintf(out, "%*s)", indent, "");
 }

@@ -49,7 +49,7 @@ typedef struct {
   size_t line_count;
 
   instruction *code;
-  layer *layers;
+  compiled_region *regions;
   constant_state constants[MAX_GROUP_SIZE];
   reading_state sections[16]; // one for each of config_keys
   int nesting;

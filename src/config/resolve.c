@@ -108,7 +108,8 @@ static void resolve_initial(reader *r) {
     c->initial.base = BASE_PLANES;
     resolve_initial_file(r);
   } else {
-    c->initial.base = stated || c->initial.regions.layers.count == 0 ? BASE_SHOCK_TUBE : BASE_NONE;
+    c->initial.base =
+        stated || c->initial.regions.compiled.count == 0 ? BASE_SHOCK_TUBE : BASE_NONE;
     c->initial.file = NULL;
   }
   set_normal(tube, c->initial.angle);
@@ -139,9 +140,9 @@ static void check_boundary(reader *r) {
       complain(r, at, "boundary.%s is periodic, so boundary.%s must be periodic too", side_names[s],
                side_names[s ^ 1]);
     int first = 0;
-    while (first < here->layers.count && here->items[first].type != UNSET)
+    while (first < here->compiled.count && here->items[first].type != UNSET)
       first++;
-    if (first < here->layers.count &&
+    if (first < here->compiled.count &&
         !(here->items[first].value[0].text && here->items[first].value[3].text))
       complain(r, at, "boundary.%s: its first state needs both a density and a pressure",
                side_names[s]);
@@ -152,7 +153,7 @@ static void resolve_output(reader *r) {
   config *c = r->config;
   const origin *fields = origin_at(r, "output.fields");
   if (!fields)
-    c->output.fields = (1U << FIELD_COUNT) - 1;
+    c->output.fields = (1U << FLOW_FIELDS) - 1;
   if (c->output.fields == 0)
     complain(r, fields, "output.fields must name at least one field");
   if (strlen(c->output.directory) > MAX_PATH_BYTES)
@@ -177,5 +178,5 @@ void resolve_config(reader *r) {
     check_boundary(r);
   if (was_read_well(r, "output"))
     resolve_output(r);
-  c->program = (program){r->code, r->layers, (uint64_t)c->initial.seed};
+  c->program = (program){r->code, r->regions, (uint64_t)c->initial.seed};
 }

@@ -150,7 +150,7 @@ static bool read_regions(reader *r, entry e, region_list *list) {
   if (count > MAX_LIST_SIZE || (count == 0 && e.key->kind == KEY_SIDE))
     return expect(r, e, pool_format(r, ", with from 1 to %d entries", MAX_LIST_SIZE));
   list->items = pool_allocate(r, (size_t)count * sizeof *list->items);
-  list->layers = (span){r->config->layer_count, count};
+  list->compiled = (span){r->config->region_count, count};
   bool good = true;
   for (int n = 0; n < count; n++) {
     entry item = is_list ? element_of(e, n) : e;
@@ -158,7 +158,7 @@ static bool read_regions(reader *r, entry e, region_list *list) {
     region *next = &list->items[n];
     good &= read_group(r, item, (char *)next);
     next->place = pool_format(r, "%s: %s", place_of(r, origin_of(item.setting)), item.path);
-    layer painted = {.where = next->where.code, .kind = SIDE_STATE};
+    compiled_region painted = {.where = next->where.code, .kind = SIDE_STATE};
     bool has_values = false;
     for (int v = 0; v < STATE_SIZE; v++) {
       painted.value[v] = next->value[v].code;
@@ -170,8 +170,8 @@ static bool read_regions(reader *r, entry e, region_list *list) {
                       e.key->kind == KEY_SIDE ? "either a type or a state's values"
                                               : "a density, a velocity or a pressure");
     painted.kind = has_type_word ? (side_kind)next->type : SIDE_STATE;
-    r->layers = pool_grow(r, r->layers, (size_t)r->config->layer_count, sizeof painted);
-    r->layers[r->config->layer_count++] = painted;
+    r->regions = pool_grow(r, r->regions, (size_t)r->config->region_count, sizeof painted);
+    r->regions[r->config->region_count++] = painted;
   }
   return good;
 }

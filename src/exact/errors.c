@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #define FORMULA_LANES 16
-#include "numerics/formula.h"
-#include "numerics/grid.h"
+#include "physics/formula.h"
+#include "physics/grid.h"
 #include "run.h"
 #include "tube.h"
 
@@ -51,7 +51,7 @@ static void compare_block(const comparison *with, int v, block at) {
   const tube_profile *tube = with->tube;
 #pragma omp parallel for num_threads(host_threads(run)) if (cells_in(at) > 4096)
   for (int row = 0; row < at.height; row++) {
-    const int j = run->fields.band.first_row + at.j + row;
+    const int j = run->fields.subdomain.first_row + at.j + row;
     double *values = with->values + (size_t)row * (size_t)at.width;
     for (int n = 0; n < at.width && !tube->cells; n += FORMULA_LANES)
       subtract_formula(&run->config, run->config.exact.value[v].code, run->time, at.i + n, j,
@@ -72,15 +72,15 @@ static void compare_block(const comparison *with, int v, block at) {
 static norms compare_field(const comparison *with, int v) {
   flowinit_run *run = with->run;
   fields *f = &run->fields;
-  for (int j = 0; j < f->band.rows; j++)
+  for (int j = 0; j < f->subdomain.rows; j++)
     with->rows[j] = (norms){0};
-  for (block at = {0}; next_block(&f->band, STAGE_BYTES, sizeof(double), &at);) {
+  for (block at = {0}; next_block(&f->subdomain, STAGE_BYTES, sizeof(double), &at);) {
     fetch_doubles(f, (int)primitive_fields[v], at, with->values);
     compare_block(with, v, at);
   }
   norms sum = {0};
   await_turn(&run->ranks, &sum, sizeof sum);
-  for (int j = 0; j < f->band.rows; j++)
+  for (int j = 0; j < f->subdomain.rows; j++)
     add_norms(&sum, with->rows[j]);
   pass_turn(&run->ranks, &sum, sizeof sum);
   const double cells = cell_count(&run->config);
@@ -96,7 +96,7 @@ bool measure_errors(flowinit_run *run) {
   for (int v = 0; v < STATE_SIZE; v++)
     wanted |= (unsigned)(c->exact.value[v].text != NULL) << v;
   tube_profile tube = {0};
-  if (!wanted && c->initial.base == BASE_SHOCK_TUBE && c->initial.regions.layers.count == 0 &&
+  if (!wanted && c->initial.base == BASE_SHOCK_TUBE && c->initial.regions.compiled.count == 0 &&
       run->time > 0 && !run->was_edited) {
     errors->why_unknown = solve_tube(c, run->time, &tube, r);
     wanted = tube.length > 0 ? (1 << STATE_SIZE) - 1 : 0;
@@ -108,7 +108,7 @@ bool measure_errors(flowinit_run *run) {
   const size_t profile_size = (size_t)tube.length * STATE_SIZE;
   const comparison with = {run, &tube, allocate_or_fail(r, STAGE_BYTES, 1),
                            allocate_or_fail(r, profile_size, sizeof(double)),
-                           allocate_or_fail(r, (size_t)run->fields.band.rows, sizeof(norms))};
+                           allocate_or_fail(r, (size_t)run->fields.subdomain.rows, sizeof(norms))};
   if (agree(run)) {
     for (int v = 0; v < STATE_SIZE; v++)
       if (wanted >> v & 1)

@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_ERRORS_H
 #define FLOWINIT_ERRORS_H
 
-#include "report.h"
+#include "base/report.h"
 #include "types.h"
 
 typedef struct {

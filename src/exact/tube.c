@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "numerics/grid.h"
 #include "output/folder.h"
+#include "physics/grid.h"
 #include "riemann.h"
 
 static double centre_of(const config *c, const tube_profile *t, int n) {

@@ -85,9 +85,9 @@ bool read_attribute(hid_t file, const char *name, hid_t type, void *value) {
   return good;
 }
 
-void transfer_block(hid_t dataset, const band *b, block at, hid_t type, void *into,
+void transfer_block(hid_t dataset, const subdomain *sub, block at, hid_t type, void *into,
                     const void *from) {
-  const hsize_t start[] = {(hsize_t)b->first_row + (hsize_t)at.j, (hsize_t)at.i};
+  const hsize_t start[] = {(hsize_t)sub->first_row + (hsize_t)at.j, (hsize_t)at.i};
   const hsize_t count[] = {(hsize_t)at.height, (hsize_t)at.width};
   const hid_t stored = H5Dget_space(dataset), packed = H5Screate_simple(2, count, NULL);
   H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, count, NULL);

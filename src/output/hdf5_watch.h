@@ -31,6 +31,7 @@ bool read_attribute(hid_t file, const char *name, hid_t type, void *value);
 
 // Reads a block of a (ny, nx) dataset `into` packed values, or if that is NULL writes it `from`
 // them.
-void transfer_block(hid_t dataset, const band *, block, hid_t type, void *into, const void *from);
+void transfer_block(hid_t dataset, const subdomain *, block, hid_t type, void *into,
+                    const void *from);
 
 #endif

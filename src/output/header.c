@@ -75,7 +75,7 @@ static const char *read_parts(hid_t file, const char *path, snapshot_header *h, 
     return "x_edges and y_edges";
   h->nx = read_extent(file, "x_edges", h->x);
   h->ny = read_extent(file, "y_edges", h->y);
-  for (int n = 0; n < FIELD_COUNT; n++)
+  for (int n = 0; n < FLOW_FIELDS; n++)
     h->fields |= (unsigned)has_link(file, image_names[n]) << n;
   if (h->fields) {
     const hid_t dataset = H5Dopen2(file, image_names[__builtin_ctz(h->fields)], H5P_DEFAULT);

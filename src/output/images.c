@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "numerics/grid.h"
+#include "physics/grid.h"
 #include "picture.h"
 #include "run.h"
 
@@ -42,10 +42,10 @@ static void average_down(flowinit_run *run, int which, const axis *x, const axis
   const size_t count = (size_t)x->count * (size_t)y->count;
   for (size_t n = 0; n < count; n++)
     means[n] = 0;
-  for (block at = {0}; next_block(&f->band, STAGE_BYTES, sizeof(double), &at);) {
+  for (block at = {0}; next_block(&f->subdomain, STAGE_BYTES, sizeof(double), &at);) {
     fetch_doubles(f, which, at, values);
     const double *next = values;
-    for (int j = f->band.first_row + at.j, end = j + at.height; j < end; j++)
+    for (int j = f->subdomain.first_row + at.j, end = j + at.height; j < end; j++)
       for (int i = at.i; i < at.i + at.width; i++)
         means[j / y->factor * x->count + i / x->factor] += *next++;
   }

@@ -4,14 +4,14 @@
 #include <stdlib.h>
 
 #include "hdf5_watch.h"
-#include "numerics/gas.h"
+#include "physics/ideal_gas.h"
 #include "snapshot.h"
 
 enum { PRIMITIVE_FIELDS = 1 << DENSITY | 1 << VELOCITY_X | 1 << VELOCITY_Y | 1 << PRESSURE };
 
 typedef struct {
   const char *path;
-  hid_t file, datasets[FIELD_COUNT];
+  hid_t file, datasets[FLOW_FIELDS];
   hdf5_watch watch;
   unsigned present;
   double gamma;    // the file's own, or else the run's
@@ -45,7 +45,7 @@ static void check_dataset(source *s, int which, const mesh *m, report *r) {
 static void open_source(source *s, const char *path, const config *c, report *r) {
   *s = (source){.path = path, .gamma = c->gamma};
   s->file = begin_reading(path, &s->watch, r);
-  for (int n = 0; n < FIELD_COUNT && is_clean(r); n++) {
+  for (int n = 0; n < FLOW_FIELDS && is_clean(r); n++) {
     if (H5Lexists(s->file, image_names[n], H5P_DEFAULT) <= 0)
       continue;
     s->datasets[n] = H5Dopen2(s->file, image_names[n], H5P_DEFAULT);
@@ -69,7 +69,7 @@ static void open_source(source *s, const char *path, const config *c, report *r)
 }
 
 static bool close_source(source *s, report *r) {
-  for (int n = 0; n < FIELD_COUNT; n++)
+  for (int n = 0; n < FLOW_FIELDS; n++)
     if (s->present >> n & 1)
       H5Dclose(s->datasets[n]);
   return end_reading(s->path, s->file, &s->watch, r);
@@ -82,14 +82,14 @@ bool check_fields(const char *path, const config *c, report *r) {
 }
 
 // Fields beyond the four that are used must agree with them, or an edit to one would be lost.
-static bool check_cell(const source *s, const double given[FIELD_COUNT], int i, int j, report *r) {
-  const gas g = gas_of(&(band){.gamma = s->gamma});
+static bool check_cell(const source *s, const double given[FLOW_FIELDS], int i, int j, report *r) {
+  const gas g = gas_of(&(subdomain){.gamma = s->gamma});
   const cell whole =
       s->known == CONSERVED_VARIABLES
           ? cell_from_conserved(g, (conserved){given[0], given[1], given[2], given[3]})
           : cell_from_primitive(g, (primitive){given[DENSITY], given[VELOCITY_X], given[VELOCITY_Y],
                                                given[PRESSURE]});
-  for (int n = 0; n < FIELD_COUNT; n++) {
+  for (int n = 0; n < FLOW_FIELDS; n++) {
     const bool is_signed = n == MOMENTUM_X || n == MOMENTUM_Y || n == VELOCITY_X || n == VELOCITY_Y;
     if (s->present >> n & 1 && !(isfinite(given[n]) && (is_signed || given[n] > 0)))
       return refuse(
@@ -116,14 +116,16 @@ static bool check_cell(const source *s, const double given[FIELD_COUNT], int i, 
 
 static void import_block(source *s, fields *f, block at, double *values, report *r) {
   const size_t count = cells_in(at);
-  for (size_t n = 0; n < FIELD_COUNT; n++)
+  for (size_t n = 0; n < FLOW_FIELDS; n++)
     if (s->present >> n & 1)
-      transfer_block(s->datasets[n], &f->band, at, H5T_NATIVE_DOUBLE, values + n * count, NULL);
+      transfer_block(s->datasets[n], &f->subdomain, at, H5T_NATIVE_DOUBLE, values + n * count,
+                     NULL);
   for (size_t k = 0; k < count && !*s->watch.cause && is_clean(r); k++) {
-    double given[FIELD_COUNT];
-    for (size_t n = 0; n < FIELD_COUNT; n++)
+    double given[FLOW_FIELDS];
+    for (size_t n = 0; n < FLOW_FIELDS; n++)
       given[n] = values[n * count + k];
-    check_cell(s, given, at.i + (int)k % at.width, f->band.first_row + at.j + (int)k / at.width, r);
+    check_cell(s, given, at.i + (int)k % at.width,
+               f->subdomain.first_row + at.j + (int)k / at.width, r);
   }
   for (int v = 0; v < STATE_SIZE; v++) {
     const int which = s->known == CONSERVED_VARIABLES ? v : (int)primitive_fields[v];
@@ -136,9 +138,9 @@ bool import_fields(const char *path, const config *c, fields *f, report *r) {
   open_source(&s, path, c, r);
   double *values = allocate_or_fail(r, STAGE_BYTES, 1);
   for (block at = {0}; is_clean(r) && !*s.watch.cause &&
-                       next_block(&f->band, STAGE_BYTES, FIELD_COUNT * sizeof(double), &at);)
+                       next_block(&f->subdomain, STAGE_BYTES, FLOW_FIELDS * sizeof(double), &at);)
     import_block(&s, f, at, values, r);
   free(values);
-  f->backend->derive(&f->device, &f->band, &f->planes, s.known);
+  f->backend->derive(&f->device, &f->subdomain, &f->planes, s.known);
   return close_source(&s, r);
 }

@@ -40,7 +40,7 @@ static void print_entry(const index_entry *e, const config *c, FILE *out) {
           " </Geometry>\n",
           e->number, e->time, m->ny + 1, m->nx + 1, triple, -dz / 2, c->grid.y[0], c->grid.x[0],
           triple, dz, m->dy, m->dx);
-  cell_array arrays[FIELD_COUNT];
+  cell_array arrays[FLOW_FIELDS];
   for (int n = 0, count = list_cell_arrays(e->fields, arrays); n < count; n++) {
     const bool is_vector = arrays[n].is_vector;
     fprintf(out,

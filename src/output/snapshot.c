@@ -10,9 +10,9 @@
 
 enum { CHUNK_CELLS = 1 << 17 };
 
-int list_cell_arrays(unsigned written, cell_array arrays[FIELD_COUNT]) {
+int list_cell_arrays(unsigned written, cell_array arrays[FLOW_FIELDS]) {
   int count = 0;
-  for (int n = 0; n < FIELD_COUNT; n++) {
+  for (int n = 0; n < FLOW_FIELDS; n++) {
     const bool is_vector = (n == MOMENTUM_X || n == VELOCITY_X) && (written >> n & 3) == 3;
     const char *vector_name = n == MOMENTUM_X ? "momentum" : "velocity";
     if (written >> n & 1)
@@ -140,7 +140,7 @@ static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
   put_attribute(vtk, "Origin", H5T_NATIVE_DOUBLE, 3, (double[]){c->grid.x[0], c->grid.y[0], 0});
   put_attribute(vtk, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){m->dx, m->dy, 1});
   put_attribute(vtk, "Direction", H5T_NATIVE_DOUBLE, 9, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
-  cell_array arrays[FIELD_COUNT];
+  cell_array arrays[FLOW_FIELDS];
   for (int n = 0, count = list_cell_arrays(s->fields, arrays); n < count; n++) {
     if (arrays[n].is_vector)
       make_vector(cells, c, arrays[n]);
@@ -169,7 +169,7 @@ bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
   put_description(file, s, c, config_text);
   put_edges(file, "x_edges", c->grid.x, c->mesh.nx, r);
   put_edges(file, "y_edges", c->grid.y, c->mesh.ny, r);
-  for (int n = 0; n < FIELD_COUNT; n++)
+  for (int n = 0; n < FLOW_FIELDS; n++)
     if (s->fields >> n & 1)
       make_field(file, s, c, n);
   make_vtk_view(file, s, c);
@@ -195,11 +195,11 @@ static bool fill_plain(const snapshot *s, fields *f, report *r) {
   const size_t size = f->backend->value_size;
   const int file = open(s->name.temporary, O_WRONLY | O_CLOEXEC);
   bool good = file >= 0;
-  for (int n = 0; n < FIELD_COUNT; n++)
+  for (int n = 0; n < FLOW_FIELDS; n++)
     for (block at = {0};
-         good && s->fields >> n & 1 && next_block(&f->band, STAGE_BYTES, size, &at);) {
+         good && s->fields >> n & 1 && next_block(&f->subdomain, STAGE_BYTES, size, &at);) {
       const size_t cell =
-          (size_t)(f->band.first_row + at.j) * (size_t)f->band.grid.nx + (size_t)at.i;
+          (size_t)(f->subdomain.first_row + at.j) * (size_t)f->subdomain.grid.nx + (size_t)at.i;
       good = write_all(file, fetch_block(f, n, at), cells_in(at) * size,
                        (off_t)(s->offsets[n] + cell * size));
     }
@@ -214,12 +214,13 @@ static bool fill_compressed(const snapshot *s, const config *c, fields *f, repor
   hdf5_watch watch;
   begin_watch(&watch);
   const hid_t file = open_hdf5(s->name.temporary, HDF5_UPDATE);
-  for (int n = 0; n < FIELD_COUNT; n++) {
+  for (int n = 0; n < FLOW_FIELDS; n++) {
     if (!(s->fields >> n & 1))
       continue;
     const hid_t dataset = H5Dopen2(file, image_names[n], H5P_DEFAULT);
-    for (block at = {0}; !*watch.cause && next_block(&f->band, STAGE_BYTES, value_size_of(c), &at);)
-      transfer_block(dataset, &f->band, at, value_type(c), NULL, fetch_block(f, n, at));
+    for (block at = {0};
+         !*watch.cause && next_block(&f->subdomain, STAGE_BYTES, value_size_of(c), &at);)
+      transfer_block(dataset, &f->subdomain, at, value_type(c), NULL, fetch_block(f, n, at));
     H5Dclose(dataset);
   }
   H5Fclose(file);

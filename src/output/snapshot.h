@@ -13,7 +13,7 @@ typedef struct {
   int64_t step;
   int number;
   unsigned fields;
-  uint64_t offsets[FIELD_COUNT]; // where each field's values start, if they are not compressed
+  uint64_t offsets[FLOW_FIELDS]; // where each field's values start, if they are not compressed
 } snapshot;
 
 // What ParaView is shown: a vector where both components were written, and scalars otherwise.
@@ -22,7 +22,7 @@ typedef struct {
   bool is_vector;
   int field; // of a vector: its x component
 } cell_array;
-int list_cell_arrays(unsigned fields, cell_array arrays[FIELD_COUNT]);
+int list_cell_arrays(unsigned fields, cell_array arrays[FLOW_FIELDS]);
 
 bool lay_out_snapshot(snapshot *, const config *, report *);
 

@@ -31,7 +31,7 @@ static void print_stages(const flowinit_run *run, FILE *out) {
   }
   if (steps > 0) {
     print_stage("stepping",
-                (stage_cost){run->stepping.seconds, steps * FIELD_COUNT * field_bytes(c)}, out);
+                (stage_cost){run->stepping.seconds, steps * FLOW_FIELDS * field_bytes(c)}, out);
     print_rate(cell_update_rate(run), out);
   }
   if (w->used_background) {
@@ -147,8 +147,8 @@ bool print_json_summary(const flowinit_run *run, FILE *out) {
 
 void print_needs(const flowinit_run *run, FILE *out) {
   const config *c = &run->config;
-  const band b = band_of(c, rows_of_rank(&run->ranks, c->mesh.ny));
-  const double memory = plane_bytes(&cpu_runtime, value_size_of(c), &b, FIELD_COUNT);
+  const subdomain sub = subdomain_of(c, rows_of_rank(&run->ranks, c->mesh.ny));
+  const double memory = plane_bytes(&cpu_runtime, value_size_of(c), &sub, FLOW_FIELDS);
   double count = c->solver.end_time > 0
                      ? 1 + fmax(1, ceil(c->solver.end_time / c->output.interval - 1e-9))
                      : 1;

@@ -87,8 +87,8 @@ static void *write_copy(void *context) {
 static bool start_background_write(flowinit_run *run) {
   writer *w = &run->writer;
   fields *f = &run->fields, *copy = &w->copy;
-  const size_t row = (size_t)f->band.grid.nx * f->backend->value_size,
-               plane = row * (size_t)f->band.rows;
+  const size_t row = (size_t)f->subdomain.grid.nx * f->backend->value_size,
+               plane = row * (size_t)f->subdomain.rows;
   const size_t bytes = plane * (size_t)__builtin_popcount(w->snapshot.fields);
   if (!copy->allocations[0]) {
     cpu_runtime.open(&copy->device, 0, 1);
@@ -101,15 +101,15 @@ static bool start_background_write(flowinit_run *run) {
   }
   copy->backend =
       f->backend->value_size == sizeof(float) ? &cpu_backend_single : &cpu_backend_double;
-  copy->band = f->band;
-  copy->band.pitch = row;
+  copy->subdomain = f->subdomain;
+  copy->subdomain.pitch = row;
   char *next = copy->allocations[0];
-  for (int n = 0; n < FIELD_COUNT; n++) {
+  for (int n = 0; n < FLOW_FIELDS; n++) {
     if (!(w->snapshot.fields >> n & 1))
       continue;
     copy->planes.field[n] = next;
-    if (!f->backend->runtime->copy_rows(&f->device, next, row, f->planes.field[n], f->band.pitch,
-                                        row, (size_t)f->band.rows))
+    if (!f->backend->runtime->copy_rows(&f->device, next, row, f->planes.field[n],
+                                        f->subdomain.pitch, row, (size_t)f->subdomain.rows))
       return false;
     next += plane;
   }

@@ -19,22 +19,22 @@ INLINE bool is_left_of(const shock_tube *tube, double x, double y) {
 }
 
 // Any column, brought into the grid by wrapping or by reflecting as often as it takes.
-INLINE int fold_column(const band *b, int i) {
-  const int nx = b->grid.nx, period = b->sides[LEFT] == SIDE_PERIODIC ? nx : 2 * nx;
+INLINE int fold_column(const subdomain *sub, int i) {
+  const int nx = sub->grid.nx, period = sub->sides[LEFT] == SIDE_PERIODIC ? nx : 2 * nx;
   if (i >= 0 && i < nx)
     return i;
   const int folded = i % period + (i % period < 0 ? period : 0);
   return folded < nx ? folded : period - 1 - folded;
 }
 
-// The same for a row at most one band's height outside, with no division: this one sits in inner
-// loops. Rows supplied by another rank are read where they are.
-INLINE int fold_row(const band *b, int j) {
-  const side_kind beyond = j < 0 ? b->sides[BOTTOM] : b->sides[TOP];
-  const int wrapped = j < 0 ? j + b->rows : j - b->rows;
-  const int mirrored = (j < 0 ? -1 : 2 * b->rows - 1) - j;
+// The same for a row at most one subdomain's height outside, with no division: this one sits in
+// inner loops. Rows supplied by another rank are read where they are.
+INLINE int fold_row(const subdomain *sub, int j) {
+  const side_kind beyond = j < 0 ? sub->sides[BOTTOM] : sub->sides[TOP];
+  const int wrapped = j < 0 ? j + sub->rows : j - sub->rows;
+  const int mirrored = (j < 0 ? -1 : 2 * sub->rows - 1) - j;
   const int folded = beyond == SIDE_PERIODIC ? wrapped : mirrored;
-  return (unsigned)j < (unsigned)b->rows || beyond == SIDE_RANK ? j : folded;
+  return (unsigned)j < (unsigned)sub->rows || beyond == SIDE_RANK ? j : folded;
 }
 
 INLINE int least_int(int a, int b) { return a < b ? a : b; }

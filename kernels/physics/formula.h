@@ -3,7 +3,7 @@
 #ifndef FLOWINIT_FORMULA_H
 #define FLOWINIT_FORMULA_H
 
-#include "inline.h"
+#include "random.h"
 
 #ifndef FORMULA_LANES
 #define FORMULA_LANES 1
@@ -14,20 +14,6 @@ typedef struct {
   double x[FORMULA_LANES], y, t;
   int i, i_stride, j; // lane n lies in cell (i + n * i_stride, j) of the whole grid
 } points;
-
-// The finalizer of SplitMix64 (Steele, Lea and Flood 2014).
-INLINE uint64_t scrambled(uint64_t bits) {
-  bits += 0x9e3779b97f4a7c15U;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-  return bits ^ (bits >> 31);
-}
-
-OUT_OF_LINE double random_in_cell(uint64_t seed, double call, int i, int j) {
-  const uint64_t stream = scrambled(scrambled(seed) ^ (uint64_t)call);
-  const uint64_t place = (uint64_t)(uint32_t)j << 32 | (uint32_t)i;
-  return (double)(scrambled(stream ^ scrambled(place)) >> 11) * 0x1p-53;
-}
 
 // Small whole powers are products, which every processor rounds alike.
 INLINE double raised(double base, double exponent) {

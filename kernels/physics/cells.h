@@ -2,10 +2,10 @@
 #ifndef FLOWINIT_CELLS_H
 #define FLOWINIT_CELLS_H
 
-#include "gas.h"
+#include "ideal_gas.h"
 
-INLINE ptrdiff_t cell_offset(const band *b, int i, int j) {
-  return j * (ptrdiff_t)(b->pitch / sizeof(real)) + i;
+INLINE ptrdiff_t cell_offset(const subdomain *sub, int i, int j) {
+  return j * (ptrdiff_t)(sub->pitch / sizeof(real)) + i;
 }
 
 INLINE real *value_at(const planes *p, int which, ptrdiff_t offset) {
@@ -33,7 +33,7 @@ INLINE void store_conserved(const planes *p, int first, ptrdiff_t at, conserved 
 }
 
 INLINE void store_cell(const planes *p, ptrdiff_t at, cell c) {
-  UNROLL for (int f = 0; f < FIELD_COUNT; f++) * value_at(p, f, at) = c.value[f];
+  UNROLL for (int f = 0; f < FLOW_FIELDS; f++) * value_at(p, f, at) = c.value[f];
 }
 
 // Computes the four fields that `known` leaves out.

@@ -1,32 +1,32 @@
-// Several passes of the filter in one trip through memory.
+// Temporal blocking of the filter: several passes in one sweep through memory.
 //
 // A line of threads marches up a strip, each with two rows of CELLS columns for every pass in
 // registers. A row read from memory falls through all the passes, and comes out of each one row
 // further south and one column further west. So a thread needs columns from its west alone, and
 // the strip's first 2 * PASSES columns go wrong and are dropped.
-#ifndef FLOWINIT_CUDA_FILTER_CHAIN_CUH
-#define FLOWINIT_CUDA_FILTER_CHAIN_CUH
+#ifndef FLOWINIT_CUDA_FILTER_BLOCKED_CUH
+#define FLOWINIT_CUDA_FILTER_BLOCKED_CUH
 
-#include "filter_seam.cuh"
-#include "numerics/stencil.h"
+#include "filter_edge.cuh"
+#include "physics/filter_stencil.h"
 
 namespace {
 
-constexpr int CHAIN_WARPS = 8;
+constexpr int MOST_WARPS = 8;
 
 // A strip several warps wide drops a smaller share of its columns. Double precision lacks the
 // registers for that, and the bandwidth to shared memory.
 constexpr bool JOINS_WARPS = IS_SINGLE;
 
 // Rounded up to keep the stores aligned.
-constexpr __host__ __device__ int chain_halo(int passes) {
+constexpr __host__ __device__ int dropped_columns(int passes) {
   return (2 * passes + WIDE - 1) / WIDE * WIDE;
 }
-constexpr __host__ __device__ int chain_strip(int passes, int warps) {
-  return warps * WARP * CELLS - chain_halo(passes);
+constexpr __host__ __device__ int strip_width(int passes, int warps) {
+  return warps * WARP * CELLS - dropped_columns(passes);
 }
 // Each warp of a strip ends one batch after the warp to its west.
-constexpr __host__ __device__ int chain_batches(int passes, int warps, int height) {
+constexpr __host__ __device__ int batch_count(int passes, int warps, int height) {
   return (height + 2 * passes + BATCH - 1) / BATCH + warps - 1;
 }
 
@@ -36,15 +36,15 @@ DEVICE real *rows_above(real *cell, unsigned pitch, unsigned rows) {
 }
 
 template <stencil_kind STENCIL, int PASSES>
-struct chain {
+struct pass_pipeline {
   // Where registers run short, the older row's west columns are shuffled in again, not kept.
   static constexpr bool FORGETS = PASSES * sizeof(real) > 48;
-  static_assert(!(FORGETS && JOINS_WARPS), "a shuffle cannot cross a seam");
-  chain_row south[PASSES], middle[PASSES];
+  static_assert(!(FORGETS && JOINS_WARPS), "a shuffle cannot cross the edge of a warp");
+  blocked_row south[PASSES], middle[PASSES];
 
   // Takes a pass's newest row, and leaves in its place the smoothed row below it. Where warps
   // are joined, the row must come with its west columns.
-  __device__ __forceinline__ void smooth(int pass, chain_row &north) {
+  __device__ __forceinline__ void smooth(int pass, blocked_row &north) {
     if (FORGETS)
       shuffle_west_columns(south[pass]);
     if (FORGETS && pass < 2) // just enough more to leave nothing spilled
@@ -64,54 +64,54 @@ struct chain {
 
 // With joined warps a block is one strip. Otherwise each warp is one, and threadIdx.y counts them.
 template <stencil_kind STENCIL, int PASSES>
-__global__ void __launch_bounds__(CHAIN_WARPS *WARP)
-    filter_chain(band b, const void *__restrict__ from, void *__restrict__ to, tile shape,
-                 unsigned pitch) {
-  static_assert(PASSES <= 2 * seam::RUN_LENGTH, "a batch must fit the seam");
-  // A batch's rows go down the chain STAGGER passes apart, so that one __syncwarp() serves several.
-  // These distances are the fastest measured.
+__global__ void __launch_bounds__(MOST_WARPS *WARP)
+    filter_blocked(subdomain sub, const void *__restrict__ from, void *__restrict__ to, tile shape,
+                   unsigned pitch) {
+  static_assert(PASSES <= 2 * edge_exchange::RUN_LENGTH, "a batch must fit the exchange");
+  // A batch's rows go down the pipeline STAGGER passes apart, so that one __syncwarp() serves
+  // several. These distances are the fastest measured.
   constexpr int STAGGER = JOINS_WARPS ? 4 : PASSES;
-  constexpr int LOADED_AHEAD = chain<STENCIL, PASSES>::FORGETS ? 1 : BATCH;
+  constexpr int LOADED_AHEAD = pass_pipeline<STENCIL, PASSES>::FORGETS ? 1 : BATCH;
   constexpr int PREFETCHED_AHEAD = IS_SINGLE ? 5 : 6;
 
   const int warps = blockDim.x / WARP, lane = threadIdx.x % WARP;
-  const int strip = chain_strip(PASSES, warps);
+  const int strip = strip_width(PASSES, warps);
   const int tile_start = blockIdx.x * shape.width, start = tile_start + threadIdx.y * strip;
-  const int stop = least_int(least_int(start + strip, tile_start + shape.width), b.grid.nx);
-  const int first = tile_row() * shape.height, end = least_int(first + shape.height, b.rows);
+  const int stop = least_int(least_int(start + strip, tile_start + shape.width), sub.grid.nx);
+  const int first = tile_row() * shape.height, end = least_int(first + shape.height, sub.rows);
   if (start >= stop || first >= end)
     return;
 
-  const int i = start - chain_halo(PASSES) + threadIdx.x * CELLS; // after the last pass
-  real *input[CELLS], *const output = row_of(to, b.pitch, first) + i;
+  const int i = start - dropped_columns(PASSES) + threadIdx.x * CELLS; // after the last pass
+  real *input[CELLS], *const output = row_of(to, sub.pitch, first) + i;
   unsigned height[CELLS / WIDE]; // of what this thread stores
   UNROLL for (int n = 0; n < CELLS; n++) input[n] =
-      row_of(from, b.pitch, -PASSES) + fold_column(&b, least_int(i + n, stop) + PASSES);
+      row_of(from, sub.pitch, -PASSES) + fold_column(&sub, least_int(i + n, stop) + PASSES);
   UNROLL for (int n = 0; n < CELLS; n += WIDE) height[n / WIDE] =
       i + n >= start && i + n < stop ? end - first : 0;
 
   const auto input_row = [&](int j) {
-    return PASSES + fold_row(&b, max(first - PASSES, least_int(j, end + PASSES - 1)));
+    return PASSES + fold_row(&sub, max(first - PASSES, least_int(j, end + PASSES - 1)));
   };
   const auto load = [&](real(&row)[CELLS], int at) {
     UNROLL for (int n = 0; n < CELLS; n++) row[n] = __ldg(rows_above(input[n], pitch, at));
   };
   // Whole packs keep branches out of the loop. The last may spill into the row's padding.
-  const auto store = [&](const chain_row &row, unsigned at) {
+  const auto store = [&](const blocked_row &row, unsigned at) {
     UNROLL for (int n = 0; n < CELLS; n += WIDE) {
       if (at < height[n / WIDE])
         store_streaming(rows_above(output, pitch, at) + n, &row[2 + n]);
     }
   };
 
-  chain<STENCIL, PASSES> passes = {};
-  seam joint;
+  pass_pipeline<STENCIL, PASSES> passes = {};
+  edge_exchange edges;
   real loaded[LOADED_AHEAD][CELLS];
-  int j = first - PASSES - (JOINS_WARPS ? threadIdx.x / WARP * BATCH : 0); // see `seam`
+  int j = first - PASSES - (JOINS_WARPS ? threadIdx.x / WARP * BATCH : 0); // see `edge_exchange`
   UNROLL for (int n = 0; n < LOADED_AHEAD; n++) load(loaded[n], input_row(j + n));
-  for (int left = chain_batches(PASSES, warps, end - first); left > 0; left--) {
+  for (int left = batch_count(PASSES, warps, end - first); left > 0; left--) {
     const int coming = input_row(j + lane); // each lane folds one row for all
-    chain_row rows[BATCH];
+    blocked_row rows[BATCH];
     UNROLL for (int step = 0; step < PASSES + (BATCH - 1) * STAGGER; step++) {
       UNROLL for (int r = 0; r < BATCH; r++) {
         const int pass = step - r * STAGGER;
@@ -122,7 +122,7 @@ __global__ void __launch_bounds__(CHAIN_WARPS *WARP)
           prefetch(rows_above(input[0], pitch, later), true);
         }
         if (JOINS_WARPS && pass >= 0 && pass < PASSES)
-          joint.send(r, pass, rows[r]);
+          edges.send(r, pass, rows[r]);
       }
       if (JOINS_WARPS)
         __syncwarp();
@@ -131,7 +131,7 @@ __global__ void __launch_bounds__(CHAIN_WARPS *WARP)
         if (pass < 0 || pass >= PASSES)
           continue;
         if (JOINS_WARPS)
-          joint.receive(r, pass, rows[r]);
+          edges.receive(r, pass, rows[r]);
         passes.smooth(pass, rows[r]);
         if (pass == PASSES - 1)
           store(rows[r], j + r - PASSES - first);
@@ -139,7 +139,7 @@ __global__ void __launch_bounds__(CHAIN_WARPS *WARP)
     }
     j += BATCH;
     if (JOINS_WARPS)
-      joint.end_batch();
+      edges.end_batch();
   }
 }
 

@@ -1,6 +1,10 @@
-// The filter's three stencils.
-#ifndef FLOWINIT_STENCIL_H
-#define FLOWINIT_STENCIL_H
+// The filter's three stencils. A pass replaces each value by a weighted mean of the nine round it:
+//
+//     neighbors  1 1 1 / 8        box  1 1 1 / 9        binomial  1 2 1 / 16
+//                1 0 1                 1 1 1                      2 4 2
+//                1 1 1                 1 1 1                      1 2 1
+#ifndef FLOWINIT_FILTER_STENCIL_H
+#define FLOWINIT_FILTER_STENCIL_H
 
 #include "grid.h"
 #include "real.h"
@@ -19,11 +23,12 @@ INLINE real smoothed(stencil_kind stencil, const real *south, const real *row, c
 }
 
 // One cell of one pass, the plain way.
-INLINE real smoothed_cell(stencil_kind stencil, const band *b, const void *from, int i, int j) {
+INLINE real smoothed_cell(stencil_kind stencil, const subdomain *sub, const void *from, int i,
+                          int j) {
   real around[3][3];
   UNROLL for (int up = 0; up < 3; up++) {
-    const real *row = row_of(from, b->pitch, fold_row(b, j + up - 1));
-    UNROLL for (int n = 0; n < 3; n++) around[up][n] = row[fold_column(b, i + n - 1)];
+    const real *row = row_of(from, sub->pitch, fold_row(sub, j + up - 1));
+    UNROLL for (int n = 0; n < 3; n++) around[up][n] = row[fold_column(sub, i + n - 1)];
   }
   return smoothed(stencil, around[0] + 1, around[1] + 1, around[2] + 1);
 }

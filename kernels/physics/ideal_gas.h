@@ -1,9 +1,11 @@
-// The ideal gas: conversions between a cell's descriptions.
+// The ideal gas (Toro, section 1.2): conversions between a cell's descriptions.
 //
-// Throughout numerics/, x terms and y terms are rounded alike and then added, never fused with one
+//     E = p / (gamma - 1) + rho (u^2 + v^2) / 2,     c^2 = gamma p / rho
+//
+// Throughout physics/, x terms and y terms are rounded alike and then added, never fused with one
 // another, so that transposing the grid only swaps operands that commute.
-#ifndef FLOWINIT_GAS_H
-#define FLOWINIT_GAS_H
+#ifndef FLOWINIT_IDEAL_GAS_H
+#define FLOWINIT_IDEAL_GAS_H
 
 #include "real.h"
 
@@ -21,13 +23,13 @@ typedef struct {
 } conserved;
 
 typedef struct {
-  real value[FIELD_COUNT];
+  real value[FLOW_FIELDS];
 } cell;
 
-INLINE gas gas_of(const band *b) {
-  const gas g = {(real)b->gamma,       (real)sqrt(b->gamma),
-                 (real)(b->gamma - 1), (real)(1 / (b->gamma - 1)),
-                 (real)b->weight_x,    (real)b->weight_y};
+INLINE gas gas_of(const subdomain *sub) {
+  const gas g = {(real)sub->gamma,       (real)sqrt(sub->gamma),
+                 (real)(sub->gamma - 1), (real)(1 / (sub->gamma - 1)),
+                 (real)sub->weight_x,    (real)sub->weight_y};
   return g;
 }
 
@@ -47,24 +49,26 @@ INLINE conserved to_conserved(gas g, primitive w) {
   return u;
 }
 
-// `volume` is the reciprocal of the density, which callers have other uses for.
-INLINE primitive to_primitive(gas g, conserved u, real volume) {
-  const real velocity_x = u.momentum_x * volume, velocity_y = u.momentum_y * volume;
+// `specific_volume` is the reciprocal of the density, which callers have other uses for.
+INLINE primitive to_primitive(gas g, conserved u, real specific_volume) {
+  const real velocity_x = u.momentum_x * specific_volume,
+             velocity_y = u.momentum_y * specific_volume;
   const real twice_kinetic = u.momentum_x * velocity_x + u.momentum_y * velocity_y;
   const primitive w = {u.density, velocity_x, velocity_y,
                        g.gamma_less_one * fused((real)-0.5, twice_kinetic, u.energy)};
   return w;
 }
 
-INLINE real sound_speed_squared(gas g, real pressure, real volume) {
-  return g.gamma * (pressure * volume);
+INLINE real sound_speed_squared(gas g, real pressure, real specific_volume) {
+  return g.gamma * (pressure * specific_volume);
 }
 
 // The speed that limits the time step. Infinite for a cell that is not physical.
 INLINE real signal_speed(gas g, conserved u) {
-  const real volume = reciprocal(u.density);
-  const primitive w = to_primitive(g, u, volume);
-  const real squared = sound_speed_squared(g, w.pressure, volume), sound = square_root(squared);
+  const real specific_volume = reciprocal(u.density);
+  const primitive w = to_primitive(g, u, specific_volume);
+  const real squared = sound_speed_squared(g, w.pressure, specific_volume),
+             sound = square_root(squared);
   const real speed = (magnitude(w.velocity_x) + sound) * g.weight_x +
                      (magnitude(w.velocity_y) + sound) * g.weight_y;
   const int physical = (u.density > REAL_TINY) & (squared > REAL_TINY) & (speed < 1 / REAL_TINY);

@@ -1,17 +1,17 @@
-// How a thread of the filter's chain gets the last two columns of the thread to its west.
-#ifndef FLOWINIT_CUDA_FILTER_SEAM_CUH
-#define FLOWINIT_CUDA_FILTER_SEAM_CUH
+// How a thread of the blocked filter gets the last two columns of the thread to its west.
+#ifndef FLOWINIT_CUDA_FILTER_EDGE_CUH
+#define FLOWINIT_CUDA_FILTER_EDGE_CUH
 
 #include "tiles.cuh"
 
 namespace {
 
 constexpr int CELLS = 4;
-constexpr int BATCH = 3; // rows; after three, a chain's registers are back in their roles
+constexpr int BATCH = 3; // rows; after three, a pipeline's registers are back in their roles
 
-using chain_row = real[2 + CELLS]; // the two columns from the west, then the thread's own
+using blocked_row = real[2 + CELLS]; // the two columns from the west, then the thread's own
 
-DEVICE void shuffle_west_columns(chain_row &row) {
+DEVICE void shuffle_west_columns(blocked_row &row) {
   UNROLL for (int n = 0; n < 2; n++) row[n] = __shfl_up_sync(WHOLE_WARP, row[CELLS + n], 1);
 }
 
@@ -28,13 +28,13 @@ DEVICE void shuffle_west_columns(chain_row &row) {
 //
 // 47 and 63 fall in the same bank as 31, so a warp's writes do not conflict. In its first batch a
 // warp reads what nobody wrote, for rows that are dropped.
-struct seam {
+struct edge_exchange {
   static constexpr int RUN_LENGTH = 16, RUN = WARP - 1 + RUN_LENGTH, OTHER_RUN = RUN + RUN_LENGTH;
   static constexpr int LINE = 80, PER_WARP = 2 * BATCH * LINE;
   static_assert(OTHER_RUN + RUN_LENGTH <= LINE && PER_WARP % WARP == 0, "an XOR swaps the runs");
   int mine, wests, my_turn, wests_turn;
 
-  __device__ __forceinline__ seam() {
+  __device__ __forceinline__ edge_exchange() {
     const int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
     const bool follows_a_warp = lane == 0 && warp > 0, is_last = lane == WARP - 1;
     mine = warp * PER_WARP + (is_last ? RUN : lane);
@@ -49,10 +49,10 @@ struct seam {
   }
 
   // A __syncwarp() must come between these two.
-  __device__ __forceinline__ void send(int row, int pass, const chain_row &values) const {
+  __device__ __forceinline__ void send(int row, int pass, const blocked_row &values) const {
     line(row, pass)[mine] = {values[CELLS], values[CELLS + 1]};
   }
-  __device__ __forceinline__ void receive(int row, int pass, chain_row &values) const {
+  __device__ __forceinline__ void receive(int row, int pass, blocked_row &values) const {
     const pack<2> west = line(row, pass)[wests];
     UNROLL for (int n = 0; n < 2; n++) values[n] = west.value[n];
   }

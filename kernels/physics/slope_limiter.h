@@ -1,8 +1,11 @@
-// Slope limiters (Toro, "Riemann Solvers and Numerical Methods for Fluid Dynamics", chapter 13).
-#ifndef FLOWINIT_LIMITER_H
-#define FLOWINIT_LIMITER_H
+// Slope limiters (van Leer 1974 and 1977; Toro, section 13.8). With a and b the differences to a
+// cell's two neighbours, its slope is 0 unless they agree in sign, and otherwise
+//
+//     mc:  minmod(2 a, 2 b, (a + b) / 2)     van_leer:  2 a b / (a + b)     minmod:  minmod(a, b)
+#ifndef FLOWINIT_SLOPE_LIMITER_H
+#define FLOWINIT_SLOPE_LIMITER_H
 
-#include "gas.h"
+#include "ideal_gas.h"
 
 // The change from a cell's centre to its face, given the differences to its two neighbours.
 INLINE real half_slope(limiter_kind limiter, real behind, real ahead) {

@@ -1,0 +1,35 @@
+// Totals, fastest signal and first bad cell: one warp per row.
+#include "physics/reduction.h"
+#include "tiles.cuh"
+
+namespace {
+
+static_assert(REDUCTION_LANES == WARP, "a lane reduces one part of the row");
+
+__global__ void reduction_kernel(subdomain sub, gas g, planes p, int first_row,
+                                 row_reduction *reductions) {
+  const int nx = sub.grid.nx;
+  const ptrdiff_t start = cell_offset(&sub, 0, first_row + blockIdx.x);
+  row_reduction part = empty_reduction(nx);
+#pragma unroll 4
+  for (int i = threadIdx.x; i < nx; i += WARP)
+    part = merge_reductions(part, reduce_cell(g, load_conserved(&p, start + i), i, nx));
+  for (int half = WARP / 2; half > 0; half /= 2) {
+    row_reduction other;
+    UNROLL for (int v = 0; v < STATE_SIZE; v++) other.total[v] =
+        __shfl_xor_sync(WHOLE_WARP, part.total[v], half);
+    other.speed = __shfl_xor_sync(WHOLE_WARP, part.speed, half);
+    other.first_bad = __shfl_xor_sync(WHOLE_WARP, (int)part.first_bad, half);
+    part = merge_reductions(part, other);
+  }
+  if (threadIdx.x == 0)
+    reductions[blockIdx.x] = part;
+}
+
+} // namespace
+
+void OPERATION(reduce)(device *d, const subdomain *sub, const planes *p, span rows,
+                       row_reduction *reductions) {
+  launch(d, "starting the reduction kernel", reduction_kernel, rows.count, WARP, *sub, gas_of(sub),
+         *p, rows.first, reductions);
+}

@@ -1,0 +1,34 @@
+// The time step, from the Courant-Friedrichs-Lewy condition for an unsplit scheme:
+//
+//     dt = cfl / max((|u| + c) / dx + (|v| + c) / dy).
+//
+// A cell's signal speed is that sum times the subdomain's `spacing`.
+#ifndef FLOWINIT_TIME_STEP_H
+#define FLOWINIT_TIME_STEP_H
+
+#include "inline.h"
+
+typedef struct {
+  double end;                    // the time after the step
+  double dt_over_dx, dt_over_dy; // dt/dx and dt/dy
+} step_plan;
+
+INLINE double fastest_signal(step_clock now) {
+  return now.speed > now.inflow_speed ? now.speed : now.inflow_speed;
+}
+
+INLINE bool is_running(step_clock now, const scheme *s) {
+  return now.time < s->target && fastest_signal(now) < (double)INFINITY;
+}
+
+// The last two steps before the target share what is left, so that neither is a sliver.
+INLINE step_plan plan_step(step_clock now, const subdomain *sub, const scheme *s) {
+  const double left = s->target - now.time, limit = s->cfl * sub->spacing / fastest_signal(now);
+  const double dt = left <= limit ? left : left < 2 * limit ? 0.5 * left : limit;
+  const double ratio = dt / sub->spacing;
+  const step_plan plan = {left <= limit ? s->target : now.time + dt, ratio * sub->weight_x,
+                          ratio * sub->weight_y};
+  return plan;
+}
+
+#endif
