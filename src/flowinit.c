@@ -214,6 +214,8 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
   } else if (topic == FLOWINIT_RESOLVED_CONFIG && is_valid(run)) {
     print_config(&run->config, out);
     print_needs(run, out);
+  } else if (topic == FLOWINIT_RESOLVED_CONFIG_JSON && (run->config.is_resolved || is_valid(run))) {
+    return print_config_json(&run->config, out);
   } else if (topic == FLOWINIT_SUMMARY_TEXT && has_state(run)) {
     print_summary(run, out);
   } else if (topic == FLOWINIT_SUMMARY_JSON && has_state(run)) {

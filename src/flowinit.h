@@ -90,8 +90,9 @@ flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowini
 typedef enum {
   FLOWINIT_SUMMARY_JSON,
   FLOWINIT_SUMMARY_TEXT,
-  FLOWINIT_RESOLVED_CONFIG, /* with the memory and disk that the run needs, as comments */
-  FLOWINIT_KEY_REFERENCE    /* works even if flowinit_create() failed */
+  FLOWINIT_RESOLVED_CONFIG,     /* with the memory and disk that the run needs, as comments */
+  FLOWINIT_KEY_REFERENCE,       /* works even if flowinit_create() failed */
+  FLOWINIT_RESOLVED_CONFIG_JSON /* works even if only an input file made it fail */
 } flowinit_topic;
 
 /* *text is valid until the next call of this function on the run. */

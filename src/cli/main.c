@@ -1,6 +1,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -33,6 +34,19 @@ static int execute(flowinit_run *run, options *o) {
   return status == FLOWINIT_OK ? (int)printed : 128 + SIGTERM;
 }
 
+// An input file that made flowinit_create() fail does not matter here, but a wrong config does.
+static flowinit_status print_config_alone(flowinit_run *run, flowinit_status created) {
+  char *cause = strdup(flowinit_message(run));
+  const char *text;
+  const flowinit_status status = flowinit_describe(run, FLOWINIT_RESOLVED_CONFIG_JSON, &text);
+  if (status == FLOWINIT_OK)
+    fputs(text, stdout);
+  else
+    fprintf(stderr, "flowinit: %s\n", cause && *cause ? cause : flowinit_message(run));
+  free(cause);
+  return status == FLOWINIT_OK || created == FLOWINIT_OK ? status : created;
+}
+
 static int act(options *o) {
   if (o->action == LIST) {
     if (list_shipped_configs())
@@ -44,13 +58,17 @@ static int act(options *o) {
   int status = (int)flowinit_create(&run, o->sources, o->source_count);
   if (o->action == HELP_CONFIG) {
     status = (int)print_topic(run, FLOWINIT_KEY_REFERENCE);
+  } else if (o->action == PRINT_CONFIG) {
+    status = (int)print_config_alone(run, (flowinit_status)status);
   } else if (status != FLOWINIT_OK) {
     fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
   } else {
     for (size_t n = 0; n < o->source_count && !o->quiet; n++)
       if (o->sources[n].kind == FLOWINIT_FILE)
         fprintf(stderr, "flowinit: read %s\n", o->sources[n].text);
-    status = o->action == CHECK ? (int)print_topic(run, FLOWINIT_RESOLVED_CONFIG) : execute(run, o);
+    const flowinit_topic resolved =
+        o->json ? FLOWINIT_RESOLVED_CONFIG_JSON : FLOWINIT_RESOLVED_CONFIG;
+    status = o->action == CHECK ? (int)print_topic(run, resolved) : execute(run, o);
   }
   flowinit_destroy(run);
   return status;

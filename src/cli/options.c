@@ -6,7 +6,7 @@
 
 #include "cli.h"
 
-enum { BACKEND = 256, RESTART, CHECK_ONLY, JSON, LIST_CONFIGS, KEY_HELP };
+enum { BACKEND = 256, RESTART, CHECK_ONLY, CONFIG_ONLY, JSON, LIST_CONFIGS, KEY_HELP };
 
 static const struct argp_option table[] = {
     {"config", 'c', "FILE", 0,
@@ -20,7 +20,9 @@ static const struct argp_option table[] = {
      "Continue from a snapshot; without -c, under the snapshot's own config", 0},
     {"check", CHECK_ONLY, NULL, 0,
      "Print the resolved config and the memory and disk needed; write nothing", 0},
-    {"json", JSON, NULL, 0, "Print the summary as one JSON object", 0},
+    {"print-config", CONFIG_ONLY, NULL, 0,
+     "Print the resolved config as JSON, even if its initial.file cannot be used", 0},
+    {"json", JSON, NULL, 0, "Print the summary, or --check's config, as one JSON object", 0},
     {"quiet", 'q', NULL, 0, "Print only errors, and the summary if --json asks for it", 0},
     {"list", LIST_CONFIGS, NULL, 0, "Describe the shipped configs", 0},
     {"help-config", KEY_HELP, NULL, 0, "Describe every config key", 0},
@@ -50,6 +52,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   case BACKEND: add_source(state, FLOWINIT_OVERRIDE, "compute.backend=", value); break;
   case RESTART: add_source(state, FLOWINIT_RESTART, "", value); break;
   case CHECK_ONLY: o->action = CHECK; break;
+  case CONFIG_ONLY: o->action = PRINT_CONFIG; break;
   case LIST_CONFIGS: o->action = LIST; break;
   case KEY_HELP: o->action = HELP_CONFIG; break;
   case JSON: o->json = true; break;
@@ -61,8 +64,9 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   case ARGP_KEY_END:
     if (o->source_count == 0 && o->action < LIST)
       argp_error(state, "no config given; try -c sod.cfg, or --list");
-    if (o->json && o->action != RUN)
-      argp_error(state, "--json prints a run's summary, so it goes with no other action");
+    if (o->json && o->action >= LIST)
+      argp_error(state,
+                 "--json prints a run's summary or a config, so it goes with no other action");
     break;
   default: return ARGP_ERR_UNKNOWN;
   }

@@ -18,6 +18,7 @@ enum { IMAGE_MACH = FLOW_FIELDS, IMAGE_VORTICITY, IMAGE_SCHLIEREN, IMAGE_COUNT }
 typedef struct {
   const char *text; // as the resolved config shows it
   span code;
+  const char *expression; // without quotes; NULL for a plain number
 } formula;
 
 typedef struct {
@@ -78,6 +79,7 @@ typedef struct {
     tile init_tile, filter_tile, blocked_filter_tile, step_tile;
   } compute;
 
+  bool is_resolved; // read_config() succeeded
   mesh mesh;
   program program; // in host memory
   int code_length, region_count;
@@ -98,6 +100,7 @@ void free_config(config *);
 bool read_output_names(config *, const flowinit_source *, size_t count, report *);
 
 void print_config(const config *, FILE *);
+bool print_config_json(const config *, FILE *);
 void print_key_reference(FILE *);
 
 static inline size_t value_size_of(const config *c) {

@@ -141,3 +141,15 @@ const key *find_key(const key *members, const char *name) {
       return k;
   return NULL;
 }
+
+bool has_value(const config *c, const key *k, const void *value) {
+  switch (k->kind) {
+  case KEY_INTEGER: return *(const int64_t *)value != UNSET;
+  case KEY_REAL: return !isnan(*(const double *)value);
+  case KEY_WORD: return *(const int *)value != UNSET;
+  case KEY_TEXT: return *(const char *const *)value != NULL;
+  case KEY_FORMULA: return ((const formula *)value)->text != NULL;
+  case KEY_TILE: return ((const tile *)value)->width > 0;
+  default: return strcmp(k->name, "shock_tube") != 0 || c->initial.base == BASE_SHOCK_TUBE;
+  }
+}

@@ -37,6 +37,9 @@ extern const key config_keys[];
 
 const key *find_key(const key *members, const char *name);
 
+// Whether the resolved config shows this key, whose value lies at `value`.
+bool has_value(const config *, const key *, const void *value);
+
 // Such as "a whole number from 1 to 64".
 void print_allowed(const key *, FILE *);
 

@@ -80,6 +80,7 @@ static void merge_sources(reader *r, const char *stored, const flowinit_source *
 static void interpret_all(reader *r) {
   read_all_values(r);
   resolve_config(r);
+  r->config->is_resolved = is_clean(r->report);
 }
 
 static void interpret_output_names(reader *r) {

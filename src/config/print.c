@@ -32,18 +32,6 @@ static void print_words(const char *const *words, unsigned mask, const char *bet
       fprintf(out, "%s\"%s\"", mask & ((1U << n) - 1) ? between : "", words[n]);
 }
 
-static bool is_set(const config *c, const key *k, const void *value) {
-  switch (k->kind) {
-  case KEY_INTEGER: return *(const int64_t *)value != UNSET;
-  case KEY_REAL: return !isnan(*(const double *)value);
-  case KEY_WORD: return *(const int *)value != UNSET;
-  case KEY_TEXT: return *(const char *const *)value != NULL;
-  case KEY_FORMULA: return ((const formula *)value)->text != NULL;
-  case KEY_TILE: return ((const tile *)value)->width > 0;
-  default: return strcmp(k->name, "shock_tube") != 0 || c->initial.base == BASE_SHOCK_TUBE;
-  }
-}
-
 static void print_group(const config *, const key *members, const char *base, int indent, FILE *);
 
 static void print_regions(const config *c, const key *k, const region_list *list, int indent,
@@ -101,7 +89,7 @@ static void print_value(const config *c, const key *k, const void *value, int in
 static void print_group(const config *c, const key *members, const char *base, int indent,
                         FILE *out) {
   for (const key *k = members; k && k->name; k++) {
-    if (!is_set(c, k, base + k->offset))
+    if (!has_value(c, k, base + k->offset))
       continue;
     fprintf(out, "%*s%s = ", indent, "", k->name);
     print_value(c, k, base + k->offset, indent, out);

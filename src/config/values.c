@@ -54,6 +54,7 @@ static bool read_formula(reader *r, entry e, formula_scope scope, formula *resul
   if (!text)
     return expect(r, e, "");
   result->text = has_type(e, CONFIG_TYPE_FLOAT) ? text : quoted(r, text);
+  result->expression = has_type(e, CONFIG_TYPE_FLOAT) ? NULL : pool_format(r, "%s", text);
   return compile_formula(r, origin_of(e.setting), e.path, text, scope, &result->code);
 }
 

@@ -1,0 +1,92 @@
+// The resolved config as JSON, for scripts. It has the keys and the nesting of a config file.
+#include <jansson.h>
+#include <stdlib.h>
+
+#include "keys.h"
+
+// Each of these returns NULL if memory runs out.
+static json_t *json_of_value(const config *, const key *, const void *value);
+
+static json_t *with_member(json_t *object, const char *name, json_t *member) {
+  if (json_object_set_new(object, name, member) == 0)
+    return object;
+  json_decref(object);
+  return NULL;
+}
+
+static json_t *with_element(json_t *array, json_t *element) {
+  if (json_array_append_new(array, element) == 0)
+    return array;
+  json_decref(array);
+  return NULL;
+}
+
+// JSON cannot hold a path that is not UTF-8.
+static json_t *json_of_text(const char *text) {
+  json_t *string = json_string(text);
+  return string ? string : json_null();
+}
+
+static json_t *json_of_formula(const formula *f) {
+  return f->expression ? json_of_text(f->expression) : json_real(strtod(f->text, NULL));
+}
+
+static json_t *json_of_words(const char *const *words, unsigned mask) {
+  json_t *array = json_array();
+  for (int n = 0; words[n]; n++)
+    if (mask >> n & 1)
+      array = with_element(array, json_string(words[n]));
+  return array;
+}
+
+static json_t *json_of_constants(const config *c) {
+  json_t *object = json_object();
+  for (int n = 0; n < c->constant_count; n++)
+    object = with_member(object, c->constants[n].name, json_of_formula(&c->constants[n].value));
+  return object;
+}
+
+static json_t *json_of_group(const config *c, const key *members, const char *base) {
+  json_t *object = json_object();
+  for (const key *k = members; k->name; k++)
+    if (has_value(c, k, base + k->offset))
+      object = with_member(object, k->name, json_of_value(c, k, base + k->offset));
+  return object;
+}
+
+static json_t *json_of_regions(const config *c, const key *k, const region_list *list) {
+  json_t *array = json_array();
+  for (int n = 0; n < list->compiled.count; n++)
+    array = with_element(array, json_of_group(c, k->members, (const char *)&list->items[n]));
+  return array;
+}
+
+static json_t *json_of_value(const config *c, const key *k, const void *value) {
+  const double *reals = value;
+  const tile *size = value;
+  const region_list *list = value;
+  switch (k->kind) {
+  case KEY_INTEGER: return json_integer(*(const int64_t *)value);
+  case KEY_REAL: return json_real(*reals);
+  case KEY_WORD: return json_string(k->words[*(const int *)value]);
+  case KEY_TEXT: return json_of_text(*(const char *const *)value);
+  case KEY_FORMULA: return json_of_formula(value);
+  case KEY_WORDS: return json_of_words(k->words, *(const unsigned *)value);
+  case KEY_RANGE: return json_pack("[ff]", reals[0], reals[1]);
+  case KEY_TILE: return json_pack("[ii]", size->width, size->height);
+  case KEY_GROUP: return json_of_group(c, k->members, value);
+  case KEY_CONSTANTS: return json_of_constants(c);
+  case KEY_REGIONS: return json_of_regions(c, k, list);
+  case KEY_SIDE:
+    return list->kind == SIDE_SEGMENTS ? json_of_regions(c, k, list)
+                                       : json_string(k->words[list->kind]);
+  }
+  return NULL;
+}
+
+bool print_config_json(const config *c, FILE *out) {
+  json_t *all = json_of_group(c, config_keys, (const char *)c);
+  const bool printed = all && json_dumpf(all, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
+  json_decref(all);
+  return printed;
+}
