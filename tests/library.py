@@ -3,6 +3,7 @@
 import ctypes as c
 import functools
 import json
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from program import BUILD, FIELDS, PRIMITIVE, ROOT, config_text
 
 FILE, TEXT, OVERRIDE, RESTART = range(4)
 FAILED, BAD_INPUT, STOPPED = 1, 2, 3
+GO_ON, SAVE, STOP = range(3)
 
 
 class Source(c.Structure):
@@ -20,6 +22,25 @@ class View(c.Structure):
     _fields_ = [("data", c.c_void_p), ("pitch", c.c_size_t), ("value_size", c.c_size_t)] + [
         (name, c.c_int) for name in ("nx", "ny", "first_row", "rows", "cuda_device")
     ]
+
+
+class Progress(c.Structure):
+    _fields_ = [
+        ("note", c.c_char_p),
+        ("stage", c.c_char_p),
+        ("done", c.c_double),
+        ("time", c.c_double),
+        ("step", c.c_int64),
+        ("cell_updates_per_second", c.c_double),
+    ]
+
+    def copied(self):
+        values = {name: getattr(self, name) for name, _ in self._fields_}
+        texts = {name: values[name] and values[name].decode() for name in ("note", "stage")}
+        return SimpleNamespace(**values | texts)
+
+
+Observer = c.CFUNCTYPE(c.c_int, c.POINTER(Progress), c.c_void_p)
 
 
 class Failure(Exception):
@@ -87,6 +108,26 @@ class Run:
         values = np.ascontiguousarray(values, dtype=float)
         address, count = c.c_void_p(values.ctypes.data), c.c_size_t(values.size)
         return self.do("set_field", name.encode(), address, count)
+
+    def set_state(self, *pairs):
+        """Each pair is a name and its values, either of which may be None."""
+        arrays = [None if v is None else np.ascontiguousarray(v, dtype=float) for _, v in pairs]
+        names = (c.c_char_p * len(pairs))(*(name and name.encode() for name, _ in pairs))
+        addresses = (c.c_void_p * len(pairs))(*(a if a is None else a.ctypes.data for a in arrays))
+        count = c.c_size_t(arrays[0].size)
+        return self.do("set_state", names, addresses, c.c_size_t(len(pairs)), count)
+
+    def observe(self, answer=lambda progress: GO_ON):
+        """Keeps all that the observer is told in `self.heard`."""
+        heard = self.heard = []
+
+        def listen(progress, _):
+            heard.append(progress.contents.copied())
+            return answer(heard[-1])
+
+        self.observer = Observer(listen)
+        library().flowinit_observe(self.handle, self.observer, None)
+        return self
 
     def fields(self, names=FIELDS):
         return np.stack([self.get(name) for name in names])

@@ -59,3 +59,17 @@ def test_a_bad_boundary_state_is_named(backend, pressure, status):
     with pytest.raises(Failure, match=r"boundary.top\[0\]: pressure is -1 at .* t = 0") as error:
         Run(config, boundary=boundary, compute={"backend": backend}).execute()
     assert error.value.status == status
+
+
+@pytest.mark.parametrize("where, status", [("log(-y)", BAD_INPUT), ("sqrt(0.1 - t)", FAILED)])
+@pytest.mark.parametrize(
+    "segment",
+    [{"type": "wall"}, {"type": "outflow"}, {"density": 1, "pressure": 1}],
+    ids=["wall", "outflow", "state"],
+)
+def test_a_where_that_is_nan_names_its_segment(backend, segment, where, status):
+    config = {"grid": {"nx": 20, "ny": 9}, "solver": {"end_time": 1}}
+    boundary = {"top": [{"type": "wall"}, segment | {"where": where}]}
+    with pytest.raises(Failure, match=r"boundary.top\[1\]: where is NaN") as error:
+        Run(config, boundary=boundary, compute={"backend": backend}).execute()
+    assert error.value.status == status

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from library import BAD_INPUT, Failure, Run
-from program import BUILD, CONSERVED, PRIMITIVE, ROOT, call, indexed, read_fields, snapshots
-from reference import all_fields, assert_close, assert_same, conserved, random_state
+from program import BUILD, ROOT, attribute, call, contents, indexed, read_fields, snapshots
+from reference import assert_close, assert_same, random_state
 
 FLOW = {"name": "flow", "grid": {"nx": 23, "ny": 9}}
 STATE = random_state(23, 9)
@@ -38,15 +38,6 @@ def test_only_the_headers_functions_are_exported():
     )
     exported = call("nm", "-D", "--defined-only", "-j", BUILD / "libflowinit.so").stdout.split()
     assert sorted(exported) == sorted(declared)
-
-
-@pytest.mark.parametrize("order", [[0, 1, 2, 3], [3, 2, 1, 0], [1, 0, 3, 2]])
-@pytest.mark.parametrize("names, values", [(PRIMITIVE, STATE), (CONSERVED, conserved(STATE))])
-def test_setting_a_whole_state_in_any_order(backend, order, names, values):
-    run = Run(FLOW, compute={"backend": backend}).initialize().advance(0.01)
-    for n in order:
-        run.set(names[n], values[n])
-    assert_close(run.fields(), all_fields(STATE), 1e-14)
 
 
 def test_only_write_snapshot_writes_and_nothing_prints(backend, capfd):
@@ -92,3 +83,52 @@ def test_misuse_gets_a_status_and_the_run_lives_on(misuse, cause):
 def test_the_initial_totals_are_those_of_the_fields_as_set():
     run = Run({"grid": {"nx": 4, "ny": 4}}).initialize().set("density", np.full((4, 4), 2.0))
     assert run.advance(0.01).summary()["totals"]["initial"]["mass"] == 2
+
+
+@pytest.mark.parametrize("name", ["sod.cfg", "vortex.cfg"])
+def test_error_norms_and_totals_follow_an_advance(backend, name):
+    def prepared(end):
+        groups = {"solver": {"end_time": end}, "output": {"interval": 0.05, "images": []}}
+        grid, compute = {"nx": 64, "ny": 16}, {"backend": backend}
+        return Run(name, grid=grid, compute=compute, **groups)
+
+    def results(run):
+        return {key: run.summary().get(key) for key in ("time", "error", "totals")}
+
+    halfway, whole = results(prepared(0.05).execute()), results(prepared(0.1).execute())
+    assert halfway["error"] != whole["error"] and whole["error"]["density"]["l1"] > 0
+    assert results(prepared(0.05).execute().advance(0.1)) == whole
+    files = contents("out")
+    run = prepared(0).initialize().filter()
+    assert results(run.advance(0.05)) == halfway
+    assert results(run.advance(0.1)) == whole
+    assert contents("out") == files
+
+
+def test_error_norms_and_totals_follow_a_set_field(backend):
+    groups = {"exact": {"density": 1}, "solver": {"end_time": 0.01}}
+    run = Run(FLOW, compute={"backend": backend}, **groups).execute()
+    result, excess = run.set("density", STATE[0]).summary(), abs(STATE[0] - 1)
+    norms = [result["error"]["density"][norm] for norm in ("l1", "l2", "linf")]
+    assert_close(norms, [excess.mean(), np.sqrt((excess**2).mean()), excess.max()], 1e-14)
+    assert_close(result["totals"]["final"]["mass"], STATE[0].sum() / 23**2, 1e-14)
+
+
+def test_a_shock_tube_whose_fields_were_set_has_no_exact_solution():
+    run = Run(FLOW, solver={"end_time": 0.01}).execute()
+    assert "error" in run.summary()
+    assert "error" not in run.set("density", STATE[0]).summary()
+    assert "error" in run.initialize().execute().summary()
+
+
+def test_initializing_again_starts_a_fresh_series(backend):
+    groups = {"solver": {"end_time": 0.02}, "output": {"interval": 0.01}}
+    run = Run(FLOW, compute={"backend": backend}, **groups).execute()
+    first = contents("out")
+    run.initialize(STATE).execute()
+    times = [0, 0.01, 0.02]
+    assert [attribute(path, "time") for path in snapshots()] == times
+    assert indexed("out/flow.xmf2") == list(zip(times, snapshots(), strict=True))
+    assert run.summary()["snapshots"] == 3
+    assert_same(read_fields(snapshots()[0])["density"], STATE[0])
+    assert contents("out/previous") == {name: first[name] for name in first if name[0] != "."}

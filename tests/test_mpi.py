@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -11,9 +12,11 @@ import h5py
 import numpy as np
 import pytest
 
+from library import BAD_INPUT
 from program import (
     BUILD,
     PRIMITIVE,
+    ROOT,
     attribute,
     call,
     contents,
@@ -44,7 +47,7 @@ CASES = {
         "exact": {"density": "1 + x * y"},
         "output": {"interval": 0.04, "images": ["density", "vorticity"]},
     },
-    "thin periodic bands": {
+    "thin periodic subdomains": {
         "grid": {"nx": 131, "ny": 11},
         "initial": {"regions": [NOISE]},
         "filter": {"passes": 13, "variables": "primitive", "stencil": "binomial"},
@@ -152,6 +155,27 @@ def test_a_failed_write_on_one_rank(call_number, kept):
     failing = ["env", f"LD_PRELOAD={BUILD}/libfaulty_disk.so", f"FULL_AT={call_number}"]
     assert "No space left" in with_last_rank(failing, "-c", "flow.cfg", status=1)
     assert [path.read_bytes() == whole[path.name] for path in snapshots()] == [True] * kept
+
+
+def on_two_ranks(*calls):
+    script = [sys.executable, ROOT / "tests" / "lone_rank.py", *calls]
+    call(*MPIRUN, "-n", 2, *script, env={"FLOWINIT_BUILD": PROGRAM.parent})
+    return [json.loads(Path(f"rank{rank}.json").read_text()) for rank in range(2)]
+
+
+def test_a_bad_argument_on_one_rank_is_refused_on_all():
+    causes = {"set_field": "values", "set_state": "twice", "get_field": "NULL"}
+    causes |= {"view_field": "no field", "advance": "cannot advance"}
+    for outcomes in on_two_ranks(*causes):
+        for name, cause in causes.items():
+            assert len(outcomes[name]) == 2, name
+            assert all(status == BAD_INPUT and cause in text for status, text in outcomes[name])
+        assert outcomes["state is untouched"]
+
+
+def test_one_rank_alone_may_ask_for_the_summary():
+    for outcomes in on_two_ranks("describe"):
+        assert outcomes["describe"] == [[0, ""]] * 2 and outcomes["state is untouched"]
 
 
 def test_too_many_ranks():

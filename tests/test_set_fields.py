@@ -1,0 +1,174 @@
+"""Setting fields, one by one and several at once."""
+
+import ctypes as c
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from library import BAD_INPUT, Failure, Run
+from program import CONSERVED, FIELDS, PRIMITIVE, snapshots
+from reference import all_fields, assert_close, assert_same, primitive, random_state
+
+FLOW = {
+    "grid": {"nx": 23, "ny": 9},
+    "exact": {"density": 1, "pressure": 1},
+    "filter": {"passes": 2},
+    "solver": {"end_time": 0.02},
+}
+NEW = dict(zip(FIELDS, all_fields(random_state(23, 9, seed=1)), strict=True))
+SEQUENCES = {
+    "primitive": list(permutations(PRIMITIVE)),
+    "conserved": list(permutations(CONSERVED)),
+    "pairs": list(permutations(FIELDS[:-1], 2)),
+    "mixed": list(permutations(["density", "momentum_x", "pressure"])),
+}
+READS = {
+    "get": lambda run: run.fields(),
+    "view": lambda run: run.view("sound_speed"),
+    "describe": lambda run: run.summary(),
+}
+SETTERS = {"set_field": Run.set, "set_state": lambda run, *pair: run.set_state(pair)}
+
+
+@pytest.fixture
+def run(backend):
+    return Run(FLOW, compute={"backend": backend})
+
+
+def started(run):
+    return run.initialize(random_state(23, 9)).advance(0.001)
+
+
+def pairs(names):
+    return [(name, NEW[name]) for name in names]
+
+
+def expected_after(names, start):
+    """The rules of docs/library.md, in NumPy."""
+
+    def completed(fields, kept):
+        values = np.stack([fields[name] for name in kept or PRIMITIVE])
+        with np.errstate(invalid="ignore"):
+            return all_fields(primitive(values) if kept == CONSERVED else values)
+
+    fields, kept = dict(zip(FIELDS, start, strict=True)), None
+    for name in names:
+        family = kept if name == "density" else CONSERVED if name in CONSERVED else PRIMITIVE
+        if kept and family != kept:
+            fields = dict(zip(FIELDS, completed(fields, kept), strict=True))
+        fields[name], kept = NEW[name], family
+    return completed(fields, kept)
+
+
+@pytest.mark.parametrize("kind", SEQUENCES)
+def test_a_get_returns_what_it_would_if_the_sets_ended_there(run, kind):
+    start = started(run).fields()
+    for names in SEQUENCES[kind]:
+        started(run)
+        for count, name in enumerate(names, 1):
+            fields = run.set(name, NEW[name]).fields()
+            assert_close(fields, expected_after(names[:count], start), 1e-14)
+
+
+@pytest.mark.parametrize("read", READS)
+@pytest.mark.parametrize("kind", SEQUENCES)
+def test_a_read_between_sets_changes_no_bit(run, kind, read):
+    def result(names, read):
+        started(run)
+        for name in names:
+            read(run.set(name, NEW[name]))
+        return [run.fields(), run.advance(0.002).fields()]
+
+    for names in SEQUENCES[kind]:
+        assert_same(result(names, READS[read]), result(names, lambda run: None))
+
+
+@pytest.mark.parametrize("read", READS)
+def test_a_read_of_half_a_state_that_is_unphysical_does_no_harm(run, read):
+    READS[read](started(run).set("density", 0 * NEW["density"]))
+    for name in (*CONSERVED[1:], "density"):
+        READS[read](run.set(name, NEW[name]))
+    assert_close(run.fields(), list(NEW.values()), 1e-14)
+
+
+@pytest.mark.parametrize("family", [PRIMITIVE, CONSERVED], ids=["primitive", "conserved"])
+@pytest.mark.parametrize("count", [1, 2, 3, 4])
+def test_set_state_takes_any_order_and_keeps_the_rest_of_the_family(run, family, count):
+    start = started(run).fields()
+    for names in permutations(family, count):
+        fields = started(run).set_state(*pairs(names)).fields()
+        assert_close(fields, expected_after(names, start), 1e-14)
+        assert_same(run.fields(names), [NEW[name] for name in names])
+
+
+def test_set_state_of_the_density_alone_keeps_the_primitives_whatever_came_before(run):
+    before = started(run).set_state(*pairs(["momentum_x"])).fields(PRIMITIVE[1:])
+    assert_same(run.set_state(*pairs(["density"])).fields(PRIMITIVE[1:]), before)
+
+
+def raw_set_state(run, names=True, values=True, fields=1):
+    names = (c.c_char_p * 1)(b"density") if names else None
+    values = (c.c_void_p * 1)(NEW["density"].ctypes.data) if values else None
+    run.do("set_state", names, values, c.c_size_t(fields), c.c_size_t(23 * 9))
+
+
+def after_density(name, values=NEW["pressure"]):
+    """The first field is sound, so that a check made too late shows."""
+    return lambda run: run.set_state(*pairs(["density"]), (name, values))
+
+
+REFUSALS = {
+    "null names": (lambda run: raw_set_state(run, names=None), "NULL"),
+    "null values": (lambda run: raw_set_state(run, values=None), "NULL"),
+    "a null name": (after_density(None), "NULL"),
+    "a null array": (after_density("pressure", None), "NULL"),
+    "no fields": (lambda run: raw_set_state(run, fields=0), "field"),
+    "unknown name": (after_density("colour"), "no field"),
+    "sound speed": (after_density("sound_speed"), "follows from"),
+    "a name twice": (after_density("density"), "twice"),
+    "wrong count": (lambda run: run.set_state(("density", NEW["density"][1:])), "23 x 9 values"),
+    "both families": (lambda run: run.set_state(*pairs(["momentum_x", "pressure"])), "primitive"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSALS)
+def test_set_state_refuses_and_leaves_the_state_untouched(run, case):
+    misuse, cause = REFUSALS[case]
+    expected = [started(run).fields(), run.advance(0.002).fields()]
+    with pytest.raises(Failure, match=cause) as error:
+        misuse(started(run))
+    assert error.value.status == BAD_INPUT
+    assert_same([run.fields(), run.advance(0.002).fields()], expected)
+
+
+def test_set_state_needs_an_initialized_run(run):
+    with pytest.raises(Failure, match="flowinit_initialize"):
+        run.set_state(*pairs(PRIMITIVE))
+
+
+NEEDS_A_SOUND_STATE = {
+    "advance": lambda run: run.advance(0.002),
+    "filter": Run.filter,
+    "write_snapshot": lambda run: run.do("write_snapshot"),
+    "execute": Run.execute,
+}
+
+
+@pytest.mark.parametrize("call", NEEDS_A_SOUND_STATE)
+@pytest.mark.parametrize("setter", SETTERS)
+@pytest.mark.parametrize(
+    "name, value", [("pressure", -0.01), ("total_energy", 0), ("velocity_x", np.nan)]
+)
+def test_an_unphysical_cell_is_named_when_needed_and_can_be_mended(run, call, setter, name, value):
+    """The filter would smooth the first two away, were it to run before the check."""
+    sound = started(run).get(name)
+    unphysical = sound.copy()
+    unphysical[4, 17] = value
+    SETTERS[setter](run, name, unphysical)
+    with pytest.raises(Failure, match=r"cell \(17, 4\)") as error:
+        NEEDS_A_SOUND_STATE[call](run)
+    assert error.value.status == BAD_INPUT and not snapshots()
+    SETTERS[setter](run, name, sound)
+    assert_close(run.fields(), started(Run(FLOW)).fields(), 1e-14)
+    NEEDS_A_SOUND_STATE[call](run)
