@@ -6,8 +6,10 @@ foreach(name test_riemann test_verification test_cuda_failure)
   target_link_options(${name} PRIVATE LINKER:--as-needed)
 endforeach()
 
-add_library(faulty_disk MODULE faulty_disk.c)
-target_link_libraries(faulty_disk PRIVATE ${CMAKE_DL_LIBS})
+foreach(name faulty_disk short_memory)
+  add_library(${name} MODULE ${name}.c)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()
 
 if(FLOWINIT_HAS_CUDA)
   foreach(precision single double)

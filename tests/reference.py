@@ -94,8 +94,8 @@ def slope(a, b, limiter):
 def flux_in_x(left, right, kind, gamma):
     """Toro's (10.21) and (10.71) to (10.73), with the wave speeds of docs/numerics.md."""
     hotter = np.sqrt(np.maximum(left[3] / left[0], right[3] / right[0]))
-    offset = np.maximum(np.sqrt(gamma) * hotter, hotter + left[1] - right[1])
-    slow, fast = left[1] - offset, right[1] + offset
+    spread = np.maximum(np.sqrt(gamma) * hotter, hotter + left[1] - right[1])
+    slow, fast = left[1] - spread, right[1] + spread
     ql, qr = conserved(left, gamma), conserved(right, gamma)
     fl, fr = (
         w[1] * q + [0 * w[3], w[3], 0 * w[3], w[3] * w[1]] for w, q in [(left, ql), (right, qr)]
@@ -115,24 +115,30 @@ def flux_in_x(left, right, kind, gamma):
     return np.where(slow >= 0, fl, np.where(fast <= 0, fr, between))
 
 
-def stepped(w, ratio_x, ratio_y, flux, limiter, x, y, gamma=1.4):
-    """One MUSCL-Hancock step from primitive to conserved variables. The ratios are dt/dx, dt/dy."""
+def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=True):
+    """One MUSCL-Hancock step from primitive to conserved variables. With `fallback`, a cell shows
+    its own state on all faces unless each has a positive density and pressure."""
     wide = transposed(with_ghost_columns(transposed(with_ghost_columns(w, x)), y))
 
-    def slope_and_change(wide, ratio):
+    def slope_and_change(wide, dt_over_dx):
         jumps = np.diff(wide[:, 1:-1])
         (d, u, _, p), s = wide[:, 1:-1, 1:-1], slope(jumps[..., :-1], jumps[..., 1:], limiter)
-        return s, -ratio / 2 * (u * s + [d * s[1], s[3] / d, 0 * d, gamma * p * s[1]])
+        return s, -dt_over_dx / 2 * (u * s + [d * s[1], s[3] / d, 0 * d, gamma * p * s[1]])
 
     def net_flux(centre, s):
         east, west = (centre + s / 2)[:, 1:-1, :-1], (centre - s / 2)[:, 1:-1, 1:]
         return np.diff(flux_in_x(east, west, flux, gamma))
 
-    slope_x, change_x = slope_and_change(wide, ratio_x)
-    slope_y, change_y = slope_and_change(transposed(wide), ratio_y)
+    slope_x, change_x = slope_and_change(wide, dt_over_dx)
+    slope_y, change_y = slope_and_change(transposed(wide), dt_over_dy)
     centre = wide[:, 1:-1, 1:-1] + change_x + transposed(change_y)
+    if fallback:
+        lowest = centre - np.maximum(abs(slope_x), abs(transposed(slope_y))) / 2
+        positive = (lowest[0] > 0) & (lowest[3] > 0)
+        centre = np.where(positive, centre, wide[:, 1:-1, 1:-1])
+        slope_x, slope_y = slope_x * positive, slope_y * positive.T
     upward = transposed(net_flux(transposed(centre), slope_y))
-    return conserved(w, gamma) - ratio_x * net_flux(centre, slope_x) - ratio_y * upward
+    return conserved(w, gamma) - dt_over_dx * net_flux(centre, slope_x) - dt_over_dy * upward
 
 
 def sod_density(speed):
@@ -141,3 +147,40 @@ def sod_density(speed):
     fan = np.clip((5 - speed / sound) / 6, behind**0.2, 1) ** 5
     shock = velocity * ahead / (ahead - 0.125)
     return np.select([speed < velocity, speed < shock], [fan, ahead], 0.125)
+
+
+def sod_density_behind_the_fan(gamma):
+    """Bisects Toro's (4.5) for the star pressure. The left gas expands to it isentropically."""
+    low, high = 0.1, 1.0
+    for _ in range(60):
+        p = (low + high) / 2
+        fan = 2 * np.sqrt(gamma) / (gamma - 1) * (p ** ((gamma - 1) / (2 * gamma)) - 1)
+        shock = (p - 0.1) * np.sqrt(2 / 0.125 / ((gamma + 1) * p + (gamma - 1) * 0.1))
+        low, high = (p, high) if fan + shock < 0 else (low, p)
+    return p ** (1 / gamma)
+
+
+def sedov_constants(gamma, steps=1000):
+    """Sedov's cylindrical blast in gas of density 1. Returns R / (E t^2)^(1/4) for the shock's
+    radius R, and the integral of (density - 1) r^2 over the plane, divided by R^4.
+
+    With s = r / R, the velocity is R' f(s), the density g(s) and the pressure R'^2 h(s). Since
+    R ~ sqrt(t), the equations of mass, momentum and entropy become
+        (f - s) g'/g + f' + f/s = 0,   (f - s) f' - f + h'/g = 0,   (f - s) (h'/h - gamma g'/g) = 2.
+    Runge-Kutta steps take them, and the two integrals, from the strong shock to the centre."""
+
+    def rates(s, unknowns):
+        f, g, h, _, _ = unknowns
+        df = (f * (f - s) - h / g * (2 - gamma * f / s)) / ((f - s) ** 2 - gamma * h / g)
+        dg, dh = -g * (df + f / s) / (f - s), g * (f - (f - s) * df)
+        return np.array([df, dg, dh, -(g * f * f / 2 + h / (gamma - 1)) * s, -g * s**3])
+
+    unknowns = np.array([2, (gamma + 1) ** 2 / (gamma - 1), 2, 0, 0]) / (gamma + 1)
+    ds = -1 / steps
+    for s in 1 + ds * np.arange(steps - 5):  # the centre is singular, and holds next to nothing
+        a = rates(s, unknowns)
+        b = rates(s + ds / 2, unknowns + ds / 2 * a)
+        c = rates(s + ds / 2, unknowns + ds / 2 * b)
+        unknowns = unknowns + ds / 6 * (a + 2 * b + 2 * c + rates(s + ds, unknowns + ds * c))
+    energy, moment = unknowns[3:]
+    return (np.pi / 2 * energy) ** -0.25, 2 * np.pi * (moment - 1 / 4)

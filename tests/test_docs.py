@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from program import BUILD, ROOT, call, flowinit, read_fields, sets, snapshots
+from reference import assert_close, sod_density_behind_the_fan
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -46,7 +47,7 @@ def test_the_h5py_lines_write_a_start_and_read_a_snapshot():
 
 
 @pytest.mark.install
-def test_the_library_example_runs():
+def test_the_library_example_prints_the_exact_density():
     Path("main.c").write_text(example("docs/library.md", "c"))
     call("cc", "main.c", f"-I{BUILD}/include", f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lflowinit")
-    assert 0.125 < float(call("./a.out").stdout) < 1
+    assert_close(float(call("./a.out").stdout), sod_density_behind_the_fan(5 / 3), 2e-4)

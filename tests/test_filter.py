@@ -57,13 +57,13 @@ def test_every_pass_count_has_the_bits_of_pass_after_pass(compute):
     state = random_state(250, 37)
     singly = prepared(compute | {"backend": "cpu"}, state, passes=1)
     for passes in range(1, 28):
-        chained = prepared(compute, state, passes=passes).filter()
-        assert_same(chained.fields(), singly.filter().fields())
+        blocked = prepared(compute, state, passes=passes).filter()
+        assert_same(blocked.fields(), singly.filter().fields())
 
 
 @pytest.mark.parametrize("width", [4, 104, 108, 232, 236, 488, 832])
 @pytest.mark.parametrize("stencil, side", [("neighbors", "periodic"), ("box", "outflow")])
-def test_chains_keep_their_bits_across_warps_and_tiles(compute, width, stencil, side):
+def test_temporal_blocking_keeps_its_bits_across_warps_and_tiles(compute, width, stencil, side):
     def result(where):
         keys = {"passes": 18, "stencil": stencil}
         return prepared(where, state, side, side, **keys).filter().fields(CONSERVED)

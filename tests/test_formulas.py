@@ -52,7 +52,7 @@ def random_formula(random, depth):
     return form.format(*texts), SMOOTH[form](*values)
 
 
-def painted(compute, *regions, grid=GRID, constants=None, **initial):
+def initialized(compute, *regions, grid=GRID, constants=None, **initial):
     config = {
         "constants": constants or {},
         "grid": grid,
@@ -63,7 +63,7 @@ def painted(compute, *regions, grid=GRID, constants=None, **initial):
 
 def evaluated(backend, formula, **more):
     region = {"density": 1, "pressure": 1e9, "velocity_x": formula}
-    return painted({"backend": backend}, region, **more).get("velocity_x")
+    return initialized({"backend": backend}, region, **more).get("velocity_x")
 
 
 def test_random_expressions_agree_with_numpy(backend):
@@ -103,14 +103,14 @@ def test_constants_may_use_each_other_and_the_place(backend):
 
 
 def test_formulas_are_double_in_a_single_precision_run(backend):
-    run = painted(
+    run = initialized(
         {"backend": backend, "precision": "single"}, STILL | {"velocity_x": "x + 1e6 - 1e6"}
     )
     assert_close(run.get("velocity_x"), X, EPSILON["single"])
 
 
-def test_regions_are_painted_in_order_and_set_only_what_they_name(compute):
-    run = painted(
+def test_regions_apply_in_order_and_set_only_what_they_name(compute):
+    run = initialized(
         compute,
         {"where": "x > 0", "density": 2, "velocity_y": "x * y"},
         {"where": "x > 1 && y > 0.7", "density": 3, "pressure": "1 + y"},
@@ -126,7 +126,7 @@ def test_regions_are_painted_in_order_and_set_only_what_they_name(compute):
 def test_samples_average_the_conserved_variables(compute):
     grid = {"nx": 21, "ny": 13, "y": [0, 1]}
     inside = {"where": "hypot(x, y) < 0.7", "density": 3, "velocity_x": "y"}
-    run = painted(compute, STILL, inside, grid=grid, samples=5)
+    run = initialized(compute, STILL, inside, grid=grid, samples=5)
     x, y = centres(105, 65)
     within = np.hypot(x, y) < 0.7
     fine = conserved(np.stack([1 + 2 * within, within * y, 0 * x, 1 + 0 * x]))
@@ -134,14 +134,24 @@ def test_samples_average_the_conserved_variables(compute):
     assert_close(run.fields(CONSERVED), expected, 16 * EPSILON[compute["precision"]])
 
 
-def test_random_is_uniform_and_fixed_by_seed_cell_and_call(backend):
-    def drawn(backend, seed):
-        region = STILL | {"velocity_x": "random()", "velocity_y": "random()"}
-        run = painted({"backend": backend}, region, grid={"nx": 600, "ny": 100}, seed=seed)
-        return run.fields(PRIMITIVE[1:3])
+def drawn(backend, seed, threads=1):
+    region = STILL | {"velocity_x": "random()", "velocity_y": "random()"}
+    compute = {"backend": backend, "threads": threads}
+    run = initialized(compute, region, grid={"nx": 600, "ny": 100}, seed=seed)
+    return run.fields(PRIMITIVE[1:3])
 
+
+@pytest.mark.gpu
+def test_the_gpu_draws_the_cpus_random_numbers():
+    assert_same(drawn("cuda", 1), drawn("cpu", 1))
+
+
+def test_the_thread_count_changes_no_random_number():
+    assert_same(drawn("cpu", 1, threads=3), drawn("cpu", 1))
+
+
+def test_random_is_uniform_and_differs_by_seed_cell_and_call(backend):
     u, v = values = drawn(backend, 1)
-    assert_same(values, drawn("cpu", 1))
     assert 0 <= values.min() <= values.max() < 1
     assert_close(np.histogram(u, 10, (0, 1))[0] / u.size, 0.1, 0.005)
     others = [v, np.roll(u, 1, 0), np.roll(u, 1, 1), drawn(backend, 2)[0]]
@@ -160,11 +170,11 @@ def test_random_is_uniform_and_fixed_by_seed_cell_and_call(backend):
 )
 def test_a_bad_cell_names_its_region_value_and_place(compute, samples, region, words):
     with pytest.raises(Failure) as error:
-        painted(compute, STILL, region, grid={"nx": 4, "ny": 3, "x": [0, 4]}, samples=samples)
+        initialized(compute, STILL, region, grid={"nx": 4, "ny": 3, "x": [0, 4]}, samples=samples)
     assert error.value.status == BAD_INPUT
     assert all(word in error.value.message for word in words), error.value.message
 
 
 def test_a_cell_that_no_region_covers_is_an_error(backend):
     with pytest.raises(Failure, match="no region of initial.regions gives a density at"):
-        painted({"backend": backend}, STILL | {"where": "x < 1"})
+        initialized({"backend": backend}, STILL | {"where": "x < 1"})

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from library import Run
-from program import CONSERVED, ROOT, flowinit
-from reference import assert_close, assert_same, centres, transposed
-
-NAMES = sorted(path.name for path in (ROOT / "configs").glob("*.cfg"))
+from program import CONSERVED, flowinit
+from reference import assert_close, assert_same, centres, sedov_constants, transposed
+from regression import NAMES, measured, recorded
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -17,6 +16,15 @@ def test_each_runs_and_draws_a_picture(backend, name):
     run = Run(name, solver={"max_steps": 3}, compute={"backend": backend}).execute()
     assert run.summary()["steps"] == 3 and np.isfinite(run.fields()).all()
     assert list(Path("out").glob("*_000001.png"))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_ends_at_its_recorded_values(backend, name):
+    """The tolerance is for maths libraries, whose last bits differ."""
+    nx, ny, steps, *norms = recorded()[name]
+    steps_now, *norms_now = measured(name, nx, ny, compute={"backend": backend})
+    assert steps_now == steps
+    assert_close(norms_now, norms, 1e-11 * max(norms))
 
 
 def test_list_describes_each():
@@ -69,5 +77,9 @@ def test_the_sedov_shock_has_the_similarity_solutions_radius(backend):
     density = run.advance(0.1).get("density")
     assert_same(density, density[::-1].T)
     radius = np.hypot(*centres(160, 160, (-0.5, 0.5), (-0.5, 0.5)))
-    # For gamma = 1.4 in two dimensions, the radius is within 1% of (E t^2 / density)^(1/4).
-    assert_close(radius[density > 0.9 * density.max()].mean(), (energy * 0.1**2) ** 0.25, 2 / 160)
+    constant, moment = sedov_constants(1.4)
+    assert_close(constant, 1.004, 1e-4)
+    exact = constant * (energy * 0.1**2) ** 0.25
+    # The shock is smeared over cells, but the mass that it has moved outward tells its radius.
+    assert_close((((density - 1) * radius**2).mean() / moment) ** 0.25, exact, 0.5 / 160)
+    assert_close(radius[density > 0.9 * density.max()].mean(), exact, 1 / 160)

@@ -50,12 +50,20 @@ def test_right_angles_are_exact(backend, angle, axis, sign):
     assert_same(run.initialize().get("density"), np.where(sign * place < 0, 1, 0.125))
 
 
-@pytest.mark.parametrize("tile", [None, [4, 1], [36, 7], [256, 64], [2048, 3]])
-def test_back_end_and_tile_change_no_bit(compute, tile):
+def oblique_tube(compute):
     config = {"grid": {"nx": 301, "ny": 70}, "initial": {"shock_tube": TUBE | {"angle": 70}}}
-    expected = Run(config, compute=compute | {"backend": "cpu"}).initialize().fields()
-    tiles = {"tiles": {"init": tile}} if tile else {}
-    assert_same(Run(config, compute=compute | tiles).initialize().fields(), expected)
+    return Run(config, compute=compute).initialize().fields()
+
+
+@pytest.mark.gpu
+def test_the_gpu_has_the_cpus_bits(precision):
+    on_gpu, on_cpu = (oblique_tube({"backend": b, "precision": precision}) for b in ("cuda", "cpu"))
+    assert_same(on_gpu, on_cpu)
+
+
+@pytest.mark.parametrize("tile", [[4, 1], [36, 7], [256, 64], [2048, 3]])
+def test_the_tile_changes_no_bit(compute, tile):
+    assert_same(oblique_tube(compute | {"tiles": {"init": tile}}), oblique_tube(compute))
 
 
 def test_fields_are_eight_pitched_planes(compute):

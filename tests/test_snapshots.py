@@ -1,5 +1,6 @@
 """The snapshot format, the index, and when snapshots fall."""
 
+import re
 from pathlib import Path
 
 import h5py
@@ -8,6 +9,7 @@ import pytest
 
 from library import Run
 from program import (
+    BUILD,
     FIELDS,
     attribute,
     contents,
@@ -66,6 +68,17 @@ def test_a_background_snapshot_holds_the_state_of_its_own_time(compute):
     run = Run(FLOW, compute=compute).initialize()
     for path, time in zip(snapshots(), (0, 0.05, 0.1), strict=True):
         assert_same(list(read_fields(path).values()), run.advance(time).fields())
+
+
+def test_with_no_memory_for_a_copy_the_same_bytes_are_written_in_the_foreground():
+    """The fields take 41 MB. 79 MB holds them and the transfer buffers, but not two of them."""
+    large = sets("grid.nx=1000", "grid.ny=640", "solver.max_steps=1")
+    arguments = ["-c", write_config(FLOW), *large]
+    Path("meminfo").write_text("MemAvailable:   77000 kB\n")
+    short = {"LD_PRELOAD": BUILD / "libshort_memory.so", "MEMINFO": "meminfo"}
+    assert "s of waiting" in flowinit(*arguments).stdout
+    assert re.search(r"output .* GB/s", flowinit(*arguments, env=short).stdout)
+    assert len(snapshots()) == 2 and contents("out") == contents("out/previous")
 
 
 @pytest.mark.slow

@@ -48,6 +48,24 @@ def test_one_step_matches_numpy(compute, flux, limiter, x, y):
     assert_close(run.fields(CONSERVED), expected, 64 * EPSILON[compute["precision"]])
 
 
+@pytest.mark.parametrize("flux", FLUXES)
+@pytest.mark.parametrize("rough", ["density", "pressure"])
+def test_a_cell_whose_faces_would_not_be_positive_shows_its_own_state(compute, flux, rough):
+    """A cell of 1/4 between ones of 1/1024 and 1 has a face at 1/1024, which the flow drains."""
+    state = random_state(67, 35)
+    state[PRIMITIVE.index(rough)] = np.random.default_rng(1).choice([2**-10, 1 / 4, 1], (35, 67))
+    state[3] /= 32 if rough == "density" else 1  # or sound in the thin gas would shorten the step
+    dt = 0.02
+    run = prepared(compute, state, flux=flux).advance(dt)
+    assert (run.summary()["steps"], run.summary()["recoveries"]) == (1, 0)
+    arguments = (state, dt, dt, flux, "mc", "wall", "wall")
+    expected, tolerance = stepped(*arguments), 64 * EPSILON[compute["precision"]]
+    assert_close(run.fields(CONSERVED), expected, tolerance)
+    with np.errstate(invalid="ignore"):
+        unguarded = stepped(*arguments, fallback=False)
+    assert (~np.isclose(unguarded, expected, 0, 1e-4)).any(0).sum() > 20
+
+
 def test_time_step_sums_both_directions_and_the_first_is_halved(compute):
     state = np.reshape([1.4, 2, -3, 1], (4, 1, 1)) * np.ones((4, 5, 6))  # the sound speed is 1
     run = prepared(compute, state, "periodic", "periodic", (0.5, 2), max_steps=3, cfl=0.6).advance()
@@ -84,7 +102,7 @@ def test_hllc_keeps_a_contact_at_rest(compute):
 
 
 @pytest.mark.parametrize("nx, ny", [(1, 1), (2, 2), (1021, 3), (3, 70000)])
-def test_any_size_has_the_cpus_bits(compute, nx, ny):
+def test_any_size_in_small_tiles_has_the_bits_of_the_cpus_own_tile(compute, nx, ny):
     state, tiles = random_state(nx, ny), {"tiles": {"step": [28, 1]}}
     expected = prepared(compute | {"backend": "cpu"}, state, max_steps=3).advance().fields()
     assert_same(prepared(compute | tiles, state, max_steps=3).advance().fields(), expected)
@@ -120,22 +138,35 @@ HARD_CASES = {
 }
 
 
-@pytest.mark.parametrize("flux", FLUXES)
-@pytest.mark.parametrize("case", HARD_CASES)
-def test_hard_flows_stay_positive_and_conserve_between_walls(compute, flux, case):
+def hard_flow(compute, flux, case):
     left, right, end = HARD_CASES[case]
     config = {"grid": {"nx": 48, "ny": 40}, "initial": tube(left, right, angle=30)}
     config |= {"boundary": sides("wall", "wall"), "solver": {"flux": flux}}
-    run = Run(config, compute=compute).initialize().advance(end)
+    return Run(config, compute=compute).initialize().advance(end)
+
+
+@pytest.mark.parametrize("flux", FLUXES)
+@pytest.mark.parametrize("case", HARD_CASES)
+def test_hard_flows_stay_positive_and_conserve_between_walls(compute, flux, case):
+    run = hard_flow(compute, flux, case)
     assert (run.fields(["density", "pressure"]) > 0).all()
     totals = run.summary()["totals"]
     for name in ("mass", "energy"):
         ratio = totals["final"][name] / totals["initial"][name]
         assert_close(ratio, 1, 16 * EPSILON[compute["precision"]])
-    on_cpu = Run(config, compute=compute | {"backend": "cpu"}).initialize().advance(end)
-    assert_same(run.fields(), on_cpu.fields())
-    assert run.summary()["recoveries"] == on_cpu.summary()["recoveries"]
     assert run.summary()["recoveries"] > 0 or (case, flux) != ("mach_400", "hll")
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("flux", FLUXES)
+@pytest.mark.parametrize("case", HARD_CASES)
+def test_hard_flows_on_the_gpu_have_the_cpus_bits(precision, flux, case):
+    on_gpu, on_cpu = (
+        hard_flow({"backend": backend, "precision": precision}, flux, case)
+        for backend in ("cuda", "cpu")
+    )
+    assert_same(on_gpu.fields(), on_cpu.fields())
+    assert on_gpu.summary()["recoveries"] == on_cpu.summary()["recoveries"]
 
 
 def test_a_flow_past_saving_names_its_cell_and_leaves_the_last_good_state(backend):
