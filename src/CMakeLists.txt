@@ -2,8 +2,11 @@
 add_library(flowinit_core STATIC
   advance.c create.c device.c diagnose.c execute.c fields.c filter.c initialize.c progress.c
   base/report.c resources.c state.c
-  config/clean.c config/complaints.c config/formula.c config/keys.c config/merge.c config/pool.c
-  config/print.c config/print_json.c config/resolve.c config/values.c
+  base/pool.c config/brackets.c config/config.c config/diagnostics.c config/formula.c config/keys.c
+  config/literals.c config/merge.c config/override.c config/print.c config/print_json.c
+  config/reader.c config/repairs.c config/resolve.c config/sections.c config/settings.c
+  config/source_file.c config/suggestions.c config/syntax_error.c config/unknown_keys.c
+  config/values.c
   exact/errors.c exact/riemann.c exact/tube.c
   output/earlier.c output/files.c output/hdf5_watch.c output/header.c output/images.c
   output/import.c output/index.c output/lock.c output/picture.c output/snapshot.c output/summary.c

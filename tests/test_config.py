@@ -1,13 +1,14 @@
 """Configs as people type them: each gives the clean file's result, or an error at its line."""
 
+import json
 from pathlib import Path
 
 import pytest
 
-from program import contents, flowinit, refusal, sets, write_config
+from program import ROOT, call, contents, flowinit, refusal, sets, write_config
 
 CLEAN = """\
-# A shear layer beside a wall.
+# A shear flow beside a wall.
 grid = { nx = 20; ny = 10; x = [-1.0, 1.0]; };
 gas = { gamma = 1.25; };
 initial = {
@@ -56,6 +57,10 @@ SAME = {
     "bare point and plus": edited("0.01", "+.01"),
     "mixed array": edited("[-1.0, 1.0]", "[-1, 1.0]"),
     "list for an array": edited("[-1.0, 1.0]", "(-1, 1)"),
+    "d exponent": edited("0.01", "1d-2"),
+    "L suffix": edited("nx = 20", "nx = 20L"),
+    "typographic minus": edited("-1.0", "\u22121.0"),
+    "stray semicolons": ";" + edited(";", ";;"),
     "letter case": edited('flux = "hll"', 'FLUX = "Hll"').replace("grid", "Grid"),
 }
 
@@ -75,6 +80,16 @@ REFUSED = {  # old, new, line, cause
     "key in the wrong group": ("gamma = 1.25", "cfl = 0.5", 3, "solver.cfl"),
     "misspelt word": ('"wall"', '"wal"', 7, "wall"),
     "twice": ("nx = 20;", "nx = 20; NX = 20;", 2, "twice"),
+    "twice, spelt alike": ("nx = 20;", "nx = 20; nx = 20;", 2, "nx is given twice"),
+    "missing =": ("gamma =", "gamma", 3, "expected = after gamma"),
+    "semicolon before =": ("gamma =", "gamma; =", 3, "expected = after gamma"),
+    "missing value": ("1.25", "", 3, "value is missing"),
+    "dotted key": ("gas = { gamma = 1.25; }", "gas.gamma = 1.25", 3, "dotted key"),
+    "digit first in a key": ("gas =", "constants = { 2a = 1; }; gas =", 3, "2a is no key"),
+    "star in a key": ("gas =", "constants = { a*b = 1; }; gas =", 3, "a*b is no key"),
+    "unclosed brace": ("1.25; };", "1.25;", 3, "never closed"),
+    "wrong bracket": ("1.0];", "1.0);", 2, "expected the ]"),
+    "unquoted formula": ("1.25", "5 / 4", 3, "double quotes"),
     "decimal comma": ("1.25", "1,25", 3, "decimal"),
     "decimal commas in an array": ("[-1.0, 1.0]", "[-1,0, 1,0]", 2, "decimal"),
     "lone point": ("1.25", ".", 3, "not a number"),
@@ -172,6 +187,59 @@ def test_include_is_relative_to_the_including_file():
     assert resolved("-c", "study/flow.cfg") == resolved("-c", saved(CLEAN))
     saved("\ngas = { gama = 1; };", "study/parts/gas.cfg")
     assert "parts/gas.cfg:2:" in refusal("-c", "study/flow.cfg")
+
+
+def test_the_resolved_config_as_json():
+    keys = sets('constants.a="2 * x"', "exact.density=a", "compute.tiles.step=32,4", 'name=a"b')
+    text = flowinit("--check", "--json", "-c", saved(CLEAN), *keys).stdout
+    assert text == flowinit("--print-config", "-c", "flow.cfg", *keys).stdout
+    config = json.loads(text)
+    assert config["name"] == 'a"b' and config["constants"] == {"a": "2 * x"}
+    assert config["grid"] == {"nx": 20, "ny": 10, "x": [-1, 1], "y": [0, 1]}
+    assert config["initial"]["regions"] == [{"density": 3, "velocity_x": "tanh(y)", "pressure": 1}]
+    assert config["solver"] == {"end_time": 0.01, "cfl": 0.8, "flux": "hll", "limiter": "mc"}
+    assert config["boundary"]["top"] == "wall" and config["compute"]["tiles"] == {"step": [32, 4]}
+    assert config["output"]["fields"] == ["density", "pressure"]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.cfg")), ids=lambda p: p.stem)
+def test_the_json_holds_the_whole_config(path):
+    write_config(json.loads(flowinit("--print-config", "-c", path).stdout))
+    assert resolved("-c", "flow.cfg") == resolved("-c", path)
+
+
+def test_print_config_needs_a_right_config_but_no_input_file():
+    gone = ["-c", saved(CLEAN), "-s", "initial.file=/gone.h5"]
+    assert json.loads(flowinit("--print-config", *gone).stdout)["initial"]["file"] == "/gone.h5"
+    assert "gone.h5" in refusal("--check", "--json", *gone)
+    assert "did you mean gamma" in refusal("--print-config", *gone, "-s", "gas.gama=2")
+
+
+READ_GAMMA = """\
+#include "config/config.h"
+int main(void) {
+  static report problems;
+  config c;
+  const flowinit_source text = {FLOWINIT_TEXT, "grid = { nx = 4; ny = 4; }; added_299 = 7;"};
+  const bool good = read_config(&c, NULL, &text, 1, &problems);
+  printf("%g%s", c.gamma, problems.message);
+  free_config(&c);
+  return !good;
+}
+"""
+
+
+def test_the_table_of_keys_can_grow():
+    table, end = (ROOT / "src/config/keys.c").read_text().rsplit("{0}};", 1)
+    added = "".join(f'{{"added_{n}", KEY_REAL, AT(gamma), "", "2", ANY}},' for n in range(300))
+    sources = [saved(table + added + "{0}};" + end, "keys.c"), saved(READ_GAMMA, "main.c")]
+    sources += [path for path in (ROOT / "src/config").glob("*.c") if path.name != "keys.c"]
+    sources += [ROOT / "src/base/pool.c", ROOT / "src/base/report.c"]
+    flags = ["-D_GNU_SOURCE", "-fsanitize=address", f"-iquote{ROOT}/src/config"]
+    flags += [f"-I{ROOT}/src", f"-I{ROOT}/kernels", "-lm"]
+    flags += call("pkg-config", "--cflags", "--libs", "libconfig", "jansson").stdout.split()
+    call("cc", *sources, *flags)
+    assert call("./a.out").stdout == "7"
 
 
 PAST_LIMITS = {

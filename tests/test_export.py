@@ -14,6 +14,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from program import BUILD, environment
+
 TOOL = Path(__file__).parents[1] / "tools" / "flowinit_export.py"
 GAMMA = 5 / 3
 CONSERVED = ("density", "momentum_x", "momentum_y", "total_energy")
@@ -33,28 +35,15 @@ FIELDS = {
 EXPECTED = np.stack([DENSITY, DENSITY * U, DENSITY * V, 0 * U, FIELDS["total_energy"]])
 
 CONFIG = """\
-initial = {{
-  shock_tube = {{
-    left = {{
-      density = 1.0;
-    }};
-  }};
-}};
-boundary = {{
-  left = "outflow";
-  right = {right};
-  bottom = "periodic";
-  top = "periodic";
-}};
-solver = {{
-  end_time = 0.90000000000000002;
-}};
+grid = {{ nx = 12; ny = 5; }};
+initial = {{ file = "/a/file/that/is/gone.h5"; }};
+boundary = {{ right = {right}; bottom = "periodic"; top = "periodic"; }};
+solver = {{ end_time = "9 / 10"; }};
 """
 
 
 def segments(*groups: list[str]) -> str:
-    bodies = ("".join(f"      {line};\n" for line in group) for group in groups)
-    return "(\n" + ",\n".join(f"    {{\n{body}    }}" for body in bodies) + "\n  )"
+    return "(" + ", ".join("{" + "; ".join(group) + "}" for group in groups) + ")"
 
 
 def snapshot(
@@ -73,8 +62,10 @@ def snapshot(
 
 
 def run(code: str, path: Path, *options: str) -> subprocess.CompletedProcess[str]:
-    command = [sys.executable, str(TOOL), code, str(path), *options]
-    return subprocess.run(command, cwd=path.parent, capture_output=True, text=True, check=False)
+    command = [sys.executable, str(TOOL), code, str(path), f"--program={BUILD}/flowinit", *options]
+    return subprocess.run(
+        command, cwd=path.parent, capture_output=True, text=True, env=environment()
+    )
 
 
 def export(code: str, path: Path, *options: str) -> Path:
@@ -152,7 +143,7 @@ def test_any_sufficient_fields(
     "right",
     [
         segments(['type = "wall"']),
-        segments(['where = "y < 1"', "density = 8.0"], ['type = "wall"']),
+        segments(['where = "y < 1"', "density = 8", "pressure = 1"], ['type = "wall"']),
         segments(['type = "wall"'], ['where = "y < 1"', 'type = "wall"']),
     ],
 )
@@ -164,14 +155,18 @@ def test_segments_that_amount_to_a_wall(tmp_path: Path, right: str) -> None:
     "right",
     [
         '"periodic"',
-        "{\n    density = 8.0;\n  }",
+        "{ density = 8; pressure = 1; }",
         segments(['where = "y < 1"', 'type = "wall"']),
-        segments(['type = "wall"'], ['where = "y < 1"', "density = 8.0"]),
+        segments(['type = "wall"'], ['where = "y < 1"', "density = 8", "pressure = 1"]),
         segments(['type = "wall"'], ['where = "y < 1"', 'type = "outflow"']),
     ],
 )
 def test_sides_that_cannot_be_expressed(tmp_path: Path, right: str) -> None:
     assert_refused(snapshot(tmp_path, right=right), "boundary.right")
+
+
+def test_a_program_that_is_missing(tmp_path: Path) -> None:
+    assert_refused(snapshot(tmp_path), "name it with --program", "--program", "./absent")
 
 
 def test_end_time_option(tmp_path: Path) -> None:

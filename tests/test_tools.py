@@ -78,7 +78,7 @@ def test_convergence_needs_an_exact_solution():
 
 def test_a_real_snapshot_exports():
     summary("-c", "kelvin_helmholtz.cfg", *sets("grid.nx=12", "grid.ny=8", "solver.end_time=0"))
-    tool("export", "athena", snapshots()[0], "-o", "athena")
+    tool("export", "athena", snapshots()[0], "-o", "athena", "--program", BUILD / "flowinit")
     fields = read_fields(snapshots()[0])
     with h5py.File("athena/initial.h5") as file:
         assert_same(file["cons"][[0, 1, 2, 4], 0, 0], [fields[name] for name in CONSERVED])

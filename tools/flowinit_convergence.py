@@ -8,7 +8,6 @@ flowinit. The runs write to a temporary folder.
 import argparse
 import json
 import math
-import re
 import shutil
 import subprocess
 import sys
@@ -28,13 +27,11 @@ def output_of(command: list[str]) -> str:
 
 
 def measure(command: list[str], sizes: list[int]) -> Errors:
-    resolved = output_of([*command, "--check"])
-    grid = re.split(r"^grid = \{", resolved, flags=re.M)[1]
-    shape = dict(re.findall(r"^  (nx|ny|y) = (.*);", grid.split("\n};")[0], re.M))
-    nx, ny = int(shape["nx"]), int(shape["ny"])
+    grid = json.loads(output_of([*command, "--print-config"]))["grid"]
+    nx, ny = grid["nx"], grid["ny"]
     errors = {}
     for size in sizes:
-        keys = {"grid.y": shape["y"], "output.images": "[]", "output.fields": "density"}
+        keys = {"grid.y": json.dumps(grid["y"]), "output.images": "[]", "output.fields": "density"}
         for key, cells in (("grid.nx", nx), ("grid.ny", ny)):
             keys[key] = str(1 if cells == 1 else max(1, round(cells * size / max(nx, ny))))
         overrides = [f"--set={key}={value}" for key, value in keys.items()]

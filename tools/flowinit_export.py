@@ -4,11 +4,14 @@
 from __future__ import annotations
 
 import argparse
+import json
 import math
-import re
+import shutil
+import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import h5py
 import numpy as np
@@ -32,23 +35,30 @@ class Problem:
     end_time: float
 
 
-def setting(config: str, group: str, key: str) -> str:
-    """The text of one value. The resolved config's fixed indentation shows where it ends."""
-    body = re.search(rf"^{group} = \{{\n(.*?)^\}};", config, re.M | re.S)
-    value = body and re.search(rf"^  {key} = ([({{]\n.*?^  [)}}]|[^\n]*);", body[1], re.M | re.S)
-    if not value:
-        raise ValueError(f"its config has no {group}.{key}")
-    return value[1]
+def resolved_config(text: bytes, program: str) -> Any:
+    command = [program, "--print-config", "-c", "/dev/stdin"]
+    try:
+        done = subprocess.run(command, input=text, capture_output=True)
+    except OSError as error:
+        raise ValueError(
+            f"cannot run {program}: {error.strerror}; name it with --program"
+        ) from None
+    if done.returncode != 0:
+        cause = done.stderr.decode(errors="replace").partition("\n")[0]
+        raise ValueError(
+            f"its config is refused: {cause.replace('flowinit: /dev/stdin:', 'line ')}"
+        )
+    return json.loads(done.stdout)
 
 
-def side_type(config: str, side: str) -> str:
-    text = setting(config, "boundary", side)
-    types = {text.strip('"')}
-    for segment in re.findall(r"\{\n(.*?)^ *\}", text, re.M | re.S):
-        keys = dict(re.findall(r"^ *(\w+) = (.*);", segment, re.M))
-        if "where" not in keys:  # it paints over all that came before
+def side_type(side: str, given: str | list[dict[str, Any]]) -> str:
+    if isinstance(given, str):
+        return given
+    types = {"outflow"}  # where no segment applies
+    for segment in given:
+        if "where" not in segment:  # it replaces all that came before
             types.clear()
-        types.add(keys.get("type", "").strip('"'))
+        types.add(segment.get("type", "state"))
     if len(types) > 1 or not types <= CHOLLA_SIDES.keys():
         raise ValueError(
             f"boundary.{side} has a given state or mixed segments; "
@@ -80,7 +90,7 @@ def read_conserved(file: h5py.File, shape: tuple[int, int], gamma: float) -> lis
     return [density, *momenta, np.zeros(shape), energy]
 
 
-def read_problem(path: Path, end_time: float | None) -> Problem:
+def read_problem(path: Path, end_time: float | None, program: str) -> Problem:
     if not path.is_file():
         raise ValueError("no such file")
     if not h5py.is_hdf5(path):
@@ -90,18 +100,15 @@ def read_problem(path: Path, end_time: float | None) -> Problem:
             raise ValueError("not a flowinit snapshot")
         if (version := file.attrs["format_version"]) != 1:
             raise ValueError(f"format version {version}; this tool reads version 1")
-        config = file["config"][()].decode()
-        sides = {side: side_type(config, side) for side in SIDES}
-        for low, high in (SIDES[:2], SIDES[2:]):
-            if (sides[low] == "periodic") != (sides[high] == "periodic"):
-                raise ValueError(f"only one of boundary.{low} and boundary.{high} is periodic")
+        config = resolved_config(file["config"][()], program)
+        sides = {side: side_type(side, config["boundary"][side]) for side in SIDES}
         x_edges, y_edges = file["x_edges"][()].tolist(), file["y_edges"][()].tolist()
         nx, ny = len(x_edges) - 1, len(y_edges) - 1
         if nx < 4 or 1 < ny < 4:
             raise ValueError(f"the grid is {nx}x{ny}; export needs nx >= 4, and ny = 1 or ny >= 4")
         gamma, time = float(file.attrs["gamma"]), float(file.attrs["time"])
         if end_time is None:
-            end_time = max(time, float(setting(config, "solver", "end_time")))
+            end_time = max(time, config["solver"]["end_time"])
         elif not time <= end_time < math.inf:
             raise ValueError(f"--end-time must be finite and not before the snapshot's {time}")
         conserved = read_conserved(file, (ny, nx), gamma)
@@ -184,16 +191,19 @@ def write_athena(problem: Problem, directory: Path) -> str:
 
 
 def main() -> None:
+    here = Path(__file__).resolve().parent
+    found = shutil.which("flowinit", path=f"{here}:{here.parent / 'build'}") or "flowinit"
     writers = {"cholla": write_cholla, "athena": write_athena}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("code", choices=writers, help="the program to write for")
     parser.add_argument("snapshot", type=Path, help="a .vtkhdf file written by flowinit")
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="default: SNAPSHOT_CODE")
     parser.add_argument("--end-time", type=float, metavar="T", help="default: solver.end_time")
+    parser.add_argument("--program", default=found, help="default: %(default)s")
     args = parser.parse_args()
     directory = args.output or Path(f"{args.snapshot.stem}_{args.code}")
     try:
-        problem = read_problem(args.snapshot, args.end_time)
+        problem = read_problem(args.snapshot, args.end_time, args.program)
     except (OSError, KeyError, ValueError) as error:
         parser.exit(2, f"{parser.prog}: {args.snapshot}: {error}\n")
     try:

@@ -1,4 +1,4 @@
-// Shows progress as a bar on a terminal and as lines in a log, and rotates signals into requests.
+// Shows progress as a bar on a terminal and as lines in a log, and turns signals into requests.
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>

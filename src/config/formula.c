@@ -1,20 +1,19 @@
-// Compiles a formula by recursive descent, for the machine of physics/formula.h.
+#include "formula.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "input_limits.h"
 #include "physics/formula.h"
-#include "reader.h"
 
 typedef struct {
-  reader *reader;
-  const origin *origin;
+  formula_compiler *compiler;
   const char *path, *text, *at;
   formula_scope scope;
   int random_calls;
   bool failed;
-
-  // Apart from the reader's code, which a constant's first use may add to.
+  formula_error error;
   instruction *code;
   int length;
 } parser;
@@ -45,7 +44,7 @@ static const symbol operators[] = {{"||", OP_OR, 1},
                                    {"-", OP_SUBTRACT, 5},
                                    {"*", OP_MULTIPLY, 6},
                                    {"/", OP_DIVIDE, 6}};
-static const char *const variables[] = {"x", "y", "t", "pi", "gamma", "dx", "dy"};
+static const char *const variables[] = {"x", "y", "t", "pi"};
 
 static const symbol *find_function(const char *name) {
   for (int n = 0; n < LENGTH_OF(functions); n++)
@@ -54,23 +53,16 @@ static const symbol *find_function(const char *name) {
   return NULL;
 }
 
-bool is_reserved_name(const char *name) {
+bool is_built_in_name(const char *name) {
   for (int n = 0; n < LENGTH_OF(variables); n++)
     if (strcmp(variables[n], name) == 0)
       return true;
   return find_function(name) != NULL;
 }
 
-// Shows the part of the formula round `where`, with a caret.
 static void reject(parser *p, const char *where, const char *cause) {
-  enum { CONTEXT = 50 };
-  const char *start = where - p->text > CONTEXT ? where - CONTEXT : p->text;
-  if (!p->failed) {
-    complain(p->reader, p->origin, "%s: %s", p->path, cause);
-    if (p->reader->complaints <= MAX_COMPLAINTS)
-      elaborate(p->reader->report, "\n         %.*s\n         %*s^", 2 * CONTEXT, start,
-                (int)(where - start), "");
-  }
+  if (!p->failed)
+    p->error = (formula_error){cause, where};
   p->failed = true;
 }
 
@@ -92,7 +84,7 @@ static void reject_unexpected(parser *p, const char *expected) {
          : *at == '|' || !strncmp(at, "or ", 3)  ? "\"or\" is written ||"
          : *at == '*' && at > p->text && at[-1] == '*'
              ? "a power is written ^"
-             : pool_format(p->reader, "expected %s", expected));
+             : pool_format(p->compiler->pool, "expected %s", expected));
 }
 
 static void emit(parser *p, instruction next) {
@@ -100,7 +92,7 @@ static void emit(parser *p, instruction next) {
     reject(p, p->at, "with its constants put in, it is past the limit of 10000 operations");
   if (p->failed)
     return;
-  p->code = pool_grow(p->reader, p->code, (size_t)p->length, sizeof *p->code);
+  p->code = pool_grow(p->compiler->pool, p->code, (size_t)p->length, sizeof *p->code);
   p->code[p->length++] = next;
 }
 
@@ -173,71 +165,60 @@ static void parse_call(parser *p, const symbol *function, const char *name) {
   const bool takes_more = function->op == OP_MIN || function->op == OP_MAX;
   if (count != function->rank && !(takes_more && count > 2))
     reject(p, name,
-           pool_format(p->reader, "%s takes %d argument%s, not %d", function->text, function->rank,
-                       function->rank == 1 ? "" : "s", count));
+           pool_format(p->compiler->pool, "%s takes %d argument%s, not %d", function->text,
+                       function->rank, function->rank == 1 ? "" : "s", count));
   if (function->rank == 1)
     apply_unary(p, function->op, start);
   if (function->rank == 0)
     load(p, OPERAND_RANDOM, random_call_id(p));
 }
 
-static bool is_ready(parser *p, reading_state state, const char *where) {
-  if (state == BEING_READ)
-    reject(p, where, "this depends on the very value that it helps to define");
-  p->failed |= state != READ_WELL; // a bad one has been complained of
-  return !p->failed;
+static void reject_unknown(parser *p, const char *name, const char *where) {
+  suggestion nearest = {.typed = strcmp(name, "ln") == 0 ? "log" : name};
+  if (accept(p, "(")) {
+    for (int n = 0; n < LENGTH_OF(functions); n++)
+      consider(&nearest, functions[n].text);
+  } else {
+    p->compiler->suggest(p->compiler->owner, &nearest);
+    for (int n = 0; n < LENGTH_OF(variables); n++)
+      consider(&nearest, variables[n]);
+  }
+  memory_pool *pool = p->compiler->pool;
+  reject(p, where, pool_format(pool, "unknown name %.60s%s", name, did_you_mean(pool, &nearest)));
 }
 
-static bool parse_variable(parser *p, const char *name, const char *where) {
-  reader *r = p->reader;
-  const config *c = r->config;
-  if (strlen(name) == 1 && strchr("xyt", *name)) {
-    load(p, *name == 'x' ? OPERAND_X : *name == 'y' ? OPERAND_Y : OPERAND_T, 0);
-  } else if (strcmp(name, "pi") == 0) {
-    load(p, OPERAND_CONSTANT, M_PI);
-  } else if (strcmp(name, "gamma") == 0) {
-    if (is_ready(p, read_section(r, "gas"), where))
-      load(p, OPERAND_CONSTANT, c->gamma);
-  } else if (strcmp(name, "dx") == 0 || strcmp(name, "dy") == 0) {
-    if (is_ready(p, read_section(r, "grid"), where))
-      load(p, OPERAND_CONSTANT, name[1] == 'x' ? c->mesh.dx : c->mesh.dy);
-  } else {
-    int index = 0;
-    while (index < c->constant_count && strcmp(c->constants[index].name, name) != 0)
-      index++;
-    if (index == c->constant_count)
-      return false;
-    r->constants[index].used = true;
-    if (is_ready(p, read_constant(r, index), where))
-      for (int n = 0; n < c->constants[index].value.code.count; n++)
-        emit(p, r->code[c->constants[index].value.code.first + n]);
+static void put_in_definition(parser *p, const char *name, const char *where) {
+  formula_code value;
+  switch (p->compiler->look_up(p->compiler->owner, name, &value)) {
+  case NAME_FOUND:
+    for (int n = 0; n < value.length; n++)
+      emit(p, value.code[n]);
+    break;
+  case NAME_UNKNOWN: reject_unknown(p, name, where); break;
+  case NAME_CIRCULAR:
+    reject(p, where, "this depends on the very value that it helps to define");
+    break;
+  case NAME_FAULTY: reject(p, where, NULL); break;
   }
-  return true;
 }
 
 static void parse_name(parser *p) {
   const char *where = p->at;
   while (isalnum((unsigned char)*p->at) || *p->at == '_')
     p->at++;
-  char *name = pool_format(p->reader, "%.*s", (int)(p->at - where), where);
+  char *name = pool_format(p->compiler->pool, "%.*s", (int)(p->at - where), where);
   for (char *c = name; *c; c++)
     *c = (char)tolower((unsigned char)*c);
   const int start = p->length;
   const symbol *function = find_function(name);
-  if (function) {
+  if (function)
     parse_call(p, function, where);
-  } else if (!parse_variable(p, name, where)) {
-    suggestion nearest = {.typed = strcmp(name, "ln") == 0 ? "log" : name};
-    const bool called = accept(p, "(");
-    for (int n = 0; n < LENGTH_OF(functions) && called; n++)
-      consider(&nearest, functions[n].text);
-    for (int n = 0; n < p->reader->config->constant_count && !called; n++)
-      consider(&nearest, p->reader->config->constants[n].name);
-    for (int n = 0; n < LENGTH_OF(variables) && !called; n++)
-      consider(&nearest, variables[n]);
-    reject(p, where,
-           pool_format(p->reader, "unknown name %.60s%s", name, did_you_mean(p->reader, &nearest)));
-  }
+  else if (strlen(name) == 1 && strchr("xyt", *name))
+    load(p, *name == 'x' ? OPERAND_X : *name == 'y' ? OPERAND_Y : OPERAND_T, 0);
+  else if (strcmp(name, "pi") == 0)
+    load(p, OPERAND_CONSTANT, M_PI);
+  else
+    put_in_definition(p, name, where);
   for (int n = start; n < p->length; n++) {
     const operand_kind operand = p->code[n].operand;
     if (operand == OPERAND_T && p->scope != OF_PLACE_AND_TIME)
@@ -267,11 +248,11 @@ static void parse_primary(parser *p) {
 
 // Calls `parse` unless that would go too deep, counting the constants that led here.
 static void descend(parser *p, void (*parse)(parser *)) {
-  if (++p->reader->nesting > MAX_FORMULA_NESTING)
+  if (++p->compiler->nesting > MAX_FORMULA_NESTING)
     reject(p, p->at, "it is nested past the limit of 100");
   if (!p->failed)
     parse(p);
-  p->reader->nesting--;
+  p->compiler->nesting--;
 }
 
 static void parse_unary(parser *p) {
@@ -332,9 +313,9 @@ static bool fits_stack(const parser *p) {
   return depth <= FORMULA_STACK;
 }
 
-bool compile_formula(reader *r, const origin *at, const char *path, const char *text,
-                     formula_scope scope, span *code) {
-  parser p = {.reader = r, .origin = at, .path = path, .text = text, .at = text, .scope = scope};
+bool compile_formula(formula_compiler *compiler, const char *path, const char *text,
+                     formula_scope scope, formula_code *result, formula_error *error) {
+  parser p = {.compiler = compiler, .path = path, .text = text, .at = text, .scope = scope};
   if (strlen(text) > MAX_FORMULA_LENGTH)
     reject(&p, text, "it is past the limit of 10000 characters");
   parse_conditional(&p);
@@ -342,14 +323,7 @@ bool compile_formula(reader *r, const origin *at, const char *path, const char *
     reject_unexpected(&p, "an operator, such as *, or the formula's end");
   if (!fits_stack(&p))
     reject(&p, text, "it is nested past the limit of 24 unfinished operations");
-  if (r->config->code_length + p.length > MAX_CODE_LENGTH)
-    reject(&p, text, "the formulas together are past the limit of 4 million operations");
-  if (p.failed)
-    return false;
-  *code = (span){r->config->code_length, p.length};
-  for (int n = 0; n < p.length; n++) {
-    r->code = pool_grow(r, r->code, (size_t)r->config->code_length, sizeof *r->code);
-    r->code[r->config->code_length++] = p.code[n];
-  }
-  return true;
+  *result = (formula_code){p.code, p.length};
+  *error = p.error;
+  return !p.failed;
 }

@@ -3,13 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *const image_names[] = {"density",    "momentum_x", "momentum_y", "total_energy",
-                                   "velocity_x", "velocity_y", "pressure",   "sound_speed",
-                                   "mach",       "vorticity",  "schlieren",  NULL};
-const char *const side_names[] = {"left", "right", "bottom", "top", NULL};
-const char *const precision_names[] = {"double", "single", NULL};
-const field primitive_fields[STATE_SIZE] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE};
-
 // clang-format off
 #define AT(member) offsetof(config, member)
 #define WORDS(...) .words = (const char *const[]){__VA_ARGS__, NULL}
@@ -37,7 +30,7 @@ static const key segment_keys[] = {
   {"type", KEY_WORD, offsetof(region, type), "For a segment that gives no state.",
    .otherwise = "a state", WORDS("outflow", "wall")},
   REGION_KEY("where", where, "The ghost cells that it covers.", "the whole side", true),
-  STATE_FORMULAS("that of the segments below", true),
+  STATE_FORMULAS("that of the earlier segments", true),
   {0}};
 
 #define SIDE(name, which, help)                                                                    \
@@ -70,9 +63,9 @@ const key config_keys[] = {
      "An HDF5 file to start from, relative to the config; in place of shock_tube.",
      .otherwise = "none"},
     {"regions", KEY_REGIONS, AT(initial.regions),
-     "Painted in order over the file or the shock tube, if one is given.", .otherwise = "none",
+     "Applied in order over the file or the shock tube, if one is given.", .otherwise = "none",
      MEMBERS(REGION_KEY("where", where, "The points that it covers.", "everywhere", false),
-             STATE_FORMULAS("what lies below", false))},
+             STATE_FORMULAS("the state so far", false))},
     {"samples", KEY_INTEGER, AT(initial.samples),
      "Each cell averages the conserved variables at samples x samples points.", "1",
      BETWEEN(1, 64)},
@@ -87,7 +80,7 @@ const key config_keys[] = {
      "Density, momenta and total energy; or density, velocity and pressure.", "conserved",
      WORDS("conserved", "primitive")})},
   {"boundary", KEY_GROUP, MEMBERS(
-    SIDE("left", LEFT, "The side at the least x. Segments are painted in order over outflow."),
+    SIDE("left", LEFT, "The side at the least x. Segments apply in order; the rest is outflow."),
     SIDE("right", RIGHT, "The side at the greatest x; as boundary.left."),
     SIDE("bottom", BOTTOM, "The side at the least y; as boundary.left."),
     SIDE("top", TOP, "The side at the greatest y; as boundary.left."))},
@@ -130,10 +123,12 @@ const key config_keys[] = {
     {"tiles", KEY_GROUP, MEMBERS(
       TILE("init", init_tile, "For the shock tube's init kernel."),
       TILE("filter", filter_tile, "For a single filter pass."),
-      TILE("filter_chain", blocked_filter_tile, "For several passes in one trip through memory."),
+      TILE("filter_chain", blocked_filter_tile, "For temporal blocking: several passes in one sweep."),
       TILE("step", step_tile, "For the Euler step."))})},
   {0}};
 // clang-format on
+
+const int section_count = LENGTH_OF(config_keys) - 1;
 
 const key *find_key(const key *members, const char *name) {
   for (const key *k = members; k && k->name; k++)
@@ -152,4 +147,27 @@ bool has_value(const config *c, const key *k, const void *value) {
   case KEY_TILE: return ((const tile *)value)->width > 0;
   default: return strcmp(k->name, "shock_tube") != 0 || c->initial.base == BASE_SHOCK_TUBE;
   }
+}
+
+void print_allowed(const key *k, FILE *out) {
+  static const char *const kinds[] = {[KEY_INTEGER] = "a whole number",
+                                      [KEY_REAL] = "a number",
+                                      [KEY_WORD] = "one of ",
+                                      [KEY_TEXT] = "text",
+                                      [KEY_FORMULA] = "a number or a formula of x, y",
+                                      [KEY_WORDS] = "a list of any of ",
+                                      [KEY_RANGE] = "[lower, upper], with upper above lower",
+                                      [KEY_TILE] = "[width, height] in whole cells",
+                                      [KEY_GROUP] = "a group in { }",
+                                      [KEY_CONSTANTS] = "a group of numbers and formulas",
+                                      [KEY_REGIONS] = "a list of groups, ( { }, { } )",
+                                      [KEY_SIDE] = "a state group, a list of segments, or one of "};
+  fprintf(out, "%s%s", kinds[k->kind], k->timed ? ", t" : "");
+  if (k->words)
+    print_words(k->words, ~0U, ", ", out);
+  if (k->kind > KEY_REAL || isinf(k->least))
+    return;
+  fprintf(out, " %s %.16g", k->above_least ? "above" : "from", k->least);
+  if (isfinite(k->most))
+    fprintf(out, " %s %.16g", k->above_least ? "and at most" : "to", k->most);
 }

@@ -2,7 +2,8 @@
 #ifndef FLOWINIT_KEYS_H
 #define FLOWINIT_KEYS_H
 
-#include "config.h"
+#include "literals.h"
+#include "settings.h"
 
 typedef enum {
   KEY_INTEGER,   // int64_t
@@ -34,6 +35,7 @@ typedef struct key {
 } key;
 
 extern const key config_keys[];
+extern const int section_count; // the keys at the top of that table
 
 const key *find_key(const key *members, const char *name);
 
@@ -42,9 +44,5 @@ bool has_value(const config *, const key *, const void *value);
 
 // Such as "a whole number from 1 to 64".
 void print_allowed(const key *, FILE *);
-
-// Values as a config spells them. A quoted text takes up to four times its length, plus three.
-short_text real_text(double);
-void quote_into(char *quoted, const char *text);
 
 #endif

@@ -1,31 +1,26 @@
-// Parses each source with libconfig, and lays it over those before it, key by key.
-#include <stdlib.h>
+#include "merge.h"
 
-#include "reader.h"
+#include <string.h>
 
-static origin *parsed_origin(const reader *r, size_t clean_line) {
-  return r->lines[clean_line < 1               ? 0
-                  : clean_line > r->line_count ? r->line_count - 1
-                                               : clean_line - 1];
-}
+#include "override.h"
+#include "repairs.h"
+#include "syntax_error.h"
 
-// libconfig takes only names that start with a letter.
-static bool is_usable_name(const char *name) { return *name >= 'a' && *name <= 'z'; }
-
-static void merge_members(reader *r, config_setting_t *into, const config_setting_t *from) {
+static void merge_members(merger *m, const repaired_text *text, config_setting_t *into,
+                          const config_setting_t *from) {
   for (int n = 0; n < config_setting_length(from); n++) {
     const config_setting_t *given = config_setting_get_elem(from, (unsigned)n);
     const int type = config_setting_type(given);
-    origin *at = parsed_origin(r, config_setting_source_line(given));
-    const char *name = config_setting_is_group(from) ? typed_name(given) : NULL;
-    if (name && !is_usable_name(name)) {
-      complain(r, at, "%.100s is no key: a name starts with a letter", name);
+    origin *at = token_on_line(text, config_setting_source_line(given))->origin;
+    const char *name = config_setting_is_group(from) ? key_name(m->diagnostics->pool, given) : NULL;
+    if (name && strchr(name, '*')) {
+      complain(m->diagnostics, at, "%.100s is no key: " NAME_RULE, name);
       continue;
     }
     config_setting_t *setting = name ? config_setting_get_member(into, name) : NULL;
-    if (setting && origin_of(setting)->source == r->source) {
-      complain(r, at, "%.100s is given twice; the first is at %s", name,
-               place_of(r, origin_of(setting)));
+    if (setting && origin_of(setting)->source == text->source) {
+      complain(m->diagnostics, at, "%.100s is given twice; the first is at %s", name,
+               place_of(m->diagnostics, origin_of(setting)));
       continue;
     }
     at->overrides |= setting != NULL && type != CONFIG_TYPE_GROUP;
@@ -35,7 +30,7 @@ static void merge_members(reader *r, config_setting_t *into, const config_settin
     }
     setting = setting ? setting : config_setting_add(into, name, type);
     if (!setting) {
-      complain(r, at, "libconfig refuses this setting");
+      complain(m->diagnostics, at, "libconfig refuses this setting");
       continue;
     }
     config_setting_set_hook(setting, at);
@@ -44,78 +39,48 @@ static void merge_members(reader *r, config_setting_t *into, const config_settin
     else if (type == CONFIG_TYPE_STRING)
       config_setting_set_string(setting, config_setting_get_string(given));
     else
-      merge_members(r, setting, given);
+      merge_members(m, text, setting, given);
   }
 }
 
-static void merge_clean_text(reader *r, bool is_fit) {
-  config_destroy(&r->parsed);
-  config_init(&r->parsed);
-  if (is_fit && !config_read_string(&r->parsed, r->clean_text))
-    is_fit = complain(r, parsed_origin(r, (size_t)config_error_line(&r->parsed)),
-                      "%s; look for a missing comma, = or quote", config_error_text(&r->parsed));
-  if (is_fit)
-    merge_members(r, config_root_setting(&r->merged), config_root_setting(&r->parsed));
-  r->incomplete |= !is_fit;
-  r->clean_length = r->line_count = 0;
-  r->source++;
+static void merge_source(merger *m, flowinit_source_kind kind, const char *label,
+                         const char *given) {
+  diagnostics *d = m->diagnostics;
+  repaired_text text = {
+      .diagnostics = d, .source = m->source_count++, .bytes_read = &m->bytes_read};
+  bool good = kind == FLOWINIT_FILE   ? repair_file(&text, given)
+              : kind == FLOWINIT_TEXT ? repair_string(&text, label, given)
+                                      : repair_override(&text, given);
+  config_destroy(&m->parsed);
+  config_init(&m->parsed);
+  // Where the repairs gave up, the cause may be a mistake in the text before.
+  if (!config_read_string(&m->parsed, joined_tokens(&text)) &&
+      (good || (size_t)config_error_line(&m->parsed) <= text.count))
+    good = explain_syntax_error(&text, &m->parsed);
+  if (good)
+    merge_members(m, &text, config_root_setting(&m->merged), config_root_setting(&m->parsed));
+  m->incomplete |= !good;
 }
 
-static void merge_sources(reader *r, const char *stored, const flowinit_source *sources,
-                          size_t count) {
+bool merge_sources(merger *m, const char *stored, const flowinit_source *sources, size_t count) {
   if (stored)
-    merge_clean_text(r, clean_string(r, "(the snapshot's config)", stored));
+    merge_source(m, FLOWINIT_TEXT, "(the snapshot's config)", stored);
   for (const flowinit_source *s = sources; s < sources + count; s++) {
-    if (s->kind == FLOWINIT_FILE) {
-      r->first_file = r->first_file ? r->first_file : s->text;
-      merge_clean_text(r, clean_file(r, s->text));
-    } else if (s->kind == FLOWINIT_TEXT) {
-      merge_clean_text(r, clean_string(r, "(config text)", s->text));
-    } else if (s->kind == FLOWINIT_OVERRIDE) {
-      merge_clean_text(r, clean_override(r, s->text));
-    }
+    if (s->kind == FLOWINIT_FILE && !m->first_file)
+      m->first_file = s->text;
+    if (s->kind == FLOWINIT_FILE || s->kind == FLOWINIT_TEXT || s->kind == FLOWINIT_OVERRIDE)
+      merge_source(m, s->kind, "(config text)", s->text);
   }
+  return !m->incomplete;
 }
 
-static void interpret_all(reader *r) {
-  read_all_values(r);
-  resolve_config(r);
-  r->config->is_resolved = is_clean(r->report);
+void open_merger(merger *m, diagnostics *d) {
+  *m = (merger){.diagnostics = d};
+  config_init(&m->parsed);
+  config_init(&m->merged);
 }
 
-static void interpret_output_names(reader *r) {
-  read_section(r, "name");
-  config_setting_t *directory = config_lookup(&r->merged, "output.directory");
-  const char *given = directory ? config_setting_get_string(directory) : NULL;
-  r->config->output.directory = given ? pool_format(r, "%s", given) : NULL;
-}
-
-static bool read_with(void (*interpret)(reader *), config *c, const char *stored,
-                      const flowinit_source *sources, size_t count, report *problems) {
-  *c = (config){0};
-  reader *r = allocate_or_fail(problems, 1, sizeof *r);
-  if (!r)
-    return false;
-  r->config = c;
-  r->report = problems;
-  config_init(&r->parsed);
-  config_init(&r->merged);
-  if (setjmp(r->out_of_memory) == 0) {
-    merge_sources(r, stored, sources, count);
-    if (!r->incomplete)
-      interpret(r);
-  }
-  config_destroy(&r->parsed);
-  config_destroy(&r->merged);
-  free(r);
-  return is_clean(problems);
-}
-
-bool read_config(config *c, const char *stored, const flowinit_source *sources, size_t count,
-                 report *problems) {
-  return read_with(interpret_all, c, stored, sources, count, problems);
-}
-
-bool read_output_names(config *c, const flowinit_source *sources, size_t count, report *problems) {
-  return read_with(interpret_output_names, c, NULL, sources, count, problems);
+void close_merger(merger *m) {
+  config_destroy(&m->parsed);
+  config_destroy(&m->merged);
 }

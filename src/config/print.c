@@ -1,36 +1,8 @@
-// The resolved config, and the reference of keys.
+#include "print.h"
+
 #include <limits.h>
-#include <math.h>
-#include <string.h>
 
 #include "keys.h"
-
-short_text real_text(double value) {
-  short_text result;
-  const int length = snprintf(result.text, sizeof result.text, "%.17g", value);
-  if (!strpbrk(result.text, ".e"))
-    memcpy(result.text + length, ".0", sizeof ".0");
-  return result;
-}
-
-void quote_into(char *quoted, const char *text) {
-  *quoted++ = '"';
-  for (; *text; text++) {
-    const bool is_control = (unsigned char)*text < ' ';
-    quoted += sprintf(quoted,
-                      is_control              ? "\\x%02x"
-                      : strchr("\"\\", *text) ? "\\%c"
-                                              : "%c",
-                      *text);
-  }
-  memcpy(quoted, "\"", sizeof "\"");
-}
-
-static void print_words(const char *const *words, unsigned mask, const char *between, FILE *out) {
-  for (int n = 0; words[n]; n++)
-    if (mask >> n & 1)
-      fprintf(out, "%s\"%s\"", mask & ((1U << n) - 1) ? between : "", words[n]);
-}
 
 static void print_group(const config *, const key *members, const char *base, int indent, FILE *);
 
@@ -99,29 +71,6 @@ static void print_group(const config *c, const key *members, const char *base, i
 
 void print_config(const config *c, FILE *out) {
   print_group(c, config_keys, (const char *)c, 0, out);
-}
-
-void print_allowed(const key *k, FILE *out) {
-  static const char *const kinds[] = {[KEY_INTEGER] = "a whole number",
-                                      [KEY_REAL] = "a number",
-                                      [KEY_WORD] = "one of ",
-                                      [KEY_TEXT] = "text",
-                                      [KEY_FORMULA] = "a number or a formula of x, y",
-                                      [KEY_WORDS] = "a list of any of ",
-                                      [KEY_RANGE] = "[lower, upper], with upper above lower",
-                                      [KEY_TILE] = "[width, height] in whole cells",
-                                      [KEY_GROUP] = "a group in { }",
-                                      [KEY_CONSTANTS] = "a group of numbers and formulas",
-                                      [KEY_REGIONS] = "a list of groups, ( { }, { } )",
-                                      [KEY_SIDE] = "a state group, a list of segments, or one of "};
-  fprintf(out, "%s%s", kinds[k->kind], k->timed ? ", t" : "");
-  if (k->words)
-    print_words(k->words, ~0U, ", ", out);
-  if (k->kind > KEY_REAL || isinf(k->least))
-    return;
-  fprintf(out, " %s %.16g", k->above_least ? "above" : "from", k->least);
-  if (isfinite(k->most))
-    fprintf(out, " %s %.16g", k->above_least ? "and at most" : "to", k->most);
 }
 
 static void print_keys(const key *members, const char *prefix, FILE *out) {

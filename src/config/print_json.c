@@ -1,4 +1,5 @@
-// The resolved config as JSON, for scripts. It has the keys and the nesting of a config file.
+#include "print_json.h"
+
 #include <jansson.h>
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
-// Defaults that depend on other keys, and checks across keys.
+#include "resolve.h"
+
 #include <float.h>
 #include <limits.h>
 #include <locale.h>
@@ -7,22 +8,22 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "reader.h"
+#include "source_file.h"
 
 enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
 
 static const origin *origin_at(reader *r, const char *path) {
-  return origin_of(config_lookup(&r->merged, path));
+  return origin_of(config_lookup(r->merged, path));
 }
 
 static bool was_read_well(reader *r, const char *section) {
-  return read_section(r, section) == READ_WELL;
+  return *state_of_section(r, section) == READ_WELL;
 }
 
 static bool cells_are_distinct(reader *r, const char *path, const double range[2], double size) {
   const double extent = fmax(fabs(range[0]), fabs(range[1]));
   return (extent < 1e100 && size > 1e-100 && size > 4 * DBL_EPSILON * extent) ||
-         complain(r, origin_at(r, path) ? origin_at(r, path) : origin_at(r, "grid"),
+         complain(r->diagnostics, origin_at(r, path) ? origin_at(r, path) : origin_at(r, "grid"),
                   "%s gives cells of size %g at %g, which double precision cannot work with", path,
                   size, extent);
 }
@@ -57,7 +58,7 @@ static void resolve_name(reader *r) {
   config *c = r->config;
   if (!c->name && r->first_file) {
     const char *base = basename(r->first_file), *dot = strrchr(base, '.');
-    c->name = pool_format(r, "%.*s", (int)(dot && dot > base ? dot - base : NAME_MAX), base);
+    c->name = pool_format(r->pool, "%.*s", (int)(dot && dot > base ? dot - base : NAME_MAX), base);
   }
   c->name = c->name ? c->name : "flowinit";
   const char *fault = strchr(c->name, '/')    ? "has a /; folders belong in output.directory"
@@ -69,7 +70,7 @@ static void resolve_name(reader *r) {
   for (const char *letter = c->name; *letter; letter++)
     fault = (unsigned char)*letter < ' ' ? "has a control character" : fault;
   if (fault)
-    complain(r, origin_at(r, "name"), "the name \"%.200s\" %s%s", c->name, fault,
+    complain(r->diagnostics, origin_at(r, "name"), "the name \"%.200s\" %s%s", c->name, fault,
              origin_at(r, "name") ? "" : "; set another with the key name");
 }
 
@@ -90,10 +91,10 @@ static void set_normal(shock_tube *tube, double degrees) {
 // Absolute, so that the resolved config runs from anywhere.
 static void resolve_initial_file(reader *r) {
   const origin *at = origin_at(r, "initial.file");
-  const char *path = beside(r, at->line > 0 ? at->file : "", r->config->initial.file);
+  const char *path = beside(r->pool, at->line > 0 ? at->file : "", r->config->initial.file);
   char folder[PATH_MAX];
   if (*path != '/' && getcwd(folder, sizeof folder))
-    path = pool_format(r, "%s/%s", folder, path);
+    path = pool_format(r->pool, "%s/%s", folder, path);
   r->config->initial.file = path;
 }
 
@@ -102,7 +103,8 @@ static void resolve_initial(reader *r) {
   shock_tube *tube = &c->initial.tube;
   const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
   if (file && stated && file->source == stated->source)
-    complain(r, file, "initial.file takes the place of initial.shock_tube; give only one");
+    complain(r->diagnostics, file,
+             "initial.file takes the place of initial.shock_tube; give only one");
   // Between sources, the later base overrides the earlier.
   if (file && (!stated || file->source > stated->source)) {
     c->initial.base = BASE_PLANES;
@@ -122,11 +124,11 @@ static void check_single_precision(reader *r) {
   for (int n = 0; n < 2 * STATE_SIZE; n++) {
     const int v = n % STATE_SIZE;
     const double value = fabs(n < STATE_SIZE ? tube->left[v] : tube->right[v]);
-    const char *path = pool_format(r, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
+    const char *path = pool_format(r->pool, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
                                    image_names[primitive_fields[v]]);
     if (value * SINGLE_TINY > 1 || (value <= SINGLE_TINY && (v == 0 || v == 3)))
       complain(
-          r, origin_at(r, path),
+          r->diagnostics, origin_at(r, path),
           "%s is %g, but single precision holds only 1e-30 to 1e30; use double, or other units",
           path, value);
   }
@@ -135,17 +137,17 @@ static void check_single_precision(reader *r) {
 static void check_boundary(reader *r) {
   for (int s = 0; s < SIDE_COUNT; s++) {
     const region_list *here = &r->config->boundary[s];
-    const origin *at = origin_at(r, pool_format(r, "boundary.%s", side_names[s]));
+    const origin *at = origin_at(r, pool_format(r->pool, "boundary.%s", side_names[s]));
     if (here->kind == SIDE_PERIODIC && r->config->boundary[s ^ 1].kind != SIDE_PERIODIC)
-      complain(r, at, "boundary.%s is periodic, so boundary.%s must be periodic too", side_names[s],
-               side_names[s ^ 1]);
+      complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
+               side_names[s], side_names[s ^ 1]);
     int first = 0;
     while (first < here->compiled.count && here->items[first].type != UNSET)
       first++;
     if (first < here->compiled.count &&
         !(here->items[first].value[0].text && here->items[first].value[3].text))
-      complain(r, at, "boundary.%s: its first state needs both a density and a pressure",
-               side_names[s]);
+      complain(r->diagnostics, at,
+               "boundary.%s: its first state needs both a density and a pressure", side_names[s]);
   }
 }
 
@@ -155,13 +157,13 @@ static void resolve_output(reader *r) {
   if (!fields)
     c->output.fields = (1U << FLOW_FIELDS) - 1;
   if (c->output.fields == 0)
-    complain(r, fields, "output.fields must name at least one field");
+    complain(r->diagnostics, fields, "output.fields must name at least one field");
   if (strlen(c->output.directory) > MAX_PATH_BYTES)
-    complain(r, origin_at(r, "output.directory"), "output.directory is past the limit of %d bytes",
-             MAX_PATH_BYTES);
+    complain(r->diagnostics, origin_at(r, "output.directory"),
+             "output.directory is past the limit of %d bytes", MAX_PATH_BYTES);
   const double snapshots = ceil(c->solver.end_time / c->output.interval) + 1;
   if (was_read_well(r, "solver") && snapshots > MAX_SNAPSHOTS && c->solver.max_steps == UNSET)
-    complain(r, origin_at(r, "output.interval"),
+    complain(r->diagnostics, origin_at(r, "output.interval"),
              "output.interval asks for %.3g snapshots, past the limit of %d", snapshots,
              MAX_SNAPSHOTS);
 }

@@ -1,18 +1,10 @@
-// Turns the merged settings into the config's values, as the table of keys directs.
+#include "values.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#include "reader.h"
-
-// A key with its setting, which is NULL if it was not given.
-typedef struct {
-  const key *key;
-  const config_setting_t *setting;
-  const char *path;
-} entry;
-
-static bool read_entry(reader *, entry, char *base);
+#include "unknown_keys.h"
 
 static bool has_type(entry e, int type) {
   return e.setting && config_setting_type(e.setting) == type;
@@ -31,31 +23,26 @@ static bool is_given(entry e) { return e.setting || e.key->preset; }
 // `ending` says what it is instead.
 static bool expect(reader *r, entry e, const char *ending) {
   if (has_type(e, CONFIG_TYPE_BOOL))
-    return false; // clean.c's stand-in for a value that it complained of
+    return false; // repairs.c's stand-in for a value that it complained of
   char allowed[512] = "";
   FILE *text = fmemopen(allowed, sizeof allowed, "w");
   if (text) {
     print_allowed(e.key, text);
     fclose(text);
   }
-  return complain(r, origin_of(e.setting), "%s must be %s%s", e.path, allowed, ending);
-}
-
-const char *quoted(reader *r, const char *text) {
-  char *result = pool_allocate(r, 4 * strlen(text) + sizeof "\"\"");
-  quote_into(result, text);
-  return result;
+  return complain(r->diagnostics, origin_of(e.setting), "%s must be %s%s", e.path, allowed, ending);
 }
 
 static bool read_formula(reader *r, entry e, formula_scope scope, formula *result) {
-  const char *text = has_type(e, CONFIG_TYPE_FLOAT)
-                         ? pool_format(r, "%s", real_text(config_setting_get_float(e.setting)).text)
-                         : text_of(e);
+  const char *text =
+      has_type(e, CONFIG_TYPE_FLOAT)
+          ? pool_format(r->pool, "%s", real_text(config_setting_get_float(e.setting)).text)
+          : text_of(e);
   if (!text)
     return expect(r, e, "");
-  result->text = has_type(e, CONFIG_TYPE_FLOAT) ? text : quoted(r, text);
-  result->expression = has_type(e, CONFIG_TYPE_FLOAT) ? NULL : pool_format(r, "%s", text);
-  return compile_formula(r, origin_of(e.setting), e.path, text, scope, &result->code);
+  result->text = has_type(e, CONFIG_TYPE_FLOAT) ? text : quoted(r->pool, text);
+  result->expression = has_type(e, CONFIG_TYPE_FLOAT) ? NULL : pool_format(r->pool, "%s", text);
+  return add_formula(r, origin_of(e.setting), e.path, text, scope, &result->code);
 }
 
 static bool read_number(reader *r, entry e, double *value) {
@@ -71,15 +58,15 @@ static bool read_number(reader *r, entry e, double *value) {
           ? *value >= 1 && *value <= 1e9
           : *value <= k->most && (k->above_least ? *value > k->least : *value >= k->least);
   if (!isfinite(*value))
-    return complain(r, origin_of(e.setting), "%s is not finite", e.path);
-  return (is_whole && in_range) || expect(r, e, pool_format(r, ", not %.15g", *value));
+    return complain(r->diagnostics, origin_of(e.setting), "%s is not finite", e.path);
+  return (is_whole && in_range) || expect(r, e, pool_format(r->pool, ", not %.15g", *value));
 }
 
 static bool read_pair(reader *r, entry e, double pair[2]) {
   const int count = has_type(e, CONFIG_TYPE_LIST) ? config_setting_length(e.setting) : 1;
   if (count != 2)
     return expect(r, e,
-                  pool_format(r, ", not %d value%s%s", count, count == 1 ? "" : "s",
+                  pool_format(r->pool, ", not %d value%s%s", count, count == 1 ? "" : "s",
                               count > 2 ? " (write 0.5 with a decimal point, not a comma)" : ""));
   return read_number(r, element_of(e, 0), &pair[0]) && read_number(r, element_of(e, 1), &pair[1]);
 }
@@ -96,8 +83,8 @@ static bool read_word(reader *r, entry e, int *index) {
     consider(&nearest, e.key->words[n]);
   }
   return expect(r, e,
-                pool_format(r, ", not \"%.60s\"%s", word,
-                            is_close(&nearest) ? did_you_mean(r, &nearest) : ""));
+                pool_format(r->pool, ", not \"%.60s\"%s", word,
+                            is_close(&nearest) ? did_you_mean(r->pool, &nearest) : ""));
 }
 
 // A lone word stands for a list of one.
@@ -112,28 +99,16 @@ static bool read_words(reader *r, entry e, unsigned *mask) {
   return good;
 }
 
-static bool has_known_members(reader *r, const key *members, const config_setting_t *group,
-                              const char *path) {
-  bool good = true;
-  for (int n = 0; group && n < config_setting_length(group); n++) {
-    const config_setting_t *member = config_setting_get_elem(group, (unsigned)n);
-    if (!find_key(members, config_setting_name(member)))
-      good =
-          complain_of_unknown_key(r, origin_of(member), members, path, config_setting_name(member));
-  }
-  return good;
-}
-
 static bool read_group(reader *r, entry e, char *base) {
   if (e.setting && !has_type(e, CONFIG_TYPE_GROUP))
     return expect(r, e, "");
-  bool good = has_known_members(r, e.key->members, e.setting, e.path);
+  bool good = has_known_members(r->diagnostics, e.key->members, e.setting, e.path);
   for (const key *k = e.key->members; k->name; k++) {
     const entry member = {k, e.setting ? config_setting_get_member(e.setting, k->name) : NULL,
-                          pool_format(r, "%s.%s", e.path, k->name)};
+                          pool_format(r->pool, "%s.%s", e.path, k->name)};
     if (!is_given(member) && !k->otherwise && k->kind != KEY_GROUP) {
       const origin file = {.file = r->first_file, .text = "", .line = 1};
-      good = complain(r,
+      good = complain(r->diagnostics,
                       e.setting       ? origin_of(e.setting)
                       : r->first_file ? &file
                                       : NULL,
@@ -149,30 +124,31 @@ static bool read_regions(reader *r, entry e, region_list *list) {
   const bool is_list = has_type(e, CONFIG_TYPE_LIST);
   const int count = is_list ? config_setting_length(e.setting) : 1;
   if (count > MAX_LIST_SIZE || (count == 0 && e.key->kind == KEY_SIDE))
-    return expect(r, e, pool_format(r, ", with from 1 to %d entries", MAX_LIST_SIZE));
-  list->items = pool_allocate(r, (size_t)count * sizeof *list->items);
+    return expect(r, e, pool_format(r->pool, ", with from 1 to %d entries", MAX_LIST_SIZE));
+  list->items = pool_allocate(r->pool, (size_t)count * sizeof *list->items);
   list->compiled = (span){r->config->region_count, count};
   bool good = true;
   for (int n = 0; n < count; n++) {
     entry item = is_list ? element_of(e, n) : e;
-    item.path = pool_format(r, "%s[%d]", e.path, n);
+    item.path = pool_format(r->pool, "%s[%d]", e.path, n);
     region *next = &list->items[n];
     good &= read_group(r, item, (char *)next);
-    next->place = pool_format(r, "%s: %s", place_of(r, origin_of(item.setting)), item.path);
-    compiled_region painted = {.where = next->where.code, .kind = SIDE_STATE};
+    next->place = pool_format(r->pool, "%s: %s", place_of(r->diagnostics, origin_of(item.setting)),
+                              item.path);
+    compiled_region compiled = {.where = next->where.code, .kind = SIDE_STATE};
     bool has_values = false;
     for (int v = 0; v < STATE_SIZE; v++) {
-      painted.value[v] = next->value[v].code;
+      compiled.value[v] = next->value[v].code;
       has_values |= next->value[v].text != NULL;
     }
     const bool has_type_word = e.key->kind == KEY_SIDE && next->type != UNSET;
     if (good && has_values == has_type_word)
-      good = complain(r, origin_of(item.setting), "%s must give %s", item.path,
+      good = complain(r->diagnostics, origin_of(item.setting), "%s must give %s", item.path,
                       e.key->kind == KEY_SIDE ? "either a type or a state's values"
                                               : "a density, a velocity or a pressure");
-    painted.kind = has_type_word ? (side_kind)next->type : SIDE_STATE;
-    r->regions = pool_grow(r, r->regions, (size_t)r->config->region_count, sizeof painted);
-    r->regions[r->config->region_count++] = painted;
+    compiled.kind = has_type_word ? (side_kind)next->type : SIDE_STATE;
+    r->regions = pool_grow(r->pool, r->regions, (size_t)r->config->region_count, sizeof compiled);
+    r->regions[r->config->region_count++] = compiled;
   }
   return good;
 }
@@ -182,7 +158,7 @@ static bool read_side(reader *r, entry e, region_list *list) {
   return text_of(e) ? read_word(r, e, &list->kind) : read_regions(r, e, list);
 }
 
-static bool read_entry(reader *r, entry e, char *base) {
+bool read_entry(reader *r, entry e, char *base) {
   void *value = base + e.key->offset;
   double numbers[2] = {NAN, NAN};
   bool good = true;
@@ -196,7 +172,7 @@ static bool read_entry(reader *r, entry e, char *base) {
   case KEY_TEXT:
     if (is_given(e) && (!text_of(e) || !*text_of(e)))
       return expect(r, e, ", in double quotes and not empty");
-    *(const char **)value = is_given(e) ? pool_format(r, "%s", text_of(e)) : NULL;
+    *(const char **)value = is_given(e) ? pool_format(r->pool, "%s", text_of(e)) : NULL;
     return true;
   case KEY_FORMULA:
     return !e.setting || read_formula(r, e, e.key->timed ? OF_PLACE_AND_TIME : OF_PLACE, value);
@@ -215,76 +191,4 @@ static bool read_entry(reader *r, entry e, char *base) {
   case KEY_SIDE: return read_side(r, e, value);
   default: return !e.setting || has_type(e, CONFIG_TYPE_GROUP) || expect(r, e, "");
   }
-}
-
-reading_state read_section(reader *r, const char *name) {
-  const key *k = find_key(config_keys, name);
-  reading_state *state = &r->sections[k - config_keys];
-  if (*state != UNREAD)
-    return *state;
-  *state = BEING_READ;
-  bool good = read_entry(r, (entry){k, config_lookup(&r->merged, name), name}, (char *)r->config);
-  if (good && strcmp(name, "grid") == 0)
-    good = resolve_grid(r);
-  return *state = good ? READ_WELL : READ_BADLY;
-}
-
-static const config_setting_t *constant_setting(reader *r, int index) {
-  return config_setting_get_elem(config_lookup(&r->merged, "constants"), (unsigned)index);
-}
-
-reading_state read_constant(reader *r, int index) {
-  static const key any_formula = {.kind = KEY_FORMULA, .timed = true};
-  reading_state *state = &r->constants[index].state;
-  if (*state != UNREAD)
-    return *state;
-  *state = BEING_READ;
-  constant *c = &r->config->constants[index];
-  const entry e = {&any_formula, constant_setting(r, index),
-                   pool_format(r, "constants.%.100s", c->name)};
-  const bool good =
-      is_reserved_name(c->name) || strchr(c->name, '-')
-          ? complain(r, origin_of(e.setting), "%s needs another name: %s", e.path,
-                     strchr(c->name, '-') ? "a formula would read its - as a minus"
-                                          : "formulas use this one, and ignore letter case")
-          : read_formula(r, e, OF_PLACE_AND_TIME, &c->value);
-  return *state = good ? READ_WELL : READ_BADLY;
-}
-
-static void list_constants(reader *r) {
-  config *c = r->config;
-  const config_setting_t *group = config_lookup(&r->merged, "constants");
-  int count = group && config_setting_is_group(group) ? config_setting_length(group) : 0;
-  if (count > MAX_GROUP_SIZE)
-    count = complain(r, origin_of(group), "past the limit of %d constants", MAX_GROUP_SIZE);
-  c->constants = pool_allocate(r, (size_t)count * sizeof *c->constants);
-  for (c->constant_count = 0; c->constant_count < count; c->constant_count++)
-    c->constants[c->constant_count].name =
-        pool_format(r, "%s", config_setting_name(constant_setting(r, c->constant_count)));
-}
-
-// A misspelt --set would otherwise run a whole parameter study on one value.
-static void check_overridden_constants(reader *r) {
-  const config *c = r->config;
-  for (int n = 0; n < c->constant_count && r->complaints == 0; n++) {
-    const origin *at = origin_of(constant_setting(r, n));
-    if (r->constants[n].used || at->line > 0 || at->overrides)
-      continue;
-    suggestion nearest = {.typed = c->constants[n].name};
-    for (int other = 0; other < c->constant_count; other++)
-      if (other != n)
-        consider(&nearest, c->constants[other].name);
-    complain(r, at, "no config defines or uses the constant %.100s%s", c->constants[n].name,
-             did_you_mean(r, &nearest));
-  }
-}
-
-void read_all_values(reader *r) {
-  has_known_members(r, config_keys, config_root_setting(&r->merged), "");
-  list_constants(r);
-  for (int n = 0; n < r->config->constant_count; n++)
-    read_constant(r, n);
-  for (const key *k = config_keys; k->name; k++)
-    read_section(r, k->name);
-  check_overridden_constants(r);
 }

@@ -1,0 +1,65 @@
+// The stages of reading: repair and parse each source, merge them, read the values, resolve them.
+#include "config.h"
+
+#include <stdlib.h>
+
+#include "merge.h"
+#include "resolve.h"
+#include "sections.h"
+
+// On the heap, since a jump out of the pool may lose changes to local variables.
+typedef struct {
+  memory_pool pool;
+  diagnostics diagnostics;
+  merger merger;
+} workspace;
+
+static void interpret_all(reader *r) {
+  read_all_sections(r);
+  resolve_config(r);
+  r->config->is_resolved = r->diagnostics->count == 0;
+}
+
+static void interpret_output_names(reader *r) {
+  read_name_section(r);
+  config_setting_t *directory = config_lookup(r->merged, "output.directory");
+  const char *given = directory ? config_setting_get_string(directory) : NULL;
+  r->config->output.directory = given ? pool_format(r->pool, "%s", given) : NULL;
+}
+
+static bool read_with(void (*interpret)(reader *), config *c, const char *stored,
+                      const flowinit_source *sources, size_t count, report *problems) {
+  *c = (config){0};
+  workspace *w = allocate_or_fail(problems, 1, sizeof *w);
+  if (!w)
+    return false;
+  w->pool.report = problems;
+  w->diagnostics = (diagnostics){.pool = &w->pool, .report = problems};
+  open_merger(&w->merger, &w->diagnostics);
+  if (setjmp(w->pool.out_of_memory) == 0) {
+    if (merge_sources(&w->merger, stored, sources, count))
+      interpret(&(reader){.config = c,
+                          .pool = &w->pool,
+                          .diagnostics = &w->diagnostics,
+                          .merged = &w->merger.merged,
+                          .first_file = w->merger.first_file});
+  }
+  close_merger(&w->merger);
+  c->pool = w->pool.allocations;
+  free(w);
+  return is_clean(problems);
+}
+
+bool read_config(config *c, const char *stored, const flowinit_source *sources, size_t count,
+                 report *problems) {
+  return read_with(interpret_all, c, stored, sources, count, problems);
+}
+
+bool read_output_names(config *c, const flowinit_source *sources, size_t count, report *problems) {
+  return read_with(interpret_output_names, c, NULL, sources, count, problems);
+}
+
+void free_config(config *c) {
+  free_allocations(c->pool);
+  *c = (config){0};
+}

@@ -1,0 +1,31 @@
+// A config's mistakes, gathered into one message that gives the file, line and cause of each.
+#ifndef FLOWINIT_CONFIG_DIAGNOSTICS_H
+#define FLOWINIT_CONFIG_DIAGNOSTICS_H
+
+#include <libconfig.h>
+
+#include "base/pool.h"
+#include "input_limits.h"
+
+// Where a setting was written. An override has no line number.
+typedef struct {
+  const char *file, *text;
+  int line, source;
+  bool overrides; // a value of an earlier source
+} origin;
+
+typedef struct {
+  memory_pool *pool;
+  report *report;
+  int count;
+} diagnostics;
+
+// Returns false. `at` may be NULL.
+bool complain(diagnostics *, const origin *at, const char *format, ...) PRINTF_LIKE(3);
+// Adds the part of `text` round `where` to the last complaint, with a caret.
+void point_into(diagnostics *, const char *text, const char *where);
+
+const origin *origin_of(const config_setting_t *); // of a merged setting, or NULL
+const char *place_of(diagnostics *, const origin *);
+
+#endif

@@ -1,0 +1,38 @@
+// Compiles a formula by recursive descent, for the machine of physics/formula.h.
+#ifndef FLOWINIT_CONFIG_FORMULA_H
+#define FLOWINIT_CONFIG_FORMULA_H
+
+#include "suggestions.h"
+#include "types.h"
+
+typedef enum { FIXED_NUMBER, OF_PLACE, OF_PLACE_AND_TIME } formula_scope;
+
+typedef struct {
+  const instruction *code;
+  int length;
+} formula_code;
+
+// A name is faulty if its own definition has a mistake, which its owner reports.
+typedef enum { NAME_FOUND, NAME_UNKNOWN, NAME_CIRCULAR, NAME_FAULTY } name_status;
+
+// The caller owns every name but the functions, x, y, t and pi. `look_up` may compile formulas.
+typedef struct {
+  memory_pool *pool;
+  name_status (*look_up)(void *owner, const char *name, formula_code *value);
+  void (*suggest)(void *owner, suggestion *);
+  void *owner;
+  int nesting; // of all the formulas now being compiled
+} formula_compiler;
+
+typedef struct {
+  const char *cause; // NULL if a faulty name is to blame
+  const char *where; // in the formula's text
+} formula_error;
+
+// `path` is the formula's key, which seeds its calls of random().
+bool compile_formula(formula_compiler *, const char *path, const char *text, formula_scope,
+                     formula_code *, formula_error *);
+
+bool is_built_in_name(const char *name);
+
+#endif

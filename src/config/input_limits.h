@@ -1,0 +1,16 @@
+// The limits that docs/config.md states.
+#ifndef FLOWINIT_CONFIG_INPUT_LIMITS_H
+#define FLOWINIT_CONFIG_INPUT_LIMITS_H
+
+enum {
+  MAX_CONFIG_BYTES = 8 << 20,
+  MAX_NESTING = 16, // of brackets, and of @include
+  MAX_GROUP_SIZE = 1000,
+  MAX_LIST_SIZE = 10000,
+  MAX_FORMULA_LENGTH = 10000, // in characters, and in operations once constants are put in
+  MAX_FORMULA_NESTING = 100,
+  MAX_CODE_LENGTH = 1 << 22, // of all formulas together
+  MAX_COMPLAINTS = 20
+};
+
+#endif

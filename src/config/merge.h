@@ -1,0 +1,22 @@
+// Parses each source with libconfig, and merges it into those before it, key by key.
+#ifndef FLOWINIT_CONFIG_MERGE_H
+#define FLOWINIT_CONFIG_MERGE_H
+
+#include "diagnostics.h"
+
+typedef struct {
+  diagnostics *diagnostics;
+  config_t parsed, merged; // one source; all so far, each setting with its origin as its hook
+  const char *first_file;
+  int source_count;
+  size_t bytes_read;
+  bool incomplete;
+} merger;
+
+void open_merger(merger *, diagnostics *);
+void close_merger(merger *);
+
+// False if some source could not be parsed. `stored` comes before the sources, and may be NULL.
+bool merge_sources(merger *, const char *stored, const flowinit_source *, size_t count);
+
+#endif

@@ -1,0 +1,53 @@
+#include "override.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "keys.h"
+
+static char *lower_case_name(memory_pool *pool, const char *text) {
+  int length = 0;
+  while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '-')
+    length++;
+  char *name = pool_format(pool, "%.*s", length, text);
+  for (char *letter = name; *letter; letter++)
+    *letter = (char)tolower((unsigned char)*letter);
+  return name;
+}
+
+// `k` is NULL for a constant, or for an unknown key.
+static const char *spelled_for(memory_pool *pool, const key *k, const char *value) {
+  const bool is_list = k && k->kind >= KEY_WORDS && k->kind <= KEY_TILE;
+  const bool is_scalar = !k || k->kind <= KEY_FORMULA;
+  if (is_list && *value != '[' && *value != '(')
+    return pool_format(pool, "[%s]", value);
+  if (is_scalar && *value != '"' && *value != '\'' &&
+      ((k && k->kind == KEY_TEXT) || !is_number(pool, value)))
+    return quoted(pool, value);
+  return value;
+}
+
+bool repair_override(repaired_text *out, const char *assignment) {
+  memory_pool *pool = out->diagnostics->pool;
+  const origin whole = {.file = pool_format(pool, "--set %.200s", assignment)};
+  const char *at = assignment + strspn(assignment, " "), *opening = "", *closing = "";
+  const key *members = config_keys;
+  out->is_override = true;
+  for (int depth = 0; depth <= MAX_NESTING; depth++, at++) {
+    const char *name = lower_case_name(pool, at);
+    at += strlen(name);
+    at += strspn(at, " ");
+    if (!*name || (*at != '.' && *at != '='))
+      break;
+    const key *k = find_key(members, name);
+    if (*at == '=') {
+      const char *value = spelled_for(pool, k, at + 1 + strspn(at + 1, " "));
+      return repair_string(out, whole.file,
+                           pool_format(pool, "%s%s=%s\n%s", opening, name, value, closing));
+    }
+    members = k ? k->members : NULL;
+    opening = pool_format(pool, "%s%s={", opening, name);
+    closing = pool_format(pool, "%s}", closing);
+  }
+  return complain(out->diagnostics, &whole, "expected KEY=VALUE, as in grid.nx=256");
+}

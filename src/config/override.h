@@ -1,0 +1,10 @@
+// Writes KEY=VALUE as config text.
+#ifndef FLOWINIT_CONFIG_OVERRIDE_H
+#define FLOWINIT_CONFIG_OVERRIDE_H
+
+#include "repairs.h"
+
+// "a.b=value" is read as "a = { b = value }", with the quotes or brackets that the key calls for.
+bool repair_override(repaired_text *, const char *assignment);
+
+#endif

@@ -1,0 +1,12 @@
+// The resolved config as a config file, and the reference of keys.
+#ifndef FLOWINIT_CONFIG_PRINT_H
+#define FLOWINIT_CONFIG_PRINT_H
+
+#include <stdio.h>
+
+#include "settings.h"
+
+void print_config(const config *, FILE *);
+void print_key_reference(FILE *);
+
+#endif

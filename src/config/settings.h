@@ -1,0 +1,97 @@
+// A run's settings: checked, with defaults filled in and formulas compiled.
+#ifndef FLOWINIT_CONFIG_SETTINGS_H
+#define FLOWINIT_CONFIG_SETTINGS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "types.h"
+
+// A value with no default that was not given: UNSET, NaN, NULL, or a tile of zero width.
+enum { UNSET = -1, MAX_SNAPSHOTS = 1000000 };
+#define DEFAULT_DIRECTORY "out"
+
+typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
+typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } precision_choice;
+enum { IMAGE_MACH = FLOW_FIELDS, IMAGE_VORTICITY, IMAGE_SCHLIEREN, IMAGE_COUNT };
+
+typedef struct {
+  const char *text; // as the resolved config shows it
+  span code;
+  const char *expression; // without quotes; NULL for a plain number
+} formula;
+
+typedef struct {
+  const char *name;
+  formula value;
+} constant;
+
+// A region, a boundary segment, or the exact solution.
+typedef struct {
+  formula where, value[STATE_SIZE];
+  int type;          // of a segment: a side_kind
+  const char *place; // "file:line"
+} region;
+
+typedef struct {
+  int kind; // of a side: a side_kind
+  region *items;
+  span compiled; // the items, in the program
+} region_list;
+
+typedef struct {
+  const char *name;
+  constant *constants;
+  int constant_count;
+  struct {
+    int64_t nx, ny;
+    double x[2], y[2];
+  } grid;
+  double gamma;
+  struct {
+    base_kind base;
+    shock_tube tube;
+    double angle;
+    const char *file;
+    region_list regions;
+    int64_t samples, seed;
+  } initial;
+  struct {
+    int64_t passes;
+    int stencil, variables;
+  } filter;
+  region_list boundary[SIDE_COUNT];
+  struct {
+    double end_time, cfl;
+    int64_t max_steps;
+    int flux, limiter;
+  } solver;
+  region exact;
+  struct {
+    const char *directory;
+    double interval;
+    unsigned fields, images; // bit n stands for image_names[n]
+    int64_t compression;
+  } output;
+  struct {
+    int backend, precision;
+    int64_t device, threads;
+    tile init_tile, filter_tile, blocked_filter_tile, step_tile;
+  } compute;
+
+  bool is_resolved; // read_config() succeeded
+  mesh mesh;
+  program program; // in host memory
+  int code_length, region_count;
+  struct allocation *pool; // owns all that the pointers above lead to
+} config;
+
+// Lists end in NULL. The first FLOW_FIELDS image names are those of the fields.
+extern const char *const image_names[], *const side_names[], *const precision_names[];
+extern const field primitive_fields[STATE_SIZE];
+
+static inline size_t value_size_of(const config *c) {
+  return c->compute.precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
+}
+
+#endif

@@ -1,0 +1,40 @@
+#include "source_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *read_source_file(diagnostics *d, const char *path, const origin *named_at,
+                             size_t *bytes_read) {
+  const size_t room = MAX_CONFIG_BYTES - *bytes_read;
+  char *text = NULL;
+  size_t length = 0;
+  FILE *file = fopen(path, "rb");
+  int c = EOF;
+  do {
+    c = file && length <= room ? fgetc(file) : EOF;
+    text = pool_grow(d->pool, text, length, 1);
+    text[length] = (char)(c == EOF ? 0 : c);
+  } while (c != EOF && ++length);
+  const int error = !file || ferror(file) ? errno : 0;
+  if (file)
+    fclose(file);
+  // Each file counts for at least a little, or empty ones could be included without end.
+  *bytes_read += length + 1024 < room ? length + 1024 : room;
+  const origin start = {.file = path, .text = "", .line = 1};
+  if (error)
+    complain(d, named_at, "cannot read %s: %s", path, strerror(error));
+  else if (strlen(text) < length)
+    complain(d, &start, "this is not plain text: it holds NUL bytes; save it as UTF-8");
+  else if (length >= room)
+    complain(d, &start, "the configs together are past the limit of 8 MiB");
+  else
+    return text;
+  return NULL;
+}
+
+const char *beside(memory_pool *pool, const char *file, const char *path) {
+  const char *slash = strrchr(file, '/');
+  return pool_format(pool, "%.*s%s", slash && *path != '/' ? (int)(slash + 1 - file) : 0, file,
+                     path);
+}
