@@ -2,8 +2,8 @@
 #ifndef FLOWINIT_BENCH_H
 #define FLOWINIT_BENCH_H
 
-#include "fields.h"
 #include "reference.h"
+#include "state/device.h"
 
 enum { MAX_SIZES = 64, MAX_TILES = 256, MAX_PASSES = 1000 };
 
@@ -31,7 +31,7 @@ void parse_options(int argc, char **argv, options *);
 
 // One kernel on one grid.
 typedef struct {
-  fields *fields;
+  storage *storage;
   kernel_kind kernel;
   int passes;
   step_clock *clocks;
@@ -41,7 +41,7 @@ typedef struct {
 
 // workload.c. Close a workload whatever the result of opening it.
 subdomain bench_subdomain(tile size);
-bool open_workload(workload *, fields *, kernel_kind, tile size, int passes, report *);
+bool open_workload(workload *, storage *, kernel_kind, tile size, int passes, report *);
 void close_workload(workload *);
 tile run_workload(const workload *, tile, bool plain); // queues it, and returns the tile used
 bool verify_workload(const workload *, tile, bool plain, report *);
@@ -54,7 +54,7 @@ timing time_workload(const workload *, tile, bool plain);
 
 typedef struct {
   kernel_kind kernel;
-  bool plain, fits_in_cache;
+  bool plain, fits_in_cache, verified;
   tile size, tile;
   int passes;
   double bytes, copy_rate; // the latter in bytes per second, on the same grid
@@ -62,9 +62,9 @@ typedef struct {
 } result;
 
 // report.c
-void print_heading(const options *, const fields *);
-void print_row(const options *, const fields *, const result *);
-bool print_ending(const options *, const fields *, const result *, int count, report *);
-bool save_tiles(const options *, const fields *, const result *, int count, report *);
+void print_heading(const options *, const storage *);
+void print_row(const options *, const storage *, const result *);
+bool print_ending(const options *, const storage *, const result *, int count, report *);
+bool save_tiles(const options *, const storage *, const result *, int count, report *);
 
 #endif

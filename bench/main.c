@@ -14,8 +14,9 @@ enum {
 
 typedef struct {
   options options;
-  fields fields;
+  storage storage;
   report report;
+  report wrong_result; // the first; the measurements go on, so that the output shows them all
   result *results;
   int count;
 } bench;
@@ -38,7 +39,7 @@ static int fitted(int first, int multiple, int length) {
 
 static int plan_trials(const bench *b, kernel_kind kernel, tile size, trial trials[MAX_TRIALS]) {
   const options *o = &b->options;
-  const tile_rule rule = b->fields.backend->tile_rule(kernel, o->passes);
+  const tile_rule rule = b->storage.backend->tile_rule(kernel, o->passes);
   const tile smallest = {fitted(rule.sweep_width, rule.width_multiple, size.width),
                          fitted(rule.sweep_height, 1, size.height)};
   int count = 0;
@@ -64,18 +65,18 @@ static double bytes_needed(const bench *b, tile size) {
   int most = kernels[KERNEL_COPY].planes;
   for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
     most = is_wanted(b, k) && kernels[k].planes > most ? kernels[k].planes : most;
-  return plane_bytes(b->fields.backend->runtime, b->fields.backend->value_size, &whole, most) +
+  return plane_bytes(b->storage.backend->runtime, b->storage.backend->value_size, &whole, most) +
          4.0 * STAGE_BYTES;
 }
 
 static tile default_size(const bench *b) {
-  const fields *f = &b->fields;
-  int length = f->backend->runtime->is_host ? 4096 : 8192;
-  while ((double)length * length * (double)f->backend->value_size <
-         2.0 * (double)f->device.cache_bytes)
+  const storage *store = &b->storage;
+  int length = store->backend->runtime->is_host ? 4096 : 8192;
+  while ((double)length * length * (double)store->backend->value_size <
+         2.0 * (double)store->device.cache_bytes)
     length += length / 2;
   while (length > 512 &&
-         bytes_needed(b, (tile){length, length}) > 0.8 * (double)f->device.free_bytes)
+         bytes_needed(b, (tile){length, length}) > 0.8 * (double)store->device.free_bytes)
     length -= 512;
   return (tile){length, length};
 }
@@ -83,13 +84,13 @@ static tile default_size(const bench *b) {
 static bool check_plan(bench *b) {
   const options *o = &b->options;
   for (const tile *size = o->sizes; size < o->sizes + o->size_count; size++)
-    if (bytes_needed(b, *size) > (double)b->fields.device.free_bytes)
+    if (bytes_needed(b, *size) > (double)b->storage.device.free_bytes)
       refuse(&b->report, "a %dx%d grid needs %s, but the device has %s free", size->width,
              size->height, bytes_text(bytes_needed(b, *size)).text,
-             bytes_text((double)b->fields.device.free_bytes).text);
+             bytes_text((double)b->storage.device.free_bytes).text);
   for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
     for (int n = 0; n < o->tile_count && is_wanted(b, k); n++)
-      check_tile(&b->fields, k, o->passes, o->tiles[n], kernels[k].name, &b->report);
+      check_tile(&b->storage, k, o->passes, o->tiles[n], kernels[k].name, &b->report);
   if (o->tiles_file && is_clean(&b->report)) {
     FILE *file = fopen(o->tiles_file, "ae");
     if (!file || fclose(file) != 0)
@@ -99,26 +100,29 @@ static bool check_plan(bench *b) {
 }
 
 static bool measure(bench *b, const workload *w, trial t, result *found) {
-  fields *f = &b->fields;
-  if (!verify_workload(w, t.tile, t.plain, &b->report))
-    return false;
-  const tile size = {f->subdomain.grid.nx, f->subdomain.rows};
-  const double plane = (double)size.width * size.height * (double)f->backend->value_size;
+  storage *store = &b->storage;
+  report check = {0};
+  const bool verified = verify_workload(w, t.tile, t.plain, &check);
+  if (!verified)
+    fail(&b->wrong_result, "%s", check.message);
+  const tile size = {store->subdomain.grid.nx, store->subdomain.rows};
+  const double plane = (double)size.width * size.height * (double)store->backend->value_size;
   const int touched = w->kernel == KERNEL_FILTER && w->passes == 1 ? 2 : kernels[w->kernel].planes;
   *found = (result){.kernel = w->kernel,
                     .plain = t.plain,
-                    .fits_in_cache = touched * plane <= (double)f->device.cache_bytes,
+                    .verified = verified,
+                    .fits_in_cache = touched * plane <= (double)store->device.cache_bytes,
                     .size = size,
                     .tile = run_workload(w, t.tile, t.plain),
                     .passes = w->passes,
                     .bytes = kernels[w->kernel].values_moved * plane,
                     .seconds = time_workload(w, t.tile, t.plain)};
-  return finish_device(f, &b->report);
+  return finish_device(store, &b->report);
 }
 
 static bool measure_copy(bench *b, tile size, result *copy) {
   workload w;
-  if (open_workload(&w, &b->fields, KERNEL_COPY, size, 1, &b->report))
+  if (open_workload(&w, &b->storage, KERNEL_COPY, size, 1, &b->report))
     measure(b, &w, (trial){{0, 0}, false}, copy);
   close_workload(&w);
   return is_clean(&b->report);
@@ -129,7 +133,7 @@ static void measure_kernel(bench *b, kernel_kind kernel, const result *copy) {
   trial trials[MAX_TRIALS];
   const int count = plan_trials(b, kernel, copy->size, trials);
   workload w;
-  open_workload(&w, &b->fields, kernel, copy->size, o->passes, &b->report);
+  open_workload(&w, &b->storage, kernel, copy->size, o->passes, &b->report);
   for (int n = 0; n < count && is_clean(&b->report); n++) {
     if (o->sweeps && n % SWEEP_STEPS == 0)
       fprintf(stderr, "flowinit-bench: %s on %dx%d: tile %d of %d\n", kernels[kernel].name,
@@ -140,7 +144,7 @@ static void measure_kernel(bench *b, kernel_kind kernel, const result *copy) {
     else if (!measure(b, &w, trials[n], next))
       break;
     next->copy_rate = copy->bytes / copy->seconds.median;
-    print_row(o, &b->fields, next);
+    print_row(o, &b->storage, next);
     b->count++;
   }
   close_workload(&w);
@@ -150,7 +154,7 @@ static bool run_bench(bench *b) {
   options *o = &b->options;
   const config c = {.compute = {.backend = o->backend, .precision = o->precision}};
   report why_not_gpu = {0};
-  if (!open_device(&b->fields, &c, 0, 0, &b->report, &why_not_gpu))
+  if (!open_device(&b->storage, &c, 0, 0, &b->report, &why_not_gpu))
     return false;
   if (*why_not_gpu.message)
     fprintf(stderr, "flowinit-bench: running on the CPU: %s\n", why_not_gpu.message);
@@ -160,15 +164,16 @@ static bool run_bench(bench *b) {
                                 sizeof(result));
   if (!check_plan(b))
     return false;
-  print_heading(o, &b->fields);
+  print_heading(o, &b->storage);
   result copy = {0};
   for (int n = 0; n < o->size_count && is_clean(&b->report) && measure_copy(b, o->sizes[n], &copy);
        n++)
     for (kernel_kind k = 0; k < KERNEL_COUNT && is_clean(&b->report); k++)
       if (is_wanted(b, k))
         measure_kernel(b, k, &copy);
-  return is_clean(&b->report) && print_ending(o, &b->fields, b->results, b->count, &b->report) &&
-         (!o->tiles_file || save_tiles(o, &b->fields, b->results, b->count, &b->report));
+  return is_clean(&b->report) && print_ending(o, &b->storage, b->results, b->count, &b->report) &&
+         (is_clean(&b->wrong_result) || fail(&b->report, "%s", b->wrong_result.message)) &&
+         (!o->tiles_file || save_tiles(o, &b->storage, b->results, b->count, &b->report));
 }
 
 int main(int argc, char **argv) {
@@ -178,7 +183,7 @@ int main(int argc, char **argv) {
     fail(&b.report, "cannot write to standard output");
   if (!is_clean(&b.report))
     fprintf(stderr, "flowinit-bench: %s\n", b.report.message);
-  close_device(&b.fields);
+  close_device(&b.storage);
   free(b.results);
   return (int)b.report.status;
 }

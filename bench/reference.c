@@ -20,13 +20,13 @@ shock_tube bench_tube(int nx, int ny) {
   return (shock_tube){{1, 0, 0, 1}, {0.125, 0, 0, 0.1}, 1, 0.5, 0.5 * nx + 0.25 * ny + 0.125};
 }
 
-static int shortened(int length, int reach, int period) {
-  const int least = 2 * reach + period;
+static int shortened(int length, int depth, int period) {
+  const int least = 2 * depth + period;
   return length <= least ? length : least + (length - least) % period;
 }
 
-static int in_small_grid(int n, int length, int small, int reach, int period) {
-  return n >= length - reach ? n - (length - small) : n < reach ? n : reach + (n - reach) % period;
+static int in_small_grid(int n, int length, int small, int depth, int period) {
+  return n >= length - depth ? n - (length - small) : n < depth ? n : depth + (n - depth) % period;
 }
 
 static int clamped(int n, int length) { return n < 0 ? 0 : n < length ? n : length - 1; }
@@ -44,11 +44,11 @@ static void smooth(int nx, int ny, const double *from, double *to) {
 
 bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny, int passes, report *r) {
   static const int outputs[KERNEL_COUNT] = {1, 1, 1, 2, FLOW_FIELDS, 1, STATE_SIZE};
-  const int reach = kernel == KERNEL_STEP ? MUSCL_GHOST_DEPTH : passes;
-  const int width = shortened(nx, reach, PERIOD_X), height = shortened(ny, reach, PERIOD_Y);
+  const int depth = kernel == KERNEL_STEP ? MUSCL_GHOST_DEPTH : passes;
+  const int width = shortened(nx, depth, PERIOD_X), height = shortened(ny, depth, PERIOD_Y);
   const size_t cells = (size_t)width * (size_t)height;
   double *out = allocate_or_fail(r, cells * 2 * STATE_SIZE, sizeof *out);
-  *ref = (reference){kernel, nx, ny, reach, width, height, outputs[kernel], out};
+  *ref = (reference){kernel, nx, ny, depth, width, height, outputs[kernel], out};
   if (!out)
     return false;
   double *in = out + STATE_SIZE * cells;
@@ -73,7 +73,7 @@ int first_wrong(const reference *ref, int output, int i, int j, const double *va
   const double sod[2][FLOW_FIELDS] = {{1, 0, 0, 2.5, 0, 0, 1, sqrt(1.4)},
                                       {0.125, 0, 0, 0.25, 0, 0, 0.1, sqrt(1.12)}};
   const double interface = bench_tube(ref->nx, ref->ny).position - 0.5 * (j + 0.5);
-  const int row = in_small_grid(j, ref->ny, ref->small_ny, ref->reach, PERIOD_Y);
+  const int row = in_small_grid(j, ref->ny, ref->small_ny, ref->depth, PERIOD_Y);
   const double *answers =
       ref->answers + (size_t)(output * ref->small_ny + row) * (size_t)ref->small_nx;
   for (int x = i; x < i + count; x++) {
@@ -81,7 +81,7 @@ int first_wrong(const reference *ref, int output, int i, int j, const double *va
         ref->kernel == KERNEL_FILL ? x % 4096 + 4096 * (j % 4096)
         : ref->kernel == KERNEL_INIT
             ? sod[x + 0.5 > interface][output]
-            : answers[in_small_grid(x, ref->nx, ref->small_nx, ref->reach, PERIOD_X)];
+            : answers[in_small_grid(x, ref->nx, ref->small_nx, ref->depth, PERIOD_X)];
     if (!(fabs(values[x - i] - expected) <= tolerance))
       return x;
   }

@@ -21,7 +21,7 @@ shock_tube bench_tube(int nx, int ny);
 
 typedef struct {
   kernel_kind kernel;
-  int nx, ny, reach, small_nx, small_ny;
+  int nx, ny, depth, small_nx, small_ny;
   int outputs;     // how many planes the kernel writes
   double *answers; // for each output, a small grid; the caller frees them
 } reference;

@@ -16,8 +16,8 @@ static short_text pair_text(tile pair) {
   return t;
 }
 
-void print_heading(const options *o, const fields *f) {
-  const device *d = &f->device;
+void print_heading(const options *o, const storage *store) {
+  const device *d = &store->device;
   if (o->format == AS_CSV)
     puts("kernel,variant,precision,nx,ny,tile_width,tile_height,passes,bytes,seconds_median,"
          "seconds_min,seconds_q1,seconds_q3,gb_per_s,gcell_per_s,fraction_of_copy,"
@@ -26,7 +26,7 @@ void print_heading(const options *o, const fields *f) {
     return;
   printf("flowinit-bench %s, %s precision, built with %s\n%s: ", FLOWINIT_VERSION,
          precision_names[o->precision], d->compiler, d->name);
-  if (f->backend->runtime->is_host)
+  if (store->backend->runtime->is_host)
     printf("%d thread%s", d->workers, d->workers == 1 ? "" : "s");
   else
     printf("driver for %s, nominal %.0f GB/s", d->driver, d->nominal_bandwidth / 1e9);
@@ -35,8 +35,8 @@ void print_heading(const options *o, const fields *f) {
          "median ms", "IQR", "GB/s", "Gcell/s", "of copy", "nominal");
 }
 
-void print_row(const options *o, const fields *f, const result *t) {
-  const double nominal = f->device.nominal_bandwidth, rate = byte_rate(t);
+void print_row(const options *o, const storage *store, const result *t) {
+  const double nominal = store->device.nominal_bandwidth, rate = byte_rate(t);
   const timing *s = &t->seconds;
   short_text share = {""};
   if (nominal > 0)
@@ -46,13 +46,15 @@ void print_row(const options *o, const fields *f, const result *t) {
            variant_of(t), pair_text(t->size).text, pair_text(t->tile).text, t->passes,
            1e3 * s->median, 100 * (s->q3 - s->q1) / s->median, rate / 1e9, cell_rate(t) / 1e9,
            rate / t->copy_rate, nominal > 0 ? share.text : "-",
-           t->fits_in_cache ? "  in cache" : "");
+           !t->verified       ? "  WRONG"
+           : t->fits_in_cache ? "  in cache"
+                              : "");
   if (o->format == AS_CSV)
-    printf("%s,%s,%s,%d,%d,%d,%d,%d,%.0f,%g,%g,%g,%g,%g,%g,%g,%s,%s,true\n",
-           kernels[t->kernel].name, variant_of(t), precision_names[o->precision], t->size.width,
-           t->size.height, t->tile.width, t->tile.height, t->passes, t->bytes, s->median, s->min,
-           s->q1, s->q3, rate / 1e9, cell_rate(t) / 1e9, rate / t->copy_rate, share.text,
-           t->fits_in_cache ? "true" : "false");
+    printf("%s,%s,%s,%d,%d,%d,%d,%d,%.0f,%g,%g,%g,%g,%g,%g,%g,%s,%s,%s\n", kernels[t->kernel].name,
+           variant_of(t), precision_names[o->precision], t->size.width, t->size.height,
+           t->tile.width, t->tile.height, t->passes, t->bytes, s->median, s->min, s->q1, s->q3,
+           rate / 1e9, cell_rate(t) / 1e9, rate / t->copy_rate, share.text,
+           t->fits_in_cache ? "true" : "false", t->verified ? "true" : "false");
   fflush(stdout); // main() looks for an error at the end
 }
 
@@ -74,18 +76,18 @@ static json_t *json_result(const options *o, double nominal, const result *t) {
       "fraction_of_copy", byte_rate(t) / t->copy_rate,
       "fraction_of_nominal", nominal > 0 ? json_real(byte_rate(t) / nominal) : NULL,
       "fits_in_cache", t->fits_in_cache,
-      "verified", true); // a wrong result ends the run before it is timed
+      "verified", t->verified);
 }
 
-static json_t *json_device(const fields *f) {
-  const device *d = &f->device;
+static json_t *json_device(const storage *store) {
+  const device *d = &store->device;
   return json_pack("{ss ss ss ss ss si sI so?}",
       "name", d->name,
-      "backend", f->backend->runtime->name,
+      "backend", store->backend->runtime->name,
       "driver", d->driver,
       "compiler", d->compiler,
       "version", FLOWINIT_VERSION,
-      f->backend->runtime->is_host ? "threads" : "multiprocessors", d->workers,
+      store->backend->runtime->is_host ? "threads" : "multiprocessors", d->workers,
       "cache_bytes", (json_int_t)d->cache_bytes,
       "nominal_gb_per_s", d->nominal_bandwidth > 0 ? json_real(d->nominal_bandwidth / 1e9) : NULL);
 }
@@ -95,16 +97,21 @@ static json_t *json_device(const fields *f) {
 static const result *winner(kernel_kind kernel, const result *results, int count) {
   const result *best = NULL;
   for (const result *t = results; t < results + count; t++)
-    if (t->kernel == kernel && !t->plain &&
+    if (t->kernel == kernel && !t->plain && t->verified &&
         (!best || cells_of(t) > cells_of(best) ||
          (cells_of(t) == cells_of(best) && byte_rate(t) > byte_rate(best))))
       best = t;
   return best;
 }
 
-bool print_ending(const options *o, const fields *f, const result *results, int count, report *r) {
+bool print_ending(const options *o, const storage *store, const result *results, int count,
+                  report *r) {
   if (o->format == AS_TABLE) {
-    puts("\nEvery cell of every row's result matched an independent reference.");
+    bool all_verified = true;
+    for (int n = 0; n < count; n++)
+      all_verified &= results[n].verified;
+    puts(all_verified ? "\nEvery cell of every row's result matched an independent reference."
+                      : "\nThe rows marked WRONG did not match an independent reference.");
     if (o->passes > 1 && winner(KERNEL_FILTER, results, count))
       puts("The filter's GB/s and shares count the bytes of one pass; compare its Gcell/s.");
     for (kernel_kind k = 0; k < KERNEL_COUNT && (o->sweeps || o->tile_count > 1); k++) {
@@ -119,20 +126,21 @@ bool print_ending(const options *o, const fields *f, const result *results, int 
   json_t *list = json_array();
   bool good = true;
   for (int n = 0; n < count; n++)
-    good &=
-        json_array_append_new(list, json_result(o, f->device.nominal_bandwidth, &results[n])) == 0;
-  json_t *all = json_pack("{so so}", "device", json_device(f), "results", list);
+    good &= json_array_append_new(
+                list, json_result(o, store->device.nominal_bandwidth, &results[n])) == 0;
+  json_t *all = json_pack("{so so}", "device", json_device(store), "results", list);
   good = good && all && json_dumpf(all, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
   json_decref(all);
   return good || fail(r, "cannot print the JSON");
 }
 
-bool save_tiles(const options *o, const fields *f, const result *results, int count, report *r) {
+bool save_tiles(const options *o, const storage *store, const result *results, int count,
+                report *r) {
   FILE *out = fopen(o->tiles_file, "we");
   if (!out)
     return fail(r, "cannot write %s: %s", o->tiles_file, strerror(errno));
   fprintf(out, "# The fastest tiles in %s precision on %s.\ncompute = {\n  tiles = {\n",
-          precision_names[o->precision], f->device.name);
+          precision_names[o->precision], store->device.name);
   for (kernel_kind k = KERNEL_INIT; k < KERNEL_COUNT; k++) {
     const result *best = winner(k, results, count);
     if (best)

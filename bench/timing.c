@@ -10,13 +10,13 @@ static const double SMALL_SPREAD = 0.01; // between the quartiles, as a share of
 
 // The seconds that one run takes, among `runs` queued back to back.
 static double take_sample(const workload *w, tile shape, bool plain, int runs) {
-  fields *f = w->fields;
-  if (!f->backend->runtime->is_host)
+  storage *store = w->storage;
+  if (!store->backend->runtime->is_host)
     run_workload(w, shape, plain); // keeps the GPU busy while the timed ones are being queued
-  f->backend->runtime->start_timer(&f->device);
+  store->backend->runtime->start_timer(&store->device);
   for (int n = 0; n < runs; n++)
     run_workload(w, shape, plain);
-  return f->backend->runtime->stop_timer(&f->device) / runs;
+  return store->backend->runtime->stop_timer(&store->device) / runs;
 }
 
 static int ascending(const void *a, const void *b) {
@@ -24,7 +24,7 @@ static int ascending(const void *a, const void *b) {
 }
 
 timing time_workload(const workload *w, tile shape, bool plain) {
-  const device *d = &w->fields->device;
+  const device *d = &w->storage->device;
   int runs = 1;
   for (double spent = 0; spent < WARM_UP_SECONDS && !*d->failure;) {
     const double each = fmax(take_sample(w, shape, plain, runs), 1e-7);

@@ -6,6 +6,8 @@
 
 #include "bench.h"
 #include "physics/grid.h"
+#include "solver/scheme.h"
+#include "state/subdomain.h"
 
 const kernel_facts kernels[KERNEL_COUNT] = {{"fill", 1, 1, 0, false}, {"copy", 2, 2, 1, false},
                                             {"add", 3, 2, 2, false},  {"swap", 4, 2, 2, false},
@@ -15,39 +17,41 @@ const kernel_facts kernels[KERNEL_COUNT] = {{"fill", 1, 1, 0, false}, {"copy", 2
 subdomain bench_subdomain(tile size) {
   const config c = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
                     .gamma = BENCH_GAMMA};
-  return subdomain_of(&c, (span){0, size.height});
+  return subdomain_of(&c, (span){0, size.height}, ghost_depth_of(&c));
 }
 
-bool open_workload(workload *w, fields *f, kernel_kind kernel, tile size, int passes, report *r) {
+bool open_workload(workload *w, storage *store, kernel_kind kernel, tile size, int passes,
+                   report *r) {
   const step_clock clocks[2] = {{.speed = 1}}; // every run takes the same step from the same state
-  f->subdomain = bench_subdomain(size);
-  *w = (workload){f, kernel, kernel == KERNEL_FILTER ? passes : 1,
-                  device_array(f, clocks, sizeof clocks)};
+  store->subdomain = bench_subdomain(size);
+  *w = (workload){store, kernel, kernel == KERNEL_FILTER ? passes : 1,
+                  device_array(store, clocks, sizeof clocks)};
   w->rows = allocate_or_fail(r, STAGE_BYTES, 1);
-  return allocate_planes(f, kernels[kernel].planes, r) &&
+  return allocate_planes(store, kernels[kernel].planes, r) &&
          make_reference(&w->reference, kernel, size.width, size.height, w->passes, r);
 }
 
 void close_workload(workload *w) {
-  w->fields->backend->runtime->release(&w->fields->device, w->clocks);
-  release_planes(w->fields);
+  release_array(w->storage, w->clocks);
+  release_planes(w->storage);
   free(w->reference.answers);
   free(w->rows);
 }
 
-// Plane 0 keeps its varied data. Trips go to and fro between planes 1 and 2, and end in plane 1.
+// Plane 0 keeps its varied data. Sweeps go to and fro between planes 1 and 2, and end in plane 1.
 static tile run_filter(const workload *w, tile shape, bool plain) {
-  fields *f = w->fields;
-  int reach[MAX_PASSES], trips = 0;
-  for (int left = w->passes; left > 0; left -= reach[trips++])
-    reach[trips] = plain ? 1 : f->backend->filter_depth(least_int(left, f->subdomain.rows));
+  storage *store = w->storage;
+  int depth[MAX_PASSES], sweeps = 0;
+  for (int left = w->passes; left > 0; left -= depth[sweeps++])
+    depth[sweeps] =
+        plain ? 1 : store->backend->filter_depth(least_int(left, store->subdomain.rows));
   tile first = shape;
-  for (int n = 0, from = 0; n < trips; n++) {
-    const int to = 2 - (trips - n) % 2;
-    const bool takes_shape = plain || (reach[n] == 1) == (w->passes == 1);
-    const tile used =
-        f->backend->filter(&f->device, &f->subdomain, f->planes.field[from], f->planes.field[to],
-                           STENCIL_NEIGHBORS, reach[n], takes_shape ? shape : (tile){0}, plain);
+  for (int n = 0, from = 0; n < sweeps; n++) {
+    const int to = 2 - (sweeps - n) % 2;
+    const bool takes_shape = plain || (depth[n] == 1) == (w->passes == 1);
+    const tile used = store->backend->filter(
+        &store->device, &store->subdomain, store->planes.field[from], store->planes.field[to],
+        STENCIL_NEIGHBORS, depth[n], takes_shape ? shape : (tile){0}, plain);
     first = n == 0 ? used : first;
     from = to;
   }
@@ -55,28 +59,29 @@ static tile run_filter(const workload *w, tile shape, bool plain) {
 }
 
 tile run_workload(const workload *w, tile shape, bool plain) {
-  fields *f = w->fields;
-  const subdomain *sub = &f->subdomain;
+  storage *store = w->storage;
+  const subdomain *sub = &store->subdomain;
   if (w->kernel == KERNEL_FILTER)
     return run_filter(w, shape, plain);
   if (w->kernel == KERNEL_INIT) {
     const shock_tube tube = bench_tube(sub->grid.nx, sub->grid.ny);
-    return f->backend->init_shock_tube(&f->device, sub, &f->planes, &tube, shape, plain);
+    return store->backend->init_shock_tube(&store->device, sub, &store->planes, &tube, shape,
+                                           plain);
   }
   if (w->kernel == KERNEL_STEP) {
     const scheme s = {FLUX_HLLC, LIMITER_MC, BENCH_DT_OVER_DX, INFINITY};
-    f->backend->fill_ghost_cells(&f->device, sub, &f->planes, &s, w->clocks);
-    return f->backend->step(&f->device, sub, &f->planes, &s, w->clocks, (span){0, sub->rows},
-                            shape);
+    store->backend->fill_ghost_cells(&store->device, sub, &store->planes, &s, w->clocks);
+    return store->backend->step(&store->device, sub, &store->planes, &s, w->clocks,
+                                (span){0, sub->rows}, shape);
   }
-  return f->backend->stream(&f->device, sub, w->kernel, f->planes.field[0],
-                            f->planes.field[w->kernel != KERNEL_FILL], shape);
+  return store->backend->stream(&store->device, sub, w->kernel, store->planes.field[0],
+                                store->planes.field[w->kernel != KERNEL_FILL], shape);
 }
 
 // One period of rows comes from the host, and the device doubles it until the plane is full.
 static void load_plane(const workload *w, int plane) {
-  fields *f = w->fields;
-  subdomain period = f->subdomain;
+  storage *store = w->storage;
+  subdomain period = store->subdomain;
   period.rows = least_int(period.rows, PERIOD_Y);
   for (block at = {0}; next_block(&period, STAGE_BYTES, sizeof(double), &at);) {
     double *next = w->rows;
@@ -85,26 +90,27 @@ static void load_plane(const workload *w, int plane) {
         *next = plane >= kernels[w->kernel].inputs ? (double)NAN
                 : n < PERIOD_X                     ? input_value(plane, at.i + n, j)
                                                    : next[-PERIOD_X];
-    store_doubles(f, plane, at, w->rows);
+    store_doubles(store, plane, at, w->rows);
   }
-  char *first = f->planes.field[plane];
-  for (int done = period.rows; done < f->subdomain.rows; done *= 2)
-    f->backend->runtime->copy_rows(&f->device, first + (size_t)done * period.pitch, period.pitch,
-                                   first, period.pitch,
-                                   (size_t)period.grid.nx * f->backend->value_size,
-                                   (size_t)least_int(done, f->subdomain.rows - done));
+  char *first = store->planes.field[plane];
+  for (int done = period.rows; done < store->subdomain.rows; done *= 2)
+    store->backend->runtime->copy_rows(&store->device, first + (size_t)done * period.pitch,
+                                       period.pitch, first, period.pitch,
+                                       (size_t)period.grid.nx * store->backend->value_size,
+                                       (size_t)least_int(done, store->subdomain.rows - done));
 }
 
 static bool check_output(const workload *w, int output, report *r) {
-  fields *f = w->fields;
+  storage *store = w->storage;
   const int plane =
       output + (w->kernel == KERNEL_STEP ? STATE_SIZE
                                          : w->kernel == KERNEL_COPY || w->kernel == KERNEL_FILTER);
   // Values are below 4, so a few roundings in each pass stay within this.
-  const double tolerance = (f->backend->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) *
-                           (w->kernel == KERNEL_STEP ? 16 : 4 * w->passes);
-  for (block at = {0}; next_block(&f->subdomain, STAGE_BYTES, sizeof(double), &at);) {
-    fetch_doubles(f, plane, at, w->rows);
+  const double tolerance =
+      (store->backend->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) *
+      (w->kernel == KERNEL_STEP ? 16 : 4 * w->passes);
+  for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
+    fetch_doubles(store, plane, at, w->rows);
     int64_t wrong = INT64_MAX;
 #pragma omp parallel for reduction(min : wrong) if (cells_in(at) > 100000)
     for (int j = at.j; j < at.j + at.height; j++) {
@@ -112,7 +118,7 @@ static bool check_output(const workload *w, int output, report *r) {
       const int i = first_wrong(&w->reference, output, at.i, j, row, at.width, tolerance);
       wrong = i >= 0 && wrong == INT64_MAX ? (int64_t)j << 32 | i : wrong;
     }
-    if (!finish_device(f, r))
+    if (!finish_device(store, r))
       return false;
     if (wrong < INT64_MAX)
       return fail(r, "%s gives a wrong value in cell (%d, %d) of plane %d", kernels[w->kernel].name,

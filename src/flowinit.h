@@ -2,7 +2,7 @@
  *
  * The library never prints or exits. A call that fails returns a status, and flowinit_message()
  * says why. Runs share nothing, but each is for one thread at a time. In an MPI build, all ranks
- * of MPI_COMM_WORLD make the same calls, and each holds a subdomain of the grid's rows. */
+ * of MPI_COMM_WORLD make the same calls, and each holds some of the grid's rows. */
 #ifndef FLOWINIT_H
 #define FLOWINIT_H
 
@@ -47,7 +47,8 @@ void flowinit_destroy(flowinit_run *run);
 /* Why the last call failed, or "". Valid until the next call on the run. */
 const char *flowinit_message(const flowinit_run *run);
 
-/* Opens the device, allocates the fields, and fills them from `initial` or the restart snapshot. */
+/* Opens the device, allocates the fields, and fills them from `initial` or the restart snapshot.
+ * Calling it again starts a new run, with a new series of snapshots. */
 flowinit_status flowinit_initialize(flowinit_run *run);
 
 /* Applies the config's `filter` group. */
@@ -74,6 +75,13 @@ flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *
  * setting a velocity, the pressure, or the density alone keeps the other primitive ones. */
 flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const double *values,
                                    size_t count);
+
+/* Sets `fields` fields at once: values[n] is that of names[n]. All are conserved or all primitive,
+ * and the rest of that set is kept. If any argument is refused, nothing changes. A state that is
+ * not physical, however it was set, is reported by the next call that filters, steps or writes it.
+ */
+flowinit_status flowinit_set_state(flowinit_run *run, const char *const *names,
+                                   const double *const *values, size_t fields, size_t count);
 
 typedef struct {
   const void *data;  /* cell (i, first_row + j) is at (char *)data + j * pitch + i * value_size */

@@ -3,27 +3,28 @@
 
 #include "bench.h"
 
-static void expect_failure(fields *f, const char *operation) {
+static void expect_failure(storage *store, const char *operation) {
   report r = {0};
-  assert_false(finish_device(f, &r));
+  assert_false(finish_device(store, &r));
   assert_int_equal(r.status, FLOWINIT_FAILED);
   assert_non_null(strstr(r.message, operation));
-  close_device(f);
+  close_device(store);
 }
 
 TEST(a_failed_allocation_is_named) {
-  fields f = {.backend = &cuda_backend_double};
+  storage store = {.backend = &cuda_backend_double};
   size_t pitch;
-  assert_true(cuda_runtime.open(&f.device, 0, 0));
-  assert_null(cuda_runtime.allocate_rows(&f.device, 1 << 20, 1 << 24, &pitch));
-  expect_failure(&f, "CUDA failed while allocating GPU memory");
+  assert_true(cuda_runtime.open(&store.device, 0, 0));
+  assert_null(cuda_runtime.allocate_rows(&store.device, 1 << 20, 1 << 24, &pitch));
+  expect_failure(&store, "CUDA failed while allocating GPU memory");
 }
 
 TEST(a_failed_launch_is_named) {
-  fields f = {.backend = &cuda_backend_double, .subdomain = bench_subdomain((tile){8, 8})};
-  assert_true(cuda_runtime.open(&f.device, 0, 0));
-  f.backend->stream(&f.device, &f.subdomain, KERNEL_FILL, NULL, NULL, (tile){1 << 20, 1});
-  expect_failure(&f, "CUDA failed while starting a streaming kernel");
+  storage store = {.backend = &cuda_backend_double, .subdomain = bench_subdomain((tile){8, 8})};
+  assert_true(cuda_runtime.open(&store.device, 0, 0));
+  store.backend->stream(&store.device, &store.subdomain, KERNEL_FILL, NULL, NULL,
+                        (tile){1 << 20, 1});
+  expect_failure(&store, "CUDA failed while starting a streaming kernel");
 }
 
 int main(void) {

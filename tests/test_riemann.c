@@ -1,7 +1,7 @@
 // The exact Riemann solver against Toro's table 4.3, and in a vacuum.
 #include "unit.h"
 
-#include "exact/riemann.h"
+#include "verify/riemann.h"
 
 TEST(star_values_are_toros) {
   static const struct {

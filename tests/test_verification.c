@@ -3,27 +3,27 @@
 
 #include "bench.h"
 
-static double spoiling; // added to the last cell of each plane that is read back
+static double planted_error; // added to the last cell of each plane that is read back
 
-static bool copy_and_spoil(device *d, void *to, size_t to_pitch, const void *from,
-                           size_t from_pitch, size_t row_bytes, size_t rows) {
+static bool copy_with_error(device *d, void *to, size_t to_pitch, const void *from,
+                            size_t from_pitch, size_t row_bytes, size_t rows) {
   const bool copied = cpu_runtime.copy_rows(d, to, to_pitch, from, from_pitch, row_bytes, rows);
   if (to_pitch < from_pitch)
-    ((double *)to)[rows * row_bytes / sizeof(double) - 1] += spoiling;
+    ((double *)to)[rows * row_bytes / sizeof(double) - 1] += planted_error;
   return copied;
 }
 
 static bool passes_check(kernel_kind kernel, double error, report *r) {
   runtime faulty_runtime = cpu_runtime;
   backend faulty = cpu_backend_double;
-  faulty_runtime.copy_rows = copy_and_spoil;
+  faulty_runtime.copy_rows = copy_with_error;
   faulty.runtime = &faulty_runtime;
-  spoiling = error;
-  fields f = {.backend = &faulty};
+  planted_error = error;
+  storage store = {.backend = &faulty};
   workload w;
   *r = (report){0};
-  assert_true(cpu_runtime.open(&f.device, 0, 1));
-  assert_true(open_workload(&w, &f, kernel, (tile){70, 30}, 5, r));
+  assert_true(cpu_runtime.open(&store.device, 0, 1));
+  assert_true(open_workload(&w, &store, kernel, (tile){70, 30}, 5, r));
   const bool passed = verify_workload(&w, (tile){0}, false, r);
   close_workload(&w);
   return passed;

@@ -88,16 +88,16 @@ INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LAN
 }
 
 // The compiler has checked that the stack is deep enough.
-INLINE void evaluate(const program *formulas, span formula, const points *at,
+INLINE void evaluate(const program *formulas, span code, const points *at,
                      double result[FORMULA_LANES]) {
   double stack[FORMULA_STACK][FORMULA_LANES], operand[FORMULA_LANES];
   int depth = 0;
   // Most formulas are a single number, which then never enters the loop.
   const bool starts_constant =
-      formula.count > 0 && formulas->code[formula.first].operand == OPERAND_CONSTANT;
-  EACH_LANE result[lane] = starts_constant ? formulas->code[formula.first].constant : 0;
-  for (int n = starts_constant; n < formula.count; n++) {
-    const instruction next = formulas->code[formula.first + n];
+      code.count > 0 && formulas->code[code.first].operand == OPERAND_CONSTANT;
+  EACH_LANE result[lane] = starts_constant ? formulas->code[code.first].constant : 0;
+  for (int n = starts_constant; n < code.count; n++) {
+    const instruction next = formulas->code[code.first + n];
     if (next.op == OP_LOAD && n > 0) {
       EACH_LANE stack[depth][lane] = result[lane];
       depth++;

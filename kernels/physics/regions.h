@@ -47,10 +47,10 @@ INLINE bool apply_region(const program *formulas, int index, const points *at, p
   if (!covers_any)
     return false;
   for (int v = 0; v < STATE_SIZE; v++) {
-    const span formula = current->value[v];
-    if (formula.count == 0)
+    const span code = current->value[v];
+    if (code.count == 0)
       continue;
-    evaluate(formulas, formula, at, result);
+    evaluate(formulas, code, at, result);
     // Indexing by `v` itself would push the states out of a GPU's registers.
     UNROLL for (int slot = 0; slot < STATE_SIZE; slot++) {
       if (slot == v)

@@ -13,6 +13,21 @@ typedef struct {
   double dt_over_dx, dt_over_dy; // dt/dx and dt/dy
 } step_plan;
 
+// The time on a clock that no step has reached.
+#define NOT_REACHED ((double)INFINITY)
+
+// What became of the step that leads to a clock. An unphysical cell has an infinite signal speed,
+// so that the one maximum over the cells, and over the ranks, carries the news.
+typedef enum { STEP_GOOD, STEP_UNPHYSICAL, STEP_NOT_TAKEN } step_status;
+
+INLINE step_status status_of(step_clock after) {
+  return after.time == NOT_REACHED        ? STEP_NOT_TAKEN
+         : after.speed < (double)INFINITY ? STEP_GOOD
+                                          : STEP_UNPHYSICAL;
+}
+
+INLINE bool has_bad_boundary(step_clock now) { return !(now.inflow_speed < (double)INFINITY); }
+
 INLINE double fastest_signal(step_clock now) {
   return now.speed > now.inflow_speed ? now.speed : now.inflow_speed;
 }

@@ -1,4 +1,5 @@
-// The processes that share a grid. CMake links mpi.c or serial.c. Every call is collective.
+// The processes that share a grid. CMake links ranks_mpi.c or ranks_serial.c. Every call is
+// collective.
 #ifndef FLOWINIT_RANKS_H
 #define FLOWINIT_RANKS_H
 

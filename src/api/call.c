@@ -1,0 +1,43 @@
+#include "call.h"
+
+#include "driver/summarize.h"
+
+call enter(flowinit_run *run) {
+  call c = {run, newlocale(LC_ALL_MASK, "C", (locale_t)0), (locale_t)0};
+  c.callers = uselocale(c.ours);
+  if (run) {
+    run->report.status = FLOWINIT_OK;
+    run->report.message[0] = '\0';
+    if (run->state.storage.backend)
+      run->state.storage.backend->runtime->select(&run->state.storage.device);
+  }
+  return c;
+}
+
+flowinit_status leave(call c) {
+  uselocale(c.callers);
+  if (c.ours)
+    freelocale(c.ours);
+  return c.run ? c.run->report.status : FLOWINIT_BAD_INPUT;
+}
+
+// A summary is measured when it is asked for. Among ranks that would hang a program in which only
+// one of them asks, so there it is measured now. A failure to do so shows when it is asked for.
+flowinit_status leave_after_change(call c) {
+  report unreported = {0};
+  if (c.run && c.run->stage == RUN_INITIALIZED && c.run->ranks.count > 1)
+    measure_run(c.run, &unreported);
+  return leave(c);
+}
+
+bool is_created(flowinit_run *run) {
+  return run && (run->stage >= RUN_CREATED ||
+                 refuse(&run->report, "flowinit_create() failed for this run"));
+}
+
+bool is_initialized(flowinit_run *run) {
+  return is_created(run) && (run->stage == RUN_INITIALIZED ||
+                             refuse(&run->report, "call flowinit_initialize() first"));
+}
+
+bool ranks_agree(flowinit_run *run) { return all_agree(&run->ranks, &run->report); }

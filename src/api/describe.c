@@ -1,0 +1,47 @@
+// The public function that describes a run in text.
+#include <stdlib.h>
+
+#include "call.h"
+#include "driver/summarize.h"
+
+// Returns false if the text could not be made.
+static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
+  switch (topic) {
+  case FLOWINIT_KEY_REFERENCE: print_key_reference(out); return true;
+  case FLOWINIT_RESOLVED_CONFIG:
+    if (!is_created(run))
+      return false;
+    print_config(&run->config, out);
+    print_needs(&run->config, &run->ranks, out);
+    return true;
+  case FLOWINIT_RESOLVED_CONFIG_JSON:
+    return (run->stage == RUN_CONFIGURED || is_created(run)) &&
+           print_config_json(&run->config, out);
+  case FLOWINIT_SUMMARY_TEXT:
+    if (!is_initialized(run) || !measure_run(run, &run->report))
+      return false;
+    print_summary(summarize_run(run), out);
+    return true;
+  case FLOWINIT_SUMMARY_JSON:
+    return is_initialized(run) && measure_run(run, &run->report) &&
+           print_json_summary(summarize_run(run), out);
+  default: return refuse(&run->report, "there is no topic %d", (int)topic);
+  }
+}
+
+flowinit_status flowinit_describe(flowinit_run *run, flowinit_topic topic, const char **text) {
+  const call c = enter(run);
+  if (run && !text) {
+    refuse(&run->report, "an argument is NULL");
+  } else if (run) {
+    free(run->description);
+    run->description = NULL;
+    size_t size;
+    FILE *out = open_memstream(&run->description, &size);
+    const bool printed = out && print_topic(run, topic, out);
+    if (!out || fclose(out) != 0 || !printed)
+      fail(&run->report, "cannot make the description");
+    *text = is_clean(&run->report) ? run->description : "";
+  }
+  return leave(c);
+}

@@ -1,0 +1,115 @@
+// The public functions that read and set fields.
+#include "call.h"
+
+// The field's number, or -1. `argument` is the pointer that goes with the name.
+static int named_field(flowinit_run *run, const char *name, const void *argument) {
+  if (!name || !argument) {
+    refuse(&run->report, "an argument is NULL");
+    return -1;
+  }
+  const int which = find_field(&run->state.table, name);
+  if (which < 0)
+    refuse(&run->report, "there is no field \"%.100s\"", name);
+  return which;
+}
+
+static void check_count(flowinit_run *run, size_t count) {
+  const subdomain *sub = &run->state.storage.subdomain;
+  if (count != (size_t)sub->grid.nx * (size_t)sub->rows)
+    refuse(&run->report, "the field has %d x %d values, not %zu", sub->grid.nx, sub->rows, count);
+}
+
+flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *values,
+                                   size_t count) {
+  const call c = enter(run);
+  if (!is_initialized(run))
+    return leave(c);
+  const int which = named_field(run, name, values);
+  check_count(run, count);
+  if (is_clean(&run->report))
+    read_field(&run->state, which, values, &run->report);
+  finish_and_agree(&run->state, &run->report);
+  return leave(c);
+}
+
+flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowinit_view *view) {
+  const call c = enter(run);
+  if (!is_initialized(run))
+    return leave(c);
+  const int which = named_field(run, name, view);
+  derive_stale_fields(&run->state, &run->report);
+  if (finish_and_agree(&run->state, &run->report) && view) {
+    const storage *store = &run->state.storage;
+    const subdomain *sub = &store->subdomain;
+    *view =
+        (flowinit_view){.data = store->planes.field[which],
+                        .pitch = sub->pitch,
+                        .value_size = store->backend->value_size,
+                        .nx = sub->grid.nx,
+                        .ny = sub->grid.ny,
+                        .first_row = sub->first_row,
+                        .rows = sub->rows,
+                        .cuda_device = store->backend->runtime->is_host ? -1 : store->device.index};
+  }
+  return leave(c);
+}
+
+// Returns the fields as a mask.
+static unsigned list_fields_to_set(flowinit_run *run, const char *const *names,
+                                   const double *const *values, size_t fields) {
+  const field_table *table = &run->state.table;
+  report *r = &run->report;
+  unsigned given = 0;
+  if (!names || !values || fields == 0)
+    refuse(r, fields == 0 ? "there are no fields to set" : "an argument is NULL");
+  for (size_t n = 0; names && values && n < fields && is_clean(r); n++) {
+    const int which = named_field(run, names[n], values[n]);
+    if (which == SOUND_SPEED)
+      refuse(r, "the sound speed follows from the density and the pressure: set those");
+    if (which >= 0 && given >> which & 1)
+      refuse(r, "%s is given twice", names[n]);
+    given |= which >= 0 ? 1U << which : 0;
+  }
+  const unsigned conserved = given & ~mask_of(table, PRIMITIVE_VARIABLES);
+  const unsigned primitive = given & ~mask_of(table, CONSERVED_VARIABLES);
+  if (conserved && primitive)
+    refuse(r, "%s is a conserved field and %s a primitive one: set fields of one kind together",
+           table->fields[__builtin_ctz(conserved)].name,
+           table->fields[__builtin_ctz(primitive)].name);
+  return given;
+}
+
+static bool check_fields_to_set(flowinit_run *run, const char *const *names,
+                                const double *const *values, size_t fields, size_t count) {
+  const unsigned given = list_fields_to_set(run, names, values, fields);
+  check_count(run, count);
+  unsigned firsts = given;
+  share_from_first(&run->ranks, &firsts, sizeof firsts);
+  if (given != firsts)
+    refuse(&run->report, "the ranks set different fields");
+  return ranks_agree(run);
+}
+
+flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const double *values,
+                                   size_t count) {
+  const call c = enter(run);
+  if (is_initialized(run) && check_fields_to_set(run, &name, &values, 1, count)) {
+    edit_field(&run->state, find_field(&run->state.table, name), values, &run->report);
+    finish_and_agree(&run->state, &run->report);
+  }
+  return leave_after_change(c);
+}
+
+flowinit_status flowinit_set_state(flowinit_run *run, const char *const *names,
+                                   const double *const *values, size_t fields, size_t count) {
+  const call c = enter(run);
+  if (is_initialized(run) && check_fields_to_set(run, names, values, fields, count)) {
+    flow_state *state = &run->state;
+    end_edit(state);
+    for (size_t n = 0; n < fields; n++)
+      edit_field(state, find_field(&state->table, names[n]), values[n], &run->report);
+    end_edit(state);
+    finish_and_agree(state, &run->report);
+  }
+  return leave_after_change(c);
+}

@@ -1,0 +1,95 @@
+// The public functions that make a run and take it through its stages.
+#include <math.h>
+#include <stdlib.h>
+
+#include "call.h"
+#include "driver/create.h"
+#include "driver/execute.h"
+#include "driver/initialize.h"
+#include "driver/watch_snapshots.h"
+#include "io/import.h"
+
+const char *flowinit_version(void) { return FLOWINIT_VERSION; }
+
+flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sources, size_t count) {
+  if (!run)
+    return FLOWINIT_BAD_INPUT;
+  *run = calloc(1, sizeof **run);
+  if (!*run)
+    return FLOWINIT_FAILED;
+  const call c = enter(*run);
+  create_run(*run, sources, count);
+  return leave(c);
+}
+
+void flowinit_destroy(flowinit_run *run) {
+  const call c = enter(run);
+  if (run)
+    destroy_run(run);
+  leave(c);
+  free(run);
+}
+
+const char *flowinit_message(const flowinit_run *run) {
+  return !run                     ? "there is no run: no memory for one?"
+         : is_clean(&run->report) ? ""
+                                  : run->report.message;
+}
+
+void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *context) {
+  if (!run)
+    return;
+  run->progress.observer = observer;
+  run->progress.context = context;
+}
+
+flowinit_status flowinit_initialize(flowinit_run *run) {
+  const call c = enter(run);
+  if (is_created(run) && place_run(run))
+    initialize_run(run);
+  return leave_after_change(c);
+}
+
+flowinit_status flowinit_filter(flowinit_run *run) {
+  const call c = enter(run);
+  if (is_initialized(run))
+    filter_run(run);
+  return leave_after_change(c);
+}
+
+static bool check_end_time(flowinit_run *run, double time) {
+  double latest = isfinite(time) ? time : 0;
+  share_maximum(&run->ranks, &latest, 1);
+  if (!(time >= run->state.time && isfinite(time)))
+    refuse(&run->report, "cannot advance from time %.17g to %g", run->state.time, time);
+  if (ranks_agree(run) && time != latest)
+    refuse(&run->report, "cannot advance the ranks to different times");
+  return ranks_agree(run);
+}
+
+flowinit_status flowinit_advance(flowinit_run *run, double time) {
+  const call c = enter(run);
+  if (is_initialized(run) && check_end_time(run, time))
+    advance_run(run, time);
+  return leave_after_change(c);
+}
+
+flowinit_status flowinit_write_snapshot(flowinit_run *run) {
+  const call c = enter(run);
+  if (is_initialized(run))
+    write_one_snapshot(run);
+  return leave(c);
+}
+
+flowinit_status flowinit_execute(flowinit_run *run) {
+  const call c = enter(run);
+  if (is_created(run))
+    execute_run(run);
+  return leave_after_change(c);
+}
+
+// A parallel HDF5 that starts after MPI is shut down by MPI_Finalize, and crashes there if it has
+// ever failed to close a file.
+int flowinit_join_ranks(void) { return start_hdf5() ? join_ranks() : -1; }
+
+void flowinit_leave_ranks(void) { leave_ranks(); }

@@ -1,0 +1,90 @@
+#include "execute.h"
+
+#include <math.h>
+
+#include "initialize.h"
+#include "summarize.h"
+#include "watch_errors.h"
+#include "watch_progress.h"
+#include "watch_snapshots.h"
+
+// In the order in which they look. Each list ends in NULL.
+static const watcher *const every_watcher[] = {&progress_watcher, &snapshot_watcher, &error_watcher,
+                                               NULL};
+static const watcher *const progress_alone[] = {&progress_watcher, NULL};
+
+static double next_due(const flowinit_run *run, const watcher *const *watchers) {
+  double due = run->end_time;
+  for (const watcher *const *w = watchers; *w; w++)
+    due = (*w)->next_due ? fmin(due, (*w)->next_due(run)) : due;
+  return due;
+}
+
+static bool show(flowinit_run *run, const watcher *const *watchers, occasion now) {
+  for (const watcher *const *w = watchers; *w; w++)
+    if (!(*w)->observe(run, now))
+      return false;
+  return true;
+}
+
+static bool finish(flowinit_run *run, const watcher *const *watchers) {
+  for (const watcher *const *w = watchers; *w; w++)
+    if ((*w)->finish)
+      (*w)->finish(run);
+  return is_clean(&run->report);
+}
+
+static bool run_loop(flowinit_run *run, const watcher *const *watchers) {
+  run->request = FLOWINIT_GO_ON;
+  if (!note_initial_totals(run) || !show(run, watchers, AT_START))
+    return finish(run, watchers);
+
+  bool good = true;
+  while (good && !is_over(run) && run->request != FLOWINIT_STOP)
+    good = step_toward(next_due(run, watchers), &run->stepper, &run->state, &run->config,
+                       &run->report) &&
+           show(run, watchers, AFTER_STEPS);
+
+  const occasion ending = !good ? AT_FAILURE : is_over(run) ? AT_END : AT_STOP;
+  if (ending == AT_STOP)
+    report_stop(&run->progress, &run->report);
+  show(run, watchers, ending);
+  return finish(run, watchers);
+}
+
+// The folder is tried before any long computation.
+static bool prepare_state(flowinit_run *run) {
+  const bool has_state = run->stage == RUN_INITIALIZED;
+  return (has_state ? check_physical(&run->state, &run->report) : place_run(run)) &&
+         open_series(&run->snapshots, &run->config, &run->ranks, &run->report) &&
+         (has_state || (initialize_run(run) && (is_restart(run) || filter_run(run))));
+}
+
+static void announce_start(const flowinit_run *run) {
+  const config *c = &run->config;
+  if (is_restart(run))
+    tell(&run->progress,
+         is_over(run) ? "%s, at time %.9g and step %lld, is already at the end; raise "
+                        "solver.end_time or solver.max_steps to go on"
+                      : "restarting from %s, at time %.9g and step %lld",
+         run->restart.path, run->state.time, (long long)run->state.step);
+  else if (c->solver.max_steps > 0 && c->solver.end_time == 0)
+    tell(&run->progress, "taking no steps: solver.max_steps needs a solver.end_time above 0");
+}
+
+bool execute_run(flowinit_run *run) {
+  run->end_time = run->config.solver.end_time;
+  if (prepare_state(run) &&
+      (is_over(run) || check_boundaries(&run->stepper, &run->state, &run->config, &run->report))) {
+    announce_start(run);
+    run_loop(run, every_watcher);
+  }
+  run->ended = seconds_now();
+  return is_clean(&run->report);
+}
+
+bool advance_run(flowinit_run *run, double time) {
+  run->end_time = time;
+  run->ended = 0;
+  return check_physical(&run->state, &run->report) && run_loop(run, progress_alone);
+}

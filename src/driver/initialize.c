@@ -1,0 +1,75 @@
+#include "initialize.h"
+
+#include <stdlib.h>
+
+#include "io/import.h"
+#include "solver/filter.h"
+#include "solver/initial_condition.h"
+#include "solver/scheme.h"
+#include "state/placement.h"
+#include "state/subdomain.h"
+
+void reset_run(flowinit_run *run) {
+  close_series(&run->snapshots);
+  close_stepper(&run->stepper, &run->state);
+  release_state(&run->state);
+  free_errors(&run->errors);
+  run->summary = (run_summary){0};
+  run->ended = 0;
+  run->stage = run->stage == RUN_INITIALIZED ? RUN_CREATED : run->stage;
+}
+
+bool place_run(flowinit_run *run) {
+  reset_run(run);
+  return place_state(&run->state, &run->config, &run->ranks, ghost_depth_of(&run->config),
+                     &run->progress, &run->report);
+}
+
+static void note_other_domain(const config *c, const progress *observer) {
+  snapshot_header h;
+  report if_no_snapshot = {0};
+  if (read_header(c->initial.file, &h, &if_no_snapshot) && !has_same_domain(&h, c))
+    tell(observer,
+         "%s covers [%g, %g] x [%g, %g], and is being stretched to this grid.x and grid.y",
+         c->initial.file, h.x[0], h.x[1], h.y[0], h.y[1]);
+  free(h.config_text);
+}
+
+static void fill_planes(flowinit_run *run) {
+  const config *c = &run->config;
+  const char *file = is_restart(run) ? run->restart.path : c->initial.file;
+  if ((file && !import_fields(file, c, &run->state.storage, &run->report)) || is_restart(run))
+    return;
+  if (file)
+    note_other_domain(c, &run->progress);
+  apply_initial_condition(&run->state, c);
+}
+
+bool initialize_run(flowinit_run *run) {
+  const config *c = &run->config;
+  flow_state *state = &run->state;
+  report *r = &run->report;
+  const int64_t step = is_restart(run) ? run->restart.header.step : 0;
+  run->start_time = is_restart(run) ? run->restart.header.time : 0;
+  if (!allocate_state(state, c, r))
+    return false;
+  open_stepper(&run->stepper, state, c);
+  run->progress.shown = (flowinit_progress){.time = run->start_time, .step = step};
+  show_progress(&run->progress, &run->ranks, "init", 0);
+
+  const double start = seconds_now();
+  fill_planes(run);
+  if (!finish_and_agree(state, r))
+    return false;
+  run->summary.init = (stage_cost){seconds_now() - start, state->table.count * field_bytes(c)};
+  note_filled(state, run->start_time, step);
+  run->restart.revision = state->revision;
+  if (is_restart(run) ? check_physical(state, r) : check_initial_condition(state, c, r))
+    run->stage = RUN_INITIALIZED;
+  return is_clean(r);
+}
+
+bool filter_run(flowinit_run *run) {
+  return filter_state(&run->state, &run->config, &run->progress, &run->summary.filter,
+                      &run->report);
+}

@@ -1,0 +1,49 @@
+// A whole run. Only the driver and the API see it; all below them get just what they use.
+//
+// A function that takes a run and returns bool is collective: every rank gets the same answer, and
+// the same report.
+#ifndef FLOWINIT_RUN_H
+#define FLOWINIT_RUN_H
+
+#include "io/summary.h"
+#include "solver/stepper.h"
+
+typedef enum {
+  RUN_UNREAD,     // its config was refused
+  RUN_CONFIGURED, // its config was read, but an input file or the number of ranks was refused
+  RUN_CREATED,
+  RUN_INITIALIZED // it has fields
+} run_stage;
+
+struct flowinit_run {
+  run_stage stage;
+  config config;
+  report report;
+  ranks ranks;
+  progress progress;
+  flowinit_request request; // the observer's latest answer
+  char *description;
+
+  restart_point restart;
+  char restart_folder[PATH_MAX];
+
+  flow_state state;
+  stepper stepper;
+  double start_time, end_time; // of the flow: as it was initialized, and where the loop ends
+
+  snapshot_series snapshots;
+  double next_snapshot_time;
+  error_report errors;
+  uint64_t profile_revision; // of the state in the profile's file
+
+  run_summary summary;
+  double created, ended; // on the wall clock; `ended` is 0 unless flowinit_execute came last
+};
+
+static inline bool is_restart(const flowinit_run *run) { return *run->restart.path != '\0'; }
+
+static inline bool is_over(const flowinit_run *run) {
+  return run->state.time >= run->end_time || !has_steps_left(&run->state, &run->config);
+}
+
+#endif

@@ -1,0 +1,25 @@
+#include "summarize.h"
+
+bool note_initial_totals(flowinit_run *run) {
+  return run->stepper.steps > 0 || reduce_state(&run->state, &run->summary.initial, &run->report);
+}
+
+bool measure_run(flowinit_run *run, report *r) {
+  return reduce_state(&run->state, &run->summary.final, r) &&
+         measure_errors(&run->state, &run->config, &run->errors, r);
+}
+
+const run_summary *summarize_run(flowinit_run *run) {
+  run_summary *s = &run->summary;
+  s->config = &run->config;
+  s->state = &run->state;
+  s->snapshots = &run->snapshots;
+  s->errors = &run->errors;
+  s->wrote_profile = run->profile_revision == run->state.revision;
+  s->initial = run->stepper.steps > 0 ? s->initial : s->final;
+  s->steps = run->stepper.steps;
+  s->recoveries = run->stepper.recoveries;
+  s->stepping_seconds = run->stepper.seconds;
+  s->total_seconds = (run->ended > 0 ? run->ended : seconds_now()) - run->created;
+  return s;
+}

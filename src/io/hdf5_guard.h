@@ -1,0 +1,37 @@
+// Checks every HDF5 call at once. While a guard is on, any call on this thread that fails leaves
+// its cause in the guard, and prints nothing. Calls on what it failed to make then fail harmlessly.
+#ifndef FLOWINIT_HDF5_GUARD_H
+#define FLOWINIT_HDF5_GUARD_H
+
+#include <hdf5.h>
+
+#include "state/storage.h"
+
+enum { FORMAT_VERSION = 1 };
+
+typedef struct {
+  char cause[256]; // of the first failure, or ""
+  H5E_auto2_t earlier_handler;
+  void *earlier_data;
+} hdf5_guard;
+
+void begin_guard(hdf5_guard *);
+bool end_guard(hdf5_guard *); // whether every call succeeded
+
+// Takes no file lock, so that a reader or an editor elsewhere stops nothing.
+typedef enum { HDF5_READ, HDF5_UPDATE, HDF5_CREATE } hdf5_access;
+hid_t open_hdf5(const char *path, hdf5_access);
+
+// Begins the guard and opens a user's file; then closes it, and refuses it if any call failed.
+hid_t begin_reading(const char *path, hdf5_guard *, report *);
+bool end_reading(const char *path, hid_t file, hdf5_guard *, report *);
+
+// Returns whether the file has this attribute, as one number.
+bool read_attribute(hid_t file, const char *name, hid_t type, void *value);
+
+// Reads a block of a (ny, nx) dataset `into` packed values, or if that is NULL writes it `from`
+// them.
+void transfer_block(hid_t dataset, const subdomain *, block, hid_t type, void *into,
+                    const void *from);
+
+#endif

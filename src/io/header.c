@@ -1,0 +1,135 @@
+#include "header.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "hdf5_guard.h"
+#include "import.h"
+#include "state/field_table.h"
+
+enum { MAX_STORED_CONFIG = 256 << 20 };
+
+static bool has_link(hid_t file, const char *name) {
+  return H5Lexists(file, name, H5P_DEFAULT) > 0;
+}
+
+// Of fixed length as we write it, or of variable length as h5py does.
+static char *read_config_text(hid_t file, report *r) {
+  const hid_t dataset = H5Dopen2(file, "config", H5P_DEFAULT);
+  const hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
+  char *text = NULL, *variable = NULL;
+  if (H5Tget_class(type) == H5T_STRING && H5Sget_simple_extent_npoints(space) == 1) {
+    const bool is_variable = H5Tis_variable_str(type) > 0;
+    if (is_variable)
+      H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, &variable);
+    const size_t size = is_variable ? (variable ? strlen(variable) : 0) : H5Tget_size(type);
+    text = size < MAX_STORED_CONFIG ? allocate_or_fail(r, size + 1, 1) : NULL;
+    if (text && variable)
+      memcpy(text, variable, size + 1);
+    else if (text && !is_variable)
+      H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, text);
+    H5free_memory(variable);
+  }
+  H5Sclose(space);
+  H5Tclose(type);
+  H5Dclose(dataset);
+  return text;
+}
+
+// Returns the number of cells between the edges.
+static int64_t read_extent(hid_t file, const char *name, double range[2]) {
+  const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
+  const hid_t pair = H5Screate_simple(1, &(hsize_t){2}, NULL);
+  const int64_t cells =
+      H5Sget_simple_extent_ndims(space) == 1 ? H5Sget_simple_extent_npoints(space) - 1 : 0;
+  if (cells > 0) {
+    H5Sselect_elements(space, H5S_SELECT_SET, 2, (hsize_t[]){0, (hsize_t)cells});
+    H5Dread(dataset, H5T_NATIVE_DOUBLE, pair, space, H5P_DEFAULT, range);
+  }
+  H5Sclose(pair);
+  H5Sclose(space);
+  H5Dclose(dataset);
+  return cells;
+}
+
+// Returns what is missing or impossible, or NULL.
+static const char *read_parts(hid_t file, const char *path, snapshot_header *h, report *r) {
+  int64_t version = 0, number = 0;
+  if (H5Aexists(file, "format") <= 0 ||
+      !read_attribute(file, "format_version", H5T_NATIVE_INT64, &version) || version < 1)
+    return "format and format_version";
+  if (!read_attribute(file, "time", H5T_NATIVE_DOUBLE, &h->time) || !isfinite(h->time) ||
+      h->time < 0)
+    return "time";
+  if (!read_attribute(file, "step", H5T_NATIVE_INT64, &h->step) || h->step < 0 ||
+      h->step > INT64_MAX / 2)
+    return "step";
+  if (!read_attribute(file, "gamma", H5T_NATIVE_DOUBLE, &h->gamma))
+    return "gamma";
+  if (!read_attribute(file, "number", H5T_NATIVE_INT64, &number) && strrchr(path, '_'))
+    number = strtoll(strrchr(path, '_') + 1, NULL, 10);
+  if (number < 0 || number >= MAX_SNAPSHOTS)
+    return "number";
+  h->number = (int)number;
+  if (!has_link(file, "x_edges") || !has_link(file, "y_edges"))
+    return "x_edges and y_edges";
+  h->nx = read_extent(file, "x_edges", h->x);
+  h->ny = read_extent(file, "y_edges", h->y);
+  for (int n = 0; n < FLOW_FIELDS; n++)
+    h->fields |= (unsigned)has_link(file, image_names[n]) << n;
+  if (h->fields) {
+    const hid_t dataset = H5Dopen2(file, image_names[__builtin_ctz(h->fields)], H5P_DEFAULT);
+    const hid_t type = H5Dget_type(dataset);
+    h->value_size = H5Tget_size(type);
+    H5Tclose(type);
+    H5Dclose(dataset);
+  }
+  h->config_text = has_link(file, "config") ? read_config_text(file, r) : NULL;
+  return h->config_text ? NULL : "config";
+}
+
+bool read_header(const char *path, snapshot_header *h, report *r) {
+  *h = (snapshot_header){0};
+  hdf5_guard guard;
+  const hid_t file = begin_reading(path, &guard, r);
+  const char *missing = is_clean(r) ? read_parts(file, path, h, r) : NULL;
+  if (missing && !*guard.cause)
+    refuse(r, "%s is not a flowinit snapshot: it has no valid %s; initial.file reads plain fields",
+           path, missing);
+  return end_reading(path, file, &guard, r);
+}
+
+static bool same_range(const double a[2], const double b[2]) {
+  return fabs(a[0] - b[0]) + fabs(a[1] - b[1]) <= 1e-12 * (b[1] - b[0]);
+}
+
+bool has_same_domain(const snapshot_header *h, const config *c) {
+  return same_range(h->x, c->grid.x) && same_range(h->y, c->grid.y);
+}
+
+bool check_restart(const char *path, const snapshot_header *h, const config *c, report *r) {
+  if (h->nx != c->grid.nx || h->ny != c->grid.ny || !has_same_domain(h, c))
+    return refuse(
+        r,
+        "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
+        "%dx%d on [%g, %g] x [%g, %g]",
+        path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1], c->mesh.nx,
+        c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1]);
+  const field_table table = field_table_of(c);
+  for (int n = 0; n < table.count; n++)
+    if (table.fields[n].role == CONSERVED_ROLE && !(h->fields >> n & 1))
+      return refuse(r,
+                    "%s has no %s: a restart needs the conserved fields density, momentum_x, "
+                    "momentum_y and total_energy in output.fields",
+                    path, table.fields[n].name);
+  if (h->gamma != c->gamma)
+    return refuse(r,
+                  "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
+                  "from its fields",
+                  path, h->gamma, c->gamma);
+  if (h->time > c->solver.end_time)
+    return refuse(r, "%s is at time %.9g, past solver.end_time = %.9g", path, h->time,
+                  c->solver.end_time);
+  return check_fields(path, c, r);
+}

@@ -1,0 +1,20 @@
+// What a snapshot says of itself, and whether a run can go on from it.
+#ifndef FLOWINIT_HEADER_H
+#define FLOWINIT_HEADER_H
+
+#include "config/config.h"
+
+typedef struct {
+  char *config_text; // the caller frees it, whatever the result
+  double time, gamma, x[2], y[2];
+  int64_t step, nx, ny;
+  int number;
+  unsigned fields;
+  size_t value_size;
+} snapshot_header;
+
+bool read_header(const char *path, snapshot_header *, report *);
+bool has_same_domain(const snapshot_header *, const config *);
+bool check_restart(const char *path, const snapshot_header *, const config *, report *);
+
+#endif

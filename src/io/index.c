@@ -1,0 +1,77 @@
+// The mesh is one cell deep in z, because ParaView draws XDMF's 2D meshes in the wrong plane.
+#include "index.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "snapshot.h"
+
+bool add_to_index(snapshot_index *index, index_entry entry, report *r) {
+  if (index->count == index->capacity) {
+    const int capacity = 2 * index->capacity + 16;
+    index_entry *grown = reallocarray(index->entries, (size_t)capacity, sizeof entry);
+    if (!grown)
+      return fail(r, "cannot allocate memory for the index");
+    index->entries = grown;
+    index->capacity = capacity;
+  }
+  index->entries[index->count++] = entry;
+  return true;
+}
+
+static void print_escaped(const char *text, FILE *out) {
+  for (; *text; text++)
+    fprintf(out, strchr("&<>\"'", *text) ? "&#%d;" : "%c", *text);
+}
+
+static void print_entry(const index_entry *e, const config *c, FILE *out) {
+  const mesh *m = &c->mesh;
+  const double dz = fmin(m->dx, m->dy);
+  const char *const triple =
+      "<DataItem Format=\"XML\" NumberType=\"Float\" Precision=\"8\" Dimensions=\"3\">";
+  fprintf(out,
+          "<Grid Name=\"%06d\" GridType=\"Uniform\">\n"
+          " <Time Value=\"%.17g\"/>\n"
+          " <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"2 %d %d\"/>\n"
+          " <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
+          "  %s%.17g %.17g %.17g</DataItem>\n"
+          "  %s%.17g %.17g %.17g</DataItem>\n"
+          " </Geometry>\n",
+          e->number, e->time, m->ny + 1, m->nx + 1, triple, -dz / 2, c->grid.y[0], c->grid.x[0],
+          triple, dz, m->dy, m->dx);
+  const field_table table = field_table_of(c);
+  cell_array arrays[MAX_FIELDS];
+  for (int n = 0, count = list_cell_arrays(&table, e->fields, arrays); n < count; n++) {
+    const bool is_vector = arrays[n].is_vector;
+    fprintf(out,
+            " <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Cell\">\n"
+            "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"%zu\" Dimensions=\"1 %d "
+            "%d%s\">",
+            arrays[n].name, is_vector ? "Vector" : "Scalar", e->value_size, m->ny, m->nx,
+            is_vector ? " 3" : "");
+    // ParaView trims spaces, and the bytes of accented letters, from the start of a file name.
+    fputs((signed char)*c->name <= ' ' ? "./" : "", out);
+    print_escaped(c->name, out);
+    fprintf(out, "_%06d.vtkhdf:%s/%s</DataItem>\n </Attribute>\n", e->number,
+            is_vector ? "/VTKHDF/CellData" : "", arrays[n].name);
+  }
+  fprintf(out, "</Grid>\n");
+}
+
+bool publish_index(snapshot_index *index, const config *c, report *r) {
+  file_name name;
+  name_file(&name, c, FILE_INDEX, 0, 0);
+  FILE *out = begin_file(&name, r);
+  if (out) {
+    fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"
+                 "<Grid Name=\"flow\" GridType=\"Collection\" CollectionType=\"Temporal\">\n");
+    for (int n = 0; n < index->count; n++)
+      print_entry(&index->entries[n], c, out);
+    fprintf(out, "</Grid>\n</Domain>\n</Xdmf>\n");
+  }
+  if (!end_file(out, &name, r))
+    return false;
+  index->published = index->count;
+  return true;
+}

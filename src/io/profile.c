@@ -1,0 +1,23 @@
+#include "profile.h"
+
+#include "file_names.h"
+
+bool write_profile(const config *c, const error_report *errors, report *r) {
+  const tube_profile *t = &errors->tube;
+  file_name name;
+  name_file(&name, c, FILE_PROFILE, 0, 0);
+  FILE *out = begin_file(&name, r);
+  if (out) {
+    fputs(t->along_x ? "x" : "y", out);
+    for (int v = 0; v < STATE_SIZE; v++)
+      fprintf(out, ",%s,%s_exact", image_names[primitive_fields[v]],
+              image_names[primitive_fields[v]]);
+    for (int n = 0; n < t->length; n++) {
+      fprintf(out, "\n%.17g", centre_along_tube(c, t, n));
+      for (size_t k = (size_t)n * STATE_SIZE; k < ((size_t)n + 1) * STATE_SIZE; k++)
+        fprintf(out, ",%.17g,%.17g", errors->computed_profile[k], t->cells[k]);
+    }
+    fputs("\n", out);
+  }
+  return end_file(out, &name, r);
+}

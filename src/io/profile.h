@@ -1,0 +1,9 @@
+// A shock tube's computed cells beside the exact ones, as CSV.
+#ifndef FLOWINIT_PROFILE_H
+#define FLOWINIT_PROFILE_H
+
+#include "verify/errors.h"
+
+bool write_profile(const config *, const error_report *, report *);
+
+#endif

@@ -1,0 +1,195 @@
+#include "series.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "earlier_runs.h"
+#include "images.h"
+#include "state/subdomain.h"
+
+// The index is rewritten whole. Past this many snapshots, that waits for a second since the last
+// time, or a run's cost would grow with the square of their number.
+enum { EAGER_INDEX_SIZE = 100 };
+
+static bool is_first_rank(const snapshot_series *series) { return series->ranks->rank == 0; }
+
+double snapshot_bytes(const config *c) {
+  return __builtin_popcount(c->output.fields) * field_bytes(c) +
+         sizeof(double) * ((double)c->mesh.nx + c->mesh.ny) + 16384;
+}
+
+bool open_series(snapshot_series *series, const config *c, const ranks *all, report *r) {
+  if (series->stage != SERIES_CLOSED)
+    return true;
+  series->config = c;
+  series->ranks = all;
+  // How well a snapshot compresses cannot be known beforehand.
+  const double bytes = c->output.compression > 0 ? 16384 : snapshot_bytes(c);
+  if (is_first_rank(series) && !lock_folder(&series->lock, c, bytes, r))
+    unlock_folder(&series->lock);
+  if (all_agree(all, r))
+    series->stage = SERIES_LOCKED;
+  return is_clean(r);
+}
+
+static void index_kept_snapshots(snapshot_series *series, int last, const progress *observer,
+                                 report *r) {
+  for (int number = 0; number <= last; number++) {
+    file_name name;
+    name_file(&name, series->config, FILE_SNAPSHOT, number, 0);
+    if (access(name.final, F_OK) != 0)
+      continue;
+    snapshot_header h;
+    report problem = {0};
+    if (read_header(name.final, &h, &problem))
+      add_to_index(&series->index, (index_entry){h.time, number, h.fields, h.value_size}, r);
+    else
+      tell(observer, "left out of the index: %s", problem.message);
+    free(h.config_text);
+  }
+}
+
+bool begin_series(snapshot_series *series, const restart_point *restart, const progress *observer,
+                  report *r) {
+  const config *c = series->config;
+  if (series->stage != SERIES_LOCKED)
+    return true;
+  // A snapshot from elsewhere starts a new series here, under its own number.
+  const int first = *restart->path ? restart->header.number : 0;
+  file_name name;
+  name_file(&name, c, FILE_SNAPSHOT, first, 0);
+  bool continues = is_first_rank(series) && is_same_file(name.final, restart->path);
+  share_from_first(series->ranks, &continues, sizeof continues);
+  if (is_first_rank(series)) {
+    series->index.count = 0;
+    if (continues)
+      index_kept_snapshots(series, first, observer, r);
+    // The index goes first, so that it never lists a snapshot that has been moved.
+    if (!continues || publish_index(&series->index, c, r))
+      set_aside_files(c, continues ? first : -1, *restart->path ? restart->path : c->initial.file,
+                      r);
+  }
+  series->next_number = first + continues;
+  if (continues) {
+    series->saved_revision = restart->revision;
+    series->saved_fields = restart->header.fields;
+    memcpy(series->last_path, name.final, sizeof series->last_path);
+  }
+  if (all_agree(series->ranks, r))
+    series->stage = SERIES_READY;
+  return is_clean(r);
+}
+
+static void write_in_foreground(snapshot_series *series, storage *store) {
+  const bool in_turn = series->config->output.compression > 0;
+  bool good = true;
+  if (in_turn)
+    await_turn(series->ranks, &good, sizeof good);
+  good = good && fill_snapshot(&series->snapshot, series->config, store, &series->outcome);
+  if (in_turn)
+    pass_turn(series->ranks, &good, sizeof good);
+}
+
+static bool publish_pending(snapshot_series *series, bool whole_index, report *r) {
+  const snapshot *s = &series->snapshot;
+  snapshot_index *index = &series->index;
+  report *outcome = &series->outcome;
+  const double start = seconds_now();
+  await_background_write(&series->background);
+  all_agree(series->ranks, outcome);
+  if (series->stage == SERIES_PENDING) {
+    if (is_first_rank(series) && publish_file(&s->name, outcome))
+      add_to_index(index,
+                   (index_entry){s->time, s->number, s->fields, value_size_of(series->config)},
+                   outcome);
+    series->stage = SERIES_READY;
+  }
+  if (index->published < index->count &&
+      (whole_index || index->count <= EAGER_INDEX_SIZE || start > series->index_time + 1)) {
+    report own = {0}; // the earlier snapshots are worth listing even if this one failed
+    if (!publish_index(index, series->config, &own))
+      fail(outcome, "%s", own.message);
+    series->index_time = seconds_now();
+  }
+  series->cost.seconds += seconds_now() - start;
+  if (all_agree(series->ranks, outcome))
+    return true;
+  series->stage = SERIES_FAILED;
+  series->saved_revision = 0;
+  outcome->status = FLOWINIT_OK;
+  return fail(r, "%s", outcome->message);
+}
+
+bool poll_series(snapshot_series *series, report *r) {
+  if (series->stage != SERIES_PENDING)
+    return true;
+  double is_busy = series->background.is_running && !series->background.has_ended;
+  share_maximum(series->ranks, &is_busy, 1);
+  return is_busy > 0 || publish_pending(series, false, r);
+}
+
+bool flush_series(snapshot_series *series, report *r) {
+  return series->stage < SERIES_READY || publish_pending(series, true, r);
+}
+
+static void start_writing(snapshot_series *series, flow_state *state, save_mode mode) {
+  const config *c = series->config;
+  snapshot *s = &series->snapshot;
+  if (is_first_rank(series))
+    lay_out_snapshot(s, c, &series->outcome);
+  share_from_first(series->ranks, s->offsets, sizeof s->offsets);
+  if (!all_agree(series->ranks, &series->outcome))
+    return;
+  const bool may_wait =
+      mode == SAVE_IN_BACKGROUND && (c->output.compression == 0 || series->ranks->count == 1);
+  if (may_wait && start_background_write(&series->background, s, c, &state->storage,
+                                         series->ranks->node_count, &series->outcome))
+    series->used_background = true;
+  else
+    write_in_foreground(series, &state->storage);
+}
+
+bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, report *r) {
+  const config *c = series->config;
+  const unsigned wanted =
+      c->output.fields |
+      (mode == SAVE_FOR_RESTART ? mask_of(&state->table, CONSERVED_VARIABLES) : 0);
+  if (!publish_pending(series, false, r))
+    return false;
+  if (mode == SAVE_FOR_RESTART && series->saved_revision == state->revision &&
+      (wanted & ~series->saved_fields) == 0)
+    return true;
+  series->stage = SERIES_FAILED; // until it is known to have worked
+  if (series->next_number == MAX_SNAPSHOTS)
+    return fail(r, "the run is past the limit of %d snapshots", MAX_SNAPSHOTS);
+
+  const double start = seconds_now();
+  snapshot *s = &series->snapshot;
+  *s = (snapshot){.time = state->time,
+                  .step = state->step,
+                  .number = series->next_number,
+                  .table = &state->table,
+                  .fields = wanted};
+  name_file(&s->name, c, FILE_SNAPSHOT, s->number, 0);
+  derive_stale_fields(state, r);
+  // Images come first, so that a kill never leaves a snapshot without them.
+  if (!write_images(state, c, s->number, r))
+    return false;
+  start_writing(series, state, mode);
+  series->stage = SERIES_PENDING;
+  series->next_number++;
+  series->saved_revision = state->revision;
+  series->saved_fields = wanted;
+  memcpy(series->last_path, s->name.final, sizeof series->last_path);
+  series->cost.bytes += __builtin_popcount(wanted) * field_bytes(c);
+  series->cost.seconds += seconds_now() - start;
+  return poll_series(series, r);
+}
+
+void close_series(snapshot_series *series) {
+  unlock_folder(&series->lock);
+  free(series->index.entries);
+  free_background_write(&series->background);
+  memset(series, 0, sizeof *series);
+}

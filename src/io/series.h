@@ -1,0 +1,68 @@
+// A run's series of snapshots, written now or behind the stepping, and its index. Functions that
+// return bool are collective.
+#ifndef FLOWINIT_SERIES_H
+#define FLOWINIT_SERIES_H
+
+#include "background_write.h"
+#include "base/clock.h"
+#include "base/progress.h"
+#include "header.h"
+#include "index.h"
+#include "lock.h"
+#include "state/state.h"
+
+typedef enum {
+  SERIES_CLOSED,
+  SERIES_LOCKED, // it has the folder, but an earlier run's files may still lie there
+  SERIES_READY,
+  SERIES_PENDING, // a snapshot is being written, or waits for its name
+  SERIES_FAILED   // the last snapshot could not be written
+} series_stage;
+
+typedef struct {
+  series_stage stage;
+  const config *config;
+  const ranks *ranks;
+  folder_lock lock; // these two on the first rank only
+  snapshot_index index;
+  double index_time; // when that was last published
+
+  int next_number;
+  uint64_t saved_revision; // of the state in the last snapshot, or 0
+  unsigned saved_fields;
+  char last_path[PATH_MAX];
+  stage_cost cost; // the seconds are those that the run waited
+  bool used_background;
+
+  snapshot snapshot; // the one under way
+  report outcome;    // of writing it, apart from any failure that the run itself has met since
+  background_write background;
+} snapshot_series;
+
+// The snapshot that a run started from.
+typedef struct {
+  char path[PATH_MAX]; // "" for a fresh run
+  snapshot_header header;
+  uint64_t revision; // of the state, as it was loaded
+} restart_point;
+
+typedef enum {
+  SAVE_NOW,
+  SAVE_IN_BACKGROUND, // if the host has room for a copy
+  SAVE_FOR_RESTART    // now, with the conserved fields whatever output.fields says
+} save_mode;
+
+// Takes the run's name in its folder, which finds out whether that can be used.
+bool open_series(snapshot_series *, const config *, const ranks *, report *);
+
+// Makes way among an earlier run's files, unless it has begun already.
+bool begin_series(snapshot_series *, const restart_point *, const progress *, report *);
+
+bool save_snapshot(snapshot_series *, flow_state *, save_mode, report *);
+bool poll_series(snapshot_series *, report *);  // publishes a background snapshot if it is ready
+bool flush_series(snapshot_series *, report *); // waits for it, and brings the index up to date
+void close_series(snapshot_series *);           // which may then be opened for another run
+
+double snapshot_bytes(const config *);
+
+#endif

@@ -1,0 +1,236 @@
+#include "snapshot.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "hdf5_guard.h"
+
+enum { CHUNK_CELLS = 1 << 17 };
+
+int list_cell_arrays(const field_table *table, unsigned written, cell_array arrays[MAX_FIELDS]) {
+  int count = 0;
+  for (int n = 0; n < table->count; n++) {
+    const field_facts *facts = &table->fields[n];
+    const bool is_vector = facts->parity == ODD_IN_X && (written >> n & 3) == 3;
+    if (written >> n & 1)
+      arrays[count++] = (cell_array){is_vector ? facts->vector : facts->name, is_vector, n};
+    n += is_vector;
+  }
+  return count;
+}
+
+static hid_t value_type(const config *c) {
+  return c->compute.precision == PRECISION_SINGLE ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
+
+// Without times, equal runs give equal bytes.
+static hid_t timeless(hid_t property_class) {
+  const hid_t properties = H5Pcreate(property_class);
+  H5Pset_obj_track_times(properties, false);
+  return properties;
+}
+
+// A `count` of 0 makes a scalar.
+static void put_attribute(hid_t owner, const char *name, hid_t type, hsize_t count,
+                          const void *data) {
+  const hid_t space = H5Screate_simple(count > 0, &count, NULL);
+  const hid_t attribute = H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+  H5Awrite(attribute, type, data);
+  H5Aclose(attribute);
+  H5Sclose(space);
+}
+
+static hid_t text_type(size_t size, H5T_cset_t encoding) {
+  const hid_t type = H5Tcopy(H5T_C_S1);
+  H5Tset_size(type, size);
+  H5Tset_cset(type, encoding);
+  H5Tset_strpad(type, size == H5T_VARIABLE ? H5T_STR_NULLTERM : H5T_STR_NULLPAD);
+  return type;
+}
+
+// Closes `properties`.
+static hid_t make_dataset(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
+                          hid_t properties) {
+  const hid_t space = H5Screate_simple(rank, shape, NULL);
+  const hid_t dataset = H5Dcreate2(owner, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
+  H5Sclose(space);
+  H5Pclose(properties);
+  return dataset;
+}
+
+static void put_description(hid_t file, const snapshot *s, const config *c,
+                            const char *config_text) {
+  hid_t type = text_type(H5T_VARIABLE, H5T_CSET_UTF8);
+  put_attribute(file, "format", type, 0, &(const char *){"flowinit"});
+  H5Tclose(type);
+  put_attribute(file, "format_version", H5T_NATIVE_INT64, 0, &(int64_t){FORMAT_VERSION});
+  put_attribute(file, "time", H5T_NATIVE_DOUBLE, 0, &s->time);
+  put_attribute(file, "step", H5T_NATIVE_INT64, 0, &s->step);
+  put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
+  put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, &c->gamma);
+  type = text_type(strlen(config_text), H5T_CSET_UTF8);
+  const hid_t dataset = make_dataset(file, "config", type, 0, NULL, timeless(H5P_DATASET_CREATE));
+  H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, config_text);
+  H5Dclose(dataset);
+  H5Tclose(type);
+}
+
+static void put_edges(hid_t file, const char *name, const double range[2], int cells, report *r) {
+  double *edges = allocate_or_fail(r, (size_t)cells + 1, sizeof *edges);
+  if (!edges)
+    return;
+  for (int n = 0; n < cells; n++)
+    edges[n] = range[0] + n * ((range[1] - range[0]) / cells);
+  edges[cells] = range[1];
+  const hid_t dataset = make_dataset(file, name, H5T_NATIVE_DOUBLE, 1,
+                                     &(hsize_t){(hsize_t)cells + 1}, timeless(H5P_DATASET_CREATE));
+  H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, edges);
+  H5Dclose(dataset);
+  free(edges);
+}
+
+static void make_field(hid_t file, snapshot *s, const config *c, int which) {
+  const hsize_t shape[] = {(hsize_t)c->mesh.ny, (hsize_t)c->mesh.nx};
+  const hid_t properties = timeless(H5P_DATASET_CREATE);
+  if (c->output.compression > 0) {
+    const hsize_t width = shape[1] < CHUNK_CELLS ? shape[1] : CHUNK_CELLS,
+                  height = CHUNK_CELLS / width;
+    H5Pset_chunk(properties, 2, (hsize_t[]){height < shape[0] ? height : shape[0], width});
+    H5Pset_shuffle(properties);
+    H5Pset_deflate(properties, (unsigned)c->output.compression);
+  } else {
+    H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY);
+    H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
+  }
+  const hid_t dataset =
+      make_dataset(file, s->table->fields[which].name, value_type(c), 2, shape, properties);
+  if (c->output.compression == 0)
+    s->offsets[which] = H5Dget_offset(dataset);
+  H5Dclose(dataset);
+}
+
+static void make_vector(hid_t group, const snapshot *s, const config *c, cell_array array) {
+  const hsize_t shape[] = {(hsize_t)c->mesh.ny, (hsize_t)c->mesh.nx, 3};
+  const hid_t properties = timeless(H5P_DATASET_CREATE);
+  const hid_t whole = H5Screate_simple(3, shape, NULL),
+              component = H5Screate_simple(2, shape, NULL);
+  H5Pset_fill_value(properties, H5T_NATIVE_DOUBLE, &(double){0});
+  for (int n = 0; n < 2; n++) {
+    char source[32];
+    snprintf(source, sizeof source, "/%s", s->table->fields[array.field + n].name);
+    H5Sselect_hyperslab(whole, H5S_SELECT_SET, (hsize_t[]){0, 0, (hsize_t)n}, NULL,
+                        (hsize_t[]){1, 1, 1}, (hsize_t[]){shape[0], shape[1], 1});
+    H5Pset_virtual(properties, whole, ".", source, component);
+  }
+  H5Dclose(make_dataset(group, array.name, value_type(c), 3, shape, properties));
+  H5Sclose(component);
+  H5Sclose(whole);
+}
+
+static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
+  const hid_t properties = timeless(H5P_GROUP_CREATE), type = text_type(9, H5T_CSET_ASCII);
+  const hid_t vtk = H5Gcreate2(file, "VTKHDF", H5P_DEFAULT, properties, H5P_DEFAULT);
+  const hid_t cells = H5Gcreate2(vtk, "CellData", H5P_DEFAULT, properties, H5P_DEFAULT);
+  const mesh *m = &c->mesh;
+  put_attribute(vtk, "Version", H5T_NATIVE_INT64, 2, (int64_t[]){1, 0});
+  put_attribute(vtk, "Type", type, 0, "ImageData");
+  put_attribute(vtk, "WholeExtent", H5T_NATIVE_INT64, 6, (int64_t[]){0, m->nx, 0, m->ny, 0, 0});
+  put_attribute(vtk, "Origin", H5T_NATIVE_DOUBLE, 3, (double[]){c->grid.x[0], c->grid.y[0], 0});
+  put_attribute(vtk, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){m->dx, m->dy, 1});
+  put_attribute(vtk, "Direction", H5T_NATIVE_DOUBLE, 9, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
+  cell_array arrays[MAX_FIELDS];
+  for (int n = 0, count = list_cell_arrays(s->table, s->fields, arrays); n < count; n++) {
+    if (arrays[n].is_vector)
+      make_vector(cells, s, c, arrays[n]);
+    else
+      H5Lcreate_hard(file, arrays[n].name, cells, arrays[n].name, H5P_DEFAULT, H5P_DEFAULT);
+  }
+  H5Gclose(cells);
+  H5Gclose(vtk);
+  H5Tclose(type);
+  H5Pclose(properties);
+}
+
+bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
+  char *config_text = NULL;
+  size_t length;
+  FILE *text = open_memstream(&config_text, &length);
+  if (text)
+    print_config(c, text);
+  if (!text || fclose(text) != 0) {
+    free(config_text);
+    return fail_to_write(r, &s->name, strerror(errno));
+  }
+  hdf5_guard guard;
+  begin_guard(&guard);
+  const hid_t file = open_hdf5(s->name.temporary, HDF5_CREATE);
+  put_description(file, s, c, config_text);
+  put_edges(file, "x_edges", c->grid.x, c->mesh.nx, r);
+  put_edges(file, "y_edges", c->grid.y, c->mesh.ny, r);
+  for (int n = 0; n < s->table->count; n++)
+    if (s->fields >> n & 1)
+      make_field(file, s, c, n);
+  make_vtk_view(file, s, c);
+  H5Fclose(file);
+  free(config_text);
+  return end_guard(&guard) ? is_clean(r) : fail_to_write(r, &s->name, guard.cause);
+}
+
+static bool write_all(int file, const char *data, size_t bytes, off_t offset) {
+  for (size_t done = 0; done < bytes;) {
+    const ssize_t written = pwrite(file, data + done, bytes - done, offset + (off_t)done);
+    if (written < 0 && errno != EINTR)
+      return false;
+    done += written > 0 ? (size_t)written : 0;
+  }
+  // Only a hint: the disk starts on this block while the next is fetched. fsync reports its errors.
+  (void)sync_file_range(file, offset, (off_t)bytes, SYNC_FILE_RANGE_WRITE);
+  return true;
+}
+
+// Straight to the datasets' places, which needs no HDF5 on this thread and no collective I/O.
+static bool fill_plain(const snapshot *s, storage *store, report *r) {
+  const size_t size = store->backend->value_size;
+  const int file = open(s->name.temporary, O_WRONLY | O_CLOEXEC);
+  bool good = file >= 0;
+  for (int n = 0; n < s->table->count; n++)
+    for (block at = {0};
+         good && s->fields >> n & 1 && next_block(&store->subdomain, STAGE_BYTES, size, &at);) {
+      const size_t cell =
+          (size_t)(store->subdomain.first_row + at.j) * (size_t)store->subdomain.grid.nx +
+          (size_t)at.i;
+      good = write_all(file, fetch_block(store, n, at), cells_in(at) * size,
+                       (off_t)(s->offsets[n] + cell * size));
+    }
+  if (!good)
+    fail_to_write(r, &s->name, strerror(errno));
+  if (file >= 0 && close(file) != 0)
+    fail_to_write(r, &s->name, strerror(errno));
+  return is_clean(r);
+}
+
+static bool fill_compressed(const snapshot *s, const config *c, storage *store, report *r) {
+  hdf5_guard guard;
+  begin_guard(&guard);
+  const hid_t file = open_hdf5(s->name.temporary, HDF5_UPDATE);
+  for (int n = 0; n < s->table->count; n++) {
+    if (!(s->fields >> n & 1))
+      continue;
+    const hid_t dataset = H5Dopen2(file, s->table->fields[n].name, H5P_DEFAULT);
+    for (block at = {0};
+         !*guard.cause && next_block(&store->subdomain, STAGE_BYTES, value_size_of(c), &at);)
+      transfer_block(dataset, &store->subdomain, at, value_type(c), NULL,
+                     fetch_block(store, n, at));
+    H5Dclose(dataset);
+  }
+  H5Fclose(file);
+  return end_guard(&guard) || fail_to_write(r, &s->name, guard.cause);
+}
+
+bool fill_snapshot(const snapshot *s, const config *c, storage *store, report *r) {
+  return (c->output.compression > 0 ? fill_compressed(s, c, store, r) : fill_plain(s, store, r)) &&
+         finish_device(store, r) && sync_file(&s->name, r);
+}

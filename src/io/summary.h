@@ -1,0 +1,26 @@
+// What a run did, for people and for programs; and what it will need.
+#ifndef FLOWINIT_SUMMARY_H
+#define FLOWINIT_SUMMARY_H
+
+#include "series.h"
+#include "verify/errors.h"
+
+typedef struct {
+  const config *config;
+  const flow_state *state;
+  const snapshot_series *snapshots;
+  const error_report *errors;
+  bool wrote_profile;
+  reduction initial, final;
+  int64_t steps, recoveries; // of this run, not counting those before a restart
+  stage_cost init, filter;
+  double stepping_seconds, total_seconds;
+} run_summary;
+
+void print_summary(const run_summary *, FILE *);
+bool print_json_summary(const run_summary *, FILE *);
+
+// The memory and the disk, as comments for a config.
+void print_needs(const config *, const ranks *, FILE *);
+
+#endif

@@ -1,0 +1,25 @@
+// Steps in batches. The device chooses each time step itself, and the host reads the clocks only
+// when a batch has ended. A step that leaves a cell unphysical stops those after it, and keeps its
+// input.
+#ifndef FLOWINIT_BATCH_H
+#define FLOWINIT_BATCH_H
+
+#include "state/state.h"
+
+enum { MAX_BATCH = 256 };
+
+typedef enum { BATCH_DONE, BATCH_UNPHYSICAL_CELL, BATCH_BAD_BOUNDARY } batch_status;
+
+typedef struct {
+  scheme scheme;
+  tile tile;
+  step_clock *clocks; // on the device: MAX_BATCH + 1 of them
+} batch_setup;
+
+// Collective. Takes up to `count` steps, and leaves the state at the last good one.
+batch_status take_batch(flow_state *, const batch_setup *, int count);
+
+// Collective. Fills the ghost cells, and takes no step.
+batch_status try_boundaries(flow_state *, const batch_setup *);
+
+#endif

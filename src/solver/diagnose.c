@@ -1,0 +1,80 @@
+#include "diagnose.h"
+
+#include "physics/regions.h"
+#include "scheme.h"
+
+static bool is_fit(const config *c, int v, double value) {
+  const double tiny = c->compute.precision == PRECISION_SINGLE ? SINGLE_TINY : DOUBLE_TINY;
+  const bool is_velocity = v == 1 || v == 2;
+  return fabs(value) < 1 / tiny && (is_velocity || value > tiny);
+}
+
+// Returns whether it found nothing wrong.
+static bool check_point(const config *c, const region_list *list, const points *at,
+                        point_states *state, const char *when, report *r) {
+  const region *setter[STATE_SIZE] = {NULL};
+  char point[160];
+  snprintf(point, sizeof point, "(x, y) = (%.9g, %.9g), cell (%d, %d)%s", at->x[0], at->y, at->i,
+           at->j, when);
+  for (int n = 0; n < list->compiled.count; n++) {
+    const region *next = &list->items[n];
+    double covers;
+    evaluate(&c->program, next->where.code, at, &covers);
+    if (isnan(covers))
+      return refuse(r, "%s: where is NaN at %s", next->place, point);
+    apply_region(&c->program, list->compiled.first + n, at, state);
+    for (int v = 0; v < STATE_SIZE && state->top[0] == list->compiled.first + n; v++)
+      setter[v] = next->value[v].text ? next : setter[v];
+  }
+  const bool is_side = list != &c->initial.regions;
+  if (is_side && (state->top[0] < 0 || c->program.regions[state->top[0]].kind != SIDE_STATE))
+    return true;
+  for (int v = 0; v < STATE_SIZE; v++) {
+    const char *name = image_names[primitive_fields[v]];
+    const double value = state->value[v][0];
+    if (is_fit(c, v, value))
+      continue;
+    if (!setter[v])
+      return isnan(value)
+                 ? refuse(r, "no %s gives a %s at %s",
+                          is_side ? "boundary segment" : "region of initial.regions", name, point)
+                 : true;
+    return refuse(r, "%s: %s is %g at %s; it must be finite%s, within the range of %s precision",
+                  setter[v]->place, name, isnan(value) ? (double)NAN : value, point,
+                  v == 1 || v == 2 ? "" : " and above 0", precision_names[c->compute.precision]);
+  }
+  return true;
+}
+
+void explain_bad_cell(const config *c, int i, int j, report *r) {
+  const int samples = (int)c->initial.samples;
+  for (int sample = 0; sample < samples * samples && is_clean(r); sample++) {
+    points at = {.i = i, .j = j};
+    point_states state;
+    move_to_sample(&c->mesh, sample, samples, &at);
+    clear_states(&state);
+    if (c->initial.base != BASE_NONE) // a file was checked as it was read: any sound state will do
+      apply_shock_tube(&c->initial.tube, &at, &state);
+    check_point(c, &c->initial.regions, &at, &state, "", r);
+  }
+}
+
+void explain_bad_boundary(const config *c, double time, report *r) {
+  const int depth = ghost_depth_of(c);
+  char when[48];
+  snprintf(when, sizeof when, ", t = %.9g", time);
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    const int length = s < BOTTOM ? c->mesh.ny : c->mesh.nx;
+    const int across = s < BOTTOM ? c->mesh.nx : c->mesh.ny;
+    for (int along = -depth; along < length + depth && c->boundary[s].items && is_clean(r); along++)
+      for (int deep = 0; deep < depth; deep++) {
+        const int ghost = s == LEFT || s == BOTTOM ? -1 - deep : across + deep;
+        const int i = s < BOTTOM ? ghost : along, j = s < BOTTOM ? along : ghost;
+        const points at = {{cell_x(&c->mesh, i, 0)}, cell_y(&c->mesh, j, 0), time, i, 0, j};
+        point_states state;
+        clear_states(&state);
+        check_point(c, &c->boundary[s], &at, &state, when, r);
+      }
+  }
+  refuse(r, "a boundary state%s has a pressure that is lost beside its kinetic energy", when);
+}

@@ -1,0 +1,56 @@
+#include "filter.h"
+
+#include "state/subdomain.h"
+
+enum { MOST_SWEEPS_UNREPORTED = 256 };
+
+// The sound speed's plane takes each result, and then changes places with its source. One field's
+// halo travels while the field before it is filtered.
+static void sweep(flow_state *state, const config *c, int passes) {
+  storage *store = &state->storage;
+  const int *which = state->table.variables[c->filter.variables], count = state->table.independent;
+  start_halo(&state->halo, store, state->ranks, &store->planes, &which[0], 1, passes);
+  for (int v = 0; v < count; v++) {
+    finish_halo(&state->halo, store, state->ranks);
+    if (v + 1 < count)
+      start_halo(&state->halo, store, state->ranks, &store->planes, &which[v + 1], 1, passes);
+    void *from = store->planes.field[which[v]], *to = store->planes.field[SOUND_SPEED];
+    store->backend->filter(
+        &store->device, &store->subdomain, from, to, (stencil_kind)c->filter.stencil, passes,
+        passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile, false);
+    store->planes.field[which[v]] = to;
+    store->planes.field[SOUND_SPEED] = from;
+  }
+  note_changed(state, (variable_set)c->filter.variables);
+}
+
+bool filter_state(flow_state *state, const config *c, progress *observer, stage_cost *cost,
+                  report *r) {
+  const backend *kernels = state->storage.backend;
+  if (!check_physical(state, r) || c->filter.passes == 0)
+    return is_clean(r);
+  derive_stale_fields(state, r);
+
+  const double start = seconds_now();
+  const int fewest_rows = c->mesh.ny / state->ranks->count;
+  const double work_between_reports = kernels->runtime->is_host ? 1e8 : 2e10;
+  int sweeps_unreported = 0;
+  double work = 0;
+  for (int64_t left = c->filter.passes; left > 0;) {
+    const int passes = kernels->filter_depth(left < fewest_rows ? (int)left : fewest_rows);
+    sweep(state, c, passes);
+    left -= passes;
+    cost->bytes += 2 * state->table.independent * field_bytes(c);
+    work += passes * cell_count(&c->mesh) / state->ranks->count;
+    if (left > 0 && work < work_between_reports && ++sweeps_unreported < MOST_SWEEPS_UNREPORTED)
+      continue;
+    work = sweeps_unreported = 0;
+    if (!finish_and_agree(state, r))
+      return false;
+    const double done = 1 - (double)left / (double)c->filter.passes;
+    if (show_progress(observer, state->ranks, "filter", done) == FLOWINIT_STOP && left > 0)
+      return report_stop(observer, r);
+  }
+  cost->seconds += seconds_now() - start;
+  return check_physical(state, r);
+}

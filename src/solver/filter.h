@@ -1,0 +1,12 @@
+// Smooths a set of variables, with several passes to each sweep through memory.
+#ifndef FLOWINIT_FILTER_H
+#define FLOWINIT_FILTER_H
+
+#include "base/clock.h"
+#include "base/progress.h"
+#include "state/state.h"
+
+// Collective. Applies the config's `filter` group, and adds to `cost`.
+bool filter_state(flow_state *, const config *, progress *, stage_cost *cost, report *);
+
+#endif

@@ -1,0 +1,111 @@
+#include "stepper.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "diagnose.h"
+#include "physics/grid.h"
+#include "scheme.h"
+#include "state/subdomain.h"
+
+void open_stepper(stepper *s, flow_state *state, const config *c) {
+  *s = (stepper){
+      .setup = {scheme_of(c, state->formulas, INFINITY), c->compute.step_tile,
+                device_array(&state->storage, NULL, (MAX_BATCH + 1) * sizeof(step_clock))},
+      .batch_limit = MAX_BATCH};
+}
+
+void close_stepper(stepper *s, flow_state *state) {
+  if (s->setup.clocks)
+    release_array(&state->storage, s->setup.clocks);
+  *s = (stepper){0};
+}
+
+bool check_boundaries(stepper *s, flow_state *state, const config *c, report *r) {
+  s->setup.scheme.target = INFINITY;
+  const batch_status status = try_boundaries(state, &s->setup);
+  if (finish_and_agree(state, r) && status == BATCH_BAD_BOUNDARY)
+    explain_bad_boundary(c, state->time, r);
+  return is_clean(r);
+}
+
+static bool explain_failed_step(flow_state *state, const config *c, report *r) {
+  const planes rejected = planes_after_steps(state, 1);
+  const reduction found =
+      reduce_planes(&state->storage, &rejected, state->ranks, state->row_reductions, r);
+  return finish_and_agree(state, r) &&
+         fail(r,
+              "step %lld, from time %.9g, leaves cell (%d, %d) at (x, y) = (%.9g, %.9g) without a "
+              "positive density and pressure, even at first order with a shorter step%s",
+              (long long)state->step + 1, state->time, found.bad_i, found.bad_j,
+              cell_x(&c->mesh, found.bad_i, 0), cell_y(&c->mesh, found.bad_j, 0),
+              c->compute.precision == PRECISION_SINGLE ? "; try double precision" : "");
+}
+
+// Takes the whole step again, more cautiously each time. Every cell takes part, so it conserves,
+// and nothing carries over to the next step, so a restart repeats it.
+static bool retake_step(stepper *s, flow_state *state, const config *c, report *r) {
+  static const struct {
+    double cfl_factor;
+    bool first_order_hll;
+  } attempts[] = {{0.5, false}, {0.25, false}, {0.5, true}, {1.0 / 16, true}};
+  for (int n = 0; n < LENGTH_OF(attempts); n++) {
+    batch_setup cautious = s->setup;
+    cautious.scheme.cfl *= attempts[n].cfl_factor;
+    if (attempts[n].first_order_hll) {
+      cautious.scheme.flux = FLUX_HLL;
+      cautious.scheme.limiter = LIMITER_FIRST_ORDER;
+    }
+    if (take_batch(state, &cautious, 1) == BATCH_DONE) {
+      s->recoveries++;
+      return finish_and_agree(state, r);
+    }
+  }
+  return explain_failed_step(state, c, r);
+}
+
+// A fraction of a second's work, and no more steps than can still be taken.
+static int batch_size(const stepper *s, const flow_state *state, const config *c) {
+  const storage *store = &state->storage;
+  const double work = (store->backend->runtime->is_host ? 1e7 : 4e9) * state->ranks->count;
+  const double to_target = (s->setup.scheme.target - state->time) * state->signal_speed /
+                           (c->solver.cfl * store->subdomain.spacing);
+  double size = fmin(s->batch_limit, fmin(work / cell_count(&c->mesh), to_target + 2));
+  if (c->solver.max_steps != UNSET)
+    size = fmin(size, (double)(c->solver.max_steps - state->step));
+  return size < 1 ? 1 : (int)size;
+}
+
+// The first step is half as long: an initial jump sets off waves faster than any cell's signal.
+static batch_status take_first_step(flow_state *state, batch_setup setup) {
+  setup.scheme.cfl /= 2;
+  return take_batch(state, &setup, 1);
+}
+
+static bool take_steps(stepper *s, flow_state *state, const config *c, report *r) {
+  const batch_status status = state->step == 0
+                                  ? take_first_step(state, s->setup)
+                                  : take_batch(state, &s->setup, batch_size(s, state, c));
+  // Steps queued behind a failed one are wasted, so grow back slowly after one.
+  s->batch_limit = status == BATCH_DONE ? least_int(2 * s->batch_limit, MAX_BATCH) : 1;
+  if (!finish_and_agree(state, r))
+    return false;
+  if (status == BATCH_BAD_BOUNDARY) {
+    explain_bad_boundary(c, state->time, r);
+    r->status = FLOWINIT_FAILED;
+    return false;
+  }
+  return status == BATCH_DONE || retake_step(s, state, c, r);
+}
+
+bool step_toward(double target, stepper *s, flow_state *state, const config *c, report *r) {
+  const double start = seconds_now(), time_before = state->time;
+  const int64_t step_before = state->step;
+  s->setup.scheme.target = target;
+  const bool stepped = take_steps(s, state, c, r);
+  s->steps += state->step - step_before;
+  s->seconds += seconds_now() - start;
+  return stepped && (state->time > time_before ||
+                     fail(r, "at step %lld the time step is too small to change the time, %.17g",
+                          (long long)state->step, state->time));
+}

@@ -1,0 +1,29 @@
+// Advancing a flow in time. Functions that return bool are collective.
+#ifndef FLOWINIT_STEPPER_H
+#define FLOWINIT_STEPPER_H
+
+#include "batch.h"
+
+typedef struct {
+  batch_setup setup;
+  int batch_limit;
+  int64_t steps, recoveries; // since it was opened
+  double seconds;
+} stepper;
+
+// A failure to allocate shows when the device is next finished.
+void open_stepper(stepper *, flow_state *, const config *);
+void close_stepper(stepper *, flow_state *);
+
+// Refuses a boundary state that is not physical at the state's time.
+bool check_boundaries(stepper *, flow_state *, const config *, report *);
+
+// Takes a fraction of a second's steps toward `target`, and at least one. The state must have been
+// checked. After a failure it is the last good one.
+bool step_toward(double target, stepper *, flow_state *, const config *, report *);
+
+static inline bool has_steps_left(const flow_state *state, const config *c) {
+  return c->solver.max_steps == UNSET || state->step < c->solver.max_steps;
+}
+
+#endif

@@ -1,0 +1,49 @@
+#include "device.h"
+
+bool open_device(storage *store, const config *c, int gpu, int threads, report *r,
+                 report *why_not_gpu) {
+  const bool single = c->compute.precision == PRECISION_SINGLE;
+  why_not_gpu->message[0] = '\0';
+  if (c->compute.backend != BACKEND_CPU) {
+    store->backend = single ? &cuda_backend_single : &cuda_backend_double;
+    if (cuda_runtime.open(&store->device, gpu, threads))
+      return true;
+    const int count = cuda_runtime.count_devices();
+    if (count > 0 && gpu >= count)
+      refuse(r, "%s", store->device.failure);
+    else if (c->compute.backend == BACKEND_CUDA)
+      fail(r, "the cuda back end cannot start: %s", store->device.failure);
+    else
+      elaborate(why_not_gpu, "%s", store->device.failure);
+    close_device(store);
+    if (!is_clean(r))
+      return false;
+  }
+  store->backend = single ? &cpu_backend_single : &cpu_backend_double;
+  return cpu_runtime.open(&store->device, 0, threads) || fail(r, "%s", store->device.failure);
+}
+
+void close_device(storage *store) {
+  if (store->backend)
+    store->backend->runtime->close(&store->device);
+  store->backend = NULL;
+}
+
+bool check_tile(const storage *store, kernel_kind kernel, int passes, tile shape, const char *label,
+                report *r) {
+  const tile_rule rule = store->backend->tile_rule(kernel, passes);
+  const int multiple = rule.width_multiple;
+  const int rounded =
+      shape.width < multiple ? multiple : (shape.width + multiple / 2) / multiple * multiple;
+  const tile nearest = {rounded < rule.max_width ? rounded : rule.max_width,
+                        shape.height < rule.max_height ? shape.height : rule.max_height};
+  short_text step = {""};
+  if (multiple > 1)
+    snprintf(step.text, sizeof step.text, "a multiple of %d and ", multiple);
+  return shape.width == 0 || (nearest.width == shape.width && nearest.height == shape.height) ||
+         refuse(r,
+                "%s: the %s back end cannot run a %dx%d tile here: the width must be "
+                "%sat most %d, and the height at most %d; the nearest is %dx%d",
+                label, store->backend->runtime->name, shape.width, shape.height, step.text,
+                rule.max_width, rule.max_height, nearest.width, nearest.height);
+}

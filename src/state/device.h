@@ -1,0 +1,15 @@
+// Choosing and opening a back end.
+#ifndef FLOWINIT_DEVICE_H
+#define FLOWINIT_DEVICE_H
+
+#include "config/config.h"
+#include "storage.h"
+
+// If `auto` ends on the CPU, `why_not_gpu` gets the reason, and otherwise "".
+bool open_device(storage *, const config *, int gpu, int threads, report *, report *why_not_gpu);
+void close_device(storage *);
+
+// Refuses a tile that the kernel cannot run, naming the nearest that it can.
+bool check_tile(const storage *, kernel_kind, int passes, tile, const char *label, report *);
+
+#endif

@@ -1,0 +1,62 @@
+#include "halo.h"
+
+enum { STAGE_ROWS = MAX_FILTER_DEPTH }; // of all the fields in one direction
+
+typedef enum { OUTGOING, INCOMING } direction;
+
+void prepare_halo(halo *h, storage *store, const ranks *all) {
+  if (all->count > 1 && !store->backend->runtime->is_host && !all->reads_gpu_memory)
+    h->stage = store->backend->runtime->allocate_staging(&store->device,
+                                                         store->subdomain.pitch * 4 * STAGE_ROWS);
+}
+
+void release_halo(halo *h, storage *store) {
+  store->backend->runtime->release_staging(&store->device, h->stage);
+  h->stage = NULL;
+}
+
+// Whole rows travel, with their padding, so the ghost columns come too.
+static char *in_plane(const halo *h, const storage *store, side toward, direction way, int n) {
+  const int inner = toward == TOP ? store->subdomain.rows - h->rows : 0;
+  const int outer = toward == TOP ? store->subdomain.rows : -h->rows;
+  return h->planes[n] - ROW_LEAD +
+         (ptrdiff_t)(way == OUTGOING ? inner : outer) * (ptrdiff_t)store->subdomain.pitch;
+}
+
+static char *in_message(const halo *h, const storage *store, side toward, direction way, int n) {
+  const int row = (2 * (toward == TOP) + (way == INCOMING)) * STAGE_ROWS + n * h->rows;
+  return h->stage ? h->stage + (size_t)row * store->subdomain.pitch
+                  : in_plane(h, store, toward, way, n);
+}
+
+static void cross_stage(const halo *h, storage *store, direction way) {
+  for (side toward = BOTTOM; toward <= TOP && h->stage; toward++)
+    for (int n = 0; n < h->count && store->subdomain.sides[toward] == SIDE_RANK; n++) {
+      char *plane = in_plane(h, store, toward, way, n),
+           *message = in_message(h, store, toward, way, n);
+      store->backend->runtime->queue_copy(&store->device, way == OUTGOING ? message : plane,
+                                          way == OUTGOING ? plane : message,
+                                          (size_t)h->rows * store->subdomain.pitch);
+    }
+}
+
+void start_halo(halo *h, storage *store, const ranks *all, const planes *p, const int *fields,
+                int count, int rows) {
+  if (all->count == 1)
+    return;
+  for (int n = 0; n < count; n++)
+    h->planes[n] = p->field[fields[n]];
+  h->count = count;
+  h->rows = rows;
+  cross_stage(h, store, OUTGOING);
+  store->backend->runtime->finish(&store->device);
+  for (side toward = BOTTOM; toward <= TOP; toward++)
+    for (int n = 0; n < count && store->subdomain.sides[toward] == SIDE_RANK; n++)
+      start_swap(all, toward, in_message(h, store, toward, OUTGOING, n),
+                 in_message(h, store, toward, INCOMING, n), (size_t)rows * store->subdomain.pitch);
+}
+
+void finish_halo(halo *h, storage *store, const ranks *all) {
+  finish_swaps(all);
+  cross_stage(h, store, INCOMING);
+}

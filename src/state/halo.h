@@ -1,0 +1,23 @@
+// Fills the rows beyond a subdomain from its neighbours. Work queued in between overlaps the
+// messages.
+#ifndef FLOWINIT_HALO_H
+#define FLOWINIT_HALO_H
+
+#include "base/ranks.h"
+#include "storage.h"
+
+typedef struct {
+  char *planes[MAX_FIELDS];
+  int count;
+  int rows;
+  char *stage; // pinned memory for an MPI that cannot read the GPU's, or else NULL
+} halo;
+
+void prepare_halo(halo *, storage *, const ranks *);
+void release_halo(halo *, storage *);
+
+void start_halo(halo *, storage *, const ranks *, const planes *, const int *fields, int count,
+                int rows);
+void finish_halo(halo *, storage *, const ranks *);
+
+#endif

@@ -1,0 +1,35 @@
+#include "reduction.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_reduction *scratch,
+                        report *r) {
+  const subdomain *sub = &store->subdomain;
+  row_reduction *rows = allocate_or_fail(r, (size_t)sub->rows, sizeof *rows);
+  for (int j = 0; rows && j < sub->rows; j += REDUCTION_ROWS) {
+    const int count = sub->rows - j < REDUCTION_ROWS ? sub->rows - j : REDUCTION_ROWS;
+    store->backend->reduce(&store->device, sub, p, (span){j, count}, scratch);
+    copy_bytes(store, rows + j, scratch, (size_t)count * sizeof *rows);
+  }
+
+  struct {
+    long double total[STATE_SIZE];
+    reduction result;
+  } so_far = {.result.bad_j = -1};
+  await_turn(all, &so_far, sizeof so_far);
+  for (int j = 0; rows && j < sub->rows; j++) {
+    for (int v = 0; v < STATE_SIZE; v++)
+      so_far.total[v] += rows[j].total[v];
+    so_far.result.signal_speed = fmax(so_far.result.signal_speed, rows[j].speed);
+    if (so_far.result.bad_j < 0 && rows[j].first_bad < sub->grid.nx) {
+      so_far.result.bad_i = (int)rows[j].first_bad;
+      so_far.result.bad_j = sub->first_row + j;
+    }
+  }
+  pass_turn(all, &so_far, sizeof so_far);
+  free(rows);
+  for (int v = 0; v < STATE_SIZE; v++)
+    so_far.result.total[v] = (double)(so_far.total[v] * sub->grid.dx * sub->grid.dy);
+  return so_far.result;
+}

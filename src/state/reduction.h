@@ -1,0 +1,20 @@
+// A flow's totals, fastest signal and first unphysical cell, over all ranks.
+#ifndef FLOWINIT_REDUCTION_H
+#define FLOWINIT_REDUCTION_H
+
+#include "base/ranks.h"
+#include "storage.h"
+
+enum { REDUCTION_ROWS = 8192 }; // that the device reduces at a time
+
+typedef struct {
+  double total[STATE_SIZE]; // of each conserved field
+  double signal_speed;
+  int bad_i, bad_j; // the first cell that is not physical; bad_j is -1 if there is none
+} reduction;
+
+// Collective. `scratch` is room for REDUCTION_ROWS on the device. The order of the sums depends on
+// neither the back end nor the number of ranks: along each row, and then down the rows.
+reduction reduce_planes(storage *, const planes *, const ranks *, row_reduction *scratch, report *);
+
+#endif

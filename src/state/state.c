@@ -1,0 +1,187 @@
+#include "state.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "device.h"
+
+bool allocate_state(flow_state *state, const config *c, report *r) {
+  storage *store = &state->storage;
+  if (allocate_planes(store, state->table.count, r)) {
+    prepare_halo(&state->halo, store, state->ranks);
+    state->formulas = (program){
+        device_array(store, c->program.code, (size_t)c->code_length * sizeof(instruction)),
+        device_array(store, c->program.regions, (size_t)c->region_count * sizeof(compiled_region)),
+        c->program.seed};
+    state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
+  }
+  double widest = (double)store->subdomain.pitch;
+  share_maximum(state->ranks, &widest, 1);
+  if (widest != (double)store->subdomain.pitch)
+    fail(r, "the ranks' devices pad their rows differently");
+  return finish_and_agree(state, r);
+}
+
+void release_state(flow_state *state) {
+  storage *store = &state->storage;
+  if (!store->backend)
+    return;
+  release_array(store, state->formulas.code);
+  release_array(store, state->formulas.regions);
+  release_array(store, state->row_reductions);
+  release_halo(&state->halo, store);
+  release_planes(store);
+  close_device(store);
+  free(state->conserved_before_edit);
+  *state = (flow_state){.revision = state->revision};
+}
+
+bool finish_and_agree(flow_state *state, report *r) {
+  finish_device(&state->storage, r);
+  return all_agree(state->ranks, r);
+}
+
+static void set_edit_stage(flow_state *state, edit_stage stage) {
+  state->edit = stage;
+  free(state->conserved_before_edit);
+  state->conserved_before_edit = NULL;
+}
+
+void note_changed(flow_state *state, variable_set current) {
+  state->validity = current == CONSERVED_VARIABLES ? CONSERVED_CURRENT : PRIMITIVES_CURRENT;
+  state->signal_speed = NAN;
+  state->revision++;
+}
+
+void note_filled(flow_state *state, double time, int64_t step) {
+  note_changed(state, CONSERVED_VARIABLES);
+  state->validity = ALL_CURRENT;
+  state->time = time;
+  state->step = step;
+}
+
+planes planes_after_steps(const flow_state *state, int count) {
+  planes after = state->storage.planes;
+  for (int n = 0; n < state->table.count && count % 2; n++)
+    after.field[n] = state->storage.planes.field[state->table.fields[n].partner];
+  return after;
+}
+
+// Even a step that was not kept has written over the derived planes.
+void note_steps(flow_state *state, int count, step_clock reached) {
+  state->storage.planes = planes_after_steps(state, count);
+  state->validity = CONSERVED_CURRENT;
+  state->revision += count > 0;
+  state->step += count;
+  state->time = count > 0 ? reached.time : state->time;
+  state->signal_speed = count > 0 ? reached.speed : state->signal_speed;
+}
+
+static size_t cells_held(const storage *store) {
+  return (size_t)store->subdomain.grid.nx * (size_t)store->subdomain.rows;
+}
+
+static void fetch_plane(storage *store, int which, double *values) {
+  for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
+       values += cells_in(at))
+    fetch_doubles(store, which, at, values);
+}
+
+static void store_plane(storage *store, int which, const double *values) {
+  for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
+       values += cells_in(at))
+    store_doubles(store, which, at, values);
+}
+
+// Of the conserved fields other than the density, which is the first.
+static double *kept_copy(const flow_state *state, int v) {
+  return state->conserved_before_edit + (size_t)(v - 1) * cells_held(&state->storage);
+}
+
+static void keep_conserved_fields(flow_state *state, report *r) {
+  const field_table *table = &state->table;
+  state->conserved_before_edit = allocate_or_fail(
+      r, cells_held(&state->storage), (size_t)(table->independent - 1) * sizeof(double));
+  for (int v = 1; v < table->independent && state->conserved_before_edit; v++)
+    fetch_plane(&state->storage, table->variables[CONSERVED_VARIABLES][v], kept_copy(state, v));
+}
+
+static void restore_conserved_fields(flow_state *state) {
+  const field_table *table = &state->table;
+  for (int v = 1; v < table->independent && state->conserved_before_edit; v++)
+    store_plane(&state->storage, table->variables[CONSERVED_VARIABLES][v], kept_copy(state, v));
+}
+
+void derive_stale_fields(flow_state *state, report *r) {
+  storage *store = &state->storage;
+  if (state->validity == ALL_CURRENT)
+    return;
+  // A new density gives new momenta, but the caller may yet go on to edit the old ones.
+  if (state->edit == EDITING_DENSITY && !state->conserved_before_edit) {
+    keep_conserved_fields(state, r);
+    if (!state->conserved_before_edit)
+      return;
+  }
+  store->backend->derive(&store->device, &store->subdomain, &store->planes,
+                         state->validity == CONSERVED_CURRENT ? CONSERVED_VARIABLES
+                                                              : PRIMITIVE_VARIABLES);
+  state->validity = ALL_CURRENT;
+}
+
+void read_field(flow_state *state, int which, double *values, report *r) {
+  derive_stale_fields(state, r);
+  fetch_plane(&state->storage, which, values);
+}
+
+static edit_stage stage_after_editing(const flow_state *state, int which) {
+  if (which == DENSITY)
+    return state->edit == NOT_EDITING ? EDITING_DENSITY : state->edit;
+  return state->table.fields[which].role == CONSERVED_ROLE ? EDITING_CONSERVED : EDITING_PRIMITIVES;
+}
+
+// Nothing is derived between two fields of one set: half a state could ruin the other fields.
+void edit_field(flow_state *state, int which, const double *values, report *r) {
+  const edit_stage next = stage_after_editing(state, which);
+  if (state->edit == EDITING_DENSITY && next == EDITING_CONSERVED)
+    restore_conserved_fields(state);
+  if (state->edit != EDITING_DENSITY && state->edit != next)
+    derive_stale_fields(state, r);
+  if (state->edit != next)
+    set_edit_stage(state, next);
+  store_plane(&state->storage, which, values);
+  note_changed(state, next == EDITING_CONSERVED ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES);
+  state->was_edited = true;
+}
+
+void end_edit(flow_state *state) { set_edit_stage(state, NOT_EDITING); }
+
+bool reduce_state(flow_state *state, reduction *result, report *r) {
+  if (state->reduced_revision != state->revision) {
+    if (state->validity == PRIMITIVES_CURRENT)
+      derive_stale_fields(state, r);
+    state->reduction = reduce_planes(&state->storage, &state->storage.planes, state->ranks,
+                                     state->row_reductions, r);
+    if (!finish_and_agree(state, r))
+      return false;
+    state->reduced_revision = state->revision;
+  }
+  *result = state->reduction;
+  return true;
+}
+
+bool check_physical(flow_state *state, report *r) {
+  reduction found;
+  if (!isnan(state->signal_speed))
+    return true;
+  if (!reduce_state(state, &found, r))
+    return false;
+  if (found.bad_j >= 0)
+    return refuse(r,
+                  "cell (%d, %d) has no finite, positive density and pressure in %s precision: a "
+                  "value is out of range, or the pressure is lost beside the kinetic energy",
+                  found.bad_i, found.bad_j,
+                  state->storage.backend->value_size == sizeof(float) ? "single" : "double");
+  state->signal_speed = found.signal_speed;
+  end_edit(state);
+  return true;
+}

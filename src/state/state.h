@@ -1,0 +1,71 @@
+// A flow at one moment: its fields, and which of them are current. Nothing else may judge that.
+//
+// A function that returns bool is collective: every rank gets the same answer, and the same report.
+// Between two such calls, a rank that has failed keeps making the same collective calls.
+#ifndef FLOWINIT_STATE_H
+#define FLOWINIT_STATE_H
+
+#include "field_table.h"
+#include "halo.h"
+#include "reduction.h"
+
+// Which planes can be trusted. The others are derived when someone needs them.
+typedef enum { ALL_CURRENT, CONSERVED_CURRENT, PRIMITIVES_CURRENT } validity;
+
+// What a caller has set since the state was last checked. The density is in both sets of variables,
+// so which of them it keeps depends on the field that is set next.
+typedef enum { NOT_EDITING, EDITING_DENSITY, EDITING_CONSERVED, EDITING_PRIMITIVES } edit_stage;
+
+typedef struct {
+  storage storage;
+  field_table table;
+  const ranks *ranks;
+  halo halo;
+  program formulas; // the config's, on the device
+
+  // For others to read; only state.c writes them.
+  double time;
+  int64_t step;
+  uint64_t revision;   // rises with every change. What is computed from the fields is keyed to it.
+  bool was_edited;     // so that the config does not tell the state
+  double signal_speed; // the fastest, once the state is known to be physical; otherwise NaN
+
+  // For state.c alone.
+  validity validity;
+  edit_stage edit;
+  double *conserved_before_edit; // while EDITING_DENSITY, if their planes have been derived anew
+  reduction reduction;
+  uint64_t reduced_revision;
+  row_reduction *row_reductions; // on the device
+} flow_state;
+
+// The device must be open, and the subdomain chosen. Releasing closes the device too.
+bool allocate_state(flow_state *, const config *, report *);
+void release_state(flow_state *);
+
+// Waits for the device, and shares any rank's failure.
+bool finish_and_agree(flow_state *, report *);
+
+// These tell the state what has been done to its planes.
+void note_filled(flow_state *, double time, int64_t step);
+void note_changed(flow_state *, variable_set current);
+void note_steps(flow_state *, int count, step_clock reached);
+
+// The planes as they stand after `count` steps more: each step swaps every field with its partner.
+planes planes_after_steps(const flow_state *, int count);
+
+// Brings every plane up to date. This never affects a later result.
+void derive_stale_fields(flow_state *, report *);
+
+// Copy a field's rows to and from packed doubles.
+void read_field(flow_state *, int which, double *values, report *);
+void edit_field(flow_state *, int which, const double *values, report *);
+void end_edit(flow_state *); // the next edit starts from the fields as they stand
+
+// Reduces each revision once, whether or not the state is physical.
+bool reduce_state(flow_state *, reduction *, report *);
+
+// Refuses a state that is not physical, naming the cell.
+bool check_physical(flow_state *, report *);
+
+#endif

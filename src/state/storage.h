@@ -1,0 +1,54 @@
+// The pitched planes on one device: allocating them, and moving cells to and fro.
+#ifndef FLOWINIT_STORAGE_H
+#define FLOWINIT_STORAGE_H
+
+#include "backend.h"
+#include "base/report.h"
+
+enum {
+  ROW_LEAD = 256, // bytes before a row's first cell: room for the ghost cells; keeps alignment
+  STAGE_BYTES = 16 << 20 // the most that passes between host and device at once
+};
+
+typedef struct {
+  const backend *backend;
+  device device;
+  subdomain subdomain;
+  planes planes;
+  void *allocations[MAX_FIELDS], *stage;
+} storage;
+
+// Waits for the queued work, and reports the first failure of the device.
+bool finish_device(storage *, report *);
+
+// What `count` planes of the subdomain take, with their ghost cells and padding.
+double plane_bytes(const runtime *, size_t value_size, const subdomain *, int count);
+
+bool allocate_planes(storage *, int count, report *);
+void release_planes(storage *);
+
+// A copy of `bytes` of host memory, or uninitialized for NULL. Releasing NULL does nothing.
+void *device_array(storage *, const void *host, size_t bytes);
+void release_array(storage *, const void *array);
+
+// Between any two of host and device, after the queued work; returns when done.
+void copy_bytes(storage *, void *to, const void *from, size_t bytes);
+
+// Some whole rows of the subdomain, or a part of one row.
+typedef struct {
+  int i, j, width, height;
+} block;
+
+static inline size_t cells_in(block b) { return (size_t)b.width * (size_t)b.height; }
+
+// Moves on to the next block of at most `bytes / bytes_per_cell` cells. Start from a zeroed one.
+bool next_block(const subdomain *, size_t bytes, size_t bytes_per_cell, block *);
+
+// The block's values, packed, in the fields' precision. Valid until the next transfer.
+const void *fetch_block(storage *, int which, block);
+
+// These convert, and take a block of at most STAGE_BYTES in double precision.
+void fetch_doubles(storage *, int which, block, double *values);
+void store_doubles(storage *, int which, block, const double *values);
+
+#endif

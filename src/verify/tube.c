@@ -1,0 +1,64 @@
+#include "tube.h"
+
+#include <string.h>
+
+#include "physics/grid.h"
+#include "riemann.h"
+
+double centre_along_tube(const config *c, const tube_profile *t, int n) {
+  return t->along_x ? cell_x(&c->mesh, n, 0) : cell_y(&c->mesh, n, 0);
+}
+
+// Whether the side leaves a uniform state beside it as it is.
+static bool is_passive(int kind, double velocity_into_it) {
+  return kind == SIDE_OUTFLOW || (kind == SIDE_WALL && velocity_into_it == 0);
+}
+
+// The speed of the outermost wave that changes anything, with the right half's mirrored.
+static double outermost_speed(const riemann_solution *s, const riemann_half *h) {
+  return fabs(s->star_pressure - h->outer[3]) > 1e-12 * h->outer[3] ? h->head : h->star_velocity;
+}
+
+static const char *why_not_valid(const config *c, const tube_profile *t, const riemann_solution *s,
+                                 double sign, double time) {
+  const double *range = t->along_x ? c->grid.x : c->grid.y, position = c->initial.tube.position;
+  const side ends = t->along_x ? LEFT : BOTTOM, flanks = t->along_x ? BOTTOM : LEFT;
+  if (t->length == 1)
+    return "the grid is one cell long";
+  if (!is_passive(c->boundary[ends + (sign < 0)].kind, s->left.outer[1]) ||
+      !is_passive(c->boundary[ends + (sign > 0)].kind, s->right.outer[1]))
+    return "a side at an end of the tube can send in waves of its own";
+  for (side flank = flanks; flank <= flanks + 1 && (t->along_x ? c->mesh.ny : c->mesh.nx) > 1;
+       flank++)
+    if (c->boundary[flank].kind != SIDE_PERIODIC &&
+        !is_passive(c->boundary[flank].kind, hypot(s->left.outer[2], s->right.outer[2])))
+      return "a side along the tube can send in waves of its own";
+  if (position + time * outermost_speed(s, &s->left) < fmin(sign * range[0], sign * range[1]) ||
+      position - time * outermost_speed(s, &s->right) > fmax(sign * range[0], sign * range[1]))
+    return "waves have reached a side";
+  return NULL;
+}
+
+const char *solve_tube(const config *c, double time, tube_profile *t, report *r) {
+  const shock_tube *tube = &c->initial.tube;
+  *t = (tube_profile){.along_x = tube->normal_y == 0};
+  if (tube->normal_x != 0 && tube->normal_y != 0)
+    return "the oblique tube meets the sides, which bend its waves";
+  t->length = t->along_x ? c->mesh.nx : c->mesh.ny;
+  t->cells = allocate_or_fail(r, (size_t)t->length, STATE_SIZE * sizeof(double));
+  const int normal = t->along_x ? 1 : 2, tangent = 3 - normal;
+  const double sign = tube->normal_x + tube->normal_y, size = t->along_x ? c->mesh.dx : c->mesh.dy;
+  const double *a = tube->left, *b = tube->right;
+  const riemann_solution s =
+      solve_riemann(c->gamma, (double[]){a[0], sign * a[normal], a[tangent], a[3]},
+                    (double[]){b[0], sign * b[normal], b[tangent], b[3]});
+  for (int n = 0; n < t->length && t->cells; n++) {
+    const double distance = sign * centre_along_tube(c, t, n) - tube->position;
+    double mean[STATE_SIZE], *cell = t->cells + (size_t)n * STATE_SIZE;
+    average_riemann(&s, (distance - size / 2) / time, (distance + size / 2) / time, mean);
+    memcpy(cell, mean, sizeof mean);
+    cell[normal] = sign * mean[1];
+    cell[tangent] = mean[2];
+  }
+  return why_not_valid(c, t, &s, sign, time);
+}
