@@ -15,8 +15,7 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
     print_needs(&run->config, &run->ranks, out);
     return true;
   case FLOWINIT_RESOLVED_CONFIG_JSON:
-    return (run->stage == RUN_CONFIGURED || is_created(run)) &&
-           print_config_json(&run->config, out);
+    return (run->config.is_resolved || is_created(run)) && print_config_json(&run->config, out);
   case FLOWINIT_SUMMARY_TEXT:
     if (!is_initialized(run) || !measure_run(run, &run->report))
       return false;

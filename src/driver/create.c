@@ -49,7 +49,6 @@ static bool read_inputs(flowinit_run *run, const flowinit_source *sources, size_
                                               : read_config(c, NULL, sources, count, r);
   if (!is_read)
     return false;
-  run->stage = RUN_CONFIGURED;
   if (!restart)
     return !c->initial.file || check_fields(c->initial.file, c, r);
   if (has_config &&

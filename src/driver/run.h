@@ -9,8 +9,7 @@
 #include "solver/stepper.h"
 
 typedef enum {
-  RUN_UNREAD,     // its config was refused
-  RUN_CONFIGURED, // its config was read, but an input file or the number of ranks was refused
+  RUN_REFUSED, // by flowinit_create
   RUN_CREATED,
   RUN_INITIALIZED // it has fields
 } run_stage;
