@@ -13,6 +13,7 @@ enum { UNSET = -1, MAX_SNAPSHOTS = 1000000 };
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } precision_choice;
+typedef enum { CUDA_AWARE_MPI_AUTO, CUDA_AWARE_MPI_OFF } cuda_aware_mpi_choice;
 enum { IMAGE_MACH = FLOW_FIELDS, IMAGE_VORTICITY, IMAGE_SCHLIEREN, IMAGE_COUNT };
 
 typedef struct {
@@ -62,7 +63,7 @@ typedef struct {
   } filter;
   region_list boundary[SIDE_COUNT];
   struct {
-    double end_time, cfl;
+    double end_time, max_seconds, cfl;
     int64_t max_steps;
     int flux, limiter;
   } solver;
@@ -74,7 +75,7 @@ typedef struct {
     int64_t compression;
   } output;
   struct {
-    int backend, precision;
+    int backend, precision, cuda_aware_mpi;
     int64_t device, threads;
     tile init_tile, filter_tile, blocked_filter_tile, step_tile;
   } compute;
