@@ -161,7 +161,7 @@ def test_later_sources_override_key_by_key_and_replace_lists_whole():
     "assignment, cause",
     [
         ("grid.nz=4", "did you mean nx"),
-        ("solver.dt=1", "the keys here are end_time, max_steps, cfl, flux, limiter"),
+        ("solver.dt=1", "the keys here are end_time, max_steps, max_seconds, cfl, flux, limiter"),
         ("boundary.top=reflecting", 'not "reflecting"\n'),
         ("gas.gamma=1,4", "decimal"),
         ("grid.nx=4294967316", "grid.nx"),
@@ -234,7 +234,7 @@ def test_the_table_of_keys_can_grow():
     added = "".join(f'{{"added_{n}", KEY_REAL, AT(gamma), "", "2", ANY}},' for n in range(300))
     sources = [saved(table + added + "{0}};" + end, "keys.c"), saved(READ_GAMMA, "main.c")]
     sources += [path for path in (ROOT / "src/config").glob("*.c") if path.name != "keys.c"]
-    sources += [ROOT / "src/base/pool.c", ROOT / "src/base/report.c"]
+    sources += [ROOT / "src/base" / name for name in ("files.c", "pool.c", "report.c")]
     flags = ["-D_GNU_SOURCE", "-fsanitize=address", f"-iquote{ROOT}/src/config"]
     flags += [f"-I{ROOT}/src", f"-I{ROOT}/kernels", "-lm"]
     flags += call("pkg-config", "--cflags", "--libs", "libconfig", "jansson").stdout.split()

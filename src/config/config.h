@@ -3,6 +3,7 @@
 #define FLOWINIT_CONFIG_H
 
 #include "base/report.h"
+#include "changed_start.h"
 #include "print.h"
 #include "print_json.h"
 #include "settings.h"

@@ -1,0 +1,107 @@
+#include "changed_start.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/files.h"
+#include "keys.h"
+
+static const char *const start_sections[] = {"initial", "filter"};
+
+enum { KEY_PATH_BYTES = 256 };
+
+typedef struct {
+  const config *before, *now;
+  char *keys;
+  size_t size;
+  bool differs;
+} comparison;
+
+static void note_change(comparison *c, const char *path) {
+  const size_t used = strlen(c->keys), room = c->size - used;
+  const int length = snprintf(c->keys + used, room, "%s%s", c->differs ? ", " : "", path);
+  if ((size_t)length >= room && c->size >= sizeof "...")
+    memcpy(c->keys + c->size - sizeof "...", "...", sizeof "...");
+  c->differs = true;
+}
+
+static bool is_same_number(double a, double b) { return a == b || (isnan(a) && isnan(b)); }
+
+static bool is_same_formula(const comparison *c, const formula *before, const formula *now) {
+  bool same = before->code.count == now->code.count;
+  for (int n = 0; same && n < now->code.count; n++) {
+    const instruction a = c->before->program.code[before->code.first + n];
+    const instruction b = c->now->program.code[now->code.first + n];
+    same = a.op == b.op && a.operand == b.operand && is_same_number(a.constant, b.constant);
+  }
+  return same;
+}
+
+static bool is_same_path(const char *a, const char *b) {
+  return strcmp(a, b) == 0 || is_same_file(a, b);
+}
+
+// Of a list of groups, only the kind and the length.
+static bool is_same_value(const comparison *c, const key *k, const void *before, const void *now) {
+  const double *a = before, *b = now;
+  const region_list *old_list = before, *list = now;
+  switch (k->kind) {
+  case KEY_INTEGER: return *(const int64_t *)before == *(const int64_t *)now;
+  case KEY_REAL: return *a == *b;
+  case KEY_WORD: return *(const int *)before == *(const int *)now;
+  case KEY_TEXT: return is_same_path(*(const char *const *)before, *(const char *const *)now);
+  case KEY_FORMULA: return is_same_formula(c, before, now);
+  case KEY_WORDS: return *(const unsigned *)before == *(const unsigned *)now;
+  case KEY_RANGE: return a[0] == b[0] && a[1] == b[1];
+  case KEY_TILE: return memcmp(before, now, sizeof(tile)) == 0;
+  case KEY_REGIONS:
+  case KEY_SIDE:
+    return old_list->kind == list->kind && old_list->compiled.count == list->compiled.count;
+  case KEY_GROUP:
+  case KEY_CONSTANTS: break;
+  }
+  return true;
+}
+
+static void compare_key(comparison *, const key *, const char *path, const void *before,
+                        const void *now);
+
+static void compare_members(comparison *c, const key *members, const char *group,
+                            const char *before, const char *now) {
+  for (const key *k = members; k->name; k++) {
+    char path[KEY_PATH_BYTES];
+    snprintf(path, sizeof path, "%.200s.%.50s", group, k->name);
+    compare_key(c, k, path, before + k->offset, now + k->offset);
+  }
+}
+
+static void compare_regions(comparison *c, const key *k, const char *list,
+                            const region_list *before, const region_list *now) {
+  for (int n = 0; n < now->compiled.count; n++) {
+    char path[KEY_PATH_BYTES];
+    snprintf(path, sizeof path, "%.200s[%d]", list, n);
+    compare_members(c, k->members, path, (const char *)&before->items[n],
+                    (const char *)&now->items[n]);
+  }
+}
+
+static void compare_key(comparison *c, const key *k, const char *path, const void *before,
+                        const void *now) {
+  const bool had = has_value(c->before, k, before), has = has_value(c->now, k, now);
+  if (had != has || (has && !is_same_value(c, k, before, now)))
+    note_change(c, path);
+  else if (has && k->kind == KEY_GROUP)
+    compare_members(c, k->members, path, before, now);
+  else if (has && k->members)
+    compare_regions(c, k, path, before, now);
+}
+
+bool list_changed_start(const config *before, const config *now, char *keys, size_t size) {
+  comparison c = {before, now, keys, size, false};
+  *keys = '\0';
+  for (int n = 0; n < LENGTH_OF(start_sections); n++) {
+    const key *k = find_key(config_keys, start_sections[n]);
+    compare_key(&c, k, k->name, (const char *)before + k->offset, (const char *)now + k->offset);
+  }
+  return c.differs;
+}
