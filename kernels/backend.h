@@ -78,7 +78,8 @@ typedef struct {
   // `plain` selects the one-thread-per-cell baseline.
   tile (*init_shock_tube)(device *, const subdomain *, const planes *, const shock_tube *, tile,
                           bool plain);
-  void (*initialize)(device *, const subdomain *, const planes *, const initial_condition *);
+  // A block that is part of a row starts and ends on a multiple of 1,024, or at the row's end.
+  void (*initialize)(device *, const subdomain *, const planes *, const initial_condition *, block);
   void (*derive)(device *, const subdomain *, const planes *, variable_set known);
   void (*reduce)(device *, const subdomain *, const planes *, span rows, row_reduction *);
 

@@ -13,7 +13,8 @@
 tile OPERATION(stream)(device *, const subdomain *, kernel_kind, void *a, void *b, tile);
 tile OPERATION(init_shock_tube)(device *, const subdomain *, const planes *, const shock_tube *,
                                 tile, bool plain);
-void OPERATION(initialize)(device *, const subdomain *, const planes *, const initial_condition *);
+void OPERATION(initialize)(device *, const subdomain *, const planes *, const initial_condition *,
+                           block);
 void OPERATION(derive)(device *, const subdomain *, const planes *, variable_set known);
 void OPERATION(reduce)(device *, const subdomain *, const planes *, span rows, row_reduction *);
 int OPERATION(filter_depth)(int passes);

@@ -52,6 +52,11 @@ typedef struct {
   int width, height;
 } tile;
 
+// Some whole rows of the subdomain, or a part of one row.
+typedef struct {
+  int i, j, width, height;
+} block;
+
 typedef struct {
   int nx, ny;
   double centre_x, centre_y, dx, dy;

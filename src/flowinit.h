@@ -117,7 +117,8 @@ typedef struct {
 
 typedef enum { FLOWINIT_GO_ON, FLOWINIT_SAVE, FLOWINIT_STOP } flowinit_request;
 
-/* Called several times a second. The answer counts in the "filter" and "stepping" stages. Only
+/* Called several times a second. The answer counts in the "filter" and "stepping" stages, and
+ * during a long "init". Only
  * flowinit_execute() saves snapshots, and it saves one on stopping between steps too. */
 typedef flowinit_request (*flowinit_observer)(const flowinit_progress *progress, void *context);
 void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *context);

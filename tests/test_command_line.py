@@ -134,3 +134,9 @@ def test_completion_of_configs_and_keys():
 def test_max_steps_alone_says_why_it_takes_none():
     grid = sets("grid.nx=4", "grid.ny=4")
     assert "taking no steps" in flowinit(*grid, *sets("solver.max_steps=5")).stderr
+
+
+def test_a_long_column_is_told_to_lie_along_x():
+    column = sets("grid.nx=1", "grid.y=0,1", "output.fields=density")
+    assert "grid.nx = 1000000 and grid.ny = 1" in refusal(*column, *sets("grid.ny=1e6"))
+    assert "laid along x" in flowinit(*column, *sets("grid.ny=1e4")).stderr

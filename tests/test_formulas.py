@@ -178,3 +178,12 @@ def test_a_bad_cell_names_its_region_value_and_place(compute, samples, region, w
 def test_a_cell_that_no_region_covers_is_an_error(backend):
     with pytest.raises(Failure, match="no region of initial.regions gives a density at"):
         initialized({"backend": backend}, STILL | {"where": "x < 1"})
+
+
+@pytest.mark.parametrize("nx, ny", [(5000, 1), (70, 70)])
+def test_an_initial_state_made_in_pieces_misses_no_cell(backend, nx, ny):
+    region = STILL | {"density": "1 + x + 2 * y"}
+    grid = {"nx": nx, "ny": ny, "y": [0, 1]}
+    run = initialized({"backend": backend}, region, grid=grid, samples=64)
+    x, y = centres(nx, ny)
+    assert_close(run.get("density"), 1 + x + 2 * y, 1e-14)

@@ -1,6 +1,7 @@
 """Restarts, reruns and signals."""
 
 import os
+import re
 import shutil
 import signal
 import time
@@ -62,7 +63,7 @@ def test_a_restart_changes_no_bit_and_sets_later_snapshots_aside(compute):
     whole = contents("out")
     Run("double_mach.cfg", restart="out/flow_000002.vtkhdf", **groups).execute()
     assert contents("out") == whole
-    assert [path.name for path in snapshots("out/previous")] == [
+    assert [path.name for path in snapshots("out/superseded_1")] == [
         "flow_000003.vtkhdf",
         "flow_000004.vtkhdf",
     ]
@@ -183,5 +184,109 @@ def test_a_picture_left_by_a_kill_does_not_cost_the_run_in_previous():
 def test_the_profile_goes_aside_with_the_later_snapshots():
     tube = ["-c", "sod.cfg", *sets("grid.nx=32", "grid.ny=1")]
     flowinit(*tube)
-    flowinit(*tube, "--restart", snapshots()[0], *sets("solver.end_time=0"))
-    assert list(Path().rglob("*.csv")) == [Path("out/previous/sod_profile.csv")]
+    whole = contents("out")
+    flowinit(*tube, "--restart", snapshots()[0], *sets("solver.end_time=0.02"))
+    assert contents("out/superseded_1")["sod_profile.csv"] == whole["sod_profile.csv"]
+
+
+def tree():
+    """Every file's and folder's identity and time of change."""
+    return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in Path().rglob("*")}
+
+
+@pytest.mark.parametrize("key", ["solver.end_time=0.1", "solver.max_steps=1"])
+def test_a_restart_that_takes_no_step_touches_no_file(key):
+    flowinit(*FLOW)
+    flowinit(*FLOW)
+    before = tree()
+    for path in (snapshots()[2], snapshots("out/previous")[2]):
+        assert summary(*FLOW, "--restart", path, "-s", key)["time"] == 0.1
+    assert summary(*FLOW, "--restart", "latest")["snapshots"] == 5
+    assert tree() == before
+
+
+def test_restarts_never_delete_a_snapshot_and_say_what_they_move():
+    flowinit(*FLOW, *sets("filter.passes=0"))
+    assert "moved 6 files of an earlier run to out/previous/\n" in flowinit(*FLOW).stderr
+    previous, kept = contents("out/previous"), []
+    for cfl, number, moved in [(0.5, 3, "1 file "), (0.6, 1, "3 files ")]:
+        kept.append({path.name: path.read_bytes() for path in snapshots()[number + 1 :]})
+        said = flowinit(*FLOW, "--restart", snapshots()[number], "-s", f"solver.cfl={cfl}").stderr
+        assert re.search(f"moved {moved}.* out/superseded_{len(kept)}/", said)
+    kept.append(contents("out"))
+    flowinit(*FLOW, "--restart", snapshots("out/previous")[1])
+    assert [contents(f"out/superseded_{n}") for n in (1, 2, 3)] == kept
+    assert contents("out/previous") == previous
+    assert "removed the 6 that were there" in flowinit(*FLOW).stderr
+
+
+@pytest.mark.parametrize("config", [FLOW, ["-s", "name=flow"]], ids=["given", "stored"])
+@pytest.mark.parametrize(
+    "change, keys",
+    [
+        ("filter.passes=3", ["filter.passes"]),
+        ("initial.samples=2", ["initial.samples"]),
+        ("initial.regions[0].density=1.5", ["initial.regions[0].density"]),
+    ],
+)
+def test_latest_refuses_a_run_that_started_otherwise(config, change, keys):
+    flowinit(*FLOW)
+    later = [*config, *sets("solver.end_time=0.21", change)]
+    message = refusal(*later, "--restart", "latest")
+    assert re.findall(r"(?:initial|filter)\.[\w\[\].]*\w", message) == keys
+    assert keys[0] in flowinit(*later, "--restart", snapshots()[-1]).stderr
+
+
+def test_latest_compares_with_the_constants_put_in():
+    def config(constants, density):
+        regions = [{"density": density, "pressure": 1}]
+        whole = {"constants": constants, "grid": {"nx": 8, "ny": 2}}
+        return ["-c", write_config(whole | {"initial": {"regions": regions}})]
+
+    more = ["--restart", "latest", *sets("solver.end_time=0.1", "solver.flux=hll")]
+    flowinit(*config({"a": 2}, "a + x"))
+    assert "regions[0].density" in refusal(*config({"a": 3}, "a + x"), *more)
+    assert summary(*config({"b": "1 + 1", "unused": 5}, "b+x"), *more)["time"] == 0.1
+
+
+def test_errors_are_never_those_of_another_configs_solution():
+    grid = sets("name=tube", "grid.nx=64", "grid.ny=1", "grid.y=0,1")
+    flowinit("-c", "sod.cfg", *grid, *sets("solver.end_time=0.02"))
+    for start_from, end in [(snapshots()[-1], 0.03), ("latest", 0.04)]:
+        result = summary("-c", "lax.cfg", *grid, "--restart", start_from, f"-ssolver.end_time={end}")
+        assert "error" not in result and "another initial state" in result["error_note"]
+
+
+def test_nor_of_a_tube_whose_fields_were_set_before_the_snapshot():
+    run = Run("lax.cfg", grid={"nx": 8}).initialize().set("density", [[1.0] * 8])
+    run.do("write_snapshot")
+    del run
+    assert "error" not in summary("--restart", "latest")
+
+
+def test_a_first_release_run_of_a_shipped_config_keeps_its_domain():
+    Path("out").mkdir()
+    shutil.copy(ROOT / "tests" / "data" / "format1_sod_000001.vtkhdf", "out/sod_000001.vtkhdf")
+    command = ["-c", "sod.cfg", *sets("grid.nx=16", "grid.ny=1"), "--restart", "latest"]
+    assert "another grid" in refusal(*command, *sets("grid.y=0,0.125"))
+    result = summary(*command)
+    assert result["domain"] == {"x": [0, 1], "y": [0, 1 / 16]} and result["time"] == 0.2
+
+
+def test_max_seconds_stops_with_a_snapshot_status_0_and_the_way_to_resume(backend):
+    limited = [*FLOW, "--backend", backend, *sets("solver.max_seconds=1e-9")]
+    done = flowinit(*limited, "--json")
+    assert "--restart latest" in done.stderr and '"stopped_by": "max_seconds"' in done.stdout
+    assert 0 < attribute(snapshots()[-1], "time") < 0.05
+    assert "stopped_by" not in summary(*FLOW, "--restart", "latest", "-ssolver.max_seconds=1e9")
+    flowinit(*FLOW, "-o", "whole")
+    assert_same(read_fields(snapshots()[-1]), read_fields(snapshots("whole")[-1]))
+
+
+def test_a_long_initialization_shows_progress_and_obeys_a_signal():
+    slow = sets("grid.nx=4000", "grid.ny=4000", "initial.samples=64", "compute.precision=single")
+    with start(BUILD / "flowinit", "--backend", "cpu", "-c", "sedov.cfg", *slow) as process:
+        assert any(re.match(r"init +\d+%", line) for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60) == ("", "flowinit: stopped at step 0, time 0\n")
+    assert process.returncode == 128 + signal.SIGINT and not os.listdir()

@@ -7,10 +7,11 @@
 #include "watch_errors.h"
 #include "watch_progress.h"
 #include "watch_snapshots.h"
+#include "watch_wall_clock.h"
 
 // In the order in which they look. Each list ends in NULL.
-static const watcher *const every_watcher[] = {&progress_watcher, &snapshot_watcher, &error_watcher,
-                                               NULL};
+static const watcher *const every_watcher[] = {&progress_watcher, &wall_clock_watcher,
+                                               &snapshot_watcher, &error_watcher, NULL};
 static const watcher *const progress_alone[] = {&progress_watcher, NULL};
 
 static double next_due(const flowinit_run *run, const watcher *const *watchers) {
@@ -36,6 +37,7 @@ static bool finish(flowinit_run *run, const watcher *const *watchers) {
 
 static bool run_loop(flowinit_run *run, const watcher *const *watchers) {
   run->request = FLOWINIT_GO_ON;
+  run->summary.ran_out_of_time = false;
   if (!note_initial_totals(run) || !show(run, watchers, AT_START))
     return finish(run, watchers);
 
@@ -46,22 +48,42 @@ static bool run_loop(flowinit_run *run, const watcher *const *watchers) {
            show(run, watchers, AFTER_STEPS);
 
   const occasion ending = !good ? AT_FAILURE : is_over(run) ? AT_END : AT_STOP;
-  if (ending == AT_STOP)
+  if (ending == AT_STOP && !run->summary.ran_out_of_time)
     report_stop(&run->progress, &run->report);
   show(run, watchers, ending);
   return finish(run, watchers);
 }
 
+static bool is_restart_at_its_end(const flowinit_run *run) {
+  const snapshot_header *h = &run->restart.header;
+  const int64_t max_steps = run->config.solver.max_steps;
+  return is_restart(run) &&
+         (h->time >= run->end_time || (max_steps != UNSET && h->step >= max_steps)) &&
+         (run->stage != RUN_INITIALIZED || run->state.revision == run->restart.revision);
+}
+
+static bool take_folder(flowinit_run *run) {
+  const config *c = &run->config;
+  report *r = &run->report;
+  return (is_restart_at_its_end(run) && leave_series_untouched(&run->snapshots, c, &run->ranks,
+                                                               &run->restart, &run->progress, r)) ||
+         (is_clean(r) && open_series(&run->snapshots, c, &run->ranks, r));
+}
+
 // The folder is tried before any long computation.
 static bool prepare_state(flowinit_run *run) {
-  const bool has_state = run->stage == RUN_INITIALIZED;
-  return (has_state ? check_physical(&run->state, &run->report) : place_run(run)) &&
-         open_series(&run->snapshots, &run->config, &run->ranks, &run->report) &&
-         (has_state || (initialize_run(run) && (is_restart(run) || filter_run(run))));
+  if (run->stage == RUN_INITIALIZED)
+    return check_physical(&run->state, &run->report) && take_folder(run);
+  return place_run(run) && take_folder(run) && initialize_run(run) &&
+         (is_restart(run) || filter_run(run));
 }
 
 static void announce_start(const flowinit_run *run) {
   const config *c = &run->config;
+  if (*run->restart.note)
+    tell(&run->progress, "%s", run->restart.note);
+  if (c->mesh.nx == 1 && c->mesh.ny >= 10000)
+    tell(&run->progress, "this flow would run many times faster laid along x, with grid.ny = 1");
   if (is_restart(run))
     tell(&run->progress,
          is_over(run) ? "%s, at time %.9g and step %lld, is already at the end; raise "
@@ -73,11 +95,12 @@ static void announce_start(const flowinit_run *run) {
 }
 
 bool execute_run(flowinit_run *run) {
+  run->began = seconds_now();
   run->end_time = run->config.solver.end_time;
   if (prepare_state(run) &&
       (is_over(run) || check_boundaries(&run->stepper, &run->state, &run->config, &run->report))) {
     announce_start(run);
-    run_loop(run, every_watcher);
+    run_loop(run, run->snapshots.stage == SERIES_UNTOUCHED ? progress_alone : every_watcher);
   }
   run->ended = seconds_now();
   return is_clean(&run->report);

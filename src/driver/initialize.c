@@ -35,14 +35,16 @@ static void note_other_domain(const config *c, const progress *observer) {
   free(h.config_text);
 }
 
-static void fill_planes(flowinit_run *run) {
+static bool fill_planes(flowinit_run *run) {
   const config *c = &run->config;
   const char *file = is_restart(run) ? run->restart.path : c->initial.file;
-  if ((file && !import_fields(file, c, &run->state.storage, &run->report)) || is_restart(run))
-    return;
+  if (file)
+    import_fields(file, c, &run->state.storage, &run->report);
+  if (!finish_and_agree(&run->state, &run->report) || is_restart(run))
+    return is_clean(&run->report);
   if (file)
     note_other_domain(c, &run->progress);
-  apply_initial_condition(&run->state, c);
+  return apply_initial_condition(&run->state, c, &run->progress, &run->report);
 }
 
 bool initialize_run(flowinit_run *run) {
@@ -58,11 +60,10 @@ bool initialize_run(flowinit_run *run) {
   show_progress(&run->progress, &run->ranks, "init", 0);
 
   const double start = seconds_now();
-  fill_planes(run);
-  if (!finish_and_agree(state, r))
+  if (!fill_planes(run))
     return false;
   run->summary.init = (stage_cost){seconds_now() - start, state->table.count * field_bytes(c)};
-  note_filled(state, run->start_time, step);
+  note_filled(state, run->start_time, step, run->restart.header.origin);
   run->restart.revision = state->revision;
   if (is_restart(run) ? check_physical(state, r) : check_initial_condition(state, c, r))
     run->stage = RUN_INITIALIZED;

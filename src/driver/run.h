@@ -36,7 +36,8 @@ struct flowinit_run {
   uint64_t profile_revision; // of the state in the profile's file
 
   run_summary summary;
-  double created, ended; // on the wall clock; `ended` is 0 unless flowinit_execute came last
+  // On the wall clock. The last two are of flowinit_execute; `ended` is 0 unless that came last.
+  double created, began, ended;
 };
 
 static inline bool is_restart(const flowinit_run *run) { return *run->restart.path != '\0'; }

@@ -76,7 +76,12 @@ static void save_last_good_state(flowinit_run *run) {
 static double next_due(const flowinit_run *run) { return run->next_snapshot_time; }
 
 static bool observe(flowinit_run *run, occasion now) {
-  if (now == AT_STOP)
+  if (now == AT_STOP && run->summary.ran_out_of_time)
+    tell(&run->progress,
+         "solver.max_seconds have passed: saved %s; to resume, run the same command with --restart "
+         "%s",
+         run->snapshots.last_path, resume_argument(run));
+  else if (now == AT_STOP)
     elaborate(&run->report, ", and saved %s\nto resume, run the same command with --restart %s",
               run->snapshots.last_path, resume_argument(run));
   if (now == AT_FAILURE)

@@ -9,7 +9,7 @@ typedef enum {
   AT_START,
   AFTER_STEPS, // after each batch of them, the last too
   AT_END,      // of the time or of the steps
-  AT_STOP,     // by request
+  AT_STOP,     // by request, or for solver.max_seconds
   AT_FAILURE   // the state is the last good one, and the run's report says why
 } occasion;
 

@@ -81,7 +81,8 @@ bool find_latest_snapshot(const char *directory, const char *name, char *path, r
   return is_clean(r);
 }
 
-static void clear_previous(const char *previous, const char *name, const char *input, report *r) {
+// Returns how many files it removed.
+static int clear_previous(const char *previous, const char *name, const char *input, report *r) {
   const listing l = list_folder(previous, r);
   char path[PATH_MAX];
   for (int n = 0; n < l.count && input; n++)
@@ -91,11 +92,16 @@ static void clear_previous(const char *previous, const char *name, const char *i
              "this run would replace %s, which it starts from; copy that file elsewhere, or "
              "choose another name or folder",
              path);
-  for (int n = 0; n < l.count && is_clean(r); n++)
-    if (number_of_file(l.entries[n]->d_name, name) != NOT_OURS &&
-        unlink(join(path, previous, l.entries[n]->d_name)) != 0)
+  int removed = 0;
+  for (int n = 0; n < l.count && is_clean(r); n++) {
+    if (number_of_file(l.entries[n]->d_name, name) == NOT_OURS)
+      continue;
+    if (unlink(join(path, previous, l.entries[n]->d_name)) != 0)
       fail(r, "cannot remove %s: %s", path, strerror(errno));
+    removed++;
+  }
   free_listing(l);
+  return removed;
 }
 
 static bool must_move(const char *file, const char *name, int last_kept) {
@@ -103,43 +109,104 @@ static bool must_move(const char *file, const char *name, int last_kept) {
   return number > last_kept || (number == INDEX && last_kept < 0);
 }
 
-static bool has_later_snapshot(listing l, const char *name, int last_kept) {
-  for (int n = 0; n < l.count; n++) {
-    const char *file = l.entries[n]->d_name;
-    if (must_move(file, name, last_kept) && strcmp(strrchr(file, '.'), ".vtkhdf") == 0)
-      return true;
-  }
-  return false;
+static int count_files_to_move(const config *c, int last_kept, report *r) {
+  const listing l = list_folder(c->output.directory, r);
+  int count = 0;
+  for (int n = 0; n < l.count; n++)
+    count += must_move(l.entries[n]->d_name, c->name, last_kept);
+  free_listing(l);
+  return count;
 }
 
-// A marker stands while files move, so that after a kill the next run finishes the move and does
-// not clear the half that has arrived.
-bool set_aside_files(const config *c, int last_kept, const char *input, report *r) {
-  const char *directory = c->output.directory;
-  char previous[PATH_MAX], marker[PATH_MAX], from[PATH_MAX], to[PATH_MAX];
-  join(previous, directory, "previous");
-  snprintf(marker, sizeof marker, "%s/.%s.moving", directory, c->name);
-  bool is_ready = access(marker, F_OK) == 0;
-  const listing l = list_folder(directory, r);
-  // A picture that a kill left without its snapshot is not worth the run in previous/.
-  const bool moves = is_ready || last_kept < 0 || has_later_snapshot(l, c->name, last_kept);
-  for (int n = l.count - 1; n >= 0 && moves && is_clean(r); n--) {
+// The newest go first, so that a kill leaves a series with no gap.
+static bool move_files(const config *c, int last_kept, const char *folder, report *r) {
+  const listing l = list_folder(c->output.directory, r);
+  char from[PATH_MAX], to[PATH_MAX];
+  for (int n = l.count - 1; n >= 0 && is_clean(r); n--) {
     const char *file = l.entries[n]->d_name;
-    if (!must_move(file, c->name, last_kept))
-      continue;
-    if (!is_ready)
-      clear_previous(previous, c->name, input, r);
-    if (!is_clean(r))
-      break;
-    const int created = is_ready ? -1 : creat(marker, 0666);
-    if ((!is_ready && (created < 0 || close(created) != 0)) ||
-        (mkdir(previous, 0777) != 0 && errno != EEXIST) ||
-        rename(join(from, directory, file), join(to, previous, file)) != 0)
-      fail(r, "cannot move %s to %s: %s", file, previous, strerror(errno));
-    is_ready = true;
+    if (must_move(file, c->name, last_kept) &&
+        rename(join(from, c->output.directory, file), join(to, folder, file)) != 0)
+      fail(r, "cannot move %s to %s: %s", file, folder, strerror(errno));
   }
   free_listing(l);
-  if (is_ready && is_clean(r) && unlink(marker) != 0)
-    fail(r, "cannot remove %s: %s", marker, strerror(errno));
   return is_clean(r);
+}
+
+int newest_snapshot(const config *c, report *r) {
+  const listing l = list_folder(c->output.directory, r);
+  int newest = -1;
+  for (int n = 0; n < l.count; n++) {
+    const char *file = l.entries[n]->d_name;
+    if (number_of_file(file, c->name) >= 0 && strcmp(strrchr(file, '.'), ".vtkhdf") == 0)
+      newest = number_of_file(file, c->name);
+  }
+  free_listing(l);
+  return newest;
+}
+
+// A marker stands while files move to previous/, so that after a kill the next run finishes the
+// move and does not clear the half that has arrived.
+static const char *marker_of(const config *c, char path[PATH_MAX]) {
+  snprintf(path, PATH_MAX, "%s/.%s.moving", c->output.directory, c->name);
+  return path;
+}
+
+static bool remove_marker(const config *c, report *r) {
+  char marker[PATH_MAX];
+  return unlink(marker_of(c, marker)) == 0 || errno == ENOENT ||
+         fail(r, "cannot remove %s: %s", marker, strerror(errno));
+}
+
+static const char *plural(int count) { return count == 1 ? "" : "s"; }
+
+bool make_way_for_fresh_run(const config *c, const progress *observer, report *r) {
+  char previous[PATH_MAX], marker[PATH_MAX];
+  join(previous, c->output.directory, "previous");
+  const int count = count_files_to_move(c, -1, r);
+  if (count == 0)
+    return is_clean(r) && remove_marker(c, r);
+  const int removed = access(marker_of(c, marker), F_OK) == 0
+                          ? 0
+                          : clear_previous(previous, c->name, c->initial.file, r);
+  if (!is_clean(r))
+    return false;
+  const int created = creat(marker, 0666);
+  if (created < 0 || close(created) != 0 || (mkdir(previous, 0777) != 0 && errno != EEXIST))
+    return fail(r, "cannot move files to %s: %s", previous, strerror(errno));
+  if (!move_files(c, -1, previous, r))
+    return false;
+  tell(observer,
+       removed > 0 ? "moved %d file%s of an earlier run to %s/, and removed the %d that were there"
+                   : "moved %d file%s of an earlier run to %s/",
+       count, plural(count), previous, removed);
+  return remove_marker(c, r);
+}
+
+// Past the highest number there, so that the numbers tell the order.
+static bool make_superseded_folder(const config *c, char folder[PATH_MAX], report *r) {
+  const listing l = list_folder(c->output.directory, r);
+  unsigned highest = 0, number;
+  for (int n = 0; n < l.count; n++)
+    if (sscanf(l.entries[n]->d_name, "superseded_%9u", &number) == 1 && number > highest)
+      highest = number;
+  free_listing(l);
+  for (number = highest + 1;; number++) { // a run of another name may take one first
+    snprintf(folder, PATH_MAX, "%s/superseded_%u", c->output.directory, number);
+    if (mkdir(folder, 0777) == 0)
+      return is_clean(r);
+    if (errno != EEXIST)
+      return fail(r, "cannot make %s: %s", folder, strerror(errno));
+  }
+}
+
+bool supersede_files(const config *c, int last_kept, const progress *observer, report *r) {
+  // With no later snapshot, what would move is about to be written again: the profile, or the
+  // pictures of a snapshot that a kill cut short.
+  const bool moves = last_kept < 0 || newest_snapshot(c, r) > last_kept;
+  const int count = moves ? count_files_to_move(c, last_kept, r) : 0;
+  char folder[PATH_MAX];
+  if (count > 0 && make_superseded_folder(c, folder, r) && move_files(c, last_kept, folder, r))
+    tell(observer, "moved %d file%s %s to %s/", count, plural(count),
+         last_kept < 0 ? "of an earlier run" : "later than the restart", folder);
+  return is_clean(r) && remove_marker(c, r);
 }

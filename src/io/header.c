@@ -6,7 +6,6 @@
 
 #include "hdf5_guard.h"
 #include "import.h"
-#include "state/field_table.h"
 
 enum { MAX_STORED_CONFIG = 256 << 20 };
 
@@ -72,6 +71,10 @@ static const char *read_parts(hid_t file, const char *path, snapshot_header *h, 
   if (number < 0 || number >= MAX_SNAPSHOTS)
     return "number";
   h->number = (int)number;
+  int64_t origin = ORIGIN_CONFIG;
+  read_attribute(file, "origin", H5T_NATIVE_INT64, &origin);
+  h->origin = origin == ORIGIN_CONFIG || origin == ORIGIN_EDITED ? (state_origin)origin
+                                                                 : ORIGIN_OTHER_CONFIG;
   if (!has_link(file, "x_edges") || !has_link(file, "y_edges"))
     return "x_edges and y_edges";
   h->nx = read_extent(file, "x_edges", h->x);
@@ -99,6 +102,9 @@ bool read_header(const char *path, snapshot_header *h, report *r) {
            path, missing);
   return end_reading(path, file, &guard, r);
 }
+
+// Later releases name themselves in a comment.
+bool is_from_first_release(const snapshot_header *h) { return *h->config_text != '#'; }
 
 static bool same_range(const double a[2], const double b[2]) {
   return fabs(a[0] - b[0]) + fabs(a[1] - b[1]) <= 1e-12 * (b[1] - b[0]);

@@ -2,18 +2,20 @@
 #ifndef FLOWINIT_HEADER_H
 #define FLOWINIT_HEADER_H
 
-#include "config/config.h"
+#include "state/state.h"
 
 typedef struct {
   char *config_text; // the caller frees it, whatever the result
   double time, gamma, x[2], y[2];
   int64_t step, nx, ny;
   int number;
+  state_origin origin;
   unsigned fields;
   size_t value_size;
 } snapshot_header;
 
 bool read_header(const char *path, snapshot_header *, report *);
+bool is_from_first_release(const snapshot_header *);
 bool has_same_domain(const snapshot_header *, const config *);
 bool check_restart(const char *path, const snapshot_header *, const config *, report *);
 

@@ -75,3 +75,15 @@ bool publish_index(snapshot_index *index, const config *c, report *r) {
   index->published = index->count;
   return true;
 }
+
+bool is_in_published_index(const config *c, int number) {
+  file_name name;
+  name_file(&name, c, FILE_INDEX, 0, 0);
+  char wanted[32], line[128];
+  const size_t length = (size_t)snprintf(wanted, sizeof wanted, "<Grid Name=\"%06d\"", number);
+  FILE *in = fopen(name.final, "re");
+  bool found = false;
+  while (in && !found && fgets(line, sizeof line, in))
+    found = strncmp(line, wanted, length) == 0;
+  return (!in || fclose(in) == 0) && found;
+}

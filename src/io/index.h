@@ -18,6 +18,7 @@ typedef struct {
 } snapshot_index;
 
 bool add_to_index(snapshot_index *, index_entry, report *);
+bool is_in_published_index(const config *, int number);
 bool publish_index(snapshot_index *, const config *, report *);
 
 #endif

@@ -25,11 +25,21 @@ static bool make_folders(folder_lock *l) {
   return true;
 }
 
+static void name_lock(const config *c, char path[PATH_MAX]) {
+  snprintf(path, PATH_MAX, "%s/.%s.lock", c->output.directory, c->name);
+}
+
+bool has_lock_file(const config *c) {
+  char path[PATH_MAX];
+  name_lock(c, path);
+  return access(path, F_OK) == 0;
+}
+
 // The system drops the lock of a process that dies. A file system without locks gives no
 // protection.
 static bool take_lock(folder_lock *l, const config *c, report *r) {
   char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/.%s.lock", c->output.directory, c->name);
+  name_lock(c, path);
   for (;;) {
     l->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (l->lock < 0)

@@ -15,6 +15,7 @@ typedef struct {
 
 // Makes the folder, takes the run's name in it, and clears temporary files that a kill left.
 bool lock_folder(folder_lock *, const config *, double first_snapshot_bytes, report *);
-void unlock_folder(folder_lock *); // removes folders that it made and that stayed empty
+bool has_lock_file(const config *); // of a live run, or of one that was killed
+void unlock_folder(folder_lock *);  // removes folders that it made and that stayed empty
 
 #endif

@@ -20,7 +20,7 @@ double snapshot_bytes(const config *c) {
 }
 
 bool open_series(snapshot_series *series, const config *c, const ranks *all, report *r) {
-  if (series->stage != SERIES_CLOSED)
+  if (series->stage > SERIES_UNTOUCHED)
     return true;
   series->config = c;
   series->ranks = all;
@@ -50,6 +50,36 @@ static void index_kept_snapshots(snapshot_series *series, int last, const progre
   }
 }
 
+// Whether the restart snapshot is one of this series, and not one from elsewhere.
+static bool is_in_series(const config *c, const restart_point *restart) {
+  file_name name;
+  name_file(&name, c, FILE_SNAPSHOT, restart->header.number, 0);
+  return is_same_file(name.final, restart->path);
+}
+
+bool leave_series_untouched(snapshot_series *series, const config *c, const ranks *all,
+                            const restart_point *restart, const progress *observer, report *r) {
+  if (series->stage != SERIES_CLOSED)
+    return series->stage == SERIES_UNTOUCHED;
+  series->config = c;
+  series->ranks = all;
+  bool leaves = false;
+  if (is_first_rank(series)) {
+    const int newest = newest_snapshot(c, r), number = restart->header.number;
+    const bool is_ours = is_in_series(c, restart);
+    leaves = is_ours && newest == number ? !has_lock_file(c) && is_in_published_index(c, number)
+                                         : newest >= 0;
+    if (leaves && is_ours)
+      index_kept_snapshots(series, newest, observer, r);
+    file_name name;
+    name_file(&name, c, FILE_SNAPSHOT, newest, 0);
+    memcpy(series->last_path, name.final, sizeof series->last_path);
+  }
+  share_from_first(all, &leaves, sizeof leaves);
+  series->stage = all_agree(all, r) && leaves ? SERIES_UNTOUCHED : SERIES_CLOSED;
+  return series->stage == SERIES_UNTOUCHED;
+}
+
 bool begin_series(snapshot_series *series, const restart_point *restart, const progress *observer,
                   report *r) {
   const config *c = series->config;
@@ -59,16 +89,17 @@ bool begin_series(snapshot_series *series, const restart_point *restart, const p
   const int first = *restart->path ? restart->header.number : 0;
   file_name name;
   name_file(&name, c, FILE_SNAPSHOT, first, 0);
-  bool continues = is_first_rank(series) && is_same_file(name.final, restart->path);
+  bool continues = is_first_rank(series) && is_in_series(c, restart);
   share_from_first(series->ranks, &continues, sizeof continues);
   if (is_first_rank(series)) {
     series->index.count = 0;
     if (continues)
       index_kept_snapshots(series, first, observer, r);
     // The index goes first, so that it never lists a snapshot that has been moved.
-    if (!continues || publish_index(&series->index, c, r))
-      set_aside_files(c, continues ? first : -1, *restart->path ? restart->path : c->initial.file,
-                      r);
+    if (!*restart->path)
+      make_way_for_fresh_run(c, observer, r);
+    else if (!continues || publish_index(&series->index, c, r))
+      supersede_files(c, continues ? first : -1, observer, r);
   }
   series->next_number = first + continues;
   if (continues) {
@@ -169,6 +200,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
   *s = (snapshot){.time = state->time,
                   .step = state->step,
                   .number = series->next_number,
+                  .origin = state->origin,
                   .table = &state->table,
                   .fields = wanted};
   name_file(&s->name, c, FILE_SNAPSHOT, s->number, 0);

@@ -13,7 +13,8 @@
 
 typedef enum {
   SERIES_CLOSED,
-  SERIES_LOCKED, // it has the folder, but an earlier run's files may still lie there
+  SERIES_UNTOUCHED, // a restart takes no step, so the series is only counted
+  SERIES_LOCKED,    // it has the folder, but an earlier run's files may still lie there
   SERIES_READY,
   SERIES_PENDING, // a snapshot is being written, or waits for its name
   SERIES_FAILED   // the last snapshot could not be written
@@ -42,6 +43,7 @@ typedef struct {
 // The snapshot that a run started from.
 typedef struct {
   char path[PATH_MAX]; // "" for a fresh run
+  char note[2048];     // for the user, or ""
   snapshot_header header;
   uint64_t revision; // of the state, as it was loaded
 } restart_point;
@@ -51,6 +53,12 @@ typedef enum {
   SAVE_IN_BACKGROUND, // if the host has room for a copy
   SAVE_FOR_RESTART    // now, with the conserved fields whatever output.fields says
 } save_mode;
+
+// For a restart that will take no step. Returns whether its folder is to be left as it is. It is
+// not if it holds no snapshot of this name, or if a kill or a full disk left the newest one
+// unindexed.
+bool leave_series_untouched(snapshot_series *, const config *, const ranks *, const restart_point *,
+                            const progress *, report *);
 
 // Takes the run's name in its folder, which finds out whether that can be used.
 bool open_series(snapshot_series *, const config *, const ranks *, report *);

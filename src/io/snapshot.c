@@ -70,6 +70,8 @@ static void put_description(hid_t file, const snapshot *s, const config *c,
   put_attribute(file, "time", H5T_NATIVE_DOUBLE, 0, &s->time);
   put_attribute(file, "step", H5T_NATIVE_INT64, 0, &s->step);
   put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
+  if (s->origin != ORIGIN_CONFIG)
+    put_attribute(file, "origin", H5T_NATIVE_INT64, 0, &(int64_t){s->origin});
   put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, &c->gamma);
   type = text_type(strlen(config_text), H5T_CSET_UTF8);
   const hid_t dataset = make_dataset(file, "config", type, 0, NULL, timeless(H5P_DATASET_CREATE));
@@ -158,8 +160,10 @@ bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
   char *config_text = NULL;
   size_t length;
   FILE *text = open_memstream(&config_text, &length);
-  if (text)
+  if (text) {
+    fputs("# Resolved by flowinit " FLOWINIT_VERSION ".\n", text);
     print_config(c, text);
+  }
   if (!text || fclose(text) != 0) {
     free(config_text);
     return fail_to_write(r, &s->name, strerror(errno));

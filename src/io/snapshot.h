@@ -3,7 +3,7 @@
 #define FLOWINIT_SNAPSHOT_H
 
 #include "file_names.h"
-#include "state/field_table.h"
+#include "state/state.h"
 #include "state/storage.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
   double time;
   int64_t step;
   int number;
+  state_origin origin;
   const field_table *table;
   unsigned fields;              // bit n stands for its field n
   uint64_t offsets[MAX_FIELDS]; // where each field's values start, if they are not compressed

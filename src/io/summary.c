@@ -65,7 +65,8 @@ static void print_errors(const error_report *errors, FILE *out) {
 void print_summary(const run_summary *s, FILE *out) {
   const config *c = s->config;
   const storage *store = &s->state->storage;
-  fprintf(out, "%s: %d x %d cells, %s precision, on %s (%s", c->name, c->mesh.nx, c->mesh.ny,
+  fprintf(out, "%s: %d x %d cells on [%g, %g] x [%g, %g], %s precision, on %s (%s", c->name,
+          c->mesh.nx, c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1],
           precision_names[c->compute.precision], store->device.name, store->backend->runtime->name);
   if (s->state->ranks->count > 1)
     fprintf(out, ", %d ranks", s->state->ranks->count);
@@ -78,6 +79,8 @@ void print_summary(const run_summary *s, FILE *out) {
             "time %.9g after %lld steps; %lld had to be retaken to keep density and pressure "
             "positive\n",
             s->state->time, (long long)s->state->step, (long long)s->recoveries);
+  if (s->ran_out_of_time)
+    fprintf(out, "stopped short of the end by solver.max_seconds\n");
   fprintf(out, "totals: %26s %22s\n", "initial", "final");
   for (int v = 0; v < s->state->table.independent; v++)
     fprintf(out, "  %-10s %21.15g %22.15g\n", total_name(&s->state->table, v), s->initial.total[v],
@@ -126,7 +129,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
   name_file(&profile, c, FILE_PROFILE, 0, 0);
   // clang-format off
   json_t *summary = json_pack(
-      "{ss ss ss ss si si si sI sI sf s{sf sf sf sf sf} sf s{so so} si so so so* so* ss*}",
+      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sf s{sf sf sf sf sf} sf s{so so} si so so so* so* ss* ss*}",
       "name", c->name,
       "backend", store->backend->runtime->name,
       "device", store->device.name,
@@ -134,6 +137,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
       "ranks", s->state->ranks->count,
       "nx", c->mesh.nx,
       "ny", c->mesh.ny,
+      "domain", "x", c->grid.x[0], c->grid.x[1], "y", c->grid.y[0], c->grid.y[1],
       "steps", (json_int_t)s->state->step,
       "recoveries", (json_int_t)s->recoveries,
       "time", s->state->time,
@@ -146,7 +150,8 @@ bool print_json_summary(const run_summary *s, FILE *out) {
       "last_snapshot", json_path(s->snapshots->last_path, s->snapshots->index.count > 0),
       "profile", s->wrote_profile ? json_path(profile.final, true) : NULL,
       "error", json_errors(s->errors),
-      "error_note", s->errors->why_unknown);
+      "error_note", s->errors->why_unknown,
+      "stopped_by", s->ran_out_of_time ? "max_seconds" : NULL);
   // clang-format on
   const bool printed = summary && json_dumpf(summary, out, JSON_INDENT(2)) == 0;
   json_decref(summary);

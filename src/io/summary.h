@@ -11,6 +11,7 @@ typedef struct {
   const snapshot_series *snapshots;
   const error_report *errors;
   bool wrote_profile;
+  bool ran_out_of_time; // by solver.max_seconds
   reduction initial, final;
   int64_t steps, recoveries; // of this run, not counting those before a restart
   stage_cost init, filter;

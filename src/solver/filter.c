@@ -1,8 +1,7 @@
 #include "filter.h"
 
+#include "base/pacing.h"
 #include "state/subdomain.h"
-
-enum { MOST_SWEEPS_UNREPORTED = 256 };
 
 // The sound speed's plane takes each result, and then changes places with its source. One field's
 // halo travels while the field before it is filtered.
@@ -33,20 +32,22 @@ bool filter_state(flow_state *state, const config *c, progress *observer, stage_
 
   const double start = seconds_now();
   const int fewest_rows = c->mesh.ny / state->ranks->count;
-  const double work_between_reports = kernels->runtime->is_host ? 1e8 : 2e10;
-  int sweeps_unreported = 0;
-  double work = 0;
+  double sweeps_per_piece = 1, piece_start = start;
+  int sweeps = 0;
   for (int64_t left = c->filter.passes; left > 0;) {
     const int passes = kernels->filter_depth(left < fewest_rows ? (int)left : fewest_rows);
     sweep(state, c, passes);
     left -= passes;
     cost->bytes += 2 * state->table.independent * field_bytes(c);
-    work += passes * cell_count(&c->mesh) / state->ranks->count;
-    if (left > 0 && work < work_between_reports && ++sweeps_unreported < MOST_SWEEPS_UNREPORTED)
+    if (left > 0 && ++sweeps < sweeps_per_piece)
       continue;
-    work = sweeps_unreported = 0;
     if (!finish_and_agree(state, r))
       return false;
+    double seconds = seconds_now() - piece_start;
+    share_maximum(state->ranks, &seconds, 1);
+    sweeps_per_piece = paced(sweeps, seconds);
+    sweeps = 0;
+    piece_start = seconds_now();
     const double done = 1 - (double)left / (double)c->filter.passes;
     if (show_progress(observer, state->ranks, "filter", done) == FLOWINIT_STOP && left > 0)
       return report_stop(observer, r);

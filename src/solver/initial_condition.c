@@ -1,16 +1,51 @@
 #include "initial_condition.h"
 
+#include "base/clock.h"
+#include "base/pacing.h"
 #include "diagnose.h"
 
-void apply_initial_condition(flow_state *state, const config *c) {
+// A guess from the formulas' length, so that an ordinary grid takes one piece.
+static double first_piece_cells(const storage *store, const config *c) {
+  const double operations = store->backend->runtime->is_host ? 2e8 : 5e10;
+  const double samples = (double)(c->initial.samples * c->initial.samples);
+  return operations / (samples * (32 + c->code_length));
+}
+
+static bool evaluate_in_pieces(flow_state *state, const config *c, const initial_condition *whole,
+                               progress *observer, report *r) {
+  storage *store = &state->storage;
+  const subdomain *sub = &store->subdomain;
+  double cells = first_piece_cells(store, c), left = (double)sub->grid.nx * sub->rows;
+  const double total = left;
+  for (block at = {0};;) {
+    const double start = seconds_now();
+    const size_t piece = 1024 * (size_t)fmin(ceil(cells / 1024), 1 << 20);
+    if (left > 0 && next_block(sub, piece, 1, &at)) {
+      store->backend->initialize(&store->device, sub, &store->planes, whole, at);
+      left -= (double)cells_in(at);
+    }
+    if (!finish_and_agree(state, r))
+      return false;
+    cells = paced((double)piece, seconds_now() - start);
+    double share_left = left / total;
+    share_maximum(state->ranks, &share_left, 1);
+    if (share_left == 0)
+      return true;
+    if (show_progress(observer, state->ranks, "init", 1 - share_left) == FLOWINIT_STOP)
+      return report_stop(observer, r);
+  }
+}
+
+bool apply_initial_condition(flow_state *state, const config *c, progress *observer, report *r) {
   storage *store = &state->storage;
   const initial_condition whole = {c->initial.base, c->initial.tube, state->formulas,
                                    c->initial.regions.compiled, (int)c->initial.samples};
   if (whole.regions.count > 0 || (whole.base == BASE_SHOCK_TUBE && whole.samples > 1))
-    store->backend->initialize(&store->device, &store->subdomain, &store->planes, &whole);
-  else if (whole.base == BASE_SHOCK_TUBE)
+    return evaluate_in_pieces(state, c, &whole, observer, r);
+  if (whole.base == BASE_SHOCK_TUBE)
     store->backend->init_shock_tube(&store->device, &store->subdomain, &store->planes, &whole.tube,
                                     c->compute.init_tile, false);
+  return finish_and_agree(state, r);
 }
 
 bool check_initial_condition(flow_state *state, const config *c, report *r) {

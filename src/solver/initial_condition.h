@@ -2,10 +2,11 @@
 #ifndef FLOWINIT_INITIAL_CONDITION_H
 #define FLOWINIT_INITIAL_CONDITION_H
 
+#include "base/progress.h"
 #include "state/state.h"
 
-// Queues the kernel that fills the planes. With `initial.file`, they must hold its fields already.
-void apply_initial_condition(flow_state *, const config *);
+// Collective. Fills the planes, which with `initial.file` must hold its fields already.
+bool apply_initial_condition(flow_state *, const config *, progress *, report *);
 
 // Collective. Refuses a state that is not physical, naming the region and the value at fault.
 bool check_initial_condition(flow_state *, const config *, report *);

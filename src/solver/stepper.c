@@ -3,16 +3,16 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/pacing.h"
 #include "diagnose.h"
 #include "physics/grid.h"
 #include "scheme.h"
-#include "state/subdomain.h"
 
 void open_stepper(stepper *s, flow_state *state, const config *c) {
   *s = (stepper){
       .setup = {scheme_of(c, state->formulas, INFINITY), c->compute.step_tile,
                 device_array(&state->storage, NULL, (MAX_BATCH + 1) * sizeof(step_clock))},
-      .batch_limit = MAX_BATCH};
+      .batch_limit = 1};
 }
 
 void close_stepper(stepper *s, flow_state *state) {
@@ -64,13 +64,13 @@ static bool retake_step(stepper *s, flow_state *state, const config *c, report *
   return explain_failed_step(state, c, r);
 }
 
-// A fraction of a second's work, and no more steps than can still be taken.
+// No more steps than can still be taken.
 static int batch_size(const stepper *s, const flow_state *state, const config *c) {
   const storage *store = &state->storage;
-  const double work = (store->backend->runtime->is_host ? 1e7 : 4e9) * state->ranks->count;
+
   const double to_target = (s->setup.scheme.target - state->time) * state->signal_speed /
                            (c->solver.cfl * store->subdomain.spacing);
-  double size = fmin(s->batch_limit, fmin(work / cell_count(&c->mesh), to_target + 2));
+  double size = fmin(s->batch_limit, to_target + 2);
   if (c->solver.max_steps != UNSET)
     size = fmin(size, (double)(c->solver.max_steps - state->step));
   return size < 1 ? 1 : (int)size;
@@ -83,11 +83,16 @@ static batch_status take_first_step(flow_state *state, batch_setup setup) {
 }
 
 static bool take_steps(stepper *s, flow_state *state, const config *c, report *r) {
-  const batch_status status = state->step == 0
-                                  ? take_first_step(state, s->setup)
-                                  : take_batch(state, &s->setup, batch_size(s, state, c));
-  // Steps queued behind a failed one are wasted, so grow back slowly after one.
-  s->batch_limit = status == BATCH_DONE ? least_int(2 * s->batch_limit, MAX_BATCH) : 1;
+  const int count = state->step == 0 ? 1 : batch_size(s, state, c);
+  const double start = seconds_now();
+  const batch_status status =
+      state->step == 0 ? take_first_step(state, s->setup) : take_batch(state, &s->setup, count);
+  double seconds = seconds_now() - start;
+  share_maximum(state->ranks, &seconds, 1);
+  // Steps queued behind a failed one are wasted, so start small again after one.
+  s->batch_limit = status == BATCH_DONE
+                       ? fmin(paced(s->batch_limit, seconds / count * s->batch_limit), MAX_BATCH)
+                       : 1;
   if (!finish_and_agree(state, r))
     return false;
   if (status == BATCH_BAD_BOUNDARY) {

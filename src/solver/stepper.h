@@ -6,7 +6,7 @@
 
 typedef struct {
   batch_setup setup;
-  int batch_limit;
+  double batch_limit;        // the same on every rank
   int64_t steps, recoveries; // since it was opened
   double seconds;
 } stepper;

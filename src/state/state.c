@@ -53,7 +53,8 @@ void note_changed(flow_state *state, variable_set current) {
   state->revision++;
 }
 
-void note_filled(flow_state *state, double time, int64_t step) {
+void note_filled(flow_state *state, double time, int64_t step, state_origin origin) {
+  state->origin = origin;
   note_changed(state, CONSERVED_VARIABLES);
   state->validity = ALL_CURRENT;
   state->time = time;
@@ -150,7 +151,7 @@ void edit_field(flow_state *state, int which, const double *values, report *r) {
     set_edit_stage(state, next);
   store_plane(&state->storage, which, values);
   note_changed(state, next == EDITING_CONSERVED ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES);
-  state->was_edited = true;
+  state->origin = ORIGIN_EDITED;
 }
 
 void end_edit(flow_state *state) { set_edit_stage(state, NOT_EDITING); }

@@ -16,6 +16,13 @@ typedef enum { ALL_CURRENT, CONSERVED_CURRENT, PRIMITIVES_CURRENT } validity;
 // so which of them it keeps depends on the field that is set next.
 typedef enum { NOT_EDITING, EDITING_DENSITY, EDITING_CONSERVED, EDITING_PRIMITIVES } edit_stage;
 
+// Whether the config tells the state, so that an exact solution can apply. Snapshots store these.
+typedef enum {
+  ORIGIN_CONFIG = 0,
+  ORIGIN_EDITED = 1,      // its fields were set, or its sides changed on the way
+  ORIGIN_OTHER_CONFIG = 2 // it was restarted from a run with another start
+} state_origin;
+
 typedef struct {
   storage storage;
   field_table table;
@@ -26,8 +33,8 @@ typedef struct {
   // For others to read; only state.c writes them.
   double time;
   int64_t step;
-  uint64_t revision;   // rises with every change. What is computed from the fields is keyed to it.
-  bool was_edited;     // so that the config does not tell the state
+  uint64_t revision; // rises with every change. What is computed from the fields is keyed to it.
+  state_origin origin;
   double signal_speed; // the fastest, once the state is known to be physical; otherwise NaN
 
   // For state.c alone.
@@ -47,7 +54,7 @@ void release_state(flow_state *);
 bool finish_and_agree(flow_state *, report *);
 
 // These tell the state what has been done to its planes.
-void note_filled(flow_state *, double time, int64_t step);
+void note_filled(flow_state *, double time, int64_t step, state_origin);
 void note_changed(flow_state *, variable_set current);
 void note_steps(flow_state *, int count, step_clock reached);
 

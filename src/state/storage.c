@@ -79,7 +79,7 @@ bool next_block(const subdomain *sub, size_t bytes, size_t bytes_per_cell, block
     at->i = 0;
     at->j += at->height;
   }
-  const int rows = cells < nx ? 1 : cells / nx;
+  const int rows = cells < nx || at->i > 0 ? 1 : cells / nx;
   at->width = nx - at->i < cells ? nx - at->i : cells;
   at->height = sub->rows - at->j < rows ? sub->rows - at->j : rows;
   return at->j < sub->rows;

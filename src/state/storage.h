@@ -34,11 +34,6 @@ void release_array(storage *, const void *array);
 // Between any two of host and device, after the queued work; returns when done.
 void copy_bytes(storage *, void *to, const void *from, size_t bytes);
 
-// Some whole rows of the subdomain, or a part of one row.
-typedef struct {
-  int i, j, width, height;
-} block;
-
 static inline size_t cells_in(block b) { return (size_t)b.width * (size_t)b.height; }
 
 // Moves on to the next block of at most `bytes / bytes_per_cell` cells. Start from a zeroed one.

@@ -94,7 +94,7 @@ void free_errors(error_report *errors) {
 
 static bool is_plain_shock_tube(const flow_state *state, const config *c) {
   return c->initial.base == BASE_SHOCK_TUBE && c->initial.regions.compiled.count == 0 &&
-         !state->was_edited;
+         state->origin == ORIGIN_CONFIG;
 }
 
 bool measure_errors(flow_state *state, const config *c, error_report *errors, report *r) {
@@ -107,6 +107,10 @@ bool measure_errors(flow_state *state, const config *c, error_report *errors, re
   if (!wanted && is_plain_shock_tube(state, c) && state->time > 0) {
     errors->why_unknown = solve_tube(c, state->time, &errors->tube, r);
     wanted = errors->tube.length > 0 ? (1 << STATE_SIZE) - 1 : 0;
+  }
+  if (state->origin == ORIGIN_OTHER_CONFIG) {
+    errors->why_unknown = "the run was restarted from one with another initial state";
+    wanted = 0;
   }
   if (wanted) {
     derive_stale_fields(state, r);

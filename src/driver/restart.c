@@ -1,0 +1,82 @@
+#include "restart.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "first_release.h"
+#include "io/earlier_runs.h"
+
+static bool locate_restart(flowinit_run *run, const char *wanted, const config *names) {
+  if (strcmp(wanted, "latest") == 0)
+    return find_latest_snapshot(names->output.directory ? names->output.directory
+                                                        : DEFAULT_DIRECTORY,
+                                names->name, run->restart.path, &run->report);
+  return snprintf(run->restart.path, PATH_MAX, "%s", wanted) < PATH_MAX ||
+         refuse(&run->report, "the restart file's path is too long");
+}
+
+// The run goes on beside its snapshot, wherever that folder has been moved to.
+static bool read_stored_config(flowinit_run *run, const char *wanted,
+                               const flowinit_source *sources, size_t count) {
+  config names;
+  report *r = &run->report;
+  const bool good = read_output_names(&names, sources, count, r) &&
+                    locate_restart(run, wanted, &names) &&
+                    read_header(run->restart.path, &run->restart.header, r) &&
+                    read_config(&run->config, run->restart.header.config_text, sources, count, r);
+  if (good && !names.output.directory)
+    run->config.output.directory =
+        dirname(memcpy(run->restart_folder, run->restart.path, PATH_MAX));
+  free_config(&names);
+  return good;
+}
+
+static bool has_same_sides(const config *a, const config *b) {
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    if (a->boundary[s].kind != b->boundary[s].kind)
+      return false;
+  return true;
+}
+
+// `latest` takes whatever run left snapshots under the name, so it must not take another flow's.
+static bool compare_starts(flowinit_run *run, bool is_latest) {
+  restart_point *restart = &run->restart;
+  config before;
+  report unreadable = {0};
+  char keys[1024] = "a config that cannot be read";
+  const bool differs = !read_config(&before, restart->header.config_text, NULL, 0, &unreadable) ||
+                       list_changed_start(&before, &run->config, keys, sizeof keys);
+  if (differs)
+    restart->header.origin = ORIGIN_OTHER_CONFIG;
+  else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(&before, &run->config))
+    restart->header.origin = ORIGIN_EDITED;
+  free_config(&before);
+  if (differs && is_latest)
+    return refuse(&run->report,
+                  "%s is of a run that started otherwise; it differs in %s. To start afresh, leave "
+                  "out --restart; to go on from it all the same, give --restart its path",
+                  restart->path, keys);
+  if (differs)
+    snprintf(restart->note, sizeof restart->note,
+             "the snapshot's run started otherwise; it differs in %s. Its state is taken as it is",
+             keys);
+  return true;
+}
+
+bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *sources,
+                  size_t count) {
+  config *c = &run->config;
+  restart_point *restart = &run->restart;
+  report *r = &run->report;
+  bool has_config = false;
+  for (size_t n = 0; n < count; n++)
+    has_config |= sources[n].kind == FLOWINIT_FILE || sources[n].kind == FLOWINIT_TEXT;
+  const bool is_read = has_config ? read_config(c, NULL, sources, count, r) &&
+                                        locate_restart(run, wanted, c) &&
+                                        read_header(restart->path, &restart->header, r) &&
+                                        keep_first_release_domain(c, restart, sources, count, r)
+                                  : read_stored_config(run, wanted, sources, count);
+  return is_read && check_restart(restart->path, &restart->header, c, r) &&
+         compare_starts(run, strcmp(wanted, "latest") == 0);
+}
