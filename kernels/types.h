@@ -39,7 +39,8 @@ typedef enum {
   SIDE_PERIODIC,
   SIDE_STATE,    // a segment whose values are formulas
   SIDE_SEGMENTS, // a side made of segments
-  SIDE_RANK      // the rows beyond belong to another rank, which supplies them
+  SIDE_RANK,     // the rows beyond belong to another rank, which supplies them
+  SIDE_NONE      // of a cell that is not beyond a side
 } side_kind;
 
 typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES } variable_set;

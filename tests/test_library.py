@@ -4,6 +4,8 @@ import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -132,3 +134,11 @@ def test_initializing_again_starts_a_fresh_series(backend):
     assert run.summary()["snapshots"] == 3
     assert_same(read_fields(snapshots()[0])["density"], STATE[0])
     assert contents("out/previous") == {name: first[name] for name in first if name[0] != "."}
+
+
+def test_a_sweep_on_one_run_keeps_every_series():
+    run = Run(FLOW)
+    for time in (0.01, 0.02, 0.03, 0.04):
+        run.initialize().advance(time).do("write_snapshot")
+    times = [attribute(path, "time") for path in Path("out").rglob("*.vtkhdf")]
+    assert sorted(times) == [0.01, 0.02, 0.03, 0.04]

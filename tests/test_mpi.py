@@ -164,13 +164,18 @@ def on_two_ranks(*calls):
 
 
 def test_a_bad_argument_on_one_rank_is_refused_on_all():
-    causes = {"set_field": "values", "set_state": "twice", "get_field": "NULL"}
-    causes |= {"view_field": "no field", "advance": "cannot advance"}
+    causes = {"set_field": "values", "set_state": "twice", "advance": "cannot advance"}
     for outcomes in on_two_ranks(*causes):
         for name, cause in causes.items():
             assert len(outcomes[name]) == 2, name
             assert all(status == BAD_INPUT and cause in text for status, text in outcomes[name])
         assert outcomes["state is untouched"]
+
+
+def test_reading_a_field_involves_no_other_rank():
+    for rank, outcomes in enumerate(on_two_ranks("get_field", "view_field")):
+        for name in ("get_field", "view_field"):
+            assert [status for status, _ in outcomes[name]] == [BAD_INPUT * (n == rank) for n in (0, 1)]
 
 
 def test_one_rank_alone_may_ask_for_the_summary():

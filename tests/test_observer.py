@@ -82,6 +82,12 @@ def test_advance_stops_and_can_go_on_but_never_saves(flow):
     assert not os.listdir()
 
 
+def test_advance_reports_a_stop_that_comes_with_its_last_step(flow):
+    run = flow().initialize().observe(once(STOP))
+    assert_stops(run.advance, 1e-9)
+    assert run.summary()["time"] == 1e-9
+
+
 def test_stop_in_the_filter_saves_nothing(flow):
     run = flow(filter=LONG_FILTER).observe(once(STOP, "filter"))
     assert_stops(run.execute)

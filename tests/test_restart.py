@@ -24,6 +24,7 @@ from program import (
     snapshots,
     start,
     summary,
+    write_config,
 )
 from reference import assert_same
 

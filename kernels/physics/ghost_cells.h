@@ -38,11 +38,14 @@ OUT_OF_LINE side_kind evaluate_segments(mesh grid, gas g, program formulas, span
   return is_undefined ? SIDE_STATE : c.top[0] < 0 ? SIDE_OUTFLOW : formulas.regions[c.top[0]].kind;
 }
 
-// SIDE_RANK stands for "not beyond a side" here.
+INLINE bool copies_cells(side_kind kind) {
+  return kind == SIDE_OUTFLOW || kind == SIDE_WALL || kind == SIDE_PERIODIC;
+}
+
 INLINE side_kind side_at(const subdomain *sub, gas g, const scheme *s, bool beyond, side which,
                          int i, int j, double time, conserved *state) {
   if (!beyond || sub->sides[which] != SIDE_SEGMENTS)
-    return beyond ? sub->sides[which] : SIDE_RANK;
+    return beyond ? sub->sides[which] : SIDE_NONE;
   return evaluate_segments(sub->grid, g, s->formulas, s->segments[which], i, sub->first_row + j,
                            time, state);
 }
@@ -69,29 +72,31 @@ INLINE real fill_ghost_cell(const subdomain *sub, gas g, const planes *p, const 
   i = sub->sides[LEFT] == SIDE_PERIODIC ? fold_column(sub, i) : i;
   j = sub->sides[BOTTOM] == SIDE_PERIODIC ? fold_row(sub, j) : j;
 
-  conserved across = {0, 0, 0, 0}, up = across;
+  conserved given_x = {0, 0, 0, 0}, given_y = given_x;
   real sign_x = 1, sign_y = 1;
   side_kind kind_x, kind_y;
   bool moved;
   do {
-    kind_x = side_at(sub, g, s, i < 0 || i >= nx, i < 0 ? LEFT : RIGHT, i, j, time, &across);
-    kind_y = side_at(sub, g, s, j < 0 || j >= sub->rows, j < 0 ? BOTTOM : TOP, i, j, time, &up);
-    moved = kind_x < SIDE_STATE || kind_y < SIDE_STATE;
-    i = kind_x < SIDE_STATE ? fold_column(sub, i) : i;
-    j = kind_y < SIDE_STATE ? fold_row(sub, j) : j;
+    kind_x = side_at(sub, g, s, i < 0 || i >= nx, i < 0 ? LEFT : RIGHT, i, j, time, &given_x);
+    kind_y =
+        side_at(sub, g, s, j < 0 || j >= sub->rows, j < 0 ? BOTTOM : TOP, i, j, time, &given_y);
+    moved = copies_cells(kind_x) || copies_cells(kind_y);
+    i = copies_cells(kind_x) ? fold_column(sub, i) : i;
+    j = copies_cells(kind_y) ? fold_row(sub, j) : j;
     sign_x = kind_x == SIDE_WALL ? -1 : sign_x;
     sign_y = kind_y == SIDE_WALL ? -1 : sign_y;
   } while (moved);
 
-  const bool stated = kind_x == SIDE_STATE || kind_y == SIDE_STATE;
-  const conserved a = kind_x == SIDE_STATE ? across : up, c = kind_y == SIDE_STATE ? up : across;
+  const bool is_given = kind_x == SIDE_STATE || kind_y == SIDE_STATE;
+  const conserved a = kind_x == SIDE_STATE ? given_x : given_y,
+                  c = kind_y == SIDE_STATE ? given_y : given_x;
   const conserved mean = {(a.density + c.density) / 2, (a.momentum_x + c.momentum_x) / 2,
                           (a.momentum_y + c.momentum_y) / 2, (a.energy + c.energy) / 2};
-  conserved u = stated ? mean : load_conserved(p, cell_offset(sub, i, j));
+  conserved u = is_given ? mean : load_conserved(p, cell_offset(sub, i, j));
   u.momentum_x *= sign_x;
   u.momentum_y *= sign_y;
   store_conserved(p, 0, ghost, u);
-  return stated ? signal_speed(g, u) : 0;
+  return is_given ? signal_speed(g, u) : 0;
 }
 
 #endif

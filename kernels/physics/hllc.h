@@ -41,12 +41,13 @@ INLINE conserved hllc_flux(gas g, primitive left, primitive right, real wave_spe
   contact = supersonic ? w.velocity_x : contact;
   pressure = supersonic ? w.pressure : pressure;
 
-  const real carried = (dt_over_dx * contact) * reciprocal(relative - (contact - w.velocity_x));
-  const real mass = carried * (w.density * relative);
+  const real star_flux_factor =
+      (dt_over_dx * contact) * reciprocal(relative - (contact - w.velocity_x));
+  const real mass = star_flux_factor * (w.density * relative);
   const real enthalpy =
       fused(relative, total_energy(g, w), fused(pressure, wave, -(w.pressure * w.velocity_x)));
   const conserved flux = {mass, fused(mass, contact, dt_over_dx * pressure), mass * w.velocity_y,
-                          carried * enthalpy};
+                          star_flux_factor * enthalpy};
   return flux;
 }
 

@@ -11,9 +11,9 @@
 #include "ideal_gas.h"
 
 INLINE real wave_speed_estimate(gas g, primitive left, primitive right) {
-  const real hotter =
+  const real greater_temperature =
       greater(left.pressure * reciprocal(left.density), right.pressure * reciprocal(right.density));
-  const real isothermal = square_root(hotter);
+  const real isothermal = square_root(greater_temperature);
   return greater(g.root_gamma * isothermal, isothermal + (left.velocity_x - right.velocity_x));
 }
 

@@ -1,4 +1,4 @@
-// The public functions that read and set fields.
+// The public functions that read and set fields. Reading involves no other rank.
 #include "call.h"
 
 // The field's number, or -1. `argument` is the pointer that goes with the name.
@@ -28,7 +28,7 @@ flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *
   check_count(run, count);
   if (is_clean(&run->report))
     read_field(&run->state, which, values, &run->report);
-  finish_and_agree(&run->state, &run->report);
+  finish_device(&run->state.storage, &run->report);
   return leave(c);
 }
 
@@ -38,7 +38,7 @@ flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowini
     return leave(c);
   const int which = named_field(run, name, view);
   derive_stale_fields(&run->state, &run->report);
-  if (finish_and_agree(&run->state, &run->report) && view) {
+  if (finish_device(&run->state.storage, &run->report) && view) {
     const storage *store = &run->state.storage;
     const subdomain *sub = &store->subdomain;
     *view =

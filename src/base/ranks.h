@@ -33,7 +33,8 @@ void await_turn(const ranks *, void *baton, size_t bytes);
 void pass_turn(const ranks *, void *baton, size_t bytes);
 
 // Starts swapping `bytes`, a multiple of 256, with the rank below (BOTTOM) or above (TOP).
-// The first and last ranks are neighbours. At most 2 * STATE_SIZE swaps may be under way.
+// The first and last ranks are neighbours. At most MAX_SWAPS may be under way.
+enum { MAX_SWAPS = 2 * MAX_FIELDS };
 void start_swap(const ranks *, side, const void *send, void *receive, size_t bytes);
 void finish_swaps(const ranks *);
 

@@ -16,7 +16,7 @@ enum { UNIT_BYTES = 256, BATON_TAG = SIDE_COUNT };
 struct link {
   MPI_Comm world;
   MPI_Datatype unit; // so that a count in an int covers any row
-  MPI_Request requests[4 * STATE_SIZE];
+  MPI_Request requests[2 * MAX_SWAPS];
   int request_count;
 };
 

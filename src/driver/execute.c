@@ -21,11 +21,12 @@ static double next_due(const flowinit_run *run, const watcher *const *watchers) 
   return due;
 }
 
+// A failure cuts the list short, except at the ending, which every watcher sees.
 static bool show(flowinit_run *run, const watcher *const *watchers, occasion now) {
   for (const watcher *const *w = watchers; *w; w++)
-    if (!(*w)->observe(run, now))
+    if ((*w)->observe && !(*w)->observe(run, now) && now <= AFTER_STEPS)
       return false;
-  return true;
+  return is_clean(&run->report);
 }
 
 static bool finish(flowinit_run *run, const watcher *const *watchers) {
@@ -109,5 +110,6 @@ bool execute_run(flowinit_run *run) {
 bool advance_run(flowinit_run *run, double time) {
   run->end_time = time;
   run->ended = 0;
-  return check_physical(&run->state, &run->report) && run_loop(run, progress_alone);
+  return check_physical(&run->state, &run->report) && run_loop(run, progress_alone) &&
+         (run->request != FLOWINIT_STOP || report_stop(&run->progress, &run->report));
 }

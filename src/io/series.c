@@ -96,7 +96,8 @@ bool begin_series(snapshot_series *series, const restart_point *restart, const p
     if (continues)
       index_kept_snapshots(series, first, observer, r);
     // The index goes first, so that it never lists a snapshot that has been moved.
-    if (!*restart->path)
+    // From its third series on, a run would replace its own first in previous/.
+    if (!*restart->path && series->earlier_series < 2)
       make_way_for_fresh_run(c, observer, r);
     else if (!continues || publish_index(&series->index, c, r))
       supersede_files(c, continues ? first : -1, observer, r);
@@ -223,5 +224,6 @@ void close_series(snapshot_series *series) {
   unlock_folder(&series->lock);
   free(series->index.entries);
   free_background_write(&series->background);
-  memset(series, 0, sizeof *series);
+  *series =
+      (snapshot_series){.earlier_series = series->earlier_series + (series->stage >= SERIES_READY)};
 }

@@ -22,6 +22,7 @@ typedef enum {
 
 typedef struct {
   series_stage stage;
+  int earlier_series; // that this same run has begun, before it was initialized again
   const config *config;
   const ranks *ranks;
   folder_lock lock; // these two on the first rank only

@@ -3,8 +3,7 @@
 #include "base/pacing.h"
 #include "state/subdomain.h"
 
-// The sound speed's plane takes each result, and then changes places with its source. One field's
-// halo travels while the field before it is filtered.
+// One field's halo travels while the field before it is filtered.
 static void sweep(flow_state *state, const config *c, int passes) {
   storage *store = &state->storage;
   const int *which = state->table.variables[c->filter.variables], count = state->table.independent;
@@ -13,12 +12,12 @@ static void sweep(flow_state *state, const config *c, int passes) {
     finish_halo(&state->halo, store, state->ranks);
     if (v + 1 < count)
       start_halo(&state->halo, store, state->ranks, &store->planes, &which[v + 1], 1, passes);
-    void *from = store->planes.field[which[v]], *to = store->planes.field[SOUND_SPEED];
-    store->backend->filter(
-        &store->device, &store->subdomain, from, to, (stencil_kind)c->filter.stencil, passes,
-        passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile, false);
-    store->planes.field[which[v]] = to;
-    store->planes.field[SOUND_SPEED] = from;
+
+    store->backend->filter(&store->device, &store->subdomain, store->planes.field[which[v]],
+                           spare_plane(state), (stencil_kind)c->filter.stencil, passes,
+                           passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile,
+                           false);
+    trade_with_spare_plane(state, which[v]);
   }
   note_changed(state, (variable_set)c->filter.variables);
 }

@@ -30,9 +30,7 @@ bool check_boundaries(stepper *s, flow_state *state, const config *c, report *r)
 }
 
 static bool explain_failed_step(flow_state *state, const config *c, report *r) {
-  const planes rejected = planes_after_steps(state, 1);
-  const reduction found =
-      reduce_planes(&state->storage, &rejected, state->ranks, state->row_reductions, r);
+  const reduction found = reduce_rejected_step(state, r);
   return finish_and_agree(state, r) &&
          fail(r,
               "step %lld, from time %.9g, leaves cell (%d, %d) at (x, y) = (%.9g, %.9g) without a "

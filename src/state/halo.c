@@ -1,13 +1,13 @@
 #include "halo.h"
 
-enum { STAGE_ROWS = MAX_FILTER_DEPTH }; // of all the fields in one direction
-
 typedef enum { OUTGOING, INCOMING } direction;
 
 void prepare_halo(halo *h, storage *store, const ranks *all) {
+  const int for_a_step = MAX_FIELDS / 2 * store->subdomain.ghost_depth;
+  h->stage_rows = for_a_step > MAX_FILTER_DEPTH ? for_a_step : MAX_FILTER_DEPTH;
   if (all->count > 1 && !store->backend->runtime->is_host && !all->reads_gpu_memory)
-    h->stage = store->backend->runtime->allocate_staging(&store->device,
-                                                         store->subdomain.pitch * 4 * STAGE_ROWS);
+    h->stage = store->backend->runtime->allocate_staging(
+        &store->device, store->subdomain.pitch * 4 * (size_t)h->stage_rows);
 }
 
 void release_halo(halo *h, storage *store) {
@@ -24,7 +24,7 @@ static char *in_plane(const halo *h, const storage *store, side toward, directio
 }
 
 static char *in_message(const halo *h, const storage *store, side toward, direction way, int n) {
-  const int row = (2 * (toward == TOP) + (way == INCOMING)) * STAGE_ROWS + n * h->rows;
+  const int row = (2 * (toward == TOP) + (way == INCOMING)) * h->stage_rows + n * h->rows;
   return h->stage ? h->stage + (size_t)row * store->subdomain.pitch
                   : in_plane(h, store, toward, way, n);
 }

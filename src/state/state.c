@@ -78,6 +78,14 @@ void note_steps(flow_state *state, int count, step_clock reached) {
   state->signal_speed = count > 0 ? reached.speed : state->signal_speed;
 }
 
+void *spare_plane(const flow_state *state) { return state->storage.planes.field[SOUND_SPEED]; }
+
+void trade_with_spare_plane(flow_state *state, int which) {
+  void *const spare = spare_plane(state), **plane = state->storage.planes.field;
+  plane[SOUND_SPEED] = plane[which];
+  plane[which] = spare;
+}
+
 static size_t cells_held(const storage *store) {
   return (size_t)store->subdomain.grid.nx * (size_t)store->subdomain.rows;
 }
@@ -168,6 +176,11 @@ bool reduce_state(flow_state *state, reduction *result, report *r) {
   }
   *result = state->reduction;
   return true;
+}
+
+reduction reduce_rejected_step(flow_state *state, report *r) {
+  const planes rejected = planes_after_steps(state, 1);
+  return reduce_planes(&state->storage, &rejected, state->ranks, state->row_reductions, r);
 }
 
 bool check_physical(flow_state *state, report *r) {

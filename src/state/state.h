@@ -61,6 +61,10 @@ void note_steps(flow_state *, int count, step_clock reached);
 // The planes as they stand after `count` steps more: each step swaps every field with its partner.
 planes planes_after_steps(const flow_state *, int count);
 
+// The plane that a filter sweep writes is that of a field which neither set of variables holds.
+void *spare_plane(const flow_state *);
+void trade_with_spare_plane(flow_state *, int which);
+
 // Brings every plane up to date. This never affects a later result.
 void derive_stale_fields(flow_state *, report *);
 
@@ -71,6 +75,9 @@ void end_edit(flow_state *); // the next edit starts from the fields as they sta
 
 // Reduces each revision once, whether or not the state is physical.
 bool reduce_state(flow_state *, reduction *, report *);
+
+// Collective. Of the planes that a step which was not kept has written.
+reduction reduce_rejected_step(flow_state *, report *);
 
 // Refuses a state that is not physical, naming the cell.
 bool check_physical(flow_state *, report *);
