@@ -105,7 +105,8 @@ typedef enum {
   OP_MIN,
   OP_MAX,
   OP_HYPOT,
-  OP_SELECT, // pops the value if true, then the condition
+  OP_SELECT,      // pops the value if true, then the condition
+  OP_SELECT_LAST, // pops the condition, then the value if false
   OP_SQUARE,
   OP_NEGATE,
   OP_NOT,

@@ -33,7 +33,7 @@ def test_json_summary():
     assert_close(
         result["cell_updates_per_second"] * seconds["stepping"], 1024 * result["steps"], 1e-6
     )
-    area = 2 / 512
+    area = 0.125
     totals = {"mass": 0.5625, "momentum_x": 0.9 * 0.2, "momentum_y": 0, "energy": 1.375}
     assert_close(
         [result["totals"]["final"][name] / area for name in totals], list(totals.values()), 1e-14

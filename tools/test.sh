@@ -25,7 +25,7 @@ build() {
 run_tests() { PATH=/usr/bin:$PATH python3 -m pytest -q -n auto --maxprocesses 8 "$@" "${options[@]}"; }
 
 prepare_to_build
-need_packages libcmocka-dev python3-{h5py,matplotlib,numpy,pytest,pytest-xdist}
+need_packages libcmocka-dev locales python3-{h5py,matplotlib,numpy,pytest,pytest-xdist}
 build release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 if ! $everything; then
   run_tests -m 'not (mpi or paraview or install)'

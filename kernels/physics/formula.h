@@ -108,6 +108,11 @@ INLINE void evaluate(const program *formulas, span code, const points *at,
       EACH_LANE result[lane] = stack[depth][lane] != 0 ? stack[depth + 1][lane] : result[lane];
       continue;
     }
+    if (next.op == OP_SELECT_LAST) {
+      depth -= 2;
+      EACH_LANE result[lane] = stack[depth + 1][lane] != 0 ? result[lane] : stack[depth][lane];
+      continue;
+    }
     if (next.operand == OPERAND_CONSTANT) {
       EACH_LANE operand[lane] = next.constant;
     } else if (next.operand == OPERAND_X) {

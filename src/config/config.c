@@ -6,6 +6,7 @@
 #include "merge.h"
 #include "resolve.h"
 #include "sections.h"
+#include "source_file.h"
 
 // On the heap, since a jump out of the pool may lose changes to local variables.
 typedef struct {
@@ -24,7 +25,9 @@ static void interpret_output_names(reader *r) {
   read_name_section(r);
   config_setting_t *directory = config_lookup(r->merged, "output.directory");
   const char *given = directory ? config_setting_get_string(directory) : NULL;
-  r->config->output.directory = given ? pool_format(r->pool, "%s", given) : NULL;
+  r->config->output.directory =
+      given ? pool_format(r->pool, "%s", with_home(r->diagnostics, origin_of(directory), given))
+            : NULL;
 }
 
 static bool read_with(void (*interpret)(reader *), config *c, const char *stored,

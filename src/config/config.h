@@ -4,6 +4,7 @@
 
 #include "base/report.h"
 #include "changed_start.h"
+#include "home_folder.h"
 #include "print.h"
 #include "print_json.h"
 #include "settings.h"

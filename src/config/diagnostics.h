@@ -11,7 +11,8 @@
 typedef struct {
   const char *file, *text;
   int line, source;
-  bool overrides; // a value of an earlier source
+  bool overrides;        // a value of an earlier source
+  const char *displaced; // the side's word that overrides of single values took the place of
 } origin;
 
 typedef struct {

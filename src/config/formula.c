@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formula_stack.h"
 #include "input_limits.h"
 #include "physics/formula.h"
 
@@ -207,7 +208,8 @@ static void parse_name(parser *p) {
   while (isalnum((unsigned char)*p->at) || *p->at == '_')
     p->at++;
   char *name = pool_format(p->compiler->pool, "%.*s", (int)(p->at - where), where);
-  for (char *c = name; *c; c++)
+  const bool is_constant_t = strcmp(name, "T") == 0 && p->compiler->has_constant_t;
+  for (char *c = name; *c && !is_constant_t; c++)
     *c = (char)tolower((unsigned char)*c);
   const int start = p->length;
   const symbol *function = find_function(name);
@@ -290,27 +292,27 @@ static void parse_binary(parser *p, int least_rank) {
   }
 }
 
-static void parse_conditional(parser *p) {
-  const int start = p->length;
-  parse_binary(p, 1);
-  if (!accept(p, "?"))
-    return;
-  descend(p, parse_conditional);
-  if (!accept(p, ":"))
-    reject_unexpected(p, "the : of c ? a : b");
-  descend(p, parse_conditional);
-  apply_unary(p, OP_SELECT, start);
+static void select_between(parser *p, int condition, int if_true, int if_false) {
+  if (!p->failed)
+    apply_unary(p, order_selection(p->code, condition, if_true, if_false, p->length), condition);
 }
 
-static bool fits_stack(const parser *p) {
-  int depth = 0;
-  for (int n = 1; n < p->length && depth <= FORMULA_STACK; n++) {
-    const instruction *next = &p->code[n];
-    depth += next->op == OP_LOAD     ? 1
-             : next->op == OP_SELECT ? -2
-                                     : -(next->operand == OPERAND_STACK);
+// c1 ? a1 : c2 ? a2 : b is a loop, so that its length does not count as nesting.
+static void parse_conditional(parser *p) {
+  int condition[MAX_CONDITIONS + 1] = {p->length}, if_true[MAX_CONDITIONS], count = 0;
+  for (parse_binary(p, 1); accept(p, "?"); parse_binary(p, 1)) {
+    if (count == MAX_CONDITIONS) {
+      reject(p, p->at - 1, "this chain of ?: is past the limit of 100 conditions");
+      return;
+    }
+    if_true[count] = p->length;
+    descend(p, parse_conditional);
+    if (!accept(p, ":"))
+      reject_unexpected(p, "the : of c ? a : b");
+    condition[++count] = p->length;
   }
-  return depth <= FORMULA_STACK;
+  while (count-- > 0)
+    select_between(p, condition[count], if_true[count], condition[count + 1]);
 }
 
 bool compile_formula(formula_compiler *compiler, const char *path, const char *text,
@@ -321,7 +323,7 @@ bool compile_formula(formula_compiler *compiler, const char *path, const char *t
   parse_conditional(&p);
   if (accept(&p, "") && *p.at)
     reject_unexpected(&p, "an operator, such as *, or the formula's end");
-  if (!fits_stack(&p))
+  if (stack_needed(p.code, 0, p.length) > FORMULA_STACK)
     reject(&p, text, "it is nested past the limit of 24 unfinished operations");
   *result = (formula_code){p.code, p.length};
   *error = p.error;

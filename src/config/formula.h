@@ -21,7 +21,8 @@ typedef struct {
   name_status (*look_up)(void *owner, const char *name, formula_code *value);
   void (*suggest)(void *owner, suggestion *);
   void *owner;
-  int nesting; // of all the formulas now being compiled
+  bool has_constant_t; // then T means that constant, and only t the time
+  int nesting;         // of all the formulas now being compiled
 } formula_compiler;
 
 typedef struct {

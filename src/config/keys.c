@@ -143,6 +143,8 @@ const key *find_key(const key *members, const char *name) {
   return NULL;
 }
 
+bool is_list_of_groups(const key *k) { return k && k->members && k->kind != KEY_GROUP; }
+
 bool has_value(const config *c, const key *k, const void *value) {
   switch (k->kind) {
   case KEY_INTEGER: return *(const int64_t *)value != UNSET;

@@ -38,6 +38,7 @@ extern const key config_keys[];
 extern const int section_count; // the keys at the top of that table
 
 const key *find_key(const key *members, const char *name);
+bool is_list_of_groups(const key *); // which may be NULL
 
 // Whether the resolved config shows this key, whose value lies at `value`.
 bool has_value(const config *, const key *, const void *value);

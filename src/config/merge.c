@@ -1,46 +1,163 @@
 #include "merge.h"
 
+#include <locale.h>
 #include <string.h>
+#include <strings.h>
 
 #include "override.h"
 #include "repairs.h"
 #include "syntax_error.h"
+#include "unknown_keys.h"
 
-static void merge_members(merger *m, const repaired_text *text, config_setting_t *into,
-                          const config_setting_t *from) {
-  for (int n = 0; n < config_setting_length(from); n++) {
-    const config_setting_t *given = config_setting_get_elem(from, (unsigned)n);
-    const int type = config_setting_type(given);
-    origin *at = token_on_line(text, config_setting_source_line(given))->origin;
-    const char *name = config_setting_is_group(from) ? key_name(m->diagnostics->pool, given) : NULL;
-    if (name && strchr(name, '*')) {
-      complain(m->diagnostics, at, "%.100s is no key: " NAME_RULE, name);
-      continue;
-    }
-    config_setting_t *setting = name ? config_setting_get_member(into, name) : NULL;
-    if (setting && origin_of(setting)->source == text->source) {
-      complain(m->diagnostics, at, "%.100s is given twice; the first is at %s", name,
-               place_of(m->diagnostics, origin_of(setting)));
-      continue;
-    }
-    at->overrides |= setting != NULL && type != CONFIG_TYPE_GROUP;
-    if (setting && !(type == CONFIG_TYPE_GROUP && config_setting_is_group(setting))) {
-      config_setting_remove(into, name);
-      setting = NULL;
-    }
-    setting = setting ? setting : config_setting_add(into, name, type);
-    if (!setting) {
-      complain(m->diagnostics, at, "libconfig refuses this setting");
-      continue;
-    }
-    config_setting_set_hook(setting, at);
-    if (type == CONFIG_TYPE_FLOAT)
-      config_setting_set_float(setting, config_setting_get_float(given));
-    else if (type == CONFIG_TYPE_STRING)
-      config_setting_set_string(setting, config_setting_get_string(given));
-    else
-      merge_members(m, text, setting, given);
+// A setting of the source that is being merged.
+typedef struct {
+  const repaired_text *text;
+  const config_setting_t *setting;
+  const char *name;     // NULL in a list, and at the root
+  const key *key;       // NULL for a constant, or if unknown
+  const key_step *step; // NULL unless an override's KEY spells it
+  origin *origin;
+} addition;
+
+static void merge_members(diagnostics *, config_setting_t *into, const addition *from);
+
+// Whether an override only passes through it, on the way to the value that it names.
+static bool is_on_the_way(const addition *a) { return a->step && !a->step->is_last; }
+
+static void copy_value(diagnostics *d, config_setting_t *into, const addition *a) {
+  config_setting_set_hook(into, a->origin);
+  if (config_setting_type(into) == CONFIG_TYPE_FLOAT)
+    config_setting_set_float(into, config_setting_get_float(a->setting));
+  else if (config_setting_type(into) == CONFIG_TYPE_STRING)
+    config_setting_set_string(into, config_setting_get_string(a->setting));
+  else
+    merge_members(d, into, a);
+}
+
+static void add_or_replace(diagnostics *d, config_setting_t *parent, const addition *a) {
+  if (a->name)
+    config_setting_remove(parent, a->name);
+  config_setting_t *added = config_setting_add(parent, a->name, config_setting_type(a->setting));
+  if (added)
+    copy_value(d, added, a);
+  else
+    complain(d, a->origin, "libconfig refuses this setting");
+}
+
+// A lone group stands for a list of one.
+static int count_groups(const config_setting_t *list) {
+  return !list ? 0 : config_setting_is_group(list) ? 1 : config_setting_length(list);
+}
+
+static void merge_element(diagnostics *d, config_setting_t *list, long index, const addition *a) {
+  const int count = count_groups(list);
+  if (index >= count) {
+    complain(d, a->origin, "%s has %d entr%s, counted from 0, so there is no [%ld]", a->name, count,
+             count == 1 ? "y" : "ies", index);
+    return;
   }
+  if (!config_setting_is_group(a->setting)) {
+    complain(d, a->origin, "%s[%ld] must be a group in { }", a->name, index);
+    return;
+  }
+  config_setting_t *element =
+      config_setting_is_group(list) ? list : config_setting_get_elem(list, (unsigned)index);
+  if (!config_setting_is_group(element) || !is_well_formed(a->key, element))
+    return;
+  while (!is_on_the_way(a) && config_setting_length(element) > 0)
+    config_setting_remove_elem(element, 0);
+  copy_value(d, element, a);
+}
+
+// NULL unless the setting is one of the key's words.
+static const char *word_of(const key *k, const config_setting_t *setting) {
+  const char *text = config_setting_get_string(setting);
+  for (int n = 0; text && k->words && k->words[n]; n++)
+    if (strcasecmp(k->words[n], text) == 0)
+      return k->words[n];
+  return NULL;
+}
+
+// An override such as left.density=2, where left is a list or a word.
+static void merge_without_index(diagnostics *d, config_setting_t *earlier, const addition *a) {
+  const int count = count_groups(earlier);
+  a->origin->displaced = word_of(a->key, earlier);
+  if (count > 1)
+    complain(d, a->origin, "%s has %d entries; say which, from %s[0] to %s[%d]", a->name, count,
+             a->name, a->name, count - 1);
+  else if (count == 1)
+    merge_element(d, earlier, 0, a);
+  else if (a->origin->displaced || config_setting_is_list(earlier))
+    add_or_replace(d, config_setting_parent(earlier), a);
+}
+
+static void merge_setting(diagnostics *d, config_setting_t *parent, const addition *a) {
+  config_setting_t *earlier = a->name ? config_setting_get_member(parent, a->name) : NULL;
+  if (earlier && origin_of(earlier)->source == a->text->source) {
+    complain(d, a->origin, "%.100s is given twice; the first is at %s", a->name,
+             place_of(d, origin_of(earlier)));
+    return;
+  }
+  const bool is_group = config_setting_is_group(a->setting);
+  a->origin->overrides |= earlier && !is_group;
+  if (earlier && is_on_the_way(a) && is_list_of_groups(a->key))
+    a->origin->displaced = origin_of(earlier)->displaced;
+  if (a->step && a->step->index != UNSET)
+    merge_element(d, earlier, a->step->index, a);
+  else if (earlier && is_group && config_setting_is_group(earlier))
+    copy_value(d, earlier, a);
+  else if (earlier && is_on_the_way(a) && is_list_of_groups(a->key))
+    merge_without_index(d, earlier, a);
+  else if (!earlier || is_well_formed(a->key, earlier))
+    add_or_replace(d, parent, a);
+}
+
+static int source_of(const config_setting_t *group, const char *name) {
+  const origin *at = origin_of(config_setting_get_member(group, name));
+  return at ? at->source : UNSET;
+}
+
+// A later base takes the place of an earlier one, but only if it is named itself.
+static void check_base(diagnostics *d, const config_setting_t *initial, const addition *a) {
+  const bool is_tube = strcmp(a->name, "shock_tube") == 0, is_file = strcmp(a->name, "file") == 0;
+  const int tube = source_of(initial, "shock_tube"), file = source_of(initial, "file");
+  if ((is_tube && file == a->text->source) || (is_file && tube == a->text->source))
+    complain(d, a->origin, "initial.file takes the place of initial.shock_tube; give only one");
+  else if (is_tube && is_on_the_way(a) && file > tube)
+    complain(d, a->origin,
+             "this would discard initial.file; to start from a shock tube instead, first set "
+             "initial.shock_tube={}");
+}
+
+static void merge_members(diagnostics *d, config_setting_t *into, const addition *from) {
+  const bool is_root = config_setting_is_root(from->setting);
+  const key *members = is_root ? config_keys : from->key ? from->key->members : NULL;
+  const key_step *step = is_root ? from->text->steps : is_on_the_way(from) ? from->step + 1 : NULL;
+  for (int n = 0; n < config_setting_length(from->setting); n++) {
+    const config_setting_t *given = config_setting_get_elem(from->setting, (unsigned)n);
+    const char *name = config_setting_is_group(from->setting) ? key_name(d->pool, given) : NULL;
+    const addition a = {.text = from->text,
+                        .setting = given,
+                        .name = name,
+                        .key = name ? find_key(members, name) : from->key,
+                        .step = n == 0 ? step : NULL,
+                        .origin =
+                            token_on_line(from->text, config_setting_source_line(given))->origin};
+    if (name && from->key == find_key(config_keys, "initial"))
+      check_base(d, into, &a);
+    if (name && strchr(name, '*'))
+      complain(d, a.origin, "%.100s is no key: " NAME_RULE, name);
+    else
+      merge_setting(d, into, &a);
+  }
+}
+
+// libconfig leaves the thread in the process's locale, which may have a decimal comma.
+static bool parse(config_t *parsed, const char *text) {
+  const locale_t ours = uselocale((locale_t)0);
+  const bool good = config_read_string(parsed, text);
+  uselocale(ours);
+  return good;
 }
 
 static void merge_source(merger *m, flowinit_source_kind kind, const char *label,
@@ -54,11 +171,12 @@ static void merge_source(merger *m, flowinit_source_kind kind, const char *label
   config_destroy(&m->parsed);
   config_init(&m->parsed);
   // Where the repairs gave up, the cause may be a mistake in the text before.
-  if (!config_read_string(&m->parsed, joined_tokens(&text)) &&
+  if (!parse(&m->parsed, joined_tokens(&text)) &&
       (good || (size_t)config_error_line(&m->parsed) <= text.count))
     good = explain_syntax_error(&text, &m->parsed);
   if (good)
-    merge_members(m, &text, config_root_setting(&m->merged), config_root_setting(&m->parsed));
+    merge_members(d, config_root_setting(&m->merged),
+                  &(addition){.text = &text, .setting = config_root_setting(&m->parsed)});
   m->incomplete |= !good;
 }
 

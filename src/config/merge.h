@@ -1,4 +1,6 @@
 // Parses each source with libconfig, and merges it into those before it, key by key.
+// A source discards only what it names, and never a setting with a wrong key or shape: that stays,
+// for the reader to complain of.
 #ifndef FLOWINIT_CONFIG_MERGE_H
 #define FLOWINIT_CONFIG_MERGE_H
 

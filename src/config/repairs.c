@@ -31,7 +31,7 @@ static bool give_up(const cursor *c, const char *cause) {
 
 static void begin_line(cursor *c, const char *file, int number) {
   c->line = pool_allocate(c->pool, sizeof *c->line);
-  *c->line = (origin){file, c->at, number, c->out->source, false};
+  *c->line = (origin){.file = file, .text = c->at, .line = number, .source = c->out->source};
 }
 
 // A lone CR ends a line too; libconfig would run a comment on past it.
@@ -118,7 +118,7 @@ static bool include_file(cursor *c) {
   if (!end)
     return false;
   const char *name = pool_format(c->pool, "%.*s", (int)(end - c->at - 1), c->at + 1);
-  const char *path = beside(c->pool, c->line->file, name);
+  const char *path = beside(c->pool, c->line->file, with_home(out->diagnostics, c->line, name));
   const char *text = read_source_file(out->diagnostics, path, c->line, out->bytes_read);
   out->includes++;
   const bool good = text && repair_from(out, path, text);
@@ -206,6 +206,9 @@ static bool repair_key(cursor *c) {
 
 const char *key_name(memory_pool *pool, const config_setting_t *setting) {
   const char *parsed = config_setting_name(setting);
+  const char *group = config_setting_name(config_setting_parent(setting));
+  if (group && strcasecmp(group, "constants") == 0 && strcmp(parsed, "T") == 0)
+    return "T";
   char *name = pool_format(pool, "%s", parsed + (*parsed == '*' && is_boolean(parsed + 1)));
   for (char *letter = name; *letter; letter++)
     *letter = (char)tolower((unsigned char)*letter);
@@ -243,7 +246,8 @@ bool repair_string(repaired_text *out, const char *label, const char *text) {
          follow_brackets(&out->brackets, '\0', out->diagnostics, NULL);
 }
 
-bool repair_file(repaired_text *out, const char *path) {
+bool repair_file(repaired_text *out, const char *name) {
+  const char *path = with_home(out->diagnostics, NULL, name);
   const char *text = read_source_file(out->diagnostics, path, NULL, out->bytes_read);
   return text && repair_string(out, path, text);
 }

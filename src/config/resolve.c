@@ -43,15 +43,29 @@ bool resolve_grid(reader *r) {
          cells_are_distinct(r, "grid.y", y, c->mesh.dy);
 }
 
-static bool is_utf8(const char *text) {
+static bool has_control_character(const char *text) {
+  for (; *text; text++)
+    if ((unsigned char)*text < ' ')
+      return true;
+  return false;
+}
+
+// What keeps a name, of at most MAX_NAME_BYTES, out of XML 1.0 (its section 2.2); or NULL.
+static const char *encoding_fault(const char *name) {
   const locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
   if (!unicode)
-    return true;
+    return NULL;
+  wchar_t letters[MAX_NAME_BYTES + 1];
   const locale_t earlier = uselocale(unicode);
-  const bool valid = mbstowcs(NULL, text, 0) != (size_t)-1;
+  const size_t count = mbstowcs(letters, name, MAX_NAME_BYTES + 1);
   uselocale(earlier);
   freelocale(unicode);
-  return valid;
+  if (count == (size_t)-1)
+    return "is not UTF-8; save the config as UTF-8";
+  for (size_t n = 0; n < count; n++)
+    if (letters[n] == 0xfffe || letters[n] == 0xffff || letters[n] > 0x10ffff)
+      return "has U+FFFE, U+FFFF or a code past U+10FFFF, which XML cannot hold";
+  return NULL;
 }
 
 static void resolve_name(reader *r) {
@@ -65,10 +79,8 @@ static void resolve_name(reader *r) {
                       : strchr(c->name, ':')  ? "has a :, which ends a file name in the XDMF index"
                       : strchr(c->name, '\\') ? "has a \\, which ParaView takes for a /"
                       : strlen(c->name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
-                      : !is_utf8(c->name)                ? "is not UTF-8; save the config as UTF-8"
-                                                         : NULL;
-  for (const char *letter = c->name; *letter; letter++)
-    fault = (unsigned char)*letter < ' ' ? "has a control character" : fault;
+                      : has_control_character(c->name)   ? "has a control character"
+                                                         : encoding_fault(c->name);
   if (fault)
     complain(r->diagnostics, origin_at(r, "name"), "the name \"%.200s\" %s%s", c->name, fault,
              origin_at(r, "name") ? "" : "; set another with the key name");
@@ -91,7 +103,8 @@ static void set_normal(shock_tube *tube, double degrees) {
 // Absolute, so that the resolved config runs from anywhere.
 static void resolve_initial_file(reader *r) {
   const origin *at = origin_at(r, "initial.file");
-  const char *path = beside(r->pool, at->line > 0 ? at->file : "", r->config->initial.file);
+  const char *name = with_home(r->diagnostics, at, r->config->initial.file);
+  const char *path = beside(r->pool, at->line > 0 ? at->file : "", name);
   char folder[PATH_MAX];
   if (*path != '/' && getcwd(folder, sizeof folder))
     path = pool_format(r->pool, "%s/%s", folder, path);
@@ -102,9 +115,6 @@ static void resolve_initial(reader *r) {
   config *c = r->config;
   shock_tube *tube = &c->initial.tube;
   const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
-  if (file && stated && file->source == stated->source)
-    complain(r->diagnostics, file,
-             "initial.file takes the place of initial.shock_tube; give only one");
   // Between sources, the later base overrides the earlier.
   if (file && (!stated || file->source > stated->source)) {
     c->initial.base = BASE_PLANES;
@@ -119,19 +129,38 @@ static void resolve_initial(reader *r) {
     tube->position = c->mesh.centre_x * tube->normal_x + c->mesh.centre_y * tube->normal_y;
 }
 
+// With as many digits as tell it from a limit.
+static const char *exact_text(memory_pool *pool, double value) {
+  const char *brief = pool_format(pool, "%.15g", value);
+  return strtod(brief, NULL) == value ? brief : pool_format(pool, "%.17g", value);
+}
+
 static void check_single_precision(reader *r) {
   const shock_tube *tube = &r->config->initial.tube;
   for (int n = 0; n < 2 * STATE_SIZE; n++) {
     const int v = n % STATE_SIZE;
-    const double value = fabs(n < STATE_SIZE ? tube->left[v] : tube->right[v]);
+    const double value = n < STATE_SIZE ? tube->left[v] : tube->right[v];
     const char *path = pool_format(r->pool, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
                                    image_names[primitive_fields[v]]);
-    if (value * SINGLE_TINY > 1 || (value <= SINGLE_TINY && (v == 0 || v == 3)))
-      complain(
-          r->diagnostics, origin_at(r, path),
-          "%s is %g, but single precision holds only 1e-30 to 1e30; use double, or other units",
-          path, value);
+    const bool too_large = fabs(value) * SINGLE_TINY > 1;
+    if (too_large || ((v == 0 || v == 3) && (float)value <= (float)SINGLE_TINY))
+      complain(r->diagnostics, origin_at(r, path),
+               "%s is %s, but single precision holds only %s; use double, or other units", path,
+               exact_text(r->pool, value),
+               too_large ? "sizes up to 1e30" : "values that round to more than 1e-30");
   }
+}
+
+// A step changes the time, and each cell, by about this fraction of a signal's crossing of a cell.
+static void check_cfl(reader *r) {
+  const config *c = r->config;
+  const bool is_single = c->compute.precision == PRECISION_SINGLE;
+  const double rounding = is_single ? (double)FLT_EPSILON : DBL_EPSILON;
+  if (c->solver.cfl < rounding)
+    complain(r->diagnostics, origin_at(r, "solver.cfl"),
+             "solver.cfl is %g, so the run cannot advance: a step is lost in the rounding of %s "
+             "precision",
+             c->solver.cfl, is_single ? "single" : "double");
 }
 
 static void check_boundary(reader *r) {
@@ -141,6 +170,12 @@ static void check_boundary(reader *r) {
     if (here->kind == SIDE_PERIODIC && r->config->boundary[s ^ 1].kind != SIDE_PERIODIC)
       complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
                side_names[s], side_names[s ^ 1]);
+    if (here->items && at->displaced && strcmp(at->displaced, "outflow") != 0 &&
+        here->items[0].where.text)
+      complain(r->diagnostics, at,
+               "this would turn the rest of boundary.%s from \"%s\" to outflow; give the whole "
+               "side, as in boundary.%s=({type=wall}, {where=...})",
+               side_names[s], at->displaced, side_names[s]);
     int first = 0;
     while (first < here->compiled.count && here->items[first].type != UNSET)
       first++;
@@ -158,9 +193,14 @@ static void resolve_output(reader *r) {
     c->output.fields = (1U << FLOW_FIELDS) - 1;
   if (c->output.fields == 0)
     complain(r->diagnostics, fields, "output.fields must name at least one field");
+  const origin *directory = origin_at(r, "output.directory");
+  c->output.directory = with_home(r->diagnostics, directory, c->output.directory);
+  if (has_control_character(c->output.directory))
+    complain(r->diagnostics, directory,
+             "output.directory has a control character; in a config, a \\ is written \\\\");
   if (strlen(c->output.directory) > MAX_PATH_BYTES)
-    complain(r->diagnostics, origin_at(r, "output.directory"),
-             "output.directory is past the limit of %d bytes", MAX_PATH_BYTES);
+    complain(r->diagnostics, directory, "output.directory is past the limit of %d bytes",
+             MAX_PATH_BYTES);
   const double snapshots = ceil(c->solver.end_time / c->output.interval) + 1;
   if (was_read_well(r, "solver") && snapshots > MAX_SNAPSHOTS && c->solver.max_steps == UNSET)
     complain(r->diagnostics, origin_at(r, "output.interval"),
@@ -176,6 +216,8 @@ void resolve_config(reader *r) {
     resolve_initial(r);
   if (c->initial.base == BASE_SHOCK_TUBE && c->compute.precision == PRECISION_SINGLE)
     check_single_precision(r);
+  if (was_read_well(r, "solver"))
+    check_cfl(r);
   if (was_read_well(r, "boundary"))
     check_boundary(r);
   if (was_read_well(r, "output"))

@@ -128,6 +128,7 @@ void read_all_sections(reader *r) {
       (formula_compiler){.pool = r->pool, .look_up = look_up, .suggest = suggest, .owner = r};
   has_known_members(r->diagnostics, config_keys, config_root_setting(r->merged), "");
   list_constants(r);
+  r->compiler.has_constant_t = config_lookup(r->merged, "constants.T") != NULL;
   for (int n = 0; n < r->config->constant_count; n++)
     read_constant(r, n);
   for (const key *k = config_keys; k->name; k++)

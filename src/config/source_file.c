@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "home_folder.h"
+
 const char *read_source_file(diagnostics *d, const char *path, const origin *named_at,
                              size_t *bytes_read) {
   const size_t room = MAX_CONFIG_BYTES - *bytes_read;
@@ -31,6 +33,17 @@ const char *read_source_file(diagnostics *d, const char *path, const origin *nam
   else
     return text;
   return NULL;
+}
+
+const char *with_home(diagnostics *d, const origin *named_at, const char *path) {
+  if (!starts_at_home(path))
+    return path;
+  char *expanded = pool_allocate(d->pool, PATH_MAX);
+  report *problem = pool_allocate(d->pool, sizeof *problem);
+  if (expand_home(path, expanded, problem))
+    return expanded;
+  complain(d, named_at, "%s", problem->message);
+  return path;
 }
 
 const char *beside(memory_pool *pool, const char *file, const char *path) {

@@ -8,6 +8,9 @@
 const char *read_source_file(diagnostics *, const char *path, const origin *named_at,
                              size_t *bytes_read);
 
+// `path` with a leading ~ expanded; or as it is, after a complaint.
+const char *with_home(diagnostics *, const origin *named_at, const char *path);
+
 // `path`, taken as relative to the folder of `file`.
 const char *beside(memory_pool *, const char *file, const char *path);
 

@@ -42,3 +42,17 @@ bool has_known_members(diagnostics *d, const key *members, const config_setting_
   }
   return good;
 }
+
+bool is_well_formed(const key *k, const config_setting_t *setting) {
+  const bool is_group = config_setting_is_group(setting);
+  const bool needs_group = k && (k->kind == KEY_GROUP || k->kind == KEY_CONSTANTS);
+  if (is_group ? !needs_group && !is_list_of_groups(k) : needs_group)
+    return false;
+  for (int n = 0; n < config_setting_length(setting); n++) {
+    const config_setting_t *part = config_setting_get_elem(setting, (unsigned)n);
+    const key *of_part = is_group ? find_key(k->members, config_setting_name(part)) : k;
+    if ((is_group && k->members && !of_part) || !is_well_formed(of_part, part))
+      return false;
+  }
+  return true;
+}

@@ -3,10 +3,16 @@
 #include "physics/regions.h"
 #include "scheme.h"
 
-static bool is_fit(const config *c, int v, double value) {
-  const double tiny = c->compute.precision == PRECISION_SINGLE ? SINGLE_TINY : DOUBLE_TINY;
-  const bool is_velocity = v == 1 || v == 2;
-  return fabs(value) < 1 / tiny && (is_velocity || value > tiny);
+// What the value fails to be, or NULL.
+static const char *unmet_demand(const config *c, int v, double value) {
+  const bool is_velocity = v == 1 || v == 2, is_single = c->compute.precision == PRECISION_SINGLE;
+  if (!isfinite(value) || (!is_velocity && value <= 0))
+    return is_velocity ? "be finite" : "be finite and above 0";
+  if (fabs(value) >= 1 / (is_single ? SINGLE_TINY : DOUBLE_TINY))
+    return is_single ? "be of a size below 1e30 in single precision" : "be of a size below 1e280";
+  if (!is_velocity && (is_single ? (float)value <= (float)SINGLE_TINY : value <= DOUBLE_TINY))
+    return is_single ? "be above 1e-30 in single precision" : "be above 1e-280";
+  return NULL;
 }
 
 // Returns whether it found nothing wrong.
@@ -32,16 +38,16 @@ static bool check_point(const config *c, const region_list *list, const points *
   for (int v = 0; v < STATE_SIZE; v++) {
     const char *name = image_names[primitive_fields[v]];
     const double value = state->value[v][0];
-    if (is_fit(c, v, value))
+    const char *demand = unmet_demand(c, v, value);
+    if (!demand)
       continue;
     if (!setter[v])
       return isnan(value)
                  ? refuse(r, "no %s gives a %s at %s",
                           is_side ? "boundary segment" : "region of initial.regions", name, point)
                  : true;
-    return refuse(r, "%s: %s is %g at %s; it must be finite%s, within the range of %s precision",
-                  setter[v]->place, name, isnan(value) ? (double)NAN : value, point,
-                  v == 1 || v == 2 ? "" : " and above 0", precision_names[c->compute.precision]);
+    return refuse(r, "%s: %s is %g at %s; it must %s", setter[v]->place, name,
+                  isnan(value) ? (double)NAN : value, point, demand);
   }
   return true;
 }
