@@ -35,11 +35,16 @@ bool end_guard(hdf5_guard *guard) {
   return !*guard->cause;
 }
 
-hid_t open_hdf5(const char *path, hdf5_access mode) {
-  const hid_t access = H5Pcreate(H5P_FILE_ACCESS), creation = H5Pcreate(H5P_FILE_CREATE);
+static hid_t access_without_lock(void) {
+  const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
   H5Pset_file_locking(access, false, true);
   // Room for a row of large chunks, which would otherwise be inflated again for every block.
   H5Pset_cache(access, 0, 10007, 128 << 20, 1);
+  return access;
+}
+
+hid_t open_hdf5(const char *path, hdf5_access mode) {
+  const hid_t access = access_without_lock(), creation = H5Pcreate(H5P_FILE_CREATE);
   H5Pset_obj_track_times(creation, false);
   const hid_t file = mode == HDF5_CREATE
                          ? H5Fcreate(path, H5F_ACC_TRUNC, creation, access)
@@ -49,9 +54,39 @@ hid_t open_hdf5(const char *path, hdf5_access mode) {
   return file;
 }
 
+// HDF5 shares a file that this process has open, but only with those who ask for the same locking
+// and manner of closing. It does not tell which those are.
+static hid_t open_to_read(const char *path, hdf5_guard *guard) {
+  static const H5F_close_degree_t closings[] = {H5F_CLOSE_DEFAULT, H5F_CLOSE_STRONG,
+                                                H5F_CLOSE_SEMI};
+  hid_t file = open_hdf5(path, HDF5_READ);
+  for (int n = 0; n < 4 * LENGTH_OF(closings) && file < 0 && strstr(guard->cause, "n't match");
+       n++) {
+    *guard->cause = '\0';
+    const hid_t access = access_without_lock();
+    H5Pset_file_locking(access, n & 1, n & 2);
+    H5Pset_fclose_degree(access, closings[n / 4]);
+    file = H5Fopen(path, H5F_ACC_RDONLY, access);
+    H5Pclose(access);
+  }
+  return file;
+}
+
+static bool refuse_unreadable(const char *path, const char *as, const char *cause, report *r) {
+  if (!is_clean(r))
+    return false;
+  refuse(r, "cannot read %s%s: %s", path, as, cause);
+  if (strstr(cause, "version"))
+    elaborate(r,
+              "; it seems to have a newer layout than this HDF5 %d.%d reads, so write it with "
+              "h5py's libver=\"earliest\", or build flowinit with a newer HDF5",
+              H5_VERS_MAJOR, H5_VERS_MINOR);
+  return false;
+}
+
 hid_t begin_reading(const char *path, hdf5_guard *guard, report *r) {
   begin_guard(guard);
-  const hid_t file = open_hdf5(path, HDF5_READ);
+  const hid_t file = open_to_read(path, guard);
   int64_t version = 0;
   if (file >= 0 && read_attribute(file, "format_version", H5T_NATIVE_INT64, &version) &&
       version > FORMAT_VERSION)
@@ -59,13 +94,13 @@ hid_t begin_reading(const char *path, hdf5_guard *guard, report *r) {
            "%s has format version %lld, but this flowinit reads up to version %d; use a newer one",
            path, (long long)version, FORMAT_VERSION);
   if (file < 0)
-    refuse(r, "cannot read %s as HDF5: %s", path, guard->cause);
+    refuse_unreadable(path, " as HDF5", guard->cause, r);
   return file;
 }
 
 bool end_reading(const char *path, hid_t file, hdf5_guard *guard, report *r) {
   H5Fclose(file);
-  return end_guard(guard) ? is_clean(r) : refuse(r, "cannot read %s: %s", path, guard->cause);
+  return end_guard(guard) ? is_clean(r) : refuse_unreadable(path, "", guard->cause, r);
 }
 
 bool read_attribute(hid_t file, const char *name, hid_t type, void *value) {
@@ -81,12 +116,32 @@ bool read_attribute(hid_t file, const char *name, hid_t type, void *value) {
   return good;
 }
 
+int find_row_axis(hid_t space, const mesh *m) {
+  // With an axis of length 1 on either side, every shape that will do has (ny, nx) in it.
+  hsize_t padded[H5S_MAX_RANK + 2] = {1};
+  const int rank = H5Sget_simple_extent_dims(space, padded + 1, NULL);
+  if (rank < 1 || rank > 3 || H5Sget_simple_extent_npoints(space) != (hssize_t)m->nx * m->ny)
+    return NO_ROW_AXIS;
+  padded[rank + 1] = 1;
+  const int beyond = rank == 1;
+  for (int axis = -beyond; axis < rank - 1 + beyond; axis++)
+    if (padded[axis + 1] == (hsize_t)m->ny && padded[axis + 2] == (hsize_t)m->nx)
+      return axis;
+  return NO_ROW_AXIS;
+}
+
 void transfer_block(hid_t dataset, const subdomain *sub, block at, hid_t type, void *into,
                     const void *from) {
-  const hsize_t start[] = {(hsize_t)sub->first_row + (hsize_t)at.j, (hsize_t)at.i};
-  const hsize_t count[] = {(hsize_t)at.height, (hsize_t)at.width};
-  const hid_t stored = H5Dget_space(dataset), packed = H5Screate_simple(2, count, NULL);
-  H5Sselect_hyperslab(stored, H5S_SELECT_SET, start, NULL, count, NULL);
+  const hid_t stored = H5Dget_space(dataset);
+  // The dataset's own axes start at 1.
+  hsize_t start[H5S_MAX_RANK + 1] = {0}, count[H5S_MAX_RANK + 1] = {1, 1, 1, 1};
+  const int found = find_row_axis(stored, &sub->grid), row = found == NO_ROW_AXIS ? 1 : found + 1;
+  start[row] = (hsize_t)sub->first_row + (hsize_t)at.j;
+  start[row + 1] = (hsize_t)at.i;
+  count[row] = (hsize_t)at.height;
+  count[row + 1] = (hsize_t)at.width;
+  const hid_t packed = H5Screate_simple(H5Sget_simple_extent_ndims(stored), count + 1, NULL);
+  H5Sselect_hyperslab(stored, H5S_SELECT_SET, start + 1, NULL, count + 1, NULL);
   if (into)
     H5Dread(dataset, type, packed, stored, H5P_DEFAULT, into);
   else

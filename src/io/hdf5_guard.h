@@ -29,7 +29,12 @@ bool end_reading(const char *path, hid_t file, hdf5_guard *, report *);
 // Returns whether the file has this attribute, as one number.
 bool read_attribute(hid_t file, const char *name, hid_t type, void *value);
 
-// Reads a block of a (ny, nx) dataset `into` packed values, or if that is NULL writes it `from`
+// The axis that y runs along, with x along the next, in a shape of (ny, nx), (1, ny, nx) or
+// (ny, nx, 1). A grid one cell wide may also be (ny,), or (nx,), for which this is -1.
+enum { NO_ROW_AXIS = -2 };
+int find_row_axis(hid_t space, const mesh *);
+
+// Reads a block of such a dataset `into` packed values, or if that is NULL writes it `from`
 // them.
 void transfer_block(hid_t dataset, const subdomain *, block, hid_t type, void *into,
                     const void *from);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "dataset_names.h"
+#include "dataset_sources.h"
 #include "hdf5_guard.h"
 #include "physics/ideal_gas.h"
 #include "state/field_table.h"
@@ -28,8 +30,7 @@ static void check_dataset(source *s, int which, const mesh *m, report *r) {
                                                           : 1e-2);
   if (H5Tget_class(type) > H5T_FLOAT) {
     refuse(r, "%s: %s holds neither reals nor integers", s->path, s->table.fields[which].name);
-  } else if (is_clean(r) && rank >= 0 &&
-             (rank != 2 || shape[0] != (hsize_t)m->ny || shape[1] != (hsize_t)m->nx)) {
+  } else if (is_clean(r) && rank >= 0 && find_row_axis(space, m) == NO_ROW_AXIS) {
     refuse(r, "%s: %s has shape (", s->path, s->table.fields[which].name);
     for (int n = 0; n < rank; n++)
       elaborate(r, "%s%llu", n > 0 ? ", " : "", (unsigned long long)shape[n]);
@@ -45,9 +46,10 @@ static void open_source(source *s, const char *path, const config *c, report *r)
   *s = (source){.path = path, .table = field_table_of(c), .gamma = c->gamma};
   s->file = begin_reading(path, &s->guard, r);
   for (int n = 0; n < s->table.count && is_clean(r); n++) {
-    if (H5Lexists(s->file, s->table.fields[n].name, H5P_DEFAULT) <= 0)
+    const short_text name = find_name(s->file, path, s->table.fields[n].name, r);
+    s->datasets[n] = *name.text ? open_whole_dataset(s->file, path, name.text, r) : H5I_INVALID_HID;
+    if (s->datasets[n] < 0)
       continue;
-    s->datasets[n] = H5Dopen2(s->file, s->table.fields[n].name, H5P_DEFAULT);
     s->present |= 1U << n;
     check_dataset(s, n, &c->mesh, r);
   }
@@ -60,11 +62,13 @@ static void open_source(source *s, const char *path, const config *c, report *r)
   const unsigned lacking = __builtin_popcount(no_conserved) < __builtin_popcount(no_primitive)
                                ? no_conserved
                                : no_primitive;
-  if (lacking && !*s->guard.cause)
+  if (lacking && !*s->guard.cause && is_clean(r)) {
     refuse(r,
            "%s has no dataset %s; it needs density, velocity_x, velocity_y and pressure, or "
            "density, momentum_x, momentum_y and total_energy",
            path, s->table.fields[__builtin_ctz(lacking)].name);
+    list_names(s->file, r);
+  }
 }
 
 static bool close_source(source *s, report *r) {
