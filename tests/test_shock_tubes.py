@@ -1,10 +1,13 @@
 """Shock tubes against their exact solutions."""
 
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from library import Run
-from program import CONSERVED, PRIMITIVE
+from program import CONSERVED, PRIMITIVE, ROOT, call
 from reference import assert_close, assert_same, sod_density, transposed
 
 ATHENA_PLM_ERRORS = {128: 3.311e-3, 256: 1.630e-3, 512: 1.058e-3, 1024: 6.020e-4}
@@ -74,3 +77,13 @@ def test_toros_tests_converge_with_equal_bits_along_x_and_y(compute, number):
 def test_says_where_the_exact_solution_does_not_apply(groups, reason):
     result = toro({"backend": "cpu"}, 0, 50, **groups).summary()
     assert "error" not in result and reason in result["error_note"]
+
+
+def test_the_profile_has_no_exact_values_once_waves_reach_a_side():
+    run = Run({"grid": {"nx": 32, "ny": 1}, "solver": {"end_time": 1}}).execute()
+    profile = Path(run.summary()["profile"])
+    cells = np.array([line.split(",") for line in profile.read_text().splitlines()[1:]])
+    assert cells.shape == (32, 9) and (cells[:, 2::2] == "").all()
+    assert_same(cells[:, 1::2].astype(float).T, run.fields(PRIMITIVE)[:, 0])
+    call(sys.executable, ROOT / "tools/flowinit_plot_profile.py", profile)
+    assert profile.with_suffix(".png").exists()

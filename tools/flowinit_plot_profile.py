@@ -14,7 +14,9 @@ def draw(profile: Path) -> Figure:
     figure = Figure(figsize=(11, 3.2), layout="constrained")
     for number, name in enumerate(("density", f"velocity_{axis}", "pressure"), 1):
         panel = figure.add_subplot(1, 3, number, xlabel=axis, title=name)
-        panel.plot(table[axis], table[f"{name}_exact"], "k", linewidth=0.8, label="exact")
+        exact = table[f"{name}_exact"]
+        if np.isfinite(exact).any():  # the column is empty once the solution stops applying
+            panel.plot(table[axis], exact, "k", linewidth=0.8, label="exact")
         panel.plot(table[axis], table[name], ".", markersize=4, label=f"{len(table)} cells")
     figure.axes[0].legend()
     return figure

@@ -1,4 +1,5 @@
-// A shock tube's computed cells beside the exact ones, as CSV.
+// A shock tube's computed cells beside the exact ones, as CSV. Where the exact solution does not
+// apply, its columns are empty.
 #ifndef FLOWINIT_PROFILE_H
 #define FLOWINIT_PROFILE_H
 
