@@ -1,4 +1,5 @@
-add_library(flowinit_workload STATIC reference.c textbook_step.c workload.c)
+add_library(flowinit_workload STATIC reference.c textbook_step.c tile_entry.c tiles_file.c
+            winners.c workload.c)
 target_include_directories(flowinit_workload PUBLIC .)
 target_link_libraries(flowinit_workload PUBLIC flowinit_core)
 

@@ -54,17 +54,28 @@ timing time_workload(const workload *, tile, bool plain);
 
 typedef struct {
   kernel_kind kernel;
-  bool plain, fits_in_cache, verified;
+  bool plain, is_default, fits_in_cache, verified;
   tile size, tile;
   int passes;
   double bytes, copy_rate; // the latter in bytes per second, on the same grid
   timing seconds;
 } result;
 
+static inline double cell_rate(const result *t) {
+  return (double)t->size.width * t->size.height * t->passes / t->seconds.median;
+}
+
+// winners.c. Both look at the kernel's tuned results on the largest grid, and may return NULL.
+const result *fastest_result(kernel_kind, const result *, int count);
+const result *result_to_save(kernel_kind, const result *, int count); // if it beats the default
+
 // report.c
 void print_heading(const options *, const storage *);
 void print_row(const options *, const storage *, const result *);
 bool print_ending(const options *, const storage *, const result *, int count, report *);
-bool save_tiles(const options *, const storage *, const result *, int count, report *);
+
+// tiles_file.c. Checking refuses a file that saving would, and changes nothing.
+bool check_tiles_file(const options *, report *);
+bool save_tiles(const options *, const char *device_name, const result *, int count, report *);
 
 #endif

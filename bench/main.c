@@ -1,7 +1,5 @@
 // Plans the measurements, refuses those that cannot run, and makes the rest.
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "bench.h"
 #include "physics/grid.h"
@@ -43,7 +41,7 @@ static int plan_trials(const bench *b, kernel_kind kernel, tile size, trial tria
   const tile smallest = {fitted(rule.sweep_width, rule.width_multiple, size.width),
                          fitted(rule.sweep_height, 1, size.height)};
   int count = 0;
-  if (o->tile_count == 0)
+  if (o->tile_count == 0 || o->tiles_file)
     trials[count++] = (trial){{0, 0}, false};
   for (int n = 0; n < o->tile_count; n++)
     trials[count++] = (trial){o->tiles[n], false};
@@ -91,11 +89,8 @@ static bool check_plan(bench *b) {
   for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
     for (int n = 0; n < o->tile_count && is_wanted(b, k); n++)
       check_tile(&b->storage, k, o->passes, o->tiles[n], kernels[k].name, &b->report);
-  if (o->tiles_file && is_clean(&b->report)) {
-    FILE *file = fopen(o->tiles_file, "ae");
-    if (!file || fclose(file) != 0)
-      refuse(&b->report, "cannot write %s: %s", o->tiles_file, strerror(errno));
-  }
+  if (o->tiles_file && is_clean(&b->report))
+    check_tiles_file(o, &b->report);
   return is_clean(&b->report);
 }
 
@@ -110,6 +105,7 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
   const int touched = w->kernel == KERNEL_FILTER && w->passes == 1 ? 2 : kernels[w->kernel].planes;
   *found = (result){.kernel = w->kernel,
                     .plain = t.plain,
+                    .is_default = t.tile.width == 0,
                     .verified = verified,
                     .fits_in_cache = touched * plane <= (double)store->device.cache_bytes,
                     .size = size,
@@ -173,7 +169,8 @@ static bool run_bench(bench *b) {
         measure_kernel(b, k, &copy);
   return is_clean(&b->report) && print_ending(o, &b->storage, b->results, b->count, &b->report) &&
          (is_clean(&b->wrong_result) || fail(&b->report, "%s", b->wrong_result.message)) &&
-         (!o->tiles_file || save_tiles(o, &b->storage, b->results, b->count, &b->report));
+         (!o->tiles_file ||
+          save_tiles(o, b->storage.device.name, b->results, b->count, &b->report));
 }
 
 int main(int argc, char **argv) {

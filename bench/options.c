@@ -19,7 +19,8 @@ static const struct argp_option table[] = {
     {"json", JSON, NULL, 0, "Print one JSON object", 0},
     {"csv", CSV, NULL, 0, "Print CSV", 0},
     {"save-tiles", SAVE_TILES, "FILE.cfg", 0,
-     "Replace FILE.cfg with the fastest tiles of the largest grid; sweeps unless --tiles is given",
+     "Set in FILE.cfg the tiles that clearly beat the defaults on the largest grid; sweeps unless "
+     "--tiles is given",
      0},
     {0}};
 

@@ -1,13 +1,9 @@
-// Results as a table, JSON or CSV, and the winning tiles as a config.
-#include <errno.h>
+// Results as a table, JSON or CSV.
 #include <jansson.h>
-#include <string.h>
 
 #include "bench.h"
 
-static double cells_of(const result *t) { return (double)t->size.width * t->size.height; }
 static double byte_rate(const result *t) { return t->bytes / t->seconds.median; }
-static double cell_rate(const result *t) { return cells_of(t) * t->passes / t->seconds.median; }
 static const char *variant_of(const result *t) { return t->plain ? "plain" : "tuned"; }
 
 static short_text pair_text(tile pair) {
@@ -93,17 +89,6 @@ static json_t *json_device(const storage *store) {
 }
 // clang-format on
 
-// The fastest tuned result of the kernel on the largest grid, or NULL.
-static const result *winner(kernel_kind kernel, const result *results, int count) {
-  const result *best = NULL;
-  for (const result *t = results; t < results + count; t++)
-    if (t->kernel == kernel && !t->plain && t->verified &&
-        (!best || cells_of(t) > cells_of(best) ||
-         (cells_of(t) == cells_of(best) && byte_rate(t) > byte_rate(best))))
-      best = t;
-  return best;
-}
-
 bool print_ending(const options *o, const storage *store, const result *results, int count,
                   report *r) {
   if (o->format == AS_TABLE) {
@@ -112,10 +97,10 @@ bool print_ending(const options *o, const storage *store, const result *results,
       all_verified &= results[n].verified;
     puts(all_verified ? "\nEvery cell of every row's result matched an independent reference."
                       : "\nThe rows marked WRONG did not match an independent reference.");
-    if (o->passes > 1 && winner(KERNEL_FILTER, results, count))
+    if (o->passes > 1 && fastest_result(KERNEL_FILTER, results, count))
       puts("The filter's GB/s and shares count the bytes of one pass; compare its Gcell/s.");
     for (kernel_kind k = 0; k < KERNEL_COUNT && (o->sweeps || o->tile_count > 1); k++) {
-      const result *best = winner(k, results, count);
+      const result *best = fastest_result(k, results, count);
       if (best)
         printf("Fastest %s tile on %s: %s\n", kernels[k].name, pair_text(best->size).text,
                pair_text(best->tile).text);
@@ -132,23 +117,4 @@ bool print_ending(const options *o, const storage *store, const result *results,
   good = good && all && json_dumpf(all, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
   json_decref(all);
   return good || fail(r, "cannot print the JSON");
-}
-
-bool save_tiles(const options *o, const storage *store, const result *results, int count,
-                report *r) {
-  FILE *out = fopen(o->tiles_file, "we");
-  if (!out)
-    return fail(r, "cannot write %s: %s", o->tiles_file, strerror(errno));
-  fprintf(out, "# The fastest tiles in %s precision on %s.\ncompute = {\n  tiles = {\n",
-          precision_names[o->precision], store->device.name);
-  for (kernel_kind k = KERNEL_INIT; k < KERNEL_COUNT; k++) {
-    const result *best = winner(k, results, count);
-    if (best)
-      fprintf(out, "    %s%s = [%d, %d];  # %.4g Gcell/s on %s\n", kernels[k].name,
-              best->passes > 1 ? "_chain" : "", best->tile.width, best->tile.height,
-              cell_rate(best) / 1e9, pair_text(best->size).text);
-  }
-  const bool written = fputs("  };\n};\n", out) != EOF;
-  return (fclose(out) == 0 && written) ||
-         fail(r, "cannot write %s: %s", o->tiles_file, strerror(errno));
 }

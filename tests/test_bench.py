@@ -2,11 +2,14 @@
 
 import csv
 import json
+import os
+import signal
+from pathlib import Path
 
 import pytest
 
 from library import Run
-from program import BUILD, FIELDS, call, flowinit, read_fields, sets, snapshots
+from program import BUILD, FIELDS, call, flowinit, read_fields, sets, snapshots, start
 from reference import assert_close, assert_same
 
 VALUES_MOVED = {"fill": 1, "copy": 2, "add": 3, "swap": 4, "init": 8, "filter": 2, "step": 8}
@@ -65,10 +68,46 @@ def test_a_sweep_saves_winners_that_change_no_bit(backend):
             if (r["kernel"], r["variant"]) == (kernel, "tuned")
         }
         assert len({(min(width, 100), min(height, 20)) for width, height in rates}) >= 12
-        assert f"{kernel} = {list(max(rates, key=rates.get))};" in resolved
+        is_saved = f"no {kernel} tile beats the default" not in done.stderr
+        assert (f" {kernel} = [" in resolved) == is_saved
+        tuned = [r for r in results if (r["kernel"], r["variant"]) == (kernel, "tuned")]
+        best = max(tuned, key=lambda r: r["gb_per_s"])
+        assert (f"{kernel} = {best['tile']};" in resolved) == is_saved
     flowinit(*flow)
     untuned = Run("sod.cfg", solver={"max_steps": 3}).initialize().filter().advance(0.02)
     assert_same(read_fields(snapshots()[-1]), dict(zip(FIELDS, untuned.fields(), strict=True)))
+
+
+def test_which_tiles_are_saved_and_how():
+    call(BUILD / "test_saved_tiles")
+
+
+def test_saving_measures_the_default_and_keeps_the_file():
+    text = "# mine\ngamma = 1.3;\ncompute = { tiles = { step = [64, 2]; }; };\n"
+    Path("mine.cfg").write_text(text)
+    Path("mine.cfg").chmod(0o640)
+    Path("best.cfg").symlink_to("mine.cfg")
+    done = bench("--kernel", "init", "--tiles", "8x1", "--save-tiles", "best.cfg", "--json")
+    assert [r["variant"] for r in json.loads(done.stdout)["results"]].count("tuned") == 2
+    saved = Path("mine.cfg").read_text()
+    assert saved.startswith("# mine\ngamma = 1.3;\n") and "step = [64, 2];" in saved
+    assert Path("best.cfg").is_symlink() and Path("mine.cfg").stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize("text", ["compute = {", "compute = 3;", "a = 1;\0b = 2;"])
+def test_a_file_that_cannot_be_kept_is_refused_before_the_sweep(text):
+    Path("best.cfg").write_text(text)
+    done = bench("--save-tiles", "best.cfg", status=2)
+    assert "best.cfg" in done.stderr and not done.stdout
+    assert Path("best.cfg").read_text() == text
+
+
+def test_an_interrupted_sweep_leaves_no_file():
+    options = ["--backend", "cpu", "--size", "64x64", "--save-tiles", "best.cfg"]
+    with start(BUILD / "flowinit-bench", *options) as sweep:
+        assert "tile 1 of" in sweep.stderr.readline()
+        sweep.terminate()
+    assert sweep.returncode == -signal.SIGTERM and not os.listdir()
 
 
 def test_the_tile_offered_for_an_impossible_one_runs(backend):
