@@ -47,6 +47,11 @@ void flowinit_destroy(flowinit_run *run);
 /* Why the last call failed, or "". Valid until the next call on the run. */
 const char *flowinit_message(const flowinit_run *run);
 
+/* Evaluates the initial and boundary states on the host, and refuses them as a run would. Allocates
+ * no grid and writes nothing; a huge grid is sampled. A grid or a tile that does not fit is refused
+ * if compute.backend names a back end that is present, and is otherwise a note to the observer. */
+flowinit_status flowinit_check(flowinit_run *run);
+
 /* Opens the device, allocates the fields, and fills them from `initial` or the restart snapshot.
  * Calling it again starts a new run, with a new series of snapshots. */
 flowinit_status flowinit_initialize(flowinit_run *run);

@@ -1,8 +1,16 @@
-// The public function that describes a run in text.
+// The public functions that check a run and describe it in text.
 #include <stdlib.h>
 
 #include "call.h"
+#include "driver/check.h"
 #include "driver/summarize.h"
+
+flowinit_status flowinit_check(flowinit_run *run) {
+  const call c = enter(run);
+  if (is_created(run))
+    check_run(run);
+  return leave(c);
+}
 
 // Returns false if the text could not be made.
 static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
@@ -13,6 +21,9 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
       return false;
     print_config(&run->config, out);
     print_needs(&run->config, &run->ranks, out);
+    if (run->sampled_cells > 0)
+      fprintf(out, "# checked: a sample of %.0f cells, since the grid is large\n",
+              run->sampled_cells);
     return true;
   case FLOWINIT_RESOLVED_CONFIG_JSON:
     return (run->config.is_resolved || is_created(run)) && print_config_json(&run->config, out);

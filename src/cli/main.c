@@ -16,6 +16,15 @@ static flowinit_status print_topic(flowinit_run *run, flowinit_topic topic) {
   return status;
 }
 
+static flowinit_status check(flowinit_run *run, options *o, flowinit_topic resolved) {
+  flowinit_observe(run, watch_run, o);
+  const flowinit_status status = flowinit_check(run);
+  if (status == FLOWINIT_OK)
+    return print_topic(run, resolved);
+  fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+  return status;
+}
+
 static int execute(flowinit_run *run, options *o) {
   flowinit_observe(run, watch_run, o);
   const flowinit_status status = flowinit_execute(run);
@@ -68,7 +77,7 @@ static int act(options *o) {
         fprintf(stderr, "flowinit: read %s\n", o->sources[n].text);
     const flowinit_topic resolved =
         o->json ? FLOWINIT_RESOLVED_CONFIG_JSON : FLOWINIT_RESOLVED_CONFIG;
-    status = o->action == CHECK ? (int)print_topic(run, resolved) : execute(run, o);
+    status = o->action == CHECK ? (int)check(run, o, resolved) : execute(run, o);
   }
   flowinit_destroy(run);
   return status;

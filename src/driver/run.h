@@ -22,6 +22,7 @@ struct flowinit_run {
   progress progress;
   flowinit_request request; // the observer's latest answer
   char *description;
+  double sampled_cells; // that flowinit_check looked at, if they were not all; otherwise 0
 
   restart_point restart;
   char restart_folder[PATH_MAX];

@@ -183,6 +183,13 @@ reduction reduce_rejected_step(flow_state *state, report *r) {
   return reduce_planes(&state->storage, &rejected, state->ranks, state->row_reductions, r);
 }
 
+bool refuse_unphysical_cell(const storage *store, int i, int j, report *r) {
+  return refuse(r,
+                "cell (%d, %d) has no finite, positive density and pressure in %s precision: a "
+                "value is out of range, or the pressure is lost beside the kinetic energy",
+                i, j, store->backend->value_size == sizeof(float) ? "single" : "double");
+}
+
 bool check_physical(flow_state *state, report *r) {
   reduction found;
   if (!isnan(state->signal_speed))
@@ -190,11 +197,7 @@ bool check_physical(flow_state *state, report *r) {
   if (!reduce_state(state, &found, r))
     return false;
   if (found.bad_j >= 0)
-    return refuse(r,
-                  "cell (%d, %d) has no finite, positive density and pressure in %s precision: a "
-                  "value is out of range, or the pressure is lost beside the kinetic energy",
-                  found.bad_i, found.bad_j,
-                  state->storage.backend->value_size == sizeof(float) ? "single" : "double");
+    return refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
   state->signal_speed = found.signal_speed;
   end_edit(state);
   return true;

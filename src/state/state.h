@@ -81,5 +81,6 @@ reduction reduce_rejected_step(flow_state *, report *);
 
 // Refuses a state that is not physical, naming the cell.
 bool check_physical(flow_state *, report *);
+bool refuse_unphysical_cell(const storage *, int i, int j, report *); // its message
 
 #endif

@@ -1,0 +1,162 @@
+#include "check_states.h"
+
+#include <stdlib.h>
+
+#include "io/import.h"
+#include "physics/ghost_cells.h"
+#include "physics/time_step.h"
+#include "solver/diagnose.h"
+#include "solver/scheme.h"
+#include "state/device.h"
+#include "state/state.h"
+#include "state/subdomain.h"
+
+// Work is counted in a formula's instructions, which take about a nanosecond each. A point costs
+// some work beyond its formulas, and much more if it is read from a file or explained on its own.
+static const double WORK_PER_THREAD = 1e9, POINT_WORK = 48, FILE_WORK = 40, LONE_POINT_WORK = 1000;
+static const double BAND_BYTES = 256e6;
+enum { BAND_CELLS = 1 << 20, THIN_BAND_CELLS = 1 << 14, LONE_GHOST_CELLS = 1 << 14 };
+
+typedef struct {
+  const config *config;
+  const starting_point *start;
+  span rows;    // of this rank
+  storage band; // on the CPU
+  double cells; // looked at so far
+  bool has_bad_boundary;
+} survey;
+
+// Number `n` of `count` places from 0 to `last`, evenly spread and taking in both ends.
+static int spread(int n, int count, int last) {
+  return count > 1 ? (int)((int64_t)n * last / (count - 1)) : 0;
+}
+
+static double work_per_cell(const survey *s, double point_work) {
+  const config *c = s->config;
+  return s->start->is_restart
+             ? point_work
+             : (double)(c->initial.samples * c->initial.samples) * (point_work + c->code_length);
+}
+
+static void check_cells(survey *s, row_reduction *found, report *r) {
+  storage *store = &s->band;
+  const subdomain *sub = &store->subdomain;
+  store->backend->reduce(&store->device, sub, &store->planes, (span){0, sub->rows}, found);
+  for (int j = 0; j < sub->rows && is_clean(r); j++) {
+    if (found[j].first_bad >= sub->grid.nx)
+      continue;
+    if (!s->start->is_restart)
+      explain_bad_cell(s->config, (int)found[j].first_bad, sub->first_row + j, r);
+    refuse_unphysical_cell(store, (int)found[j].first_bad, sub->first_row + j, r);
+  }
+}
+
+static void check_band(survey *s, span rows, row_reduction *found, report *r) {
+  const config *c = s->config;
+  storage *store = &s->band;
+  const size_t pitch = store->subdomain.pitch;
+  store->subdomain = subdomain_of(c, rows, ghost_depth_of(c));
+  store->subdomain.pitch = pitch;
+  if (s->start->file && !import_fields(s->start->file, c, store, r))
+    return;
+  const initial_condition whole = {c->initial.base, c->initial.tube, c->program,
+                                   c->initial.regions.compiled, (int)c->initial.samples};
+  if (!s->start->is_restart)
+    store->backend->initialize(&store->device, &store->subdomain, &store->planes, &whole,
+                               (block){0, 0, c->mesh.nx, rows.count});
+  check_cells(s, found, r);
+  const scheme boundaries = scheme_of(c, c->program, INFINITY);
+  step_clock clock = {.time = s->start->time};
+  store->backend->fill_ghost_cells(&store->device, &store->subdomain, &store->planes, &boundaries,
+                                   &clock);
+  s->has_bad_boundary |= has_bad_boundary(clock);
+  s->cells += (double)c->mesh.nx * rows.count;
+}
+
+// Thin bands make a better sample, but a file's chunks would be inflated again for each.
+static void check_bands(survey *s, double affordable_rows, report *r) {
+  const config *c = s->config;
+  const bool is_whole = affordable_rows >= s->rows.count;
+  const int cells = is_whole || s->start->file ? BAND_CELLS : THIN_BAND_CELLS;
+  const double most = is_whole ? s->rows.count : affordable_rows / 2;
+  const int height = (int)fmax(1, fmin(fmin(most, REDUCTION_ROWS), (double)cells / c->mesh.nx));
+  const int count = is_whole ? divide_up(s->rows.count, height) : (int)(affordable_rows / height);
+
+  // The planes of a grid as high as one band, with ghost rows if the real grid has them.
+  storage *store = &s->band;
+  store->subdomain = subdomain_of(c, (span){0, c->mesh.ny}, ghost_depth_of(c));
+  store->subdomain.rows = store->subdomain.grid.ny = least_int(height + 1, c->mesh.ny);
+  row_reduction *found = allocate_or_fail(r, (size_t)height, sizeof *found);
+  allocate_planes(store, field_table_of(c).count, r);
+  for (int n = 0; n < count && is_clean(r); n++) {
+    const int first = is_whole ? n * height : spread(n, count, s->rows.count - height);
+    check_band(s, (span){s->rows.first + first, least_int(height, s->rows.count - first)}, found,
+               r);
+  }
+  release_planes(store);
+  free(found);
+}
+
+static bool is_bad_ghost(const survey *s, const subdomain *whole, side which, int i, int j) {
+  const scheme boundaries = scheme_of(s->config, s->config->program, INFINITY);
+  const gas g = gas_of(whole);
+  conserved u = {0};
+  return side_at(whole, g, &boundaries, true, which, i, j, s->start->time, &u) == SIDE_STATE &&
+         isinf(signal_speed(g, u));
+}
+
+// For a grid of which even a row is too much: the formulas alone, at a lattice of cells.
+static void check_lone_cells(survey *s, report *r) {
+  const config *c = s->config;
+  const int nx = c->mesh.nx, ny = c->mesh.ny;
+  const double affordable = fmax(4, WORK_PER_THREAD / work_per_cell(s, LONE_POINT_WORK));
+  const int rows = (int)fmin(s->rows.count, sqrt(affordable));
+  const int columns = (int)fmin(nx, affordable / rows);
+  for (int n = 0; n < rows * columns && is_clean(r) && !s->start->is_restart; n++)
+    explain_bad_cell(c, spread(n % columns, columns, nx - 1),
+                     s->rows.first + spread(n / columns, rows, s->rows.count - 1), r);
+  const subdomain whole = subdomain_of(c, (span){0, ny}, ghost_depth_of(c));
+  for (int n = 0; n < LONE_GHOST_CELLS; n++) {
+    const int i = spread(n, LONE_GHOST_CELLS, nx - 1), j = spread(n, LONE_GHOST_CELLS, ny - 1);
+    s->has_bad_boundary |=
+        is_bad_ghost(s, &whole, LEFT, -1, j) || is_bad_ghost(s, &whole, RIGHT, nx, j) ||
+        is_bad_ghost(s, &whole, BOTTOM, i, -1) || is_bad_ghost(s, &whole, TOP, i, ny);
+  }
+  s->cells = (double)rows * columns;
+}
+
+static void check_rows(survey *s, report *r) {
+  const config *c = s->config;
+  const double cell_work =
+      work_per_cell(s, POINT_WORK) / s->band.device.workers + (s->start->file ? FILE_WORK : 0);
+  const double affordable_rows = WORK_PER_THREAD / cell_work / c->mesh.nx;
+  const double least_bytes = (double)c->mesh.nx * (double)value_size_of(c) *
+                             field_table_of(c).count *
+                             (c->mesh.ny == 1 ? 1 : 2 + 2 * ghost_depth_of(c));
+  // A file is read by whole rows or not at all.
+  if (s->start->file)
+    check_bands(s, fmax(2, affordable_rows), r);
+  else if (affordable_rows >= least_int(2, s->rows.count) && least_bytes <= BAND_BYTES)
+    check_bands(s, affordable_rows, r);
+  else
+    check_lone_cells(s, r);
+}
+
+bool check_states(const config *given, const starting_point *start, const ranks *all, double *cells,
+                  report *r) {
+  config c = *given;
+  c.compute.backend = BACKEND_CPU;
+  survey s = {.config = &c, .start = start, .rows = rows_of_rank(all, c.mesh.ny)};
+  const int threads = c.compute.threads == UNSET ? all->threads : (int)c.compute.threads;
+  report why_not_gpu = {0};
+  if (open_device(&s.band, &c, 0, threads, r, &why_not_gpu))
+    check_rows(&s, r);
+  close_device(&s.band);
+  if (!all_agree(all, r))
+    return false;
+  if (s.has_bad_boundary && c.solver.end_time > start->time)
+    explain_bad_boundary(&c, start->time, r);
+  *cells = s.cells;
+  share_sum(all, cells, 1);
+  return all_agree(all, r);
+}
