@@ -1,7 +1,9 @@
 # Sets FLOWINIT_HAS_CUDA, and enables the language if so.
+include(CheckLanguage)
+include("${CMAKE_CURRENT_LIST_DIR}/gpu_architectures.cmake")
+
 set(FLOWINIT_HAS_CUDA ${FLOWINIT_CUDA})
 if(FLOWINIT_CUDA STREQUAL "AUTO")
-  include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
     execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --version OUTPUT_VARIABLE banner)
@@ -16,15 +18,20 @@ if(NOT FLOWINIT_HAS_CUDA)
   return()
 endif()
 
-# The GPUs here, if there are any. Otherwise Hopper, with PTX that a driver compiles for the rest.
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "^all" AND CMAKE_VERSION VERSION_LESS 3.23)
+  message(FATAL_ERROR "flowinit: CMAKE_CUDA_ARCHITECTURES=${CMAKE_CUDA_ARCHITECTURES} needs CMake "
+                      "3.23; with this one, list them, as in -DCMAKE_CUDA_ARCHITECTURES=\"80;90\"")
+endif()
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
-  string(REPLACE "." "" capabilities "${capabilities}")
-  string(REGEX MATCHALL "[0-9]+" architectures "${capabilities}")
-  list(REMOVE_DUPLICATES architectures)
-  if(failed OR NOT architectures)
-    set(architectures 90-real 75-virtual)
+  set(portable 90-real 75-virtual) # Hopper, with PTX that a driver compiles for the rest
+  check_language(CUDA)
+  flowinit_gpu_architectures(architectures "${CMAKE_CUDA_COMPILER}" "${portable}")
+  if(NOT architectures AND FLOWINIT_CUDA STREQUAL "AUTO")
+    message(STATUS "flowinit: building for the CPU only; this nvcc cannot build for any GPU here")
+    set(FLOWINIT_HAS_CUDA OFF)
+    return()
+  elseif(NOT architectures)
+    set(architectures ${portable})
   endif()
   set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures")
 endif()

@@ -2,7 +2,8 @@
 include(CMakePackageConfigHelpers)
 file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(flowinit_program PROPERTIES INSTALL_RPATH "$ORIGIN/${lib_from_bin}")
-set_target_properties(flowinit flowinit-bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # as for conda
+set_target_properties(flowinit flowinit_program flowinit-bench
+                      PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # as for conda
 install(TARGETS flowinit_program flowinit-bench)
 install(TARGETS flowinit EXPORT flowinit INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 

@@ -18,6 +18,7 @@ typedef struct {
   int index;
   int workers; // CPU threads, or GPU multiprocessors
   char failure[1024];
+  bool is_out_of_memory; // that is the failure
 
   // For the back end's own use.
   void *stream, *start_event, *stop_event;
@@ -46,6 +47,9 @@ typedef struct {
   bool (*finish)(device *);
   void (*start_timer)(device *);
   double (*stop_timer)(device *); // seconds that the work queued since the start took
+  // GPUs only: the calling thread's context, or NULL. Neither of these creates one.
+  void *(*current_context)(void);
+  bool (*restore_context)(void *);
 } runtime;
 
 typedef enum {

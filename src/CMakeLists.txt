@@ -15,15 +15,21 @@ add_library(flowinit::flowinit ALIAS flowinit)
 target_link_libraries(flowinit PRIVATE flowinit_core)
 target_link_options(flowinit PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"
                     LINKER:--as-needed)
+# Every release runs the programs built on earlier ones, so the soname never changes.
 set_target_properties(flowinit PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR} PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/flowinit.h")
+                      SOVERSION 1 PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/flowinit.h")
 # Users of the build tree see the one header, as users of an install do.
 configure_file(flowinit.h "${PROJECT_BINARY_DIR}/include/flowinit.h" COPYONLY)
 target_include_directories(flowinit INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
-add_executable(flowinit_program cli/main.c cli/options.c cli/progress.c cli/shipped_configs.c)
+add_executable(flowinit_program cli/ensemble.c cli/main.c cli/options.c cli/progress.c cli/shipped_configs.c)
 set_target_properties(flowinit_program PROPERTIES OUTPUT_NAME flowinit)
-target_link_libraries(flowinit_program PRIVATE flowinit)
+target_link_libraries(flowinit_program PRIVATE flowinit PkgConfig::FLOWINIT_NEEDS)
+target_link_options(flowinit_program PRIVATE LINKER:--as-needed)
+if(FLOWINIT_MPI)
+  target_compile_definitions(flowinit_program PRIVATE FLOWINIT_MPI)
+  target_link_libraries(flowinit_program PRIVATE MPI::MPI_C)
+endif()
 file(RELATIVE_PATH configs_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_DATADIR}/flowinit")
 target_compile_definitions(flowinit_program PRIVATE FLOWINIT_CONFIGS_FROM_BIN="${configs_from_bin}")

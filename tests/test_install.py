@@ -101,3 +101,14 @@ def test_a_clone_builds_with_clang_and_without_cuda():
 def test_fetch_content():
     build(EXAMPLES, "fetched", f"-DFLOWINIT_URL={ROOT.as_uri()}", "-DFLOWINIT_CUDA=OFF")
     assert_finds_the_shock("fetched/shock_position")
+
+
+def test_the_package_serves_programs_written_for_any_earlier_release():
+    call("cmake", "--install", BUILD, "--prefix", Path.cwd() / "prefix")
+    assert list(Path("prefix").glob("**/libflowinit.so.1"))
+    for version, status in (("1.0", 0), ("1.1", 0), ("99", 1)):
+        Path("CMakeLists.txt").write_text(
+            "cmake_minimum_required(VERSION 3.22)\nproject(user C)\n"
+            f"find_package(flowinit {version} REQUIRED)\n"
+        )
+        call("cmake", "-B", "user", f"-DCMAKE_PREFIX_PATH={Path.cwd()}/prefix", status=status)

@@ -143,7 +143,7 @@ def test_a_bad_cell_on_one_rank():
 def test_no_memory_on_one_rank():
     limited = ["prlimit", f"--data={200 << 20}"]
     large = ["-c", "sod.cfg", *sets("grid.nx=4000", "grid.ny=3000")]
-    assert "cannot allocate" in with_last_rank(limited, *large, status=1) and not snapshots()
+    assert "cannot allocate" in with_last_rank(limited, *large, status=2) and not snapshots()
 
 
 @pytest.mark.parametrize("call_number, kept", [(1, 0), (13, 1)])
@@ -209,3 +209,36 @@ def test_ranks_share_the_cores(monkeypatch):
 def test_the_default_build_refuses_several_ranks():
     done = call(*MPIRUN, "-n", 2, BUILD / "flowinit", "-c", "sod.cfg", status=2)
     assert "FLOWINIT_MPI" in done.stderr and not os.listdir()
+
+
+def test_a_rank_that_is_alone_among_several_says_so_and_keeps_its_output():
+    def copy(number, status):
+        env = {"SLURM_STEP_NUM_TASKS": 2, "SLURM_PROCID": number}
+        return call(
+            PROGRAM,
+            "--backend",
+            "cpu",
+            "-c",
+            "sod.cfg",
+            *sets("grid.nx=16"),
+            env=env,
+            status=status,
+        ).stderr
+
+    assert "running alone, as one of 2 copies" in copy(0, status=0)
+    assert "--mpi=pmix" in copy(1, status=2) and not Path("out/previous").exists()
+
+
+def test_a_run_is_destroyed_after_mpi_has_ended():
+    code = """if True:
+        from library import Run, library
+        library().flowinit_join_ranks()
+        run = Run("sod.cfg", grid={"nx": 16, "ny": 8}, compute={"backend": "cpu"})
+        run.do("execute")
+        library().flowinit_leave_ranks()
+        del run
+        print("destroyed")"""
+    env = {"FLOWINIT_BUILD": PROGRAM.parent, "PYTHONPATH": ROOT / "tests"}
+    assert (
+        call(*MPIRUN, "-n", 2, sys.executable, "-c", code, env=env).stdout.count("destroyed") == 2
+    )

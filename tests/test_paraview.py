@@ -74,3 +74,12 @@ def test_the_tool_hands_paraview_a_coloured_state():
     call(*TOOL, index, "--field", "velocity", env={"PATH": f"{Path.cwd()}:{SYSTEM_PYTHON['PATH']}"})
     state = Path("opened.pvsm").read_text()
     assert str(Path(index).resolve()) in state and 'name="velocity.PVLookupTable' in state
+
+
+def test_the_tool_draws_a_single_row_as_a_strip():
+    row = {"grid": {"nx": 2000, "ny": 1, "x": [-1, 2], "y": [3, 3.0015]}, "solver": {"end_time": 0}}
+    index = summary("-c", write_config(FLOW | row))["index"]
+    call(*TOOL, index, "--frames", "frames", "--width", 400, env=SYSTEM_PYTHON)
+    (frame,) = map(imread, Path("frames").iterdir())
+    dense, thin = frame[25:60, 375], frame[25:60, 25]
+    assert dense[:, 1].min() > 0.8 > 0.1 > thin[:, 1].max()

@@ -5,6 +5,8 @@ The config must be a shock tube or have `exact` formulas. Other options, such as
 flowinit. The runs write to a temporary folder.
 """
 
+from __future__ import annotations
+
 import argparse
 import json
 import math
@@ -14,7 +16,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from matplotlib.figure import Figure
+try:
+    from matplotlib.figure import Figure
+except ImportError as error:
+    if not {"-h", "--help"} & set(sys.argv):
+        sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install matplotlib")
 
 Errors = dict[int, dict[str, float]]  # by cells along the longer side, and field
 

@@ -8,16 +8,21 @@ import json
 import math
 import shutil
 import subprocess
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import h5py
-import numpy as np
-from numpy.typing import NDArray
+try:
+    import h5py
+    import numpy as np
+    from numpy.typing import NDArray
 
-Field = NDArray[np.float64]
+    Field = NDArray[np.float64]
+except ImportError as error:
+    if not {"-h", "--help"} & set(sys.argv):
+        sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install h5py numpy")
 
 SIDES = ("left", "right", "bottom", "top")
 CHOLLA_SIDES = {"periodic": 1, "wall": 2, "outflow": 3}

@@ -4,11 +4,18 @@
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from paraview import simple
+try:
+    from paraview import servermanager, simple
+except ImportError as error:
+    if not {"-h", "--help"} & set(sys.argv):
+        sys.exit(f"{sys.argv[0]}: {error}; install ParaView, and run this with its pvpython")
+
+STRIP_ASPECT = 8  # a run that is one cell across is drawn this many times longer than wide
 
 
 def times_of(reader: Any) -> list[float]:
@@ -16,15 +23,34 @@ def times_of(reader: Any) -> list[float]:
     return [values] if isinstance(values, float) else list(values) or [0.0]
 
 
+def viridis() -> str:
+    presets = servermanager.vtkSMTransferFunctionPresets.GetInstance()
+    return "Viridis" if presets.HasPreset("Viridis") else "Viridis (matplotlib)"  # before 6.0
+
+
+def stretch_of(reader: Any) -> tuple[float, float]:
+    """The factors for x and y that keep a single row or column of cells from being a hairline."""
+    information = reader.GetDataInformation()
+    left, right, bottom, top, _, _ = information.GetBounds()
+    _, nx, _, ny, _, _ = information.GetExtent()
+    aspect = (right - left) / (top - bottom)
+    if ny == 1:
+        return 1, aspect / STRIP_ASPECT
+    return 1 / (aspect * STRIP_ASPECT) if nx == 1 else 1, 1
+
+
 def show(reader: Any, field: str, width: int) -> Any:
     """A view of the whole domain, with one colour range for all times."""
     left, right, bottom, top, _, _ = reader.GetDataInformation().GetBounds()
+    wider, taller = stretch_of(reader)
+    left, right, bottom, top = wider * left, wider * right, taller * bottom, taller * top
     across, up = right - left, top - bottom
     view = simple.GetActiveViewOrCreate("RenderView")
     view.ViewSize = [width, round(width * (min(up / across, 1.5) / 1.1 + 0.2))]
     view.OrientationAxesVisibility = False
     display = simple.Show(reader, view)
     display.SetRepresentationType("Surface")
+    display.Scale = [wider, taller, min(wider, taller)]
     display.Ambient, display.Diffuse = 1, 0
     simple.ColorBy(display, ("CELLS", field))
     display.SetScalarBarVisibility(view, True)
@@ -35,7 +61,7 @@ def show(reader: Any, field: str, width: int) -> Any:
         array = reader.CellData[field]
         limits += array.GetRange(-1 if array.GetNumberOfComponents() > 1 else 0)
     colours = simple.GetColorTransferFunction(field)
-    colours.ApplyPreset("Viridis (matplotlib)", True)
+    colours.ApplyPreset(viridis(), True)
     colours.RescaleTransferFunction(min(limits), max(limits))
     colours.AutomaticRescaleRangeMode = "Never"
     bar = simple.GetScalarBar(colours, view)

@@ -1,16 +1,23 @@
 #!/usr/bin/env python3
 """Plot the JSON of flowinit-bench: a heat map of the tiles, and bandwidth against size."""
 
+from __future__ import annotations
+
 import argparse
 import json
+import sys
 from collections import defaultdict
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+try:
+    import numpy as np
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+except ImportError as error:
+    if not {"-h", "--help"} & set(sys.argv):
+        sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install matplotlib numpy")
 
 Result = dict[str, Any]
 

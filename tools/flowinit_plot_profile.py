@@ -1,11 +1,18 @@
 #!/usr/bin/env python3
 """Plot a shock tube's NAME_profile.csv: the computed cells beside the exact solution."""
 
+from __future__ import annotations
+
 import argparse
+import sys
 from pathlib import Path
 
-import numpy as np
-from matplotlib.figure import Figure
+try:
+    import numpy as np
+    from matplotlib.figure import Figure
+except ImportError as error:
+    if not {"-h", "--help"} & set(sys.argv):
+        sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install matplotlib numpy")
 
 
 def draw(profile: Path) -> Figure:

@@ -4,75 +4,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "backend.h"
+#include "machine.h"
 
 enum { ROW_ALIGNMENT = 256, HUGE_PAGE = 2 << 20 };
-
-// Copies what follows the colon on the line of a /proc file that starts with `label`.
-static bool read_labelled(const char *path, const char *label, char *value, size_t size) {
-  FILE *file = fopen(path, "r");
-  if (!file)
-    return false;
-  char line[256];
-  bool found = false;
-  while (!found && fgets(line, sizeof line, file)) {
-    const char *colon = strchr(line, ':');
-    found = colon && strncmp(line, label, strlen(label)) == 0;
-    if (found) {
-      const char *start = colon + 1 + strspn(colon + 1, " \t");
-      snprintf(value, size, "%.*s", (int)strcspn(start, "\n"), start);
-    }
-  }
-  fclose(file);
-  return found;
-}
-
-// The number that a file starts with, or 0.
-static size_t read_number(const char *path) {
-  FILE *file = fopen(path, "r");
-  if (!file)
-    return 0;
-  char text[32];
-  const size_t number = fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
-  fclose(file);
-  return number;
-}
-
-// sysconf tells a whole socket's cache, even to a guest with two of its cores. This takes one
-// last-level cache for every eight threads, as on chiplet processors, up to the socket's.
-static size_t reachable_cache(int threads) {
-  const size_t one = 1024 * read_number("/sys/devices/system/cpu/cpu0/cache/index3/size");
-  const size_t reached = one * (size_t)((threads + 7) / 8);
-  const long socket = sysconf(_SC_LEVEL3_CACHE_SIZE);
-  return socket > 0 && (one == 0 || (size_t)socket < reached) ? (size_t)socket : reached;
-}
-
-// A batch job's or a container's cgroup v2 limit counts too: past it, the process is killed
-// unwarned.
-static size_t available_memory(void) {
-  char text[256], path[320];
-  size_t bytes = SIZE_MAX;
-  if (read_labelled("/proc/meminfo", "MemAvailable", text, sizeof text))
-    bytes = strtoull(text, NULL, 10) * 1024;
-  if (!read_labelled("/proc/self/cgroup", "0::", text, sizeof text))
-    return bytes;
-  for (char *end = text + strlen(text); end; end = strrchr(text, '/')) {
-    *end = '\0';
-    snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.max", text + 1);
-    const size_t limit = read_number(path);
-    bytes = limit > 0 && limit < bytes ? limit : bytes;
-  }
-  return bytes;
-}
 
 static int count_devices(void) { return 1; }
 
 static bool open_cpu(device *d, int index, int threads) {
   *d = (device){.index = index, .name = "CPU", .driver = "none"};
   d->workers = threads > 0 ? threads : omp_get_max_threads();
-  read_labelled("/proc/cpuinfo", "model name", d->name, sizeof d->name);
+  read_processor_name(d->name, sizeof d->name);
 #ifdef __clang__
   snprintf(d->compiler, sizeof d->compiler, "Clang %d.%d", __clang_major__, __clang_minor__);
 #else
@@ -93,6 +36,7 @@ static void *allocate(device *d, size_t bytes) {
   void *memory = NULL;
   if (posix_memalign(&memory, bytes < HUGE_PAGE ? ROW_ALIGNMENT : 4096, bytes) == 0)
     return memory;
+  d->is_out_of_memory = true;
   snprintf(d->failure, sizeof d->failure, "cannot allocate %zu bytes of host memory", bytes);
   return NULL;
 }

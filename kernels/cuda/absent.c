@@ -11,7 +11,14 @@ static bool refuse(device *d, int index, int threads) {
 
 static void do_nothing(device *d) { (void)d; }
 
-const runtime cuda_runtime = {
-    .name = "cuda", .count_devices = count_devices, .open = refuse, .close = do_nothing};
+static void *no_context(void) { return NULL; }
+static bool keep_context(void *context) { return context == NULL; }
+
+const runtime cuda_runtime = {.name = "cuda",
+                              .count_devices = count_devices,
+                              .open = refuse,
+                              .close = do_nothing,
+                              .current_context = no_context,
+                              .restore_context = keep_context};
 const backend cuda_backend_single = {.runtime = &cuda_runtime};
 const backend cuda_backend_double = {.runtime = &cuda_runtime};

@@ -1,4 +1,6 @@
 // The GPU's memory, stream and clock.
+#include <cuda.h>
+#include <dlfcn.h>
 #include <string.h>
 
 #include "check.cuh"
@@ -11,6 +13,37 @@ __global__ void probe() {}
 int count_devices() {
   int count = 0;
   return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+// For calls that take memory. The error is cleared, or a later run's first launch would meet it.
+bool check_room(device *d, cudaError_t status, const char *operation) {
+  if (status == cudaErrorMemoryAllocation) {
+    d->is_out_of_memory |= d->failure[0] == '\0';
+    (void)cudaGetLastError();
+  }
+  return check(d, status, operation);
+}
+
+// The runtime API cannot tell "no GPU yet" from GPU 0, and selecting that would create a context
+// on it. The driver's can. A driver that no one has loaded has no contexts, and stays unloaded.
+template <typename Argument>
+CUresult call_loaded_driver(const char *name, Argument argument) {
+  void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  if (!driver)
+    return CUDA_ERROR_NOT_INITIALIZED;
+  const auto function = (CUresult(*)(Argument))dlsym(driver, name);
+  const CUresult result = function ? function(argument) : CUDA_ERROR_NOT_FOUND;
+  return dlclose(driver) == 0 ? result : CUDA_ERROR_UNKNOWN;
+}
+
+void *current_context() {
+  CUcontext context = nullptr;
+  return call_loaded_driver("cuCtxGetCurrent", &context) == CUDA_SUCCESS ? context : nullptr;
+}
+
+bool restore_context(void *context) {
+  return context == current_context() ||
+         call_loaded_driver("cuCtxSetCurrent", (CUcontext)context) == CUDA_SUCCESS;
 }
 
 void list_devices(device *d, int count) {
@@ -32,7 +65,7 @@ bool describe(device *d) {
   const char *const doing = "reading the GPU's properties";
   if (!check(d, cudaGetDeviceProperties(&properties, d->index), doing) ||
       !check(d, cudaDeviceGetAttribute(&kilohertz, cudaDevAttrMemoryClockRate, d->index), doing) ||
-      !check(d, cudaFuncGetAttributes(&code, probe), "loading the kernels") ||
+      !check_room(d, cudaFuncGetAttributes(&code, probe), "loading the kernels") ||
       !check(d, cudaMemGetInfo(&d->free_bytes, &total_bytes), doing))
     return false;
   snprintf(d->name, sizeof d->name, "%s", properties.name);
@@ -45,7 +78,7 @@ bool describe(device *d) {
   return true;
 }
 
-void select_gpu(device *d) { check(d, cudaSetDevice(d->index), "selecting the GPU"); }
+void select_gpu(device *d) { check_room(d, cudaSetDevice(d->index), "selecting the GPU"); }
 
 bool open_gpu(device *d, int index, int) {
   *d = device{};
@@ -65,7 +98,8 @@ bool open_gpu(device *d, int index, int) {
     return false;
   }
   select_gpu(d);
-  return describe(d) && check(d, cudaStreamCreate((cudaStream_t *)&d->stream), "making a stream") &&
+  return describe(d) &&
+         check_room(d, cudaStreamCreate((cudaStream_t *)&d->stream), "making a stream") &&
          check(d, cudaEventCreate((cudaEvent_t *)&d->start_event), "making an event") &&
          check(d, cudaEventCreate((cudaEvent_t *)&d->stop_event), "making an event");
 }
@@ -82,7 +116,7 @@ void close_gpu(device *d) {
 
 void *allocate_rows(device *d, size_t row_bytes, size_t rows, size_t *pitch) {
   void *memory = nullptr;
-  if (!check(d, cudaMallocPitch(&memory, pitch, row_bytes, rows), "allocating GPU memory"))
+  if (!check_room(d, cudaMallocPitch(&memory, pitch, row_bytes, rows), "allocating GPU memory"))
     return memory;
   check(d, cudaMemsetAsync(memory, 0xff, *pitch * rows, stream_of(d)), "clearing GPU memory");
   return memory;
@@ -97,7 +131,7 @@ void release(device *d, void *memory) {
 
 void *allocate_staging(device *d, size_t bytes) {
   void *memory = nullptr;
-  check(d, cudaMallocHost(&memory, bytes), "allocating pinned memory");
+  check_room(d, cudaMallocHost(&memory, bytes), "allocating pinned memory");
   return memory;
 }
 
@@ -142,6 +176,7 @@ double stop_timer(device *d) {
 } // namespace
 
 const runtime cuda_runtime = {
-    "cuda",        false,          count_devices, open_gpu,         select_gpu,      close_gpu,
-    allocate_rows, expected_pitch, release,       allocate_staging, release_staging, copy_rows,
-    queue_copy,    finish,         start_timer,   stop_timer};
+    "cuda",          false,           count_devices,  open_gpu, select_gpu,
+    close_gpu,       allocate_rows,   expected_pitch, release,  allocate_staging,
+    release_staging, copy_rows,       queue_copy,     finish,   start_timer,
+    stop_timer,      current_context, restore_context};

@@ -8,6 +8,9 @@ call enter(flowinit_run *run) {
   if (run) {
     run->report.status = FLOWINIT_OK;
     run->report.message[0] = '\0';
+    c.may_use_gpu = run->stage >= RUN_CREATED && run->config.compute.backend != BACKEND_CPU;
+    if (c.may_use_gpu)
+      c.callers_context = cuda_runtime.current_context();
     if (run->state.storage.backend)
       run->state.storage.backend->runtime->select(&run->state.storage.device);
   }
@@ -15,15 +18,27 @@ call enter(flowinit_run *run) {
 }
 
 flowinit_status leave(call c) {
+  if (c.may_use_gpu && !cuda_runtime.restore_context(c.callers_context))
+    fail(&c.run->report, "CUDA failed while restoring the caller's GPU");
   uselocale(c.callers);
   if (c.ours)
     freelocale(c.ours);
   return c.run ? c.run->report.status : FLOWINIT_BAD_INPUT;
 }
 
+// Memory that runs out has the status of a grid that was foreseen not to fit.
+static void refuse_if_out_of_memory(flowinit_run *run) {
+  double ran_out = run->state.storage.device.is_out_of_memory;
+  share_maximum(&run->ranks, &ran_out, 1);
+  if (ran_out > 0 && run->report.status == FLOWINIT_FAILED)
+    run->report.status = FLOWINIT_BAD_INPUT;
+}
+
 // A summary is measured when it is asked for. Among ranks that would hang a program in which only
 // one of them asks, so there it is measured now. A failure to do so shows when it is asked for.
 flowinit_status leave_after_change(call c) {
+  if (c.run)
+    refuse_if_out_of_memory(c.run);
   report unreported = {0};
   if (c.run && c.run->stage == RUN_INITIALIZED && c.run->ranks.count > 1)
     measure_run(c.run, &unreported);

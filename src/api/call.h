@@ -6,10 +6,13 @@
 
 #include "driver/run.h"
 
-// Numbers are read and written the C way, whatever the caller's locale.
+// Numbers are read and written the C way, whatever the caller's locale, and the caller's
+// current GPU is put back.
 typedef struct {
   flowinit_run *run; // may be NULL
   locale_t ours, callers;
+  bool may_use_gpu;
+  void *callers_context; // of CUDA
 } call;
 
 call enter(flowinit_run *);

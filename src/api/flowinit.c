@@ -16,9 +16,11 @@ flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sourc
     return FLOWINIT_BAD_INPUT;
   *run = calloc(1, sizeof **run);
   if (!*run)
-    return FLOWINIT_FAILED;
+    return FLOWINIT_BAD_INPUT;
   const call c = enter(*run);
-  create_run(*run, sources, count);
+  if (create_run(*run, sources, count) &&
+      (*run)->config.compute.cuda_aware_mpi == CUDA_AWARE_MPI_OFF)
+    (*run)->ranks.reads_gpu_memory = false;
   return leave(c);
 }
 

@@ -27,7 +27,15 @@ int join_ranks(void) {
   return MPI_Comm_rank(MPI_COMM_WORLD, &rank) == MPI_SUCCESS ? rank : -1;
 }
 
-void leave_ranks(void) { MPI_Finalize(); }
+static bool has_ended(void) {
+  int ended;
+  return MPI_Finalized(&ended) != MPI_SUCCESS || ended;
+}
+
+void leave_ranks(void) {
+  if (!has_ended())
+    MPI_Finalize();
+}
 
 // Whether or not the launcher has bound each rank to cores of its own.
 static int share_of_cores(MPI_Comm node, int node_count) {
@@ -41,6 +49,8 @@ static int share_of_cores(MPI_Comm node, int node_count) {
 
 bool open_ranks(ranks *all, report *r) {
   *all = (ranks){.count = 1, .node_count = 1};
+  if (has_ended())
+    return refuse(r, "a run cannot be created after MPI has been finalized");
   int started = 0, count = 1;
   if (MPI_Initialized(&started) != MPI_SUCCESS ||
       (started && MPI_Comm_size(MPI_COMM_WORLD, &count) != MPI_SUCCESS))
@@ -49,7 +59,7 @@ bool open_ranks(ranks *all, report *r) {
     return true;
   struct link *link = all->link = allocate_or_fail(r, 1, sizeof *link);
   if (!link || MPI_Comm_dup(MPI_COMM_WORLD, &link->world) != MPI_SUCCESS)
-    MPI_Abort(MPI_COMM_WORLD, FLOWINIT_FAILED);
+    MPI_Abort(MPI_COMM_WORLD, link ? FLOWINIT_FAILED : FLOWINIT_BAD_INPUT);
   if (!link)
     return false;
   MPI_Comm_set_errhandler(link->world, MPI_ERRORS_ARE_FATAL);
@@ -77,8 +87,10 @@ bool open_ranks(ranks *all, report *r) {
 void close_ranks(ranks *all) {
   if (!all->link)
     return;
-  MPI_Type_free(&all->link->unit);
-  MPI_Comm_free(&all->link->world);
+  if (!has_ended()) {
+    MPI_Type_free(&all->link->unit);
+    MPI_Comm_free(&all->link->world);
+  }
   free(all->link);
   all->link = NULL;
 }

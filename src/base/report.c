@@ -44,7 +44,7 @@ void elaborate(report *r, const char *format, ...) {
 void *allocate_or_fail(report *r, size_t count, size_t size) {
   void *memory = calloc(count > 0 ? count : 1, size);
   if (!memory)
-    fail(r, "cannot allocate %s of host memory", bytes_text((double)count * (double)size).text);
+    refuse(r, "cannot allocate %s of host memory", bytes_text((double)count * (double)size).text);
   return memory;
 }
 

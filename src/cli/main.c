@@ -25,7 +25,11 @@ static flowinit_status check(flowinit_run *run, options *o, flowinit_topic resol
   return status;
 }
 
-static int execute(flowinit_run *run, options *o) {
+static int execute(flowinit_run *run, options *o, ensemble copies) {
+  if (copies.count > 1 && !claim_output(copies, run))
+    return FLOWINIT_BAD_INPUT;
+  if (copies.count > 1 && !o->quiet)
+    announce_ensemble(copies);
   flowinit_observe(run, watch_run, o);
   const flowinit_status status = flowinit_execute(run);
   end_progress_line();
@@ -56,7 +60,7 @@ static flowinit_status print_config_alone(flowinit_run *run, flowinit_status cre
   return status == FLOWINIT_OK || created == FLOWINIT_OK ? status : created;
 }
 
-static int act(options *o) {
+static int act(options *o, ensemble copies) {
   if (o->action == LIST) {
     if (list_shipped_configs())
       return FLOWINIT_OK;
@@ -77,7 +81,7 @@ static int act(options *o) {
         fprintf(stderr, "flowinit: read %s\n", o->sources[n].text);
     const flowinit_topic resolved =
         o->json ? FLOWINIT_RESOLVED_CONFIG_JSON : FLOWINIT_RESOLVED_CONFIG;
-    status = o->action == CHECK ? (int)check(run, o, resolved) : execute(run, o);
+    status = o->action == CHECK ? (int)check(run, o, resolved) : execute(run, o, copies);
   }
   flowinit_destroy(run);
   return status;
@@ -89,24 +93,26 @@ int main(int argc, char **argv) {
     perror("flowinit");
     return FLOWINIT_FAILED;
   }
+  const ensemble launched = find_ensemble();
   const int rank = flowinit_join_ranks();
+#ifdef FLOWINIT_MPI
   if (rank < 0) {
-    fprintf(stderr,
-            "flowinit: started as one of several ranks, but MPI is not available: the ranks "
-            "would overwrite one another's files; build with -DFLOWINIT_MPI=ON\n");
-    return FLOWINIT_BAD_INPUT;
+    fprintf(stderr, "flowinit: MPI cannot start\n");
+    return FLOWINIT_FAILED;
   }
+#endif
   // Every rank reaches the same result, so the first speaks for all.
   if (atexit(flowinit_leave_ranks) != 0 ||
       (rank > 0 && (!freopen("/dev/null", "w", stdout) || !freopen("/dev/null", "w", stderr))))
     return FLOWINIT_FAILED;
 
   options o = parse_options(argc, argv);
-  int status = act(&o);
+  int status = act(&o, is_alone() ? launched : (ensemble){.count = 1});
   free_options(&o);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     perror("flowinit: cannot write to standard output");
-    status = FLOWINIT_FAILED;
+    if (status != 128 + SIGHUP) // then the terminal is expected to have gone
+      status = FLOWINIT_FAILED;
   }
   if (status != FLOWINIT_FAILED)
     return status;

@@ -33,7 +33,7 @@ static void add_source(struct argp_state *state, flowinit_source_kind kind, cons
   options *o = state->input;
   char *text = kind == FLOWINIT_FILE ? find_config(value) : NULL;
   if (kind == FLOWINIT_FILE ? !text : asprintf(&text, "%s%s", prefix, value) < 0)
-    argp_failure(state, FLOWINIT_FAILED, ENOMEM, "cannot read the options");
+    argp_failure(state, FLOWINIT_BAD_INPUT, ENOMEM, "cannot read the options");
   size_t place = o->source_count++;
   for (; kind == FLOWINIT_FILE && place > 0 && o->sources[place - 1].kind != FLOWINIT_FILE; place--)
     o->sources[place] = o->sources[place - 1];
@@ -83,14 +83,15 @@ options parse_options(int argc, char **argv) {
       .options = table,
       .parser = take_option,
       .doc = "Initialize, smooth and advance a 2D compressible flow, on a GPU or the CPU."
-             "\vExit status: 0 done, 1 the run failed, 2 bad usage or input, 128+N after signal N. "
-             "SIGINT and SIGTERM save a snapshot and stop; SIGUSR1 saves one and goes on."};
+             "\vExit status: 0 done, 1 the run failed, 2 bad usage or input or too little memory, "
+             "128+N after signal N. "
+             "SIGINT, SIGTERM and SIGHUP save a snapshot and stop; SIGUSR1 saves one and goes on."};
   argp_err_exit_status = FLOWINIT_BAD_INPUT;
   argp_program_version_hook = print_version;
   options o = {.sources = calloc((size_t)argc, sizeof *o.sources)};
   if (!o.sources || argp_parse(&parser, argc, argv, 0, NULL, &o) != 0) {
     perror("flowinit: cannot read the options");
-    exit(FLOWINIT_FAILED);
+    exit(FLOWINIT_BAD_INPUT);
   }
   return o;
 }

@@ -28,6 +28,10 @@ static void on_signal(int number) {
 
 bool catch_signals(void) {
   const struct sigaction noting = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+  struct sigaction hangup;
+  if (sigaction(SIGHUP, NULL, &hangup) != 0 ||
+      (hangup.sa_handler != SIG_IGN && sigaction(SIGHUP, &noting, NULL) != 0)) // as nohup has it
+    return false;
   // With these ignored, a file-size limit or a closed pipe is an error to report, not the end.
   return sigaction(SIGINT, &noting, NULL) == 0 && sigaction(SIGTERM, &noting, NULL) == 0 &&
          sigaction(SIGUSR1, &noting, NULL) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR &&

@@ -12,7 +12,8 @@ bool open_device(storage *store, const config *c, int gpu, int threads, report *
     if (count > 0 && gpu >= count)
       refuse(r, "%s", store->device.failure);
     else if (c->compute.backend == BACKEND_CUDA)
-      fail(r, "the cuda back end cannot start: %s", store->device.failure);
+      (store->device.is_out_of_memory ? refuse : fail)(r, "the cuda back end cannot start: %s",
+                                                       store->device.failure);
     else
       elaborate(why_not_gpu, "%s", store->device.failure);
     close_device(store);

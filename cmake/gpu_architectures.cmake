@@ -1,0 +1,38 @@
+# Sets `result` to what `nvcc` can build for the GPUs here, which may be nothing. With no GPU here,
+# it is `otherwise`.
+function(flowinit_gpu_architectures result nvcc otherwise)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE capabilities RESULT_VARIABLE failed ERROR_QUIET)
+  string(REPLACE "." "" capabilities "${capabilities}")
+  string(REGEX MATCHALL "[0-9]+" present "${capabilities}")
+  list(REMOVE_DUPLICATES present)
+  execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE listed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+" known "${listed}")
+  list(SORT known COMPARE NATURAL)
+  if(failed OR NOT present OR NOT known)
+    set(${result} "${otherwise}" PARENT_SCOPE)
+    return()
+  endif()
+
+  set(chosen "")
+  foreach(gpu IN LISTS present)
+    set(nearest "")
+    foreach(architecture IN LISTS known)
+      if(architecture LESS_EQUAL gpu)
+        set(nearest ${architecture})
+      endif()
+    endforeach()
+    if(nearest STREQUAL gpu)
+      list(APPEND chosen ${gpu})
+    elseif(nearest)
+      message(STATUS "flowinit: this nvcc does not know the sm_${gpu} GPU here, "
+                     "so its driver will compile PTX for compute_${nearest}")
+      list(APPEND chosen ${nearest}-virtual)
+    else()
+      message(WARNING "flowinit: the sm_${gpu} GPU here is too old for this nvcc; "
+                      "to use it, build with an older CUDA toolkit (12 or later)")
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES chosen)
+  set(${result} "${chosen}" PARENT_SCOPE)
+endfunction()
