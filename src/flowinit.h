@@ -18,7 +18,7 @@ typedef struct flowinit_run flowinit_run;
 typedef enum {
   FLOWINIT_OK = 0,
   FLOWINIT_FAILED = 1,    /* the device, the disk or the flow itself */
-  FLOWINIT_BAD_INPUT = 2, /* a config, a file or an argument */
+  FLOWINIT_BAD_INPUT = 2, /* a config, a file or an argument; or too little memory */
   FLOWINIT_STOPPED = 3    /* by the observer */
 } flowinit_status;
 
@@ -34,7 +34,7 @@ typedef struct {
   const char *text;
 } flowinit_source;
 
-/* Such as "1.0.0". */
+/* Such as "1.1.0". */
 const char *flowinit_version(void);
 
 /* Reads and checks the sources; later ones override earlier ones. Touches no device and writes

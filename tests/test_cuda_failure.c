@@ -3,10 +3,10 @@
 
 #include "bench.h"
 
-static void expect_failure(storage *store, const char *operation) {
+static void expect_failure(storage *store, flowinit_status status, const char *operation) {
   report r = {0};
   assert_false(finish_device(store, &r));
-  assert_int_equal(r.status, FLOWINIT_FAILED);
+  assert_int_equal(r.status, status);
   assert_non_null(strstr(r.message, operation));
   close_device(store);
 }
@@ -16,7 +16,7 @@ TEST(a_failed_allocation_is_named) {
   size_t pitch;
   assert_true(cuda_runtime.open(&store.device, 0, 0));
   assert_null(cuda_runtime.allocate_rows(&store.device, 1 << 20, 1 << 24, &pitch));
-  expect_failure(&store, "CUDA failed while allocating GPU memory");
+  expect_failure(&store, FLOWINIT_BAD_INPUT, "CUDA failed while allocating GPU memory");
 }
 
 TEST(a_failed_launch_is_named) {
@@ -24,7 +24,7 @@ TEST(a_failed_launch_is_named) {
   assert_true(cuda_runtime.open(&store.device, 0, 0));
   store.backend->stream(&store.device, &store.subdomain, KERNEL_FILL, NULL, NULL,
                         (tile){1 << 20, 1});
-  expect_failure(&store, "CUDA failed while starting a streaming kernel");
+  expect_failure(&store, FLOWINIT_FAILED, "CUDA failed while starting a streaming kernel");
 }
 
 int main(void) {

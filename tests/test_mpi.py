@@ -175,7 +175,9 @@ def test_a_bad_argument_on_one_rank_is_refused_on_all():
 def test_reading_a_field_involves_no_other_rank():
     for rank, outcomes in enumerate(on_two_ranks("get_field", "view_field")):
         for name in ("get_field", "view_field"):
-            assert [status for status, _ in outcomes[name]] == [BAD_INPUT * (n == rank) for n in (0, 1)]
+            assert [status for status, _ in outcomes[name]] == [
+                BAD_INPUT * (n == rank) for n in (0, 1)
+            ]
 
 
 def test_one_rank_alone_may_ask_for_the_summary():

@@ -254,7 +254,9 @@ def test_errors_are_never_those_of_another_configs_solution():
     grid = sets("name=tube", "grid.nx=64", "grid.ny=1", "grid.y=0,1")
     flowinit("-c", "sod.cfg", *grid, *sets("solver.end_time=0.02"))
     for start_from, end in [(snapshots()[-1], 0.03), ("latest", 0.04)]:
-        result = summary("-c", "lax.cfg", *grid, "--restart", start_from, f"-ssolver.end_time={end}")
+        result = summary(
+            "-c", "lax.cfg", *grid, "--restart", start_from, f"-ssolver.end_time={end}"
+        )
         assert "error" not in result and "another initial state" in result["error_note"]
 
 
@@ -291,3 +293,8 @@ def test_a_long_initialization_shows_progress_and_obeys_a_signal():
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60) == ("", "flowinit: stopped at step 0, time 0\n")
     assert process.returncode == 128 + signal.SIGINT and not os.listdir()
+
+
+def test_a_restart_path_may_start_in_the_home_folder():
+    flowinit(*FLOW)
+    assert summary("--restart=~/out/flow_000003.vtkhdf", env={"HOME": Path.cwd()})["time"] == 0.2

@@ -26,19 +26,10 @@ flowinit_status leave(call c) {
   return c.run ? c.run->report.status : FLOWINIT_BAD_INPUT;
 }
 
-// Memory that runs out has the status of a grid that was foreseen not to fit.
-static void refuse_if_out_of_memory(flowinit_run *run) {
-  double ran_out = run->state.storage.device.is_out_of_memory;
-  share_maximum(&run->ranks, &ran_out, 1);
-  if (ran_out > 0 && run->report.status == FLOWINIT_FAILED)
-    run->report.status = FLOWINIT_BAD_INPUT;
-}
-
 // A summary is measured when it is asked for. Among ranks that would hang a program in which only
 // one of them asks, so there it is measured now. A failure to do so shows when it is asked for.
 flowinit_status leave_after_change(call c) {
-  if (c.run)
-    refuse_if_out_of_memory(c.run);
+
   report unreported = {0};
   if (c.run && c.run->stage == RUN_INITIALIZED && c.run->ranks.count > 1)
     measure_run(c.run, &unreported);

@@ -37,8 +37,12 @@ static int execute(flowinit_run *run, options *o, ensemble copies) {
     fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
   if (status != FLOWINIT_OK && status != FLOWINIT_STOPPED)
     return (int)status;
+  const char *summary; // there is none if the run was stopped before it had its fields
+  const bool has_summary =
+      status == FLOWINIT_OK ||
+      flowinit_describe(run, FLOWINIT_SUMMARY_TEXT, &summary) != FLOWINIT_BAD_INPUT;
   const flowinit_status printed =
-      o->quiet && !o->json
+      !has_summary || (o->quiet && !o->json)
           ? FLOWINIT_OK
           : print_topic(run, o->json ? FLOWINIT_SUMMARY_JSON : FLOWINIT_SUMMARY_TEXT);
   if (stopping_signal())

@@ -19,7 +19,9 @@ static const struct argp_option table[] = {
     {"restart", RESTART, "FILE|latest", 0,
      "Continue from a snapshot; without -c, under the snapshot's own config", 0},
     {"check", CHECK_ONLY, NULL, 0,
-     "Print the resolved config and the memory and disk needed; write nothing", 0},
+     "Check the initial and boundary states, and print the resolved config and the memory and disk "
+     "needed; write nothing",
+     0},
     {"print-config", CONFIG_ONLY, NULL, 0,
      "Print the resolved config as JSON, even if its initial.file cannot be used", 0},
     {"json", JSON, NULL, 0, "Print the summary, or --check's config, as one JSON object", 0},

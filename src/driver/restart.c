@@ -12,8 +12,7 @@ static bool locate_restart(flowinit_run *run, const char *wanted, const config *
     return find_latest_snapshot(names->output.directory ? names->output.directory
                                                         : DEFAULT_DIRECTORY,
                                 names->name, run->restart.path, &run->report);
-  return snprintf(run->restart.path, PATH_MAX, "%s", wanted) < PATH_MAX ||
-         refuse(&run->report, "the restart file's path is too long");
+  return expand_home(wanted, run->restart.path, &run->report);
 }
 
 // The run goes on beside its snapshot, wherever that folder has been moved to.

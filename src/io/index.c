@@ -12,7 +12,7 @@ bool add_to_index(snapshot_index *index, index_entry entry, report *r) {
     const int capacity = 2 * index->capacity + 16;
     index_entry *grown = reallocarray(index->entries, (size_t)capacity, sizeof entry);
     if (!grown)
-      return fail(r, "cannot allocate memory for the index");
+      return refuse(r, "cannot allocate memory for the index");
     index->entries = grown;
     index->capacity = capacity;
   }

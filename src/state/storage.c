@@ -21,9 +21,10 @@ double plane_bytes(const runtime *rt, size_t value_size, const subdomain *sub, i
 }
 
 bool finish_device(storage *store, report *r) {
-  return (store->backend->runtime->finish(&store->device) ||
-          fail(r, "%s", store->device.failure)) &&
-         is_clean(r);
+  if (store->backend->runtime->finish(&store->device))
+    return is_clean(r);
+  // Memory that runs out has the status of a grid that was foreseen not to fit.
+  return (store->device.is_out_of_memory ? refuse : fail)(r, "%s", store->device.failure);
 }
 
 bool allocate_planes(storage *store, int count, report *r) {
