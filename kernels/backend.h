@@ -87,6 +87,17 @@ typedef struct {
   void (*derive)(device *, const subdomain *, const planes *, variable_set known);
   void (*reduce)(device *, const subdomain *, const planes *, span rows, row_reduction *);
 
+  // Quantities. Arrays are in the device's memory. `fold` gives each fold's result for every row in
+  // turn, and `compare` each row's norms.
+  void (*sample)(device *, const subdomain *, const planes *, const evaluation *,
+                 const cell_sample *, int count, double *values);
+  void (*average)(device *, const subdomain *, const planes *, const evaluation *, span code,
+                  binning, double *means);
+  void (*fold)(device *, const subdomain *, const planes *, const evaluation *,
+               const quantity_fold *, int count, double *results);
+  void (*compare)(device *, const subdomain *, const planes *, const evaluation *,
+                  const exact_field *, norms *results);
+
   // How many of `passes` the next sweep through memory makes. `filter` takes only such a number,
   // and no more than the subdomain has rows.
   int (*filter_depth)(int passes);

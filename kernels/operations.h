@@ -17,6 +17,14 @@ void OPERATION(initialize)(device *, const subdomain *, const planes *, const in
                            block);
 void OPERATION(derive)(device *, const subdomain *, const planes *, variable_set known);
 void OPERATION(reduce)(device *, const subdomain *, const planes *, span rows, row_reduction *);
+void OPERATION(sample)(device *, const subdomain *, const planes *, const evaluation *,
+                       const cell_sample *, int count, double *values);
+void OPERATION(average)(device *, const subdomain *, const planes *, const evaluation *, span code,
+                        binning, double *means);
+void OPERATION(fold)(device *, const subdomain *, const planes *, const evaluation *,
+                     const quantity_fold *, int count, double *results);
+void OPERATION(compare)(device *, const subdomain *, const planes *, const evaluation *,
+                        const exact_field *, norms *results);
 int OPERATION(filter_depth)(int passes);
 tile_rule OPERATION(filter_tile_rule)(int passes);
 tile OPERATION(filter)(device *, const subdomain *, const void *from, void *to, stencil_kind,
@@ -36,6 +44,10 @@ tile OPERATION(step)(device *, const subdomain *, const planes *, const scheme *
                                       OPERATION(initialize),                                       \
                                       OPERATION(derive),                                           \
                                       OPERATION(reduce),                                           \
+                                      OPERATION(sample),                                           \
+                                      OPERATION(average),                                          \
+                                      OPERATION(fold),                                             \
+                                      OPERATION(compare),                                          \
                                       OPERATION(filter_depth),                                     \
                                       OPERATION(filter),                                           \
                                       OPERATION(fill_ghost_cells),                                 \

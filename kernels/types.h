@@ -135,7 +135,10 @@ typedef enum {
   OPERAND_Y,
   OPERAND_T,
   OPERAND_RANDOM, // `constant` identifies the call
-  OPERAND_STACK
+  OPERAND_STACK,
+  OPERAND_FIELD,    // `constant` is the field's number, as it is for the next two
+  OPERAND_FIELD_DX, // its derivative along x
+  OPERAND_FIELD_DY
 } operand_kind;
 
 // Keeps a GPU thread's frame within the 1 KiB that the driver has already set aside.
@@ -188,9 +191,48 @@ typedef struct {
   limiter_kind limiter;
   double cfl;
   double target; // the time that steps land on and do not pass
+  double pause;  // no step starts at or after this time, but none is shortened for it
   program formulas;
   span segments[SIDE_COUNT];
 } scheme;
+
+// A quantity is a formula of x, y, t and the fields, which are taken from the conserved planes.
+typedef struct {
+  program formulas;
+  double time;
+  const step_clock *clock; // if not NULL, it gives the time; nothing is done if no step reached it
+} evaluation;
+
+// A quantity in one cell of a subdomain. With j < 0, the cell is another rank's and the value is 0.
+typedef struct {
+  span code;
+  int i, j;
+} cell_sample;
+
+// A block of the whole grid, cut into equal bins that are no smaller than a cell.
+typedef struct {
+  block cells;
+  int columns, rows;
+} binning;
+
+typedef enum { FOLD_SUM, FOLD_MIN, FOLD_MAX } fold_kind;
+
+typedef struct {
+  span code;
+  fold_kind kind;
+} quantity_fold;
+
+// A field's exact cell means: those of a formula, or else a table with one for each column or row.
+typedef struct {
+  int field;
+  span code;
+  const double *table;
+  int column_stride, row_stride; // in the table
+} exact_field;
+
+typedef struct {
+  double l1, l2, linf;
+} norms;
 
 typedef struct {
   double total[STATE_SIZE];

@@ -3,6 +3,7 @@
 #ifndef FLOWINIT_FORMULA_H
 #define FLOWINIT_FORMULA_H
 
+#include "field_values.h"
 #include "random.h"
 
 #ifndef FORMULA_LANES
@@ -12,7 +13,8 @@
 
 typedef struct {
   double x[FORMULA_LANES], y, t;
-  int i, i_stride, j; // lane n lies in cell (i + n * i_stride, j) of the whole grid
+  int i, i_stride, j;    // lane n lies in cell (i + n * i_stride, j) of the whole grid
+  const flow_view *flow; // only where the includer has defined FORMULA_READS_FIELDS
 } points;
 
 // Small whole powers are products, which every processor rounds alike.
@@ -87,6 +89,23 @@ INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LAN
 #undef RESULT
 }
 
+// Lanes past the row's end reread its last cell.
+INLINE void read_field_operand(instruction next, const points *at, double operand[FORMULA_LANES]) {
+  const flow_view *flow = at->flow;
+  const int j = at->j - flow->subdomain->first_row;
+  int i[FORMULA_LANES];
+  EACH_LANE i[lane] = least_int(at->i + lane * at->i_stride, flow->subdomain->grid.nx - 1);
+  if (next.operand != OPERAND_FIELD) {
+    EACH_LANE operand[lane] =
+        field_derivative(flow, (int)next.constant, i[lane], j, next.operand == OPERAND_FIELD_DY);
+  } else if (next.constant < STATE_SIZE) {
+    EACH_LANE operand[lane] =
+        *value_at(flow->planes, (int)next.constant, cell_offset(flow->subdomain, i[lane], j));
+  } else {
+    EACH_LANE operand[lane] = field_value(flow, (int)next.constant, i[lane], j);
+  }
+}
+
 // The compiler has checked that the stack is deep enough.
 INLINE void evaluate(const program *formulas, span code, const points *at,
                      double result[FORMULA_LANES]) {
@@ -121,6 +140,10 @@ INLINE void evaluate(const program *formulas, span code, const points *at,
       depth--;
       EACH_LANE operand[lane] = result[lane];
       EACH_LANE result[lane] = stack[depth][lane];
+#ifdef FORMULA_READS_FIELDS
+    } else if (next.operand >= OPERAND_FIELD) {
+      read_field_operand(next, at, operand);
+#endif
     } else if (next.operand == OPERAND_RANDOM) {
       EACH_LANE operand[lane] =
           random_in_cell(formulas->seed, next.constant, at->i + lane * at->i_stride, at->j);

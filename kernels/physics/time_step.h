@@ -33,7 +33,7 @@ INLINE double fastest_signal(step_clock now) {
 }
 
 INLINE bool is_running(step_clock now, const scheme *s) {
-  return now.time < s->target && fastest_signal(now) < (double)INFINITY;
+  return now.time < s->target && now.time < s->pause && fastest_signal(now) < (double)INFINITY;
 }
 
 // The last two steps before the target share what is left, so that neither is a sliver.

@@ -190,8 +190,8 @@ static void resolve_output(reader *r) {
   config *c = r->config;
   const origin *fields = origin_at(r, "output.fields");
   if (!fields)
-    c->output.fields = (1U << FLOW_FIELDS) - 1;
-  if (c->output.fields == 0)
+    c->output.field_mask = (1U << FLOW_FIELDS) - 1;
+  if (c->output.field_mask == 0)
     complain(r->diagnostics, fields, "output.fields must name at least one field");
   const origin *directory = origin_at(r, "output.directory");
   c->output.directory = with_home(r->diagnostics, directory, c->output.directory);

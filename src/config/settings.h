@@ -8,7 +8,7 @@
 #include "types.h"
 
 // A value with no default that was not given: UNSET, NaN, NULL, or a tile of zero width.
-enum { UNSET = -1, MAX_SNAPSHOTS = 1000000 };
+enum { UNSET = -1, MAX_SNAPSHOTS = 1000000, DEFAULT_FRAMES = 200 };
 #define DEFAULT_DIRECTORY "out"
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
@@ -39,6 +39,60 @@ typedef struct {
   region *items;
   span compiled; // the items, in the program
 } region_list;
+
+// A field, a built-in, or a name from `derived`.
+typedef struct {
+  const char *name;
+  span code;
+  int field; // its number if it is a field, and otherwise -1
+} quantity;
+
+typedef struct {
+  quantity *items;
+  int count;
+} quantity_list;
+
+typedef enum { SCALE_LINEAR, SCALE_LOG } scale_choice;
+typedef enum { MAP_SEQUENTIAL, MAP_DIVERGING, MAP_SCHLIEREN, MAP_GRAY, MAP_HEAT } colour_map;
+
+// In each of these, `name` is its part of a file's or a column's name, and `key` its path in the
+// config.
+
+// An image, which is named for its quantity, or a movie.
+typedef struct {
+  const char *name, *key;
+  quantity show;
+  double range[2], window[4];
+  int scale, colormap; // a scale_choice; a colour_map, or UNSET for the quantity's own
+  int mirror;          // a side
+  int64_t width;       // of the whole picture, in pixels
+  int64_t frames;      // of a movie
+} picture_settings;
+
+typedef struct {
+  const char *name, *key;
+  double at[2];
+  quantity_list show;
+} probe_settings;
+
+typedef struct {
+  const char *name, *key;
+  double from[2], to[2];
+  quantity_list show;
+  int64_t frames, points;
+} line_settings;
+
+// A column of the history.
+typedef struct {
+  const char *name, *key;
+  formula value[3]; // by fold_kind; one of them is given
+} history_settings;
+
+#define LIST_OF(type)                                                                              \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    int count;                                                                                     \
+  }
 
 typedef struct {
   const char *name;
@@ -71,8 +125,18 @@ typedef struct {
   struct {
     const char *directory;
     double interval;
-    unsigned fields, images; // bit n stands for image_names[n]
+    unsigned field_mask, image_mask; // bit n stands for image_names[n]
     int64_t compression;
+    bool snapshots;
+    int precision; // of snapshots: a precision_choice, which is the run's unless given
+    quantity_list fields;
+    LIST_OF(picture_settings) images, movies;
+    LIST_OF(probe_settings) probes;
+    LIST_OF(line_settings) lines;
+    LIST_OF(history_settings) history;
+    bool has_history; // even with no named column
+    int64_t history_every;
+    span total_code[MAX_FIELDS / 2]; // with a history: each conserved field as a quantity
   } output;
   struct {
     int backend, precision, cuda_aware_mpi;

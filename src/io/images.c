@@ -84,7 +84,7 @@ static void combine(int image, double *const from[MAX_INGREDIENTS], const axis *
 }
 
 bool write_images(flow_state *state, const config *c, int number, report *r) {
-  if (!c->output.images)
+  if (!c->output.image_mask)
     return true;
   derive_stale_fields(state, r);
   axis x, y;
@@ -93,7 +93,7 @@ bool write_images(flow_state *state, const config *c, int number, report *r) {
   double *values = allocate_or_fail(r, STAGE_BYTES, 1);
   double *shown = allocate_or_fail(r, (1 + MAX_INGREDIENTS) * count, sizeof *shown);
   for (int image = 0; image < IMAGE_COUNT && finish_and_agree(state, r); image++) {
-    if (!(c->output.images >> image & 1))
+    if (!(c->output.image_mask >> image & 1))
       continue;
     double *const means[MAX_INGREDIENTS] = {shown + count, shown + 2 * count, shown + 3 * count};
     const bool of_velocity = image == IMAGE_MACH || image == IMAGE_VORTICITY;

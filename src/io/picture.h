@@ -3,8 +3,7 @@
 #define FLOWINIT_PICTURE_H
 
 #include "base/files.h"
-
-typedef enum { MAP_SEQUENTIAL, MAP_DIVERGING, MAP_SCHLIEREN } colour_map;
+#include "config/config.h"
 
 typedef struct {
   const double *values; // bottom row first

@@ -14,10 +14,11 @@ bool write_profile(const config *c, const error_report *errors, report *r) {
               image_names[primitive_fields[v]]);
     for (int n = 0; n < t->length; n++) {
       fprintf(out, "\n%.17g", centre_along_tube(c, t, n));
-      for (size_t k = (size_t)n * STATE_SIZE; k < ((size_t)n + 1) * STATE_SIZE; k++) {
-        fprintf(out, ",%.17g,", errors->computed_profile[k]);
+      for (int v = 0; v < STATE_SIZE; v++) {
+        fprintf(out, ",%.17g,",
+                errors->computed_profile[(size_t)v * (size_t)t->length + (size_t)n]);
         if (!errors->why_unknown)
-          fprintf(out, "%.17g", t->cells[k]);
+          fprintf(out, "%.17g", t->cells[(size_t)n * STATE_SIZE + (size_t)v]);
       }
     }
     fputs("\n", out);

@@ -15,7 +15,7 @@ enum { EAGER_INDEX_SIZE = 100 };
 static bool is_first_rank(const snapshot_series *series) { return series->ranks->rank == 0; }
 
 double snapshot_bytes(const config *c) {
-  return __builtin_popcount(c->output.fields) * field_bytes(c) +
+  return __builtin_popcount(c->output.field_mask) * field_bytes(c) +
          sizeof(double) * ((double)c->mesh.nx + c->mesh.ny) + 16384;
 }
 
@@ -185,7 +185,7 @@ static void start_writing(snapshot_series *series, flow_state *state, save_mode 
 bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, report *r) {
   const config *c = series->config;
   const unsigned wanted =
-      c->output.fields |
+      c->output.field_mask |
       (mode == SAVE_FOR_RESTART ? mask_of(&state->table, CONSERVED_VARIABLES) : 0);
   if (!publish_pending(series, false, r))
     return false;

@@ -94,7 +94,7 @@ void print_summary(const run_summary *s, FILE *out) {
   if (s->snapshots->index.count > 0)
     fprintf(out, "%d snapshot%s%s: open %s in ParaView, and pick \"Surface\"\n",
             s->snapshots->index.count, s->snapshots->index.count == 1 ? "" : "s",
-            c->output.images ? ", with images" : "", name.final);
+            c->output.image_mask ? ", with images" : "", name.final);
 }
 
 // These give null for what JSON cannot hold: a NaN, or a path that is not UTF-8.

@@ -12,6 +12,7 @@ scheme scheme_of(const config *c, program formulas, double target) {
               .limiter = (limiter_kind)c->solver.limiter,
               .cfl = c->solver.cfl,
               .target = target,
+              .pause = INFINITY,
               .formulas = formulas};
   for (int n = 0; n < SIDE_COUNT; n++)
     s.segments[n] = c->boundary[n].compiled;

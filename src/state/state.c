@@ -13,6 +13,8 @@ bool allocate_state(flow_state *state, const config *c, report *r) {
         device_array(store, c->program.code, (size_t)c->code_length * sizeof(instruction)),
         device_array(store, c->program.regions, (size_t)c->region_count * sizeof(compiled_region)),
         c->program.seed};
+    for (int n = 0; n < c->code_length; n++)
+      state->formulas_read_rows |= c->program.code[n].operand == OPERAND_FIELD_DY;
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
   double widest = (double)store->subdomain.pitch;
@@ -137,6 +139,12 @@ void derive_stale_fields(flow_state *state, report *r) {
   state->validity = ALL_CURRENT;
 }
 
+const planes *conserved_planes(flow_state *state, report *r) {
+  if (state->validity == PRIMITIVES_CURRENT)
+    derive_stale_fields(state, r);
+  return &state->storage.planes;
+}
+
 void read_field(flow_state *state, int which, double *values, report *r) {
   derive_stale_fields(state, r);
   fetch_plane(&state->storage, which, values);
@@ -166,9 +174,7 @@ void end_edit(flow_state *state) { set_edit_stage(state, NOT_EDITING); }
 
 bool reduce_state(flow_state *state, reduction *result, report *r) {
   if (state->reduced_revision != state->revision) {
-    if (state->validity == PRIMITIVES_CURRENT)
-      derive_stale_fields(state, r);
-    state->reduction = reduce_planes(&state->storage, &state->storage.planes, state->ranks,
+    state->reduction = reduce_planes(&state->storage, conserved_planes(state, r), state->ranks,
                                      state->row_reductions, r);
     if (!finish_and_agree(state, r))
       return false;

@@ -28,7 +28,8 @@ typedef struct {
   field_table table;
   const ranks *ranks;
   halo halo;
-  program formulas; // the config's, on the device
+  program formulas;        // the config's, on the device
+  bool formulas_read_rows; // other than a cell's own, which may be another rank's
 
   // For others to read; only state.c writes them.
   double time;
@@ -67,6 +68,9 @@ void trade_with_spare_plane(flow_state *, int which);
 
 // Brings every plane up to date. This never affects a later result.
 void derive_stale_fields(flow_state *, report *);
+
+// Brings just the conserved planes up to date.
+const planes *conserved_planes(flow_state *, report *);
 
 // Copy a field's rows to and from packed doubles.
 void read_field(flow_state *, int which, double *values, report *);

@@ -53,7 +53,9 @@ void release_planes(storage *store) {
     store->allocations[n] = store->planes.field[n] = NULL;
   }
   store->backend->runtime->release_staging(&store->device, store->stage);
-  store->stage = NULL;
+  release_array(store, store->scratch);
+  store->stage = store->scratch = NULL;
+  store->scratch_bytes = 0;
 }
 
 void *device_array(storage *store, const void *host, size_t bytes) {
@@ -67,6 +69,15 @@ void *device_array(storage *store, const void *host, size_t bytes) {
 
 void release_array(storage *store, const void *array) {
   store->backend->runtime->release(&store->device, (void *)array);
+}
+
+void *scratch_array(storage *store, size_t bytes) {
+  if (bytes > store->scratch_bytes) {
+    release_array(store, store->scratch);
+    store->scratch = device_array(store, NULL, bytes);
+    store->scratch_bytes = store->scratch ? bytes : 0;
+  }
+  return store->scratch;
 }
 
 void copy_bytes(storage *store, void *to, const void *from, size_t bytes) {

@@ -16,6 +16,8 @@ typedef struct {
   subdomain subdomain;
   planes planes;
   void *allocations[MAX_FIELDS], *stage;
+  void *scratch;
+  size_t scratch_bytes;
 } storage;
 
 // Waits for the queued work, and reports the first failure of the device.
@@ -30,6 +32,10 @@ void release_planes(storage *);
 // A copy of `bytes` of host memory, or uninitialized for NULL. Releasing NULL does nothing.
 void *device_array(storage *, const void *host, size_t bytes);
 void release_array(storage *, const void *array);
+
+// Room on the device for one result at a time, which the next call may move. NULL if the device
+// fails.
+void *scratch_array(storage *, size_t bytes);
 
 // Between any two of host and device, after the queued work; returns when done.
 void copy_bytes(storage *, void *to, const void *from, size_t bytes);

@@ -1,89 +1,67 @@
 #include "errors.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
-#define FORMULA_LANES 16
-#include "physics/formula.h"
-#include "physics/grid.h"
+#include "physics/folds.h"
+#include "state/quantities.h"
 #include "state/subdomain.h"
 
-// The mean over each of `count` cells from (i, j), by Gauss's rule at 3 x 3 points.
-static void subtract_formula(const config *c, span code, double time, int i, int j, int count,
-                             double *values) {
-  static const double offsets[] = {-0.3872983346207417, 0, 0.3872983346207417};
-  static const double weights[] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
-  points at = {.t = time, .i = i, .i_stride = 1, .j = j};
-  double mean[FORMULA_LANES] = {0}, result[FORMULA_LANES];
-  for (int n = 0; n < 9; n++) {
-    EACH_LANE at.x[lane] = cell_x(&c->mesh, i + lane, offsets[n % 3]);
-    at.y = cell_y(&c->mesh, j, offsets[n / 3]);
-    evaluate(&c->program, code, &at, result);
-    EACH_LANE mean[lane] += weights[n % 3] * weights[n / 3] * result[lane];
+// `rows` is room for each row's norms.
+static norms compare_field(flow_state *state, const evaluation *e, const exact_field *exact,
+                           norms *rows) {
+  storage *store = &state->storage;
+  const subdomain *sub = &store->subdomain;
+  const size_t bytes = (size_t)sub->rows * sizeof *rows;
+  norms *on_device = scratch_array(store, bytes), sum = {0};
+  if (on_device) {
+    store->backend->compare(&store->device, sub, &store->planes, e, exact, on_device);
+    copy_bytes(store, rows, on_device, bytes);
   }
-  for (int lane = 0; lane < count; lane++)
-    values[lane] -= mean[lane];
-}
-
-// A NaN, once met, stays.
-static void add_norms(norms *sum, norms part) {
-  sum->l1 += part.l1;
-  sum->l2 += part.l2;
-  sum->linf = isnan(sum->l1) ? (double)NAN : fmax(sum->linf, part.linf);
-}
-
-typedef struct {
-  flow_state *state;
-  const config *config;
-  const tube_profile *tube; // without cells where formulas give the solution
-  double *values, *computed_profile;
-  norms *rows;
-} comparison;
-
-static int host_threads(const flow_state *state) {
-  return state->storage.backend->runtime->is_host ? state->storage.device.workers
-         : state->ranks->threads > 0              ? state->ranks->threads
-                                                  : omp_get_max_threads();
-}
-
-static void compare_block(const comparison *with, int v, block at) {
-  const flow_state *state = with->state;
-  const tube_profile *tube = with->tube;
-#pragma omp parallel for num_threads(host_threads(state)) if (cells_in(at) > 4096)
-  for (int row = 0; row < at.height; row++) {
-    const int j = state->storage.subdomain.first_row + at.j + row;
-    double *values = with->values + (size_t)row * (size_t)at.width;
-    for (int n = 0; n < at.width && !tube->cells; n += FORMULA_LANES)
-      subtract_formula(with->config, with->config->exact.value[v].code, state->time, at.i + n, j,
-                       least_int(FORMULA_LANES, at.width - n), values + n);
-    for (int n = 0; n < at.width && tube->cells; n++) {
-      const size_t k = (size_t)(tube->along_x ? at.i + n : j) * STATE_SIZE + (size_t)v;
-      if ((tube->along_x ? j : at.i + n) == 0)
-        with->computed_profile[k] = values[n];
-      values[n] -= tube->cells[k];
-    }
-    norms sum = with->rows[at.j + row];
-    for (int n = 0; n < at.width; n++)
-      add_norms(&sum, (norms){fabs(values[n]), values[n] * values[n], fabs(values[n])});
-    with->rows[at.j + row] = sum;
-  }
-}
-
-static norms compare_field(const comparison *with, int v) {
-  storage *store = &with->state->storage;
-  for (int j = 0; j < store->subdomain.rows; j++)
-    with->rows[j] = (norms){0};
-  for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
-    fetch_doubles(store, (int)primitive_fields[v], at, with->values);
-    compare_block(with, v, at);
-  }
-  norms sum = {0};
-  await_turn(with->state->ranks, &sum, sizeof sum);
-  for (int j = 0; j < store->subdomain.rows; j++)
-    add_norms(&sum, with->rows[j]);
-  pass_turn(with->state->ranks, &sum, sizeof sum);
-  const double cells = cell_count(&with->config->mesh);
+  await_turn(state->ranks, &sum, sizeof sum);
+  for (int j = 0; j < sub->rows; j++)
+    sum = merged_norms(sum, rows[j]);
+  pass_turn(state->ranks, &sum, sizeof sum);
+  const double cells = cell_count(&sub->grid);
   return (norms){sum.l1 / cells, sqrt(sum.l2 / cells), sum.linf};
+}
+
+static void compare_fields(flow_state *state, const config *c, error_report *errors, report *r) {
+  storage *store = &state->storage;
+  const tube_profile *tube = &errors->tube;
+  const evaluation e = prepare_quantities(state, r);
+  norms *rows = allocate_or_fail(r, (size_t)store->subdomain.rows, sizeof *rows);
+  const double *table =
+      tube->cells
+          ? device_array(store, tube->cells, (size_t)tube->length * STATE_SIZE * sizeof *table)
+          : NULL;
+  const bool is_ready = finish_and_agree(state, r);
+  for (int v = 0; v < STATE_SIZE && is_ready; v++) {
+    const exact_field exact = {(int)primitive_fields[v], c->exact.value[v].code,
+                               table ? table + v : NULL, tube->along_x ? STATE_SIZE : 0,
+                               tube->along_x ? 0 : STATE_SIZE};
+    if (errors->known >> v & 1)
+      errors->norms[v] = compare_field(state, &e, &exact, rows);
+  }
+  release_array(store, table);
+  free(rows);
+}
+
+// The grid's first row or column.
+static void fetch_profile(flow_state *state, error_report *errors, report *r) {
+  const subdomain *sub = &state->storage.subdomain;
+  const tube_profile *tube = &errors->tube;
+  const subdomain line = {.grid.nx = tube->along_x ? sub->grid.nx : 1,
+                          .rows = tube->along_x ? sub->first_row == 0 : sub->rows};
+  double *profile = errors->computed_profile =
+      allocate_or_fail(r, (size_t)tube->length * STATE_SIZE, sizeof *profile);
+  derive_stale_fields(state, r);
+  if (!all_agree(state->ranks, r))
+    return;
+  for (int v = 0; v < STATE_SIZE; v++)
+    for (block at = {0}; next_block(&line, STAGE_BYTES, sizeof(double), &at);)
+      fetch_doubles(&state->storage, (int)primitive_fields[v], at,
+                    profile + (size_t)v * (size_t)tube->length + sub->first_row + at.i + at.j);
+  share_sum(state->ranks, profile, (size_t)tube->length * STATE_SIZE);
 }
 
 void free_errors(error_report *errors) {
@@ -112,27 +90,11 @@ bool measure_errors(flow_state *state, const config *c, error_report *errors, re
     errors->why_unknown = "the run was restarted from one with another initial state";
     wanted = 0;
   }
-  if (wanted) {
-    derive_stale_fields(state, r);
-    const size_t profile_size = (size_t)errors->tube.length * STATE_SIZE;
-    errors->computed_profile = allocate_or_fail(r, profile_size, sizeof(double));
-    const comparison with = {
-        state,
-        c,
-        &errors->tube,
-        allocate_or_fail(r, STAGE_BYTES, 1),
-        errors->computed_profile,
-        allocate_or_fail(r, (size_t)state->storage.subdomain.rows, sizeof(norms))};
-    if (all_agree(state->ranks, r)) {
-      for (int v = 0; v < STATE_SIZE; v++)
-        if (wanted >> v & 1)
-          errors->norms[v] = compare_field(&with, v);
-      errors->known = errors->why_unknown ? 0 : wanted;
-      share_sum(state->ranks, errors->computed_profile, profile_size);
-    }
-    free(with.rows);
-    free(with.values);
-  }
+  errors->known = errors->why_unknown ? 0 : wanted;
+  if (errors->known)
+    compare_fields(state, c, errors, r);
+  if (wanted && errors->tube.length > 0)
+    fetch_profile(state, errors, r);
   errors->revision = finish_and_agree(state, r) ? state->revision : 0;
   return is_clean(r);
 }

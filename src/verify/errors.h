@@ -6,15 +6,11 @@
 #include "tube.h"
 
 typedef struct {
-  double l1, l2, linf;
-} norms;
-
-typedef struct {
   unsigned known; // bit v stands for primitive_fields[v]
   norms norms[STATE_SIZE];
   const char *why_unknown;  // for a shock tube whose solution does not apply
   tube_profile tube;        // without cells unless the flow is a shock tube along an axis
-  double *computed_profile; // laid out as the tube's cells
+  double *computed_profile; // each primitive field along the tube, in turn
   uint64_t revision;        // of the state that all this describes
 } error_report;
 

@@ -1,0 +1,51 @@
+// Any field of a cell, and its derivatives, from the conserved planes alone: the others hold a
+// step's results while a batch runs. Derivatives are central differences,
+//
+//     df/dx = (f(i + 1) - f(i - 1)) / (2 dx),
+//
+// and one-sided beside a side that is not periodic.
+#ifndef FLOWINIT_FIELD_VALUES_H
+#define FLOWINIT_FIELD_VALUES_H
+
+#include "cells.h"
+#include "grid.h"
+
+// The flow that a quantity reads.
+typedef struct {
+  const subdomain *subdomain;
+  const planes *planes;
+  gas gas;
+} flow_view;
+
+// The same bits as derive_cell gives.
+INLINE double field_value(const flow_view *flow, int which, int i, int j) {
+  const ptrdiff_t at = cell_offset(flow->subdomain, i, j);
+  if (which < STATE_SIZE)
+    return *value_at(flow->planes, which, at);
+  const real specific_volume = reciprocal(*value_at(flow->planes, DENSITY, at));
+  if (which == VELOCITY_X || which == VELOCITY_Y)
+    return *value_at(flow->planes, which == VELOCITY_X ? MOMENTUM_X : MOMENTUM_Y, at) *
+           specific_volume;
+  const real pressure =
+      to_primitive(flow->gas, load_conserved(flow->planes, at), specific_volume).pressure;
+  return which == PRESSURE ? pressure
+                           : square_root(sound_speed_squared(flow->gas, pressure, specific_volume));
+}
+
+INLINE bool has_cells_beyond(side_kind kind) { return kind == SIDE_PERIODIC || kind == SIDE_RANK; }
+
+INLINE double field_derivative(const flow_view *flow, int which, int i, int j, bool along_y) {
+  const subdomain *sub = flow->subdomain;
+  const int place = along_y ? j : i, last = (along_y ? sub->rows : sub->grid.nx) - 1;
+  const int back = place > 0 || has_cells_beyond(along_y ? sub->sides[BOTTOM] : sub->sides[LEFT]);
+  const int ahead = place < last || has_cells_beyond(along_y ? sub->sides[TOP] : sub->sides[RIGHT]);
+  if (back + ahead == 0)
+    return 0;
+  const double rise = field_value(flow, which, along_y ? i : fold_column(sub, i + ahead),
+                                  along_y ? fold_row(sub, j + ahead) : j) -
+                      field_value(flow, which, along_y ? i : fold_column(sub, i - back),
+                                  along_y ? fold_row(sub, j - back) : j);
+  return rise / ((back + ahead) * (along_y ? sub->grid.dy : sub->grid.dx));
+}
+
+#endif

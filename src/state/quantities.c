@@ -1,0 +1,68 @@
+#include "quantities.h"
+
+#include <stdlib.h>
+
+#include "physics/folds.h"
+
+evaluation prepare_quantities_in_batch(flow_state *state, const planes *p,
+                                       const step_clock *clock) {
+  if (state->formulas_read_rows && state->ranks->count > 1) {
+    start_halo(&state->halo, &state->storage, state->ranks, p,
+               state->table.variables[CONSERVED_VARIABLES], state->table.independent, 1);
+    finish_halo(&state->halo, &state->storage, state->ranks);
+  }
+  return (evaluation){state->formulas, state->time, clock};
+}
+
+evaluation prepare_quantities(flow_state *state, report *r) {
+  return prepare_quantities_in_batch(state, conserved_planes(state, r), NULL);
+}
+
+static void average(flow_state *state, const evaluation *e, span code, binning bins,
+                    double *means) {
+  storage *store = &state->storage;
+  const size_t bytes = (size_t)bins.columns * (size_t)bins.rows * sizeof *means;
+  double *there = store->backend->runtime->is_host ? means : scratch_array(store, bytes);
+  if (there)
+    store->backend->average(&store->device, &store->subdomain, &store->planes, e, code, bins,
+                            there);
+  if (there && there != means)
+    copy_bytes(store, means, there, bytes);
+}
+
+void evaluate_block(flow_state *state, const evaluation *e, span code, block at, double *values) {
+  at.j += state->storage.subdomain.first_row;
+  average(state, e, code, (binning){at, at.width, at.height}, values);
+}
+
+void average_over_bins(flow_state *state, const evaluation *e, span code, binning bins,
+                       double *means) {
+  average(state, e, code, bins, means);
+  share_sum(state->ranks, means, (size_t)bins.columns * (size_t)bins.rows);
+}
+
+// Sums are made as reduction.c makes them, so a history's totals are those of the summary.
+void fold_down_rows(const flow_state *state, const quantity_fold *folds, int fold_count,
+                    const double *row_results, int count, double *results, report *r) {
+  const subdomain *sub = &state->storage.subdomain;
+  long double *so_far = allocate_or_fail(r, (size_t)count, sizeof *so_far);
+  if (all_agree(state->ranks, r)) {
+    for (int n = 0; n < count; n++)
+      so_far[n] = empty_fold(folds[n % fold_count].kind);
+    await_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
+    for (int n = 0; n < count; n++, row_results += sub->rows) {
+      const fold_kind kind = folds[n % fold_count].kind;
+      long double value = so_far[n];
+      for (int j = 0; j < sub->rows; j++)
+        value =
+            kind == FOLD_SUM ? value + row_results[j] : folded(kind, (double)value, row_results[j]);
+      so_far[n] = value;
+    }
+    pass_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
+    for (int n = 0; n < count; n++)
+      results[n] =
+          (double)(folds[n % fold_count].kind == FOLD_SUM ? so_far[n] * sub->grid.dx * sub->grid.dy
+                                                          : so_far[n]);
+  }
+  free(so_far);
+}

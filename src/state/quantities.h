@@ -1,0 +1,25 @@
+// Evaluating quantities on the device. Only their values cross to the host.
+#ifndef FLOWINIT_QUANTITIES_H
+#define FLOWINIT_QUANTITIES_H
+
+#include "state.h"
+
+// Collective. Must come before quantities of the state as it stands are evaluated.
+evaluation prepare_quantities(flow_state *, report *);
+
+// Collective. The same for the planes after a step of a batch, which leads to `clock`.
+evaluation prepare_quantities_in_batch(flow_state *, const planes *, const step_clock *clock);
+
+// In each cell of a block of the subdomain, packed. This involves no other rank.
+void evaluate_block(flow_state *, const evaluation *, span code, block, double *values);
+
+// Collective. The mean over each bin, on every rank.
+void average_over_bins(flow_state *, const evaluation *, span code, binning, double *means);
+
+// Collective. Folds a result for each of the subdomain's rows, for each of `count` lists of them,
+// with those of the other ranks. List n is folded as folds[n % fold_count] says. Sums become
+// integrals.
+void fold_down_rows(const flow_state *, const quantity_fold *folds, int fold_count,
+                    const double *row_results, int count, double *results, report *);
+
+#endif
