@@ -51,16 +51,13 @@ static bool is_same_value(const comparison *c, const key *k, const void *before,
   case KEY_WORD: return *(const int *)before == *(const int *)now;
   case KEY_TEXT: return is_same_path(*(const char *const *)before, *(const char *const *)now);
   case KEY_FORMULA: return is_same_formula(c, before, now);
-  case KEY_WORDS: return *(const unsigned *)before == *(const unsigned *)now;
   case KEY_RANGE: return a[0] == b[0] && a[1] == b[1];
   case KEY_TILE: return memcmp(before, now, sizeof(tile)) == 0;
   case KEY_REGIONS:
   case KEY_SIDE:
     return old_list->kind == list->kind && old_list->compiled.count == list->compiled.count;
-  case KEY_GROUP:
-  case KEY_CONSTANTS: break;
+  default: return true; // a group, or a kind that no key of the start has
   }
-  return true;
 }
 
 static void compare_key(comparison *, const key *, const char *path, const void *before,

@@ -61,6 +61,12 @@ bool is_built_in_name(const char *name) {
   return find_function(name) != NULL;
 }
 
+formula_code single_load(memory_pool *pool, operand_kind operand, double constant) {
+  instruction *load = pool_allocate(pool, sizeof *load);
+  *load = (instruction){OP_LOAD, operand, constant};
+  return (formula_code){load, 1};
+}
+
 static void reject(parser *p, const char *where, const char *cause) {
   if (!p->failed)
     p->error = (formula_error){cause, where};
@@ -180,7 +186,7 @@ static void reject_unknown(parser *p, const char *name, const char *where) {
     for (int n = 0; n < LENGTH_OF(functions); n++)
       consider(&nearest, functions[n].text);
   } else {
-    p->compiler->suggest(p->compiler->owner, &nearest);
+    p->compiler->suggest(p->compiler->owner, p->scope, &nearest);
     for (int n = 0; n < LENGTH_OF(variables); n++)
       consider(&nearest, variables[n]);
   }
@@ -190,7 +196,7 @@ static void reject_unknown(parser *p, const char *name, const char *where) {
 
 static void put_in_definition(parser *p, const char *name, const char *where) {
   formula_code value;
-  switch (p->compiler->look_up(p->compiler->owner, name, &value)) {
+  switch (p->compiler->look_up(p->compiler->owner, name, p->scope, &value)) {
   case NAME_FOUND:
     for (int n = 0; n < value.length; n++)
       emit(p, value.code[n]);
@@ -198,6 +204,12 @@ static void put_in_definition(parser *p, const char *name, const char *where) {
   case NAME_UNKNOWN: reject_unknown(p, name, where); break;
   case NAME_CIRCULAR:
     reject(p, where, "this depends on the very value that it helps to define");
+    break;
+  case NAME_OUT_OF_SCOPE:
+    reject(p, where,
+           pool_format(p->compiler->pool,
+                       "%.60s is a quantity, which only derived and output.history can read",
+                       name));
     break;
   case NAME_FAULTY: reject(p, where, NULL); break;
   }
@@ -223,8 +235,10 @@ static void parse_name(parser *p) {
     put_in_definition(p, name, where);
   for (int n = start; n < p->length; n++) {
     const operand_kind operand = p->code[n].operand;
-    if (operand == OPERAND_T && p->scope != OF_PLACE_AND_TIME)
-      reject(p, where, "the time t can be used only in boundary and exact");
+    if (operand == OPERAND_T && p->scope < OF_PLACE_AND_TIME)
+      reject(
+          p, where,
+          "the time t can be used only in boundary and exact, and in derived and output.history");
     if (operand != OPERAND_CONSTANT && p->scope == FIXED_NUMBER)
       reject(p, where, "this key is one number, so it cannot depend on x, y or random()");
   }

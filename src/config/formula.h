@@ -5,7 +5,7 @@
 #include "suggestions.h"
 #include "types.h"
 
-typedef enum { FIXED_NUMBER, OF_PLACE, OF_PLACE_AND_TIME } formula_scope;
+typedef enum { FIXED_NUMBER, OF_PLACE, OF_PLACE_AND_TIME, OF_FLOW } formula_scope;
 
 typedef struct {
   const instruction *code;
@@ -13,13 +13,19 @@ typedef struct {
 } formula_code;
 
 // A name is faulty if its own definition has a mistake, which its owner reports.
-typedef enum { NAME_FOUND, NAME_UNKNOWN, NAME_CIRCULAR, NAME_FAULTY } name_status;
+typedef enum {
+  NAME_FOUND,
+  NAME_UNKNOWN,
+  NAME_CIRCULAR,
+  NAME_FAULTY,
+  NAME_OUT_OF_SCOPE
+} name_status;
 
 // The caller owns every name but the functions, x, y, t and pi. `look_up` may compile formulas.
 typedef struct {
   memory_pool *pool;
-  name_status (*look_up)(void *owner, const char *name, formula_code *value);
-  void (*suggest)(void *owner, suggestion *);
+  name_status (*look_up)(void *owner, const char *name, formula_scope, formula_code *value);
+  void (*suggest)(void *owner, formula_scope, suggestion *);
   void *owner;
   bool has_constant_t; // then T means that constant, and only t the time
   int nesting;         // of all the formulas now being compiled
@@ -33,6 +39,8 @@ typedef struct {
 // `path` is the formula's key, which seeds its calls of random().
 bool compile_formula(formula_compiler *, const char *path, const char *text, formula_scope,
                      formula_code *, formula_error *);
+
+formula_code single_load(memory_pool *, operand_kind, double constant);
 
 bool is_built_in_name(const char *name);
 

@@ -9,8 +9,9 @@ enum {
   MAX_LIST_SIZE = 10000,
   MAX_FORMULA_LENGTH = 10000, // in characters, and in operations once constants are put in
   MAX_FORMULA_NESTING = 100,
-  MAX_CONDITIONS = 100,      // in one chain of ?:
-  MAX_CODE_LENGTH = 1 << 22, // of all formulas together
+  MAX_CONDITIONS = 100,       // in one chain of ?:
+  MAX_CODE_LENGTH = 1 << 22,  // of all formulas together
+  MAX_LINE_VALUES = 10000000, // in one frame of a line
   MAX_COMPLAINTS = 20
 };
 

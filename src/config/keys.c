@@ -2,6 +2,9 @@
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
+
+#include "input_limits.h"
 
 // clang-format off
 #define AT(member) offsetof(config, member)
@@ -38,10 +41,61 @@ static const key segment_keys[] = {
    .members = segment_keys}
 #define TILE(name, member, help) {name, KEY_TILE, AT(compute.member), help, .otherwise = "tuned"}
 
+#define NAMED(name, member, help, keys)                                                            \
+  {name, KEY_NAMED, AT(output.member), help, .otherwise = "none",                                  \
+   .item_size = sizeof *((config *)0)->output.member.items,                                        \
+   MEMBERS({ANY_NAME, KEY_GROUP, .members = (keys)})}
+#define FRAMES(type)                                                                               \
+  {"frames", KEY_INTEGER, offsetof(type, frames), "Evenly spaced from 0 to solver.end_time.",      \
+   .otherwise = "200", BETWEEN(2, MAX_SNAPSHOTS)}
+
+#define PICTURE(member) offsetof(picture_settings, member)
+#define PICTURE_KEYS(shown)                                                                        \
+  {"show", KEY_QUANTITY, PICTURE(show), "What is drawn.", shown},                                  \
+  {"range", KEY_RANGE, PICTURE(range), "The values at the ends of the colour bar.",                \
+   .otherwise = "that of the values", ANY},                                                        \
+  {"scale", KEY_WORD, PICTURE(scale), "Of the colour bar.", "linear", WORDS("linear", "log")},     \
+  {"colormap", KEY_WORD, PICTURE(colormap), "The colours.", .otherwise = "the quantity's own",     \
+   WORDS("sequential", "diverging", "schlieren", "gray", "heat")},                                 \
+  {"width", KEY_INTEGER, PICTURE(width), "Of the whole picture, in pixels.",                       \
+   .otherwise = "to suit the grid", BETWEEN(200, 8192)},                                           \
+  {"window", KEY_WINDOW, PICTURE(window), "The part of the domain that is drawn.",                 \
+   .otherwise = "all of it", ANY},                                                                 \
+  {"mirror", KEY_WORD, PICTURE(mirror), "Adds the reflection in this side.", .otherwise = "none",  \
+   .words = side_names}
+
+static const key image_keys[] = {PICTURE_KEYS(NULL), {0}};
+static const key movie_keys[] = {PICTURE_KEYS("density"), FRAMES(picture_settings), {0}};
+
+static const key probe_keys[] = {
+  {"at", KEY_POINT, offsetof(probe_settings, at), "A point in the domain, or on its edge.", ANY},
+  {"show", KEY_QUANTITIES, offsetof(probe_settings, show), .help = "A column for each."},
+  {0}};
+
+static const key line_keys[] = {
+  {"from", KEY_POINT, offsetof(line_settings, from), "The first point, in the domain or on its edge.", ANY},
+  {"to", KEY_POINT, offsetof(line_settings, to), "The last point.", ANY},
+  {"show", KEY_QUANTITIES, offsetof(line_settings, show), .help = "A table and a diagram for each."},
+  FRAMES(line_settings),
+  {"points", KEY_INTEGER, offsetof(line_settings, given_points), "Evenly spaced from end to end.",
+   .otherwise = "one a cell", BETWEEN(2, MAX_LINE_VALUES)},
+  {0}};
+
+#define COLUMN(name, fold, help)                                                                   \
+  {name, KEY_FORMULA, offsetof(history_settings, value[fold]), help,                               \
+   .otherwise = "none; give one of the three", .timed = true, .reads_flow = true}
+static const key history_keys[] = {
+  COLUMN("integral", FOLD_SUM, "The formula's integral over the domain."),
+  COLUMN("min", FOLD_MIN, "Its least value in any cell."),
+  COLUMN("max", FOLD_MAX, "Its greatest value in any cell."),
+  {0}};
+
 const key config_keys[] = {
   {"name", KEY_TEXT, AT(name), "Starts the name of every output file.",
    .otherwise = "the first config's base name"},
-  {"constants", KEY_CONSTANTS, 0, "Names for use in formulas.", .otherwise = "none"},
+  {"constants", KEY_DEFINITIONS, AT(constants), "Names for use in formulas.", .otherwise = "none"},
+  {"derived", KEY_DEFINITIONS, AT(derived),
+   "More quantities: formulas of x, y, t and other quantities, in any order.", .otherwise = "none"},
   {"grid", KEY_GROUP, MEMBERS(
     {"nx", KEY_INTEGER, AT(grid.nx), "Cells along x.", BETWEEN(1, 1e8)},
     {"ny", KEY_INTEGER, AT(grid.ny), "Cells along y.", BETWEEN(1, 1e8)},
@@ -106,13 +160,24 @@ const key config_keys[] = {
      DEFAULT_DIRECTORY},
     {"interval", KEY_REAL, AT(output.interval), "Snapshots fall on multiples of this time.",
      .otherwise = "first and last only", ABOVE(0, INFINITY)},
-    {"fields", KEY_WORDS, AT(output.field_mask), "What a snapshot holds. A restart needs the first four.",
-     .otherwise = "all", WORDS("density", "momentum_x", "momentum_y", "total_energy", "velocity_x",
-                               "velocity_y", "pressure", "sound_speed")},
+    {"snapshots", KEY_SWITCH, AT(output.snapshots), "If false, only a signal or a failure writes one.",
+     "true", WORDS("false", "true")},
+    {"precision", KEY_WORD, AT(output.given_precision), "Of snapshots; single halves their size.",
+     .otherwise = "the run's", .words = precision_names},
+    {"fields", KEY_QUANTITIES, AT(output.fields),
+     "What a snapshot holds. A restart needs density, momentum_x, momentum_y and total_energy.",
+     .otherwise = "those four, velocity_x, velocity_y, pressure and sound_speed"},
     {"compression", KEY_INTEGER, AT(output.compression), "The deflate level; 0 is much faster.", "0",
      BETWEEN(0, 9)},
-    {"images", KEY_WORDS, AT(output.image_mask), "A PNG of each, with every snapshot.",
-     .otherwise = "none", .words = image_names})},
+    {"images", KEY_IMAGES, AT(output.images), "A PNG of each, with every snapshot.",
+     .otherwise = "none", .item_size = sizeof(picture_settings), .members = image_keys},
+    NAMED("movies", movies, "Each is a series of PNG frames, and an MP4 where ffmpeg is found.", movie_keys),
+    NAMED("probes", probes, "Values at points, at the start and after every step.", probe_keys),
+    NAMED("lines", lines, "Values along lines, as tables and x-t diagrams.", line_keys),
+    NAMED("history", history, "A table of totals, with a column more for each name; {} gives the totals alone.",
+          history_keys),
+    {"history_every", KEY_INTEGER, AT(output.history_every), "Steps between the history's rows.", "10",
+     BETWEEN(1, 1e9)})},
   {"compute", KEY_GROUP, MEMBERS(
     {"backend", KEY_WORD, AT(compute.backend), "auto takes a GPU if one works.", "auto",
      WORDS("auto", "cuda", "cpu")},
@@ -138,40 +203,76 @@ const int section_count = LENGTH_OF(config_keys) - 1;
 
 const key *find_key(const key *members, const char *name) {
   for (const key *k = members; k && k->name; k++)
-    if (strcmp(k->name, name) == 0)
+    if (strcmp(k->name, name) == 0 || strcmp(k->name, ANY_NAME) == 0)
       return k;
   return NULL;
 }
 
-bool is_list_of_groups(const key *k) { return k && k->members && k->kind != KEY_GROUP; }
+bool is_list_of_groups(const key *k) { return k && k->kind >= KEY_IMAGES; }
+
+bool is_key_of_state(const char *name) { return find_key(segment_keys, name) != NULL; }
+
+static bool has_switch(const key *members, const char *name) {
+  for (const key *k = members; k && k->name; k++)
+    if ((k->kind == KEY_SWITCH && strcasecmp(k->name, name) == 0) || has_switch(k->members, name))
+      return true;
+  return false;
+}
+
+bool is_name_of_switch(const char *name) { return has_switch(config_keys, name); }
+
+int count_of_reals(const key *k) { return k->kind == KEY_WINDOW ? 4 : 2; }
+
+item_list list_at(const void *value) {
+  item_list list;
+  memcpy(&list, value, sizeof list);
+  return list;
+}
+
+item_label label_at(const void *item) {
+  item_label label;
+  memcpy(&label, item, sizeof label);
+  return label;
+}
 
 bool has_value(const config *c, const key *k, const void *value) {
   switch (k->kind) {
   case KEY_INTEGER: return *(const int64_t *)value != UNSET;
+  case KEY_RANGE:
+  case KEY_WINDOW:
   case KEY_REAL: return !isnan(*(const double *)value);
   case KEY_WORD: return *(const int *)value != UNSET;
   case KEY_TEXT: return *(const char *const *)value != NULL;
   case KEY_FORMULA: return ((const formula *)value)->text != NULL;
   case KEY_TILE: return ((const tile *)value)->width > 0;
+  case KEY_NAMED: return value != &c->output.history || c->output.has_history;
   default: return strcmp(k->name, "shock_tube") != 0 || c->initial.base == BASE_SHOCK_TUBE;
   }
 }
 
 void print_allowed(const key *k, FILE *out) {
-  static const char *const kinds[] = {[KEY_INTEGER] = "a whole number",
-                                      [KEY_REAL] = "a number",
-                                      [KEY_WORD] = "one of ",
-                                      [KEY_TEXT] = "text",
-                                      [KEY_FORMULA] = "a number or a formula of x, y",
-                                      [KEY_WORDS] = "a list of any of ",
-                                      [KEY_RANGE] = "[lower, upper], with upper above lower",
-                                      [KEY_TILE] = "[width, height] in whole cells",
-                                      [KEY_GROUP] = "a group in { }",
-                                      [KEY_CONSTANTS] = "a group of numbers and formulas",
-                                      [KEY_REGIONS] = "a list of groups, ( { }, { } )",
-                                      [KEY_SIDE] = "a state group, a list of segments, or one of "};
-  fprintf(out, "%s%s", kinds[k->kind], k->timed ? ", t" : "");
-  if (k->words)
+  static const char *const kinds[] = {
+      [KEY_INTEGER] = "a whole number",
+      [KEY_REAL] = "a number",
+      [KEY_WORD] = "one of ",
+      [KEY_TEXT] = "text",
+      [KEY_FORMULA] = "a number or a formula of x, y",
+      [KEY_SWITCH] = "true or false",
+      [KEY_QUANTITY] = "a quantity's name",
+      [KEY_QUANTITIES] = "a list of quantities' names",
+      [KEY_POINT] = "[x, y]",
+      [KEY_WINDOW] = "[x0, x1, y0, y1], with x1 above x0 and y1 above y0",
+      [KEY_NAMED] = "a group of named groups, { a = { }; b = { }; }",
+      [KEY_IMAGES] = "a list of quantities' names and of groups",
+      [KEY_RANGE] = "[lower, upper], with upper above lower",
+      [KEY_TILE] = "[width, height] in whole cells",
+      [KEY_GROUP] = "a group in { }",
+      [KEY_DEFINITIONS] = "a group of numbers and formulas",
+      [KEY_REGIONS] = "a list of groups, ( { }, { } )",
+      [KEY_SIDE] = "a state group, a list of segments, or one of "};
+  fprintf(out, "%s%s%s", kinds[k->kind], k->timed ? ", t" : "",
+          k->reads_flow ? " and quantities" : "");
+  if (k->words && k->kind != KEY_SWITCH)
     print_words(k->words, ~0U, ", ", out);
   if (k->kind > KEY_REAL || isinf(k->least))
     return;

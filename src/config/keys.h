@@ -6,18 +6,24 @@
 #include "settings.h"
 
 typedef enum {
-  KEY_INTEGER,   // int64_t
-  KEY_REAL,      // double
-  KEY_WORD,      // int: a position in `words`
-  KEY_TEXT,      // const char *
-  KEY_FORMULA,   // formula
-  KEY_WORDS,     // unsigned: a bit for each position in `words`
-  KEY_RANGE,     // double[2]
-  KEY_TILE,      // tile
-  KEY_GROUP,     // `members`
-  KEY_CONSTANTS, // any names
-  KEY_REGIONS,   // region_list of `members`
-  KEY_SIDE       // region_list: one of `words`, or one or more groups of `members`
+  KEY_INTEGER,     // int64_t
+  KEY_REAL,        // double
+  KEY_WORD,        // int: a position in `words`
+  KEY_SWITCH,      // bool
+  KEY_TEXT,        // const char *
+  KEY_QUANTITY,    // quantity
+  KEY_FORMULA,     // formula
+  KEY_QUANTITIES,  // quantity_list
+  KEY_RANGE,       // double[2]
+  KEY_POINT,       // double[2]
+  KEY_WINDOW,      // double[4]
+  KEY_TILE,        // tile
+  KEY_GROUP,       // `members`
+  KEY_DEFINITIONS, // definition_list, with any names
+  KEY_NAMED,       // item_list, with any names; its one member, ANY_NAME, describes each item
+  KEY_IMAGES,      // item_list of `members`, where a bare name stands for the first of them
+  KEY_REGIONS,     // region_list of `members`
+  KEY_SIDE         // region_list: one of `words`, or one or more groups of `members`
 } key_kind;
 
 typedef struct key {
@@ -30,15 +36,32 @@ typedef struct key {
   double least, most;
   bool above_least; // `least` itself is not allowed
   bool timed;       // a formula that may use t
+  bool reads_flow;  // a formula that may use quantities
+  size_t item_size; // in an item_list
   const char *const *words;
   const struct key *members; // ends with a NULL name
 } key;
+
+#define ANY_NAME "NAME" // keys are read in lower case, so this is none of them
+
+// Any of the config's LIST_OF, whose items all start with an item_label.
+typedef LIST_OF(char) item_list;
+typedef struct {
+  const char *name, *key;
+} item_label;
+
+item_list list_at(const void *value);
+item_label label_at(const void *item);
 
 extern const key config_keys[];
 extern const int section_count; // the keys at the top of that table
 
 const key *find_key(const key *members, const char *name);
 bool is_list_of_groups(const key *); // which may be NULL
+
+bool is_key_of_state(const char *name);
+bool is_name_of_switch(const char *name); // in any group and any letter case
+int count_of_reals(const key *);          // in a range, a point or a window
 
 // Whether the resolved config shows this key, whose value lies at `value`.
 bool has_value(const config *, const key *, const void *value);

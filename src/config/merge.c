@@ -37,7 +37,16 @@ static void copy_value(diagnostics *d, config_setting_t *into, const addition *a
 static void add_or_replace(diagnostics *d, config_setting_t *parent, const addition *a) {
   if (a->name)
     config_setting_remove(parent, a->name);
-  config_setting_t *added = config_setting_add(parent, a->name, config_setting_type(a->setting));
+  const char *name = a->name;
+  // An image's bare name becomes a group, which a later override can add to.
+  if (a->key && a->key->kind == KEY_IMAGES &&
+      config_setting_type(a->setting) == CONFIG_TYPE_STRING) {
+    parent = config_setting_add(parent, name, CONFIG_TYPE_GROUP);
+    if (parent)
+      config_setting_set_hook(parent, a->origin);
+    name = a->key->members[0].name;
+  }
+  config_setting_t *added = config_setting_add(parent, name, config_setting_type(a->setting));
   if (added)
     copy_value(d, added, a);
   else
@@ -91,6 +100,11 @@ static void merge_without_index(diagnostics *d, config_setting_t *earlier, const
     add_or_replace(d, config_setting_parent(earlier), a);
 }
 
+// As movies = {} does, which discards the earlier movies.
+static bool names_none(const addition *a) {
+  return a->key && a->key->kind == KEY_NAMED && config_setting_length(a->setting) == 0;
+}
+
 static void merge_setting(diagnostics *d, config_setting_t *parent, const addition *a) {
   config_setting_t *earlier = a->name ? config_setting_get_member(parent, a->name) : NULL;
   if (earlier && origin_of(earlier)->source == a->text->source) {
@@ -104,7 +118,7 @@ static void merge_setting(diagnostics *d, config_setting_t *parent, const additi
     a->origin->displaced = origin_of(earlier)->displaced;
   if (a->step && a->step->index != UNSET)
     merge_element(d, earlier, a->step->index, a);
-  else if (earlier && is_group && config_setting_is_group(earlier))
+  else if (earlier && is_group && config_setting_is_group(earlier) && !names_none(a))
     copy_value(d, earlier, a);
   else if (earlier && is_on_the_way(a) && is_list_of_groups(a->key))
     merge_without_index(d, earlier, a);

@@ -18,7 +18,8 @@ static char *lower_case_name(memory_pool *pool, const char *text) {
 
 // `k` is NULL for a constant, or for an unknown key.
 static const char *spelled_for(memory_pool *pool, const key *k, const char *value) {
-  const bool is_list = k && k->kind >= KEY_WORDS && k->kind <= KEY_TILE;
+  const bool is_list = k && ((k->kind >= KEY_QUANTITIES && k->kind <= KEY_TILE) ||
+                             (k->kind == KEY_IMAGES && *value != '{'));
   const bool is_scalar = !k || k->kind <= KEY_FORMULA;
   if (is_list && *value != '[' && *value != '(')
     return pool_format(pool, "[%s]", value);

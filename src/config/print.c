@@ -17,6 +17,41 @@ static void print_regions(const config *c, const key *k, const region_list *list
   fprintf(out, "%*s)", indent, "");
 }
 
+static void print_items(const config *c, const key *k, item_list list, int indent, FILE *out) {
+  const bool is_named = k->kind == KEY_NAMED;
+  fputs(is_named ? "{" : "(", out);
+  for (int n = 0; n < list.count; n++) {
+    const char *item = list.items + (size_t)n * k->item_size;
+    fprintf(out, "%s\n%*s", n > 0 && !is_named ? "," : "", indent + 2, "");
+    if (!is_named && is_bare_image((const void *)item)) {
+      fprintf(out, "\"%s\"", label_at(item).name);
+      continue;
+    }
+    if (is_named)
+      fprintf(out, "%s = ", label_at(item).name);
+    fprintf(out, "{\n");
+    print_group(c, is_named ? k->members->members : k->members, item, indent + 4, out);
+    fprintf(out, "%*s}%s", indent + 2, "", is_named ? ";" : "");
+  }
+  if (list.count > 0)
+    fprintf(out, "\n%*s", indent, "");
+  fputs(is_named ? "}" : ")", out);
+}
+
+static void print_quantities(const quantity_list *list, FILE *out) {
+  fputc('[', out);
+  for (int n = 0; n < list->count; n++)
+    fprintf(out, "%s\"%s\"", n > 0 ? ", " : "", list->items[n].name);
+  fputc(']', out);
+}
+
+static void print_definitions(const definition_list *list, FILE *out) {
+  fprintf(out, "{\n");
+  for (int n = 0; n < list->count; n++)
+    fprintf(out, "  %s = %s;\n", list->items[n].name, list->items[n].value.text);
+  fputc('}', out);
+}
+
 static void print_value(const config *c, const key *k, const void *value, int indent, FILE *out) {
   const double *reals = value;
   const region_list *list = value;
@@ -31,23 +66,25 @@ static void print_value(const config *c, const key *k, const void *value, int in
     fputs(quoted, out);
     break;
   case KEY_FORMULA: fputs(((const formula *)value)->text, out); break;
-  case KEY_WORDS:
-    fputc('[', out);
-    print_words(k->words, *(const unsigned *)value, ", ", out);
-    fputc(']', out);
-    break;
+  case KEY_SWITCH: fputs(k->words[*(const bool *)value], out); break;
+  case KEY_QUANTITY: fprintf(out, "\"%s\"", ((const quantity *)value)->name); break;
+  case KEY_QUANTITIES: print_quantities(value, out); break;
   case KEY_RANGE:
-    fprintf(out, "[%s, %s]", real_text(reals[0]).text, real_text(reals[1]).text);
+  case KEY_POINT:
+  case KEY_WINDOW:
+    for (int n = 0; n < count_of_reals(k); n++)
+      fprintf(out, "%s%s", n > 0 ? ", " : "[", real_text(reals[n]).text);
+    fputc(']', out);
     break;
   case KEY_TILE:
     fprintf(out, "[%d, %d]", ((const tile *)value)->width, ((const tile *)value)->height);
     break;
+  case KEY_DEFINITIONS: print_definitions(value, out); break;
+  case KEY_NAMED:
+  case KEY_IMAGES: print_items(c, k, list_at(value), indent, out); break;
   case KEY_GROUP:
-  case KEY_CONSTANTS:
     fprintf(out, "{\n");
     print_group(c, k->members, value, indent + 2, out);
-    for (int n = 0; k->kind == KEY_CONSTANTS && n < c->constant_count; n++)
-      fprintf(out, "  %s = %s;\n", c->constants[n].name, c->constants[n].value.text);
     fprintf(out, "%*s}", indent, "");
     break;
   default:
@@ -82,7 +119,7 @@ static void print_keys(const key *members, const char *prefix, FILE *out) {
       fprintf(out, preset ? ".\n    Default: %s.\n" : ".\n    Required.%s\n", preset ? preset : "");
     }
     char path[128];
-    snprintf(path, sizeof path, "%s%s%s.", prefix, k->name, k->kind == KEY_GROUP ? "" : "[n]");
+    snprintf(path, sizeof path, "%s%s%s.", prefix, k->name, is_list_of_groups(k) ? "[n]" : "");
     if (k->members && (k == members || k->members != k[-1].members))
       print_keys(k->members, path, out);
   }

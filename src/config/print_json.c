@@ -32,18 +32,17 @@ static json_t *json_of_formula(const formula *f) {
   return f->expression ? json_of_text(f->expression) : json_real(strtod(f->text, NULL));
 }
 
-static json_t *json_of_words(const char *const *words, unsigned mask) {
+static json_t *json_of_quantities(const quantity_list *list) {
   json_t *array = json_array();
-  for (int n = 0; words[n]; n++)
-    if (mask >> n & 1)
-      array = with_element(array, json_string(words[n]));
+  for (int n = 0; n < list->count; n++)
+    array = with_element(array, json_string(list->items[n].name));
   return array;
 }
 
-static json_t *json_of_constants(const config *c) {
+static json_t *json_of_definitions(const definition_list *list) {
   json_t *object = json_object();
-  for (int n = 0; n < c->constant_count; n++)
-    object = with_member(object, c->constants[n].name, json_of_formula(&c->constants[n].value));
+  for (int n = 0; n < list->count; n++)
+    object = with_member(object, list->items[n].name, json_of_formula(&list->items[n].value));
   return object;
 }
 
@@ -53,6 +52,26 @@ static json_t *json_of_group(const config *c, const key *members, const char *ba
     if (has_value(c, k, base + k->offset))
       object = with_member(object, k->name, json_of_value(c, k, base + k->offset));
   return object;
+}
+
+static json_t *json_of_named(const config *c, const key *k, item_list list) {
+  json_t *object = json_object();
+  for (int n = 0; n < list.count; n++) {
+    const char *item = list.items + (size_t)n * k->item_size;
+    object = with_member(object, label_at(item).name, json_of_group(c, k->members->members, item));
+  }
+  return object;
+}
+
+static json_t *json_of_images(const config *c, const key *k) {
+  json_t *array = json_array();
+  for (int n = 0; n < c->output.images.count; n++) {
+    const picture_settings *image = &c->output.images.items[n];
+    array = with_element(array, is_bare_image(image)
+                                    ? json_string(image->name)
+                                    : json_of_group(c, k->members, (const char *)image));
+  }
+  return array;
 }
 
 static json_t *json_of_regions(const config *c, const key *k, const region_list *list) {
@@ -72,11 +91,17 @@ static json_t *json_of_value(const config *c, const key *k, const void *value) {
   case KEY_WORD: return json_string(k->words[*(const int *)value]);
   case KEY_TEXT: return json_of_text(*(const char *const *)value);
   case KEY_FORMULA: return json_of_formula(value);
-  case KEY_WORDS: return json_of_words(k->words, *(const unsigned *)value);
+  case KEY_SWITCH: return json_boolean(*(const bool *)value);
+  case KEY_QUANTITY: return json_string(((const quantity *)value)->name);
+  case KEY_QUANTITIES: return json_of_quantities(value);
+  case KEY_WINDOW: return json_pack("[ffff]", reals[0], reals[1], reals[2], reals[3]);
+  case KEY_POINT:
   case KEY_RANGE: return json_pack("[ff]", reals[0], reals[1]);
   case KEY_TILE: return json_pack("[ii]", size->width, size->height);
   case KEY_GROUP: return json_of_group(c, k->members, value);
-  case KEY_CONSTANTS: return json_of_constants(c);
+  case KEY_DEFINITIONS: return json_of_definitions(value);
+  case KEY_NAMED: return json_of_named(c, k, list_at(value));
+  case KEY_IMAGES: return json_of_images(c, k);
   case KEY_REGIONS: return json_of_regions(c, k, list);
   case KEY_SIDE:
     return list->kind == SIDE_SEGMENTS ? json_of_regions(c, k, list)

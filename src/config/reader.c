@@ -1,36 +1,60 @@
 #include "reader.h"
 
+#include <string.h>
+
+const char *const setting_names[] = {"gamma", "dx", "dy", NULL};
+
 reading_state *state_of_section(reader *r, const char *name) {
   if (!r->sections)
     r->sections = pool_allocate(r->pool, (size_t)section_count * sizeof *r->sections);
   return &r->sections[find_key(config_keys, name) - config_keys];
 }
 
-static bool complain_of_formula(reader *r, const origin *at, const char *path, const char *text,
-                                formula_error error) {
-  if (error.cause) {
-    complain(r->diagnostics, at, "%s: %s", path, error.cause);
-    point_into(r->diagnostics, text, error.where);
-  }
-  return false;
+const origin *origin_at(reader *r, const char *path) {
+  const char *index = strchr(path, '[');
+  if (!index)
+    return origin_of(config_lookup(r->merged, path));
+  const char *list = pool_format(r->pool, "%.*s", (int)(index - path), path);
+  const config_setting_t *item =
+      config_lookup(r->merged, pool_format(r->pool, "%s.%s", list, index));
+  return origin_of(item ? item : config_lookup(r->merged, list)); // a lone item is a list of one
 }
 
-bool add_formula(reader *r, const origin *at, const char *path, const char *text,
-                 formula_scope scope, span *added) {
+const origin *origin_of_member(reader *r, const char *group, const char *name) {
+  return origin_at(r, pool_format(r->pool, "%s.%s", group, name));
+}
+
+const char *fault_of_formula_name(const char *name) {
+  bool is_taken = is_built_in_name(name);
+  for (int n = 0; setting_names[n]; n++)
+    is_taken |= strcmp(setting_names[n], name) == 0;
+  return strchr(name, '-') ? "a formula would read its - as a minus"
+         : is_taken        ? "formulas use this one, and ignore letter case"
+                           : NULL;
+}
+
+bool add_code(reader *r, const origin *at, const char *path, formula_code compiled, span *added) {
   config *c = r->config;
-  formula_code compiled;
-  formula_error error;
-  if (!compile_formula(&r->compiler, path, text, scope, &compiled, &error))
-    return complain_of_formula(r, at, path, text, error);
-  if (c->code_length + compiled.length > MAX_CODE_LENGTH) {
-    error =
-        (formula_error){"the formulas together are past the limit of 4 million operations", text};
-    return complain_of_formula(r, at, path, text, error);
-  }
+  if (c->code_length + compiled.length > MAX_CODE_LENGTH)
+    return complain(r->diagnostics, at,
+                    "%s: the formulas together are past the limit of 4 million operations", path);
   *added = (span){c->code_length, compiled.length};
   for (int n = 0; n < compiled.length; n++) {
     r->code = pool_grow(r->pool, r->code, (size_t)c->code_length, sizeof *r->code);
     r->code[c->code_length++] = compiled.code[n];
   }
   return true;
+}
+
+bool add_formula(reader *r, const origin *at, const char *path, const char *text,
+                 formula_scope scope, span *added) {
+  formula_code compiled;
+  formula_error error;
+  if (compile_formula(&r->compiler, path, text, scope, &compiled, &error))
+    return add_code(r, at, path, compiled, added);
+  if (error.cause) {
+    complain(r->diagnostics, at, "%s: %s", path, error.cause);
+    point_into(r->diagnostics, text, error.where);
+  }
+  return false;
 }

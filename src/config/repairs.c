@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "literals.h"
+#include "keys.h"
 #include "source_file.h"
 
 #define PUNCTUATION "=:;,{}[]()"
@@ -166,8 +166,18 @@ bool is_number(memory_pool *pool, const char *word) {
   return parse_number(pool, word, &(double){0});
 }
 
+static bool is_boolean(const char *word) {
+  return !strcasecmp(word, "true") || !strcasecmp(word, "false");
+}
+
+static bool follows_switch(const cursor *c) {
+  const repaired_text *out = c->out;
+  return out->count >= 2 && is_name_of_switch(out->tokens[out->count - 2].text);
+}
+
 // libconfig wraps large integers and reads "." as 0, so every number becomes a plain real. A value
-// that is complained of becomes `false`, so that the mistakes after it are found too.
+// that is complained of becomes `false`, so that the mistakes after it are found too; a switch's
+// own true or false becomes a word.
 static bool repair_value(cursor *c) {
   diagnostics *d = c->out->diagnostics;
   const bool in_list = is_in_list(&c->out->brackets);
@@ -183,17 +193,13 @@ static bool repair_value(cursor *c) {
   }
   const bool curly = *word == '\'' || *word == '`' || strstr(word, "\u201c") ||
                      strstr(word, "\u201d") || strstr(word, "\u201e") || strstr(word, "\u2018");
-  if (!curly && c->out->is_override)
+  if (!curly && (c->out->is_override || follows_switch(c)))
     return replace(c, end, quoted(c->pool, word));
   complain(d, c->line,
            curly ? "%.80s needs plain double quotes (\"), not single or typographic ones"
                  : "%.80s is not a number; a word or a formula needs double quotes",
            word);
   return replace(c, end + strcspn(end, in_list ? ",)]\r\n" : ";}\r\n"), "false");
-}
-
-static bool is_boolean(const char *word) {
-  return !strcasecmp(word, "true") || !strcasecmp(word, "false");
 }
 
 // libconfig refuses a constant called true or false, but takes it behind a *.

@@ -8,13 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "output_names.h"
 #include "source_file.h"
+#include "watching.h"
 
 enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
-
-static const origin *origin_at(reader *r, const char *path) {
-  return origin_of(config_lookup(r->merged, path));
-}
 
 static bool was_read_well(reader *r, const char *section) {
   return *state_of_section(r, section) == READ_WELL;
@@ -188,11 +186,6 @@ static void check_boundary(reader *r) {
 
 static void resolve_output(reader *r) {
   config *c = r->config;
-  const origin *fields = origin_at(r, "output.fields");
-  if (!fields)
-    c->output.field_mask = (1U << FLOW_FIELDS) - 1;
-  if (c->output.field_mask == 0)
-    complain(r->diagnostics, fields, "output.fields must name at least one field");
   const origin *directory = origin_at(r, "output.directory");
   c->output.directory = with_home(r->diagnostics, directory, c->output.directory);
   if (has_control_character(c->output.directory))
@@ -222,5 +215,9 @@ void resolve_config(reader *r) {
     check_boundary(r);
   if (was_read_well(r, "output"))
     resolve_output(r);
+  if (was_read_well(r, "output") && was_read_well(r, "grid"))
+    resolve_watching(r);
+  if (r->diagnostics->count == 0)
+    check_output_names(r);
   c->program = (program){r->code, r->regions, (uint64_t)c->initial.seed};
 }

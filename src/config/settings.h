@@ -22,10 +22,16 @@ typedef struct {
   const char *expression; // without quotes; NULL for a plain number
 } formula;
 
+// A constant, or a derived quantity.
 typedef struct {
   const char *name;
   formula value;
-} constant;
+} definition;
+
+typedef struct {
+  definition *items;
+  int count;
+} definition_list;
 
 // A region, a boundary segment, or the exact solution.
 typedef struct {
@@ -80,6 +86,7 @@ typedef struct {
   double from[2], to[2];
   quantity_list show;
   int64_t frames, points;
+  int64_t given_points; // or UNSET, so that the points follow the grid
 } line_settings;
 
 // A column of the history.
@@ -96,8 +103,7 @@ typedef struct {
 
 typedef struct {
   const char *name;
-  constant *constants;
-  int constant_count;
+  definition_list constants, derived;
   struct {
     int64_t nx, ny;
     double x[2], y[2];
@@ -128,7 +134,8 @@ typedef struct {
     unsigned field_mask, image_mask; // bit n stands for image_names[n]
     int64_t compression;
     bool snapshots;
-    int precision; // of snapshots: a precision_choice, which is the run's unless given
+    int precision;       // of snapshots: a precision_choice, which is the run's unless given
+    int given_precision; // or UNSET
     quantity_list fields;
     LIST_OF(picture_settings) images, movies;
     LIST_OF(probe_settings) probes;
@@ -154,6 +161,11 @@ typedef struct {
 // Lists end in NULL. The first FLOW_FIELDS image names are those of the fields.
 extern const char *const image_names[], *const side_names[], *const precision_names[];
 extern const field primitive_fields[STATE_SIZE];
+
+int index_of_definition(const definition_list *, const char *name); // or UNSET
+
+// Whether its quantity's name says all that there is to say.
+bool is_bare_image(const picture_settings *);
 
 static inline size_t value_size_of(const config *c) {
   return c->compute.precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);

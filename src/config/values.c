@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "quantities.h"
 #include "unknown_keys.h"
 
 static bool has_type(entry e, int type) {
@@ -52,7 +53,7 @@ static bool read_number(reader *r, entry e, double *value) {
   *value = r->code[given.code.first].constant;
   r->config->code_length = given.code.first;
   const key *k = e.key;
-  const bool is_whole = *value == floor(*value) || k->kind == KEY_REAL || k->kind == KEY_RANGE;
+  const bool is_whole = *value == floor(*value) || (k->kind != KEY_INTEGER && k->kind != KEY_TILE);
   const bool in_range =
       k->kind == KEY_TILE
           ? *value >= 1 && *value <= 1e9
@@ -62,13 +63,18 @@ static bool read_number(reader *r, entry e, double *value) {
   return (is_whole && in_range) || expect(r, e, pool_format(r->pool, ", not %.15g", *value));
 }
 
-static bool read_pair(reader *r, entry e, double pair[2]) {
+static bool read_numbers(reader *r, entry e, double *numbers) {
   const int count = has_type(e, CONFIG_TYPE_LIST) ? config_setting_length(e.setting) : 1;
-  if (count != 2)
+  if (count != count_of_reals(e.key))
     return expect(r, e,
                   pool_format(r->pool, ", not %d value%s%s", count, count == 1 ? "" : "s",
-                              count > 2 ? " (write 0.5 with a decimal point, not a comma)" : ""));
-  return read_number(r, element_of(e, 0), &pair[0]) && read_number(r, element_of(e, 1), &pair[1]);
+                              count > count_of_reals(e.key)
+                                  ? " (write 0.5 with a decimal point, not a comma)"
+                                  : ""));
+  for (int n = 0; n < count; n++)
+    if (!read_number(r, element_of(e, n), &numbers[n]))
+      return false;
+  return true;
 }
 
 static bool read_word(reader *r, entry e, int *index) {
@@ -87,14 +93,28 @@ static bool read_word(reader *r, entry e, int *index) {
                             is_close(&nearest) ? did_you_mean(r->pool, &nearest) : ""));
 }
 
-// A lone word stands for a list of one.
-static bool read_words(reader *r, entry e, unsigned *mask) {
+static bool read_quantity(reader *r, entry e, quantity *result) {
+  return text_of(e) ? find_quantity(r, origin_of(e.setting), e.path, text_of(e), result)
+                    : expect(r, e, "");
+}
+
+// A lone name stands for a list of one. Repeats are dropped.
+static bool read_quantities(reader *r, entry e, quantity_list *list) {
   const bool is_list = has_type(e, CONFIG_TYPE_LIST);
+  const int count = is_list ? config_setting_length(e.setting) : 1;
+  if (count == 0)
+    return complain(r->diagnostics, origin_of(e.setting),
+                    "%s must name at least one field or other quantity", e.path);
+  list->items = pool_allocate(r->pool, (size_t)count * sizeof *list->items);
   bool good = true;
-  for (int n = 0; n < (is_list ? config_setting_length(e.setting) : 1); n++) {
-    int index = 0;
-    good &= read_word(r, is_list ? element_of(e, n) : e, &index);
-    *mask |= 1U << index;
+  for (int n = 0; n < count; n++) {
+    quantity next = {.name = ""};
+    bool is_new = read_quantity(r, is_list ? element_of(e, n) : e, &next);
+    good &= is_new;
+    for (int earlier = 0; is_new && earlier < list->count; earlier++)
+      is_new = strcmp(list->items[earlier].name, next.name) != 0;
+    if (is_new)
+      list->items[list->count++] = next;
   }
   return good;
 }
@@ -153,6 +173,36 @@ static bool read_regions(reader *r, entry e, region_list *list) {
   return good;
 }
 
+// Named groups; or else a list of groups, for which a lone one may stand.
+static bool read_items(reader *r, entry e, void *value) {
+  const bool is_named = e.key->kind == KEY_NAMED,
+             is_lone = !is_named && !has_type(e, CONFIG_TYPE_LIST);
+  if (is_named && !has_type(e, CONFIG_TYPE_GROUP))
+    return expect(r, e, "");
+  const int count = is_lone ? 1 : config_setting_length(e.setting);
+  if (count > MAX_GROUP_SIZE)
+    return expect(r, e, pool_format(r->pool, ", with at most %d entries", MAX_GROUP_SIZE));
+  const item_list list = {pool_allocate(r->pool, (size_t)count * e.key->item_size), count};
+  memcpy(value, &list, sizeof list);
+  bool good = true;
+  for (int n = 0; n < count; n++) {
+    entry item = is_lone ? e : element_of(e, n);
+    const char *name =
+        is_named ? pool_format(r->pool, "%s", config_setting_name(item.setting)) : NULL;
+    item.key = is_named ? e.key->members : e.key;
+    item.path = is_named ? pool_format(r->pool, "%s.%s", e.path, name)
+                         : pool_format(r->pool, "%s[%d]", e.path, n);
+    char *base = list.items + (size_t)n * e.key->item_size;
+    memcpy(base, &(item_label){name, item.path}, sizeof(item_label));
+    good &= read_group(r, item, base);
+  }
+  return good;
+}
+
+static formula_scope scope_of(const key *k) {
+  return k->reads_flow ? OF_FLOW : k->timed ? OF_PLACE_AND_TIME : OF_PLACE;
+}
+
 static bool read_side(reader *r, entry e, region_list *list) {
   list->kind = SIDE_SEGMENTS;
   return text_of(e) ? read_word(r, e, &list->kind) : read_regions(r, e, list);
@@ -160,7 +210,8 @@ static bool read_side(reader *r, entry e, region_list *list) {
 
 bool read_entry(reader *r, entry e, char *base) {
   void *value = base + e.key->offset;
-  double numbers[2] = {NAN, NAN};
+  double numbers[4] = {NAN, NAN, NAN, NAN};
+  int word = 0;
   bool good = true;
   switch (e.key->kind) {
   case KEY_INTEGER:
@@ -169,24 +220,32 @@ bool read_entry(reader *r, entry e, char *base) {
     return good;
   case KEY_REAL: *(double *)value = NAN; return !is_given(e) || read_number(r, e, value);
   case KEY_WORD: *(int *)value = UNSET; return !is_given(e) || read_word(r, e, value);
+  case KEY_SWITCH:
+    good = read_word(r, e, &word);
+    *(bool *)value = word;
+    return good;
   case KEY_TEXT:
     if (is_given(e) && (!text_of(e) || !*text_of(e)))
       return expect(r, e, ", in double quotes and not empty");
     *(const char **)value = is_given(e) ? pool_format(r->pool, "%s", text_of(e)) : NULL;
     return true;
-  case KEY_FORMULA:
-    return !e.setting || read_formula(r, e, e.key->timed ? OF_PLACE_AND_TIME : OF_PLACE, value);
-  case KEY_WORDS: return !e.setting || read_words(r, e, value);
+  case KEY_FORMULA: return !e.setting || read_formula(r, e, scope_of(e.key), value);
+  case KEY_QUANTITY: return !is_given(e) || read_quantity(r, e, value);
+  case KEY_QUANTITIES: return !e.setting || read_quantities(r, e, value);
+  case KEY_POINT: return !e.setting || read_numbers(r, e, value);
   case KEY_RANGE:
-    good = !e.setting || read_pair(r, e, numbers);
-    memcpy(value, numbers, sizeof numbers);
-    return good && (!(numbers[0] >= numbers[1]) || expect(r, e, ""));
+  case KEY_WINDOW:
+    good = !e.setting || read_numbers(r, e, numbers);
+    memcpy(value, numbers, (size_t)count_of_reals(e.key) * sizeof *numbers);
+    return good && (!(numbers[0] >= numbers[1] || numbers[2] >= numbers[3]) || expect(r, e, ""));
   case KEY_TILE:
-    good = !e.setting || read_pair(r, e, numbers);
+    good = !e.setting || read_numbers(r, e, numbers);
     if (good && e.setting)
       *(tile *)value = (tile){(int)numbers[0], (int)numbers[1]};
     return good;
   case KEY_GROUP: return read_group(r, e, value);
+  case KEY_NAMED:
+  case KEY_IMAGES: return !e.setting || read_items(r, e, value);
   case KEY_REGIONS: return !e.setting || read_regions(r, e, value);
   case KEY_SIDE: return read_side(r, e, value);
   default: return !e.setting || has_type(e, CONFIG_TYPE_GROUP) || expect(r, e, "");

@@ -1,0 +1,100 @@
+#include "quantities.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// In these formulas, and in no others, FIELD_dx and FIELD_dy are a field's derivatives.
+static const struct {
+  const char *name, *formula;
+} built_ins[] = {
+    {"speed", "hypot(velocity_x, velocity_y)"},     {"mach", "speed / sound_speed"},
+    {"temperature", "pressure / density"},          {"entropy", "log(pressure / density^gamma)"},
+    {"vorticity", "velocity_y_dx - velocity_x_dy"}, {"divergence", "velocity_x_dx + velocity_y_dy"},
+    {"schlieren", "hypot(density_dx, density_dy)"}};
+
+// The field whose name, with this ending, is `name`; or UNSET.
+static int field_called(const char *name, const char *ending) {
+  for (int n = 0; n < FLOW_FIELDS; n++) {
+    const size_t length = strlen(image_names[n]);
+    if (strncmp(name, image_names[n], length) == 0 && strcmp(name + length, ending) == 0)
+      return n;
+  }
+  return UNSET;
+}
+
+static const char *formula_of_built_in(const char *name) {
+  for (int n = 0; n < LENGTH_OF(built_ins); n++)
+    if (strcmp(built_ins[n].name, name) == 0)
+      return built_ins[n].formula;
+  return NULL;
+}
+
+bool is_own_quantity(const char *name) {
+  return field_called(name, "") != UNSET || formula_of_built_in(name);
+}
+
+static bool load_field(reader *r, operand_kind operand, int number, formula_code *value) {
+  if (number != UNSET)
+    *value = single_load(r->pool, operand, number);
+  return number != UNSET;
+}
+
+// A user's constants are out of sight here.
+static name_status look_up_in_built_in(void *owner, const char *name, formula_scope scope,
+                                       formula_code *value) {
+  reader *r = owner;
+  if (strcmp(name, "gamma") == 0)
+    return r->compiler.look_up(owner, name, scope, value);
+  if (load_field(r, OPERAND_FIELD_DX, field_called(name, "_dx"), value) ||
+      load_field(r, OPERAND_FIELD_DY, field_called(name, "_dy"), value))
+    return NAME_FOUND;
+  return look_up_own_quantity(r, name, value);
+}
+
+name_status look_up_own_quantity(reader *r, const char *name, formula_code *value) {
+  if (load_field(r, OPERAND_FIELD, field_called(name, ""), value))
+    return NAME_FOUND;
+  const char *text = formula_of_built_in(name);
+  if (!text)
+    return NAME_UNKNOWN;
+  formula_compiler compiler = {
+      .pool = r->pool, .look_up = look_up_in_built_in, .suggest = r->compiler.suggest, .owner = r};
+  formula_error error; // only a faulty gamma can cause one, and that has been reported
+  return compile_formula(&compiler, name, text, OF_FLOW, value, &error) ? NAME_FOUND : NAME_FAULTY;
+}
+
+void suggest_quantities(const reader *r, suggestion *nearest) {
+  for (int n = 0; n < FLOW_FIELDS; n++)
+    consider(nearest, image_names[n]);
+  for (int n = 0; n < LENGTH_OF(built_ins); n++)
+    consider(nearest, built_ins[n].name);
+  for (int n = 0; n < r->config->derived.count; n++)
+    consider(nearest, r->config->derived.items[n].name);
+}
+
+bool find_quantity(reader *r, const origin *at, const char *path, const char *typed,
+                   quantity *found) {
+  char *name = pool_format(r->pool, "%s", typed);
+  for (char *letter = name; *letter; letter++)
+    *letter = (char)tolower((unsigned char)*letter);
+  *found = (quantity){.name = name, .field = field_called(name, "")};
+  formula_code code;
+  const name_status status = look_up_own_quantity(r, name, &code);
+  if (status != NAME_UNKNOWN)
+    return status == NAME_FOUND && add_code(r, at, path, code, &found->code);
+  const int derived = index_of_definition(&r->config->derived, name);
+  if (derived != UNSET) {
+    found->code = r->config->derived.items[derived].value.code;
+    return r->derived[derived].state == READ_WELL;
+  }
+  suggestion nearest = {.typed = name};
+  suggest_quantities(r, &nearest);
+  return complain(r->diagnostics, at, "%s must be a quantity, not \"%.60s\"%s", path, typed,
+                  did_you_mean(r->pool, &nearest));
+}
+
+quantity field_quantity(reader *r, int number) {
+  quantity found;
+  find_quantity(r, NULL, "output", image_names[number], &found);
+  return found;
+}
