@@ -8,7 +8,8 @@ target_include_directories(flowinit_core PUBLIC .)
 target_compile_definitions(flowinit_core PUBLIC FLOWINIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(flowinit_core
   PUBLIC flowinit_kernels PkgConfig::FLOWINIT_NEEDS
-  PRIVATE HDF5::HDF5 Threads::Threads $<$<BOOL:${FLOWINIT_MPI}>:MPI::MPI_C>)
+  PRIVATE HDF5::HDF5 PkgConfig::FLOWINIT_DEFLATE OpenMP::OpenMP_C
+          Threads::Threads $<$<BOOL:${FLOWINIT_MPI}>:MPI::MPI_C>)
 
 add_library(flowinit SHARED api/call.c api/describe.c api/fields.c api/flowinit.c)
 add_library(flowinit::flowinit ALIAS flowinit)

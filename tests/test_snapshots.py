@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import h5py
 import numpy as np
@@ -152,3 +153,118 @@ def test_a_snapshots_config_reproduces_its_run(seed):
         Path("stored.cfg").write_bytes(file["config"][()])
     flowinit("-c", "stored.cfg")
     assert contents("out") == first
+
+
+SWIRL = {
+    "name": "flow",
+    "grid": {"nx": 33, "ny": 17, "x": [0, 1], "y": [0, 1]},
+    "initial": {
+        "regions": [
+            {"density": "2 + x", "velocity_x": "sin(4 * y)", "velocity_y": "x * x", "pressure": 1}
+        ]
+    },
+    "solver": {"end_time": 0.02},
+}
+NOISE = {"regions": [{"density": "1 + random() * (x > 0.5)", "velocity_x": "y", "pressure": 1}]}
+
+
+def arrays_in_index():
+    """Each snapshot's arrays, and their bytes per value."""
+    return [
+        {a.get("Name"): int(a.find("DataItem").get("Precision")) for a in grid.findall("Attribute")}
+        for grid in ElementTree.parse("out/flow.xmf2").findall(".//Grid[Time]")
+    ]
+
+
+@pytest.mark.parametrize("compression", [0, 1])
+def test_quantities_are_datasets(backend, compression):
+    others = ["vorticity", "mach", "mine"]
+    output = {"fields": [*others, *FIELDS], "interval": 0.01, "compression": compression}
+    derived = {"mine": "density * x + y * t"}
+    Run(SWIRL, derived=derived, output=output, compute={"backend": backend}).execute()
+    x, y = np.meshgrid((np.arange(33) + 0.5) / 33, (np.arange(17) + 0.5) / 17)
+    for path, arrays in zip(snapshots(), arrays_in_index(), strict=True):
+        with h5py.File(path) as file:
+            density, u, v, p = (
+                file[name][()] for name in ("density", "velocity_x", "velocity_y", "pressure")
+            )
+            curl = np.gradient(v, 1 / 33, axis=1) - np.gradient(u, 1 / 17, axis=0)
+            assert_close(file["mach"][()], np.hypot(u, v) / np.sqrt(1.4 * p / density), 1e-13)
+            assert_close(file["vorticity"][1:-1, 1:-1], curl[1:-1, 1:-1], 1e-12)
+            assert_close(file["mine"][()], density * x + y * file.attrs["time"], 1e-14)
+            assert all(file["VTKHDF/CellData"][name] == file[name] for name in others)
+            assert set(arrays) == set(file["VTKHDF/CellData"])
+
+
+def test_a_restart_indexes_each_kept_snapshot_with_its_own_datasets():
+    conserved = ["density", "momentum_x", "momentum_y", "total_energy"]
+    output = {"fields": [*conserved, "speed", "mach"], "precision": "single"}
+    flowinit("-c", write_config(SWIRL | {"output": output}))
+    before = arrays_in_index()
+    assert before == [dict.fromkeys(["density", "momentum", "total_energy", "mach", "speed"], 4)] * 2
+    changes = sets('output.fields=["vorticity"]', "output.precision=double", "solver.end_time=0.03")
+    flowinit("--restart", snapshots()[-1], *changes)
+    assert arrays_in_index() == [*before, {"vorticity": 8}]
+
+
+@pytest.mark.parametrize("run, stored", [("double", "single"), ("single", "double")])
+def test_a_snapshot_in_the_other_precision_restarts_and_imports(backend, run, stored):
+    compute = {"backend": backend, "precision": run}
+    flow = Run(SWIRL, output={"precision": stored}, compute=compute).execute()
+    last, kind = snapshots()[-1], {"single": "f4", "double": "f8"}[stored]
+    assert read_fields(last)["density"].dtype == kind
+    assert_same(list(read_fields(last).values()), np.array(flow.fields()).astype(kind))
+    imported = Run(SWIRL | {"initial": {"file": str(last)}}).initialize()
+    assert_close(imported.fields(), flow.fields(), 2e-6)
+    done = flowinit("--restart", last, *sets("solver.end_time=0.03"))
+    assert ("rounded values" in done.stdout + done.stderr) == (stored == "single")
+
+
+def test_a_cold_fast_flow_keeps_its_pressure_in_a_single_snapshot():
+    cold = {"regions": [{"density": 1, "velocity_x": "1000 + x", "pressure": 1e-4}]}
+    Run(SWIRL | {"initial": cold}, solver={"end_time": 0}, output={"precision": "single"}).execute()
+    imported = Run(SWIRL | {"initial": {"file": str(snapshots()[0])}}).initialize()
+    assert_close(imported.get("pressure") / 1e-4, np.ones((17, 33)), 1e-5)
+
+
+@pytest.mark.parametrize("density", [1e60, 1e-60])
+def test_values_that_single_precision_cannot_hold_are_an_error(density):
+    initial = {"regions": [{"density": density, "pressure": density}]}
+    config = write_config(SWIRL | {"initial": initial, "output": {"precision": "single"}})
+    message = flowinit("-c", config, status=1).stderr
+    assert f"density is {density:g} in cell (0, 0)" in message and "output.precision" in message
+    assert not snapshots()
+
+
+def test_a_snapshot_to_resume_from_is_in_the_runs_precision():
+    config = write_config(SWIRL | {"output": {"precision": "single"}})
+    flowinit("-c", config, *sets("solver.end_time=1e9", "solver.max_seconds=1e-9"))
+    assert read_fields(snapshots()[-1])["density"].dtype == "f8"
+
+
+@pytest.mark.parametrize("nx, ny, level", [(301, 457, 1), (301, 457, 3), (70001, 33, 1)])
+def test_compression_keeps_the_values_and_any_threads_give_the_same_chunks(nx, ny, level):
+    config = {"grid": {"nx": nx, "ny": ny, "x": [0, 1], "y": [0, 1]}, "initial": NOISE}
+    output = {"fields": ["density", "velocity_x"], "compression": level}
+    chunks = []
+    for threads in (1, 3):
+        run = Run(config, output=output, compute={"backend": "cpu", "threads": threads}).execute()
+        with h5py.File(snapshots()[0]) as file:
+            assert_same([file[name][()] for name in output["fields"]], run.fields(output["fields"]))
+            data = file["density"].id
+            starts = [data.get_chunk_info(n).chunk_offset for n in range(data.get_num_chunks())]
+            chunks.append([data.read_direct_chunk(start) for start in starts])
+    assert chunks[0] == chunks[1] and len(chunks[0]) > 3
+
+
+def test_higher_levels_compress_better():
+    sizes = []
+    for level in (1, 2, 9):
+        Run(SWIRL, grid={"nx": 100, "ny": 100}, output={"compression": level}).execute()
+        sizes.append(snapshots()[-1].stat().st_size)
+    assert sizes[0] > sizes[1] > sizes[2]
+
+
+def test_without_snapshots_no_disk_is_needed():
+    arguments = ["-c", write_config(FLOW), *sets("output.snapshots=false")]
+    assert "for 0 snapshots" in flowinit("--check", *arguments).stdout

@@ -63,6 +63,15 @@ static bool compare_starts(flowinit_run *run, bool is_latest) {
   return true;
 }
 
+static void note_lost_digits(restart_point *restart, const config *c) {
+  const size_t used = strlen(restart->note);
+  if (restart->header.value_size < value_size_of(c))
+    snprintf(restart->note + used, sizeof restart->note - used,
+             "%swarning: the snapshot is in single precision, so this double run goes on from "
+             "rounded values",
+             used > 0 ? "; " : "");
+}
+
 bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *sources,
                   size_t count) {
   config *c = &run->config;
@@ -76,6 +85,9 @@ bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *
                                         read_header(restart->path, &restart->header, r) &&
                                         keep_first_release_domain(c, restart, sources, count, r)
                                   : read_stored_config(run, wanted, sources, count);
-  return is_read && check_restart(restart->path, &restart->header, c, r) &&
-         compare_starts(run, strcmp(wanted, "latest") == 0);
+  if (!is_read || !check_restart(restart->path, &restart->header, c, r) ||
+      !compare_starts(run, strcmp(wanted, "latest") == 0))
+    return false;
+  note_lost_digits(restart, c);
+  return true;
 }

@@ -52,6 +52,64 @@ static int64_t read_extent(hid_t file, const char *name, double range[2]) {
   return cells;
 }
 
+static const char cell_data[] = "VTKHDF/CellData";
+
+// Every flow has these.
+static field_table flow_fields(void) { return field_table_of(&(config){0}); }
+
+// Those that ParaView is shown, and that are at the root too, which vectors are not.
+static char *list_quantities(hid_t file, report *r) {
+  const field_table table = flow_fields();
+  H5G_info_t group = {0};
+  if (has_link(file, "VTKHDF") && has_link(file, cell_data))
+    H5Gget_info_by_name(file, cell_data, &group, H5P_DEFAULT);
+  char *names = NULL;
+  size_t used = 0;
+  for (hsize_t n = 0; n < group.nlinks; n++) {
+    const ssize_t length =
+        H5Lget_name_by_idx(file, cell_data, H5_INDEX_NAME, H5_ITER_INC, n, NULL, 0, H5P_DEFAULT);
+    if (length <= 0)
+      break;
+    char *grown = realloc(names, used + (size_t)length + 2);
+    if (!grown) {
+      refuse(r, "cannot allocate memory for the names of datasets");
+      break;
+    }
+    names = grown;
+    char *name = memset(names + used, 0, (size_t)length + 2);
+    if (H5Lget_name_by_idx(file, cell_data, H5_INDEX_NAME, H5_ITER_INC, n, name, (size_t)length + 1,
+                           H5P_DEFAULT) == length &&
+        find_field(&table, name) < 0 && has_link(file, name)) {
+      name[length] = '/';
+      used += (size_t)length + 1;
+    }
+    names[used] = '\0';
+  }
+  return names;
+}
+
+static size_t value_size_in(hid_t file, const char *name) {
+  const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT), type = H5Dget_type(dataset);
+  const size_t size = H5Tget_size(type);
+  H5Tclose(type);
+  H5Dclose(dataset);
+  return size;
+}
+
+static void read_datasets(hid_t file, snapshot_header *h, report *r) {
+  const field_table table = flow_fields();
+  for (int n = 0; n < table.count; n++)
+    h->fields |= (unsigned)has_link(file, table.fields[n].name) << n;
+  if (h->fields) {
+    h->value_size = value_size_in(file, table.fields[__builtin_ctz(h->fields)].name);
+    return;
+  }
+  char *names = list_quantities(file, r), *rest = names;
+  if (names && *names)
+    h->value_size = value_size_in(file, strsep(&rest, "/"));
+  free(names);
+}
+
 // Returns what is missing or impossible, or NULL.
 static const char *read_parts(hid_t file, const char *path, snapshot_header *h, report *r) {
   int64_t version = 0, number = 0;
@@ -79,15 +137,7 @@ static const char *read_parts(hid_t file, const char *path, snapshot_header *h, 
     return "x_edges and y_edges";
   h->nx = read_extent(file, "x_edges", h->x);
   h->ny = read_extent(file, "y_edges", h->y);
-  for (int n = 0; n < FLOW_FIELDS; n++)
-    h->fields |= (unsigned)has_link(file, image_names[n]) << n;
-  if (h->fields) {
-    const hid_t dataset = H5Dopen2(file, image_names[__builtin_ctz(h->fields)], H5P_DEFAULT);
-    const hid_t type = H5Dget_type(dataset);
-    h->value_size = H5Tget_size(type);
-    H5Tclose(type);
-    H5Dclose(dataset);
-  }
+  read_datasets(file, h, r);
   h->config_text = has_link(file, "config") ? read_config_text(file, r) : NULL;
   return h->config_text ? NULL : "config";
 }
@@ -100,6 +150,13 @@ bool read_header(const char *path, snapshot_header *h, report *r) {
   if (missing && !*guard.cause)
     refuse(r, "%s is not a flowinit snapshot: it has no valid %s; initial.file reads plain fields",
            path, missing);
+  return end_reading(path, file, &guard, r);
+}
+
+bool read_quantity_names(const char *path, char **names, report *r) {
+  hdf5_guard guard;
+  const hid_t file = begin_reading(path, &guard, r);
+  *names = is_clean(r) ? list_quantities(file, r) : NULL;
   return end_reading(path, file, &guard, r);
 }
 

@@ -15,6 +15,11 @@ typedef struct {
 } snapshot_header;
 
 bool read_header(const char *path, snapshot_header *, report *);
+
+// The names of the quantities that are not fields, in order, each followed by a slash; or NULL.
+// The caller frees them, whatever the result.
+bool read_quantity_names(const char *path, char **names, report *);
+
 bool is_from_first_release(const snapshot_header *);
 bool has_same_domain(const snapshot_header *, const config *);
 bool check_restart(const char *path, const snapshot_header *, const config *, report *);

@@ -9,6 +9,8 @@
 #include "physics/ideal_gas.h"
 #include "state/field_table.h"
 
+#define SINGLE_ROUNDING 2e-6
+
 typedef struct {
   const char *path;
   field_table table;
@@ -26,7 +28,7 @@ static void check_dataset(source *s, int which, const mesh *m, report *r) {
   const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
   const size_t size = H5Tget_class(type) == H5T_FLOAT ? H5Tget_size(type) : sizeof(double);
   s->rounding = fmax(s->rounding, size >= sizeof(double)  ? 1e-13
-                                  : size == sizeof(float) ? 2e-6
+                                  : size == sizeof(float) ? SINGLE_ROUNDING
                                                           : 1e-2);
   if (H5Tget_class(type) > H5T_FLOAT) {
     refuse(r, "%s: %s holds neither reals nor integers", s->path, s->table.fields[which].name);
@@ -54,11 +56,17 @@ static void open_source(source *s, const char *path, const config *c, report *r)
     check_dataset(s, n, &c->mesh, r);
   }
   read_attribute(s->file, "gamma", H5T_NATIVE_DOUBLE, &s->gamma);
+  // A snapshot in another precision than its run's has the digits of single precision.
+  int64_t run_value_size = 0;
+  if (read_attribute(s->file, "run_value_size", H5T_NATIVE_INT64, &run_value_size))
+    s->rounding = fmax(s->rounding, SINGLE_ROUNDING);
   const unsigned no_conserved = mask_of(&s->table, CONSERVED_VARIABLES) & ~s->present,
                  no_primitive = mask_of(&s->table, PRIMITIVE_VARIABLES) & ~s->present;
-  // Another gas keeps its pressure rather than its energy.
-  s->known = no_conserved || (s->gamma != c->gamma && !no_primitive) ? PRIMITIVE_VARIABLES
-                                                                     : CONSERVED_VARIABLES;
+  // Another gas keeps its pressure rather than its energy. So does a flow that was rounded for its
+  // snapshot, since a low pressure is lost in the rounding of a high energy.
+  const bool keeps_pressure = s->gamma != c->gamma || run_value_size == sizeof(double);
+  s->known =
+      no_conserved || (keeps_pressure && !no_primitive) ? PRIMITIVE_VARIABLES : CONSERVED_VARIABLES;
   const unsigned lacking = __builtin_popcount(no_conserved) < __builtin_popcount(no_primitive)
                                ? no_conserved
                                : no_primitive;

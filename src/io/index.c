@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "snapshot.h"
-
 bool add_to_index(snapshot_index *index, index_entry entry, report *r) {
   if (index->count == index->capacity) {
     const int capacity = 2 * index->capacity + 16;
     index_entry *grown = reallocarray(index->entries, (size_t)capacity, sizeof entry);
-    if (!grown)
+    if (!grown) {
+      free(entry.quantities);
       return refuse(r, "cannot allocate memory for the index");
+    }
     index->entries = grown;
     index->capacity = capacity;
   }
@@ -20,9 +20,47 @@ bool add_to_index(snapshot_index *index, index_entry entry, report *r) {
   return true;
 }
 
-static void print_escaped(const char *text, FILE *out) {
-  for (; *text; text++)
-    fprintf(out, strchr("&<>\"'", *text) ? "&#%d;" : "%c", *text);
+bool add_snapshot_to_index(snapshot_index *index, const snapshot *s, report *r) {
+  index_entry entry = {s->time, s->number, s->fields, s->value_size};
+  size_t length = 1;
+  for (int n = 0; n < s->count; n++)
+    length += s->datasets[n].field < 0 ? strlen(s->datasets[n].name) + 1 : 0;
+  char *end = entry.quantities = allocate_or_fail(r, length, 1);
+  for (int n = 0; end && n < s->count; n++)
+    if (s->datasets[n].field < 0)
+      end = stpcpy(stpcpy(end, s->datasets[n].name), "/");
+  return end && add_to_index(index, entry, r);
+}
+
+void empty_index(snapshot_index *index) {
+  for (int n = 0; n < index->count; n++)
+    free(index->entries[n].quantities);
+  free(index->entries);
+  *index = (snapshot_index){0};
+}
+
+// Up to a slash, which no name of a file or a dataset holds.
+static void print_name(const char *name, FILE *out) {
+  for (; *name && *name != '/'; name++)
+    fprintf(out, strchr("&<>\"'", *name) ? "&#%d;" : "%c", *name);
+}
+
+static void print_array(const index_entry *e, const config *c, const char *name, bool is_vector,
+                        FILE *out) {
+  fputs(" <Attribute Name=\"", out);
+  print_name(name, out);
+  fprintf(out,
+          "\" AttributeType=\"%s\" Center=\"Cell\">\n"
+          "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"%zu\" Dimensions=\"1 %d "
+          "%d%s\">",
+          is_vector ? "Vector" : "Scalar", e->value_size, c->mesh.ny, c->mesh.nx,
+          is_vector ? " 3" : "");
+  // ParaView trims spaces, and the bytes of accented letters, from the start of a file name.
+  fputs((signed char)*c->name <= ' ' ? "./" : "", out);
+  print_name(c->name, out);
+  fprintf(out, "_%06d.vtkhdf:%s/", e->number, is_vector ? "/VTKHDF/CellData" : "");
+  print_name(name, out);
+  fputs("</DataItem>\n </Attribute>\n", out);
 }
 
 static void print_entry(const index_entry *e, const config *c, FILE *out) {
@@ -42,20 +80,10 @@ static void print_entry(const index_entry *e, const config *c, FILE *out) {
           triple, dz, m->dy, m->dx);
   const field_table table = field_table_of(c);
   cell_array arrays[MAX_FIELDS];
-  for (int n = 0, count = list_cell_arrays(&table, e->fields, arrays); n < count; n++) {
-    const bool is_vector = arrays[n].is_vector;
-    fprintf(out,
-            " <Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Cell\">\n"
-            "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"%zu\" Dimensions=\"1 %d "
-            "%d%s\">",
-            arrays[n].name, is_vector ? "Vector" : "Scalar", e->value_size, m->ny, m->nx,
-            is_vector ? " 3" : "");
-    // ParaView trims spaces, and the bytes of accented letters, from the start of a file name.
-    fputs((signed char)*c->name <= ' ' ? "./" : "", out);
-    print_escaped(c->name, out);
-    fprintf(out, "_%06d.vtkhdf:%s/%s</DataItem>\n </Attribute>\n", e->number,
-            is_vector ? "/VTKHDF/CellData" : "", arrays[n].name);
-  }
+  for (int n = 0, count = list_cell_arrays(&table, e->fields, arrays); n < count; n++)
+    print_array(e, c, arrays[n].name, arrays[n].is_vector, out);
+  for (const char *name = e->quantities; name && *name; name = strchr(name, '/') + 1)
+    print_array(e, c, name, false, out);
   fprintf(out, "</Grid>\n");
 }
 

@@ -2,13 +2,14 @@
 #ifndef FLOWINIT_INDEX_H
 #define FLOWINIT_INDEX_H
 
-#include "config/config.h"
+#include "snapshot.h"
 
 typedef struct {
   double time;
   int number;
   unsigned fields;
   size_t value_size;
+  char *quantities; // the names of its other datasets, in order, each followed by a slash
 } index_entry;
 
 typedef struct {
@@ -17,7 +18,9 @@ typedef struct {
   int published; // how many of them the file lists
 } snapshot_index;
 
-bool add_to_index(snapshot_index *, index_entry, report *);
+bool add_to_index(snapshot_index *, index_entry, report *); // which then owns `quantities`
+bool add_snapshot_to_index(snapshot_index *, const snapshot *, report *);
+void empty_index(snapshot_index *);
 bool is_in_published_index(const config *, int number);
 bool publish_index(snapshot_index *, const config *, report *);
 

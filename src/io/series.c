@@ -15,7 +15,7 @@ enum { EAGER_INDEX_SIZE = 100 };
 static bool is_first_rank(const snapshot_series *series) { return series->ranks->rank == 0; }
 
 double snapshot_bytes(const config *c) {
-  return __builtin_popcount(c->output.field_mask) * field_bytes(c) +
+  return c->output.fields.count * cell_count(&c->mesh) * (double)output_value_size(c) +
          sizeof(double) * ((double)c->mesh.nx + c->mesh.ny) + 16384;
 }
 
@@ -25,7 +25,9 @@ bool open_series(snapshot_series *series, const config *c, const ranks *all, rep
   series->config = c;
   series->ranks = all;
   // How well a snapshot compresses cannot be known beforehand.
-  const double bytes = c->output.compression > 0 ? 16384 : snapshot_bytes(c);
+  const double bytes = !c->output.snapshots        ? 0
+                       : c->output.compression > 0 ? 16384
+                                                   : snapshot_bytes(c);
   if (is_first_rank(series) && !lock_folder(&series->lock, c, bytes, r))
     unlock_folder(&series->lock);
   if (all_agree(all, r))
@@ -42,10 +44,15 @@ static void index_kept_snapshots(snapshot_series *series, int last, const progre
       continue;
     snapshot_header h;
     report problem = {0};
-    if (read_header(name.final, &h, &problem))
-      add_to_index(&series->index, (index_entry){h.time, number, h.fields, h.value_size}, r);
-    else
+    char *others = NULL;
+    if (read_header(name.final, &h, &problem) &&
+        read_quantity_names(name.final, &others, &problem)) {
+      add_to_index(&series->index, (index_entry){h.time, number, h.fields, h.value_size, others},
+                   r);
+    } else {
       tell(observer, "left out of the index: %s", problem.message);
+      free(others);
+    }
     free(h.config_text);
   }
 }
@@ -92,7 +99,7 @@ bool begin_series(snapshot_series *series, const restart_point *restart, const p
   bool continues = is_first_rank(series) && is_in_series(c, restart);
   share_from_first(series->ranks, &continues, sizeof continues);
   if (is_first_rank(series)) {
-    series->index.count = 0;
+    empty_index(&series->index);
     if (continues)
       index_kept_snapshots(series, first, observer, r);
     // The index goes first, so that it never lists a snapshot that has been moved.
@@ -106,6 +113,7 @@ bool begin_series(snapshot_series *series, const restart_point *restart, const p
   if (continues) {
     series->saved_revision = restart->revision;
     series->saved_fields = restart->header.fields;
+    series->saved_value_size = restart->header.value_size;
     memcpy(series->last_path, name.final, sizeof series->last_path);
   }
   if (all_agree(series->ranks, r))
@@ -113,12 +121,12 @@ bool begin_series(snapshot_series *series, const restart_point *restart, const p
   return is_clean(r);
 }
 
-static void write_in_foreground(snapshot_series *series, storage *store) {
+static void write_in_foreground(snapshot_series *series, snapshot_values *values) {
   const bool in_turn = series->config->output.compression > 0;
   bool good = true;
   if (in_turn)
     await_turn(series->ranks, &good, sizeof good);
-  good = good && fill_snapshot(&series->snapshot, series->config, store, &series->outcome);
+  good = good && fill_snapshot(values, series->config, &series->outcome);
   if (in_turn)
     pass_turn(series->ranks, &good, sizeof good);
 }
@@ -132,9 +140,7 @@ static bool publish_pending(snapshot_series *series, bool whole_index, report *r
   all_agree(series->ranks, outcome);
   if (series->stage == SERIES_PENDING) {
     if (is_first_rank(series) && publish_file(&s->name, outcome))
-      add_to_index(index,
-                   (index_entry){s->time, s->number, s->fields, value_size_of(series->config)},
-                   outcome);
+      add_snapshot_to_index(index, s, outcome);
     series->stage = SERIES_READY;
   }
   if (index->published < index->count &&
@@ -168,29 +174,38 @@ bool flush_series(snapshot_series *series, report *r) {
 static void start_writing(snapshot_series *series, flow_state *state, save_mode mode) {
   const config *c = series->config;
   snapshot *s = &series->snapshot;
-  if (is_first_rank(series))
-    lay_out_snapshot(s, c, &series->outcome);
-  share_from_first(series->ranks, s->offsets, sizeof s->offsets);
-  if (!all_agree(series->ranks, &series->outcome))
+  report *outcome = &series->outcome;
+  choose_datasets(s, c, outcome);
+  if (!all_agree(series->ranks, outcome))
     return;
+  if (is_first_rank(series))
+    lay_out_snapshot(s, c, outcome);
+  share_from_first(series->ranks, s->offsets, (size_t)s->count * sizeof *s->offsets);
+  snapshot_values values;
+  open_values(&values, s, c, state, outcome);
   const bool may_wait =
       mode == SAVE_IN_BACKGROUND && (c->output.compression == 0 || series->ranks->count == 1);
-  if (may_wait && start_background_write(&series->background, s, c, &state->storage,
-                                         series->ranks->node_count, &series->outcome))
-    series->used_background = true;
-  else
-    write_in_foreground(series, &state->storage);
+  if (all_agree(series->ranks, outcome)) {
+    if (may_wait &&
+        start_background_write(&series->background, &values, c, series->ranks->node_count, outcome))
+      series->used_background = true;
+    else
+      write_in_foreground(series, &values);
+  }
+  close_values(&values);
+}
+
+bool can_restart_from_last(const snapshot_series *series, const flow_state *state) {
+  return series->saved_revision == state->revision &&
+         series->saved_value_size == state->storage.backend->value_size &&
+         (mask_of(&state->table, CONSERVED_VARIABLES) & ~series->saved_fields) == 0;
 }
 
 bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, report *r) {
   const config *c = series->config;
-  const unsigned wanted =
-      c->output.field_mask |
-      (mode == SAVE_FOR_RESTART ? mask_of(&state->table, CONSERVED_VARIABLES) : 0);
   if (!publish_pending(series, false, r))
     return false;
-  if (mode == SAVE_FOR_RESTART && series->saved_revision == state->revision &&
-      (wanted & ~series->saved_fields) == 0)
+  if (mode == SAVE_FOR_RESTART && can_restart_from_last(series, state))
     return true;
   series->stage = SERIES_FAILED; // until it is known to have worked
   if (series->next_number == MAX_SNAPSHOTS)
@@ -198,12 +213,13 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
 
   const double start = seconds_now();
   snapshot *s = &series->snapshot;
+  free_datasets(s);
   *s = (snapshot){.time = state->time,
                   .step = state->step,
                   .number = series->next_number,
                   .origin = state->origin,
                   .table = &state->table,
-                  .fields = wanted};
+                  .is_for_restart = mode == SAVE_FOR_RESTART};
   name_file(&s->name, c, FILE_SNAPSHOT, s->number, 0);
   derive_stale_fields(state, r);
   // Images come first, so that a kill never leaves a snapshot without them.
@@ -213,16 +229,18 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
   series->stage = SERIES_PENDING;
   series->next_number++;
   series->saved_revision = state->revision;
-  series->saved_fields = wanted;
+  series->saved_fields = s->fields;
+  series->saved_value_size = s->value_size;
   memcpy(series->last_path, s->name.final, sizeof series->last_path);
-  series->cost.bytes += __builtin_popcount(wanted) * field_bytes(c);
+  series->cost.bytes += s->count * cell_count(&c->mesh) * (double)s->value_size;
   series->cost.seconds += seconds_now() - start;
   return poll_series(series, r);
 }
 
 void close_series(snapshot_series *series) {
   unlock_folder(&series->lock);
-  free(series->index.entries);
+  empty_index(&series->index);
+  free_datasets(&series->snapshot);
   free_background_write(&series->background);
   *series =
       (snapshot_series){.earlier_series = series->earlier_series + (series->stage >= SERIES_READY)};

@@ -32,6 +32,7 @@ typedef struct {
   int next_number;
   uint64_t saved_revision; // of the state in the last snapshot, or 0
   unsigned saved_fields;
+  size_t saved_value_size;
   char last_path[PATH_MAX];
   stage_cost cost; // the seconds are those that the run waited
   bool used_background;
@@ -52,7 +53,7 @@ typedef struct {
 typedef enum {
   SAVE_NOW,
   SAVE_IN_BACKGROUND, // if the host has room for a copy
-  SAVE_FOR_RESTART    // now, with the conserved fields whatever output.fields says
+  SAVE_FOR_RESTART    // now, in the run's precision and with the conserved fields
 } save_mode;
 
 // For a restart that will take no step. Returns whether its folder is to be left as it is. It is
@@ -71,6 +72,9 @@ bool save_snapshot(snapshot_series *, flow_state *, save_mode, report *);
 bool poll_series(snapshot_series *, report *);  // publishes a background snapshot if it is ready
 bool flush_series(snapshot_series *, report *); // waits for it, and brings the index up to date
 void close_series(snapshot_series *);           // which may then be opened for another run
+
+// Whether the last snapshot is of this revision, in the run's precision, with the conserved fields.
+bool can_restart_from_last(const snapshot_series *, const flow_state *);
 
 double snapshot_bytes(const config *);
 

@@ -1,14 +1,48 @@
 #include "snapshot.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "hdf5_guard.h"
 
-enum { CHUNK_CELLS = 1 << 17 };
+static int by_field_then_name(const void *first, const void *second) {
+  const quantity *a = first, *b = second;
+  if (a->field == b->field)
+    return strcmp(a->name, b->name);
+  return (unsigned)a->field < (unsigned)b->field ? -1 : 1;
+}
+
+bool choose_datasets(snapshot *s, const config *c, report *r) {
+  const quantity_list *chosen = &c->output.fields;
+  const size_t most = (size_t)chosen->count + (size_t)s->table->count;
+  s->datasets = allocate_or_fail(r, most, sizeof *s->datasets);
+  s->offsets = allocate_or_fail(r, most, sizeof *s->offsets);
+  if (!is_clean(r))
+    return false;
+  s->value_size = s->is_for_restart ? value_size_of(c) : output_value_size(c);
+  s->fields = s->is_for_restart ? mask_of(s->table, CONSERVED_VARIABLES) : 0;
+  for (int n = 0; n < chosen->count; n++)
+    if (chosen->items[n].field < 0)
+      s->datasets[s->count++] = chosen->items[n];
+    else
+      s->fields |= 1U << chosen->items[n].field;
+  for (int n = 0; n < s->table->count; n++)
+    if (s->fields >> n & 1)
+      s->datasets[s->count++] = (quantity){.name = s->table->fields[n].name, .field = n};
+  qsort(s->datasets, (size_t)s->count, sizeof *s->datasets, by_field_then_name);
+  return true;
+}
+
+void free_datasets(snapshot *s) {
+  free(s->datasets);
+  free(s->offsets);
+}
+
+block chunk_shape(const mesh *m) {
+  const int width = m->nx < CHUNK_CELLS ? m->nx : CHUNK_CELLS, height = CHUNK_CELLS / width;
+  return (block){.width = width, .height = height < m->ny ? height : m->ny};
+}
 
 int list_cell_arrays(const field_table *table, unsigned written, cell_array arrays[MAX_FIELDS]) {
   int count = 0;
@@ -22,8 +56,8 @@ int list_cell_arrays(const field_table *table, unsigned written, cell_array arra
   return count;
 }
 
-static hid_t value_type(const config *c) {
-  return c->compute.precision == PRECISION_SINGLE ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+static hid_t value_type(const snapshot *s) {
+  return s->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
 
 // Without times, equal runs give equal bytes.
@@ -72,6 +106,9 @@ static void put_description(hid_t file, const snapshot *s, const config *c,
   put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
   if (s->origin != ORIGIN_CONFIG)
     put_attribute(file, "origin", H5T_NATIVE_INT64, 0, &(int64_t){s->origin});
+  if (s->value_size != value_size_of(c))
+    put_attribute(file, "run_value_size", H5T_NATIVE_INT64, 0,
+                  &(int64_t){(int64_t)value_size_of(c)});
   put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, &c->gamma);
   type = text_type(strlen(config_text), H5T_CSET_UTF8);
   const hid_t dataset = make_dataset(file, "config", type, 0, NULL, timeless(H5P_DATASET_CREATE));
@@ -94,13 +131,12 @@ static void put_edges(hid_t file, const char *name, const double range[2], int c
   free(edges);
 }
 
-static void make_field(hid_t file, snapshot *s, const config *c, int which) {
+static void make_scalar(hid_t file, snapshot *s, const config *c, int which) {
   const hsize_t shape[] = {(hsize_t)c->mesh.ny, (hsize_t)c->mesh.nx};
   const hid_t properties = timeless(H5P_DATASET_CREATE);
   if (c->output.compression > 0) {
-    const hsize_t width = shape[1] < CHUNK_CELLS ? shape[1] : CHUNK_CELLS,
-                  height = CHUNK_CELLS / width;
-    H5Pset_chunk(properties, 2, (hsize_t[]){height < shape[0] ? height : shape[0], width});
+    const block chunk = chunk_shape(&c->mesh);
+    H5Pset_chunk(properties, 2, (hsize_t[]){(hsize_t)chunk.height, (hsize_t)chunk.width});
     H5Pset_shuffle(properties);
     H5Pset_deflate(properties, (unsigned)c->output.compression);
   } else {
@@ -108,7 +144,7 @@ static void make_field(hid_t file, snapshot *s, const config *c, int which) {
     H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
   }
   const hid_t dataset =
-      make_dataset(file, s->table->fields[which].name, value_type(c), 2, shape, properties);
+      make_dataset(file, s->datasets[which].name, value_type(s), 2, shape, properties);
   if (c->output.compression == 0)
     s->offsets[which] = H5Dget_offset(dataset);
   H5Dclose(dataset);
@@ -127,7 +163,7 @@ static void make_vector(hid_t group, const snapshot *s, const config *c, cell_ar
                         (hsize_t[]){1, 1, 1}, (hsize_t[]){shape[0], shape[1], 1});
     H5Pset_virtual(properties, whole, ".", source, component);
   }
-  H5Dclose(make_dataset(group, array.name, value_type(c), 3, shape, properties));
+  H5Dclose(make_dataset(group, array.name, value_type(s), 3, shape, properties));
   H5Sclose(component);
   H5Sclose(whole);
 }
@@ -150,6 +186,10 @@ static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
     else
       H5Lcreate_hard(file, arrays[n].name, cells, arrays[n].name, H5P_DEFAULT, H5P_DEFAULT);
   }
+  for (int n = 0; n < s->count; n++)
+    if (s->datasets[n].field < 0)
+      H5Lcreate_hard(file, s->datasets[n].name, cells, s->datasets[n].name, H5P_DEFAULT,
+                     H5P_DEFAULT);
   H5Gclose(cells);
   H5Gclose(vtk);
   H5Tclose(type);
@@ -174,67 +214,10 @@ bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
   put_description(file, s, c, config_text);
   put_edges(file, "x_edges", c->grid.x, c->mesh.nx, r);
   put_edges(file, "y_edges", c->grid.y, c->mesh.ny, r);
-  for (int n = 0; n < s->table->count; n++)
-    if (s->fields >> n & 1)
-      make_field(file, s, c, n);
+  for (int n = 0; n < s->count; n++)
+    make_scalar(file, s, c, n);
   make_vtk_view(file, s, c);
   H5Fclose(file);
   free(config_text);
   return end_guard(&guard) ? is_clean(r) : fail_to_write(r, &s->name, guard.cause);
-}
-
-static bool write_all(int file, const char *data, size_t bytes, off_t offset) {
-  for (size_t done = 0; done < bytes;) {
-    const ssize_t written = pwrite(file, data + done, bytes - done, offset + (off_t)done);
-    if (written < 0 && errno != EINTR)
-      return false;
-    done += written > 0 ? (size_t)written : 0;
-  }
-  // Only a hint: the disk starts on this block while the next is fetched. fsync reports its errors.
-  (void)sync_file_range(file, offset, (off_t)bytes, SYNC_FILE_RANGE_WRITE);
-  return true;
-}
-
-// Straight to the datasets' places, which needs no HDF5 on this thread and no collective I/O.
-static bool fill_plain(const snapshot *s, storage *store, report *r) {
-  const size_t size = store->backend->value_size;
-  const int file = open(s->name.temporary, O_WRONLY | O_CLOEXEC);
-  bool good = file >= 0;
-  for (int n = 0; n < s->table->count; n++)
-    for (block at = {0};
-         good && s->fields >> n & 1 && next_block(&store->subdomain, STAGE_BYTES, size, &at);) {
-      const size_t cell =
-          (size_t)(store->subdomain.first_row + at.j) * (size_t)store->subdomain.grid.nx +
-          (size_t)at.i;
-      good = write_all(file, fetch_block(store, n, at), cells_in(at) * size,
-                       (off_t)(s->offsets[n] + cell * size));
-    }
-  if (!good)
-    fail_to_write(r, &s->name, strerror(errno));
-  if (file >= 0 && close(file) != 0)
-    fail_to_write(r, &s->name, strerror(errno));
-  return is_clean(r);
-}
-
-static bool fill_compressed(const snapshot *s, const config *c, storage *store, report *r) {
-  hdf5_guard guard;
-  begin_guard(&guard);
-  const hid_t file = open_hdf5(s->name.temporary, HDF5_UPDATE);
-  for (int n = 0; n < s->table->count; n++) {
-    if (!(s->fields >> n & 1))
-      continue;
-    const hid_t dataset = H5Dopen2(file, s->table->fields[n].name, H5P_DEFAULT);
-    for (block at = {0};
-         !*guard.cause && next_block(&store->subdomain, STAGE_BYTES, value_size_of(c), &at);)
-      transfer_block(dataset, &store->subdomain, at, value_type(c), NULL,
-                     fetch_block(store, n, at));
-    H5Dclose(dataset);
-  }
-  H5Fclose(file);
-  return end_guard(&guard) || fail_to_write(r, &s->name, guard.cause);
-}
-
-bool fill_snapshot(const snapshot *s, const config *c, storage *store, report *r) {
-  return (c->output.compression > 0 ? fill_compressed(s, c, store, r) : fill_plain(s, store, r)) &&
-         finish_device(store, r) && sync_file(&s->name, r);
 }

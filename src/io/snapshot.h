@@ -6,6 +6,8 @@
 #include "state/state.h"
 #include "state/storage.h"
 
+enum { CHUNK_CELLS = 1 << 15 }; // at most; a chunk and its shuffled copy fit a core's cache
+
 typedef struct {
   file_name name;
   double time;
@@ -13,9 +15,25 @@ typedef struct {
   int number;
   state_origin origin;
   const field_table *table;
-  unsigned fields;              // bit n stands for its field n
-  uint64_t offsets[MAX_FIELDS]; // where each field's values start, if they are not compressed
+  bool is_for_restart; // in the run's precision, and with the conserved fields
+
+  // Set by choose_datasets.
+  size_t value_size;
+  unsigned fields;    // bit n stands for the table's field n
+  quantity *datasets; // those fields in order, and then the other quantities by name
+  int count;
+  uint64_t *offsets; // where each one's values start, if they are not compressed
 } snapshot;
+
+static inline size_t output_value_size(const config *c) {
+  return c->output.precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
+}
+
+bool choose_datasets(snapshot *, const config *, report *);
+void free_datasets(snapshot *);
+
+// Of a compressed dataset: whole rows, or part of one.
+block chunk_shape(const mesh *);
 
 // What ParaView is shown: a vector where both components were written, and scalars otherwise.
 typedef struct {
@@ -26,8 +44,5 @@ typedef struct {
 int list_cell_arrays(const field_table *, unsigned fields, cell_array arrays[MAX_FIELDS]);
 
 bool lay_out_snapshot(snapshot *, const config *, report *);
-
-// Ranks may call this together if the snapshot is not compressed, and otherwise in turn.
-bool fill_snapshot(const snapshot *, const config *, storage *, report *);
 
 #endif

@@ -165,6 +165,7 @@ void print_needs(const config *c, const ranks *all, FILE *out) {
                      ? 1 + fmax(1, ceil(c->solver.end_time / c->output.interval - 1e-9))
                      : 1;
   count = c->solver.max_steps == UNSET ? count : fmin(count, 1 + (double)c->solver.max_steps);
+  count = c->output.snapshots ? count : 0;
   fprintf(out, "# memory: %s (%.0f bytes) for the fields%s\n", bytes_text(memory).text, memory,
           all->count > 1 ? ", on each rank" : "");
   if (count > 1)
