@@ -201,7 +201,9 @@ def test_a_restart_indexes_each_kept_snapshot_with_its_own_datasets():
     output = {"fields": [*conserved, "speed", "mach"], "precision": "single"}
     flowinit("-c", write_config(SWIRL | {"output": output}))
     before = arrays_in_index()
-    assert before == [dict.fromkeys(["density", "momentum", "total_energy", "mach", "speed"], 4)] * 2
+    assert (
+        before == [dict.fromkeys(["density", "momentum", "total_energy", "mach", "speed"], 4)] * 2
+    )
     changes = sets('output.fields=["vorticity"]', "output.precision=double", "solver.end_time=0.03")
     flowinit("--restart", snapshots()[-1], *changes)
     assert arrays_in_index() == [*before, {"vorticity": 8}]

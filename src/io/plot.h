@@ -4,19 +4,12 @@
 #define FLOWINIT_PLOT_H
 
 #include "base/files.h"
+#include "drawing/scale.h"
+#include "drawing/xt_plot.h"
 #include "state/field_table.h"
 
 // The cells that a picture shows, in at most one bin for each pixel of its plot.
 binning bins_of_picture(const picture_settings *, const config *);
-
-// Starts empty, as {INFINITY, -INFINITY}.
-typedef struct {
-  double low, high;
-} value_range;
-
-// To take in the values that the scale can show: the finite ones, which for SCALE_LOG must be above
-// 0.
-void widen_range(value_range *, const double *values, size_t count, scale_choice);
 
 typedef struct {
   const picture_settings *settings;
@@ -30,15 +23,6 @@ typedef struct {
 
 // A grid one cell high or wide gives a curve.
 bool plot_picture(const picture *, const file_name *, report *);
-
-// A quantity along a line, against time.
-typedef struct {
-  const char *quantity;
-  const double *values; // a row of `points` for each of `frames`
-  const double *times;  // of each row; they never fall, but may repeat or be unevenly spaced
-  int points, frames;
-  double length; // of the line
-} xt_diagram;
 
 bool plot_xt_diagram(const xt_diagram *, const file_name *, report *);
 
