@@ -73,6 +73,41 @@ def test_random_expressions_agree_with_numpy(backend):
         assert_close(evaluated(backend, text), expected + 0 * X, 1e-12)
 
 
+UNARY = ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "log", "sqrt"]
+CALLS = [f"{name}(a)" for name in UNARY]
+CALLS += [f"{name}(a, b)" for name in ("atan2", "pow", "hypot", "mod")]
+# From subnormal numbers to infinite ones, then those that formulas usually meet.
+ARGUMENT = (
+    "(2 * random() - 1) * (y < 0.625 ? 2^floor(2200 * random() - 1100)"
+    " : y < 0.75 ? 800 : y < 0.875 ? 4 : 1)"
+)
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("call", [*CALLS, "pow(a, floor(b))"])
+def test_each_function_has_the_cpus_bits_on_the_gpu(call):
+    """A state must be finite, so other values get a code, and large ones are scaled exactly."""
+    huge = "v * 2^-400 * (abs(v) > 2^700 ? 2^-400 : 1)"
+    coded = f"v != v ? 7 : v - v != 0 ? (v > 0 ? 8 : 9) : abs(v) > 2^300 ? {huge} : v"
+    region = {"density": 1, "pressure": 1e200, "velocity_x": coded}
+    constants = {"a": ARGUMENT, "b": ARGUMENT, "v": call}
+    grid = GRID | {"ny": 64}
+    on_gpu, on_cpu = (
+        initialized({"backend": backend}, region, grid=grid, constants=constants).get("velocity_x")
+        for backend in ("cuda", "cpu")
+    )
+    assert len(np.unique(on_cpu)) > 5000
+    assert_same(on_gpu.view(np.uint32), on_cpu.view(np.uint32))
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_a_folded_constant_has_the_kernels_bits(backend, call):
+    folded, computed = (
+        evaluated(backend, call, constants={"a": a, "b": 1.7}) for a in (0.37, "0.37 + 0 * x")
+    )
+    assert_same(folded, computed)
+
+
 @pytest.mark.parametrize(
     "text, expected",
     [

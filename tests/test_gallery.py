@@ -20,11 +20,32 @@ def test_each_runs_and_draws_a_picture(backend, name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_ends_at_its_recorded_values(backend, name):
-    """The tolerance is for maths libraries, whose last bits differ."""
+    """The table has 13 digits."""
     nx, ny, steps, *norms = recorded()[name]
     steps_now, *norms_now = measured(name, nx, ny, compute={"backend": backend})
     assert steps_now == steps
-    assert_close(norms_now, norms, 1e-11 * max(norms))
+    assert_close(norms_now, norms, 1e-12 * max(norms))
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", NAMES)
+def test_each_has_the_cpus_bits_on_the_gpu(precision, name):
+    nx, ny, *_ = recorded()[name]
+
+    def ended(backend):
+        run = Run(
+            name,
+            grid={"nx": nx, "ny": ny},
+            solver={"max_steps": 10},
+            output={"directory": backend, "images": []},
+            compute={"backend": backend, "precision": precision},
+        ).execute()
+        return run.fields(), run.summary()
+
+    (on_gpu, gpu_summary), (on_cpu, cpu_summary) = ended("cuda"), ended("cpu")
+    assert_same(on_gpu, on_cpu)
+    assert gpu_summary["time"] == cpu_summary["time"] > 0
+    assert gpu_summary.get("error") == cpu_summary.get("error")
 
 
 def test_list_describes_each():

@@ -276,6 +276,15 @@ def test_a_first_release_run_of_a_shipped_config_keeps_its_domain():
     assert result["domain"] == {"x": [0, 1], "y": [0, 1 / 16]} and result["time"] == 0.2
 
 
+@pytest.mark.parametrize("key, value", [("gas.gamma", 1.4), ("initial.shock_tube.left.density", 1)])
+def test_a_first_release_run_goes_on_though_a_formulas_last_bits_differ(key, value):
+    Path("out").mkdir()
+    shutil.copy(ROOT / "tests" / "data" / "format1_sod_000001.vtkhdf", "out/sod_000001.vtkhdf")
+    command = ["-c", "sod.cfg", *sets("grid.nx=16", "grid.ny=1"), "--restart", "latest"]
+    assert key.split(".")[-1] in refusal(*command, *sets(f"{key}={value} + 1e-7"))
+    assert summary(*command, *sets(f"{key}={value} + 5e-16"))["time"] == 0.2
+
+
 def test_max_seconds_stops_with_a_snapshot_status_0_and_the_way_to_resume(backend):
     limited = [*FLOW, "--backend", backend, *sets("solver.max_seconds=1e-9")]
     done = flowinit(*limited, "--json")

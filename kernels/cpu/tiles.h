@@ -6,16 +6,6 @@
 #include "operations.h"
 #include "physics/grid.h"
 
-// One binary for every x86-64: the loader picks the widest version that the processor runs.
-// Name such a function with OPERATION(): Clang 14 exports its chooser even if it is static.
-#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
-#define VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#elif defined(__x86_64__)
-#define VECTORIZED __attribute__((target_clones("avx512f", "fma", "default")))
-#else
-#define VECTORIZED
-#endif
-
 // Marks a loop to vectorise. Under `omp simd`, GCC gives up on loops that hold structs.
 #ifdef __clang__
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")

@@ -4,6 +4,7 @@
 #define FLOWINIT_FORMULA_H
 
 #include "field_values.h"
+#include "formula_functions.h"
 #include "random.h"
 
 #ifndef FORMULA_LANES
@@ -17,40 +18,18 @@ typedef struct {
   const flow_view *flow; // only where the includer has defined FORMULA_READS_FIELDS
 } points;
 
-// Small whole powers are products, which every processor rounds alike.
-INLINE double raised(double base, double exponent) {
-  if (!(exponent >= 0 && exponent <= 8 && exponent == floor(exponent)))
-    return pow(base, exponent);
-  double product = 1;
-  for (int n = (int)exponent; n > 0; n--)
-    product *= base;
-  return product;
+#ifdef __CUDACC__
+// A GPU makes a call for each lane, so that the operands stay in registers.
+OUT_OF_LINE double function_value(opcode op, double a, double b) {
+  apply_function(op, 1, &a, &b);
+  return a;
 }
-
-// Takes the divisor's sign, so that mod(x - t, 1) is periodic through zero.
-INLINE double floored_mod(double a, double b) {
-  const double remainder = fmod(a, b);
-  return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
+#else
+VECTOR_ROUTINE void apply_to_lanes(opcode op, double a[FORMULA_LANES],
+                                   const double b[FORMULA_LANES]) {
+  apply_function(op, FORMULA_LANES, a, b);
 }
-
-OUT_OF_LINE double library_function(opcode op, double a, double b) {
-  switch (op) {
-  case OP_POW: return raised(a, b);
-  case OP_MOD: return floored_mod(a, b);
-  case OP_ATAN2: return atan2(a, b);
-  case OP_SIN: return sin(a);
-  case OP_COS: return cos(a);
-  case OP_TAN: return tan(a);
-  case OP_ASIN: return asin(a);
-  case OP_ACOS: return acos(a);
-  case OP_ATAN: return atan(a);
-  case OP_SINH: return sinh(a);
-  case OP_COSH: return cosh(a);
-  case OP_TANH: return tanh(a);
-  case OP_EXP: return exp(a);
-  default: return log(a);
-  }
-}
+#endif
 
 // a = a op b.
 INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LANES]) {
@@ -77,14 +56,17 @@ INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LAN
   case OP_OR: RESULT(p != 0 || q != 0 ? 1.0 : 0.0);
   case OP_MIN: RESULT(p < q || isnan(p) ? p : q);
   case OP_MAX: RESULT(p > q || isnan(p) ? p : q);
-  case OP_HYPOT: RESULT(sqrt(p * p + q * q));
   case OP_SQUARE: RESULT(p * p);
   case OP_NEGATE: RESULT(-p);
   case OP_NOT: RESULT(p == 0 ? 1.0 : 0.0);
   case OP_ABS: RESULT(fabs(p));
   case OP_SQRT: RESULT(sqrt(p));
   case OP_FLOOR: RESULT(floor(p));
-  default: RESULT(library_function(op, p, q));
+#ifdef __CUDACC__
+  default: RESULT(function_value(op, p, q));
+#else
+  default: apply_to_lanes(op, a, b);
+#endif
   }
 #undef RESULT
 }

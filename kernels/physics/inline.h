@@ -16,4 +16,21 @@
 #define UNROLL
 #endif
 
+// One binary for every x86-64: the loader picks the widest version that the processor runs.
+// Name such a function with OPERATION(): Clang 14 exports its chooser even if it is static.
+#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
+#define VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#elif defined(__x86_64__)
+#define VECTORIZED __attribute__((target_clones("avx512f", "fma", "default")))
+#else
+#define VECTORIZED
+#endif
+
+// A header's function that needs those instructions too. Under Clang it takes its caller's.
+#ifdef __clang__
+#define VECTOR_ROUTINE INLINE
+#else
+#define VECTOR_ROUTINE VECTORIZED OUT_OF_LINE
+#endif
+
 #endif

@@ -44,8 +44,10 @@ static bool compare_starts(flowinit_run *run, bool is_latest) {
   config before;
   report unreadable = {0};
   char keys[1024] = "a config that cannot be read";
-  const bool differs = !read_config(&before, restart->header.config_text, NULL, 0, &unreadable) ||
-                       list_changed_start(&before, &run->config, keys, sizeof keys);
+  const bool differs =
+      !read_config(&before, restart->header.config_text, NULL, 0, &unreadable) ||
+      list_changed_start(&before, &run->config, stored_number_tolerance(&restart->header), keys,
+                         sizeof keys);
   if (differs)
     restart->header.origin = ORIGIN_OTHER_CONFIG;
   else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(&before, &run->config))

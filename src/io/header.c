@@ -163,6 +163,11 @@ bool read_quantity_names(const char *path, char **names, report *r) {
 // Later releases name themselves in a comment.
 bool is_from_first_release(const snapshot_header *h) { return *h->config_text != '#'; }
 
+// The first release folded formulas with the C library, whose last bits a difference can magnify.
+double stored_number_tolerance(const snapshot_header *h) {
+  return is_from_first_release(h) ? 1e-9 : 0;
+}
+
 static bool same_range(const double a[2], const double b[2]) {
   return fabs(a[0] - b[0]) + fabs(a[1] - b[1]) <= 1e-12 * (b[1] - b[0]);
 }
@@ -186,7 +191,7 @@ bool check_restart(const char *path, const snapshot_header *h, const config *c, 
                     "%s has no %s: a restart needs the conserved fields density, momentum_x, "
                     "momentum_y and total_energy in output.fields",
                     path, table.fields[n].name);
-  if (h->gamma != c->gamma)
+  if (!(fabs(h->gamma - c->gamma) <= stored_number_tolerance(h) * c->gamma))
     return refuse(r,
                   "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
                   "from its fields",

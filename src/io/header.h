@@ -21,6 +21,8 @@ bool read_header(const char *path, snapshot_header *, report *);
 bool read_quantity_names(const char *path, char **names, report *);
 
 bool is_from_first_release(const snapshot_header *);
+// How far, relatively, a number in the snapshot may be from what its formula gives now.
+double stored_number_tolerance(const snapshot_header *);
 bool has_same_domain(const snapshot_header *, const config *);
 bool check_restart(const char *path, const snapshot_header *, const config *, report *);
 
