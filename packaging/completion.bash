@@ -16,7 +16,7 @@ _flowinit() {
     --precision) choices="single double" ;;
     --tiles) choices="all" ;;
     --restart) choices="latest" ;;
-    -o | --output | --size | --passes | --save-tiles) ;;
+    -o | --output | --render | --size | --passes | --save-tiles) ;;
     *) choices=$("$program" --usage | grep -o -- '--[a-z-]*') ;;
   esac
   mapfile -t COMPREPLY < <(

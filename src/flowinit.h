@@ -26,7 +26,8 @@ typedef enum {
   FLOWINIT_FILE,     /* the path of a config */
   FLOWINIT_TEXT,     /* a config itself */
   FLOWINIT_OVERRIDE, /* "KEY=VALUE" */
-  FLOWINIT_RESTART   /* a snapshot's path, or "latest"; with no FILE or TEXT, its config is used */
+  FLOWINIT_RESTART,  /* a snapshot's path, or "latest"; with no FILE or TEXT, its config is used */
+  FLOWINIT_INDEX /* a run's NAME.xmf2, to draw from; its config lies beneath the other sources */
 } flowinit_source_kind;
 
 typedef struct {
@@ -69,6 +70,10 @@ flowinit_status flowinit_write_snapshot(flowinit_run *run);
 /* The whole run that the config describes, as the flowinit program makes it. After
  * flowinit_initialize(), it goes on from the fields as they stand and does not filter them. */
 flowinit_status flowinit_execute(flowinit_run *run);
+
+/* Draws output.images and output.movies from the snapshots that the FLOWINIT_INDEX source lists,
+ * and writes nothing else. */
+flowinit_status flowinit_render(flowinit_run *run);
 
 /* Fields are named as in a snapshot: "density", "velocity_x", "velocity_y", "pressure",
  * "sound_speed", "momentum_x", "momentum_y" and "total_energy".

@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import h5py
+import numpy as np
 
 ROOT = Path(__file__).parents[1]
 BUILD = Path(os.environ.get("FLOWINIT_BUILD", ROOT / "build")).resolve()
@@ -87,6 +88,13 @@ def snapshots(folder="out"):
 def read_fields(path):
     with h5py.File(path) as file:
         return {name: file[name][()] for name in FIELDS if name in file}
+
+
+def read_table(path):
+    """The columns of a CSV file, by name."""
+    with open(path) as file:
+        names = file.readline().strip().split(",")
+        return dict(zip(names, np.loadtxt(file, delimiter=",", ndmin=2).T, strict=True))
 
 
 def attribute(path, name):

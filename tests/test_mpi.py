@@ -45,7 +45,15 @@ CASES = {
         "boundary": {"left": [{"type": "wall"}, INFLOW], "bottom": "wall"},
         "solver": {"end_time": 0.1},
         "exact": {"density": "1 + x * y"},
-        "output": {"interval": 0.04, "images": ["density", "vorticity"]},
+        "output": {
+            "interval": 0.04,
+            "images": ["density", "vorticity"],
+            "probes": {"p": {"at": [0.3, 0.31], "show": ["pressure", "vorticity"]}},
+            "lines": {"l": {"from": [0, 0], "to": [1, 0.6], "show": "schlieren", "frames": 5}},
+            "history": {"a": {"integral": "divergence * y"}, "b": {"max": "mach"}},
+            "history_every": 3,
+            "movies": {"m": {"show": "speed", "frames": 4}},
+        },
     },
     "thin periodic subdomains": {
         "grid": {"nx": 131, "ny": 11},
@@ -244,3 +252,11 @@ def test_a_run_is_destroyed_after_mpi_has_ended():
     assert (
         call(*MPIRUN, "-n", 2, sys.executable, "-c", code, env=env).stdout.count("destroyed") == 2
     )
+
+
+def test_rendering_on_several_ranks():
+    flowinit("-c", write_config(CASES["segments"]))
+    render = ["--render", "out/flow.xmf2"]
+    flowinit(*render, "-o", "alone")
+    mpirun(3, *render, "-o", "together")
+    assert contents("alone") and contents("together") == contents("alone")

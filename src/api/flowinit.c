@@ -6,6 +6,7 @@
 #include "driver/create.h"
 #include "driver/execute.h"
 #include "driver/initialize.h"
+#include "driver/render.h"
 #include "driver/watch_snapshots.h"
 #include "io/import.h"
 
@@ -88,6 +89,13 @@ flowinit_status flowinit_execute(flowinit_run *run) {
   if (is_created(run))
     execute_run(run);
   return leave_after_change(c);
+}
+
+flowinit_status flowinit_render(flowinit_run *run) {
+  const call c = enter(run);
+  if (is_created(run))
+    render_run(run);
+  return leave(c);
 }
 
 // A parallel HDF5 that starts after MPI is shut down by MPI_Finalize, and crashes there if it has

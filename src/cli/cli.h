@@ -6,7 +6,7 @@
 
 #include "flowinit.h"
 
-typedef enum { RUN, CHECK, PRINT_CONFIG, LIST, HELP_CONFIG } action;
+typedef enum { RUN, CHECK, PRINT_CONFIG, RENDER, LIST, HELP_CONFIG } action;
 
 typedef struct {
   action action;

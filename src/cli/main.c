@@ -51,6 +51,16 @@ static int execute(flowinit_run *run, options *o, ensemble copies) {
   return status == FLOWINIT_OK ? (int)printed : 128 + SIGTERM;
 }
 
+static int render(flowinit_run *run, options *o) {
+  flowinit_observe(run, watch_run, o);
+  const flowinit_status status = flowinit_render(run);
+  end_progress_line();
+  if (status != FLOWINIT_OK)
+    fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+  return status != FLOWINIT_STOPPED ? (int)status
+                                    : 128 + (stopping_signal() ? stopping_signal() : SIGTERM);
+}
+
 // An input file that made flowinit_create() fail does not matter here, but a wrong config does.
 static flowinit_status print_config_alone(flowinit_run *run, flowinit_status created) {
   char *cause = strdup(flowinit_message(run));
@@ -85,7 +95,9 @@ static int act(options *o, ensemble copies) {
         fprintf(stderr, "flowinit: read %s\n", o->sources[n].text);
     const flowinit_topic resolved =
         o->json ? FLOWINIT_RESOLVED_CONFIG_JSON : FLOWINIT_RESOLVED_CONFIG;
-    status = o->action == CHECK ? (int)check(run, o, resolved) : execute(run, o, copies);
+    status = o->action == CHECK    ? (int)check(run, o, resolved)
+             : o->action == RENDER ? render(run, o)
+                                   : execute(run, o, copies);
   }
   flowinit_destroy(run);
   return status;

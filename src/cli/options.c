@@ -6,7 +6,16 @@
 
 #include "cli.h"
 
-enum { BACKEND = 256, RESTART, CHECK_ONLY, CONFIG_ONLY, JSON, LIST_CONFIGS, KEY_HELP };
+enum {
+  BACKEND = 256,
+  RESTART,
+  RENDER_INDEX,
+  CHECK_ONLY,
+  CONFIG_ONLY,
+  JSON,
+  LIST_CONFIGS,
+  KEY_HELP
+};
 
 static const struct argp_option table[] = {
     {"config", 'c', "FILE", 0,
@@ -18,6 +27,8 @@ static const struct argp_option table[] = {
     {"backend", BACKEND, "auto|cuda|cpu", 0, "Where to compute (compute.backend)", 0},
     {"restart", RESTART, "FILE|latest", 0,
      "Continue from a snapshot; without -c, under the snapshot's own config", 0},
+    {"render", RENDER_INDEX, "NAME.xmf2", 0,
+     "Draw output.images and output.movies from a run's snapshots, and write nothing else", 0},
     {"check", CHECK_ONLY, NULL, 0,
      "Check the initial and boundary states, and print the resolved config and the memory and disk "
      "needed; write nothing",
@@ -53,6 +64,10 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
     break;
   case BACKEND: add_source(state, FLOWINIT_OVERRIDE, "compute.backend=", value); break;
   case RESTART: add_source(state, FLOWINIT_RESTART, "", value); break;
+  case RENDER_INDEX:
+    add_source(state, FLOWINIT_INDEX, "", value);
+    o->action = o->action == RUN ? RENDER : o->action;
+    break;
   case CHECK_ONLY: o->action = CHECK; break;
   case CONFIG_ONLY: o->action = PRINT_CONFIG; break;
   case LIST_CONFIGS: o->action = LIST; break;
@@ -66,7 +81,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   case ARGP_KEY_END:
     if (o->source_count == 0 && o->action < LIST)
       argp_error(state, "no config given; try -c sod.cfg, or --list");
-    if (o->json && o->action >= LIST)
+    if (o->json && o->action >= RENDER)
       argp_error(state,
                  "--json prints a run's summary or a config, so it goes with no other action");
     break;

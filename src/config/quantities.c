@@ -15,8 +15,8 @@ static const struct {
 // The field whose name, with this ending, is `name`; or UNSET.
 static int field_called(const char *name, const char *ending) {
   for (int n = 0; n < FLOW_FIELDS; n++) {
-    const size_t length = strlen(image_names[n]);
-    if (strncmp(name, image_names[n], length) == 0 && strcmp(name + length, ending) == 0)
+    const size_t length = strlen(field_names[n]);
+    if (strncmp(name, field_names[n], length) == 0 && strcmp(name + length, ending) == 0)
       return n;
   }
   return UNSET;
@@ -65,7 +65,7 @@ name_status look_up_own_quantity(reader *r, const char *name, formula_code *valu
 
 void suggest_quantities(const reader *r, suggestion *nearest) {
   for (int n = 0; n < FLOW_FIELDS; n++)
-    consider(nearest, image_names[n]);
+    consider(nearest, field_names[n]);
   for (int n = 0; n < LENGTH_OF(built_ins); n++)
     consider(nearest, built_ins[n].name);
   for (int n = 0; n < r->config->derived.count; n++)
@@ -95,6 +95,6 @@ bool find_quantity(reader *r, const origin *at, const char *path, const char *ty
 
 quantity field_quantity(reader *r, int number) {
   quantity found;
-  find_quantity(r, NULL, "output", image_names[number], &found);
+  find_quantity(r, NULL, "output", field_names[number], &found);
   return found;
 }

@@ -139,7 +139,7 @@ static void check_single_precision(reader *r) {
     const int v = n % STATE_SIZE;
     const double value = n < STATE_SIZE ? tube->left[v] : tube->right[v];
     const char *path = pool_format(r->pool, "initial.shock_tube.%s.%s", side_names[n / STATE_SIZE],
-                                   image_names[primitive_fields[v]]);
+                                   field_names[primitive_fields[v]]);
     const bool too_large = fabs(value) * SINGLE_TINY > 1;
     if (too_large || ((v == 0 || v == 3) && (float)value <= (float)SINGLE_TINY))
       complain(r->diagnostics, origin_at(r, path),

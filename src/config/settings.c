@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-const char *const image_names[] = {"density",    "momentum_x", "momentum_y", "total_energy",
-                                   "velocity_x", "velocity_y", "pressure",   "sound_speed",
-                                   "mach",       "vorticity",  "schlieren",  NULL};
+const char *const field_names[] = {"density",      "momentum_x",  "momentum_y",
+                                   "total_energy", "velocity_x",  "velocity_y",
+                                   "pressure",     "sound_speed", NULL};
 const char *const side_names[] = {"left", "right", "bottom", "top", NULL};
 const char *const precision_names[] = {"double", "single", NULL};
 const field primitive_fields[STATE_SIZE] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE};
@@ -15,6 +15,20 @@ int index_of_definition(const definition_list *list, const char *name) {
     if (strcmp(list->items[n].name, name) == 0)
       return n;
   return UNSET;
+}
+
+static bool are_same_or_unset(const double *a, const double *b, int count) {
+  for (int n = 0; n < count; n++)
+    if (a[n] != b[n] && !(isnan(a[n]) && isnan(b[n])))
+      return false;
+  return true;
+}
+
+bool is_same_picture(const picture_settings *a, const picture_settings *b) {
+  return strcmp(a->show.name, b->show.name) == 0 && are_same_or_unset(a->range, b->range, 2) &&
+         are_same_or_unset(a->window, b->window, 4) && a->scale == b->scale &&
+         a->colormap == b->colormap && a->mirror == b->mirror && a->width == b->width &&
+         a->frames == b->frames;
 }
 
 bool is_bare_image(const picture_settings *p) {

@@ -14,7 +14,6 @@ enum { UNSET = -1, MAX_SNAPSHOTS = 1000000, DEFAULT_FRAMES = 200 };
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } precision_choice;
 typedef enum { CUDA_AWARE_MPI_AUTO, CUDA_AWARE_MPI_OFF } cuda_aware_mpi_choice;
-enum { IMAGE_MACH = FLOW_FIELDS, IMAGE_VORTICITY, IMAGE_SCHLIEREN, IMAGE_COUNT };
 
 typedef struct {
   const char *text; // as the resolved config shows it
@@ -131,7 +130,7 @@ typedef struct {
   struct {
     const char *directory;
     double interval;
-    unsigned field_mask, image_mask; // bit n stands for image_names[n]
+
     int64_t compression;
     bool snapshots;
     int precision;       // of snapshots: a precision_choice, which is the run's unless given
@@ -143,7 +142,7 @@ typedef struct {
     LIST_OF(history_settings) history;
     bool has_history; // even with no named column
     int64_t history_every;
-    span total_code[MAX_FIELDS / 2]; // with a history: each conserved field as a quantity
+    span total_code[MAX_FIELDS / 2]; // each conserved field as a quantity
   } output;
   struct {
     int backend, precision, cuda_aware_mpi;
@@ -158,14 +157,16 @@ typedef struct {
   struct allocation *pool; // owns all that the pointers above lead to
 } config;
 
-// Lists end in NULL. The first FLOW_FIELDS image names are those of the fields.
-extern const char *const image_names[], *const side_names[], *const precision_names[];
+// Lists end in NULL.
+extern const char *const field_names[], *const side_names[], *const precision_names[];
 extern const field primitive_fields[STATE_SIZE];
 
 int index_of_definition(const definition_list *, const char *name); // or UNSET
 
 // Whether its quantity's name says all that there is to say.
 bool is_bare_image(const picture_settings *);
+
+bool is_same_picture(const picture_settings *, const picture_settings *);
 
 static inline size_t value_size_of(const config *c) {
   return c->compute.precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);

@@ -12,12 +12,12 @@ static void resolve_fields(reader *r) {
   const quantity_list given = c->output.fields;
   quantity_list all = {
       pool_allocate(r->pool, (size_t)(FLOW_FIELDS + given.count) * sizeof(quantity)), 0};
-  c->output.field_mask = given.items ? 0 : (1U << FLOW_FIELDS) - 1;
+  unsigned wanted = given.items ? 0 : (1U << FLOW_FIELDS) - 1;
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field != UNSET)
-      c->output.field_mask |= 1U << given.items[n].field;
+      wanted |= 1U << given.items[n].field;
   for (int n = 0; n < FLOW_FIELDS; n++)
-    if (c->output.field_mask >> n & 1)
+    if (wanted >> n & 1)
       all.items[all.count++] = field_quantity(r, n);
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field == UNSET)
@@ -49,8 +49,6 @@ static void resolve_images(reader *r) {
       is_repeat |= strcmp(p->name, image.name) == 0 && is_bare_image(p) && is_bare_image(&image);
     if (!is_repeat)
       c->output.images.items[kept++] = image;
-    for (int bit = 0; image_names[bit]; bit++)
-      c->output.image_mask |= (unsigned)(strcmp(image_names[bit], image.name) == 0) << bit;
   }
   c->output.images.count = kept;
 }
@@ -99,7 +97,7 @@ static void resolve_line(reader *r, line_settings *line) {
 static void resolve_history(reader *r) {
   config *c = r->config;
   c->output.has_history = origin_at(r, "output.history") != NULL;
-  for (int n = 0; c->output.has_history && n < STATE_SIZE; n++)
+  for (int n = 0; n < STATE_SIZE; n++)
     c->output.total_code[n] = field_quantity(r, n).code;
   for (int n = 0; n < c->output.history.count; n++) {
     const history_settings *column = &c->output.history.items[n];

@@ -20,13 +20,17 @@ static bool check_column(const mesh *m, report *r) {
 static bool read_inputs(flowinit_run *run, const flowinit_source *sources, size_t count) {
   config *c = &run->config;
   report *r = &run->report;
-  const char *restart = NULL;
+  const char *restart = NULL, *index = NULL;
 
   for (size_t n = 0; n < count; n++) {
-    if (!sources || !sources[n].text || (unsigned)sources[n].kind > FLOWINIT_RESTART)
+    if (!sources || !sources[n].text || (unsigned)sources[n].kind > FLOWINIT_INDEX)
       return refuse(r, "source %zu has no text, or is of no known kind", n);
     restart = sources[n].kind == FLOWINIT_RESTART ? sources[n].text : restart;
+    index = sources[n].kind == FLOWINIT_INDEX ? sources[n].text : index;
   }
+  if (index)
+    return restart ? refuse(r, "a run cannot both restart and draw stored snapshots")
+                   : open_stored_run(&run->stored, index, c, sources, count, r);
   if (restart)
     return read_restart(run, restart, sources, count);
   return read_config(c, NULL, sources, count, r) && check_column(&c->mesh, r) &&
@@ -55,6 +59,7 @@ void destroy_run(flowinit_run *run) {
   reset_run(run);
   close_ranks(&run->ranks);
   free_config(&run->config);
+  close_stored_run(&run->stored);
   free(run->restart.header.config_text);
   free(run->description);
 }

@@ -1,58 +1,35 @@
 #include "execute.h"
 
-#include <math.h>
-
 #include "initialize.h"
 #include "summarize.h"
-#include "watch_errors.h"
-#include "watch_progress.h"
 #include "watch_snapshots.h"
-#include "watch_wall_clock.h"
+#include "watcher_list.h"
 
-// In the order in which they look. Each list ends in NULL.
-static const watcher *const every_watcher[] = {&progress_watcher, &wall_clock_watcher,
-                                               &snapshot_watcher, &error_watcher, NULL};
-static const watcher *const progress_alone[] = {&progress_watcher, NULL};
-
-static double next_due(const flowinit_run *run, const watcher *const *watchers) {
-  double due = run->end_time;
-  for (const watcher *const *w = watchers; *w; w++)
-    due = (*w)->next_due ? fmin(due, (*w)->next_due(run)) : due;
-  return due;
-}
-
-// A failure cuts the list short, except at the ending, which every watcher sees.
-static bool show(flowinit_run *run, const watcher *const *watchers, occasion now) {
-  for (const watcher *const *w = watchers; *w; w++)
-    if ((*w)->observe && !(*w)->observe(run, now) && now <= AFTER_STEPS)
-      return false;
-  return is_clean(&run->report);
-}
-
-static bool finish(flowinit_run *run, const watcher *const *watchers) {
-  for (const watcher *const *w = watchers; *w; w++)
-    if ((*w)->finish)
-      (*w)->finish(run);
-  return is_clean(&run->report);
+static bool show(flowinit_run *run, occasion now) {
+  const double start = seconds_now();
+  const bool good = show_watchers(run, now, &run->report);
+  run->summary.output_seconds += seconds_now() - start;
+  return good;
 }
 
 static bool run_loop(flowinit_run *run, const watcher *const *watchers) {
+  run->watchers = watchers;
   run->request = FLOWINIT_GO_ON;
   run->summary.ran_out_of_time = false;
-  if (!note_initial_totals(run) || !show(run, watchers, AT_START))
-    return finish(run, watchers);
+  if (!note_initial_totals(run) || !show(run, AT_START))
+    return finish_watchers(run);
 
   bool good = true;
   while (good && !is_over(run) && run->request != FLOWINIT_STOP)
-    good = step_toward(next_due(run, watchers), &run->stepper, &run->state, &run->config,
-                       &run->report) &&
-           show(run, watchers, AFTER_STEPS);
+    good = step_toward(watchers_horizon(run), watchers_hooks(run), &run->stepper, &run->state,
+                       &run->config, &run->report) &&
+           show(run, AFTER_STEPS);
 
   const occasion ending = !good ? AT_FAILURE : is_over(run) ? AT_END : AT_STOP;
   if (ending == AT_STOP && !run->summary.ran_out_of_time)
     report_stop(&run->progress, &run->report);
-  show(run, watchers, ending);
-  return finish(run, watchers);
+  show(run, ending);
+  return finish_watchers(run);
 }
 
 static bool is_restart_at_its_end(const flowinit_run *run) {
@@ -101,7 +78,8 @@ bool execute_run(flowinit_run *run) {
   if (prepare_state(run) &&
       (is_over(run) || check_boundaries(&run->stepper, &run->state, &run->config, &run->report))) {
     announce_start(run);
-    run_loop(run, run->snapshots.stage == SERIES_UNTOUCHED ? progress_alone : every_watcher);
+    if (run->snapshots.stage != SERIES_UNTOUCHED && begin_output(run))
+      run_loop(run, every_watcher);
   }
   run->ended = seconds_now();
   return is_clean(&run->report);

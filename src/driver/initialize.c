@@ -8,9 +8,10 @@
 #include "solver/scheme.h"
 #include "state/placement.h"
 #include "state/subdomain.h"
+#include "watcher_list.h"
 
 void reset_run(flowinit_run *run) {
-  close_series(&run->snapshots);
+  close_watchers(run);
   close_stepper(&run->stepper, &run->state);
   release_state(&run->state);
   free_errors(&run->errors);

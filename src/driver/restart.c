@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "first_release.h"
-#include "io/earlier_runs.h"
+#include "io/run_files.h"
 
 static bool locate_restart(flowinit_run *run, const char *wanted, const config *names) {
   if (strcmp(wanted, "latest") == 0)

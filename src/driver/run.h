@@ -5,8 +5,10 @@
 #ifndef FLOWINIT_RUN_H
 #define FLOWINIT_RUN_H
 
+#include "io/picture_queue.h"
 #include "io/summary.h"
 #include "solver/stepper.h"
+#include "stored_run.h"
 
 typedef enum {
   RUN_REFUSED, // by flowinit_create
@@ -26,11 +28,21 @@ struct flowinit_run {
 
   restart_point restart;
   char restart_folder[PATH_MAX];
+  stored_run stored; // to draw from
 
   flow_state state;
   stepper stepper;
   double start_time, end_time; // of the flow: as it was initialized, and where the loop ends
 
+  // The watchers of the loop, in order and ending in NULL; and what each keeps, once it has
+  // started.
+  const struct watcher *const *watchers;
+  struct probe_watch *probes;
+  struct history_watch *history;
+  struct line_watch *lines;
+  frame_schedule *schedules; // of the movies, and then of the lines
+  value_range *image_ranges; // over all snapshots so far
+  picture_queue pictures;
   snapshot_series snapshots;
   double next_snapshot_time;
   error_report errors;

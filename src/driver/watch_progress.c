@@ -14,7 +14,8 @@ static double share_done(const flowinit_run *run) {
   return fmax(of_time, steps / (steps + (double)(c->solver.max_steps - run->state.step)));
 }
 
-static bool observe(flowinit_run *run, occasion now) {
+static bool observe(flowinit_run *run, occasion now, report *r) {
+  (void)r;
   flowinit_progress *shown = &run->progress.shown;
   shown->time = run->state.time;
   shown->step = run->state.step;

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-static bool observe(flowinit_run *run, occasion now) {
+static bool observe(flowinit_run *run, occasion now, report *r) {
+  (void)r;
   const double limit = run->config.solver.max_seconds;
   if (now != AFTER_STEPS || isnan(limit) || run->request == FLOWINIT_STOP || is_over(run))
     return true;

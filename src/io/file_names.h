@@ -5,9 +5,43 @@
 #include "base/files.h"
 #include "config/config.h"
 
-typedef enum { FILE_SNAPSHOT, FILE_IMAGE, FILE_INDEX, FILE_PROFILE, FILE_KINDS } file_kind;
+typedef enum {
+  FILE_SNAPSHOT, // NAME_000000.vtkhdf
+  FILE_INDEX,    // NAME.xmf2
+  FILE_PROFILE,  // NAME_profile.csv
+  FILE_IMAGE,    // NAME_PART_000000.png, numbered as its snapshot
+  FILE_FRAME,    // the same, numbered within its movie
+  FILE_MOVIE,    // NAME_PART.mp4
+  FILE_TABLE,    // NAME_PART.csv
+  FILE_DIAGRAM,  // NAME_PART.png
+  FILE_KINDS
+} file_kind;
 
-// `number` is that of a snapshot or an image, and `image` a position in image_names.
-void name_file(file_name *, const config *, file_kind, int number, int image);
+enum { MAX_WRITERS = 16 }; // of files of one kind at once
+
+// `number` and `part` count only where the name has them.
+void name_file(file_name *, const config *, file_kind, int number, const char *part);
+
+// Gives the name the temporary file of another writer than the first.
+void name_temporary_file(file_name *, const config *, file_kind, int writer);
+
+typedef struct {
+  char text[NAME_MAX + 1];
+} file_part;
+
+// Of a line's table and diagram for its quantity number `shown`.
+file_part part_for_line(const line_settings *, int shown);
+
+typedef struct {
+  file_kind kind; // FILE_KINDS for a file that is not the run's
+  int number;
+  const picture_settings *movie; // of a frame or an MP4
+} output_file;
+
+// The reverse of name_file, for a name without its folder.
+output_file recognize_file(const config *, const char *file);
+
+// The N of "_NNNNNN" followed by exactly `extension`, or -1.
+int number_in(const char *text, const char *extension);
 
 #endif

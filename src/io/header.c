@@ -176,14 +176,18 @@ bool has_same_domain(const snapshot_header *h, const config *c) {
   return same_range(h->x, c->grid.x) && same_range(h->y, c->grid.y);
 }
 
+bool check_same_grid(const char *path, const snapshot_header *h, const config *c, report *r) {
+  return (h->nx == c->grid.nx && h->ny == c->grid.ny && has_same_domain(h, c)) ||
+         refuse(r,
+                "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
+                "%dx%d on [%g, %g] x [%g, %g]",
+                path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1],
+                c->mesh.nx, c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1]);
+}
+
 bool check_restart(const char *path, const snapshot_header *h, const config *c, report *r) {
-  if (h->nx != c->grid.nx || h->ny != c->grid.ny || !has_same_domain(h, c))
-    return refuse(
-        r,
-        "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
-        "%dx%d on [%g, %g] x [%g, %g]",
-        path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1], c->mesh.nx,
-        c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1]);
+  if (!check_same_grid(path, h, c, r))
+    return false;
   const field_table table = field_table_of(c);
   for (int n = 0; n < table.count; n++)
     if (table.fields[n].role == CONSERVED_ROLE && !(h->fields >> n & 1))

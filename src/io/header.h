@@ -24,6 +24,7 @@ bool is_from_first_release(const snapshot_header *);
 // How far, relatively, a number in the snapshot may be from what its formula gives now.
 double stored_number_tolerance(const snapshot_header *);
 bool has_same_domain(const snapshot_header *, const config *);
+bool check_same_grid(const char *path, const snapshot_header *, const config *, report *);
 bool check_restart(const char *path, const snapshot_header *, const config *, report *);
 
 #endif

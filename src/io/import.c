@@ -158,3 +158,20 @@ bool import_fields(const char *path, const config *c, storage *store, report *r)
   store->backend->derive(&store->device, &store->subdomain, &store->planes, s.known);
   return close_source(&s, r);
 }
+
+bool import_dataset(const char *path, const char *name, int plane, storage *store, report *r) {
+  hdf5_guard guard;
+  const hid_t file = begin_reading(path, &guard, r);
+  const bool exists = is_clean(r) && H5Lexists(file, name, H5P_DEFAULT) > 0;
+  const hid_t dataset = exists ? open_whole_dataset(file, path, name, r) : H5I_INVALID_HID;
+  double *values = dataset > 0 ? allocate_or_fail(r, STAGE_BYTES, 1) : NULL;
+  for (block at = {0}; values && is_clean(r) && !*guard.cause &&
+                       next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
+    transfer_block(dataset, &store->subdomain, at, H5T_NATIVE_DOUBLE, values, NULL);
+    store_doubles(store, plane, at, values);
+  }
+  free(values);
+  if (dataset > 0)
+    H5Dclose(dataset);
+  return end_reading(path, file, &guard, r) && exists;
+}

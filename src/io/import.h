@@ -10,4 +10,7 @@ bool start_hdf5(void); // which otherwise starts at its first use
 bool check_fields(const char *path, const config *, report *); // their names, types and shapes
 bool import_fields(const char *path, const config *, storage *, report *); // fills every plane
 
+// One dataset as it is, into any plane. Returns whether the file has it.
+bool import_dataset(const char *path, const char *name, int plane, storage *, report *);
+
 #endif

@@ -1,6 +1,7 @@
 // The mesh is one cell deep in z, because ParaView draws XDMF's 2D meshes in the wrong plane.
 #include "index.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,14 +105,26 @@ bool publish_index(snapshot_index *index, const config *c, report *r) {
   return true;
 }
 
+bool read_index(const char *path, snapshot_index *index, report *r) {
+  FILE *in = fopen(path, "re");
+  char line[128], digits[8];
+  while (in && is_clean(r) && fgets(line, sizeof line, in))
+    if (sscanf(line, " <Grid Name=\"%6[0-9]\"", digits) == 1)
+      add_to_index(index, (index_entry){.number = (int)strtol(digits, NULL, 10)}, r);
+  if (!in || ferror(in) | (fclose(in) != 0))
+    refuse(r, "cannot read %s: %s", path, strerror(errno));
+  return is_clean(r);
+}
+
 bool is_in_published_index(const config *c, int number) {
   file_name name;
   name_file(&name, c, FILE_INDEX, 0, 0);
-  char wanted[32], line[128];
-  const size_t length = (size_t)snprintf(wanted, sizeof wanted, "<Grid Name=\"%06d\"", number);
-  FILE *in = fopen(name.final, "re");
+  snapshot_index listed = {0};
+  report unreadable = {0};
+  read_index(name.final, &listed, &unreadable);
   bool found = false;
-  while (in && !found && fgets(line, sizeof line, in))
-    found = strncmp(line, wanted, length) == 0;
-  return (!in || fclose(in) == 0) && found;
+  for (int n = 0; n < listed.count; n++)
+    found |= listed.entries[n].number == number;
+  empty_index(&listed);
+  return found;
 }

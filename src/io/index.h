@@ -22,6 +22,10 @@ bool add_to_index(snapshot_index *, index_entry, report *); // which then owns `
 bool add_snapshot_to_index(snapshot_index *, const snapshot *, report *);
 void empty_index(snapshot_index *);
 bool is_in_published_index(const config *, int number);
+
+// The numbers of the snapshots that an index file lists, as entries with nothing else set.
+bool read_index(const char *path, snapshot_index *, report *);
+
 bool publish_index(snapshot_index *, const config *, report *);
 
 #endif

@@ -65,9 +65,9 @@ bool lock_folder(folder_lock *l, const config *c, double first_snapshot_bytes, r
     return refuse(r, "cannot make the output folder %s: %s", l->directory, strerror(errno));
   if (!take_lock(l, c, r))
     return false;
-  for (file_kind kind = 0; kind < FILE_KINDS; kind++) {
+  for (int n = 0; n < FILE_KINDS * MAX_WRITERS; n++) {
     file_name name;
-    name_file(&name, c, kind, 0, 0);
+    name_temporary_file(&name, c, (file_kind)(n / MAX_WRITERS), n % MAX_WRITERS);
     if (unlink(name.temporary) != 0 && errno != ENOENT)
       return fail(r, "cannot remove %s: %s", name.temporary, strerror(errno));
   }

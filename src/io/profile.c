@@ -10,8 +10,8 @@ bool write_profile(const config *c, const error_report *errors, report *r) {
   if (out) {
     fputs(t->along_x ? "x" : "y", out);
     for (int v = 0; v < STATE_SIZE; v++)
-      fprintf(out, ",%s,%s_exact", image_names[primitive_fields[v]],
-              image_names[primitive_fields[v]]);
+      fprintf(out, ",%s,%s_exact", field_names[primitive_fields[v]],
+              field_names[primitive_fields[v]]);
     for (int n = 0; n < t->length; n++) {
       fprintf(out, "\n%.17g", centre_along_tube(c, t, n));
       for (int v = 0; v < STATE_SIZE; v++) {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "earlier_runs.h"
-#include "images.h"
+#include "run_files.h"
 #include "state/subdomain.h"
 
 // The index is rewritten whole. Past this many snapshots, that waits for a second since the last
@@ -107,7 +107,7 @@ bool begin_series(snapshot_series *series, const restart_point *restart, const p
     if (!*restart->path && series->earlier_series < 2)
       make_way_for_fresh_run(c, observer, r);
     else if (!continues || publish_index(&series->index, c, r))
-      supersede_files(c, continues ? first : -1, observer, r);
+      supersede_files(c, continues ? restart->path : NULL, first, observer, r);
   }
   series->next_number = first + continues;
   if (continues) {
@@ -178,8 +178,8 @@ static void start_writing(snapshot_series *series, flow_state *state, save_mode 
   choose_datasets(s, c, outcome);
   if (!all_agree(series->ranks, outcome))
     return;
-  if (is_first_rank(series))
-    lay_out_snapshot(s, c, outcome);
+  if (is_first_rank(series) && lay_out_snapshot(s, c, outcome))
+    store_schedules(&s->name, series->schedules, series->schedule_count, outcome);
   share_from_first(series->ranks, s->offsets, (size_t)s->count * sizeof *s->offsets);
   snapshot_values values;
   open_values(&values, s, c, state, outcome);
@@ -222,9 +222,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .is_for_restart = mode == SAVE_FOR_RESTART};
   name_file(&s->name, c, FILE_SNAPSHOT, s->number, 0);
   derive_stale_fields(state, r);
-  // Images come first, so that a kill never leaves a snapshot without them.
-  if (!write_images(state, c, s->number, r))
-    return false;
+
   start_writing(series, state, mode);
   series->stage = SERIES_PENDING;
   series->next_number++;

@@ -6,6 +6,7 @@
 #include "background_write.h"
 #include "base/clock.h"
 #include "base/progress.h"
+#include "frame_schedule.h"
 #include "header.h"
 #include "index.h"
 #include "lock.h"
@@ -36,6 +37,8 @@ typedef struct {
   char last_path[PATH_MAX];
   stage_cost cost; // the seconds are those that the run waited
   bool used_background;
+  const frame_schedule *schedules; // for the next snapshot to store
+  int schedule_count;
 
   snapshot snapshot; // the one under way
   report outcome;    // of writing it, apart from any failure that the run itself has met since

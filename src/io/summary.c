@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <unistd.h>
 
 #include "solver/scheme.h"
 #include "state/subdomain.h"
@@ -42,10 +43,12 @@ static void print_stages(const run_summary *s, FILE *out) {
     print_rate(cell_update_rate(s), out);
   }
   if (snapshots->used_background) {
-    fprintf(out, "  %-9s %9.3g s of waiting for %s of fields\n", "output", snapshots->cost.seconds,
+    fprintf(out, "  %-9s %9.3g s of waiting for %s of fields\n", "output", s->output_seconds,
             bytes_text(snapshots->cost.bytes).text);
-  } else if (snapshots->cost.bytes > 0) {
-    print_stage("output", snapshots->cost, out);
+  } else if (snapshots->cost.bytes == 0 || c->output.movies.count > 0) {
+    fprintf(out, "  %-9s %9.3g s\n", "output", s->output_seconds);
+  } else {
+    print_stage("output", (stage_cost){s->output_seconds, snapshots->cost.bytes}, out);
     fprintf(out, "\n");
   }
   fprintf(out, "  %-9s %9.3g s\n", "total", s->total_seconds);
@@ -56,10 +59,31 @@ static void print_errors(const error_report *errors, FILE *out) {
     fprintf(out, "error from the exact solution: %12s %12s %12s\n", "L1", "L2", "Linf");
   for (int v = 0; v < STATE_SIZE; v++)
     if (errors->known >> v & 1)
-      fprintf(out, "  %-28s %12.4e %12.4e %12.4e\n", image_names[primitive_fields[v]],
+      fprintf(out, "  %-28s %12.4e %12.4e %12.4e\n", field_names[primitive_fields[v]],
               errors->norms[v].l1, errors->norms[v].l2, errors->norms[v].linf);
   if (errors->why_unknown)
     fprintf(out, "the exact solution does not apply: %s\n", errors->why_unknown);
+}
+
+static void print_path(const char *label, const config *c, file_kind kind, const char *part,
+                       FILE *out) {
+  file_name name;
+  name_file(&name, c, kind, 0, part);
+  if (access(name.final, F_OK) == 0)
+    fprintf(out, "%s: %s\n", label, name.final);
+}
+
+static void print_watchers_files(const config *c, FILE *out) {
+  if (c->output.probes.count > 0)
+    print_path("probes", c, FILE_TABLE, "probes", out);
+  if (c->output.has_history)
+    print_path("history", c, FILE_TABLE, "history", out);
+  for (int n = 0; n < c->output.lines.count; n++)
+    for (int shown = 0; shown < c->output.lines.items[n].show.count; shown++)
+      print_path("x-t diagram", c, FILE_DIAGRAM,
+                 part_for_line(&c->output.lines.items[n], shown).text, out);
+  for (int n = 0; n < c->output.movies.count; n++)
+    print_path("movie", c, FILE_MOVIE, c->output.movies.items[n].name, out);
 }
 
 void print_summary(const run_summary *s, FILE *out) {
@@ -86,6 +110,7 @@ void print_summary(const run_summary *s, FILE *out) {
     fprintf(out, "  %-10s %21.15g %22.15g\n", total_name(&s->state->table, v), s->initial.total[v],
             s->final.total[v]);
   print_errors(s->errors, out);
+  print_watchers_files(c, out);
   file_name name;
   name_file(&name, c, FILE_PROFILE, 0, 0);
   if (s->wrote_profile)
@@ -94,7 +119,7 @@ void print_summary(const run_summary *s, FILE *out) {
   if (s->snapshots->index.count > 0)
     fprintf(out, "%d snapshot%s%s: open %s in ParaView, and pick \"Surface\"\n",
             s->snapshots->index.count, s->snapshots->index.count == 1 ? "" : "s",
-            c->output.image_mask ? ", with images" : "", name.final);
+            c->output.images.count > 0 ? ", with images" : "", name.final);
 }
 
 // These give null for what JSON cannot hold: a NaN, or a path that is not UTF-8.
@@ -114,7 +139,7 @@ static json_t *json_errors(const error_report *errors) {
   json_t *all = errors->known ? json_object() : NULL;
   for (int v = 0; v < STATE_SIZE; v++)
     if (errors->known >> v & 1)
-      json_object_set_new(all, image_names[primitive_fields[v]],
+      json_object_set_new(all, field_names[primitive_fields[v]],
                           json_pack("{so so so}", "l1", or_null(json_real(errors->norms[v].l1)),
                                     "l2", or_null(json_real(errors->norms[v].l2)), "linf",
                                     or_null(json_real(errors->norms[v].linf))));
@@ -142,7 +167,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
       "recoveries", (json_int_t)s->recoveries,
       "time", s->state->time,
       "seconds", "total", s->total_seconds, "init", s->init.seconds, "filter", s->filter.seconds,
-                 "stepping", s->stepping_seconds, "output", s->snapshots->cost.seconds,
+                 "stepping", s->stepping_seconds, "output", s->output_seconds,
       "cell_updates_per_second", cell_update_rate(s),
       "totals", "initial", json_totals(&s->state->table, &s->initial), "final", json_totals(&s->state->table, &s->final),
       "snapshots", s->snapshots->index.count,

@@ -15,7 +15,7 @@ typedef struct {
   reduction initial, final;
   int64_t steps, recoveries; // of this run, not counting those before a restart
   stage_cost init, filter;
-  double stepping_seconds, total_seconds;
+  double stepping_seconds, output_seconds, total_seconds; // output: all that the steps waited for
 } run_summary;
 
 void print_summary(const run_summary *, FILE *);

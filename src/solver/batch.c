@@ -40,7 +40,8 @@ static bool step_among_ranks(flow_state *state, const batch_setup *setup, const 
   return true;
 }
 
-batch_status take_batch(flow_state *state, const batch_setup *setup, int count) {
+batch_status take_batch(flow_state *state, const batch_setup *setup, int count, double *times) {
+  const batch_hooks *hooks = &setup->hooks;
   storage *store = &state->storage;
   step_clock clocks[MAX_BATCH + 1] = {{state->time, state->signal_speed, 0}};
   for (int n = 1; n <= count; n++)
@@ -54,12 +55,17 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count) 
       step_rows(store, setup, &p, clock, (span){0, store->subdomain.rows});
     else if (!step_among_ranks(state, setup, &p, clock))
       break;
+    const planes after = planes_after_steps(state, n + 1);
+    if (hooks->after_step)
+      hooks->after_step(hooks->context, &after, clock + 1, state->step + n + 1);
   }
+  if (hooks->meanwhile)
+    hooks->meanwhile(hooks->context);
   gather_clocks(state, clocks, setup->clocks, count + 1);
 
   int good = 0;
-  while (good < count && status_of(clocks[good + 1]) == STEP_GOOD)
-    good++;
+  for (; good < count && status_of(clocks[good + 1]) == STEP_GOOD; good++)
+    times[good] = clocks[good + 1].time;
   note_steps(state, good, clocks[good]);
   if (has_bad_boundary(clocks[good]))
     return BATCH_BAD_BOUNDARY;

@@ -10,14 +10,25 @@ enum { MAX_BATCH = 256 };
 
 typedef enum { BATCH_DONE, BATCH_UNPHYSICAL_CELL, BATCH_BAD_BOUNDARY } batch_status;
 
+// What others do during a batch. Either function may be NULL.
+typedef struct {
+  // Queues work on the planes that step number `step` leaves, if the clock shows that it was taken.
+  void (*after_step)(void *context, const planes *, const step_clock *, int64_t step);
+  // Works on the host, once the steps are queued.
+  void (*meanwhile)(void *context);
+  void *context;
+} batch_hooks;
+
 typedef struct {
   scheme scheme;
+  batch_hooks hooks;
   tile tile;
   step_clock *clocks; // on the device: MAX_BATCH + 1 of them
 } batch_setup;
 
-// Collective. Takes up to `count` steps, and leaves the state at the last good one.
-batch_status take_batch(flow_state *, const batch_setup *, int count);
+// Collective. Takes up to `count` steps, and leaves the state at the last good one. `times` gets
+// the time after each of those.
+batch_status take_batch(flow_state *, const batch_setup *, int count, double *times);
 
 // Collective. Fills the ghost cells, and takes no step.
 batch_status try_boundaries(flow_state *, const batch_setup *);

@@ -36,7 +36,7 @@ static bool check_point(const config *c, const region_list *list, const points *
   if (is_side && (state->top[0] < 0 || c->program.regions[state->top[0]].kind != SIDE_STATE))
     return true;
   for (int v = 0; v < STATE_SIZE; v++) {
-    const char *name = image_names[primitive_fields[v]];
+    const char *name = field_names[primitive_fields[v]];
     const double value = state->value[v][0];
     const char *demand = unmet_demand(c, v, value);
     if (!demand)

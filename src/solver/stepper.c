@@ -9,10 +9,11 @@
 #include "scheme.h"
 
 void open_stepper(stepper *s, flow_state *state, const config *c) {
-  *s = (stepper){
-      .setup = {scheme_of(c, state->formulas, INFINITY), c->compute.step_tile,
-                device_array(&state->storage, NULL, (MAX_BATCH + 1) * sizeof(step_clock))},
-      .batch_limit = 1};
+  *s = (stepper){.setup = {.scheme = scheme_of(c, state->formulas, INFINITY),
+                           .tile = c->compute.step_tile,
+                           .clocks = device_array(&state->storage, NULL,
+                                                  (MAX_BATCH + 1) * sizeof(step_clock))},
+                 .batch_limit = 1};
 }
 
 void close_stepper(stepper *s, flow_state *state) {
@@ -22,7 +23,7 @@ void close_stepper(stepper *s, flow_state *state) {
 }
 
 bool check_boundaries(stepper *s, flow_state *state, const config *c, report *r) {
-  s->setup.scheme.target = INFINITY;
+  s->setup.scheme.target = s->setup.scheme.pause = INFINITY;
   const batch_status status = try_boundaries(state, &s->setup);
   if (finish_and_agree(state, r) && status == BATCH_BAD_BOUNDARY)
     explain_bad_boundary(c, state->time, r);
@@ -40,6 +41,14 @@ static bool explain_failed_step(flow_state *state, const config *c, report *r) {
               c->compute.precision == PRECISION_SINGLE ? "; try double precision" : "");
 }
 
+static batch_status take_and_record(stepper *s, flow_state *state, const batch_setup *setup,
+                                    int count) {
+  step_record *record = &s->latest;
+  const batch_status status = take_batch(state, setup, count, &record->times[record->count + 1]);
+  record->count = (int)(state->step - record->first_step);
+  return status;
+}
+
 // Takes the whole step again, more cautiously each time. Every cell takes part, so it conserves,
 // and nothing carries over to the next step, so a restart repeats it.
 static bool retake_step(stepper *s, flow_state *state, const config *c, report *r) {
@@ -54,7 +63,7 @@ static bool retake_step(stepper *s, flow_state *state, const config *c, report *
       cautious.scheme.flux = FLUX_HLL;
       cautious.scheme.limiter = LIMITER_FIRST_ORDER;
     }
-    if (take_batch(state, &cautious, 1) == BATCH_DONE) {
+    if (take_and_record(s, state, &cautious, 1) == BATCH_DONE) {
       s->recoveries++;
       return finish_and_agree(state, r);
     }
@@ -63,28 +72,27 @@ static bool retake_step(stepper *s, flow_state *state, const config *c, report *
 }
 
 // No more steps than can still be taken.
-static int batch_size(const stepper *s, const flow_state *state, const config *c) {
+static int batch_size(const stepper *s, int64_t most_steps, const flow_state *state,
+                      const config *c) {
+  const scheme *limits = &s->setup.scheme;
   const storage *store = &state->storage;
 
-  const double to_target = (s->setup.scheme.target - state->time) * state->signal_speed /
-                           (c->solver.cfl * store->subdomain.spacing);
-  double size = fmin(s->batch_limit, to_target + 2);
+  const double to_target = (fmin(limits->target, limits->pause) - state->time) *
+                           state->signal_speed / (c->solver.cfl * store->subdomain.spacing);
+  double size = fmin(fmin(s->batch_limit, (double)most_steps), to_target + 2);
   if (c->solver.max_steps != UNSET)
     size = fmin(size, (double)(c->solver.max_steps - state->step));
   return size < 1 ? 1 : (int)size;
 }
 
-// The first step is half as long: an initial jump sets off waves faster than any cell's signal.
-static batch_status take_first_step(flow_state *state, batch_setup setup) {
-  setup.scheme.cfl /= 2;
-  return take_batch(state, &setup, 1);
-}
-
-static bool take_steps(stepper *s, flow_state *state, const config *c, report *r) {
-  const int count = state->step == 0 ? 1 : batch_size(s, state, c);
+static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const config *c,
+                       report *r) {
+  // The first step is half as long: an initial jump sets off waves faster than any cell's signal.
+  batch_setup setup = s->setup;
+  setup.scheme.cfl /= state->step == 0 ? 2 : 1;
+  const int count = state->step == 0 ? 1 : batch_size(s, most_steps, state, c);
   const double start = seconds_now();
-  const batch_status status =
-      state->step == 0 ? take_first_step(state, s->setup) : take_batch(state, &s->setup, count);
+  const batch_status status = take_and_record(s, state, &setup, count);
   double seconds = seconds_now() - start;
   share_maximum(state->ranks, &seconds, 1);
   // Steps queued behind a failed one are wasted, so start small again after one.
@@ -101,12 +109,15 @@ static bool take_steps(stepper *s, flow_state *state, const config *c, report *r
   return status == BATCH_DONE || retake_step(s, state, c, r);
 }
 
-bool step_toward(double target, stepper *s, flow_state *state, const config *c, report *r) {
+bool step_toward(horizon ahead, batch_hooks hooks, stepper *s, flow_state *state, const config *c,
+                 report *r) {
   const double start = seconds_now(), time_before = state->time;
-  const int64_t step_before = state->step;
-  s->setup.scheme.target = target;
-  const bool stepped = take_steps(s, state, c, r);
-  s->steps += state->step - step_before;
+  s->latest = (step_record){state->step, 0, {state->time}};
+  s->setup.scheme.target = ahead.land_on;
+  s->setup.scheme.pause = ahead.pause_at;
+  s->setup.hooks = hooks;
+  const bool stepped = take_steps(s, ahead.most_steps, state, c, r);
+  s->steps += s->latest.count;
   s->seconds += seconds_now() - start;
   return stepped && (state->time > time_before ||
                      fail(r, "at step %lld the time step is too small to change the time, %.17g",

@@ -4,8 +4,24 @@
 
 #include "batch.h"
 
+// How far the next steps may go.
+typedef struct {
+  double land_on;  // a step ends exactly at this time
+  double pause_at; // they stop at the first state at or after this time
+  int64_t most_steps;
+} horizon;
+
+// The steps of one call of step_toward: it went from `first_step`, at times[0], through `count`
+// more.
+typedef struct {
+  int64_t first_step;
+  int count;
+  double times[MAX_BATCH + 1];
+} step_record;
+
 typedef struct {
   batch_setup setup;
+  step_record latest;
   double batch_limit;        // the same on every rank
   int64_t steps, recoveries; // since it was opened
   double seconds;
@@ -18,9 +34,9 @@ void close_stepper(stepper *, flow_state *);
 // Refuses a boundary state that is not physical at the state's time.
 bool check_boundaries(stepper *, flow_state *, const config *, report *);
 
-// Takes a fraction of a second's steps toward `target`, and at least one. The state must have been
-// checked. After a failure it is the last good one.
-bool step_toward(double target, stepper *, flow_state *, const config *, report *);
+// Takes a fraction of a second's steps toward the horizon, and at least one. The state must have
+// been checked. After a failure it is the last good one.
+bool step_toward(horizon, batch_hooks, stepper *, flow_state *, const config *, report *);
 
 static inline bool has_steps_left(const flow_state *state, const config *c) {
   return c->solver.max_steps == UNSET || state->step < c->solver.max_steps;

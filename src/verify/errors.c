@@ -70,19 +70,24 @@ void free_errors(error_report *errors) {
   *errors = (error_report){0};
 }
 
+static unsigned fields_with_formulas(const config *c) {
+  unsigned given = 0;
+  for (int v = 0; v < STATE_SIZE; v++)
+    given |= (unsigned)(c->exact.value[v].text != NULL) << v;
+  return given;
+}
+
 static bool is_plain_shock_tube(const flow_state *state, const config *c) {
   return c->initial.base == BASE_SHOCK_TUBE && c->initial.regions.compiled.count == 0 &&
-         state->origin == ORIGIN_CONFIG;
+         !fields_with_formulas(c) && state->origin == ORIGIN_CONFIG && state->time > 0;
 }
 
 bool measure_errors(flow_state *state, const config *c, error_report *errors, report *r) {
   if (errors->revision == state->revision)
     return true;
   free_errors(errors);
-  unsigned wanted = 0;
-  for (int v = 0; v < STATE_SIZE; v++)
-    wanted |= (unsigned)(c->exact.value[v].text != NULL) << v;
-  if (!wanted && is_plain_shock_tube(state, c) && state->time > 0) {
+  unsigned wanted = fields_with_formulas(c);
+  if (is_plain_shock_tube(state, c)) {
     errors->why_unknown = solve_tube(c, state->time, &errors->tube, r);
     wanted = errors->tube.length > 0 ? (1 << STATE_SIZE) - 1 : 0;
   }
@@ -97,4 +102,27 @@ bool measure_errors(flow_state *state, const config *c, error_report *errors, re
     fetch_profile(state, errors, r);
   errors->revision = finish_and_agree(state, r) ? state->revision : 0;
   return is_clean(r);
+}
+
+bool exact_in_bins(flow_state *state, const config *c, const evaluation *e, int which, binning bins,
+                   double *values, report *r) {
+  int v = 0;
+  while (v < STATE_SIZE && (int)primitive_fields[v] != which)
+    v++;
+  if (v == STATE_SIZE || state->origin == ORIGIN_OTHER_CONFIG)
+    return false;
+  if (c->exact.value[v].text)
+    average_over_bins(state, e, c->exact.value[v].code, bins, values);
+  if (!is_plain_shock_tube(state, c))
+    return c->exact.value[v].text != NULL;
+
+  tube_profile tube;
+  const bool applies = !solve_tube(c, state->time, &tube, r) && tube.cells;
+  const int64_t count = tube.along_x ? bins.columns : bins.rows;
+  const int64_t first = tube.along_x ? bins.cells.i : bins.cells.j;
+  const int64_t cells = tube.along_x ? bins.cells.width : bins.cells.height;
+  for (int64_t n = 0; n < count && applies; n++)
+    values[n] = tube.cells[(first + (2 * n + 1) * cells / (2 * count)) * STATE_SIZE + v];
+  free(tube.cells);
+  return applies;
 }

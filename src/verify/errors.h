@@ -18,4 +18,9 @@ typedef struct {
 bool measure_errors(flow_state *, const config *, error_report *, report *);
 void free_errors(error_report *);
 
+// Collective. A field's exact solution in the bins of a grid one cell high or wide. Returns whether
+// it has one.
+bool exact_in_bins(flow_state *, const config *, const evaluation *, int which, binning,
+                   double *values, report *);
+
 #endif

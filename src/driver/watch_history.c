@@ -1,0 +1,194 @@
+#include "watch_history.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "state/quantities.h"
+#include "tables.h"
+
+enum { STEP_COLUMN, TIME_COLUMN, DT_COLUMN, FIRST_VALUE };
+static const double BUFFER_BYTES = 16e6; // a batch takes no more steps than fill this
+
+// A slot holds one row of the table, as a result for each fold and each row of the grid.
+typedef struct history_watch {
+  int count, slots;
+  quantity_fold *folds, *folds_on_device;
+  double *on_device, *on_host;
+  table table;
+  int64_t last_step, last_row_step; // that has been fetched; that has a row
+  int unwritten;                    // slots that wait on the host
+  double leading[MAX_BATCH][FIRST_VALUE];
+  double *values, *row;
+} history_watch;
+
+static void print_header(const void *subject, FILE *out) {
+  const flowinit_run *run = subject;
+  const field_table *fields = &run->state.table;
+  fputs("step,time,dt", out);
+  for (int v = 0; v < fields->independent; v++)
+    fprintf(out, ",%s", fields->fields[fields->variables[CONSERVED_VARIABLES][v]].total);
+  for (int n = 0; n < run->config.output.history.count; n++)
+    fprintf(out, ",%s", run->config.output.history.items[n].name);
+}
+
+static void list_folds(const config *c, int totals, quantity_fold *folds) {
+  for (int v = 0; v < totals; v++)
+    folds[v] = (quantity_fold){c->output.total_code[v], FOLD_SUM};
+  for (int n = 0; n < c->output.history.count; n++)
+    for (fold_kind kind = FOLD_SUM; kind <= FOLD_MAX; kind++)
+      if (c->output.history.items[n].value[kind].text)
+        folds[totals + n] = (quantity_fold){c->output.history.items[n].value[kind].code, kind};
+}
+
+static size_t results_in(const flowinit_run *run, int slots) {
+  return (size_t)slots * (size_t)run->history->count * (size_t)run->state.storage.subdomain.rows;
+}
+
+static void close_history(flowinit_run *run) {
+  history_watch *w = run->history;
+  storage *store = &run->state.storage;
+  if (!w)
+    return;
+  release_array(store, w->folds_on_device);
+  release_array(store, w->on_device);
+  store->backend->runtime->release_staging(&store->device, w->on_host);
+  close_table(&w->table);
+  free(w->folds);
+  free(w->values);
+  free(w->row);
+  free(w);
+  run->history = NULL;
+}
+
+static bool allocate(flowinit_run *run, report *r) {
+  const config *c = &run->config;
+  storage *store = &run->state.storage;
+  history_watch *w = run->history = allocate_or_fail(r, 1, sizeof *w);
+  if (w) {
+    w->count = run->state.table.independent + c->output.history.count;
+    const double fitting =
+        BUFFER_BYTES * run->ranks.count / ((double)w->count * c->mesh.ny * sizeof(double));
+    w->slots =
+        (int)fmax(1, fmin(fitting, ceil((double)MAX_BATCH / (double)c->output.history_every)));
+    w->folds = allocate_or_fail(r, (size_t)w->count, sizeof *w->folds);
+    w->values = allocate_or_fail(r, (size_t)w->slots * (size_t)w->count, sizeof *w->values);
+    w->row = allocate_or_fail(r, FIRST_VALUE + (size_t)w->count, sizeof *w->row);
+  }
+  if (w && is_clean(r)) {
+    const size_t bytes = results_in(run, w->slots) * sizeof(double);
+    list_folds(c, run->state.table.independent, w->folds);
+    w->folds_on_device = device_array(store, w->folds, (size_t)w->count * sizeof *w->folds);
+    w->on_device = device_array(store, NULL, bytes);
+    w->on_host = store->backend->runtime->allocate_staging(&store->device, bytes);
+  }
+  return finish_and_agree(&run->state, r);
+}
+
+static void queue_folds(flowinit_run *run, const planes *p, const evaluation *e, int slot) {
+  const history_watch *w = run->history;
+  storage *store = &run->state.storage;
+  store->backend->fold(&store->device, &store->subdomain, p, e, w->folds_on_device, w->count,
+                       w->on_device + results_in(run, slot));
+}
+
+static void after_step(flowinit_run *run, const planes *p, const step_clock *clock, int64_t step) {
+  const int64_t every = run->config.output.history_every;
+  if (!run->history || step % every != 0)
+    return;
+  const evaluation e = prepare_quantities_in_batch(&run->state, p, clock);
+  queue_folds(run, p, &e, (int)(step / every - run->history->last_step / every - 1));
+}
+
+static void limit_horizon(const flowinit_run *run, horizon *ahead) {
+  const int64_t every = run->config.output.history_every;
+  if (run->history && every < MAX_BATCH && run->history->slots * every < ahead->most_steps)
+    ahead->most_steps = run->history->slots * every;
+}
+
+static void note_row(history_watch *w, int64_t step, double time, double dt) {
+  double *leading = w->leading[w->unwritten++];
+  leading[STEP_COLUMN] = (double)step;
+  leading[TIME_COLUMN] = time;
+  leading[DT_COLUMN] = dt;
+  w->last_row_step = step;
+}
+
+static bool fetch_rows(flowinit_run *run, report *r) {
+  history_watch *w = run->history;
+  copy_bytes(&run->state.storage, w->on_host, w->on_device,
+             results_in(run, w->unwritten) * sizeof(double));
+  if (!finish_and_agree(&run->state, r))
+    w->unwritten = 0;
+  return is_clean(r);
+}
+
+static bool add_rows(flowinit_run *run, report *r) {
+  history_watch *w = run->history;
+  if (w->unwritten > 0)
+    fold_down_rows(&run->state, w->folds, w->count, w->on_host, w->unwritten * w->count, w->values,
+                   r);
+  for (int slot = 0; slot < w->unwritten && is_clean(r); slot++) {
+    for (int n = 0; n < FIRST_VALUE + w->count; n++)
+      w->row[n] =
+          n < FIRST_VALUE ? w->leading[slot][n] : w->values[slot * w->count + n - FIRST_VALUE];
+    add_row(&w->table, w->row, FIRST_VALUE + (size_t)w->count);
+  }
+  w->unwritten = is_clean(r) ? 0 : w->unwritten;
+  return is_clean(r);
+}
+
+// For the first and the last state, whatever their steps.
+static bool take_row_now(flowinit_run *run, double dt, report *r) {
+  if (run->history->last_row_step == run->state.step)
+    return true;
+  if (!add_rows(run, r))
+    return false;
+  const evaluation e = prepare_quantities(&run->state, r);
+  queue_folds(run, &run->state.storage.planes, &e, 0);
+  note_row(run->history, run->state.step, run->state.time, dt);
+  return fetch_rows(run, r);
+}
+
+static bool start(flowinit_run *run, report *r) {
+  const int64_t step = run->state.step;
+  // The row that ended a shorter run is not one that a longer run has.
+  const bool keeps_last = is_over(run) || step % run->config.output.history_every == 0;
+  double last;
+  close_history(run);
+  if (!allocate(run, r) || !open_run_table(run, &run->history->table, "history", print_header, run,
+                                           (double)(step - !keeps_last), &last, r))
+    return false;
+  run->history->last_step = step;
+  run->history->last_row_step = isnan(last) ? UNSET : (int64_t)last;
+  return !(isnan(last) || keeps_last) || take_row_now(run, 0, r);
+}
+
+static bool take_rows_of_batch(flowinit_run *run, report *r) {
+  history_watch *w = run->history;
+  const step_record *steps = &run->stepper.latest;
+  const double *times = steps->times;
+  if (!add_rows(run, r))
+    return false;
+  w->last_step = run->state.step;
+  for (int n = 1; n <= steps->count; n++)
+    if ((steps->first_step + n) % run->config.output.history_every == 0)
+      note_row(w, steps->first_step + n, times[n], times[n] - times[n - 1]);
+  return fetch_rows(run, r) &&
+         (!is_over(run) || take_row_now(run, times[steps->count] - times[steps->count - 1], r));
+}
+
+// Folding a batch's rows waits for the next batch, when the host has nothing else to do.
+static bool observe(flowinit_run *run, occasion now, report *r) {
+  if (now == AT_START)
+    return !run->config.output.has_history || start(run, r);
+  if (!run->history)
+    return true;
+  if (brings_states(now) && run->state.step > run->history->last_step &&
+      !take_rows_of_batch(run, r))
+    return false;
+
+  return now == AFTER_STEPS || now == AT_STOP ||
+         (add_rows(run, r) && settle_table(run, &run->history->table, now, r));
+}
+
+const watcher history_watcher = {limit_horizon, after_step, NULL, close_history, observe};

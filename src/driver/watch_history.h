@@ -1,0 +1,9 @@
+// The history: integrals and extremes over the domain, every few steps.
+#ifndef FLOWINIT_WATCH_HISTORY_H
+#define FLOWINIT_WATCH_HISTORY_H
+
+#include "watcher.h"
+
+extern const watcher history_watcher;
+
+#endif

@@ -1,0 +1,91 @@
+#include "point_sampler.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { CORNERS = 4 };
+
+// Finds the two cells round a place, given in cells from the grid's centre, and the second's
+// weight.
+static double straddle(double from_centre, int length, bool wraps, int cells[2]) {
+  double place = from_centre + 0.5 * (length - 1);
+  place = fabs(place - round(place)) < 1e-9 ? round(place) : place; // a centre, but for rounding
+  for (int n = 0; n < 2; n++) {
+    const int cell = (int)floor(place) + n;
+    cells[n] = wraps ? (cell + length) % length : cell < 0 ? 0 : cell < length ? cell : length - 1;
+  }
+  return place - floor(place);
+}
+
+static void locate(const config *c, const subdomain *sub, sample_point point, double weights[2],
+                   cell_sample cells[CORNERS]) {
+  const mesh *m = &c->mesh;
+  int columns[2], rows[2];
+  weights[0] = straddle((point.x - m->centre_x) / m->dx, m->nx,
+                        c->boundary[LEFT].kind == SIDE_PERIODIC, columns);
+  weights[1] = straddle((point.y - m->centre_y) / m->dy, m->ny,
+                        c->boundary[BOTTOM].kind == SIDE_PERIODIC, rows);
+  for (int n = 0; n < CORNERS; n++) {
+    const int j = rows[n / 2] - sub->first_row;
+    cells[n] = (cell_sample){point.code, columns[n % 2], j < sub->rows ? j : -1};
+  }
+}
+
+static size_t values_in(const point_sampler *s, int slots) {
+  return (size_t)slots * (size_t)s->count * CORNERS;
+}
+
+bool open_sampler(point_sampler *s, flow_state *state, const config *c, const sample_point *points,
+                  int count, int slots, report *r) {
+  storage *store = &state->storage;
+  *s = (point_sampler){count, allocate_or_fail(r, (size_t)count, sizeof *s->weights)};
+  cell_sample *cells = allocate_or_fail(r, values_in(s, 1), sizeof *cells);
+  for (int n = 0; n < count && is_clean(r); n++)
+    locate(c, &store->subdomain, points[n], s->weights[n], &cells[n * CORNERS]);
+  s->cells = device_array(store, cells, values_in(s, 1) * sizeof *cells);
+  s->on_device = device_array(store, NULL, values_in(s, slots) * sizeof(double));
+  s->on_host = store->backend->runtime->allocate_staging(&store->device,
+                                                         values_in(s, slots) * sizeof(double));
+  free(cells);
+  return finish_and_agree(state, r);
+}
+
+void close_sampler(point_sampler *s, flow_state *state) {
+  storage *store = &state->storage;
+  free(s->weights);
+  release_array(store, s->cells);
+  release_array(store, s->on_device);
+  store->backend->runtime->release_staging(&store->device, s->on_host);
+}
+
+void queue_samples(point_sampler *s, flow_state *state, const planes *p, const evaluation *e,
+                   int slot) {
+  storage *store = &state->storage;
+  store->backend->sample(&store->device, &store->subdomain, p, e, s->cells, s->count * CORNERS,
+                         s->on_device + values_in(s, slot));
+}
+
+bool fetch_samples(point_sampler *s, flow_state *state, int slots, report *r) {
+  copy_bytes(&state->storage, s->on_host, s->on_device, values_in(s, slots) * sizeof(double));
+  share_sum(state->ranks, s->on_host, values_in(s, slots));
+  return finish_and_agree(state, r);
+}
+
+bool sample_state(point_sampler *s, flow_state *state, report *r) {
+  const evaluation e = prepare_quantities(state, r);
+  queue_samples(s, state, &state->storage.planes, &e, 0);
+  return fetch_samples(s, state, 1, r);
+}
+
+static double between(double a, double b, double weight) {
+  return weight == 0 ? a : a + weight * (b - a);
+}
+
+void interpolate_samples(const point_sampler *s, int slot, double *values) {
+  const double *corner = s->on_host + values_in(s, slot);
+  for (int n = 0; n < s->count; n++, corner += CORNERS) {
+    const double south = between(corner[0], corner[1], s->weights[n][0]);
+    const double north = between(corner[2], corner[3], s->weights[n][0]);
+    values[n] = between(south, north, s->weights[n][1]);
+  }
+}
