@@ -154,7 +154,7 @@ def test_watching_changes_no_bit_and_no_tile_changes_a_file(compute):
     assert not snapshots() and watched.summary()["snapshots"] == 0
     other = compute | {"backend": "cpu", "threads": 3, "tiles": {"step": [8, 5]}}
     Run(WATCHED, output=unsaved | {"directory": "other"}, compute=other).execute()
-    assert contents("other") == contents("out")
+    assert files("other") == files("out")
 
 
 def test_long_batches_and_retaken_steps_keep_every_row(backend):
