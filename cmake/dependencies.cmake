@@ -5,7 +5,7 @@ find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(FLOWINIT_NEEDS REQUIRED IMPORTED_TARGET libconfig jansson libpng)
+pkg_check_modules(FLOWINIT_NEEDS REQUIRED IMPORTED_TARGET libconfig jansson)
 pkg_check_modules(FLOWINIT_DEFLATE REQUIRED IMPORTED_TARGET libisal libdeflate)
 # The pictures' type. Both are built into the library.
 find_path(FLOWINIT_STB stb_truetype.h PATH_SUFFIXES stb REQUIRED

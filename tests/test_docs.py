@@ -37,6 +37,12 @@ def test_the_config_runs(page):
     assert len(snapshots()) == 2
 
 
+def test_the_pictures_are_drawn():
+    Path("pictures.cfg").write_text(example("docs/pictures.md"))
+    flowinit("-c", "sod.cfg", "-c", "pictures.cfg", "-s", "solver.end_time=0")
+    assert len(list(Path("out").glob("*.png"))) == 3
+
+
 def test_the_h5py_lines_write_a_start_and_read_a_snapshot():
     call(sys.executable, "-c", example("docs/config.md", "python"))
     flowinit(*sets("grid.nx=128", "grid.ny=64", "initial.file=start.h5"))

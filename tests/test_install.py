@@ -68,7 +68,7 @@ def test_the_deb():
     deb = package("DEB", "*.deb")
     depends = call("dpkg-deb", "--field", deb, "Depends").stdout
     assert all(
-        name in depends for name in ("libhdf5", "libconfig", "libjansson", "libpng", "libgomp")
+        name in depends for name in ("libhdf5", "libconfig", "libjansson", "libdeflate", "libgomp")
     )
     assert "cuda" not in depends and "nvidia" not in depends
     call("apt-get", "install", "--simulate", "--no-install-recommends", deb)

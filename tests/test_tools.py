@@ -33,6 +33,35 @@ def test_profile_plot():
     assert is_coloured("out/lax_profile.png")
 
 
+@pytest.mark.parametrize("kind", ["probes", "history"])
+def test_history_plot(monkeypatch, kind):
+    probes = 'output.probes={ a = { at = [0.6, 0.0]; show = ["pressure", "mach"]; }; }'
+    history = 'output.history={ peak = { max = "mach"; }; }'
+    summary("-c", "sod.cfg", *sets("grid.nx=64", "grid.ny=1", probes, history))
+    table = Path(f"out/sod_{kind}.csv")
+    tool("plot_history", table)
+    assert is_coloured(table.with_suffix(".png"))
+
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    plots = importlib.import_module("flowinit_plot_history")
+    expected = np.genfromtxt(table, delimiter=",", names=True)
+    panels = plots.draw(plots.read_table(table), None, False, False).axes
+    assert tuple(panel.get_ylabel() for panel in panels) == expected.dtype.names[2:]
+    for panel in panels:
+        assert_same(panel.lines[0].get_data(), [expected["time"], expected[panel.get_ylabel()]])
+
+
+def test_history_plot_of_chosen_columns_while_a_row_is_being_written(monkeypatch):
+    Path("t.csv").write_text("step,time,a,b,c\n0,0,1,0,5\n1,0.5,2,0,6\n2,1,3,0,7e")
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    plots = importlib.import_module("flowinit_plot_history")
+    (panel,) = plots.draw(plots.read_table(Path("t.csv")), ["c", "a"], True, True).axes
+    assert [list(line.get_ydata()) for line in panel.lines] == [[5, 6], [1, 2]]
+    assert panel.get_yscale() == "log"
+    assert "no column d" in tool("plot_history", "t.csv", "d", status=2).stderr
+    assert "b has none" in tool("plot_history", "t.csv", "--log", "b", status=2).stderr
+
+
 def test_bench_plots():
     options = ["--kernel", "filter", "--size", "64x8,64x16", "--tiles", "16x2,32x4", "--json"]
     Path("bench.json").write_text(
@@ -55,7 +84,7 @@ def test_bench_plots_mark_the_cache_and_count_many_passes_in_cells(monkeypatch):
     assert plots.tiles_figure(results).axes[0].get_title().endswith("(Gcell/s, in cache)")
 
 
-@pytest.mark.parametrize("name", ["plot_profile", "plot_bench"])
+@pytest.mark.parametrize("name", ["plot_profile", "plot_bench", "plot_history"])
 def test_the_wrong_file_is_refused(name):
     assert "sod.cfg" in tool(name, ROOT / "configs" / "sod.cfg", "-o", "x.png", status=2).stderr
 

@@ -20,7 +20,7 @@ need_packages() {
 }
 
 prepare_to_build() {
-  need_packages build-essential cmake pkg-config libconfig-dev libhdf5-dev libjansson-dev libpng-dev
+  need_packages build-essential cmake pkg-config libconfig-dev libhdf5-dev libjansson-dev
   need_packages libisal-dev libdeflate-dev libstb-dev fonts-dejavu-core
   PATH=$PATH:/usr/local/cuda/bin
   if command -v nvidia-smi >/dev/null && ! command -v nvcc >/dev/null; then

@@ -1,5 +1,5 @@
 // The format is four chunks round a zlib stream. libpng would make that stream with zlib, which
-// takes several times as long as libdeflate.
+// is slower than libdeflate.
 #include "png_file.h"
 
 #include <arpa/inet.h>
