@@ -2,7 +2,8 @@
 # Without contraction, every back end and instruction set rounds alike.
 set(c_options -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition
               -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers)
-set(cuda_options -fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-unknown-pragmas)
+set(cuda_options -fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-unknown-pragmas
+                 -Xcompiler=-Wno-missing-field-initializers)
 if(FLOWINIT_WERROR)
   list(APPEND c_options -Werror)
   list(APPEND cuda_options -Werror=all-warnings)
