@@ -218,7 +218,7 @@ def test_a_snapshot_in_the_other_precision_restarts_and_imports(backend, run, st
     assert_same(list(read_fields(last).values()), np.array(flow.fields()).astype(kind))
     imported = Run(SWIRL | {"initial": {"file": str(last)}}).initialize()
     assert_close(imported.fields(), flow.fields(), 2e-6)
-    done = flowinit("--restart", last, *sets("solver.end_time=0.03"))
+    done = flowinit("--restart", last, "-o", "later", *sets("solver.end_time=0.03"))
     assert ("rounded values" in done.stdout + done.stderr) == (stored == "single")
 
 
@@ -256,6 +256,7 @@ def test_compression_keeps_the_values_and_any_threads_give_the_same_chunks(nx, n
             data = file["density"].id
             starts = [data.get_chunk_info(n).chunk_offset for n in range(data.get_num_chunks())]
             chunks.append([data.read_direct_chunk(start) for start in starts])
+        del run  # which holds the folder
     assert chunks[0] == chunks[1] and len(chunks[0]) > 3
 
 

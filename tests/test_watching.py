@@ -107,7 +107,7 @@ def test_every_table_holds_what_numpy_finds(compute):
 
     history = read_table("out/flow_history.csv")
     steps = sorted({*range(0, len(times), 4), len(times) - 1})
-    assert list(history)[:7] == "step time dt mass momentum_x momentum_y energy".split()
+    assert list(history)[:7] == ["step", "time", "dt", "mass", "momentum_x", "momentum_y", "energy"]
     assert_same(history["step"], steps)
     assert_same(history["dt"], [times[n] - times[max(n - 1, 0)] for n in steps])
     for row, state in enumerate(states[n] for n in steps):
@@ -128,7 +128,16 @@ def test_every_table_holds_what_numpy_finds(compute):
 
 
 def test_every_built_in_as_a_dataset(compute):
-    names = "speed mach temperature entropy vorticity divergence schlieren heavy".split()
+    names = [
+        "speed",
+        "mach",
+        "temperature",
+        "entropy",
+        "vorticity",
+        "divergence",
+        "schlieren",
+        "heavy",
+    ]
     run = Run(FLOW, output={"fields": names}, compute=compute).execute()
     expected = quantities(run.fields(PRIMITIVE), 0.2)
     with h5py.File(snapshots()[-1]) as file:
@@ -263,7 +272,16 @@ def test_a_fresh_run_moves_all_of_it_even_if_it_watches_nothing():
 def test_ffmpeg_gets_every_frame_whatever_the_name():
     name = "-a 50%d; $(touch b) 'é'"
     flowinit("-c", write_config(WATCHED | {"name": name}), "-o", "pipe:x")
-    count = "ffprobe -v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0".split()
+    count = [
+        "ffprobe",
+        "-v",
+        "error",
+        "-count_frames",
+        "-show_entries",
+        "stream=nb_read_frames",
+        "-of",
+        "csv=p=0",
+    ]
     assert call(*count, f"./pipe:x/{name}_film.mp4").stdout.strip() == "7"
     assert not Path("b").exists()
 

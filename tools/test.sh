@@ -33,7 +33,7 @@ if ! $everything; then
 fi
 
 need_packages clang clang-format clang-tidy libomp-dev libclang-rt-dev shellcheck python3-venv \
-  git file dpkg-dev man-db libopenmpi-dev openmpi-bin \
+  git file ffmpeg dpkg-dev man-db libopenmpi-dev openmpi-bin \
   paraview python3-paraview xvfb xauth libgl1-mesa-dri
 build mpi -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 build fuzz -DCMAKE_EXPORT_COMPILE_COMMANDS=ON

@@ -39,6 +39,7 @@ static bool read_with(void (*interpret)(reader *), config *c, const char *stored
   w->pool.report = problems;
   w->diagnostics = (diagnostics){.pool = &w->pool, .report = problems};
   open_merger(&w->merger, &w->diagnostics);
+  w->merger.skips_entries = interpret == interpret_output_names;
   if (setjmp(w->pool.out_of_memory) == 0) {
     if (merge_sources(&w->merger, stored, sources, count))
       interpret(&(reader){.config = c,

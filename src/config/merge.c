@@ -194,10 +194,16 @@ static void merge_source(merger *m, flowinit_source_kind kind, const char *label
   m->incomplete |= !good;
 }
 
+static bool names_an_entry(const flowinit_source *s) {
+  return s->kind == FLOWINIT_OVERRIDE && s->text[strcspn(s->text, "[=")] == '[';
+}
+
 bool merge_sources(merger *m, const char *stored, const flowinit_source *sources, size_t count) {
   if (stored)
     merge_source(m, FLOWINIT_TEXT, "(the snapshot's config)", stored);
   for (const flowinit_source *s = sources; s < sources + count; s++) {
+    if (m->skips_entries && names_an_entry(s))
+      continue;
     if (s->kind == FLOWINIT_FILE && !m->first_file)
       m->first_file = s->text;
     if (s->kind == FLOWINIT_FILE || s->kind == FLOWINIT_TEXT || s->kind == FLOWINIT_OVERRIDE)

@@ -13,6 +13,7 @@ typedef struct {
   int source_count;
   size_t bytes_read;
   bool incomplete;
+  bool skips_entries; // overrides such as regions[0].density=2, while their list is unknown
 } merger;
 
 void open_merger(merger *, diagnostics *);
