@@ -1,5 +1,5 @@
-set(jobs derive filter folds ghost_cells initial_condition reduction sampling shock_tube step stream
-         table)
+set(jobs derive filter folds ghost_cells initial_condition inspection reduction sampling shock_tube
+         step stream table)
 list(TRANSFORM jobs REPLACE ".+" "cpu/\\0.c" OUTPUT_VARIABLE sources)
 set(gpu_runtime cuda/absent.c)
 if(FLOWINIT_HAS_CUDA)

@@ -104,11 +104,18 @@ typedef struct {
   tile (*filter)(device *, const subdomain *, const void *from, void *to, stencil_kind, int passes,
                  tile, bool plain);
 
-  // Both do nothing unless the clock is running: short of the target, with a finite speed.
+  // These do nothing unless the clock is running: short of the target, with a finite speed.
   void (*fill_ghost_cells)(device *, const subdomain *, const planes *, const scheme *,
-                           step_clock *);
+                           step_clock *, ghost_pass);
   tile (*step)(device *, const subdomain *, const planes *, const scheme *, step_clock *, span rows,
                tile);
+
+  // A round of physics/repair.h, if the step from this clock needs it. `inspect` takes the planes
+  // as they stand after the step.
+  void (*inspect)(device *, const subdomain *, const planes *, step_clock *, cell_mark *,
+                  int round);
+  void (*repair)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
+                 const cell_mark *, int round);
 } backend;
 
 extern const runtime cpu_runtime, cuda_runtime;

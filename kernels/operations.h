@@ -30,10 +30,15 @@ tile_rule OPERATION(filter_tile_rule)(int passes);
 tile OPERATION(filter)(device *, const subdomain *, const void *from, void *to, stencil_kind,
                        int passes, tile, bool plain);
 void OPERATION(fill_ghost_cells)(device *, const subdomain *, const planes *, const scheme *,
-                                 step_clock *);
+                                 step_clock *, ghost_pass);
 tile_rule OPERATION(step_tile_rule)(void);
 tile OPERATION(step)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
                      span rows, tile);
+
+void OPERATION(inspect)(device *, const subdomain *, const planes *, step_clock *, cell_mark *,
+                        int round);
+void OPERATION(repair)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
+                       const cell_mark *, int round);
 
 #define DEFINE_BACKEND(its_runtime, its_tile_rule)                                                 \
   const backend OPERATION(backend) = {its_runtime,                                                 \
@@ -51,6 +56,8 @@ tile OPERATION(step)(device *, const subdomain *, const planes *, const scheme *
                                       OPERATION(filter_depth),                                     \
                                       OPERATION(filter),                                           \
                                       OPERATION(fill_ghost_cells),                                 \
-                                      OPERATION(step)}
+                                      OPERATION(step),                                             \
+                                      OPERATION(inspect),                                          \
+                                      OPERATION(repair)}
 
 #endif

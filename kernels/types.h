@@ -37,15 +37,24 @@ typedef enum {
   SIDE_OUTFLOW,
   SIDE_WALL,
   SIDE_PERIODIC,
-  SIDE_STATE,    // a segment whose values are formulas
+  SIDE_INITIAL, // holds the edge cell's initial state
+  SIDE_OPEN,    // waves leave, toward that state far away
+  SIDE_OUTLET,  // this and the next three are segments whose values are formulas
+  SIDE_RESERVOIR,
+  SIDE_OPEN_TO_STATE,
+  SIDE_STATE,
   SIDE_SEGMENTS, // a side made of segments
   SIDE_RANK,     // the rows beyond belong to another rank, which supplies them
   SIDE_NONE      // of a cell that is not beyond a side
 } side_kind;
 
+// The first pass fills the ghost cells and bounds the step. Once its length is known, a second may
+// take the sides that depend on time to its middle.
+typedef enum { GHOSTS_AT_START, GHOSTS_AT_MIDDLE } ghost_pass;
+
 typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES } variable_set;
 typedef enum { STENCIL_NEIGHBORS, STENCIL_BOX, STENCIL_BINOMIAL } stencil_kind;
-typedef enum { FLUX_HLLC, FLUX_HLL } flux_kind;
+typedef enum { FLUX_HYBRID, FLUX_LOW_MACH, FLUX_HLLC, FLUX_HLL } flux_kind;
 typedef enum { LIMITER_MC, LIMITER_VAN_LEER, LIMITER_MINMOD, LIMITER_FIRST_ORDER } limiter_kind;
 
 // The cells that one thread block, or one CPU task, produces.
@@ -182,18 +191,26 @@ typedef struct {
 // and writes the next, so that many steps run with no word from the host.
 typedef struct {
   double time;
-  double speed;        // the greatest signal speed in the cells; infinite if one is not physical
-  double inflow_speed; // the same for the ghost cells that formulas set
+  double speed;          // the greatest signal speed in the cells; infinite if one is not physical
+  double inflow_speed;   // the same for the ghost cells that are no copies
+  double repair_rounds;  // that the step to here has needed
+  double repaired_cells; // of this rank alone
 } step_clock;
+
+// One for each cell, laid out as a plane's values are: whether a step left it unphysical.
+typedef uint8_t cell_mark;
 
 typedef struct {
   flux_kind flux;
   limiter_kind limiter;
-  double cfl;
+  double cfl, max_dt;
   double target; // the time that steps land on and do not pass
   double pause;  // no step starts at or after this time, but none is shortened for it
   program formulas;
   span segments[SIDE_COUNT];
+  bool is_timed[SIDE_COUNT]; // its formulas use t
+  // Where a side needs them: each conserved field's initial values along the grid's whole edge.
+  const double *initial_edge[SIDE_COUNT];
 } scheme;
 
 // A quantity is a formula of x, y, t and the fields, which are taken from the conserved planes.
@@ -237,7 +254,8 @@ typedef struct {
 typedef struct {
   double total[STATE_SIZE];
   double speed;
-  int64_t first_bad; // the first column that is not physical, or nx
+  double cancellation; // the greatest ratio of a cell's total energy to its internal energy
+  int64_t first_bad;   // the first column that is not physical, or nx
 } row_reduction;
 
 #endif

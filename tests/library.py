@@ -57,10 +57,10 @@ def library():
 
 
 class Run:
-    """`config` is a dict or a shipped config's name; `groups` override it."""
+    """`config` is a dict, a path or a shipped config's name; `groups` override it."""
 
     def __init__(self, config, restart=None, **groups):
-        shipped = isinstance(config, str)
+        shipped = not isinstance(config, dict)
         given = [(FILE, ROOT / "configs" / config) if shipped else (TEXT, config_text(config))]
         given += [(TEXT, config_text(groups))] + [(RESTART, restart)] * bool(restart)
         sources = (Source * len(given))(*((kind, str(text).encode()) for kind, text in given))

@@ -10,6 +10,7 @@ import h5py
 import numpy as np
 
 ROOT = Path(__file__).parents[1]
+CASES = ROOT / "tests" / "cases"
 BUILD = Path(os.environ.get("FLOWINIT_BUILD", ROOT / "build")).resolve()
 CONSERVED = ("density", "momentum_x", "momentum_y", "total_energy")
 PRIMITIVE = ("density", "velocity_x", "velocity_y", "pressure")

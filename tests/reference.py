@@ -91,10 +91,11 @@ def slope(a, b, limiter):
     return np.where(a * b > 0, np.sign(a) * size, 0)
 
 
-def flux_in_x(left, right, kind, gamma):
+def flux_in_x(left, right, kind, gamma, spread=None):
     """Toro's (10.21) and (10.71) to (10.73), with the wave speeds of docs/numerics.md."""
-    hotter = np.sqrt(np.maximum(left[3] / left[0], right[3] / right[0]))
-    spread = np.maximum(np.sqrt(gamma) * hotter, hotter + left[1] - right[1])
+    if spread is None:
+        hotter = np.sqrt(np.maximum(left[3] / left[0], right[3] / right[0]))
+        spread = np.maximum(np.sqrt(gamma) * hotter, hotter + left[1] - right[1])
     slow, fast = left[1] - spread, right[1] + spread
     ql, qr = conserved(left, gamma), conserved(right, gamma)
     fl, fr = (
@@ -103,21 +104,50 @@ def flux_in_x(left, right, kind, gamma):
     ml, mr = left[0] * (slow - left[1]), right[0] * (fast - right[1])
     star = (right[3] - left[3] + ml * left[1] - mr * right[1]) / (ml - mr)
 
+    mach = np.minimum(np.abs([*left[1:3], *right[1:3]]).max(0) / spread, 1)
+    relief = (kind == "low_mach") * (1 - mach) ** 2 * ml * mr / (ml - mr) * (left[1] - right[1])
+
     def star_flux(w, q, f, wave, mass):
         energy = q[3] / w[0] + (star - w[1]) * (star + w[3] / mass)
-        return f + wave * (mass / (wave - star) * np.stack([1 + 0 * star, star, w[2], energy]) - q)
+        flux = f + wave * (mass / (wave - star) * np.stack([1 + 0 * star, star, w[2], energy]) - q)
+        return flux - relief * np.stack(
+            [0 * star, 1 + 0 * star, 0 * star, wave * star / (wave - star)]
+        )
 
     between = (fast * fl - slow * fr + slow * fast * (qr - ql)) / (fast - slow)
-    if kind == "hllc":
+    if kind != "hll":
         between = np.where(
             star >= 0, star_flux(left, ql, fl, slow, ml), star_flux(right, qr, fr, fast, mr)
         )
     return np.where(slow >= 0, fl, np.where(fast <= 0, fr, between))
 
 
-def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=True):
+def shocked_in_x(w):
+    """Of all but the outermost cells."""
+    _, u, _, p = w[:, 1:-1]
+    return (abs(p[:, 2:] - p[:, :-2]) > p[:, 1:-1] / 3) & (u[:, 2:] < u[:, :-2])
+
+
+def either(cells):
+    """For each face in x."""
+    return np.maximum(cells[1:-1, 1:], cells[1:-1, :-1])
+
+
+def hybrid_flux_in_x(left, right, wide, kind, gamma):
+    sound = either(np.sqrt(gamma * wide[3] / wide[0])[1:-1, 1:-1])
+    jumps = abs(left[1] - right[1]) + abs(left[3] - right[3]) / (left[0] + right[0]) / sound
+    is_rough = (jumps > sound / 2) | (either(shocked_in_x(wide)) & (kind == "low_mach"))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        usual = flux_in_x(left, right, kind, gamma, sound)
+    along = np.where(is_rough, flux_in_x(left, right, "hllc", gamma), usual)
+    across = either(shocked_in_x(transposed(wide)).T)
+    return np.where(across, flux_in_x(left, right, "hll", gamma), along)
+
+
+def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=True, marks=None):
     """One MUSCL-Hancock step from primitive to conserved variables. With `fallback`, a cell shows
-    its own state on all faces unless each has a positive density and pressure."""
+    its own state on all faces unless each has a positive density and pressure. The faces of
+    `marks` take HLL at first order."""
     wide = transposed(with_ghost_columns(transposed(with_ghost_columns(w, x)), y))
 
     def slope_and_change(wide, dt_over_dx):
@@ -125,9 +155,14 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
         (d, u, _, p), s = wide[:, 1:-1, 1:-1], slope(jumps[..., :-1], jumps[..., 1:], limiter)
         return s, -dt_over_dx / 2 * (u * s + [d * s[1], s[3] / d, 0 * d, gamma * p * s[1]])
 
-    def net_flux(centre, s):
+    def net_flux(centre, s, wide, marks):
         east, west = (centre + s / 2)[:, 1:-1, :-1], (centre - s / 2)[:, 1:-1, 1:]
-        return np.diff(flux_in_x(east, west, flux, gamma))
+        if flux in ("hllc", "hll"):
+            fluxes = flux_in_x(east, west, flux, gamma)
+        else:
+            fluxes = hybrid_flux_in_x(east, west, wide, flux, gamma)
+        first_order = flux_in_x(wide[:, 2:-2, 1:-2], wide[:, 2:-2, 2:-1], "hll", gamma)
+        return np.diff(np.where(either(marks), first_order, fluxes))
 
     slope_x, change_x = slope_and_change(wide, dt_over_dx)
     slope_y, change_y = slope_and_change(transposed(wide), dt_over_dy)
@@ -137,8 +172,12 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
         positive = (lowest[0] > 0) & (lowest[3] > 0)
         centre = np.where(positive, centre, wide[:, 1:-1, 1:-1])
         slope_x, slope_y = slope_x * positive, slope_y * positive.T
-    upward = transposed(net_flux(transposed(centre), slope_y))
-    return conserved(w, gamma) - dt_over_dx * net_flux(centre, slope_x) - dt_over_dy * upward
+    marks = np.zeros(w[0].shape, bool) if marks is None else marks
+    marks = np.pad(marks, ((0, 0), (1, 1)), "wrap" if x == "periodic" else "edge")
+    marks = np.pad(marks, ((1, 1), (0, 0)), "wrap" if y == "periodic" else "edge")
+    sideways = net_flux(centre, slope_x, wide, marks)
+    upward = transposed(net_flux(transposed(centre), slope_y, transposed(wide), marks.T))
+    return conserved(w, gamma) - dt_over_dx * sideways - dt_over_dy * upward
 
 
 def sod_density(speed):

@@ -161,7 +161,7 @@ def test_later_sources_override_key_by_key_and_replace_lists_whole():
     "assignment, cause",
     [
         ("grid.nz=4", "did you mean nx"),
-        ("solver.dt=1", "the keys here are end_time, max_steps, max_seconds, cfl, flux, limiter"),
+        ("solver.dt=1", "the keys here are end_time, max_steps, max_seconds, max_dt, cfl, flux"),
         ("boundary.top=reflecting", 'not "reflecting"\n'),
         ("gas.gamma=1,4", "decimal"),
         ("grid.nx=4294967316", "grid.nx"),

@@ -8,7 +8,7 @@ import pytest
 from library import Run
 from program import CONSERVED, flowinit
 from reference import assert_close, assert_same, centres, sedov_constants, transposed
-from regression import NAMES, measured, recorded
+from regression import FIRST_RELEASE, NAMES, measured, recorded
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -23,6 +23,15 @@ def test_each_ends_at_its_recorded_values(backend, name):
     """The table has 13 digits."""
     nx, ny, steps, *norms = recorded()[name]
     steps_now, *norms_now = measured(name, nx, ny, compute={"backend": backend})
+    assert steps_now == steps
+    assert_close(norms_now, norms, 1e-12 * max(norms))
+
+
+@pytest.mark.parametrize("name", recorded(FIRST_RELEASE))
+def test_the_first_releases_fluxes_end_where_they_did(backend, name):
+    nx, ny, steps, *norms = recorded(FIRST_RELEASE)[name]
+    solver = {"flux": "hll" if name in ("quirk.cfg", "sedov.cfg") else "hllc"}
+    steps_now, *norms_now = measured(name, nx, ny, solver=solver, compute={"backend": backend})
     assert steps_now == steps
     assert_close(norms_now, norms, 1e-12 * max(norms))
 
@@ -82,13 +91,6 @@ def test_the_double_mach_reflections_incident_shock_is_in_place(compute):
     near = x > 2.7  # here, in the upper rows, the incident shock is the only wave
     front = 2.7 + (near * (density - 1.4) / (8 - 1.4)).sum(1) / 60
     assert_close(front[45:], 1 / 6 + (y[45:, 0] + 20 * 0.2) / np.sqrt(3), 1 / 60)
-
-
-@pytest.mark.parametrize("flux, passes", [("hll", True), ("hllc", False)])
-def test_only_hll_passes_quirks_test(compute, flux, passes):
-    run = Run("quirk.cfg", solver={"flux": flux}, compute=compute).initialize().advance(0.4)
-    spread = np.ptp(run.get("pressure") / run.get("density") ** (5 / 3), axis=0).max()
-    assert spread < 0.05 if passes else spread > 0.05
 
 
 @pytest.mark.slow

@@ -52,7 +52,8 @@ def may_use(user, used):
     if user.parts[0] == "kernels":
         if layer(user) == "physics":
             return layer(used) == "physics" or used == Path("kernels/types.h")
-        return used.parts[0] == "kernels" and layer(used) in (layer(user), "physics", None)
+        below = (layer(user), "march", "physics", None)
+        return used.parts[0] == "kernels" and layer(used) in below
     if used.name == PUBLIC_HEADER:
         return True
     if layer(user) == "cli":

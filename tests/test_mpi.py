@@ -28,6 +28,7 @@ from program import (
     write_config,
 )
 from reference import assert_same, random_state, sides
+from test_open_sides import PASSING
 
 pytestmark = pytest.mark.mpi
 PROGRAM = Path(f"{BUILD}-mpi") / "flowinit"
@@ -37,6 +38,8 @@ MPIRUN += ["--mca", "btl_vader_single_copy_mechanism", "none"]  # containers for
 
 NOISE = {"density": "1 + random()", "velocity_x": "y", "velocity_y": "x - random()", "pressure": 1}
 INFLOW = {"where": "abs(y - 0.2) < 0.1 + t", "density": 2, "velocity_x": 3, "pressure": 2}
+COLD = {"density": 1, "pressure": 1e-4}
+COLD |= {"velocity_x": "1 + sin(4 * pi * (x + y))", "velocity_y": "cos(2 * pi * (x - 4 * y))"}
 CASES = {
     "segments": {
         "grid": {"nx": 37, "ny": 23},
@@ -62,6 +65,18 @@ CASES = {
         "boundary": sides("periodic", "periodic"),
         "solver": {"end_time": 0.02},
         "compute": {"precision": "single"},
+    },
+    "open sides": {
+        "grid": {"nx": 33, "ny": 17, "x": [0, 33]},
+        "initial": {"regions": [NOISE | {"velocity_x": 0.3, "velocity_y": "random() - 0.5"}]},
+        "boundary": PASSING,
+        "solver": {"end_time": 9, "flux": "low_mach"},
+    },
+    "repairs": {
+        "grid": {"nx": 70, "ny": 35},
+        "initial": {"regions": [COLD]},
+        "boundary": sides("periodic", "periodic"),
+        "solver": {"end_time": 0.02},
     },
     "recoveries": {
         "grid": {"nx": 48, "ny": 41},
@@ -106,7 +121,7 @@ def test_same_files_and_summary_as_one_process(case, backend, ranks):
     together = json.loads(mpirun(ranks, *arguments, env=hidden).stdout)
     assert (together["backend"], together["ranks"]) == (backend, ranks)
     assert contents("out") == contents("out/previous")
-    for key in ("steps", "recoveries", "totals", "error"):
+    for key in ("steps", "repairs", "recoveries", "totals", "error"):
         assert together.get(key) == alone.get(key)
     assert alone["recoveries"] > 0 or case != "recoveries"
 

@@ -16,7 +16,7 @@ from reference import (
     transposed,
 )
 
-FLUXES = ["hllc", "hll"]
+FLUXES = ["hybrid", "low_mach", "hllc", "hll"]
 LIMITERS = ["mc", "van_leer", "minmod", "first_order"]
 
 
@@ -42,7 +42,7 @@ def tube(left, right, **more):
 def test_one_step_matches_numpy(compute, flux, limiter, x, y):
     state = random_state(131, 37)
     state[1] += np.linspace(-3, 3, 131).round(1) * (x != "periodic")  # supersonic both ways
-    run = prepared(compute, state, x, y, (1, 0.7), flux=flux, limiter=limiter).advance(0.02)
+    run = prepared(compute, state, x, y, (1, 0.7), flux=flux, limiter=limiter, cfl=1).advance(0.02)
     assert run.summary()["steps"] == 1
     expected = stepped(state, 0.02, 0.02 / 0.7, flux, limiter, x, y)
     assert_close(run.fields(CONSERVED), expected, 64 * EPSILON[compute["precision"]])
@@ -55,8 +55,8 @@ def test_a_cell_whose_faces_would_not_be_positive_shows_its_own_state(compute, f
     state = random_state(67, 35)
     state[PRIMITIVE.index(rough)] = np.random.default_rng(1).choice([2**-10, 1 / 4, 1], (35, 67))
     state[3] /= 32 if rough == "density" else 1  # or sound in the thin gas would shorten the step
-    dt = 0.02
-    run = prepared(compute, state, flux=flux).advance(dt)
+    dt = 0.012 if flux == "low_mach" else 0.02
+    run = prepared(compute, state, flux=flux, cfl=1).advance(dt)
     assert (run.summary()["steps"], run.summary()["recoveries"]) == (1, 0)
     arguments = (state, dt, dt, flux, "mc", "wall", "wall")
     expected, tolerance = stepped(*arguments), 64 * EPSILON[compute["precision"]]
@@ -95,10 +95,13 @@ def test_symmetry_is_exact(compute, flux, limiter):
         assert_same(result(turn(state)), turn(result(state)))
 
 
-def test_hllc_keeps_a_contact_at_rest(compute):
+@pytest.mark.parametrize("flux", FLUXES[:3])
+def test_all_but_hll_keep_a_contact_at_rest(compute, flux):
     state = random_state(30, 20) * np.reshape([1, 0, 0, 0], (4, 1, 1))
     state[3] = 1
-    assert_same(prepared(compute, state, max_steps=30).advance().get("density"), state[0])
+    assert_same(
+        prepared(compute, state, max_steps=30, flux=flux).advance().get("density"), state[0]
+    )
 
 
 @pytest.mark.parametrize("nx, ny", [(1, 1), (2, 2), (1021, 3), (3, 70000)])
@@ -113,7 +116,7 @@ def test_random_cases_keep_totals_and_positivity_with_any_tile(compute, seed):
     random = np.random.default_rng(seed)
     nx, ny, width, height = random.integers(2, [200, 70, 100, 40]).tolist()
     x, y = random.choice(["wall", "periodic"], 2)
-    solver = {"flux": FLUXES[seed % 2], "limiter": LIMITERS[seed // 2 % 4], "max_steps": 20}
+    solver = {"flux": FLUXES[seed % 4], "limiter": LIMITERS[seed // 4], "max_steps": 20}
     state = random_state(nx, ny, seed) ** np.reshape([8, 1, 1, 8], (4, 1, 1))  # ratios of 6,000
     tiles = {"tiles": {"step": [2 * width, height]}} if seed % 3 else {}
     run = prepared(compute | tiles | {"threads": 3}, state, x, y, (1, 1.3), **solver)
@@ -154,7 +157,7 @@ def test_hard_flows_stay_positive_and_conserve_between_walls(compute, flux, case
     for name in ("mass", "energy"):
         ratio = totals["final"][name] / totals["initial"][name]
         assert_close(ratio, 1, 16 * EPSILON[compute["precision"]])
-    assert run.summary()["recoveries"] > 0 or (case, flux) != ("mach_400", "hll")
+    assert run.summary()["repairs"] > 0 or (case, flux) != ("mach_400", "hll")
 
 
 @pytest.mark.gpu
@@ -166,7 +169,8 @@ def test_hard_flows_on_the_gpu_have_the_cpus_bits(precision, flux, case):
         for backend in ("cuda", "cpu")
     )
     assert_same(on_gpu.fields(), on_cpu.fields())
-    assert on_gpu.summary()["recoveries"] == on_cpu.summary()["recoveries"]
+    for count in ("repairs", "recoveries"):
+        assert on_gpu.summary()[count] == on_cpu.summary()[count]
 
 
 def test_a_flow_past_saving_names_its_cell_and_leaves_the_last_good_state(backend):

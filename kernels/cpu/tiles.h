@@ -6,13 +6,6 @@
 #include "operations.h"
 #include "physics/grid.h"
 
-// Marks a loop to vectorise. Under `omp simd`, GCC gives up on loops that hold structs.
-#ifdef __clang__
-#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define INDEPENDENT _Pragma("GCC ivdep")
-#endif
-
 enum { MAX_TILE_SIDE = 1 << 20 };
 
 // The cells [i, i + width) x [j, j + height).

@@ -19,6 +19,7 @@ __global__ void reduction_kernel(subdomain sub, gas g, planes p, int first_row,
     UNROLL for (int v = 0; v < STATE_SIZE; v++) other.total[v] =
         __shfl_xor_sync(WHOLE_WARP, part.total[v], half);
     other.speed = __shfl_xor_sync(WHOLE_WARP, part.speed, half);
+    other.cancellation = __shfl_xor_sync(WHOLE_WARP, part.cancellation, half);
     other.first_bad = __shfl_xor_sync(WHOLE_WARP, (int)part.first_bad, half);
     part = merge_reductions(part, other);
   }

@@ -14,21 +14,21 @@ INLINE double floored_mod(double a, double b) {
 }
 
 // a = a op b. Where `is_usual` holds in every lane, the loop has no branch and a CPU vectorises it.
-INLINE void apply_function(opcode op, int lanes, double *__restrict__ a,
+INLINE void apply_function(opcode op, int count, double *__restrict__ a,
                            const double *__restrict__ b) {
 #define EVERYWHERE(expression)                                                                     \
-  for (int lane = 0; lane < lanes; lane++) {                                                       \
+  for (int lane = 0; lane < count; lane++) {                                                       \
     const double p = a[lane], q = b[lane];                                                         \
     (void)q;                                                                                       \
     a[lane] = (expression);                                                                        \
   }                                                                                                \
   return
 #define WHERE_ALL(is_usual, expression)                                                            \
-  if (lanes > 1) {                                                                                 \
+  if (count > 1) {                                                                                 \
     int64_t usual = 0;                                                                             \
-    for (int lane = 0; lane < lanes; lane++)                                                       \
+    for (int lane = 0; lane < count; lane++)                                                       \
       usual += (is_usual);                                                                         \
-    if (usual == lanes) {                                                                          \
+    if (usual == count) {                                                                          \
       EVERYWHERE(expression);                                                                      \
     }                                                                                              \
   }

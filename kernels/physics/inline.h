@@ -16,6 +16,13 @@
 #define UNROLL
 #endif
 
+// Marks a CPU's loop to vectorise. Under `omp simd`, GCC gives up on loops that hold structs.
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 // One binary for every x86-64: the loader picks the widest version that the processor runs.
 // Name such a function with OPERATION(): Clang 14 exports its chooser even if it is static.
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12

@@ -10,7 +10,7 @@
 //   3. A flux through each face, from the two states that meet on it        riemann_solver.h
 //   4. The update of the conserved variables                                finite_volume.h
 //
-// cpu/step.c and cuda/step_march.cuh run these stages over the grid.
+// march/muscl.h runs these stages over the grid.
 #ifndef FLOWINIT_MUSCL_HANCOCK_H
 #define FLOWINIT_MUSCL_HANCOCK_H
 
@@ -22,7 +22,7 @@
 enum { MUSCL_GHOST_DEPTH = 2 };
 
 typedef struct {
-  primitive west, east, south, north;
+  primitive west, east, south, north, centre;
 } faces;
 
 INLINE primitive along(primitive centre, real distance, primitive slope) {
@@ -57,7 +57,7 @@ INLINE faces predict_faces(gas g, primitive w, real specific_volume, primitive x
                             fused(-keep, slowing_y, w.velocity_y),
                             positive ? pressure : w.pressure};
   const faces f = {along(centre, -keep, x), along(centre, keep, x), along(centre, -keep, y),
-                   along(centre, keep, y)};
+                   along(centre, keep, y), centre};
   return f;
 }
 

@@ -8,6 +8,8 @@
 
 #include "hll.h"
 #include "hllc.h"
+#include "hybrid.h"
+#include "low_mach.h"
 #include "wave_speeds.h"
 
 // Exchanges x and y for a face normal to y.
@@ -16,20 +18,22 @@ INLINE primitive rotated_state(bool along_y, primitive w) {
   return along_y ? rotated : w;
 }
 
-// The two states have been rotated, and `wave_speed` is their wave_speed_estimate.
-INLINE conserved flux_given_wave_speed(flux_kind kind, gas g, bool along_y, primitive left,
-                                       primitive right, real wave_speed, real dt_over_dx) {
-  const conserved f = kind == FLUX_HLLC ? hllc_flux(g, left, right, wave_speed, dt_over_dx)
-                                        : hll_flux(g, left, right, wave_speed, dt_over_dx);
+INLINE conserved rotated_flux(bool along_y, conserved f) {
   const conserved rotated = {f.density, f.momentum_y, f.momentum_x, f.energy};
   return along_y ? rotated : f;
 }
 
-INLINE conserved face_flux(flux_kind kind, gas g, bool along_y, primitive behind, primitive ahead,
-                           real dt_over_dx) {
-  const primitive left = rotated_state(along_y, behind), right = rotated_state(along_y, ahead);
-  return flux_given_wave_speed(kind, g, along_y, left, right, wave_speed_estimate(g, left, right),
-                               dt_over_dx);
+// Whether it gives way to HLL or HLLC at some faces, as hybrid.h describes.
+INLINE bool watches_for_shocks(flux_kind kind) {
+  return kind == FLUX_HYBRID || kind == FLUX_LOW_MACH;
+}
+
+INLINE conserved riemann_flux(flux_kind kind, gas g, primitive left, primitive right,
+                              real wave_speed, real dt_over_dx) {
+  if (kind == FLUX_HLL)
+    return hll_flux(g, left, right, wave_speed, dt_over_dx);
+  const real damping = kind == FLUX_LOW_MACH ? low_mach_damping(left, right, wave_speed) : 1;
+  return hllc_flux(g, left, right, wave_speed, damping, dt_over_dx);
 }
 
 #endif

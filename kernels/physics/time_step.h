@@ -2,14 +2,14 @@
 //
 //     dt = cfl / max((|u| + c) / dx + (|v| + c) / dy).
 //
-// A cell's signal speed is that sum times the subdomain's `spacing`.
+// It is at most `solver.max_dt`. A cell's signal speed is that sum times the subdomain's `spacing`.
 #ifndef FLOWINIT_TIME_STEP_H
 #define FLOWINIT_TIME_STEP_H
 
 #include "inline.h"
 
 typedef struct {
-  double end;                    // the time after the step
+  double dt, end;                // the latter is the time after the step
   double dt_over_dx, dt_over_dy; // dt/dx and dt/dy
 } step_plan;
 
@@ -38,10 +38,11 @@ INLINE bool is_running(step_clock now, const scheme *s) {
 
 // The last two steps before the target share what is left, so that neither is a sliver.
 INLINE step_plan plan_step(step_clock now, const subdomain *sub, const scheme *s) {
-  const double left = s->target - now.time, limit = s->cfl * sub->spacing / fastest_signal(now);
+  const double left = s->target - now.time;
+  const double limit = fmin(s->cfl * sub->spacing / fastest_signal(now), s->max_dt);
   const double dt = left <= limit ? left : left < 2 * limit ? 0.5 * left : limit;
   const double ratio = dt / sub->spacing;
-  const step_plan plan = {left <= limit ? s->target : now.time + dt, ratio * sub->weight_x,
+  const step_plan plan = {dt, left <= limit ? s->target : now.time + dt, ratio * sub->weight_x,
                           ratio * sub->weight_y};
   return plan;
 }

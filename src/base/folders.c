@@ -34,7 +34,8 @@ bool copy_file(const char *from, const char *to, report *r) {
     sent = sendfile(out, in, NULL, 1 << 30);
   if (sent < 0 || fsync(out) != 0)
     fail(r, "cannot copy %s to %s: %s", from, to, strerror(errno));
-  if ((in >= 0 && close(in) != 0) | (out >= 0 && close(out) != 0))
+  const bool in_failed = in >= 0 && close(in) != 0, out_failed = out >= 0 && close(out) != 0;
+  if (in_failed || out_failed)
     fail(r, "cannot copy %s to %s: %s", from, to, strerror(errno));
   return is_clean(r);
 }

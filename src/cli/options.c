@@ -36,7 +36,8 @@ static const struct argp_option table[] = {
     {"print-config", CONFIG_ONLY, NULL, 0,
      "Print the resolved config as JSON, even if its initial.file cannot be used", 0},
     {"json", JSON, NULL, 0, "Print the summary, or --check's config, as one JSON object", 0},
-    {"quiet", 'q', NULL, 0, "Print only errors, and the summary if --json asks for it", 0},
+    {"quiet", 'q', NULL, 0, "Print only errors, warnings about the results, and --json's summary",
+     0},
     {"list", LIST_CONFIGS, NULL, 0, "Describe the shipped configs", 0},
     {"help-config", KEY_HELP, NULL, 0, "Describe every config key", 0},
     {0}};

@@ -86,7 +86,9 @@ static void consider_showing(const flowinit_progress *p) {
 
 flowinit_request watch_run(const flowinit_progress *p, void *context) {
   const options *o = context;
-  if (p->note && !o->quiet) {
+  const bool warns_of_results =
+      p->note && o->action != CHECK && strstr(p->note, "warning:") == p->note;
+  if (p->note && (!o->quiet || warns_of_results)) {
     end_progress_line();
     fprintf(stderr, "flowinit: %s\n", p->note);
   }

@@ -30,15 +30,15 @@
   REGION_KEY("pressure", value[3], "Pressure.", unset, with_time)
 
 static const key segment_keys[] = {
-  {"type", KEY_WORD, offsetof(region, type), "For a segment that gives no state.",
-   .otherwise = "a state", WORDS("outflow", "wall")},
+  {"type", KEY_WORD, offsetof(region, type), "An outlet takes a pressure, a reservoir a pressure and a density, and open may take a state.",
+   .otherwise = "a state", WORDS("outflow", "wall", "initial", "open", "outlet", "reservoir")},
   REGION_KEY("where", where, "The ghost cells that it covers.", "the whole side", true),
   STATE_FORMULAS("that of the earlier segments", true),
   {0}};
 
 #define SIDE(name, which, help)                                                                    \
-  {name, KEY_SIDE, AT(boundary[which]), help, "outflow", WORDS("outflow", "wall", "periodic"),     \
-   .members = segment_keys}
+  {name, KEY_SIDE, AT(boundary[which]), help, "outflow",                                          \
+   WORDS("outflow", "wall", "periodic", "initial", "open"), .members = segment_keys}
 #define TILE(name, member, help) {name, KEY_TILE, AT(compute.member), help, .otherwise = "tuned"}
 
 #define NAMED(name, member, help, keys)                                                            \
@@ -147,11 +147,13 @@ const key config_keys[] = {
     {"max_seconds", KEY_REAL, AT(solver.max_seconds),
      "Stops the run with a snapshot after this much wall-clock time.", .otherwise = "no limit",
      ABOVE(0, INFINITY)},
-    {"cfl", KEY_REAL, AT(solver.cfl), "The Courant number, summed over x and y.", "0.8",
+    {"max_dt", KEY_REAL, AT(solver.max_dt), "No step is longer; for a side's pulse too short to be found.",
+     .otherwise = "no limit", ABOVE(0, INFINITY)},
+    {"cfl", KEY_REAL, AT(solver.cfl), "The time step, as a share of the longest that is stable.", "0.8",
      ABOVE(0, 1)},
     {"flux", KEY_WORD, AT(solver.flux),
-     "hllc keeps contacts sharp; hll keeps strong shocks along the grid clean.", "hllc",
-     WORDS("hllc", "hll")},
+     "hybrid is hllc made stable at shocks; low_mach is for flows far slower than sound.", "hybrid",
+     WORDS("hybrid", "low_mach", "hllc", "hll")},
     {"limiter", KEY_WORD, AT(solver.limiter), "The slope limiter, from sharpest to most diffusive.",
      "mc", WORDS("mc", "van_leer", "minmod", "first_order")})},
   {"exact", KEY_GROUP, AT(exact), MEMBERS(STATE_FORMULAS("no error is reported", true))},

@@ -80,7 +80,8 @@ static void claim_columns(claims *all, const config *c) {
 }
 
 static void claim_datasets(claims *all, const config *c) {
-  static const char *const fixed[] = {"config", "x_edges", "y_edges", "velocity", "momentum"};
+  static const char *const fixed[] = {"config",  "initial_edges", "x_edges",
+                                      "y_edges", "velocity",      "momentum"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
     add_claim(all, "the dataset", fixed[n], "the program itself");
   for (int n = 0; n < c->output.fields.count; n++)

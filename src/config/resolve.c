@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "output_names.h"
+#include "segments.h"
 #include "source_file.h"
 #include "watching.h"
 
@@ -161,29 +162,6 @@ static void check_cfl(reader *r) {
              c->solver.cfl, is_single ? "single" : "double");
 }
 
-static void check_boundary(reader *r) {
-  for (int s = 0; s < SIDE_COUNT; s++) {
-    const region_list *here = &r->config->boundary[s];
-    const origin *at = origin_at(r, pool_format(r->pool, "boundary.%s", side_names[s]));
-    if (here->kind == SIDE_PERIODIC && r->config->boundary[s ^ 1].kind != SIDE_PERIODIC)
-      complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
-               side_names[s], side_names[s ^ 1]);
-    if (here->items && at->displaced && strcmp(at->displaced, "outflow") != 0 &&
-        here->items[0].where.text)
-      complain(r->diagnostics, at,
-               "this would turn the rest of boundary.%s from \"%s\" to outflow; give the whole "
-               "side, as in boundary.%s=({type=wall}, {where=...})",
-               side_names[s], at->displaced, side_names[s]);
-    int first = 0;
-    while (first < here->compiled.count && here->items[first].type != UNSET)
-      first++;
-    if (first < here->compiled.count &&
-        !(here->items[first].value[0].text && here->items[first].value[3].text))
-      complain(r->diagnostics, at,
-               "boundary.%s: its first state needs both a density and a pressure", side_names[s]);
-  }
-}
-
 static void resolve_output(reader *r) {
   config *c = r->config;
   const origin *directory = origin_at(r, "output.directory");
@@ -212,12 +190,13 @@ void resolve_config(reader *r) {
   if (was_read_well(r, "solver"))
     check_cfl(r);
   if (was_read_well(r, "boundary"))
-    check_boundary(r);
+    check_sides(r);
   if (was_read_well(r, "output"))
     resolve_output(r);
   if (was_read_well(r, "output") && was_read_well(r, "grid"))
     resolve_watching(r);
   if (r->diagnostics->count == 0)
     check_output_names(r);
+  c->solver.names_flux = origin_at(r, "solver.flux") != NULL;
   c->program = (program){r->code, r->regions, (uint64_t)c->initial.seed};
 }

@@ -35,3 +35,36 @@ bool is_bare_image(const picture_settings *p) {
   return isnan(p->range[0]) && isnan(p->window[0]) && p->scale == SCALE_LINEAR &&
          p->colormap == UNSET && p->mirror == UNSET && p->width == UNSET;
 }
+
+static bool uses_time(const config *c, span code) {
+  for (int n = 0; n < code.count; n++)
+    if (c->program.code[code.first + n].operand == OPERAND_T)
+      return true;
+  return false;
+}
+
+// Nothing flows along a direction one cell wide, whatever its sides.
+static bool is_in_use(const config *c, side which) {
+  return (which < BOTTOM ? c->mesh.nx : c->mesh.ny) > 1;
+}
+
+bool is_timed_side(const config *c, side which) {
+  const region_list *segments = &c->boundary[which];
+  bool is_timed = false;
+  for (int n = 0; n < segments->compiled.count; n++) {
+    is_timed |= uses_time(c, segments->items[n].where.code);
+    for (int v = 0; v < STATE_SIZE; v++)
+      is_timed |= uses_time(c, segments->items[n].value[v].code);
+  }
+  return is_timed && is_in_use(c, which);
+}
+
+static bool is_held(side_kind kind) { return kind == SIDE_INITIAL || kind == SIDE_OPEN; }
+
+bool holds_initial_state(const config *c, side which) {
+  const region_list *segments = &c->boundary[which];
+  bool holds = is_held((side_kind)segments->kind);
+  for (int n = 0; n < segments->compiled.count; n++)
+    holds |= is_held(c->program.regions[segments->compiled.first + n].kind);
+  return holds && is_in_use(c, which);
+}

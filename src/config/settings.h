@@ -35,7 +35,7 @@ typedef struct {
 // A region, a boundary segment, or the exact solution.
 typedef struct {
   formula where, value[STATE_SIZE];
-  int type;          // of a segment: a side_kind
+  int type;          // of a segment: a position among its words
   const char *place; // "file:line"
 } region;
 
@@ -122,9 +122,10 @@ typedef struct {
   } filter;
   region_list boundary[SIDE_COUNT];
   struct {
-    double end_time, max_seconds, cfl;
+    double end_time, max_seconds, max_dt, cfl;
     int64_t max_steps;
     int flux, limiter;
+    bool names_flux;
   } solver;
   region exact;
   struct {
@@ -165,6 +166,11 @@ int index_of_definition(const definition_list *, const char *name); // or UNSET
 
 // Whether its quantity's name says all that there is to say.
 bool is_bare_image(const picture_settings *);
+
+// Whether its formulas use t.
+bool is_timed_side(const config *, side);
+// Whether it, or a segment of it, holds the initial state.
+bool holds_initial_state(const config *, side);
 
 bool is_same_picture(const picture_settings *, const picture_settings *);
 

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "quantities.h"
+#include "segments.h"
 #include "unknown_keys.h"
 
 static bool has_type(entry e, int type) {
@@ -161,12 +162,12 @@ static bool read_regions(reader *r, entry e, region_list *list) {
       compiled.value[v] = next->value[v].code;
       has_values |= next->value[v].text != NULL;
     }
-    const bool has_type_word = e.key->kind == KEY_SIDE && next->type != UNSET;
-    if (good && has_values == has_type_word)
-      good = complain(r->diagnostics, origin_of(item.setting), "%s must give %s", item.path,
-                      e.key->kind == KEY_SIDE ? "either a type or a state's values"
-                                              : "a density, a velocity or a pressure");
-    compiled.kind = has_type_word ? (side_kind)next->type : SIDE_STATE;
+    if (good && e.key->kind == KEY_SIDE)
+      compiled.kind = kind_of_segment(r, next, origin_of(item.setting), item.path);
+    else if (good && !has_values)
+      good = complain(r->diagnostics, origin_of(item.setting),
+                      "%s must give a density, a velocity or a pressure", item.path);
+    good &= compiled.kind != SIDE_NONE;
     r->regions = pool_grow(r->pool, r->regions, (size_t)r->config->region_count, sizeof compiled);
     r->regions[r->config->region_count++] = compiled;
   }
@@ -205,6 +206,11 @@ static formula_scope scope_of(const key *k) {
 
 static bool read_side(reader *r, entry e, region_list *list) {
   list->kind = SIDE_SEGMENTS;
+  if (text_of(e) &&
+      (strcasecmp(text_of(e), "outlet") == 0 || strcasecmp(text_of(e), "reservoir") == 0))
+    return complain(r->diagnostics, origin_of(e.setting),
+                    "%s needs its values, as in { type = \"%s\"; pressure = 1; }", e.path,
+                    text_of(e));
   return text_of(e) ? read_word(r, e, &list->kind) : read_regions(r, e, list);
 }
 

@@ -68,7 +68,7 @@ static void check_band(survey *s, span rows, row_reduction *found, report *r) {
   const scheme boundaries = scheme_of(c, c->program, INFINITY);
   step_clock clock = {.time = s->start->time};
   store->backend->fill_ghost_cells(&store->device, &store->subdomain, &store->planes, &boundaries,
-                                   &clock);
+                                   &clock, GHOSTS_AT_START);
   s->has_bad_boundary |= has_bad_boundary(clock);
   s->cells += (double)c->mesh.nx * rows.count;
 }
@@ -99,10 +99,11 @@ static void check_bands(survey *s, double affordable_rows, report *r) {
 
 static bool is_bad_ghost(const survey *s, const subdomain *whole, side which, int i, int j) {
   const scheme boundaries = scheme_of(s->config, s->config->program, INFINITY);
-  const gas g = gas_of(whole);
-  conserved u = {0};
-  return side_at(whole, g, &boundaries, true, which, i, j, s->start->time, &u) == SIDE_STATE &&
-         isinf(signal_speed(g, u));
+  const boundary b = {whole, NULL, &boundaries, gas_of(whole)};
+  primitive given;
+  return whole->sides[which] == SIDE_SEGMENTS &&
+         segments_at(&b, which, i, j, s->start->time, &given) >= SIDE_OUTLET &&
+         isinf(signal_speed(b.gas, to_conserved(b.gas, given)));
 }
 
 // For a grid of which even a row is too much: the formulas alone, at a lattice of cells.

@@ -88,6 +88,6 @@ bool execute_run(flowinit_run *run) {
 bool advance_run(flowinit_run *run, double time) {
   run->end_time = time;
   run->ended = 0;
-  return check_physical(&run->state, &run->report) && run_loop(run, progress_alone) &&
+  return check_physical(&run->state, &run->report) && run_loop(run, watchers_without_files) &&
          (run->request != FLOWINIT_STOP || report_stop(&run->progress, &run->report));
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "io/import.h"
+#include "io/stored_edges.h"
 #include "solver/filter.h"
 #include "solver/initial_condition.h"
 #include "solver/scheme.h"
@@ -48,6 +49,12 @@ static bool fill_planes(flowinit_run *run) {
   return apply_initial_condition(&run->state, c, &run->progress, &run->report);
 }
 
+static bool restore_edges(flowinit_run *run) {
+  read_edges(run->restart.path, &run->state.edges, &run->report);
+  send_edges(&run->state.edges, &run->state.storage);
+  return finish_and_agree(&run->state, &run->report);
+}
+
 bool initialize_run(flowinit_run *run) {
   const config *c = &run->config;
   flow_state *state = &run->state;
@@ -66,7 +73,8 @@ bool initialize_run(flowinit_run *run) {
   run->summary.init = (stage_cost){seconds_now() - start, state->table.count * field_bytes(c)};
   note_filled(state, run->start_time, step, run->restart.header.origin);
   run->restart.revision = state->revision;
-  if (is_restart(run) ? check_physical(state, r) : check_initial_condition(state, c, r))
+  if (is_restart(run) ? check_physical(state, r) && restore_edges(run)
+                      : check_initial_condition(state, c, r))
     run->stage = RUN_INITIALIZED;
   return is_clean(r);
 }

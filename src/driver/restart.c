@@ -52,6 +52,8 @@ static bool compare_starts(flowinit_run *run, bool is_latest) {
     restart->header.origin = ORIGIN_OTHER_CONFIG;
   else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(&before, &run->config))
     restart->header.origin = ORIGIN_EDITED;
+  if (before.is_resolved && !run->config.solver.names_flux)
+    run->config.solver.flux = before.solver.flux;
   free_config(&before);
   if (differs && is_latest)
     return refuse(&run->report,

@@ -19,6 +19,7 @@ const run_summary *summarize_run(flowinit_run *run) {
   s->initial = run->stepper.steps > 0 ? s->initial : s->final;
   s->steps = run->stepper.steps;
   s->recoveries = run->stepper.recoveries;
+  s->repairs = run->stepper.repairs.cells;
   s->stepping_seconds = run->stepper.seconds;
   s->total_seconds = (run->ended > 0 ? run->ended : seconds_now()) - run->created;
   return s;

@@ -1,5 +1,6 @@
 #include "watcher_list.h"
 
+#include "watch_digits.h"
 #include "watch_errors.h"
 #include "watch_history.h"
 #include "watch_lines.h"
@@ -10,10 +11,10 @@
 #include "watch_wall_clock.h"
 
 // Snapshots come after all that a restart from them would not write again.
-const watcher *const every_watcher[] = {&progress_watcher, &wall_clock_watcher, &probe_watcher,
-                                        &history_watcher,  &line_watcher,       &movie_watcher,
-                                        &snapshot_watcher, &error_watcher,      NULL};
-const watcher *const progress_alone[] = {&progress_watcher, NULL};
+const watcher *const every_watcher[] = {
+    &progress_watcher, &wall_clock_watcher, &digit_watcher,    &probe_watcher, &history_watcher,
+    &line_watcher,     &movie_watcher,      &snapshot_watcher, &error_watcher, NULL};
+const watcher *const watchers_without_files[] = {&progress_watcher, &digit_watcher, NULL};
 
 void close_watchers(flowinit_run *run) {
   for (const watcher *const *w = every_watcher; *w; w++)

@@ -5,7 +5,7 @@
 #include "watcher.h"
 
 // In the order in which they look. Each list ends in NULL.
-extern const watcher *const every_watcher[], *const progress_alone[];
+extern const watcher *const every_watcher[], *const watchers_without_files[];
 
 void close_watchers(flowinit_run *);
 

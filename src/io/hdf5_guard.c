@@ -149,3 +149,25 @@ void transfer_block(hid_t dataset, const subdomain *sub, block at, hid_t type, v
   H5Sclose(packed);
   H5Sclose(stored);
 }
+
+hid_t timeless(hid_t property_class) {
+  const hid_t properties = H5Pcreate(property_class);
+  H5Pset_obj_track_times(properties, false);
+  return properties;
+}
+
+hid_t make_dataset(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
+                   hid_t properties) {
+  const hid_t space = H5Screate_simple(rank, shape, NULL);
+  const hid_t dataset = H5Dcreate2(owner, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
+  H5Sclose(space);
+  H5Pclose(properties);
+  return dataset;
+}
+
+hid_t make_group(hid_t owner, const char *name) {
+  const hid_t properties = timeless(H5P_GROUP_CREATE);
+  const hid_t group = H5Gcreate2(owner, name, H5P_DEFAULT, properties, H5P_DEFAULT);
+  H5Pclose(properties);
+  return group;
+}

@@ -26,6 +26,12 @@ hid_t open_hdf5(const char *path, hdf5_access);
 hid_t begin_reading(const char *path, hdf5_guard *, report *);
 bool end_reading(const char *path, hid_t file, hdf5_guard *, report *);
 
+// Properties without times, so that equal runs give equal bytes. make_dataset closes them.
+hid_t timeless(hid_t property_class);
+hid_t make_dataset(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
+                   hid_t properties);
+hid_t make_group(hid_t owner, const char *name);
+
 // Returns whether the file has this attribute, as one number.
 bool read_attribute(hid_t file, const char *name, hid_t type, void *value);
 

@@ -219,6 +219,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .number = series->next_number,
                   .origin = state->origin,
                   .table = &state->table,
+                  .edges = &state->edges,
                   .is_for_restart = mode == SAVE_FOR_RESTART};
   name_file(&s->name, c, FILE_SNAPSHOT, s->number, 0);
   derive_stale_fields(state, r);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hdf5_guard.h"
+#include "stored_edges.h"
 
 static int by_field_then_name(const void *first, const void *second) {
   const quantity *a = first, *b = second;
@@ -60,13 +60,6 @@ static hid_t value_type(const snapshot *s) {
   return s->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
 
-// Without times, equal runs give equal bytes.
-static hid_t timeless(hid_t property_class) {
-  const hid_t properties = H5Pcreate(property_class);
-  H5Pset_obj_track_times(properties, false);
-  return properties;
-}
-
 // A `count` of 0 makes a scalar.
 static void put_attribute(hid_t owner, const char *name, hid_t type, hsize_t count,
                           const void *data) {
@@ -83,16 +76,6 @@ static hid_t text_type(size_t size, H5T_cset_t encoding) {
   H5Tset_cset(type, encoding);
   H5Tset_strpad(type, size == H5T_VARIABLE ? H5T_STR_NULLTERM : H5T_STR_NULLPAD);
   return type;
-}
-
-// Closes `properties`.
-static hid_t make_dataset(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
-                          hid_t properties) {
-  const hid_t space = H5Screate_simple(rank, shape, NULL);
-  const hid_t dataset = H5Dcreate2(owner, name, type, space, H5P_DEFAULT, properties, H5P_DEFAULT);
-  H5Sclose(space);
-  H5Pclose(properties);
-  return dataset;
 }
 
 static void put_description(hid_t file, const snapshot *s, const config *c,
@@ -169,9 +152,8 @@ static void make_vector(hid_t group, const snapshot *s, const config *c, cell_ar
 }
 
 static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
-  const hid_t properties = timeless(H5P_GROUP_CREATE), type = text_type(9, H5T_CSET_ASCII);
-  const hid_t vtk = H5Gcreate2(file, "VTKHDF", H5P_DEFAULT, properties, H5P_DEFAULT);
-  const hid_t cells = H5Gcreate2(vtk, "CellData", H5P_DEFAULT, properties, H5P_DEFAULT);
+  const hid_t type = text_type(9, H5T_CSET_ASCII);
+  const hid_t vtk = make_group(file, "VTKHDF"), cells = make_group(vtk, "CellData");
   const mesh *m = &c->mesh;
   put_attribute(vtk, "Version", H5T_NATIVE_INT64, 2, (int64_t[]){1, 0});
   put_attribute(vtk, "Type", type, 0, "ImageData");
@@ -193,7 +175,6 @@ static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
   H5Gclose(cells);
   H5Gclose(vtk);
   H5Tclose(type);
-  H5Pclose(properties);
 }
 
 bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
@@ -217,6 +198,7 @@ bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
   for (int n = 0; n < s->count; n++)
     make_scalar(file, s, c, n);
   make_vtk_view(file, s, c);
+  write_edges(file, s->edges);
   H5Fclose(file);
   free(config_text);
   return end_guard(&guard) ? is_clean(r) : fail_to_write(r, &s->name, guard.cause);

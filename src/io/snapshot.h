@@ -15,6 +15,7 @@ typedef struct {
   int number;
   state_origin origin;
   const field_table *table;
+  const initial_edges *edges;
   bool is_for_restart; // in the run's precision, and with the conserved fields
 
   // Set by choose_datasets.

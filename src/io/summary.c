@@ -100,9 +100,10 @@ void print_summary(const run_summary *s, FILE *out) {
   print_stages(s, out);
   if (s->state->step > 0)
     fprintf(out,
-            "time %.9g after %lld steps; %lld had to be retaken to keep density and pressure "
-            "positive\n",
-            s->state->time, (long long)s->state->step, (long long)s->recoveries);
+            "time %.9g after %lld steps; to stay positive, %lld cells were repaired and %lld steps "
+            "retaken\n",
+            s->state->time, (long long)s->state->step, (long long)s->repairs,
+            (long long)s->recoveries);
   if (s->ran_out_of_time)
     fprintf(out, "stopped short of the end by solver.max_seconds\n");
   fprintf(out, "totals: %26s %22s\n", "initial", "final");
@@ -154,7 +155,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
   name_file(&profile, c, FILE_PROFILE, 0, 0);
   // clang-format off
   json_t *summary = json_pack(
-      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sf s{sf sf sf sf sf} sf s{so so} si so so so* so* ss* ss*}",
+      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} si so so so* so* ss* ss* ss*}",
       "name", c->name,
       "backend", store->backend->runtime->name,
       "device", store->device.name,
@@ -165,6 +166,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
       "domain", "x", c->grid.x[0], c->grid.x[1], "y", c->grid.y[0], c->grid.y[1],
       "steps", (json_int_t)s->state->step,
       "recoveries", (json_int_t)s->recoveries,
+      "repairs", (json_int_t)s->repairs,
       "time", s->state->time,
       "seconds", "total", s->total_seconds, "init", s->init.seconds, "filter", s->filter.seconds,
                  "stepping", s->stepping_seconds, "output", s->output_seconds,
@@ -176,6 +178,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
       "profile", s->wrote_profile ? json_path(profile.final, true) : NULL,
       "error", json_errors(s->errors),
       "error_note", s->errors->why_unknown,
+      "warning", *s->warning ? s->warning : NULL,
       "stopped_by", s->ran_out_of_time ? "max_seconds" : NULL);
   // clang-format on
   const bool printed = summary && json_dumpf(summary, out, JSON_INDENT(2)) == 0;

@@ -4,11 +4,15 @@
 #ifndef FLOWINIT_BATCH_H
 #define FLOWINIT_BATCH_H
 
-#include "state/state.h"
+#include "clocks.h"
+#include "repairs.h"
 
-enum { MAX_BATCH = 256 };
-
-typedef enum { BATCH_DONE, BATCH_UNPHYSICAL_CELL, BATCH_BAD_BOUNDARY } batch_status;
+typedef enum {
+  BATCH_DONE,
+  BATCH_NEEDS_REPAIR, // the next batch will repair the step that ended this one
+  BATCH_UNPHYSICAL_CELL,
+  BATCH_BAD_BOUNDARY
+} batch_status;
 
 // What others do during a batch. Either function may be NULL.
 typedef struct {
@@ -22,6 +26,7 @@ typedef struct {
 typedef struct {
   scheme scheme;
   batch_hooks hooks;
+  repair_queue *repairs; // or NULL for none
   tile tile;
   step_clock *clocks; // on the device: MAX_BATCH + 1 of them
 } batch_setup;

@@ -33,9 +33,12 @@ static bool check_point(const config *c, const region_list *list, const points *
       setter[v] = next->value[v].text ? next : setter[v];
   }
   const bool is_side = list != &c->initial.regions;
-  if (is_side && (state->top[0] < 0 || c->program.regions[state->top[0]].kind != SIDE_STATE))
+  const side_kind kind = !is_side            ? SIDE_STATE
+                         : state->top[0] < 0 ? SIDE_OUTFLOW
+                                             : c->program.regions[state->top[0]].kind;
+  if (kind < SIDE_OUTLET)
     return true;
-  for (int v = 0; v < STATE_SIZE; v++) {
+  for (int v = kind == SIDE_OUTLET ? STATE_SIZE - 1 : 0; v < STATE_SIZE; v++) {
     const char *name = field_names[primitive_fields[v]];
     const double value = state->value[v][0];
     const char *demand = unmet_demand(c, v, value);

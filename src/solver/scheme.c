@@ -10,11 +10,14 @@ int ghost_depth_of(const config *c) {
 scheme scheme_of(const config *c, program formulas, double target) {
   scheme s = {.flux = (flux_kind)c->solver.flux,
               .limiter = (limiter_kind)c->solver.limiter,
-              .cfl = c->solver.cfl,
+              .cfl = c->solver.cfl * (c->solver.flux == FLUX_LOW_MACH ? LOW_MACH_STEP_SHARE : 1),
+              .max_dt = isnan(c->solver.max_dt) ? INFINITY : c->solver.max_dt,
               .target = target,
               .pause = INFINITY,
               .formulas = formulas};
-  for (int n = 0; n < SIDE_COUNT; n++)
+  for (side n = LEFT; n < SIDE_COUNT; n++) {
     s.segments[n] = c->boundary[n].compiled;
+    s.is_timed[n] = is_timed_side(c, n);
+  }
   return s;
 }

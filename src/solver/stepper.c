@@ -10,15 +10,20 @@
 
 void open_stepper(stepper *s, flow_state *state, const config *c) {
   *s = (stepper){.setup = {.scheme = scheme_of(c, state->formulas, INFINITY),
+                           .repairs = &s->repairs,
                            .tile = c->compute.step_tile,
                            .clocks = device_array(&state->storage, NULL,
                                                   (MAX_BATCH + 1) * sizeof(step_clock))},
                  .batch_limit = 1};
+  for (side n = LEFT; n < SIDE_COUNT; n++)
+    s->setup.scheme.initial_edge[n] = state->edges.device[n];
 }
 
 void close_stepper(stepper *s, flow_state *state) {
-  if (s->setup.clocks)
+  if (s->setup.clocks) {
     release_array(&state->storage, s->setup.clocks);
+    close_repairs(&s->repairs, &state->storage);
+  }
   *s = (stepper){0};
 }
 
@@ -59,6 +64,8 @@ static bool retake_step(stepper *s, flow_state *state, const config *c, report *
   for (int n = 0; n < LENGTH_OF(attempts); n++) {
     batch_setup cautious = s->setup;
     cautious.scheme.cfl *= attempts[n].cfl_factor;
+    cautious.scheme.max_dt *= attempts[n].cfl_factor;
+    cautious.repairs = NULL;
     if (attempts[n].first_order_hll) {
       cautious.scheme.flux = FLUX_HLL;
       cautious.scheme.limiter = LIMITER_FIRST_ORDER;
@@ -77,8 +84,9 @@ static int batch_size(const stepper *s, int64_t most_steps, const flow_state *st
   const scheme *limits = &s->setup.scheme;
   const storage *store = &state->storage;
 
-  const double to_target = (fmin(limits->target, limits->pause) - state->time) *
-                           state->signal_speed / (c->solver.cfl * store->subdomain.spacing);
+  const double dt =
+      fmin(limits->cfl * store->subdomain.spacing / state->signal_speed, limits->max_dt);
+  const double to_target = (fmin(limits->target, limits->pause) - state->time) / dt;
   double size = fmin(fmin(s->batch_limit, (double)most_steps), to_target + 2);
   if (c->solver.max_steps != UNSET)
     size = fmin(size, (double)(c->solver.max_steps - state->step));
@@ -92,7 +100,9 @@ static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const 
   setup.scheme.cfl /= state->step == 0 ? 2 : 1;
   const int count = state->step == 0 ? 1 : batch_size(s, most_steps, state, c);
   const double start = seconds_now();
-  const batch_status status = take_and_record(s, state, &setup, count);
+  batch_status status = take_and_record(s, state, &setup, count);
+  while (status == BATCH_NEEDS_REPAIR && finish_and_agree(state, r))
+    status = take_and_record(s, state, &setup, 1);
   double seconds = seconds_now() - start;
   share_maximum(state->ranks, &seconds, 1);
   // Steps queued behind a failed one are wasted, so start small again after one.

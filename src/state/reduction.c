@@ -22,6 +22,7 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
     for (int v = 0; v < STATE_SIZE; v++)
       so_far.total[v] += rows[j].total[v];
     so_far.result.signal_speed = fmax(so_far.result.signal_speed, rows[j].speed);
+    so_far.result.cancellation = fmax(so_far.result.cancellation, rows[j].cancellation);
     if (so_far.result.bad_j < 0 && rows[j].first_bad < sub->grid.nx) {
       so_far.result.bad_i = (int)rows[j].first_bad;
       so_far.result.bad_j = sub->first_row + j;

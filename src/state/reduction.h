@@ -10,7 +10,8 @@ enum { REDUCTION_ROWS = 8192 }; // that the device reduces at a time
 typedef struct {
   double total[STATE_SIZE]; // of each conserved field
   double signal_speed;
-  int bad_i, bad_j; // the first cell that is not physical; bad_j is -1 if there is none
+  double cancellation; // the greatest ratio of a cell's total energy to its internal energy
+  int bad_i, bad_j;    // the first cell that is not physical; bad_j is -1 if there is none
 } reduction;
 
 // Collective. `scratch` is room for REDUCTION_ROWS on the device. The order of the sums depends on

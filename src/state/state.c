@@ -15,6 +15,7 @@ bool allocate_state(flow_state *state, const config *c, report *r) {
         c->program.seed};
     for (int n = 0; n < c->code_length; n++)
       state->formulas_read_rows |= c->program.code[n].operand == OPERAND_FIELD_DY;
+    allocate_edges(&state->edges, store, &state->table, c, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
   double widest = (double)store->subdomain.pitch;
@@ -31,6 +32,7 @@ void release_state(flow_state *state) {
   release_array(store, state->formulas.code);
   release_array(store, state->formulas.regions);
   release_array(store, state->row_reductions);
+  release_edges(&state->edges, store);
   release_halo(&state->halo, store);
   release_planes(store);
   close_device(store);
@@ -57,6 +59,7 @@ void note_changed(flow_state *state, variable_set current) {
 
 void note_filled(flow_state *state, double time, int64_t step, state_origin origin) {
   state->origin = origin;
+  state->has_new_edges = true;
   note_changed(state, CONSERVED_VARIABLES);
   state->validity = ALL_CURRENT;
   state->time = time;
@@ -168,6 +171,7 @@ void edit_field(flow_state *state, int which, const double *values, report *r) {
   store_plane(&state->storage, which, values);
   note_changed(state, next == EDITING_CONSERVED ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES);
   state->origin = ORIGIN_EDITED;
+  state->has_new_edges |= state->step == 0;
 }
 
 void end_edit(flow_state *state) { set_edit_stage(state, NOT_EDITING); }
@@ -206,5 +210,8 @@ bool check_physical(flow_state *state, report *r) {
     return refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
   state->signal_speed = found.signal_speed;
   end_edit(state);
+  if (state->has_new_edges)
+    capture_edges(&state->edges, &state->storage, &state->table, state->ranks);
+  state->has_new_edges = false;
   return true;
 }

@@ -5,6 +5,7 @@
 #ifndef FLOWINIT_STATE_H
 #define FLOWINIT_STATE_H
 
+#include "edges.h"
 #include "field_table.h"
 #include "halo.h"
 #include "reduction.h"
@@ -28,6 +29,7 @@ typedef struct {
   field_table table;
   const ranks *ranks;
   halo halo;
+  initial_edges edges;     // taken when a state that was filled, or set before any step, is checked
   program formulas;        // the config's, on the device
   bool formulas_read_rows; // other than a cell's own, which may be another rank's
 
@@ -41,6 +43,7 @@ typedef struct {
   // For state.c alone.
   validity validity;
   edit_stage edit;
+  bool has_new_edges;
   double *conserved_before_edit; // while EDITING_DENSITY, if their planes have been derived anew
   reduction reduction;
   uint64_t reduced_revision;

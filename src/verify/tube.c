@@ -11,7 +11,8 @@ double centre_along_tube(const config *c, const tube_profile *t, int n) {
 
 // Whether the side leaves a uniform state beside it as it is.
 static bool is_passive(int kind, double velocity_into_it) {
-  return kind == SIDE_OUTFLOW || (kind == SIDE_WALL && velocity_into_it == 0);
+  return kind == SIDE_OUTFLOW || kind == SIDE_INITIAL || kind == SIDE_OPEN ||
+         (kind == SIDE_WALL && velocity_into_it == 0);
 }
 
 // The speed of the outermost wave that changes anything, with the right half's mirrored.
@@ -30,8 +31,9 @@ static const char *why_not_valid(const config *c, const tube_profile *t, const r
     return "a side at an end of the tube can send in waves of its own";
   for (side flank = flanks; flank <= flanks + 1 && (t->along_x ? c->mesh.ny : c->mesh.nx) > 1;
        flank++)
-    if (c->boundary[flank].kind != SIDE_PERIODIC &&
-        !is_passive(c->boundary[flank].kind, hypot(s->left.outer[2], s->right.outer[2])))
+    if (holds_initial_state(c, flank) ||
+        (c->boundary[flank].kind != SIDE_PERIODIC &&
+         !is_passive(c->boundary[flank].kind, hypot(s->left.outer[2], s->right.outer[2]))))
       return "a side along the tube can send in waves of its own";
   if (position + time * outermost_speed(s, &s->left) < fmin(sign * range[0], sign * range[1]) ||
       position - time * outermost_speed(s, &s->right) > fmax(sign * range[0], sign * range[1]))

@@ -1,0 +1,83 @@
+// A march works up a strip of the grid, a row at a time. It is written once, in terms of lanes: a
+// `lanes` holds one value for each cell of a row of the strip, and EACH_CELL visits them as `n`.
+//
+// On a CPU that is an array in the cache, and a loop to vectorise. On a GPU a warp shares the
+// strip, and each thread holds its cells in registers. Both give these:
+//
+//     EACH_CELL(strip, west, east)   the strip's cells, and at least that many more on each side
+//     is_own(strip, n)               whether the strip produces that cell
+//     view_of(lanes, shift)          .value[n] is the value of the cell `shift` to the east
+//     fetch(address)                 the same view of a plane's row
+//     target_at(address), flush()    .value[n] = ... writes a plane's row
+//
+// On a GPU all threads must take a view together, so never take one under a cell's condition.
+#ifndef FLOWINIT_LANES_H
+#define FLOWINIT_LANES_H
+
+#include "physics/cells.h"
+
+#ifdef __CUDACC__
+#include "lanes_cuda.h"
+#else
+#include "lanes_cpu.h"
+#endif
+
+// A state, or a flux, for each cell.
+typedef struct {
+  lanes value[STATE_SIZE];
+} state_lanes;
+
+typedef struct {
+  lane_view of[STATE_SIZE];
+} state_view;
+
+MARCH state_view view_of_states(const state_lanes *row, int shift) {
+  const state_view view = {{view_of(row->value[0], shift), view_of(row->value[1], shift),
+                            view_of(row->value[2], shift), view_of(row->value[3], shift)}};
+  return view;
+}
+
+MARCH state_view fetch_conserved(const planes *p, ptrdiff_t at) {
+  const state_view view = {{fetch(value_at(p, DENSITY, at)), fetch(value_at(p, MOMENTUM_X, at)),
+                            fetch(value_at(p, MOMENTUM_Y, at)),
+                            fetch(value_at(p, TOTAL_ENERGY, at))}};
+  return view;
+}
+
+MARCH primitive primitive_in(const state_view *view, int n) {
+  const primitive w = {view->of[0].value[n], view->of[1].value[n], view->of[2].value[n],
+                       view->of[3].value[n]};
+  return w;
+}
+
+MARCH conserved conserved_in(const state_view *view, int n) {
+  const conserved u = {view->of[0].value[n], view->of[1].value[n], view->of[2].value[n],
+                       view->of[3].value[n]};
+  return u;
+}
+
+MARCH primitive primitive_at(const state_lanes *row, int n) {
+  const state_view view = view_of_states(row, 0);
+  return primitive_in(&view, n);
+}
+
+MARCH conserved conserved_at(const state_lanes *row, int n) {
+  const state_view view = view_of_states(row, 0);
+  return conserved_in(&view, n);
+}
+
+MARCH void put_primitive(state_lanes *row, int n, primitive w) {
+  row->value[0][n] = w.density;
+  row->value[1][n] = w.velocity_x;
+  row->value[2][n] = w.velocity_y;
+  row->value[3][n] = w.pressure;
+}
+
+MARCH void put_conserved(state_lanes *row, int n, conserved u) {
+  row->value[0][n] = u.density;
+  row->value[1][n] = u.momentum_x;
+  row->value[2][n] = u.momentum_y;
+  row->value[3][n] = u.energy;
+}
+
+#endif

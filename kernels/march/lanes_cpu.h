@@ -1,0 +1,54 @@
+// The CPU's spelling of lanes.h.
+#ifndef FLOWINIT_LANES_CPU_H
+#define FLOWINIT_LANES_CPU_H
+
+#include "physics/real.h"
+
+#define MARCH INLINE
+
+// The strip's first cell is lane FIRST_LANE. Most loops start one before it, on a cache line.
+enum { MAX_STRIP = 512, FIRST_LANE = 17, LANE_COUNT = MAX_STRIP + 48 };
+
+typedef struct {
+  int width;
+} strip;
+
+// As wide as a `real`, so that one loop's vectors all have the same length.
+#ifdef FLOWINIT_SINGLE
+typedef int32_t cell_flags;
+#else
+typedef int64_t cell_flags;
+#endif
+
+typedef real lanes[LANE_COUNT] __attribute__((aligned(64)));
+typedef cell_flags flag_lanes[LANE_COUNT] __attribute__((aligned(64)));
+
+typedef struct {
+  const real *value;
+} lane_view;
+
+typedef struct {
+  const cell_flags *value;
+} flag_view;
+
+typedef struct {
+  real *value;
+} lane_target;
+
+#define EACH_CELL(strip, west, east)                                                               \
+  INDEPENDENT for (int n = FIRST_LANE - (west), end = FIRST_LANE + (strip).width + (east);         \
+                   n < end; n++)
+
+// For loops that branch, and so stay scalar.
+#define EACH_RARE_CELL(strip, west, east)                                                          \
+  for (int n = FIRST_LANE - (west); n < FIRST_LANE + (strip).width + (east); n++)
+
+MARCH bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }
+
+MARCH lane_view view_of(const lanes row, int shift) { return (lane_view){row + shift}; }
+MARCH flag_view view_of_flags(const flag_lanes row, int shift) { return (flag_view){row + shift}; }
+MARCH lane_view fetch(const real *address) { return (lane_view){address - FIRST_LANE}; }
+MARCH lane_target target_at(real *address) { return (lane_target){address - FIRST_LANE}; }
+MARCH void flush(strip cells, const lane_target *target) { (void)cells, (void)target; }
+
+#endif

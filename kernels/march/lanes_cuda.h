@@ -1,0 +1,67 @@
+// The GPU's spelling of lanes.h. A neighbour in another thread comes by shuffle. The strip's outer
+// columns only feed the others.
+#ifndef FLOWINIT_LANES_CUDA_H
+#define FLOWINIT_LANES_CUDA_H
+
+#include "physics/real.h"
+
+#define MARCH static __device__ __forceinline__
+
+enum { FIRST_LANE = 0, LANE_COUNT = sizeof(double) / sizeof(real) };
+
+typedef struct {
+  int room; // how many of this thread's cells the strip produces
+} strip;
+
+typedef int cell_flags;
+typedef real lanes[LANE_COUNT];
+typedef cell_flags flag_lanes[LANE_COUNT];
+
+struct alignas(sizeof(lanes)) lane_view {
+  lanes value;
+};
+
+struct flag_view {
+  flag_lanes value;
+};
+
+struct lane_target {
+  lanes value;
+  real *address;
+};
+
+#define EACH_CELL(strip, west, east) UNROLL for (int n = ((void)(strip), 0); n < LANE_COUNT; n++)
+#define EACH_RARE_CELL EACH_CELL
+
+MARCH bool is_own(strip cells, int n) { return n < cells.room; }
+
+template <typename View, typename Value>
+MARCH View shifted(const Value *row, int shift) {
+  View view;
+  UNROLL for (int n = 0; n < LANE_COUNT; n++) {
+    const int place = n + shift, slot = (place % LANE_COUNT + LANE_COUNT) % LANE_COUNT;
+    const int threads = (place - slot) / LANE_COUNT;
+    view.value[n] = threads > 0   ? __shfl_down_sync(~0U, row[slot], threads)
+                    : threads < 0 ? __shfl_up_sync(~0U, row[slot], -threads)
+                                  : row[slot];
+  }
+  return view;
+}
+
+MARCH lane_view view_of(const lanes row, int shift) { return shifted<lane_view>(row, shift); }
+MARCH flag_view view_of_flags(const flag_lanes row, int shift) {
+  return shifted<flag_view>(row, shift);
+}
+MARCH lane_view fetch(const real *address) { return *(const lane_view *)address; }
+MARCH lane_target target_at(real *address) { return {{}, address}; }
+
+// A thread that holds the row's last cell may spill into the ghost cells, which are filled anew
+// each step.
+MARCH void flush(strip cells, const lane_target *target) {
+  uint64_t bits; // as one word, or the compiler splits the store
+  memcpy(&bits, target->value, sizeof bits);
+  if (cells.room > 0)
+    *(uint64_t *)target->address = bits;
+}
+
+#endif

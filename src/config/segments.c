@@ -1,0 +1,66 @@
+#include "segments.h"
+
+#include <string.h>
+
+enum { GIVES_DENSITY = 1, GIVES_VELOCITY = 2 | 4, GIVES_PRESSURE = 8, GIVES_ANY = 15 };
+
+// In the order of the words of a segment's type.
+static const struct {
+  side_kind kind;
+  unsigned needs, allows;
+  const char *rule;
+} types[] = {
+    {SIDE_OUTFLOW, 0, 0, "either a type or a state's values"},
+    {SIDE_WALL, 0, 0, "either a type or a state's values"},
+    {SIDE_INITIAL, 0, 0, "either a type or a state's values"},
+    {SIDE_OPEN, 0, GIVES_ANY, NULL},
+    {SIDE_OUTLET, GIVES_PRESSURE, GIVES_PRESSURE, "a pressure and nothing else, as an outlet"},
+    {SIDE_RESERVOIR, GIVES_PRESSURE | GIVES_DENSITY, GIVES_PRESSURE | GIVES_DENSITY,
+     "a pressure and a density, and no velocity, as a reservoir"}};
+
+static unsigned values_of(const region *segment) {
+  unsigned given = 0;
+  for (int v = 0; v < STATE_SIZE; v++)
+    given |= (unsigned)(segment->value[v].text != NULL) << v;
+  return given;
+}
+
+side_kind kind_of_segment(reader *r, const region *segment, const origin *at, const char *path) {
+  const unsigned given = values_of(segment);
+  if (segment->type == UNSET && given)
+    return SIDE_STATE;
+  const int type = segment->type == UNSET ? 0 : segment->type;
+  if (segment->type != UNSET && !(types[type].needs & ~given) && !(given & ~types[type].allows))
+    return types[type].kind == SIDE_OPEN && given ? SIDE_OPEN_TO_STATE : types[type].kind;
+  complain(r->diagnostics, at, "%s must give %s", path, types[type].rule);
+  return SIDE_NONE;
+}
+
+// A later state may leave values to an earlier one.
+static bool starts_with_whole_state(const reader *r, const region_list *segments) {
+  for (int n = 0; n < segments->compiled.count; n++) {
+    const side_kind kind = r->regions[segments->compiled.first + n].kind;
+    if (kind == SIDE_STATE || kind == SIDE_OPEN_TO_STATE)
+      return !((GIVES_DENSITY | GIVES_PRESSURE) & ~values_of(&segments->items[n]));
+  }
+  return true;
+}
+
+void check_sides(reader *r) {
+  for (int s = 0; s < SIDE_COUNT; s++) {
+    const region_list *here = &r->config->boundary[s];
+    const origin *at = origin_at(r, pool_format(r->pool, "boundary.%s", side_names[s]));
+    if (here->kind == SIDE_PERIODIC && r->config->boundary[s ^ 1].kind != SIDE_PERIODIC)
+      complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
+               side_names[s], side_names[s ^ 1]);
+    if (here->items && at->displaced && strcmp(at->displaced, "outflow") != 0 &&
+        here->items[0].where.text)
+      complain(r->diagnostics, at,
+               "this would turn the rest of boundary.%s from \"%s\" to outflow; give the whole "
+               "side, as in boundary.%s=({type=wall}, {where=...})",
+               side_names[s], at->displaced, side_names[s]);
+    if (!starts_with_whole_state(r, here))
+      complain(r->diagnostics, at,
+               "boundary.%s: its first state needs both a density and a pressure", side_names[s]);
+  }
+}

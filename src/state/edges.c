@@ -1,0 +1,63 @@
+#include "edges.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t count_of(const initial_edges *edges, side which) {
+  return edges->length[which] * (size_t)edges->fields;
+}
+
+void allocate_edges(initial_edges *edges, storage *store, const field_table *table, const config *c,
+                    report *r) {
+  edges->fields = table->independent;
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    if (!holds_initial_state(c, s))
+      continue;
+    edges->length[s] = (size_t)(s < BOTTOM ? c->mesh.ny : c->mesh.nx);
+    edges->host[s] = allocate_or_fail(r, count_of(edges, s), sizeof(double));
+    edges->device[s] = device_array(store, NULL, count_of(edges, s) * sizeof(double));
+  }
+}
+
+void release_edges(initial_edges *edges, storage *store) {
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    free(edges->host[s]);
+    release_array(store, edges->device[s]);
+  }
+}
+
+// This rank's part of it.
+static void fetch_edge(storage *store, int plane, side which, double *values) {
+  subdomain line = store->subdomain;
+  const int i = which == RIGHT ? line.grid.nx - 1 : 0;
+  const int j = which < BOTTOM ? 0 : (which == TOP ? line.grid.ny - 1 : 0) - line.first_row;
+  if (j < 0 || j >= line.rows)
+    return;
+  values += which < BOTTOM ? line.first_row : 0;
+  *(which < BOTTOM ? &line.grid.nx : &line.rows) = 1;
+  for (block at = {0}; next_block(&line, STAGE_BYTES, sizeof(double), &at); values += cells_in(at))
+    fetch_doubles(store, plane, (block){i + at.i, j + at.j, at.width, at.height}, values);
+}
+
+void capture_edges(initial_edges *edges, storage *store, const field_table *table,
+                   const ranks *all) {
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    double *values = edges->host[s];
+    if (!values)
+      continue;
+    memset(values, 0, count_of(edges, s) * sizeof *values);
+    for (int v = 0; v < edges->fields; v++)
+      fetch_edge(store, table->variables[CONSERVED_VARIABLES][v], s,
+                 values + (size_t)v * edges->length[s]);
+    for (size_t n = 0; n < count_of(edges, s); n++)
+      values[n] += 0.0; // so that -0 turns to 0 with one rank, as the sum turns it with several
+    share_sum(all, values, count_of(edges, s));
+  }
+  send_edges(edges, store);
+}
+
+void send_edges(const initial_edges *edges, storage *store) {
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    if (edges->host[s])
+      copy_bytes(store, edges->device[s], edges->host[s], count_of(edges, s) * sizeof(double));
+}

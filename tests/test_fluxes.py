@@ -1,0 +1,137 @@
+"""The default flux at strong shocks, and the one for slow flows."""
+
+import numpy as np
+import pytest
+
+from library import Run
+from program import CASES, CONSERVED, ROOT, flowinit, read_fields, sets, snapshots, summary
+from reference import assert_close, assert_same, sides
+
+
+def quirks_measure(compute, flux):
+    run = Run("quirk.cfg", solver={"flux": flux}, compute=compute).initialize().advance(0.4)
+    return np.ptp(run.get("pressure") / run.get("density") ** (5 / 3), axis=0).max()
+
+
+def test_quirks_shock_stays_flat_with_all_but_hllc(compute):
+    assert all(quirks_measure(compute, flux) < 0.05 for flux in ("hybrid", "low_mach", "hll"))
+    assert quirks_measure(compute, "hllc") > 1
+
+
+@pytest.mark.slow
+def test_sedovs_front_has_no_dent_on_an_axis(backend):
+    run = Run("sedov.cfg", compute={"backend": backend}).initialize().advance(0.1)
+    peaks = run.get("density")[194:206].max(1)
+    assert np.ptp(peaks) < 0.02 * peaks.min()
+
+
+@pytest.mark.slow
+def test_a_fast_jets_head_has_no_stripes(backend):
+    def stripes(flux):
+        run = Run(CASES / "fast_jet.cfg", solver={"flux": flux}, compute={"backend": backend})
+        front = (
+            (run.initialize().advance(0.001).get("pressure")[70:90] > 100).sum(0).nonzero()[0][-1]
+        )
+        head = run.get("density")[72:88, front - 4 : front + 1]
+        return np.abs(np.diff(head, 2, axis=0)).max() / head.max()
+
+    assert stripes("hybrid") < 0.2 * stripes("hllc")
+
+
+@pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
+def test_sod_is_below_athenas_plm(flux):
+    for nx, athena in {128: 3.311e-3, 256: 1.630e-3, 512: 1.058e-3, 1024: 6.020e-4}.items():
+        run = Run("sod.cfg", grid={"nx": nx, "ny": 1}, solver={"flux": flux})
+        assert run.initialize().advance(0.2).summary()["error"]["density"]["l1"] < athena
+
+
+def test_a_moving_contact_and_shear_layer_are_as_sharp_as_with_hllc(backend):
+    def carried(flux):
+        band = {"where": "abs(x - 0.5) < 0.25", "density": 4, "velocity_y": 0.5}
+        regions = [{"density": 1, "velocity_x": 0.3, "pressure": 1}, band]
+        config = {"grid": {"nx": 100, "ny": 4}, "initial": {"regions": regions}}
+        config |= {"boundary": sides("periodic", "periodic"), "solver": {"flux": flux}}
+        run = Run(config, compute={"backend": backend}).initialize()
+        start = run.fields(CONSERVED)
+        return np.abs(run.advance(1 / 0.3).fields(CONSERVED) - start).mean()
+
+    assert carried("hybrid") < 1.01 * carried("hllc") < 0.9 * carried("hll")
+
+
+@pytest.mark.parametrize(
+    "mach, kept", [(0.1, 0.96), (0.01, 0.96), pytest.param(0.001, 0.9, marks=pytest.mark.slow)]
+)
+def test_a_slow_vortex_keeps_its_kinetic_energy(backend, mach, kept):
+    run = Run(
+        CASES / "slow_vortex.cfg",
+        constants={"mach": mach},
+        solver={"flux": "low_mach"},
+        compute={"backend": backend},
+    )
+
+    def kinetic_energy():
+        density, u, v = run.fields(["density", "velocity_x", "velocity_y"])
+        return (density * (u * u + v * v)).sum()
+
+    run.initialize()
+    before = kinetic_energy()
+    run.advance(0.4 * np.pi)
+    assert kept < kinetic_energy() / before < 1
+
+
+@pytest.mark.parametrize("name", ["lax", "toro2", "toro3", "toro4", "toro5"])
+def test_shock_tubes_converge_with_low_mach_as_with_hllc(name):
+    def error(nx, flux):
+        given = sets(f"grid.nx={nx}", "grid.ny=1", f"solver.flux={flux}", "output.images=[]")
+        return summary("-c", f"{name}.cfg", *given)["error"]["density"]["l1"]
+
+    assert all(error(nx, "low_mach") < 1.25 * error(nx, "hllc") for nx in (400, 1600))
+
+
+def test_a_restart_takes_the_snapshots_flux_unless_its_config_names_one():
+    def last(folder, *arguments):
+        flowinit("-c", "quirk.cfg", "-o", folder, *sets("output.images=[]"), *arguments)
+        return read_fields(snapshots(folder)[-1])
+
+    whole = last("whole", *sets("solver.flux=hllc", "output.interval=0.2"))
+    middle = ["--restart", snapshots("whole")[1]]
+    assert_same(last("kept", *middle), whole)
+    changed = last("changed", *middle, *sets("solver.flux=hybrid"))
+    assert np.abs(changed["density"] - whole["density"]).max() > 0.01
+
+
+def test_a_first_release_snapshot_goes_on_with_hllc():
+    stored = ROOT / "tests" / "data" / "format1_sod_000001.vtkhdf"
+    size = read_fields(stored)["density"].shape
+    grid = sets(f"grid.nx={size[1]}", f"grid.ny={size[0]}")
+    assert (
+        'flux = "hllc"' in flowinit("-c", "sod.cfg", *grid, "--restart", stored, "--check").stdout
+    )
+
+
+def small_jet(precision, speed):
+    jet = sets(f"boundary.left[1].velocity_x={speed}", f"solver.end_time={0.3 / speed}")
+    small = sets("grid.nx=80", "grid.ny=40", f"compute.precision={precision}")
+    return flowinit("-q", "--json", "-c", CASES / "fast_jet.cfg", *jet, *small)
+
+
+def test_a_pressure_lost_in_rounding_is_warned_of():
+    lost = small_jet("single", 400)
+    assert "fewer than two good digits" in lost.stderr and '"double"' in lost.stderr
+    assert lost.stderr.count("warning") == 1 and '"warning"' in lost.stdout
+    assert small_jet("double", 400).stderr == small_jet("single", 50).stderr == ""
+
+
+def test_single_precision_keeps_two_digits_of_the_pressure_where_it_does_not_warn():
+    def pressure(precision):
+        jet = {"where": "abs(y) < 0.05", "density": 5, "velocity_x": 55, "pressure": 0.4127}
+        run = Run(
+            CASES / "fast_jet.cfg",
+            boundary={"left": jet},
+            grid={"nx": 160, "ny": 80},
+            compute={"precision": precision},
+        )
+        assert "warning" not in run.initialize().advance(0.01).summary()
+        return run.get("pressure")[36:44, :40]
+
+    assert_close(pressure("single") / pressure("double"), 1, 0.01)
