@@ -26,6 +26,10 @@ run_tests() { PATH=/usr/bin:$PATH python3 -m pytest -q -n auto --maxprocesses 8 
 
 prepare_to_build
 need_packages libcmocka-dev locales python3-{h5py,matplotlib,numpy,pytest,pytest-xdist}
+if $everything; then # the serial and the MPI build share nearly all their objects
+  need_packages ccache
+  export CCACHE_DIR=$PWD/build-cache CMAKE_{C,CUDA}_COMPILER_LAUNCHER=ccache
+fi
 build release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 if ! $everything; then
   run_tests -m 'not (mpi or paraview or install)'

@@ -80,7 +80,7 @@ INLINE primitive reservoir_state(gas g, primitive inside, primitive rest) {
     return ghost;
   }
   const double choked = sound_speed_of(g, rest) * sqrt(2 / (1.0 + g.gamma));
-  const double guess = fmin(fmax(-inside.velocity_x, 0.0), choked);
+  const double guess = fmin(fmax(-(double)inside.velocity_x, 0.0), choked);
   const primitive drawn = drawn_from_rest(g, rest, guess);
   const double speed = guess + (drawn.pressure - (invariant + impedance * guess)) /
                                    (impedance + drawn.density * guess);
