@@ -16,7 +16,7 @@ const kernel_facts kernels[KERNEL_COUNT] = {{"fill", 1, 1, 0, false}, {"copy", 2
 
 subdomain bench_subdomain(tile size) {
   const config c = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
-                    .gamma = BENCH_GAMMA};
+                    .mixture = {1, 0, {BENCH_GAMMA}, {1}}};
   return subdomain_of(&c, (span){0, size.height}, ghost_depth_of(&c));
 }
 

@@ -4,7 +4,7 @@ list(TRANSFORM jobs REPLACE ".+" "cpu/\\0.c" OUTPUT_VARIABLE sources)
 set(gpu_runtime cuda/absent.c)
 if(FLOWINIT_HAS_CUDA)
   list(TRANSFORM jobs REPLACE ".+" "cuda/\\0.cu" OUTPUT_VARIABLE gpu_sources)
-  list(APPEND sources ${gpu_sources})
+  list(APPEND sources ${gpu_sources} cuda/step_features.cu)
   set(gpu_runtime cuda/runtime.cu)
 endif()
 

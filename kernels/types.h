@@ -21,9 +21,12 @@ typedef enum {
 } field;
 
 enum {
-  STATE_SIZE = 4,           // values that fix a cell's state
-  MAX_FIELDS = FLOW_FIELDS, // of any field table
-  MAX_FILTER_DEPTH = 24,    // most filter passes that any back end makes in one sweep
+  STATE_SIZE = 4, // values that fix a cell's state
+  MAX_GASES = 4,
+  MAX_TRACERS = 4,
+  MAX_CARRIED = MAX_GASES + MAX_TRACERS,      // see physics/mixture.h
+  MAX_FIELDS = FLOW_FIELDS + 2 * MAX_CARRIED, // of any field table
+  MAX_FILTER_DEPTH = 24, // most filter passes that any back end makes in one sweep
 };
 
 // Densities and squared sound speeds must exceed these, and speeds stay below their inverses.
@@ -72,6 +75,12 @@ typedef struct {
   double centre_x, centre_y, dx, dy;
 } mesh;
 
+// The gases of a flow, and how many tracers they carry.
+typedef struct {
+  int gases, tracers;
+  double gamma[MAX_GASES], gas_constant[MAX_GASES];
+} gas_mixture;
+
 // The rows of the grid that this process owns. Row 0 of a plane is the grid's `first_row`.
 typedef struct {
   mesh grid;
@@ -79,7 +88,7 @@ typedef struct {
   size_t pitch; // bytes from a row to the next, the same in every plane
   side_kind sides[SIDE_COUNT];
   int ghost_depth; // the cells beyond each side that the scheme reads
-  double gamma;
+  gas_mixture mixture;
   double spacing;            // the least cell size among the directions wider than one cell
   double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
 } subdomain;
@@ -89,9 +98,21 @@ typedef struct {
   void *field[MAX_FIELDS];
 } planes;
 
-// States are density, velocity_x, velocity_y, pressure. `left` holds where n . (x, y) < position.
+// The values of a state in a config. The first four are density, velocity_x, velocity_y and
+// pressure. Those from POINT_VALUES on are only ways to set the others.
+enum {
+  FIRST_FRACTION = STATE_SIZE,
+  FIRST_TRACER = FIRST_FRACTION + MAX_GASES,
+  POINT_VALUES = FIRST_TRACER + MAX_TRACERS,
+  TEMPERATURE = POINT_VALUES,
+  SHOCK_MACH,
+  SHOCK_ANGLE,
+  GIVEN_VALUES
+};
+
+// `left` holds where n . (x, y) < position.
 typedef struct {
-  double left[STATE_SIZE], right[STATE_SIZE];
+  double left[POINT_VALUES], right[POINT_VALUES];
   double normal_x, normal_y, position;
 } shock_tube;
 
@@ -166,7 +187,7 @@ typedef struct {
 
 // A region or a boundary segment: values that override those so far, where `where` holds.
 typedef struct {
-  span where, value[STATE_SIZE];
+  span where, value[GIVEN_VALUES];
   side_kind kind;
 } compiled_region;
 
@@ -185,6 +206,7 @@ typedef struct {
   program formulas;
   span regions;
   int samples;
+  bool is_plain; // it only sets the first four values, from formulas of x and y
 } initial_condition;
 
 // Where a run stands before a step. Clocks form an array in device memory: a step reads its own
@@ -252,7 +274,7 @@ typedef struct {
 } norms;
 
 typedef struct {
-  double total[STATE_SIZE];
+  double total[STATE_SIZE + MAX_CARRIED];
   double speed;
   double cancellation; // the greatest ratio of a cell's total energy to its internal energy
   int64_t first_bad;   // the first column that is not physical, or nx

@@ -76,7 +76,8 @@ flowinit_status flowinit_execute(flowinit_run *run);
 flowinit_status flowinit_render(flowinit_run *run);
 
 /* Fields are named as in a snapshot: "density", "velocity_x", "velocity_y", "pressure",
- * "sound_speed", "momentum_x", "momentum_y" and "total_energy".
+ * "sound_speed", "momentum_x", "momentum_y" and "total_energy"; and any tracer, "fraction_GAS",
+ * "density_NAME" or "energy_per_pressure" that the config gives rise to.
  * `values` holds `count` = nx * rows doubles, x running fastest. */
 flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *values,
                                    size_t count);

@@ -31,6 +31,8 @@ def test_each_ends_at_its_recorded_values(backend, name):
 def test_the_first_releases_fluxes_end_where_they_did(backend, name):
     nx, ny, steps, *norms = recorded(FIRST_RELEASE)[name]
     solver = {"flux": "hll" if name in ("quirk.cfg", "sedov.cfg") else "hllc"}
+    own = FIRST_RELEASE.with_name(f"first_release_{name}")  # where the shipped one has changed
+    name = own if own.exists() else name
     steps_now, *norms_now = measured(name, nx, ny, solver=solver, compute={"backend": backend})
     assert steps_now == steps
     assert_close(norms_now, norms, 1e-12 * max(norms))

@@ -28,6 +28,7 @@ from program import (
     write_config,
 )
 from reference import assert_same, random_state, sides
+from test_gases import stirred
 from test_open_sides import PASSING
 
 pytestmark = pytest.mark.mpi
@@ -90,6 +91,9 @@ CASES = {
         "boundary": sides("wall", "wall"),
         "solver": {"end_time": 0.001, "flux": "hll"},
     },
+    "gases": stirred(
+        solver={"end_time": 3e-4}, filter={"passes": 2}, boundary=sides("open", "periodic")
+    ),
     "tube along y": {
         "grid": {"nx": 3, "ny": 101, "y": [0, 1]},
         "initial": {"shock_tube": {"angle": 90}},

@@ -103,9 +103,11 @@ def read_problem(path: Path, end_time: float | None, program: str) -> Problem:
     with h5py.File(path) as file:
         if file.attrs.get("format") not in ("flowinit", b"flowinit"):
             raise ValueError("not a flowinit snapshot")
-        if (version := file.attrs["format_version"]) != 1:
-            raise ValueError(f"format version {version}; this tool reads version 1")
+        if (version := file.attrs["format_version"]) not in (1, 2):
+            raise ValueError(f"format version {version}; this tool reads up to version 2")
         config = resolved_config(file["config"][()], program)
+        if len(config.get("gases", {})) > 1:
+            raise ValueError("gases: the other code holds only one gas")
         sides = {side: side_type(side, config["boundary"][side]) for side in SIDES}
         x_edges, y_edges = file["x_edges"][()].tolist(), file["y_edges"][()].tolist()
         nx, ny = len(x_edges) - 1, len(y_edges) - 1

@@ -1,4 +1,4 @@
-// Four fields from the other four.
+// One set of variables from the other.
 #include "physics/cells.h"
 #include "tiles.h"
 
@@ -19,7 +19,10 @@ VECTORIZED static double OPERATION(derive_patch)(const void *context, patch cell
   const gas g = gas_of(job.subdomain);
   for (int j = cells.j; j < cells.j + cells.height; j++) {
     const ptrdiff_t start = cell_offset(job.subdomain, cells.i, j);
-    if (job.known == CONSERVED_VARIABLES)
+    if (carried_count(&job.subdomain->mixture) > 0)
+      for (int i = 0; i < cells.width; i++)
+        derive_mixed_cell(&job.subdomain->mixture, g, &job.planes, start + i, job.known);
+    else if (job.known == CONSERVED_VARIABLES)
       derive_row(g, &job.planes, start, cells.width, CONSERVED_VARIABLES);
     else
       derive_row(g, &job.planes, start, cells.width, PRIMITIVE_VARIABLES);

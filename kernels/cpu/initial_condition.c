@@ -13,10 +13,17 @@ typedef struct {
 VECTORIZED static double OPERATION(initialize_patch)(const void *context, patch cells) {
   const initial_job *job = context;
   const gas g = gas_of(job->subdomain);
+  const initial_condition *s = job->initial_condition;
   for (int j = cells.j; j < cells.j + cells.height; j++)
-    for (int i = cells.i; i < cells.i + cells.width; i += FORMULA_LANES)
-      initialize_cells(job->subdomain, g, job->planes, job->initial_condition,
-                       job->initial_condition->samples > 1, job->first_column + i, 1, j);
+    for (int i = job->first_column + cells.i; i < job->first_column + cells.i + cells.width;
+         i += FORMULA_LANES) {
+      if (!s->is_plain)
+        initialize_cells(job->subdomain, g, job->planes, s, s->samples > 1, false, i, 1, j);
+      else if (s->samples > 1)
+        initialize_cells(job->subdomain, g, job->planes, s, true, true, i, 1, j);
+      else
+        initialize_cells(job->subdomain, g, job->planes, s, false, true, i, 1, j);
+    }
   return 0;
 }
 

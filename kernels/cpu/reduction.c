@@ -13,17 +13,15 @@ VECTORIZED static double OPERATION(reduce_row)(const void *context, patch cells)
   const reduction_job job = *(const reduction_job *)context;
   const gas g = gas_of(job.subdomain);
   const int nx = cells.width;
-  const ptrdiff_t start = cell_offset(job.subdomain, 0, cells.j);
+
   row_reduction parts[REDUCTION_LANES];
   for (int lane = 0; lane < REDUCTION_LANES; lane++)
     parts[lane] = empty_reduction(nx);
-  for (int i = 0; i < nx; i++) {
-    const row_reduction one = reduce_cell(g, load_conserved(&job.planes, start + i), i, nx);
-    parts[i % REDUCTION_LANES] = merge_reductions(parts[i % REDUCTION_LANES], one);
-  }
+  for (int i = 0; i < nx; i++)
+    reduce_cell(job.subdomain, g, &job.planes, i, cells.j, &parts[i % REDUCTION_LANES]);
   for (int half = REDUCTION_LANES / 2; half > 0; half /= 2)
     for (int lane = 0; lane < half; lane++)
-      parts[lane] = merge_reductions(parts[lane], parts[lane + half]);
+      merge_reductions(&job.subdomain->mixture, &parts[lane], &parts[lane + half]);
   job.reductions[cells.j - job.first_row] = parts[0];
   return 0;
 }

@@ -24,9 +24,11 @@ VECTORIZED static double OPERATION(step_patch)(const void *context, patch cells)
   const step_job job = *(const step_job *)context;
   if (job.features.repairs && !touches_a_mark(context, cells))
     return 0;
+  const molar_masses masses = molar_masses_of(&job.subdomain.mixture);
   march m = {.planes = &job.planes,
              .marks = job.marks,
              .gas = gas_of(&job.subdomain),
+             .masses = &masses,
              .dt_over_dx = (real)job.plan.dt_over_dx,
              .dt_over_dy = (real)job.plan.dt_over_dy,
              .cells = {cells.width},
@@ -35,7 +37,7 @@ VECTORIZED static double OPERATION(step_patch)(const void *context, patch cells)
   row_memory memory[2];
   row_work work;
   lanes fastest;
-  start_march(&m, &memory[0], fastest);
+  start_march(&m, job.features, &memory[0], fastest);
   for (int round = 0, rounds = rounds_for(cells.height); round < rounds; round++)
     march_row(&m, job.features, stage_of_round(round), round + 1 == rounds, &memory[round % 2],
               &memory[1 - round % 2], &work, fastest);
@@ -47,7 +49,7 @@ VECTORIZED static double OPERATION(step_patch)(const void *context, patch cells)
 
 static step_job job_for(const subdomain *sub, const planes *p, const scheme *s,
                         const step_clock *clock, const cell_mark *marks) {
-  return (step_job){subdomain_for_step(*sub), *p, features_of(s, marks), marks,
+  return (step_job){subdomain_for_step(*sub), *p, features_of(sub, s, marks), marks,
                     plan_step(*clock, sub, s)};
 }
 

@@ -1,12 +1,14 @@
-// Four fields from the other four.
+// One set of variables from the other.
 #include "physics/cells.h"
 #include "tiles.cuh"
 
 namespace {
 
-__global__ void derive_kernel(subdomain sub, gas g, planes p, variable_set known) {
-  for_my_rows(sub.grid.nx, sub.rows, 1, 1,
-              [&](int i, int j) { derive_cell(g, &p, cell_offset(&sub, i, j), known); });
+__global__ void derive_kernel(const __grid_constant__ subdomain sub, gas g,
+                              const __grid_constant__ planes p, variable_set known) {
+  for_my_rows(sub.grid.nx, sub.rows, 1, 1, [&](int i, int j) {
+    derive_mixed_cell(&sub.mixture, g, &p, cell_offset(&sub, i, j), known);
+  });
 }
 
 } // namespace

@@ -7,12 +7,13 @@ namespace {
 
 constexpr int THREADS = 128;
 
-template <bool AVERAGED>
+template <bool AVERAGED, bool IS_PLAIN>
 __global__ void __launch_bounds__(THREADS)
-    initial_kernel(subdomain sub, gas g, planes p, initial_condition s, block at) {
+    initial_kernel(const __grid_constant__ subdomain sub, gas g, const __grid_constant__ planes p,
+                   const __grid_constant__ initial_condition s, block at) {
   const int i = at.i + blockIdx.x * THREADS * FORMULA_LANES + threadIdx.x, j = at.j + tile_row();
   if (i < sub.grid.nx && j < at.j + at.height)
-    initialize_cells(&sub, g, &p, &s, AVERAGED, i, THREADS, j);
+    initialize_cells(&sub, g, &p, &s, IS_PLAIN ? AVERAGED : s.samples > 1, IS_PLAIN, i, THREADS, j);
 }
 
 } // namespace
@@ -20,7 +21,9 @@ __global__ void __launch_bounds__(THREADS)
 void OPERATION(initialize)(device *d, const subdomain *sub, const planes *p,
                            const initial_condition *s, block at) {
   launch(d, "starting the formula kernel",
-         s->samples > 1 ? initial_kernel<true> : initial_kernel<false>,
+         !s->is_plain     ? initial_kernel<true, false>
+         : s->samples > 1 ? initial_kernel<true, true>
+                          : initial_kernel<false, true>,
          blocks_for(at.width, at.height, {THREADS * FORMULA_LANES, 1}), THREADS, *sub, gas_of(sub),
          *p, *s, at);
 }

@@ -6,22 +6,22 @@ namespace {
 
 static_assert(REDUCTION_LANES == WARP, "a lane reduces one part of the row");
 
-__global__ void reduction_kernel(subdomain sub, gas g, planes p, int first_row,
+__global__ void reduction_kernel(const __grid_constant__ subdomain sub, gas g,
+                                 const __grid_constant__ planes p, int first_row,
                                  row_reduction *reductions) {
   const int nx = sub.grid.nx;
-  const ptrdiff_t start = cell_offset(&sub, 0, first_row + blockIdx.x);
+
   row_reduction part = empty_reduction(nx);
-#pragma unroll 4
+#pragma unroll 2
   for (int i = threadIdx.x; i < nx; i += WARP)
-    part = merge_reductions(part, reduce_cell(g, load_conserved(&p, start + i), i, nx));
+    reduce_cell(&sub, g, &p, i, first_row + blockIdx.x, &part);
   for (int half = WARP / 2; half > 0; half /= 2) {
-    row_reduction other;
-    UNROLL for (int v = 0; v < STATE_SIZE; v++) other.total[v] =
-        __shfl_xor_sync(WHOLE_WARP, part.total[v], half);
+    row_reduction other = {};
+    EACH_TOTAL(&sub.mixture) { other.total[v] = __shfl_xor_sync(WHOLE_WARP, part.total[v], half); }
     other.speed = __shfl_xor_sync(WHOLE_WARP, part.speed, half);
     other.cancellation = __shfl_xor_sync(WHOLE_WARP, part.cancellation, half);
     other.first_bad = __shfl_xor_sync(WHOLE_WARP, (int)part.first_bad, half);
-    part = merge_reductions(part, other);
+    merge_reductions(&sub.mixture, &part, &other);
   }
   if (threadIdx.x == 0)
     reductions[blockIdx.x] = part;

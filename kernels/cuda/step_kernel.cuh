@@ -8,13 +8,13 @@
 
 namespace {
 
-// STEP_THREADS is what a multiprocessor should hold at once, and so sets the registers per thread.
-constexpr int STEP_THREADS = 512, STRIP = WARP * LANE_COUNT - 2 * MUSCL_GHOST_DEPTH;
-constexpr int ROWS_AHEAD = 3, UNROLLED = IS_SINGLE ? 1 : 2;
+constexpr int STRIP = WARP * LANE_COUNT - 2 * MUSCL_GHOST_DEPTH;
+constexpr int ROWS_AHEAD = 3;
 
 struct step_job {
   subdomain sub;
   gas g;
+  molar_masses masses;
   planes p;
   scheme s;
   step_clock *clock;
@@ -24,28 +24,36 @@ struct step_job {
   int round;
 };
 
+DEVICE void take_round(march &m, march_features f, march_stage stage, bool is_last, row_memory &old,
+                       lanes fastest) {
+  row_memory next = {};
+  row_work work;
+  march_row(&m, f, stage, is_last, &old, &next, &work, fastest);
+  old = next;
+}
+
 // The rounds at each end of the strip stand apart, so that the loop between them has no branch.
+template <int UNROLLED>
 DEVICE real march_peeled(march &m, march_features f, int height) {
   row_memory old = {};
   lanes fastest;
-  const auto advance = [&](march_stage stage, bool is_last) {
-    row_memory next = {};
-    row_work work;
-    march_row(&m, f, stage, is_last, &old, &next, &work, fastest);
-    old = next;
-  };
-  start_march(&m, &old, fastest);
+
+  start_march(&m, f, &old, fastest);
   UNROLL for (int stage = READING; stage < UPDATING; stage++) {
-    advance((march_stage)stage, false);
+    take_round(m, f, (march_stage)stage, false, old, fastest);
   }
 #pragma unroll UNROLLED
   for (int n = 1; n < height; n++) {
     // A thread holds a quarter of a 32-byte sector, so four can share out the four planes.
     prefetch(value_at(m.planes, threadIdx.x % STATE_SIZE, m.at + ROWS_AHEAD * m.stride),
              n + ROWS_AHEAD <= height + 1);
-    advance(UPDATING, false);
+    if (f.carried > 0)
+      prefetch(
+          value_at(m.planes, carried_field(threadIdx.x % f.carried), m.at + ROWS_AHEAD * m.stride),
+          n + ROWS_AHEAD <= height + 1);
+    take_round(m, f, UPDATING, false, old, fastest);
   }
-  advance(UPDATING, true);
+  take_round(m, f, UPDATING, true, old, fastest);
   return greater(fastest[0], fastest[LANE_COUNT - 1]);
 }
 
@@ -53,14 +61,10 @@ DEVICE real march_peeled(march &m, march_features f, int height) {
 DEVICE real march_in_one_loop(march &m, march_features f, int height) {
   row_memory old = {};
   lanes fastest;
-  start_march(&m, &old, fastest);
+  start_march(&m, f, &old, fastest);
 #pragma unroll 1
-  for (int round = 0, rounds = rounds_for(height); round < rounds; round++) {
-    row_memory next = {};
-    row_work work;
-    march_row(&m, f, stage_of_round(round), round + 1 == rounds, &old, &next, &work, fastest);
-    old = next;
-  }
+  for (int round = 0, rounds = rounds_for(height); round < rounds; round++)
+    take_round(m, f, stage_of_round(round), round + 1 == rounds, old, fastest);
   return greater(fastest[0], fastest[LANE_COUNT - 1]);
 }
 
@@ -71,10 +75,12 @@ DEVICE bool touches_a_mark(const march &m, int height) {
   return __any_sync(WHOLE_WARP, any);
 }
 
-// A Variant fixes some of the features, or none if it IS_GENERAL.
+// A Variant fixes some of the features, or next to none if it IS_GENERAL. Its THREADS are what a
+// multiprocessor should hold at once, and so set the registers per thread.
 template <typename Variant>
-__global__ void __launch_bounds__(STEP_THREADS) step_kernel(const __grid_constant__ step_job job) {
-  const march_features f = Variant::fixed(features_of(&job.s, job.marks));
+__global__ void __launch_bounds__(Variant::THREADS)
+    step_kernel(const __grid_constant__ step_job job) {
+  const march_features f = Variant::fixed(features_of(&job.sub, &job.s, job.marks));
   const int nx = job.sub.grid.nx;
   const int tile_start = blockIdx.x * job.shape.width,
             start = tile_start + threadIdx.x / WARP * STRIP;
@@ -101,6 +107,7 @@ __global__ void __launch_bounds__(STEP_THREADS) step_kernel(const __grid_constan
   march m = {&job.p,
              job.marks,
              job.g,
+             &job.masses,
              (real)plan.dt_over_dx,
              (real)plan.dt_over_dy,
              {i < start ? 0 : stop - i},
@@ -108,8 +115,8 @@ __global__ void __launch_bounds__(STEP_THREADS) step_kernel(const __grid_constan
              cell_offset(&job.sub, column, job.rows.first + first + FIRST_MARCHED_ROW)};
   if (f.repairs && !touches_a_mark(m, height))
     return;
-  const real fastest =
-      Variant::IS_GENERAL ? march_in_one_loop(m, f, height) : march_peeled(m, f, height);
+  const real fastest = Variant::IS_GENERAL ? march_in_one_loop(m, f, height)
+                                           : march_peeled<Variant::UNROLLED>(m, f, height);
   if (!f.repairs)
     raise_to_warp_maximum(&after->speed, fastest);
 }

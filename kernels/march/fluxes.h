@@ -5,11 +5,12 @@
 #include "march.h"
 #include "physics/riemann_solver.h"
 
-// One side of a row of faces: the states there, and two things about the cells behind them.
+// One side of a row of faces: the states there, and something about the cells behind them.
 typedef struct {
   state_view states;
-  lane_view sound_speed; // only for a flux that watches for shocks
-  flag_view flags;       // likewise, or in a repair
+  lane_view energy_per_pressure; // only with several gases
+  lane_view sound_speed;         // only for a flux that watches for shocks
+  flag_view flags;               // likewise, or in a repair
 } face_side;
 
 // Lane n is the face between behind's n and ahead's n. Along x, that is each cell's east face.
@@ -35,57 +36,88 @@ MARCH cell_flags flags_for_hll(bool along_y) {
   return AT_FAULT | (along_y ? SHOCK_IN_X : SHOCK_IN_Y);
 }
 
-// Every face gets the usual flux, with no branch. Then the few that it does not suit get another.
-MARCH void fluxes_of_kind(flux_kind kind, const march *m, bool repairs, const face_row *row,
-                          state_lanes *fluxes) {
-  const real dt_over_dx = row->along_y ? m->dt_over_dy : m->dt_over_dx;
+typedef struct {
+  state_lanes flow;
+  lanes from_left, from_right; // only if the gas carries anything
+} flux_lanes;
 
+typedef enum { NOTHING_CARRIED, TRACERS_CARRIED, GASES_CARRIED } cargo;
+
+MARCH real wave_speed_of_face(cargo load, const march *m, const face_row *row, int n) {
+  const gas g = load == GASES_CARRIED
+                    ? gas_with(m->gas, lesser(row->behind.energy_per_pressure.value[n],
+                                              row->ahead.energy_per_pressure.value[n]))
+                    : m->gas;
+  return wave_speed_estimate(g, state_behind(row, n), state_ahead(row, n));
+}
+
+MARCH void put_flux(flux_kind kind, cargo load, const march *m, const face_row *row, int n,
+                    real wave_speed, flux_lanes *fluxes) {
+  const face_flux flux = riemann_flux(
+      kind, gas_in_lane(m, load == GASES_CARRIED, row->behind.energy_per_pressure.value, n),
+      state_behind(row, n),
+      gas_in_lane(m, load == GASES_CARRIED, row->ahead.energy_per_pressure.value, n),
+      state_ahead(row, n), wave_speed, row->along_y ? m->dt_over_dy : m->dt_over_dx);
+  put_conserved(&fluxes->flow, n, rotated_flux(row->along_y, flux.flow));
+  if (load != NOTHING_CARRIED) {
+    fluxes->from_left[n] = flux.from_left;
+    fluxes->from_right[n] = flux.from_right;
+  }
+}
+
+// With no branch. Returns whether there is a face that this flux does not suit.
+MARCH bool put_usual_fluxes(flux_kind kind, cargo load, const march *m, const face_row *row,
+                            flux_lanes *fluxes, flag_lanes is_special) {
   const cell_flags special =
       flags_for_hll(row->along_y) | (kind == FLUX_LOW_MACH ? SHOCK_IN_X | SHOCK_IN_Y : 0);
   lanes wave_speeds;
-  flag_lanes is_special;
   cell_flags any_special = 0;
   // In a loop of their own: a CPU overlaps the iterations of two better than those of one long
   // chain.
   if (!watches_for_shocks(kind))
-    EACH_CELL(m->cells, 1, 0) {
-      wave_speeds[n] = wave_speed_estimate(m->gas, state_behind(row, n), state_ahead(row, n));
-    }
+    EACH_CELL(m->cells, 1, 0) { wave_speeds[n] = wave_speed_of_face(load, m, row, n); }
   EACH_CELL(m->cells, 1, 0) {
-    const primitive left = state_behind(row, n), right = state_ahead(row, n);
     const real wave_speed = watches_for_shocks(kind) ? greater(row->behind.sound_speed.value[n],
                                                                row->ahead.sound_speed.value[n])
                                                      : wave_speeds[n];
-    put_conserved(fluxes, n,
-                  rotated_flux(row->along_y,
-                               riemann_flux(kind, m->gas, left, right, wave_speed, dt_over_dx)));
     if (watches_for_shocks(kind)) {
-      is_special[n] =
-          (flags_of_face(row, n) & special) | (cell_flags)is_rough(left, right, wave_speed);
+      is_special[n] = (flags_of_face(row, n) & special) |
+                      (cell_flags)is_rough(state_behind(row, n), state_ahead(row, n), wave_speed);
       any_special |= is_special[n];
     }
+    put_flux(kind, load, m, row, n, wave_speed, fluxes);
   }
-  if (!any_special && !repairs)
-    return;
-  EACH_RARE_CELL(m->cells, 1, 0) {
-    if (!(watches_for_shocks(kind) ? is_special[n] : flags_of_face(row, n)))
-      continue;
-    const primitive left = state_behind(row, n), right = state_ahead(row, n);
-    const flux_kind safe =
-        flags_of_face(row, n) & flags_for_hll(row->along_y) ? FLUX_HLL : FLUX_HLLC;
-    put_conserved(fluxes, n,
-                  rotated_flux(row->along_y,
-                               riemann_flux(safe, m->gas, left, right,
-                                            wave_speed_estimate(m->gas, left, right), dt_over_dx)));
+  return any_special;
+}
+
+MARCH bool put_fluxes_with(cargo load, flux_kind kind, const march *m, const face_row *row,
+                           flux_lanes *fluxes, flag_lanes is_special) {
+  switch (kind) {
+  case FLUX_HYBRID: return put_usual_fluxes(FLUX_HYBRID, load, m, row, fluxes, is_special);
+  case FLUX_LOW_MACH: return put_usual_fluxes(FLUX_LOW_MACH, load, m, row, fluxes, is_special);
+  case FLUX_HLLC: return put_usual_fluxes(FLUX_HLLC, load, m, row, fluxes, is_special);
+  default: return put_usual_fluxes(FLUX_HLL, load, m, row, fluxes, is_special);
   }
 }
 
-MARCH void find_fluxes(const march *m, march_features f, const face_row *row, state_lanes *fluxes) {
-  switch (f.flux) {
-  case FLUX_HYBRID: fluxes_of_kind(FLUX_HYBRID, m, f.repairs, row, fluxes); break;
-  case FLUX_LOW_MACH: fluxes_of_kind(FLUX_LOW_MACH, m, f.repairs, row, fluxes); break;
-  case FLUX_HLLC: fluxes_of_kind(FLUX_HLLC, m, f.repairs, row, fluxes); break;
-  default: fluxes_of_kind(FLUX_HLL, m, f.repairs, row, fluxes);
+// Every face gets the usual flux. Then the few that it does not suit get another.
+MARCH void find_fluxes(const march *m, march_features f, const face_row *row, flux_lanes *fluxes) {
+  // A GPU kernel that has carried fields finds their volumes in any case.
+  const cargo load = f.gases                                 ? GASES_CARRIED
+                     : (IS_GPU ? f.most_carried : f.carried) ? TRACERS_CARRIED
+                                                             : NOTHING_CARRIED;
+  flag_lanes is_special;
+  const bool any_special =
+      load == GASES_CARRIED ? put_fluxes_with(GASES_CARRIED, f.flux, m, row, fluxes, is_special)
+      : load == TRACERS_CARRIED
+          ? put_fluxes_with(TRACERS_CARRIED, f.flux, m, row, fluxes, is_special)
+          : put_fluxes_with(NOTHING_CARRIED, f.flux, m, row, fluxes, is_special);
+  if (!any_special && !f.repairs)
+    return;
+  EACH_RARE_CELL(m->cells, 1, 0) {
+    if (watches_for_shocks(f.flux) ? is_special[n] : flags_of_face(row, n))
+      put_flux(flags_of_face(row, n) & flags_for_hll(row->along_y) ? FLUX_HLL : FLUX_HLLC, load, m,
+               row, n, wave_speed_of_face(load, m, row, n), fluxes);
   }
 }
 

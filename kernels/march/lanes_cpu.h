@@ -7,7 +7,7 @@
 #define MARCH INLINE
 
 // The strip's first cell is lane FIRST_LANE. Most loops start one before it, on a cache line.
-enum { MAX_STRIP = 512, FIRST_LANE = 17, LANE_COUNT = MAX_STRIP + 48 };
+enum { IS_GPU = false, MAX_STRIP = 512, FIRST_LANE = 17, LANE_COUNT = MAX_STRIP + 48 };
 
 typedef struct {
   int width;

@@ -7,7 +7,7 @@
 
 #define MARCH static __device__ __forceinline__
 
-enum { FIRST_LANE = 0, LANE_COUNT = sizeof(double) / sizeof(real) };
+enum { IS_GPU = true, FIRST_LANE = 0, LANE_COUNT = sizeof(double) / sizeof(real) };
 
 typedef struct {
   int room; // how many of this thread's cells the strip produces

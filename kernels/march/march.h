@@ -10,29 +10,71 @@
 typedef struct {
   flux_kind flux;
   limiter_kind limiter;
-  bool repairs; // the faces of marked cells are of first order
+  bool repairs;       // the faces of marked cells are of first order
+  int gases, carried; // as first_tracer_of and carried_count give them
+  int most_carried;   // a bound on the latter that a GPU kernel fixes
 } march_features;
 
 // What is special about a cell. A face has the flags of both its cells.
 enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4 };
 
+// Over the carried fields from `first` up to `end`. Unrolled, they stay in a GPU's registers.
+#define EACH_CARRIED(f, first, end)                                                                \
+  UNROLL for (int k = 0; k < (f).most_carried; k++) if (k >= (first) && k < (end))
+#define EACH_FACE UNROLL for (int face = LEFT; face < SIDE_COUNT; face++)
+
+// Of each gas, over the first's; and their inverses.
+typedef struct {
+  real ratio[MAX_GASES], inverse[MAX_GASES];
+} molar_masses;
+
+INLINE molar_masses molar_masses_of(const gas_mixture *m) {
+  molar_masses masses = {{0}};
+  for (int k = 0; k < first_tracer_of(m); k++) {
+    masses.ratio[k] = (real)(m->gas_constant[0] / m->gas_constant[k]);
+    masses.inverse[k] = (real)(m->gas_constant[k] / m->gas_constant[0]);
+  }
+  return masses;
+}
+
 typedef struct {
   const planes *planes;
   const cell_mark *marks;
-  gas gas;
+  gas gas; // the first
+  const molar_masses *masses;
   real dt_over_dx, dt_over_dy;
   strip cells;
   ptrdiff_t stride; // from a row to the next
   ptrdiff_t at;     // FIRST_LANE's cell in the row being worked on
 } march;
 
-INLINE march_features features_of(const scheme *s, const cell_mark *marks) {
-  const march_features f = {s->flux, s->limiter, marks != NULL};
+INLINE march_features features_of(const subdomain *sub, const scheme *s, const cell_mark *marks) {
+  const march_features f = {s->flux,
+                            s->limiter,
+                            marks != NULL,
+                            first_tracer_of(&sub->mixture),
+                            carried_count(&sub->mixture),
+                            MAX_CARRIED};
   return f;
 }
 
 MARCH cell_mark mark_at(const march *m, int n, int east, int north) {
   return m->marks[m->at + north * m->stride + (n - FIRST_LANE + east)];
 }
+
+// In a repair, both cells show their own states on a face of a cell at fault.
+MARCH bool is_flat(const march *m, int n, int face) {
+  return mark_at(m, n, 0, 0) |
+         mark_at(m, n, (face == RIGHT) - (face == LEFT), (face == TOP) - (face == BOTTOM));
+}
+
+// With a constant for `is_mixed`, one gas costs nothing.
+MARCH gas gas_in_lane(const march *m, bool is_mixed, const real *energy_per_pressure, int n) {
+  return is_mixed ? gas_with(m->gas, energy_per_pressure[n]) : m->gas;
+}
+
+// Calls a stage with a constant for its first argument, so that its loops have no branch.
+#define WITH_CONSTANT(stage, condition, ...)                                                       \
+  ((condition) ? stage(true, __VA_ARGS__) : stage(false, __VA_ARGS__))
 
 #endif

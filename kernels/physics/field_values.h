@@ -20,16 +20,19 @@ typedef struct {
 // The same bits as derive_cell gives.
 INLINE double field_value(const flow_view *flow, int which, int i, int j) {
   const ptrdiff_t at = cell_offset(flow->subdomain, i, j);
-  if (which < STATE_SIZE)
+  const gas_mixture *m = &flow->subdomain->mixture;
+  if (which >= FLOW_FIELDS && which % 2)
+    return carried_per_mass(m, flow->planes, (which - FLOW_FIELDS) / 2, at);
+  if (which < STATE_SIZE || which >= FLOW_FIELDS)
     return *value_at(flow->planes, which, at);
   const real specific_volume = reciprocal(*value_at(flow->planes, DENSITY, at));
   if (which == VELOCITY_X || which == VELOCITY_Y)
     return *value_at(flow->planes, which == VELOCITY_X ? MOMENTUM_X : MOMENTUM_Y, at) *
            specific_volume;
-  const real pressure =
-      to_primitive(flow->gas, load_conserved(flow->planes, at), specific_volume).pressure;
+  const gas g = gas_in_cell(m, flow->gas, flow->planes, at);
+  const real pressure = to_primitive(g, load_conserved(flow->planes, at), specific_volume).pressure;
   return which == PRESSURE ? pressure
-                           : square_root(sound_speed_squared(flow->gas, pressure, specific_volume));
+                           : square_root(sound_speed_squared(g, pressure, specific_volume));
 }
 
 INLINE bool has_cells_beyond(side_kind kind) { return kind == SIDE_PERIODIC || kind == SIDE_RANK; }

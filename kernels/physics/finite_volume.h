@@ -8,6 +8,14 @@
 
 #include "ideal_gas.h"
 
+// What goes through a face. Whatever the gas carries goes with it: the flux of a density q is
+// from_left q_L + from_right q_R, where these two are volumes, the first positive and the second
+// negative.
+typedef struct {
+  conserved flow;
+  real from_left, from_right;
+} face_flux;
+
 // What leaves a cell through two opposite faces.
 INLINE conserved outflow(conserved ahead, conserved behind) {
   const conserved d = {ahead.density - behind.density, ahead.momentum_x - behind.momentum_x,

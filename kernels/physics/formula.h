@@ -4,7 +4,7 @@
 #define FLOWINIT_FORMULA_H
 
 #include "field_values.h"
-#include "formula_functions.h"
+#include "given_state.h"
 #include "random.h"
 
 #ifndef FORMULA_LANES
@@ -16,6 +16,9 @@ typedef struct {
   double x[FORMULA_LANES], y, t;
   int i, i_stride, j;    // lane n lies in cell (i + n * i_stride, j) of the whole grid
   const flow_view *flow; // only where the includer has defined FORMULA_READS_FIELDS
+  // Elsewhere, for formulas that read the state so far: its POINT_VALUES in each lane.
+  const double (*states)[POINT_VALUES];
+  const gas_mixture *gases;
 } points;
 
 #ifdef __CUDACC__
@@ -125,6 +128,9 @@ INLINE void evaluate(const program *formulas, span code, const points *at,
 #ifdef FORMULA_READS_FIELDS
     } else if (next.operand >= OPERAND_FIELD) {
       read_field_operand(next, at, operand);
+#else
+    } else if (at->states && next.operand == OPERAND_FIELD) {
+      EACH_LANE operand[lane] = field_of_state(at->gases, at->states[lane], (int)next.constant);
 #endif
     } else if (next.operand == OPERAND_RANDOM) {
       EACH_LANE operand[lane] =

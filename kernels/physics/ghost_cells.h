@@ -45,21 +45,31 @@ INLINE cell_index ghost_cell_number(const subdomain *sub, int n) {
 }
 
 INLINE side_kind side_at(const boundary *b, bool beyond, side which, int i, int j, time_span when,
-                         conserved *state) {
+                         mixed_conserved *state) {
   const side_kind kind = beyond ? b->subdomain->sides[which] : SIDE_NONE;
   return copies_cells(kind) || kind >= SIDE_RANK ? kind : state_beyond(b, which, i, j, when, state);
+}
+
+INLINE mixed_conserved mean_state(const gas_mixture *m, const mixed_conserved *one,
+                                  const mixed_conserved *other) {
+  const conserved a = one->flow, c = other->flow;
+  mixed_conserved mean = {{(a.density + c.density) / 2, (a.momentum_x + c.momentum_x) / 2,
+                           (a.momentum_y + c.momentum_y) / 2, (a.energy + c.energy) / 2}};
+  for (int k = 0; k < carried_count(m); k++)
+    mean.carried[k] = (one->carried[k] + other->carried[k]) / 2;
+  return mean;
 }
 
 // Returns its signal speed, or 0 if it is a copy. A corner first follows each side that copies
 // cells, so that it mirrors its neighbours whichever way the grid is rotated. Between two sides
 // with states it takes their mean.
-INLINE real ghost_state(const boundary *b, cell_index at, time_span when, conserved *state) {
+INLINE real ghost_state(const boundary *b, cell_index at, time_span when, mixed_conserved *state) {
   const subdomain *sub = b->subdomain;
   // Wrapped first, as rows from another rank would be, so that formulas see points of the grid.
   int i = sub->sides[LEFT] == SIDE_PERIODIC ? fold_column(sub, at.i) : at.i;
   int j = sub->sides[BOTTOM] == SIDE_PERIODIC ? fold_row(sub, at.j) : at.j;
 
-  conserved given_x = {0, 0, 0, 0}, given_y = given_x;
+  mixed_conserved given_x, given_y;
   real sign_x = 1, sign_y = 1;
   side_kind kind_x, kind_y;
   bool moved;
@@ -74,14 +84,14 @@ INLINE real ghost_state(const boundary *b, cell_index at, time_span when, conser
   } while (moved);
 
   const bool is_given = kind_x == SIDE_STATE || kind_y == SIDE_STATE;
-  const conserved a = kind_x == SIDE_STATE ? given_x : given_y,
-                  c = kind_y == SIDE_STATE ? given_y : given_x;
-  const conserved mean = {(a.density + c.density) / 2, (a.momentum_x + c.momentum_x) / 2,
-                          (a.momentum_y + c.momentum_y) / 2, (a.energy + c.energy) / 2};
-  *state = is_given ? mean : load_conserved(b->planes, cell_offset(sub, i, j));
-  state->momentum_x *= sign_x;
-  state->momentum_y *= sign_y;
-  return is_given ? signal_speed(b->gas, *state) : 0;
+  if (is_given)
+    *state = mean_state(mixture_at(b), kind_x == SIDE_STATE ? &given_x : &given_y,
+                        kind_y == SIDE_STATE ? &given_y : &given_x);
+  else
+    *state = load_mixed(mixture_at(b), b->planes, cell_offset(sub, i, j));
+  state->flow.momentum_x *= sign_x;
+  state->flow.momentum_y *= sign_y;
+  return is_given ? mixed_signal_speed(mixture_at(b), b->gas, state) : 0;
 }
 
 // How many cells it lies beyond a side that depends on time; or 0.
@@ -106,7 +116,7 @@ OUT_OF_LINE real coming_speed(const boundary *b, cell_index at, step_clock now) 
   const int samples = (int)fmax(2.0, ceil(TIME_SAMPLES * (dt / s->target)));
   double fastest = 0;
   for (int n = 0; n < samples; n++) {
-    conserved state;
+    mixed_conserved state;
     const time_span then = {now.time + dt * (n + 1) / samples, 0};
     const double speed = ghost_state(b, at, then, &state);
     if (speed < (double)INFINITY)
@@ -123,9 +133,9 @@ INLINE real fill_ghost_cell(const boundary *b, step_clock now, ghost_pass pass, 
     return 0;
   const time_span when = {
       now.time, pass == GHOSTS_AT_MIDDLE ? plan_step(now, b->subdomain, b->scheme).dt : 0};
-  conserved state;
+  mixed_conserved state;
   const real speed = ghost_state(b, at, when, &state);
-  store_conserved(b->planes, 0, cell_offset(b->subdomain, at.i, at.j), state);
+  store_mixed(mixture_at(b), b->planes, cell_offset(b->subdomain, at.i, at.j), &state);
   if (pass == GHOSTS_AT_MIDDLE)
     return 0;
   return timed_depth == 1 ? greater(speed, coming_speed(b, at, now)) : speed;

@@ -6,7 +6,7 @@
 #ifndef FLOWINIT_HLL_H
 #define FLOWINIT_HLL_H
 
-#include "ideal_gas.h"
+#include "finite_volume.h"
 
 // weight * (F - wave * U): one side's share of the HLL flux.
 INLINE conserved hll_share(gas g, primitive w, real wave, real weight) {
@@ -17,15 +17,17 @@ INLINE conserved hll_share(gas g, primitive w, real wave, real weight) {
   return share;
 }
 
-INLINE conserved hll_flux(gas g, primitive left, primitive right, real wave_speed,
-                          real dt_over_dx) {
+INLINE face_flux hll_flux(gas left_gas, primitive left, gas right_gas, primitive right,
+                          real wave_speed, real dt_over_dx) {
   const real slow = lesser(left.velocity_x - wave_speed, 0);
   const real fast = greater(right.velocity_x + wave_speed, 0);
   const real scale = dt_over_dx * reciprocal(fast - slow);
-  const conserved a = hll_share(g, left, slow, fast * scale);
-  const conserved b = hll_share(g, right, fast, -slow * scale);
-  const conserved flux = {a.density + b.density, a.momentum_x + b.momentum_x,
-                          a.momentum_y + b.momentum_y, a.energy + b.energy};
+  const conserved a = hll_share(left_gas, left, slow, fast * scale);
+  const conserved b = hll_share(right_gas, right, fast, -slow * scale);
+  const face_flux flux = {{a.density + b.density, a.momentum_x + b.momentum_x,
+                           a.momentum_y + b.momentum_y, a.energy + b.energy},
+                          fast * scale * (left.velocity_x - slow),
+                          -slow * scale * (right.velocity_x - fast)};
   return flux;
 }
 

@@ -11,11 +11,11 @@
 #ifndef FLOWINIT_HLLC_H
 #define FLOWINIT_HLLC_H
 
-#include "ideal_gas.h"
+#include "finite_volume.h"
 
 // `damping` scales the velocity jump in p*. It is 1 except in low_mach.h.
-INLINE conserved hllc_flux(gas g, primitive left, primitive right, real wave_speed, real damping,
-                           real dt_over_dx) {
+INLINE face_flux hllc_flux(gas left_gas, primitive left, gas right_gas, primitive right,
+                           real wave_speed, real damping, real dt_over_dx) {
   // The contact's speed and pressure, as means weighted by each side's impedance. In this form
   // nothing cancels across a large density ratio, and a contact at rest stays exactly at rest.
   const real impedance_left = left.density * wave_speed,
@@ -35,6 +35,8 @@ INLINE conserved hllc_flux(gas g, primitive left, primitive right, real wave_spe
   const primitive w = {
       from_left ? left.density : right.density, from_left ? left.velocity_x : right.velocity_x,
       from_left ? left.velocity_y : right.velocity_y, from_left ? left.pressure : right.pressure};
+  gas g = left_gas;
+  g.energy_per_pressure = from_left ? left_gas.energy_per_pressure : right_gas.energy_per_pressure;
   const real relative = from_left ? -wave_speed : wave_speed, wave = w.velocity_x + relative;
 
   // Where the outer wave too is swept downstream, the star state below reduces to `w` itself.
@@ -47,8 +49,11 @@ INLINE conserved hllc_flux(gas g, primitive left, primitive right, real wave_spe
   const real mass = star_flux_factor * (w.density * relative);
   const real enthalpy =
       fused(relative, total_energy(g, w), fused(pressure, wave, -(w.pressure * w.velocity_x)));
-  const conserved flux = {mass, fused(mass, contact, dt_over_dx * pressure), mass * w.velocity_y,
-                          star_flux_factor * enthalpy};
+  const real volume = star_flux_factor * relative;
+  const face_flux flux = {{mass, fused(mass, contact, dt_over_dx * pressure), mass * w.velocity_y,
+                           star_flux_factor * enthalpy},
+                          from_left ? volume : 0,
+                          from_left ? 0 : volume};
   return flux;
 }
 

@@ -26,14 +26,16 @@ typedef struct {
   real value[FLOW_FIELDS];
 } cell;
 
+// The first, if there are several.
 INLINE gas gas_of(const subdomain *sub) {
-  const gas g = {(real)sub->gamma,       (real)sqrt(sub->gamma),
-                 (real)(sub->gamma - 1), (real)(1 / (sub->gamma - 1)),
-                 (real)sub->weight_x,    (real)sub->weight_y};
+  const double gamma = sub->mixture.gamma[0];
+  const gas g = {(real)gamma,         (real)sqrt(gamma),
+                 (real)(gamma - 1),   (real)(1 / (gamma - 1)),
+                 (real)sub->weight_x, (real)sub->weight_y};
   return g;
 }
 
-INLINE primitive rounded_state(const double state[STATE_SIZE]) {
+INLINE primitive rounded_state(const double *state) {
   const primitive w = {(real)state[0], (real)state[1], (real)state[2], (real)state[3]};
   return w;
 }

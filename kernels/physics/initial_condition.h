@@ -21,67 +21,96 @@ INLINE real mean_of(exact_sum total, int count) {
   return (real)((total.sum + total.error) / count);
 }
 
-INLINE void apply_base(const subdomain *sub, const planes *p, const initial_condition *s,
-                       const points *at, point_states *c) {
-  clear_states(c);
+INLINE void apply_base(const subdomain *sub, const gas_mixture *m, const planes *p,
+                       const initial_condition *s, const points *at, point_states *c) {
+  clear_states(m, c);
   if (s->base == BASE_SHOCK_TUBE)
-    apply_shock_tube(&s->tube, at, c);
+    apply_shock_tube(m, &s->tube, at, c);
   if (s->base != BASE_PLANES)
     return;
   EACH_LANE {
     const int i = at->i + lane * at->i_stride;
     if (i >= sub->grid.nx)
       continue;
-    const primitive w = load_primitive(p, cell_offset(sub, i, at->j - sub->first_row));
-    c->value[0][lane] = w.density;
-    c->value[1][lane] = w.velocity_x;
-    c->value[2][lane] = w.velocity_y;
-    c->value[3][lane] = w.pressure;
+    const ptrdiff_t offset = cell_offset(sub, i, at->j - sub->first_row);
+    const primitive w = load_primitive(p, offset);
+    c->value[lane][0] = w.density;
+    c->value[lane][1] = w.velocity_x;
+    c->value[lane][2] = w.velocity_y;
+    c->value[lane][3] = w.pressure;
+    for (int k = 0; m && k < carried_count(m); k++)
+      c->value[lane][value_of_carried(m, k)] = *value_at(p, carried_field(k) + 1, offset);
   }
 }
 
-// A bad state gets a NaN density: rounding or averaging could otherwise hide it from the reduction.
-INLINE primitive state_of_lane(const point_states *c, int lane) {
-  const bool positive = c->value[0][lane] > 0 && c->value[3][lane] > 0;
-  const primitive w = {positive ? (real)c->value[0][lane] : (real)NAN, (real)c->value[1][lane],
-                       (real)c->value[2][lane], (real)c->value[3][lane]};
-  return w;
+typedef struct {
+  exact_sum flow[STATE_SIZE], carried[MAX_CARRIED];
+} cell_sums;
+
+INLINE void add_sample(const gas_mixture *m, gas g, const double *state, cell_sums *sums) {
+  const mixed_primitive w = rounded_mixed_state(m, state);
+  const mixed_conserved u = to_mixed_conserved(m, g, &w);
+  add_term(&sums->flow[0], u.flow.density);
+  add_term(&sums->flow[1], u.flow.momentum_x);
+  add_term(&sums->flow[2], u.flow.momentum_y);
+  add_term(&sums->flow[3], u.flow.energy);
+  for (int k = 0; k < carried_count(m); k++)
+    add_term(&sums->carried[k], u.carried[k]);
 }
 
-// `averaged` says whether there are several samples; a constant there drops the other path.
+INLINE void store_mean(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
+                       const cell_sums *sums, int count) {
+  const exact_sum *flow = sums->flow;
+  mixed_conserved u = {{mean_of(flow[0], count), mean_of(flow[1], count), mean_of(flow[2], count),
+                        mean_of(flow[3], count)}};
+  for (int k = 0; k < carried_count(m); k++)
+    *value_at(p, carried_field(k), at) = u.carried[k] = mean_of(sums->carried[k], count);
+  store_cell(p, at, cell_from_conserved(gas_carrying(m, g, u.carried), u.flow));
+  derive_carried(m, p, at, CONSERVED_VARIABLES);
+}
+
+INLINE void store_point(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
+                        const double *state) {
+  const mixed_primitive w = rounded_mixed_state(m, state);
+  const mixed_conserved u = to_mixed_conserved(m, g, &w);
+  store_cell(p, at, cell_from_primitive(gas_carrying(m, g, w.carried), w.flow));
+  for (int k = 0; k < carried_count(m); k++) {
+    *value_at(p, carried_field(k), at) = u.carried[k];
+    *value_at(p, carried_field(k) + 1, at) = (real)state[value_of_carried(m, k)];
+  }
+}
+
+// `averaged` says whether there are several samples, and `is_plain` is the condition's own. A
+// constant for either drops the other path.
 INLINE void initialize_cells(const subdomain *sub, gas g, const planes *p,
-                             const initial_condition *s, bool averaged, int i, int stride, int j) {
+                             const initial_condition *s, bool averaged, bool is_plain, int i,
+                             int stride, int j) {
+  const gas_mixture one_gas = {1}, *carried = is_plain ? &one_gas : &sub->mixture,
+                    *m = is_plain ? NULL : carried;
   points at = {{0}, 0, 0, i, stride, sub->first_row + j};
-  exact_sum sums[FORMULA_LANES][STATE_SIZE] = {{{0, 0}}};
+  cell_sums sums[FORMULA_LANES] = {{{{0, 0}}}};
   bool changed[FORMULA_LANES] = {false};
   const int samples = averaged ? s->samples : 1, count = samples * samples;
   point_states c;
   int sample = 0;
   do {
     move_to_sample(&sub->grid, sample, samples, &at);
-    apply_base(sub, p, s, &at, &c);
-    apply_regions(&s->formulas, s->regions, &at, &c);
+    apply_base(sub, m, p, s, &at, &c);
+    for (int n = 0; n < s->regions.count; n++)
+      apply_region(m, &s->formulas, s->regions.first + n, &at, &c);
     EACH_LANE changed[lane] |= c.top[lane] >= 0 || s->base != BASE_PLANES;
-    if (averaged) {
-      EACH_LANE {
-        const conserved u = to_conserved(g, state_of_lane(&c, lane));
-        add_term(&sums[lane][0], u.density);
-        add_term(&sums[lane][1], u.momentum_x);
-        add_term(&sums[lane][2], u.momentum_y);
-        add_term(&sums[lane][3], u.energy);
-      }
-    }
+    if (averaged)
+      EACH_LANE add_sample(carried, g, c.value[lane], &sums[lane]);
   } while (++sample < count);
 
   EACH_LANE {
     if (i + lane * stride >= sub->grid.nx || !changed[lane])
       continue;
-    const exact_sum *sum = sums[lane];
-    const conserved mean = {mean_of(sum[0], count), mean_of(sum[1], count), mean_of(sum[2], count),
-                            mean_of(sum[3], count)};
-    store_cell(p, cell_offset(sub, i + lane * stride, j),
-               averaged ? cell_from_conserved(g, mean)
-                        : cell_from_primitive(g, state_of_lane(&c, lane)));
+    const ptrdiff_t offset = cell_offset(sub, i + lane * stride, j);
+    if (averaged)
+      store_mean(carried, g, p, offset, &sums[lane], count);
+    else
+      store_point(carried, g, p, offset, c.value[lane]);
   }
 }
 

@@ -43,13 +43,13 @@ INLINE bool follow_slanting_wave(gas g, primitive *ghost, primitive far) {
 }
 
 // Only the wave that comes in is that of the far state.
-INLINE primitive open_side_state(gas g, primitive inside, primitive far) {
+INLINE primitive open_side_state(gas g, primitive inside, gas far_gas, primitive far) {
   if (inside.velocity_x > sound_speed_of(g, inside))
     return inside;
   if (!(inside.velocity_x > 0))
     return far;
   primitive slanting = inside;
-  if (follow_slanting_wave(g, &slanting, far))
+  if (follow_slanting_wave(far_gas, &slanting, far))
     return slanting;
   primitive ghost = at_same_entropy(g, inside, far.pressure);
   ghost.velocity_x = far.velocity_x;
@@ -69,7 +69,7 @@ INLINE primitive drawn_from_rest(gas g, primitive rest, double speed) {
 
 // Gas at rest beyond the side. What leaves does so at its pressure. What enters takes one Newton
 // step toward the speed at which the two pressures meet, which is exact once the flow is steady.
-INLINE primitive reservoir_state(gas g, primitive inside, primitive rest) {
+INLINE primitive reservoir_state(gas g, primitive inside, gas stored, primitive rest) {
   const double sound = sound_speed_of(g, inside), impedance = inside.density * sound;
   if (inside.velocity_x > sound)
     return inside;
@@ -79,17 +79,17 @@ INLINE primitive reservoir_state(gas g, primitive inside, primitive rest) {
     ghost.velocity_x = (real)((invariant - rest.pressure) / impedance);
     return ghost;
   }
-  const double choked = sound_speed_of(g, rest) * sqrt(2 / (1.0 + g.gamma));
+  const double choked = sound_speed_of(stored, rest) * sqrt(2 / (1.0 + stored.gamma));
   const double guess = fmin(fmax(-(double)inside.velocity_x, 0.0), choked);
-  const primitive drawn = drawn_from_rest(g, rest, guess);
+  const primitive drawn = drawn_from_rest(stored, rest, guess);
   const double speed = guess + (drawn.pressure - (invariant + impedance * guess)) /
                                    (impedance + drawn.density * guess);
-  return drawn_from_rest(g, rest, fmin(fmax(speed, 0.0), choked));
+  return drawn_from_rest(stored, rest, fmin(fmax(speed, 0.0), choked));
 }
 
 // What flows back in is the gas that left, brought to rest at the outlet's pressure.
 INLINE primitive outlet_state(gas g, primitive inside, real pressure) {
-  return reservoir_state(g, inside, at_same_entropy(g, inside, pressure));
+  return reservoir_state(g, inside, g, at_same_entropy(g, inside, pressure));
 }
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef FLOWINIT_REAL_H
 #define FLOWINIT_REAL_H
 
+#include <float.h>
+
 #include "inline.h"
 
 #ifdef FLOWINIT_SINGLE
@@ -10,11 +12,13 @@ typedef float real;
 #define PRECISION single
 #define REAL_FUNCTION(name) name##f
 #define REAL_TINY ((float)SINGLE_TINY)
+#define REAL_EPSILON FLT_EPSILON
 #else
 typedef double real;
 #define PRECISION double
 #define REAL_FUNCTION(name) name
 #define REAL_TINY DOUBLE_TINY
+#define REAL_EPSILON DBL_EPSILON
 #endif
 
 INLINE real fused(real a, real b, real c) { return REAL_FUNCTION(fma)(a, b, c); }

@@ -8,28 +8,50 @@
 
 enum { REDUCTION_LANES = 32 };
 
-INLINE row_reduction merge_reductions(row_reduction a, row_reduction b) {
-  UNROLL for (int v = 0; v < STATE_SIZE; v++) a.total[v] += b.total[v];
-  a.speed = a.speed > b.speed ? a.speed : b.speed;
-  a.cancellation = a.cancellation > b.cancellation ? a.cancellation : b.cancellation;
-  a.first_bad = a.first_bad < b.first_bad ? a.first_bad : b.first_bad;
-  return a;
+// A step leaves a fraction only slightly below 0, so one further down was given so.
+#define LEAST_FRACTION (-0.01)
+
+// Over the totals that a mixture has. Unrolled, they stay in a GPU's registers.
+#define EACH_TOTAL(m)                                                                              \
+  UNROLL for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++) if (v < STATE_SIZE + carried_count(m))
+
+INLINE void merge_extremes(row_reduction *into, double speed, double cancellation,
+                           int64_t first_bad) {
+  into->speed = into->speed > speed ? into->speed : speed;
+  into->cancellation = into->cancellation > cancellation ? into->cancellation : cancellation;
+  into->first_bad = into->first_bad < first_bad ? into->first_bad : first_bad;
+}
+
+INLINE void merge_reductions(const gas_mixture *m, row_reduction *into,
+                             const row_reduction *other) {
+  EACH_TOTAL(m) { into->total[v] += other->total[v]; }
+  merge_extremes(into, other->speed, other->cancellation, other->first_bad);
 }
 
 INLINE row_reduction empty_reduction(int nx) {
-  const row_reduction none = {{0, 0, 0, 0}, 0, 0, nx};
+  const row_reduction none = {{0}, 0, 0, nx};
   return none;
 }
 
-INLINE row_reduction reduce_cell(gas g, conserved u, int i, int nx) {
+INLINE void reduce_cell(const subdomain *sub, gas first, const planes *p, int i, int j,
+                        row_reduction *into) {
+  const gas_mixture *m = &sub->mixture;
+  const ptrdiff_t at = cell_offset(sub, i, j);
+  const gas g = gas_in_cell(m, first, p, at);
+  const conserved u = load_conserved(p, at);
   const real speed = signal_speed(g, u);
-  const bool is_good = speed < (real)INFINITY;
+  bool is_good = speed < (real)INFINITY;
+  EACH_TOTAL(m) {
+    const real value =
+        v < STATE_SIZE ? *value_at(p, v, at) : carried_density(m, p, v - STATE_SIZE, at);
+    into->total[v] += value;
+    if (v >= STATE_SIZE)
+      is_good &= magnitude(value) < (real)INFINITY &&
+                 (v - STATE_SIZE >= first_tracer_of(m) || value > (real)LEAST_FRACTION * u.density);
+  }
   const real internal = g.energy_per_pressure * to_primitive(g, u, reciprocal(u.density)).pressure;
-  const row_reduction one = {{u.density, u.momentum_x, u.momentum_y, u.energy},
-                             speed,
-                             is_good ? u.energy * reciprocal(internal) : 0,
-                             is_good ? nx : i};
-  return one;
+  merge_extremes(into, speed, is_good ? u.energy * reciprocal(internal) : 0,
+                 is_good ? sub->grid.nx : i);
 }
 
 #endif

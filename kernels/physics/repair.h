@@ -39,7 +39,8 @@ typedef struct {
 INLINE void inspect_cell(const subdomain *sub, gas g, const planes *p, cell_mark *marks, int round,
                          int i, int j, inspection *found) {
   const int column = fold_column(sub, i), row = fold_row(sub, j);
-  const real speed = signal_speed(g, load_conserved(p, cell_offset(sub, column, row)));
+  const ptrdiff_t at = cell_offset(sub, column, row);
+  const real speed = signal_speed(gas_in_cell(&sub->mixture, g, p, at), load_conserved(p, at));
   cell_mark *mark = marks + cell_offset(sub, i, j);
   const bool was_marked = round > 0 && *mark, is_new = !was_marked && !(speed < (real)INFINITY);
   if (round == 0 || is_new)

@@ -28,12 +28,12 @@ INLINE bool watches_for_shocks(flux_kind kind) {
   return kind == FLUX_HYBRID || kind == FLUX_LOW_MACH;
 }
 
-INLINE conserved riemann_flux(flux_kind kind, gas g, primitive left, primitive right,
-                              real wave_speed, real dt_over_dx) {
+INLINE face_flux riemann_flux(flux_kind kind, gas left_gas, primitive left, gas right_gas,
+                              primitive right, real wave_speed, real dt_over_dx) {
   if (kind == FLUX_HLL)
-    return hll_flux(g, left, right, wave_speed, dt_over_dx);
+    return hll_flux(left_gas, left, right_gas, right, wave_speed, dt_over_dx);
   const real damping = kind == FLUX_LOW_MACH ? low_mach_damping(left, right, wave_speed) : 1;
-  return hllc_flux(g, left, right, wave_speed, damping, dt_over_dx);
+  return hllc_flux(left_gas, left, right_gas, right, wave_speed, damping, dt_over_dx);
 }
 
 #endif

@@ -21,85 +21,118 @@ typedef struct {
 
 INLINE bool copies_cells(side_kind kind) { return kind <= SIDE_PERIODIC; }
 
+INLINE const gas_mixture *mixture_at(const boundary *b) { return &b->subdomain->mixture; }
+
+INLINE real speed_of_given(const boundary *b, const mixed_primitive *given) {
+  const mixed_conserved u = to_mixed_conserved(mixture_at(b), b->gas, given);
+  return mixed_signal_speed(mixture_at(b), b->gas, &u);
+}
+
 OUT_OF_LINE side_kind segments_at(const boundary *b, side which, int i, int j, double time,
-                                  primitive *given) {
+                                  mixed_primitive *given) {
   const subdomain *sub = b->subdomain;
   const program *formulas = &b->scheme->formulas;
   const span segments = b->scheme->segments[which];
   const int row = sub->first_row + j;
-  const points at = {{cell_x(&sub->grid, i, 0)}, cell_y(&sub->grid, row, 0), time, i, 0, row};
+  points at = {{cell_x(&sub->grid, i, 0)}, cell_y(&sub->grid, row, 0), time, i, 0, row};
   point_states c;
-  clear_states(&c);
+  clear_states(mixture_at(b), &c);
   bool is_undefined = false;
   for (int n = 0; n < segments.count; n++)
-    is_undefined |= apply_region(formulas, segments.first + n, &at, &c);
+    is_undefined |= apply_region(mixture_at(b), formulas, segments.first + n, &at, &c);
   // A `where` that is NaN gives an unphysical state, which is reported, whatever the segment's
   // type.
   const side_kind kind = is_undefined   ? SIDE_STATE
                          : c.top[0] < 0 ? SIDE_OUTFLOW
                                         : formulas->regions[c.top[0]].kind;
   c.value[0][0] = is_undefined ? (double)NAN : kind == SIDE_OUTLET ? 1 : c.value[0][0];
-  *given = state_of_lane(&c, 0);
+  *given = rounded_mixed_state(mixture_at(b), c.value[0]);
   return kind;
 }
 
-// Of the given state along x or y, as the step will find them.
-INLINE primitive given_slopes(const boundary *b, side which, int i, int j, double time,
-                              primitive own, bool along_y) {
-  primitive behind, ahead;
-  if (segments_at(b, which, i - !along_y, j - along_y, time, &behind) != SIDE_STATE ||
-      !(behind.density > 0))
-    behind = own;
-  if (segments_at(b, which, i + !along_y, j + along_y, time, &ahead) != SIDE_STATE ||
-      !(ahead.density > 0))
-    ahead = own;
-  return half_slopes(b->scheme->limiter, difference(own, behind), difference(ahead, own));
+// Half the limited slopes of the given state along x or y, as the step will find them.
+OUT_OF_LINE void given_slopes(const boundary *b, side which, int i, int j, double time,
+                              const mixed_primitive *own, bool along_y, mixed_primitive *slopes) {
+  const limiter_kind limiter = b->scheme->limiter;
+  mixed_primitive beside[2];
+  for (int n = 0, shift = -1; n < 2; n++, shift = 1)
+    if (segments_at(b, which, i + shift * !along_y, j + shift * along_y, time, &beside[n]) !=
+            SIDE_STATE ||
+        !(beside[n].flow.density > 0))
+      beside[n] = *own;
+  slopes->flow = half_slopes(limiter, difference(own->flow, beside[0].flow),
+                             difference(beside[1].flow, own->flow));
+  for (int k = 0; k < carried_count(mixture_at(b)); k++)
+    slopes->carried[k] = half_slope(limiter, own->carried[k] - beside[0].carried[k],
+                                    beside[1].carried[k] - own->carried[k]);
 }
 
-// The side at the middle of a step. The step's predictor will move a ghost cell half a step on
-// along the given state's slopes, so that much is taken back here. A formula that solves the Euler
-// equations then gives its state at the start, and one of time alone its state at the middle.
+// The step's predictor will move a ghost cell half a step on, along the given state's slopes. This
+// takes that much back from each value that has changed since `start`.
+INLINE void undo_prediction(const boundary *b, side which, int i, int j, time_span when,
+                            const mixed_primitive *start, mixed_primitive *middle) {
+  const gas_mixture *m = mixture_at(b);
+  const primitive w = middle->flow, change = difference(w, start->flow);
+  const bool flow_changes = change.density != 0 || change.velocity_x != 0 ||
+                            change.velocity_y != 0 || change.pressure != 0;
+  bool any_changes = flow_changes;
+  for (int k = 0; k < carried_count(m); k++)
+    any_changes |= middle->carried[k] != start->carried[k];
+  if (!any_changes)
+    return;
+  mixed_primitive x, y;
+  given_slopes(b, which, i, j, when.start + 0.5 * when.dt, middle, false, &x);
+  given_slopes(b, which, i, j, when.start + 0.5 * when.dt, middle, true, &y);
+  const double back = -when.dt / b->subdomain->spacing;
+  const real over_dx = (real)(back * b->subdomain->weight_x),
+             over_dy = (real)(back * b->subdomain->weight_y);
+  if (flow_changes)
+    middle->flow = predict_faces(gas_carrying(m, b->gas, middle->carried), w, reciprocal(w.density),
+                                 x.flow, y.flow, over_dx, over_dy)
+                       .centre;
+  for (int k = 0; k < carried_count(m); k++)
+    if (middle->carried[k] != start->carried[k])
+      middle->carried[k] -=
+          over_dx * w.velocity_x * x.carried[k] + over_dy * w.velocity_y * y.carried[k];
+}
+
+// The side for a whole step. A formula that solves the Euler equations gives its state at the
+// start, and one of time alone its state at the middle; both are then right on the face at the
+// middle.
 INLINE side_kind segments_through(const boundary *b, side which, int i, int j, time_span when,
-                                  primitive *given) {
-  primitive middle;
-  const double time = when.start + 0.5 * when.dt;
+                                  mixed_primitive *given) {
   const side_kind at_start = segments_at(b, which, i, j, when.start, given);
   if (when.dt == 0 || !b->scheme->is_timed[which])
     return at_start;
-  const side_kind kind = segments_at(b, which, i, j, time, &middle);
-  if (kind >= SIDE_OUTLET && !(signal_speed(b->gas, to_conserved(b->gas, middle)) < (real)INFINITY))
+  mixed_primitive middle;
+  const side_kind kind = segments_at(b, which, i, j, when.start + 0.5 * when.dt, &middle);
+  if (kind >= SIDE_OUTLET && !(speed_of_given(b, &middle) < (real)INFINITY))
     return at_start; // a bad state is reported when a step starts on it
-  const primitive change = difference(middle, *given);
+  if (kind == SIDE_STATE)
+    undo_prediction(b, which, i, j, when, given, &middle);
   *given = middle;
-  if (kind != SIDE_STATE || (change.density == 0 && change.velocity_x == 0 &&
-                             change.velocity_y == 0 && change.pressure == 0))
-    return kind;
-  const double back = -when.dt / b->subdomain->spacing;
-  const faces f = predict_faces(
-      b->gas, middle, reciprocal(middle.density), given_slopes(b, which, i, j, time, middle, false),
-      given_slopes(b, which, i, j, time, middle, true), (real)(back * b->subdomain->weight_x),
-      (real)(back * b->subdomain->weight_y));
-  *given = f.centre;
   return kind;
 }
 
 INLINE int clamped(int n, int count) { return n < 0 ? 0 : n < count ? n : count - 1; }
 
-INLINE conserved edge_cell(const boundary *b, int i, int j) {
+INLINE mixed_conserved edge_cell(const boundary *b, int i, int j) {
   const subdomain *sub = b->subdomain;
-  return load_conserved(b->planes,
-                        cell_offset(sub, clamped(i, sub->grid.nx), clamped(j, sub->rows)));
+  return load_mixed(mixture_at(b), b->planes,
+                    cell_offset(sub, clamped(i, sub->grid.nx), clamped(j, sub->rows)));
 }
 
-INLINE conserved initial_edge_state(const boundary *b, side which, int i, int j) {
+INLINE mixed_conserved initial_edge_state(const boundary *b, side which, int i, int j) {
   const subdomain *sub = b->subdomain;
   if (!b->scheme->initial_edge[which]) // the input is being checked, and the cells still hold it
     return edge_cell(b, i, j);
   const ptrdiff_t length = which < BOTTOM ? sub->grid.ny : sub->grid.nx;
   const double *edge = b->scheme->initial_edge[which] +
                        clamped(which < BOTTOM ? sub->first_row + j : i, (int)length);
-  const conserved u = {(real)edge[0], (real)edge[length], (real)edge[2 * length],
-                       (real)edge[3 * length]};
+  mixed_conserved u = {
+      {(real)edge[0], (real)edge[length], (real)edge[2 * length], (real)edge[3 * length]}};
+  for (int k = 0; k < carried_count(mixture_at(b)); k++)
+    u.carried[k] = (real)edge[(STATE_SIZE + k) * length];
   return u;
 }
 
@@ -110,32 +143,41 @@ INLINE primitive turned_to_side(side which, bool back, primitive w) {
   return rotated_state(which >= BOTTOM && back, w);
 }
 
-INLINE primitive primitive_of(gas g, conserved u) {
-  return to_primitive(g, u, reciprocal(u.density));
+// At an open side, an outlet or a reservoir. Gas that leaves is of the edge cell's composition.
+INLINE mixed_primitive passing_state(const boundary *b, side which, side_kind kind,
+                                     mixed_primitive inside, mixed_primitive outside) {
+  const gas within = gas_carrying(mixture_at(b), b->gas, inside.carried),
+            beyond = gas_carrying(mixture_at(b), b->gas, outside.carried);
+  const primitive near = turned_to_side(which, false, inside.flow),
+                  far = turned_to_side(which, false, outside.flow);
+  const primitive w = kind == SIDE_OUTLET      ? outlet_state(within, near, far.pressure)
+                      : kind == SIDE_RESERVOIR ? reservoir_state(within, near, beyond, far)
+                                               : open_side_state(within, near, beyond, far);
+  const bool leaves = kind == SIDE_OUTLET || (kind == SIDE_RESERVOIR ? w : near).velocity_x > 0;
+  mixed_primitive ghost = leaves ? inside : outside;
+  ghost.flow = turned_to_side(which, true, w);
+  return ghost;
 }
 
 // For a side that is not of one kind that copies cells. Returns SIDE_STATE if it has set `state`.
 OUT_OF_LINE side_kind state_beyond(const boundary *b, side which, int i, int j, time_span when,
-                                   conserved *state) {
-  const subdomain *sub = b->subdomain;
-  const gas g = b->gas;
-  primitive given = {0, 0, 0, 0};
-  const side_kind kind = sub->sides[which] == SIDE_SEGMENTS
-                             ? segments_through(b, which, i, j, when, &given)
-                             : sub->sides[which];
+                                   mixed_conserved *state) {
+  const gas_mixture *m = mixture_at(b);
+  mixed_primitive given = {{0, 0, 0, 0}};
+  const side_kind whole = b->subdomain->sides[which];
+  const side_kind kind =
+      whole == SIDE_SEGMENTS ? segments_through(b, which, i, j, when, &given) : whole;
   if (copies_cells(kind))
     return kind;
-  *state = kind <= SIDE_OPEN ? initial_edge_state(b, which, i, j) : to_conserved(g, given);
-  if (kind == SIDE_INITIAL || kind == SIDE_STATE || !(state->density > 0))
+  *state = kind <= SIDE_OPEN ? initial_edge_state(b, which, i, j)
+                             : to_mixed_conserved(m, b->gas, &given);
+  if (kind == SIDE_INITIAL || kind == SIDE_STATE || !(state->flow.density > 0))
     return SIDE_STATE;
-
-  const primitive inside = turned_to_side(which, false, primitive_of(g, edge_cell(b, i, j)));
-  const primitive outside =
-      turned_to_side(which, false, kind == SIDE_OPEN ? primitive_of(g, *state) : given);
-  const primitive ghost = kind == SIDE_OUTLET      ? outlet_state(g, inside, outside.pressure)
-                          : kind == SIDE_RESERVOIR ? reservoir_state(g, inside, outside)
-                                                   : open_side_state(g, inside, outside);
-  *state = to_conserved(g, turned_to_side(which, true, ghost));
+  const mixed_conserved edge = edge_cell(b, i, j);
+  const mixed_primitive ghost =
+      passing_state(b, which, kind, to_mixed_primitive(m, b->gas, &edge),
+                    kind == SIDE_OPEN ? to_mixed_primitive(m, b->gas, state) : given);
+  *state = to_mixed_conserved(m, b->gas, &ghost);
   return SIDE_STATE;
 }
 

@@ -10,6 +10,7 @@
 
 #include "ideal_gas.h"
 
+// Between two gases, `g` is the one with the greater gamma.
 INLINE real wave_speed_estimate(gas g, primitive left, primitive right) {
   const real greater_temperature =
       greater(left.pressure * reciprocal(left.density), right.pressure * reciprocal(right.density));

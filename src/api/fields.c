@@ -1,5 +1,6 @@
 // The public functions that read and set fields. Reading involves no other rank.
 #include "call.h"
+#include "state/fractions.h"
 
 // The field's number, or -1. `argument` is the pointer that goes with the name.
 static int named_field(flowinit_run *run, const char *name, const void *argument) {
@@ -90,13 +91,19 @@ static bool check_fields_to_set(flowinit_run *run, const char *const *names,
   return ranks_agree(run);
 }
 
+static void set_fields(flowinit_run *run, const char *const *names, const double *const *values,
+                       size_t fields) {
+  const double *by_number[MAX_FIELDS] = {NULL};
+  for (size_t n = 0; n < fields; n++)
+    by_number[find_field(&run->state.table, names[n])] = values[n];
+  edit_fields(&run->state, by_number, &run->report);
+}
+
 flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const double *values,
                                    size_t count) {
   const call c = enter(run);
-  if (is_initialized(run) && check_fields_to_set(run, &name, &values, 1, count)) {
-    edit_field(&run->state, find_field(&run->state.table, name), values, &run->report);
-    finish_and_agree(&run->state, &run->report);
-  }
+  if (is_initialized(run) && check_fields_to_set(run, &name, &values, 1, count))
+    set_fields(run, &name, &values, 1);
   return leave_after_change(c);
 }
 
@@ -104,12 +111,9 @@ flowinit_status flowinit_set_state(flowinit_run *run, const char *const *names,
                                    const double *const *values, size_t fields, size_t count) {
   const call c = enter(run);
   if (is_initialized(run) && check_fields_to_set(run, names, values, fields, count)) {
-    flow_state *state = &run->state;
-    end_edit(state);
-    for (size_t n = 0; n < fields; n++)
-      edit_field(state, find_field(&state->table, names[n]), values[n], &run->report);
-    end_edit(state);
-    finish_and_agree(state, &run->report);
+    end_edit(&run->state);
+    set_fields(run, names, values, fields);
+    end_edit(&run->state);
   }
   return leave_after_change(c);
 }

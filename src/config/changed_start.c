@@ -70,7 +70,8 @@ static void compare_members(comparison *c, const key *members, const char *group
                             const char *before, const char *now) {
   for (const key *k = members; k->name; k++) {
     char path[KEY_PATH_BYTES];
-    snprintf(path, sizeof path, "%.200s.%.50s", group, k->name);
+    snprintf(path, sizeof path, "%.200s.%.50s", group,
+             name_of_key(c->now, k) ? name_of_key(c->now, k) : k->name);
     compare_key(c, k, path, before + k->offset, now + k->offset);
   }
 }

@@ -11,7 +11,7 @@ static const config_setting_t *derived_setting(const reader *r, int index) {
 
 // NULL if a derived quantity may have this name.
 static const char *fault_of_derived_name(const reader *r, const char *name) {
-  return is_own_quantity(name) ? "it is that of a field or a built-in quantity"
+  return is_own_quantity(r->config, name) ? "it is that of a field or a built-in quantity"
          : index_of_definition(&r->config->constants, name) != UNSET ? "it is that of a constant"
          : is_key_of_state(name)                                     ? "it is a key of a state"
                                                                      : fault_of_formula_name(name);
@@ -47,11 +47,11 @@ static void complain_of_circle(reader *r, int index) {
 name_status look_up_quantity(reader *r, const char *name, formula_scope scope,
                              formula_code *value) {
   const int index = index_of_definition(&r->config->derived, name);
-  if (index == UNSET && !is_own_quantity(name))
+  if (index == UNSET && !is_own_quantity(r->config, name))
     return NAME_UNKNOWN;
-  if (scope != OF_FLOW)
+  if (scope != OF_FLOW && scope != OF_STATE)
     return NAME_OUT_OF_SCOPE;
-  if (is_own_quantity(name))
+  if (is_own_quantity(r->config, name))
     return look_up_own_quantity(r, name, value);
   const reading_state state = read_derived(r, index);
   if (state == BEING_READ)

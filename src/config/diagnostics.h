@@ -19,6 +19,7 @@ typedef struct {
   memory_pool *pool;
   report *report;
   int count;
+  const origin *ignored_override; // since what it would replace seemed to have a mistake
 } diagnostics;
 
 // Returns false. `at` may be NULL.

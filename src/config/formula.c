@@ -206,10 +206,11 @@ static void put_in_definition(parser *p, const char *name, const char *where) {
     reject(p, where, "this depends on the very value that it helps to define");
     break;
   case NAME_OUT_OF_SCOPE:
-    reject(p, where,
-           pool_format(p->compiler->pool,
-                       "%.60s is a quantity, which only derived and output.history can read",
-                       name));
+    reject(
+        p, where,
+        pool_format(p->compiler->pool,
+                    "%.60s is a quantity, which only regions, derived and output.history can read",
+                    name));
     break;
   case NAME_FAULTY: reject(p, where, NULL); break;
   }
@@ -239,6 +240,8 @@ static void parse_name(parser *p) {
       reject(
           p, where,
           "the time t can be used only in boundary and exact, and in derived and output.history");
+    if (operand > OPERAND_FIELD && p->scope == OF_STATE)
+      reject(p, where, "a region reads the state so far at one point, so it has no derivatives");
     if (operand != OPERAND_CONSTANT && p->scope == FIXED_NUMBER)
       reject(p, where, "this key is one number, so it cannot depend on x, y or random()");
   }

@@ -5,7 +5,8 @@
 #include "suggestions.h"
 #include "types.h"
 
-typedef enum { FIXED_NUMBER, OF_PLACE, OF_PLACE_AND_TIME, OF_FLOW } formula_scope;
+// OF_STATE has the place and the state so far, but neither its derivatives nor the time.
+typedef enum { FIXED_NUMBER, OF_PLACE, OF_STATE, OF_PLACE_AND_TIME, OF_FLOW } formula_scope;
 
 typedef struct {
   const instruction *code;

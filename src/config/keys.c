@@ -15,25 +15,53 @@
 #define ANY BETWEEN(-INFINITY, INFINITY)
 #define LARGEST_WHOLE 9007199254740991.0 // a double holds every whole number up to this
 
-#define TUBE_STATE(density, pressure) MEMBERS(                                                     \
-  {"density", KEY_REAL, 0, "Density.", density, ABOVE(0, INFINITY)},                               \
-  {"velocity_x", KEY_REAL, sizeof(double), "Velocity along x.", "0", ANY},                         \
-  {"velocity_y", KEY_REAL, 2 * sizeof(double), "Velocity along y.", "0", ANY},                     \
-  {"pressure", KEY_REAL, 3 * sizeof(double), "Pressure.", pressure, ABOVE(0, INFINITY)})
+// The keys of a state. VALUE makes one from its name, its place among GIVEN_VALUES, and the rest.
+#define CARRIED_KEYS(VALUE, name, first, help, ...)                                                \
+  VALUE(name, first, help, .named_value = (first), __VA_ARGS__),                                   \
+  VALUE(name, (first) + 1, NULL, .named_value = (first) + 1, __VA_ARGS__),                         \
+  VALUE(name, (first) + 2, NULL, .named_value = (first) + 2, __VA_ARGS__),                         \
+  VALUE(name, (first) + 3, NULL, .named_value = (first) + 3, __VA_ARGS__)
+#define STATE_KEYS(VALUE, type, density, velocity, pressure, unset, angle)                         \
+  VALUE("density", 0, "Density.", .otherwise = (density), ABOVE(0, INFINITY)),                     \
+  VALUE("velocity_x", 1, "Velocity along x.", .otherwise = (velocity), ANY),                       \
+  VALUE("velocity_y", 2, "Velocity along y.", .otherwise = (velocity), ANY),                       \
+  VALUE("pressure", 3, "Pressure.", .otherwise = (pressure), ABOVE(0, INFINITY)),                  \
+  VALUE("temperature", TEMPERATURE, "With a pressure or a density; alone, the pressure is kept.",  \
+        .otherwise = "that of the density and the pressure", ABOVE(0, INFINITY)),                  \
+  {"gas", KEY_TEXT, offsetof(type, gas), "One of the gases, pure.", .otherwise = (unset)},         \
+  CARRIED_KEYS(VALUE, "fraction_GAS", FIRST_FRACTION, "That gas's share of the mass.",             \
+               .otherwise = (unset), BETWEEN(0, 1)),                                               \
+  CARRIED_KEYS(VALUE, "TRACER", FIRST_TRACER, "That tracer, per unit mass.",                       \
+               .otherwise = (velocity), ANY),                                                      \
+  VALUE("shock_mach", SHOCK_MACH, "Applied last: the state behind a shock of this Mach number.",   \
+        .otherwise = "no shock", BETWEEN(1, INFINITY)),                                            \
+  VALUE("shock_angle", SHOCK_ANGLE, "Degrees from the x axis to the way that the shock runs.",     \
+        .otherwise = (angle), ANY)
+_Static_assert(MAX_GASES == 4 && MAX_TRACERS == 4, "CARRIED_KEYS makes four");
 
-#define REGION_KEY(name, member, help, unset, with_time)                                           \
-  {name, KEY_FORMULA, offsetof(region, member), help, .otherwise = (unset), .timed = (with_time)}
-#define STATE_FORMULAS(unset, with_time)                                                           \
-  REGION_KEY("density", value[0], "Density.", unset, with_time),                                   \
-  REGION_KEY("velocity_x", value[1], "Velocity along x.", unset, with_time),                       \
-  REGION_KEY("velocity_y", value[2], "Velocity along y.", unset, with_time),                       \
-  REGION_KEY("pressure", value[3], "Pressure.", unset, with_time)
+#define TUBE_VALUE(name, v, ...) {name, KEY_REAL, offsetof(tube_side, value[v]), __VA_ARGS__}
+#define REGION_VALUE(name, v, ...) {name, KEY_FORMULA, offsetof(region, value[v]), __VA_ARGS__, .reads_state = true}
+#define TIMED_VALUE(name, v, ...) {name, KEY_FORMULA, offsetof(region, value[v]), __VA_ARGS__, .timed = true}
+#define TUBE_STATE(density, pressure)                                                              \
+  MEMBERS(STATE_KEYS(TUBE_VALUE, tube_side, density, "0", pressure, "the first gas", "toward the other side"))
+#define REGION_STATE(VALUE, unset) STATE_KEYS(VALUE, region, unset, unset, unset, unset, "0")
+#define WHERE(help, unset, ...) {"where", KEY_FORMULA, offsetof(region, where), help, .otherwise = (unset), __VA_ARGS__}
+#define EXACT(name, v, help) TIMED_VALUE(name, v, help, .otherwise = "no error is reported")
+
+#define GAS(member) offsetof(gas_settings, member)
+#define GAS_KEYS(gamma_default, constant_default)                                                  \
+  {"gamma", KEY_REAL, GAS(gamma), "The ratio of specific heats.", gamma_default, ABOVE(1, 100)},   \
+  {"gas_constant", KEY_REAL, GAS(gas_constant), "Pressure over density and temperature.",          \
+   constant_default, ABOVE(0, INFINITY)}
+#define IF_KNOWN .otherwise = "in SI units, for air, nitrogen, oxygen, helium, argon, hydrogen, carbon_dioxide and sf6"
+static const key named_gas_keys[] = {GAS_KEYS(IF_KNOWN, IF_KNOWN), {0}};
+static const key tracer_keys[] = {{0}};
 
 static const key segment_keys[] = {
-  {"type", KEY_WORD, offsetof(region, type), "An outlet takes a pressure, a reservoir a pressure and a density, and open may take a state.",
+  {"type", KEY_WORD, offsetof(region, type), "An outlet takes a pressure, a reservoir a state at rest, and open may take a state.",
    .otherwise = "a state", WORDS("outflow", "wall", "initial", "open", "outlet", "reservoir")},
-  REGION_KEY("where", where, "The ghost cells that it covers.", "the whole side", true),
-  STATE_FORMULAS("that of the earlier segments", true),
+  WHERE("The ghost cells that it covers.", "the whole side", .timed = true),
+  REGION_STATE(TIMED_VALUE, "that of the earlier segments"),
   {0}};
 
 #define SIDE(name, which, help)                                                                    \
@@ -42,8 +70,8 @@ static const key segment_keys[] = {
 #define TILE(name, member, help) {name, KEY_TILE, AT(compute.member), help, .otherwise = "tuned"}
 
 #define NAMED(name, member, help, keys)                                                            \
-  {name, KEY_NAMED, AT(output.member), help, .otherwise = "none",                                  \
-   .item_size = sizeof *((config *)0)->output.member.items,                                        \
+  {name, KEY_NAMED, AT(member),        help, .otherwise = "none",                                  \
+   .item_size = sizeof *((config *)0)->member.items,                                               \
    MEMBERS({ANY_NAME, KEY_GROUP, .members = (keys)})}
 #define FRAMES(type)                                                                               \
   {"frames", KEY_INTEGER, offsetof(type, frames), "Evenly spaced from 0 to solver.end_time.",      \
@@ -102,12 +130,13 @@ const key config_keys[] = {
     {"x", KEY_RANGE, AT(grid.x), "The domain's left and right edges.", .otherwise = "[0, 1]", ANY},
     {"y", KEY_RANGE, AT(grid.y), "Its bottom and top edges.",
      .otherwise = "from 0, with square cells", ANY})},
-  {"gas", KEY_GROUP, MEMBERS(
-    {"gamma", KEY_REAL, AT(gamma), "The ratio of specific heats.", "1.4", ABOVE(1, 100)})},
+  {"gas", KEY_GROUP, AT(gas), MEMBERS(GAS_KEYS("1.4", "1"))},
+  NAMED("gases", gases, "Up to four, in place of gas. The first is wherever no other is put.", named_gas_keys),
+  NAMED("tracers", tracers, "Up to four scalars that the gas carries.", tracer_keys),
   {"initial", KEY_GROUP, MEMBERS(
     {"shock_tube", KEY_GROUP, MEMBERS(
-      {"left", KEY_GROUP, AT(initial.tube.left), TUBE_STATE("1", "1")},
-      {"right", KEY_GROUP, AT(initial.tube.right), TUBE_STATE("0.125", "0.1")},
+      {"left", KEY_GROUP, AT(initial.sides[LEFT]), TUBE_STATE("1", "1")},
+      {"right", KEY_GROUP, AT(initial.sides[RIGHT]), TUBE_STATE("0.125", "0.1")},
       {"angle", KEY_REAL, AT(initial.angle), "Degrees from the x axis to the interface's normal.",
        "0", ANY},
       {"position", KEY_REAL, AT(initial.tube.position),
@@ -118,8 +147,8 @@ const key config_keys[] = {
      .otherwise = "none"},
     {"regions", KEY_REGIONS, AT(initial.regions),
      "Applied in order over the file or the shock tube, if one is given.", .otherwise = "none",
-     MEMBERS(REGION_KEY("where", where, "The points that it covers.", "everywhere", false),
-             STATE_FORMULAS("the state so far", false))},
+     MEMBERS(WHERE("The points that it covers.", "everywhere", .reads_state = true),
+             REGION_STATE(REGION_VALUE, "the state so far"))},
     {"samples", KEY_INTEGER, AT(initial.samples),
      "Each cell averages the conserved variables at samples x samples points.", "1",
      BETWEEN(1, 64)},
@@ -156,7 +185,9 @@ const key config_keys[] = {
      WORDS("hybrid", "low_mach", "hllc", "hll")},
     {"limiter", KEY_WORD, AT(solver.limiter), "The slope limiter, from sharpest to most diffusive.",
      "mc", WORDS("mc", "van_leer", "minmod", "first_order")})},
-  {"exact", KEY_GROUP, AT(exact), MEMBERS(STATE_FORMULAS("no error is reported", true))},
+  {"exact", KEY_GROUP, AT(exact), MEMBERS(
+    EXACT("density", 0, "Density."), EXACT("velocity_x", 1, "Velocity along x."),
+    EXACT("velocity_y", 2, "Velocity along y."), EXACT("pressure", 3, "Pressure."))},
   {"output", KEY_GROUP, MEMBERS(
     {"directory", KEY_TEXT, AT(output.directory), "Relative to the working directory.",
      DEFAULT_DIRECTORY},
@@ -168,15 +199,15 @@ const key config_keys[] = {
      .otherwise = "the run's", .words = precision_names},
     {"fields", KEY_QUANTITIES, AT(output.fields),
      "What a snapshot holds. A restart needs density, momentum_x, momentum_y and total_energy.",
-     .otherwise = "those four, velocity_x, velocity_y, pressure and sound_speed"},
+     .otherwise = "those four, velocity_x, velocity_y, pressure, sound_speed, and any fractions and tracers"},
     {"compression", KEY_INTEGER, AT(output.compression), "The deflate level; 0 is much faster.", "0",
      BETWEEN(0, 9)},
     {"images", KEY_IMAGES, AT(output.images), "A PNG of each, with every snapshot.",
      .otherwise = "none", .item_size = sizeof(picture_settings), .members = image_keys},
-    NAMED("movies", movies, "Each is a series of PNG frames, and an MP4 where ffmpeg is found.", movie_keys),
-    NAMED("probes", probes, "Values at points, at the start and after every step.", probe_keys),
-    NAMED("lines", lines, "Values along lines, as tables and x-t diagrams.", line_keys),
-    NAMED("history", history, "A table of totals, with a column more for each name; {} gives the totals alone.",
+    NAMED("movies", output.movies, "Each is a series of PNG frames, and an MP4 where ffmpeg is found.", movie_keys),
+    NAMED("probes", output.probes, "Values at points, at the start and after every step.", probe_keys),
+    NAMED("lines", output.lines, "Values along lines, as tables and x-t diagrams.", line_keys),
+    NAMED("history", output.history, "A table of totals, with a column more for each name; {} gives the totals alone.",
           history_keys),
     {"history_every", KEY_INTEGER, AT(output.history_every), "Steps between the history's rows.", "10",
      BETWEEN(1, 1e9)})},
@@ -210,6 +241,10 @@ const key *find_key(const key *members, const char *name) {
   return NULL;
 }
 
+const char *name_of_key(const config *c, const key *k) {
+  return k->named_value ? c->value_names[k->named_value] : k->name;
+}
+
 bool is_list_of_groups(const key *k) { return k && k->kind >= KEY_IMAGES; }
 
 bool is_key_of_state(const char *name) { return find_key(segment_keys, name) != NULL; }
@@ -238,6 +273,10 @@ item_label label_at(const void *item) {
 }
 
 bool has_value(const config *c, const key *k, const void *value) {
+  if (value == &c->gas && k->kind == KEY_GROUP)
+    return c->gases.count == 0;
+  if ((value == &c->gases || value == &c->tracers) && k->kind == KEY_NAMED)
+    return list_at(value).count > 0;
   switch (k->kind) {
   case KEY_INTEGER: return *(const int64_t *)value != UNSET;
   case KEY_RANGE:
@@ -273,7 +312,9 @@ void print_allowed(const key *k, FILE *out) {
       [KEY_REGIONS] = "a list of groups, ( { }, { } )",
       [KEY_SIDE] = "a state group, a list of segments, or one of "};
   fprintf(out, "%s%s%s", kinds[k->kind], k->timed ? ", t" : "",
-          k->reads_flow ? " and quantities" : "");
+          k->reads_flow    ? " and quantities"
+          : k->reads_state ? " and the state so far"
+                           : "");
   if (k->words && k->kind != KEY_SWITCH)
     print_words(k->words, ~0U, ", ", out);
   if (k->kind > KEY_REAL || isinf(k->least))

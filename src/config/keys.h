@@ -37,6 +37,8 @@ typedef struct key {
   bool above_least; // `least` itself is not allowed
   bool timed;       // a formula that may use t
   bool reads_flow;  // a formula that may use quantities
+  bool reads_state; // a region's formula, which may use those of the state so far
+  int named_value;  // if not 0, the key's name is that of this value, in the config's value_names
   size_t item_size; // in an item_list
   const char *const *words;
   const struct key *members; // ends with a NULL name
@@ -57,7 +59,8 @@ extern const key config_keys[];
 extern const int section_count; // the keys at the top of that table
 
 const key *find_key(const key *members, const char *name);
-bool is_list_of_groups(const key *); // which may be NULL
+const char *name_of_key(const config *, const key *); // NULL if this config has no such key
+bool is_list_of_groups(const key *);                  // which may be NULL
 
 bool is_key_of_state(const char *name);
 bool is_name_of_switch(const char *name); // in any group and any letter case

@@ -71,8 +71,10 @@ static void merge_element(diagnostics *d, config_setting_t *list, long index, co
   }
   config_setting_t *element =
       config_setting_is_group(list) ? list : config_setting_get_elem(list, (unsigned)index);
-  if (!config_setting_is_group(element) || !is_well_formed(a->key, element))
+  if (!config_setting_is_group(element) || !is_well_formed(a->key, element)) {
+    d->ignored_override = a->origin;
     return;
+  }
   while (!is_on_the_way(a) && config_setting_length(element) > 0)
     config_setting_remove_elem(element, 0);
   copy_value(d, element, a);
@@ -124,6 +126,8 @@ static void merge_setting(diagnostics *d, config_setting_t *parent, const additi
     merge_without_index(d, earlier, a);
   else if (!earlier || is_well_formed(a->key, earlier))
     add_or_replace(d, parent, a);
+  else
+    d->ignored_override = a->origin;
 }
 
 static int source_of(const config_setting_t *group, const char *name) {

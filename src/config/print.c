@@ -100,7 +100,7 @@ static void print_group(const config *c, const key *members, const char *base, i
   for (const key *k = members; k && k->name; k++) {
     if (!has_value(c, k, base + k->offset))
       continue;
-    fprintf(out, "%*s%s = ", indent, "", k->name);
+    fprintf(out, "%*s%s = ", indent, "", name_of_key(c, k));
     print_value(c, k, base + k->offset, indent, out);
     fprintf(out, ";\n");
   }
@@ -112,7 +112,7 @@ void print_config(const config *c, FILE *out) {
 
 static void print_keys(const key *members, const char *prefix, FILE *out) {
   for (const key *k = members; k->name; k++) {
-    if (k->kind != KEY_GROUP) {
+    if (k->help) {
       fprintf(out, "%s%s\n    %s\n    Takes ", prefix, k->name, k->help);
       print_allowed(k, out);
       const char *preset = k->preset ? k->preset : k->otherwise;

@@ -50,7 +50,7 @@ static json_t *json_of_group(const config *c, const key *members, const char *ba
   json_t *object = json_object();
   for (const key *k = members; k->name; k++)
     if (has_value(c, k, base + k->offset))
-      object = with_member(object, k->name, json_of_value(c, k, base + k->offset));
+      object = with_member(object, name_of_key(c, k), json_of_value(c, k, base + k->offset));
   return object;
 }
 

@@ -3,20 +3,25 @@
 #include <ctype.h>
 #include <string.h>
 
-// In these formulas, and in no others, FIELD_dx and FIELD_dy are a field's derivatives.
+#include "physics/mixture.h"
+
+// In these formulas, and in no others, FIELD_dx and FIELD_dy are a field's derivatives, and gamma
+// and gas_constant are those of the mixture in the cell.
 static const struct {
   const char *name, *formula;
-} built_ins[] = {
-    {"speed", "hypot(velocity_x, velocity_y)"},     {"mach", "speed / sound_speed"},
-    {"temperature", "pressure / density"},          {"entropy", "log(pressure / density^gamma)"},
-    {"vorticity", "velocity_y_dx - velocity_x_dy"}, {"divergence", "velocity_x_dx + velocity_y_dy"},
-    {"schlieren", "hypot(density_dx, density_dy)"}};
+} built_ins[] = {{"speed", "hypot(velocity_x, velocity_y)"},
+                 {"mach", "speed / sound_speed"},
+                 {"temperature", "pressure / (density * gas_constant)"},
+                 {"entropy", "log(pressure / density^gamma)"},
+                 {"vorticity", "velocity_y_dx - velocity_x_dy"},
+                 {"divergence", "velocity_x_dx + velocity_y_dy"},
+                 {"schlieren", "hypot(density_dx, density_dy)"}};
 
 // The field whose name, with this ending, is `name`; or UNSET.
-static int field_called(const char *name, const char *ending) {
-  for (int n = 0; n < FLOW_FIELDS; n++) {
-    const size_t length = strlen(field_names[n]);
-    if (strncmp(name, field_names[n], length) == 0 && strcmp(name + length, ending) == 0)
+static int field_called(const config *c, const char *name, const char *ending) {
+  for (int n = 0; n < count_of_fields(c); n++) {
+    const size_t length = strlen(name_of_field(c, n));
+    if (strncmp(name, name_of_field(c, n), length) == 0 && strcmp(name + length, ending) == 0)
       return n;
   }
   return UNSET;
@@ -29,8 +34,10 @@ static const char *formula_of_built_in(const char *name) {
   return NULL;
 }
 
-bool is_own_quantity(const char *name) {
-  return field_called(name, "") != UNSET || formula_of_built_in(name);
+bool is_built_in_quantity(const char *name) { return formula_of_built_in(name); }
+
+bool is_own_quantity(const config *c, const char *name) {
+  return field_called(c, name, "") != UNSET || formula_of_built_in(name);
 }
 
 static bool load_field(reader *r, operand_kind operand, int number, formula_code *value) {
@@ -39,33 +46,53 @@ static bool load_field(reader *r, operand_kind operand, int number, formula_code
   return number != UNSET;
 }
 
+static name_status look_up_in_built_in(void *owner, const char *name, formula_scope,
+                                       formula_code *);
+
+static name_status compile_built_in(reader *r, const char *text, formula_code *value) {
+  formula_compiler compiler = {
+      .pool = r->pool, .look_up = look_up_in_built_in, .suggest = r->compiler.suggest, .owner = r};
+  formula_error error; // only a faulty gas can cause one, and that has been reported
+  return compile_formula(&compiler, "", text, OF_FLOW, value, &error) ? NAME_FOUND : NAME_FAULTY;
+}
+
+static name_status look_up_local_gas(reader *r, bool is_gamma, formula_code *value) {
+  const config *c = r->config;
+  const gas_mixture *m = &c->mixture;
+  const name_status status = r->compiler.look_up(r, "gamma", OF_FLOW, value); // reads the gases
+  if (status != NAME_FOUND || (is_gamma && !has_gases(m)))
+    return status;
+  const char *text =
+      is_gamma ? "1 + 1 / energy_per_pressure" : pool_format(r->pool, "%.17g", m->gas_constant[0]);
+  for (int k = 1; k < m->gases && !is_gamma; k++)
+    text = pool_format(r->pool, "%s + %.17g * %s", text, m->gas_constant[k] - m->gas_constant[0],
+                       c->value_names[FIRST_FRACTION + k]);
+  return compile_built_in(r, text, value);
+}
+
 // A user's constants are out of sight here.
 static name_status look_up_in_built_in(void *owner, const char *name, formula_scope scope,
                                        formula_code *value) {
   reader *r = owner;
-  if (strcmp(name, "gamma") == 0)
-    return r->compiler.look_up(owner, name, scope, value);
-  if (load_field(r, OPERAND_FIELD_DX, field_called(name, "_dx"), value) ||
-      load_field(r, OPERAND_FIELD_DY, field_called(name, "_dy"), value))
+  (void)scope;
+  if (strcmp(name, "gamma") == 0 || strcmp(name, "gas_constant") == 0)
+    return look_up_local_gas(r, strcmp(name, "gamma") == 0, value);
+  if (load_field(r, OPERAND_FIELD_DX, field_called(r->config, name, "_dx"), value) ||
+      load_field(r, OPERAND_FIELD_DY, field_called(r->config, name, "_dy"), value))
     return NAME_FOUND;
   return look_up_own_quantity(r, name, value);
 }
 
 name_status look_up_own_quantity(reader *r, const char *name, formula_code *value) {
-  if (load_field(r, OPERAND_FIELD, field_called(name, ""), value))
+  if (load_field(r, OPERAND_FIELD, field_called(r->config, name, ""), value))
     return NAME_FOUND;
   const char *text = formula_of_built_in(name);
-  if (!text)
-    return NAME_UNKNOWN;
-  formula_compiler compiler = {
-      .pool = r->pool, .look_up = look_up_in_built_in, .suggest = r->compiler.suggest, .owner = r};
-  formula_error error; // only a faulty gamma can cause one, and that has been reported
-  return compile_formula(&compiler, name, text, OF_FLOW, value, &error) ? NAME_FOUND : NAME_FAULTY;
+  return text ? compile_built_in(r, text, value) : NAME_UNKNOWN;
 }
 
 void suggest_quantities(const reader *r, suggestion *nearest) {
-  for (int n = 0; n < FLOW_FIELDS; n++)
-    consider(nearest, field_names[n]);
+  for (int n = 0; n < count_of_fields(r->config); n++)
+    consider(nearest, name_of_field(r->config, n));
   for (int n = 0; n < LENGTH_OF(built_ins); n++)
     consider(nearest, built_ins[n].name);
   for (int n = 0; n < r->config->derived.count; n++)
@@ -77,7 +104,7 @@ bool find_quantity(reader *r, const origin *at, const char *path, const char *ty
   char *name = pool_format(r->pool, "%s", typed);
   for (char *letter = name; *letter; letter++)
     *letter = (char)tolower((unsigned char)*letter);
-  *found = (quantity){.name = name, .field = field_called(name, "")};
+  *found = (quantity){.name = name, .field = field_called(r->config, name, "")};
   formula_code code;
   const name_status status = look_up_own_quantity(r, name, &code);
   if (status != NAME_UNKNOWN)
@@ -95,6 +122,6 @@ bool find_quantity(reader *r, const origin *at, const char *path, const char *ty
 
 quantity field_quantity(reader *r, int number) {
   quantity found;
-  find_quantity(r, NULL, "output", field_names[number], &found);
+  find_quantity(r, NULL, "output", name_of_field(r->config, number), &found);
   return found;
 }

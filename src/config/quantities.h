@@ -4,8 +4,10 @@
 
 #include "reader.h"
 
+bool is_built_in_quantity(const char *name);
+
 // These two know the fields and the built-ins.
-bool is_own_quantity(const char *name);
+bool is_own_quantity(const config *, const char *name);
 name_status look_up_own_quantity(reader *, const char *name, formula_code *);
 
 void suggest_quantities(const reader *, suggestion *);

@@ -8,9 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "gases.h"
 #include "output_names.h"
+#include "physics/given_state.h"
 #include "segments.h"
 #include "source_file.h"
+#include "states.h"
 #include "watching.h"
 
 enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
@@ -85,20 +88,6 @@ static void resolve_name(reader *r) {
              origin_at(r, "name") ? "" : "; set another with the key name");
 }
 
-// Exact along the axes and equal on the diagonals, which sin and cos of radians are not.
-static void set_normal(shock_tube *tube, double degrees) {
-  int quarters;
-  const double rest = remquo(degrees, 90, &quarters), radians = rest * (M_PI / 180);
-  const bool diagonal = fabs(rest) == 45;
-  tube->normal_x = diagonal ? M_SQRT1_2 : cos(radians);
-  tube->normal_y = diagonal ? copysign(M_SQRT1_2, rest) : sin(radians);
-  for (int n = 0; n < (quarters & 3); n++) {
-    const double x = tube->normal_x;
-    tube->normal_x = -tube->normal_y;
-    tube->normal_y = x;
-  }
-}
-
 // Absolute, so that the resolved config runs from anywhere.
 static void resolve_initial_file(reader *r) {
   const origin *at = origin_at(r, "initial.file");
@@ -123,7 +112,8 @@ static void resolve_initial(reader *r) {
         stated || c->initial.regions.compiled.count == 0 ? BASE_SHOCK_TUBE : BASE_NONE;
     c->initial.file = NULL;
   }
-  set_normal(tube, c->initial.angle);
+  direction_of(c->initial.angle, &tube->normal_x, &tube->normal_y);
+  resolve_tube_states(r);
   if (isnan(tube->position))
     tube->position = c->mesh.centre_x * tube->normal_x + c->mesh.centre_y * tube->normal_y;
 }
@@ -183,7 +173,7 @@ void resolve_config(reader *r) {
   config *c = r->config;
   if (was_read_well(r, "name"))
     resolve_name(r);
-  if (was_read_well(r, "initial"))
+  if (was_read_well(r, "initial") && was_read_well(r, section_of_gases(c)))
     resolve_initial(r);
   if (c->initial.base == BASE_SHOCK_TUBE && c->compute.precision == PRECISION_SINGLE)
     check_single_precision(r);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "derived.h"
+#include "gases.h"
 #include "quantities.h"
 #include "resolve.h"
 #include "unknown_keys.h"
@@ -17,6 +18,8 @@ static reading_state read_section(reader *r, const char *name) {
   bool good = read_entry(r, (entry){k, config_lookup(r->merged, name), name}, (char *)r->config);
   if (good && strcmp(name, "grid") == 0)
     good = resolve_grid(r);
+  if (good && strcmp(name, section_of_gases(r->config)) == 0)
+    good = resolve_gases(r);
   return *state = good ? READ_WELL : READ_BADLY;
 }
 
@@ -65,10 +68,13 @@ static name_status look_up(void *owner, const char *name, formula_scope scope,
   reader *r = owner;
   const config *c = r->config;
   if (strcmp(name, "gamma") == 0)
-    return look_up_setting(r, "gas", &c->gamma, value);
+    return look_up_setting(r, section_of_gases(c), c->mixture.gamma, value);
   if (strcmp(name, "dx") == 0 || strcmp(name, "dy") == 0)
     return look_up_setting(r, "grid", name[1] == 'x' ? &c->mesh.dx : &c->mesh.dy, value);
   const int index = index_of_definition(&c->constants, name);
+  if (index == UNSET && strcmp(name, "gas_constant") == 0 && !is_own_quantity(c, name) &&
+      index_of_definition(&c->derived, name) == UNSET)
+    return look_up_setting(r, section_of_gases(c), c->mixture.gas_constant, value);
   return index != UNSET ? look_up_constant(r, index, value)
                         : look_up_quantity(r, name, scope, value);
 }
@@ -79,7 +85,7 @@ static void suggest(void *owner, formula_scope scope, suggestion *nearest) {
     consider(nearest, r->config->constants.items[n].name);
   for (int n = 0; setting_names[n]; n++)
     consider(nearest, setting_names[n]);
-  if (scope == OF_FLOW)
+  if (scope == OF_FLOW || scope == OF_STATE)
     suggest_quantities(r, nearest);
 }
 
@@ -120,6 +126,7 @@ void read_all_sections(reader *r) {
   config *c = r->config;
   c->constants = list_definitions(r, "constants", "constants");
   c->derived = list_definitions(r, "derived", "derived quantities");
+  name_gases_and_tracers(r);
   r->constants = pool_allocate(r->pool, (size_t)c->constants.count * sizeof *r->constants);
   r->derived = pool_allocate(r->pool, (size_t)c->derived.count * sizeof *r->derived);
   r->compiler.has_constant_t = config_lookup(r->merged, "constants.T") != NULL;
@@ -130,6 +137,9 @@ void read_all_sections(reader *r) {
   for (const key *k = config_keys; k->name; k++)
     read_section(r, k->name);
   check_overridden_constants(r);
+  if (r->diagnostics->ignored_override && r->diagnostics->count == 0)
+    complain(r->diagnostics, r->diagnostics->ignored_override,
+             "this replaces a state whose gas or tracer is listed only later; list that first");
 }
 
 void read_name_section(reader *r) { read_section(r, "name"); }

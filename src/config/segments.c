@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { GIVES_DENSITY = 1, GIVES_VELOCITY = 2 | 4, GIVES_PRESSURE = 8, GIVES_ANY = 15 };
+#include "states.h"
 
 // In the order of the words of a segment's type.
 static const struct {
@@ -13,24 +13,18 @@ static const struct {
     {SIDE_OUTFLOW, 0, 0, "either a type or a state's values"},
     {SIDE_WALL, 0, 0, "either a type or a state's values"},
     {SIDE_INITIAL, 0, 0, "either a type or a state's values"},
-    {SIDE_OPEN, 0, GIVES_ANY, NULL},
+    {SIDE_OPEN, 0, ~0U, NULL},
     {SIDE_OUTLET, GIVES_PRESSURE, GIVES_PRESSURE, "a pressure and nothing else, as an outlet"},
-    {SIDE_RESERVOIR, GIVES_PRESSURE | GIVES_DENSITY, GIVES_PRESSURE | GIVES_DENSITY,
-     "a pressure and a density, and no velocity, as a reservoir"}};
+    {SIDE_RESERVOIR, 0, ~(unsigned)(GIVES_VELOCITY | GIVES_SHOCK),
+     "a pressure and a density, or either with a temperature, and no velocity, as a reservoir"}};
 
-static unsigned values_of(const region *segment) {
-  unsigned given = 0;
-  for (int v = 0; v < STATE_SIZE; v++)
-    given |= (unsigned)(segment->value[v].text != NULL) << v;
-  return given;
-}
-
-side_kind kind_of_segment(reader *r, const region *segment, const origin *at, const char *path) {
-  const unsigned given = values_of(segment);
+side_kind kind_of_segment(reader *r, const region *segment, unsigned given, const origin *at,
+                          const char *path) {
   if (segment->type == UNSET && given)
     return SIDE_STATE;
   const int type = segment->type == UNSET ? 0 : segment->type;
-  if (segment->type != UNSET && !(types[type].needs & ~given) && !(given & ~types[type].allows))
+  if (segment->type != UNSET && !(types[type].needs & ~given) && !(given & ~types[type].allows) &&
+      (types[type].kind != SIDE_RESERVOIR || is_whole_state(given)))
     return types[type].kind == SIDE_OPEN && given ? SIDE_OPEN_TO_STATE : types[type].kind;
   complain(r->diagnostics, at, "%s must give %s", path, types[type].rule);
   return SIDE_NONE;
@@ -39,9 +33,9 @@ side_kind kind_of_segment(reader *r, const region *segment, const origin *at, co
 // A later state may leave values to an earlier one.
 static bool starts_with_whole_state(const reader *r, const region_list *segments) {
   for (int n = 0; n < segments->compiled.count; n++) {
-    const side_kind kind = r->regions[segments->compiled.first + n].kind;
-    if (kind == SIDE_STATE || kind == SIDE_OPEN_TO_STATE)
-      return !((GIVES_DENSITY | GIVES_PRESSURE) & ~values_of(&segments->items[n]));
+    const compiled_region *segment = &r->regions[segments->compiled.first + n];
+    if (segment->kind == SIDE_STATE || segment->kind == SIDE_OPEN_TO_STATE)
+      return is_whole_state(values_of(segment));
   }
   return true;
 }
@@ -61,6 +55,8 @@ void check_sides(reader *r) {
                side_names[s], at->displaced, side_names[s]);
     if (!starts_with_whole_state(r, here))
       complain(r->diagnostics, at,
-               "boundary.%s: its first state needs both a density and a pressure", side_names[s]);
+               "boundary.%s: its first state needs both a density and a pressure, or either with a "
+               "temperature",
+               side_names[s]);
   }
 }

@@ -5,7 +5,8 @@
 #include "reader.h"
 
 // Complains, and returns SIDE_NONE, if the segment's type and its values do not go together.
-side_kind kind_of_segment(reader *, const region *, const origin *, const char *path);
+side_kind kind_of_segment(reader *, const region *, unsigned values, const origin *,
+                          const char *path);
 
 void check_sides(reader *);
 

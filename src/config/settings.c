@@ -3,12 +3,20 @@
 #include <math.h>
 #include <string.h>
 
+#include "physics/mixture.h"
+
 const char *const field_names[] = {"density",      "momentum_x",  "momentum_y",
                                    "total_energy", "velocity_x",  "velocity_y",
                                    "pressure",     "sound_speed", NULL};
 const char *const side_names[] = {"left", "right", "bottom", "top", NULL};
 const char *const precision_names[] = {"double", "single", NULL};
 const field primitive_fields[STATE_SIZE] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE};
+
+int count_of_fields(const config *c) { return carried_field(carried_count(&c->mixture)); }
+
+const char *name_of_field(const config *c, int number) {
+  return number < FLOW_FIELDS ? field_names[number] : c->carried_names[number - FLOW_FIELDS];
+}
 
 int index_of_definition(const definition_list *list, const char *name) {
   for (int n = 0; n < list->count; n++)
@@ -36,9 +44,9 @@ bool is_bare_image(const picture_settings *p) {
          p->colormap == UNSET && p->mirror == UNSET && p->width == UNSET;
 }
 
-static bool uses_time(const config *c, span code) {
+bool uses_operand(const config *c, span code, operand_kind operand) {
   for (int n = 0; n < code.count; n++)
-    if (c->program.code[code.first + n].operand == OPERAND_T)
+    if (c->program.code[code.first + n].operand == operand)
       return true;
   return false;
 }
@@ -52,9 +60,9 @@ bool is_timed_side(const config *c, side which) {
   const region_list *segments = &c->boundary[which];
   bool is_timed = false;
   for (int n = 0; n < segments->compiled.count; n++) {
-    is_timed |= uses_time(c, segments->items[n].where.code);
-    for (int v = 0; v < STATE_SIZE; v++)
-      is_timed |= uses_time(c, segments->items[n].value[v].code);
+    is_timed |= uses_operand(c, segments->items[n].where.code, OPERAND_T);
+    for (int v = 0; v < GIVEN_VALUES; v++)
+      is_timed |= uses_operand(c, segments->items[n].value[v].code, OPERAND_T);
   }
   return is_timed && is_in_use(c, which);
 }

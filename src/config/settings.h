@@ -34,10 +34,17 @@ typedef struct {
 
 // A region, a boundary segment, or the exact solution.
 typedef struct {
-  formula where, value[STATE_SIZE];
+  formula where, value[GIVEN_VALUES];
+  const char *gas;   // a pure one, or NULL
   int type;          // of a segment: a position among its words
   const char *place; // "file:line"
 } region;
+
+// A side of the shock tube. Once resolved, it gives only POINT_VALUES.
+typedef struct {
+  double value[GIVEN_VALUES];
+  const char *gas;
+} tube_side;
 
 typedef struct {
   int kind; // of a side: a side_kind
@@ -52,6 +59,10 @@ typedef struct {
   int field; // its number if it is a field, and otherwise -1
 } quantity;
 
+static inline bool is_flow_field(const quantity *q) {
+  return q->field >= 0 && q->field < FLOW_FIELDS;
+}
+
 typedef struct {
   quantity *items;
   int count;
@@ -62,6 +73,15 @@ typedef enum { MAP_SEQUENTIAL, MAP_DIVERGING, MAP_SCHLIEREN, MAP_GRAY, MAP_HEAT 
 
 // In each of these, `name` is its part of a file's or a column's name, and `key` its path in the
 // config.
+
+typedef struct {
+  const char *name, *key;
+  double gamma, gas_constant;
+} gas_settings;
+
+typedef struct {
+  const char *name, *key;
+} tracer_settings;
 
 // An image, which is named for its quantity, or a movie.
 typedef struct {
@@ -107,9 +127,12 @@ typedef struct {
     int64_t nx, ny;
     double x[2], y[2];
   } grid;
-  double gamma;
+  gas_settings gas; // unless there are `gases`
+  LIST_OF(gas_settings) gases;
+  LIST_OF(tracer_settings) tracers;
   struct {
     base_kind base;
+    tube_side sides[2];
     shock_tube tube;
     double angle;
     const char *file;
@@ -143,7 +166,7 @@ typedef struct {
     LIST_OF(history_settings) history;
     bool has_history; // even with no named column
     int64_t history_every;
-    span total_code[MAX_FIELDS / 2]; // each conserved field as a quantity
+    span total_code[STATE_SIZE]; // each conserved Euler field as a quantity
   } output;
   struct {
     int backend, precision, cuda_aware_mpi;
@@ -153,6 +176,10 @@ typedef struct {
 
   bool is_resolved; // read_config() succeeded
   mesh mesh;
+  gas_mixture mixture;
+  const char *value_names[GIVEN_VALUES]; // a state's keys; NULL for a gas or tracer that it lacks
+  const char *carried_names[MAX_FIELDS - FLOW_FIELDS]; // of the fields after FLOW_FIELDS
+  const char *carried_totals[MAX_CARRIED];
   program program; // in host memory
   int code_length, region_count;
   struct allocation *pool; // owns all that the pointers above lead to
@@ -161,6 +188,12 @@ typedef struct {
 // Lists end in NULL.
 extern const char *const field_names[], *const side_names[], *const precision_names[];
 extern const field primitive_fields[STATE_SIZE];
+
+int count_of_fields(const config *);
+const char *name_of_field(const config *, int number);
+
+// Of the code of the config's formulas.
+bool uses_operand(const config *, span code, operand_kind);
 
 int index_of_definition(const definition_list *, const char *name); // or UNSET
 
@@ -176,6 +209,10 @@ bool is_same_picture(const picture_settings *, const picture_settings *);
 
 static inline size_t value_size_of(const config *c) {
   return c->compute.precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
+}
+
+static inline const gas_settings *settings_of_gas(const config *c, int n) {
+  return c->gases.count > 0 ? &c->gases.items[n] : &c->gas;
 }
 
 #endif

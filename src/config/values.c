@@ -6,6 +6,7 @@
 
 #include "quantities.h"
 #include "segments.h"
+#include "states.h"
 #include "unknown_keys.h"
 
 static bool has_type(entry e, int type) {
@@ -125,8 +126,9 @@ static bool read_group(reader *r, entry e, char *base) {
     return expect(r, e, "");
   bool good = has_known_members(r->diagnostics, e.key->members, e.setting, e.path);
   for (const key *k = e.key->members; k->name; k++) {
-    const entry member = {k, e.setting ? config_setting_get_member(e.setting, k->name) : NULL,
-                          pool_format(r->pool, "%s.%s", e.path, k->name)};
+    const char *name = name_of_key(r->config, k);
+    const entry member = {k, e.setting && name ? config_setting_get_member(e.setting, name) : NULL,
+                          pool_format(r->pool, "%s.%s", e.path, name ? name : k->name)};
     if (!is_given(member) && !k->otherwise && k->kind != KEY_GROUP) {
       const origin file = {.file = r->first_file, .text = "", .line = 1};
       good = complain(r->diagnostics,
@@ -157,16 +159,15 @@ static bool read_regions(reader *r, entry e, region_list *list) {
     next->place = pool_format(r->pool, "%s: %s", place_of(r->diagnostics, origin_of(item.setting)),
                               item.path);
     compiled_region compiled = {.where = next->where.code, .kind = SIDE_STATE};
-    bool has_values = false;
-    for (int v = 0; v < STATE_SIZE; v++) {
-      compiled.value[v] = next->value[v].code;
-      has_values |= next->value[v].text != NULL;
-    }
+    good = good && compile_state(r, next, origin_of(item.setting), item.path, &compiled);
     if (good && e.key->kind == KEY_SIDE)
-      compiled.kind = kind_of_segment(r, next, origin_of(item.setting), item.path);
-    else if (good && !has_values)
-      good = complain(r->diagnostics, origin_of(item.setting),
-                      "%s must give a density, a velocity or a pressure", item.path);
+      compiled.kind =
+          kind_of_segment(r, next, values_of(&compiled), origin_of(item.setting), item.path);
+    else if (good && !values_of(&compiled))
+      good =
+          complain(r->diagnostics, origin_of(item.setting),
+                   "%s must give a density, a velocity or a pressure, or another value of a state",
+                   item.path);
     good &= compiled.kind != SIDE_NONE;
     r->regions = pool_grow(r->pool, r->regions, (size_t)r->config->region_count, sizeof compiled);
     r->regions[r->config->region_count++] = compiled;
@@ -201,7 +202,10 @@ static bool read_items(reader *r, entry e, void *value) {
 }
 
 static formula_scope scope_of(const key *k) {
-  return k->reads_flow ? OF_FLOW : k->timed ? OF_PLACE_AND_TIME : OF_PLACE;
+  return k->reads_flow    ? OF_FLOW
+         : k->reads_state ? OF_STATE
+         : k->timed       ? OF_PLACE_AND_TIME
+                          : OF_PLACE;
 }
 
 static bool read_side(reader *r, entry e, region_list *list) {

@@ -6,18 +6,19 @@
 
 #include "quantities.h"
 
-// The fields come first, in the order of their table.
+// The fields come first, in the order of their table. The energy means nothing without what the gas
+// carries, so it brings that along.
 static void resolve_fields(reader *r) {
   config *c = r->config;
   const quantity_list given = c->output.fields;
   quantity_list all = {
-      pool_allocate(r->pool, (size_t)(FLOW_FIELDS + given.count) * sizeof(quantity)), 0};
-  unsigned wanted = given.items ? 0 : (1U << FLOW_FIELDS) - 1;
+      pool_allocate(r->pool, (size_t)(MAX_FIELDS + given.count) * sizeof(quantity)), 0};
+  unsigned wanted = given.items ? 0 : ~0U;
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field != UNSET)
       wanted |= 1U << given.items[n].field;
-  for (int n = 0; n < FLOW_FIELDS; n++)
-    if (wanted >> n & 1)
+  for (int n = 0; n < count_of_fields(c); n++)
+    if (wanted >> n & 1 || (n >= FLOW_FIELDS && n % 2 == 0 && wanted >> TOTAL_ENERGY & 1))
       all.items[all.count++] = field_quantity(r, n);
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field == UNSET)

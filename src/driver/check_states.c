@@ -6,6 +6,7 @@
 #include "physics/ghost_cells.h"
 #include "physics/time_step.h"
 #include "solver/diagnose.h"
+#include "solver/initial_condition.h"
 #include "solver/scheme.h"
 #include "state/device.h"
 #include "state/state.h"
@@ -59,8 +60,7 @@ static void check_band(survey *s, span rows, row_reduction *found, report *r) {
   store->subdomain.pitch = pitch;
   if (s->start->file && !import_fields(s->start->file, c, store, r))
     return;
-  const initial_condition whole = {c->initial.base, c->initial.tube, c->program,
-                                   c->initial.regions.compiled, (int)c->initial.samples};
+  const initial_condition whole = initial_condition_of(c, c->program);
   if (!s->start->is_restart)
     store->backend->initialize(&store->device, &store->subdomain, &store->planes, &whole,
                                (block){0, 0, c->mesh.nx, rows.count});
@@ -100,10 +100,10 @@ static void check_bands(survey *s, double affordable_rows, report *r) {
 static bool is_bad_ghost(const survey *s, const subdomain *whole, side which, int i, int j) {
   const scheme boundaries = scheme_of(s->config, s->config->program, INFINITY);
   const boundary b = {whole, NULL, &boundaries, gas_of(whole)};
-  primitive given;
+  mixed_primitive given;
   return whole->sides[which] == SIDE_SEGMENTS &&
          segments_at(&b, which, i, j, s->start->time, &given) >= SIDE_OUTLET &&
-         isinf(signal_speed(b.gas, to_conserved(b.gas, given)));
+         isinf(speed_of_given(&b, &given));
 }
 
 // For a grid of which even a row is too much: the formulas alone, at a lattice of cells.

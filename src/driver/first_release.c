@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "physics/regions.h"
+
 static bool had_no_y_range(const char *path) {
   static const char *const names[] = {"blast_waves.cfg", "implosion.cfg",   "kelvin_helmholtz.cfg",
                                       "lax.cfg",         "quadrants12.cfg", "quadrants3.cfg",
@@ -46,4 +48,41 @@ bool keep_first_release_domain(config *c, restart_point *restart, const flowinit
   snprintf(restart->note, sizeof restart->note, "keeping the snapshot's domain, with %s",
            assignment);
   return is_clean(r);
+}
+
+static point_states regions_at(const config *c, int i, int j) {
+  points at = {.i = i, .j = j};
+  point_states state;
+  move_to_sample(&c->mesh, 0, 1, &at);
+  clear_states(&c->mixture, &state);
+  for (int n = 0; n < c->initial.regions.compiled.count; n++)
+    apply_region(&c->mixture, &c->program, c->initial.regions.compiled.first + n, &at, &state);
+  return state;
+}
+
+static bool is_value_behind_shock(const config *c, const char *path) {
+  static const char list[] = "initial.regions[";
+  if (strncmp(path, list, strlen(list)) != 0)
+    return false;
+  char *rest;
+  const long n = strtol(path + strlen(list), &rest, 10);
+  return n < c->initial.regions.compiled.count &&
+         c->initial.regions.items[n].value[SHOCK_MACH].text &&
+         strncmp(rest, "].where", strlen("].where")) != 0;
+}
+
+bool spells_out_same_shocks(const config *before, const config *now, const char *changed) {
+  enum { LATTICE = 64 };
+  bool same = true;
+  for (const char *path = changed; path && same;
+       path = strchr(path, ' ') ? strchr(path, ' ') + 1 : NULL)
+    same = is_value_behind_shock(now, path);
+  for (int n = 0; n < LATTICE * LATTICE && same; n++) {
+    const int i = (int)((int64_t)(n % LATTICE) * now->mesh.nx / LATTICE),
+              j = (int)((int64_t)(n / LATTICE) * now->mesh.ny / LATTICE);
+    const point_states a = regions_at(before, i, j), b = regions_at(now, i, j);
+    for (int v = 0; v < STATE_SIZE; v++)
+      same &= fabs(a.value[0][v] - b.value[0][v]) <= 1e-6 * fabs(a.value[0][v]);
+  }
+  return same;
 }

@@ -9,4 +9,8 @@
 bool keep_first_release_domain(config *, restart_point *, const flowinit_source *, size_t count,
                                report *);
 
+// Its shipped configs spelled out, to seven digits, the states that `shock_mach` now gives. Returns
+// whether the `changed` keys, as list_changed_start gives them, are no more than that.
+bool spells_out_same_shocks(const config *before, const config *now, const char *changed);
+
 #endif

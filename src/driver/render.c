@@ -66,7 +66,8 @@ static bool load_state(flowinit_run *run, int entry, stored_state *s, report *r)
   flow_state *state = &run->state;
   s->name = stored_snapshot(&run->stored, entry);
   const snapshot_header *h = &s->header;
-  if (read_header(s->name.final, &s->header, r) && check_same_grid(s->name.final, h, c, r)) {
+  if (read_header(s->name.final, &s->header, r) && check_same_grid(s->name.final, h, c, r) &&
+      note_carried_fields(s->name.final, &s->header, c, r)) {
     s->is_whole = !(mask_of(&state->table, CONSERVED_VARIABLES) & ~h->fields) ||
                   !(mask_of(&state->table, PRIMITIVE_VARIABLES) & ~h->fields);
     if (s->is_whole)
@@ -90,6 +91,7 @@ static unsigned fields_read_by(const config *c, span code) {
 static bool load_part(flowinit_run *run, const stored_state *s, quantity *shown, report *r) {
   flow_state *state = &run->state;
   const unsigned read = fields_read_by(&run->config, shown->code);
+
   if (read & ~(s->header.fields & mask_of(&state->table, CONSERVED_VARIABLES))) {
     shown->code = run->config.output.total_code[DENSITY];
     if (!import_dataset(s->name.final, shown->name, DENSITY, &state->storage, r))

@@ -38,23 +38,45 @@ static bool has_same_sides(const config *a, const config *b) {
   return true;
 }
 
+static void describe_gases(const config *c, char *text, size_t size) {
+  size_t used =
+      (size_t)snprintf(text, size, "%s", c->gases.count > 0 ? "the gases" : "one unnamed gas");
+  for (int n = 0; n < c->gases.count; n++) {
+    const gas_settings *g = &c->gases.items[n];
+    used += (size_t)snprintf(text + used, size - used, " %s (%.15g, %.15g)", g->name, g->gamma,
+                             g->gas_constant);
+  }
+  for (int n = 0; n < c->tracers.count; n++)
+    used += (size_t)snprintf(text + used, size - used, "%s %s", n == 0 ? " with the tracers" : "",
+                             c->tracers.items[n].name);
+}
+
+static bool check_same_gases(const char *path, const config *before, const config *now, report *r) {
+  char had[768], has[768];
+  describe_gases(before, had, sizeof had);
+  describe_gases(now, has, sizeof has);
+  return strcmp(had, has) == 0 ||
+         refuse(r,
+                "%s has %s, but the config has %s; initial.file starts a new run from its fields",
+                path, had, has);
+}
+
 // `latest` takes whatever run left snapshots under the name, so it must not take another flow's.
-static bool compare_starts(flowinit_run *run, bool is_latest) {
+static bool compare_starts(flowinit_run *run, const config *before, bool is_latest) {
   restart_point *restart = &run->restart;
-  config before;
-  report unreadable = {0};
   char keys[1024] = "a config that cannot be read";
   const bool differs =
-      !read_config(&before, restart->header.config_text, NULL, 0, &unreadable) ||
-      list_changed_start(&before, &run->config, stored_number_tolerance(&restart->header), keys,
-                         sizeof keys);
+      !before->is_resolved ||
+      (list_changed_start(before, &run->config, stored_number_tolerance(&restart->header), keys,
+                          sizeof keys) &&
+       !(is_from_first_release(&restart->header) &&
+         spells_out_same_shocks(before, &run->config, keys)));
   if (differs)
     restart->header.origin = ORIGIN_OTHER_CONFIG;
-  else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(&before, &run->config))
+  else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(before, &run->config))
     restart->header.origin = ORIGIN_EDITED;
-  if (before.is_resolved && !run->config.solver.names_flux)
-    run->config.solver.flux = before.solver.flux;
-  free_config(&before);
+  if (before->is_resolved && !run->config.solver.names_flux)
+    run->config.solver.flux = before->solver.flux;
   if (differs && is_latest)
     return refuse(&run->report,
                   "%s is of a run that started otherwise; it differs in %s. To start afresh, leave "
@@ -89,9 +111,14 @@ bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *
                                         read_header(restart->path, &restart->header, r) &&
                                         keep_first_release_domain(c, restart, sources, count, r)
                                   : read_stored_config(run, wanted, sources, count);
-  if (!is_read || !check_restart(restart->path, &restart->header, c, r) ||
-      !compare_starts(run, strcmp(wanted, "latest") == 0))
+  if (!is_read)
     return false;
-  note_lost_digits(restart, c);
-  return true;
+  config before;
+  read_config(&before, restart->header.config_text, NULL, 0, &(report){0});
+  if ((!before.is_resolved || check_same_gases(restart->path, &before, c, r)) &&
+      check_restart(restart->path, &restart->header, c, r) &&
+      compare_starts(run, &before, strcmp(wanted, "latest") == 0))
+    note_lost_digits(restart, c);
+  free_config(&before);
+  return is_clean(r);
 }

@@ -25,19 +25,19 @@ static void print_header(const void *subject, FILE *out) {
   const flowinit_run *run = subject;
   const field_table *fields = &run->state.table;
   fputs("step,time,dt", out);
-  for (int v = 0; v < fields->independent; v++)
+  for (int v = 0; v < STATE_SIZE; v++)
     fprintf(out, ",%s", fields->fields[fields->variables[CONSERVED_VARIABLES][v]].total);
   for (int n = 0; n < run->config.output.history.count; n++)
     fprintf(out, ",%s", run->config.output.history.items[n].name);
 }
 
-static void list_folds(const config *c, int totals, quantity_fold *folds) {
-  for (int v = 0; v < totals; v++)
+static void list_folds(const config *c, quantity_fold *folds) {
+  for (int v = 0; v < STATE_SIZE; v++)
     folds[v] = (quantity_fold){c->output.total_code[v], FOLD_SUM};
   for (int n = 0; n < c->output.history.count; n++)
     for (fold_kind kind = FOLD_SUM; kind <= FOLD_MAX; kind++)
       if (c->output.history.items[n].value[kind].text)
-        folds[totals + n] = (quantity_fold){c->output.history.items[n].value[kind].code, kind};
+        folds[STATE_SIZE + n] = (quantity_fold){c->output.history.items[n].value[kind].code, kind};
 }
 
 static size_t results_in(const flowinit_run *run, int slots) {
@@ -65,7 +65,7 @@ static bool allocate(flowinit_run *run, report *r) {
   storage *store = &run->state.storage;
   history_watch *w = run->history = allocate_or_fail(r, 1, sizeof *w);
   if (w) {
-    w->count = run->state.table.independent + c->output.history.count;
+    w->count = STATE_SIZE + c->output.history.count;
     const double fitting =
         BUFFER_BYTES * run->ranks.count / ((double)w->count * c->mesh.ny * sizeof(double));
     w->slots =
@@ -76,7 +76,7 @@ static bool allocate(flowinit_run *run, report *r) {
   }
   if (w && is_clean(r)) {
     const size_t bytes = results_in(run, w->slots) * sizeof(double);
-    list_folds(c, run->state.table.independent, w->folds);
+    list_folds(c, w->folds);
     w->folds_on_device = device_array(store, w->folds, (size_t)w->count * sizeof *w->folds);
     w->on_device = device_array(store, NULL, bytes);
     w->on_host = store->backend->runtime->allocate_staging(&store->device, bytes);

@@ -7,7 +7,7 @@
 
 #include "state/storage.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 }; // the newest
 
 typedef struct {
   char cause[256]; // of the first failure, or ""

@@ -153,6 +153,14 @@ bool read_header(const char *path, snapshot_header *h, report *r) {
   return end_reading(path, file, &guard, r);
 }
 
+bool note_carried_fields(const char *path, snapshot_header *h, const config *c, report *r) {
+  hdf5_guard guard;
+  const hid_t file = begin_reading(path, &guard, r);
+  for (int n = FLOW_FIELDS; n < count_of_fields(c) && is_clean(r); n++)
+    h->fields |= (unsigned)has_link(file, name_of_field(c, n)) << n;
+  return end_reading(path, file, &guard, r);
+}
+
 bool read_quantity_names(const char *path, char **names, report *r) {
   hdf5_guard guard;
   const hid_t file = begin_reading(path, &guard, r);
@@ -185,8 +193,8 @@ bool check_same_grid(const char *path, const snapshot_header *h, const config *c
                 c->mesh.nx, c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1]);
 }
 
-bool check_restart(const char *path, const snapshot_header *h, const config *c, report *r) {
-  if (!check_same_grid(path, h, c, r))
+bool check_restart(const char *path, snapshot_header *h, const config *c, report *r) {
+  if (!check_same_grid(path, h, c, r) || !note_carried_fields(path, h, c, r))
     return false;
   const field_table table = field_table_of(c);
   for (int n = 0; n < table.count; n++)
@@ -195,11 +203,11 @@ bool check_restart(const char *path, const snapshot_header *h, const config *c, 
                     "%s has no %s: a restart needs the conserved fields density, momentum_x, "
                     "momentum_y and total_energy in output.fields",
                     path, table.fields[n].name);
-  if (!(fabs(h->gamma - c->gamma) <= stored_number_tolerance(h) * c->gamma))
+  if (!(fabs(h->gamma - c->mixture.gamma[0]) <= stored_number_tolerance(h) * c->mixture.gamma[0]))
     return refuse(r,
                   "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
                   "from its fields",
-                  path, h->gamma, c->gamma);
+                  path, h->gamma, c->mixture.gamma[0]);
   if (h->time > c->solver.end_time)
     return refuse(r, "%s is at time %.9g, past solver.end_time = %.9g", path, h->time,
                   c->solver.end_time);

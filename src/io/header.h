@@ -16,6 +16,9 @@ typedef struct {
 
 bool read_header(const char *path, snapshot_header *, report *);
 
+// A header's `fields` are at first only those of every flow. This adds the config's others.
+bool note_carried_fields(const char *path, snapshot_header *, const config *, report *);
+
 // The names of the quantities that are not fields, in order, each followed by a slash; or NULL.
 // The caller frees them, whatever the result.
 bool read_quantity_names(const char *path, char **names, report *);
@@ -25,6 +28,6 @@ bool is_from_first_release(const snapshot_header *);
 double stored_number_tolerance(const snapshot_header *);
 bool has_same_domain(const snapshot_header *, const config *);
 bool check_same_grid(const char *path, const snapshot_header *, const config *, report *);
-bool check_restart(const char *path, const snapshot_header *, const config *, report *);
+bool check_restart(const char *path, snapshot_header *, const config *, report *);
 
 #endif

@@ -6,24 +6,19 @@
 #include "dataset_names.h"
 #include "dataset_sources.h"
 #include "hdf5_guard.h"
-#include "physics/ideal_gas.h"
-#include "state/field_table.h"
+#include "imported_cells.h"
+#include "physics/mixture.h"
 
 #define SINGLE_ROUNDING 2e-6
 
 typedef struct {
-  const char *path;
-  field_table table;
+  file_contents contents;
   hid_t file, datasets[MAX_FIELDS];
   hdf5_guard guard;
-  unsigned present;
-  double gamma;    // the file's own, or else the run's
-  double rounding; // how far the coarsest dataset may be from agreeing with the others
-  variable_set known;
 } source;
 
-static void check_dataset(source *s, int which, const mesh *m, report *r) {
-  const hid_t space = H5Dget_space(s->datasets[which]), type = H5Dget_type(s->datasets[which]);
+static void check_dataset(file_contents *s, int which, hid_t dataset, const mesh *m, report *r) {
+  const hid_t space = H5Dget_space(dataset), type = H5Dget_type(dataset);
   hsize_t shape[H5S_MAX_RANK] = {0};
   const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
   const size_t size = H5Tget_class(type) == H5T_FLOAT ? H5Tget_size(type) : sizeof(double);
@@ -44,28 +39,48 @@ static void check_dataset(source *s, int which, const mesh *m, report *r) {
   H5Sclose(space);
 }
 
-static void open_source(source *s, const char *path, const config *c, report *r) {
-  *s = (source){.path = path, .table = field_table_of(c), .gamma = c->gamma};
-  s->file = begin_reading(path, &s->guard, r);
-  for (int n = 0; n < s->table.count && is_clean(r); n++) {
-    const short_text name = find_name(s->file, path, s->table.fields[n].name, r);
-    s->datasets[n] = *name.text ? open_whole_dataset(s->file, path, name.text, r) : H5I_INVALID_HID;
-    if (s->datasets[n] < 0)
-      continue;
-    s->present |= 1U << n;
-    check_dataset(s, n, &c->mesh, r);
+static bool has_other_value(hid_t file, const char *property, const gas_settings *g, double own) {
+  double stored;
+  return read_attribute(file, attribute_of_gas(property, g).text, H5T_NATIVE_DOUBLE, &stored) &&
+         stored != own;
+}
+
+// Whether the file's energy may be that of other gases than the config's. Notes its gamma.
+static bool is_of_other_gases(source *s, const config *c) {
+  file_contents *in = &s->contents;
+  const bool has_own_mixture = H5Lexists(s->file, "energy_per_pressure", H5P_DEFAULT) > 0;
+  int64_t version = 1;
+  read_attribute(s->file, "format_version", H5T_NATIVE_INT64, &version);
+  if (!has_own_mixture && !(version > 1 && has_gases(&c->mixture)))
+    read_attribute(s->file, "gamma", H5T_NATIVE_DOUBLE, &in->gamma);
+  if (!has_gases(&c->mixture))
+    return has_own_mixture || (!isnan(in->gamma) && in->gamma != c->mixture.gamma[0]);
+  bool differs = !has_own_mixture;
+  for (int n = 0; n < c->gases.count; n++) {
+    const gas_settings *g = &c->gases.items[n];
+    differs |= has_other_value(s->file, "gamma", g, g->gamma) ||
+               has_other_value(s->file, "gas_constant", g, g->gas_constant) ||
+               (n > 0 && !(in->present >> carried_field(n) & 3));
   }
-  read_attribute(s->file, "gamma", H5T_NATIVE_DOUBLE, &s->gamma);
+  return differs;
+}
+
+static void choose_variables(source *s, const config *c, report *r) {
+  file_contents *in = &s->contents;
   // A snapshot in another precision than its run's has the digits of single precision.
   int64_t run_value_size = 0;
   if (read_attribute(s->file, "run_value_size", H5T_NATIVE_INT64, &run_value_size))
-    s->rounding = fmax(s->rounding, SINGLE_ROUNDING);
-  const unsigned no_conserved = mask_of(&s->table, CONSERVED_VARIABLES) & ~s->present,
-                 no_primitive = mask_of(&s->table, PRIMITIVE_VARIABLES) & ~s->present;
+    in->rounding = fmax(in->rounding, SINGLE_ROUNDING);
+  const bool is_foreign = is_of_other_gases(s, c);
+  if (is_foreign && !has_gases(&c->mixture) && isnan(in->gamma))
+    in->present &= ~(1U << TOTAL_ENERGY);
+  const unsigned absent = ~in->present & ((1U << FLOW_FIELDS) - 1);
+  const unsigned no_conserved = mask_of(&in->table, CONSERVED_VARIABLES) & absent,
+                 no_primitive = mask_of(&in->table, PRIMITIVE_VARIABLES) & absent;
   // Another gas keeps its pressure rather than its energy. So does a flow that was rounded for its
   // snapshot, since a low pressure is lost in the rounding of a high energy.
-  const bool keeps_pressure = s->gamma != c->gamma || run_value_size == sizeof(double);
-  s->known =
+  const bool keeps_pressure = is_foreign || run_value_size == sizeof(double);
+  in->known =
       no_conserved || (keeps_pressure && !no_primitive) ? PRIMITIVE_VARIABLES : CONSERVED_VARIABLES;
   const unsigned lacking = __builtin_popcount(no_conserved) < __builtin_popcount(no_primitive)
                                ? no_conserved
@@ -74,16 +89,31 @@ static void open_source(source *s, const char *path, const config *c, report *r)
     refuse(r,
            "%s has no dataset %s; it needs density, velocity_x, velocity_y and pressure, or "
            "density, momentum_x, momentum_y and total_energy",
-           path, s->table.fields[__builtin_ctz(lacking)].name);
+           in->path, in->table.fields[__builtin_ctz(lacking)].name);
     list_names(s->file, r);
   }
 }
 
+static void open_source(source *s, const char *path, const config *c, report *r) {
+  *s = (source){{path, field_table_of(c), c->mixture, .gamma = NAN}};
+  file_contents *in = &s->contents;
+  s->file = begin_reading(path, &s->guard, r);
+  for (int n = 0; n < in->table.count && is_clean(r); n++) {
+    const short_text name = find_name(s->file, path, in->table.fields[n].name, r);
+    s->datasets[n] = *name.text ? open_whole_dataset(s->file, path, name.text, r) : H5I_INVALID_HID;
+    if (s->datasets[n] < 0)
+      continue;
+    in->present |= 1U << n;
+    check_dataset(in, n, s->datasets[n], &c->mesh, r);
+  }
+  choose_variables(s, c, r);
+}
+
 static bool close_source(source *s, report *r) {
-  for (int n = 0; n < s->table.count; n++)
-    if (s->present >> n & 1)
+  for (int n = 0; n < MAX_FIELDS; n++)
+    if (s->datasets[n] > 0)
       H5Dclose(s->datasets[n]);
-  return end_reading(s->path, s->file, &s->guard, r);
+  return end_reading(s->contents.path, s->file, &s->guard, r);
 }
 
 bool start_hdf5(void) { return H5open() >= 0; }
@@ -94,54 +124,24 @@ bool check_fields(const char *path, const config *c, report *r) {
   return close_source(&s, r);
 }
 
-// Fields beyond the four that are used must agree with them, or an edit to one would be lost.
-static bool check_cell(const source *s, const double given[FLOW_FIELDS], int i, int j, report *r) {
-  const gas g = gas_of(&(subdomain){.gamma = s->gamma});
-  const cell whole =
-      s->known == CONSERVED_VARIABLES
-          ? cell_from_conserved(g, (conserved){given[0], given[1], given[2], given[3]})
-          : cell_from_primitive(g, (primitive){given[DENSITY], given[VELOCITY_X], given[VELOCITY_Y],
-                                               given[PRESSURE]});
-  for (int n = 0; n < FLOW_FIELDS; n++) {
-    const bool is_signed = s->table.fields[n].parity != EVEN;
-    if (s->present >> n & 1 && !(isfinite(given[n]) && (is_signed || given[n] > 0)))
-      return refuse(
-          r, "%s: %s is %g in cell (%d, %d), which is [%d, %d] of the dataset; it must be finite%s",
-          s->path, s->table.fields[n].name, isnan(given[n]) ? (double)NAN : given[n], i, j, j, i,
-          is_signed ? "" : " and above 0");
-  }
-  if (!(whole.value[PRESSURE] > 0))
-    return refuse(
-        r, "%s: the pressure is %g in cell (%d, %d): total_energy must exceed the kinetic energy",
-        s->path, whole.value[PRESSURE], i, j);
-  for (int n = 0; n < SOUND_SPEED; n++) {
-    const double scale =
-        n == PRESSURE ? g.gamma_less_one * whole.value[TOTAL_ENERGY] : whole.value[n];
-    const double allowed = s->rounding * fabs(scale) + SINGLE_TINY * fmax(1, 1 / given[DENSITY]);
-    if (s->present >> n & 1 && !(fabs(given[n] - whole.value[n]) <= allowed))
-      return refuse(r,
-                    "%s is inconsistent: %s is %.15g in cell (%d, %d), but the other fields give "
-                    "%.15g; keep only the primitive or only the conserved datasets",
-                    s->path, s->table.fields[n].name, given[n], i, j, whole.value[n]);
-  }
-  return true;
-}
-
 static void import_block(source *s, storage *store, block at, double *values, report *r) {
-  const size_t count = cells_in(at);
-  for (size_t n = 0; n < FLOW_FIELDS; n++)
-    if (s->present >> n & 1)
+  const file_contents *in = &s->contents;
+  const size_t count = cells_in(at), fields = (size_t)in->table.count;
+  for (size_t n = 0; n < fields; n++)
+    if (in->present >> n & 1)
       transfer_block(s->datasets[n], &store->subdomain, at, H5T_NATIVE_DOUBLE, values + n * count,
                      NULL);
+  double given[MAX_FIELDS] = {0};
   for (size_t k = 0; k < count && !*s->guard.cause && is_clean(r); k++) {
-    double given[FLOW_FIELDS];
-    for (size_t n = 0; n < FLOW_FIELDS; n++)
+    for (size_t n = 0; n < fields; n++)
       given[n] = values[n * count + k];
-    check_cell(s, given, at.i + (int)k % at.width,
-               store->subdomain.first_row + at.j + (int)k / at.width, r);
+    complete_cell(in, given, at.i + (int)k % at.width,
+                  store->subdomain.first_row + at.j + (int)k / at.width, r);
+    for (size_t n = FLOW_FIELDS; n < fields; n++)
+      values[n * count + k] = given[n];
   }
-  for (int v = 0; v < s->table.independent; v++) {
-    const int which = s->table.variables[s->known][v];
+  for (int v = 0; v < in->table.independent; v++) {
+    const int which = in->table.variables[in->known][v];
     store_doubles(store, which, at, values + (size_t)which * count);
   }
 }
@@ -150,12 +150,12 @@ bool import_fields(const char *path, const config *c, storage *store, report *r)
   source s;
   open_source(&s, path, c, r);
   double *values = allocate_or_fail(r, STAGE_BYTES, 1);
-  for (block at = {0};
-       is_clean(r) && !*s.guard.cause &&
-       next_block(&store->subdomain, STAGE_BYTES, FLOW_FIELDS * sizeof(double), &at);)
+  for (block at = {0}; is_clean(r) && !*s.guard.cause &&
+                       next_block(&store->subdomain, STAGE_BYTES,
+                                  (size_t)count_of_fields(c) * sizeof(double), &at);)
     import_block(&s, store, at, values, r);
   free(values);
-  store->backend->derive(&store->device, &store->subdomain, &store->planes, s.known);
+  store->backend->derive(&store->device, &store->subdomain, &store->planes, s.contents.known);
   return close_source(&s, r);
 }
 

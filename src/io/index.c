@@ -25,10 +25,10 @@ bool add_snapshot_to_index(snapshot_index *index, const snapshot *s, report *r) 
   index_entry entry = {s->time, s->number, s->fields, s->value_size};
   size_t length = 1;
   for (int n = 0; n < s->count; n++)
-    length += s->datasets[n].field < 0 ? strlen(s->datasets[n].name) + 1 : 0;
+    length += !is_flow_field(&s->datasets[n]) ? strlen(s->datasets[n].name) + 1 : 0;
   char *end = entry.quantities = allocate_or_fail(r, length, 1);
   for (int n = 0; end && n < s->count; n++)
-    if (s->datasets[n].field < 0)
+    if (!is_flow_field(&s->datasets[n]))
       end = stpcpy(stpcpy(end, s->datasets[n].name), "/");
   return end && add_to_index(index, entry, r);
 }

@@ -61,7 +61,8 @@ static bool take_lock(folder_lock *l, const config *c, report *r) {
 
 bool lock_folder(folder_lock *l, const config *c, double first_snapshot_bytes, report *r) {
   snprintf(l->directory, sizeof l->directory, "%s", c->output.directory);
-  if (!make_folders(l))
+  l->working_directory = open(".", O_PATH | O_CLOEXEC);
+  if (l->working_directory < 0 || !make_folders(l))
     return refuse(r, "cannot make the output folder %s: %s", l->directory, strerror(errno));
   if (!take_lock(l, c, r))
     return false;
@@ -82,10 +83,14 @@ bool lock_folder(folder_lock *l, const config *c, double first_snapshot_bytes, r
 
 void unlock_folder(folder_lock *l) {
   if (*l->lock_path) {
-    (void)unlink(l->lock_path); // one that stays does no harm
+    (void)unlinkat(l->working_directory, l->lock_path, 0); // one that stays does no harm
     close(l->lock);
   }
-  for (char *path = l->directory; l->folders_made > 0 && rmdir(path) == 0; l->folders_made--)
+  for (char *path = l->directory;
+       l->folders_made > 0 && unlinkat(l->working_directory, path, AT_REMOVEDIR) == 0;
+       l->folders_made--)
     path = dirname(path);
+  if (*l->directory && l->working_directory >= 0)
+    close(l->working_directory);
   *l = (folder_lock){0};
 }

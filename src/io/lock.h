@@ -9,6 +9,7 @@
 typedef struct {
   char lock_path[PATH_MAX]; // "" unless the lock is held
   int lock;
+  int working_directory; // as it was then: a caller of the library may move on
   char directory[PATH_MAX];
   int folders_made;
 } folder_lock;

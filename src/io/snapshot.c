@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "imported_cells.h"
 #include "stored_edges.h"
 
 static int by_field_then_name(const void *first, const void *second) {
   const quantity *a = first, *b = second;
-  if (a->field == b->field)
+  if (!is_flow_field(a) && !is_flow_field(b))
     return strcmp(a->name, b->name);
   return (unsigned)a->field < (unsigned)b->field ? -1 : 1;
 }
@@ -46,7 +47,7 @@ block chunk_shape(const mesh *m) {
 
 int list_cell_arrays(const field_table *table, unsigned written, cell_array arrays[MAX_FIELDS]) {
   int count = 0;
-  for (int n = 0; n < table->count; n++) {
+  for (int n = 0; n < FLOW_FIELDS; n++) {
     const field_facts *facts = &table->fields[n];
     const bool is_vector = facts->parity == ODD_IN_X && (written >> n & 3) == 3;
     if (written >> n & 1)
@@ -78,12 +79,25 @@ static hid_t text_type(size_t size, H5T_cset_t encoding) {
   return type;
 }
 
+// The first release would take any flow for one of a single gas.
+static int64_t format_version_of(const config *c) { return c->mixture.gases > 1 ? 2 : 1; }
+
+static void put_gases(hid_t file, const config *c) {
+  put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, c->mixture.gamma);
+  for (int n = 0; n < c->gases.count; n++) {
+    const gas_settings *g = &c->gases.items[n];
+    put_attribute(file, attribute_of_gas("gamma", g).text, H5T_NATIVE_DOUBLE, 0, &g->gamma);
+    put_attribute(file, attribute_of_gas("gas_constant", g).text, H5T_NATIVE_DOUBLE, 0,
+                  &g->gas_constant);
+  }
+}
+
 static void put_description(hid_t file, const snapshot *s, const config *c,
                             const char *config_text) {
   hid_t type = text_type(H5T_VARIABLE, H5T_CSET_UTF8);
   put_attribute(file, "format", type, 0, &(const char *){"flowinit"});
   H5Tclose(type);
-  put_attribute(file, "format_version", H5T_NATIVE_INT64, 0, &(int64_t){FORMAT_VERSION});
+  put_attribute(file, "format_version", H5T_NATIVE_INT64, 0, &(int64_t){format_version_of(c)});
   put_attribute(file, "time", H5T_NATIVE_DOUBLE, 0, &s->time);
   put_attribute(file, "step", H5T_NATIVE_INT64, 0, &s->step);
   put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
@@ -92,7 +106,7 @@ static void put_description(hid_t file, const snapshot *s, const config *c,
   if (s->value_size != value_size_of(c))
     put_attribute(file, "run_value_size", H5T_NATIVE_INT64, 0,
                   &(int64_t){(int64_t)value_size_of(c)});
-  put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, &c->gamma);
+  put_gases(file, c);
   type = text_type(strlen(config_text), H5T_CSET_UTF8);
   const hid_t dataset = make_dataset(file, "config", type, 0, NULL, timeless(H5P_DATASET_CREATE));
   H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, config_text);
@@ -169,7 +183,7 @@ static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
       H5Lcreate_hard(file, arrays[n].name, cells, arrays[n].name, H5P_DEFAULT, H5P_DEFAULT);
   }
   for (int n = 0; n < s->count; n++)
-    if (s->datasets[n].field < 0)
+    if (!is_flow_field(&s->datasets[n]))
       H5Lcreate_hard(file, s->datasets[n].name, cells, s->datasets[n].name, H5P_DEFAULT,
                      H5P_DEFAULT);
   H5Gclose(cells);

@@ -1,4 +1,4 @@
-// One snapshot file, format version 1. One rank lays it out; then each fills in its own rows.
+// One snapshot file. One rank lays it out; then each fills in its own rows.
 #ifndef FLOWINIT_SNAPSHOT_H
 #define FLOWINIT_SNAPSHOT_H
 
@@ -21,7 +21,7 @@ typedef struct {
   // Set by choose_datasets.
   size_t value_size;
   unsigned fields;    // bit n stands for the table's field n
-  quantity *datasets; // those fields in order, and then the other quantities by name
+  quantity *datasets; // the Euler fields in order, and then the others by name
   int count;
   uint64_t *offsets; // where each one's values start, if they are not compressed
 } snapshot;

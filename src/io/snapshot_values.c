@@ -43,7 +43,7 @@ static void narrow(const snapshot_values *v, const quantity *q, block at, const 
                    report *r) {
   const snapshot *s = v->snapshot;
   // A density, pressure or energy that is rounded to nothing would not be physical.
-  const double least = q->field >= 0 && s->table->fields[q->field].parity == EVEN ? FLT_MIN : 0;
+  const double least = is_flow_field(q) && s->table->fields[q->field].parity == EVEN ? FLT_MIN : 0;
   float *to = v->converted;
   for (size_t n = 0; n < cells_in(at); n++) {
     const double size = fabs(from[n]);

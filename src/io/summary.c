@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "solver/scheme.h"
@@ -106,10 +107,13 @@ void print_summary(const run_summary *s, FILE *out) {
             (long long)s->recoveries);
   if (s->ran_out_of_time)
     fprintf(out, "stopped short of the end by solver.max_seconds\n");
-  fprintf(out, "totals: %26s %22s\n", "initial", "final");
+  int width = 0;
   for (int v = 0; v < s->state->table.independent; v++)
-    fprintf(out, "  %-10s %21.15g %22.15g\n", total_name(&s->state->table, v), s->initial.total[v],
-            s->final.total[v]);
+    width = (int)fmax(width, (double)strlen(total_name(&s->state->table, v)));
+  fprintf(out, "totals: %*s %22s\n", width + 16, "initial", "final");
+  for (int v = 0; v < s->state->table.independent; v++)
+    fprintf(out, "  %-*s %21.15g %22.15g\n", width, total_name(&s->state->table, v),
+            s->initial.total[v], s->final.total[v]);
   print_errors(s->errors, out);
   print_watchers_files(c, out);
   file_name name;

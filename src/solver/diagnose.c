@@ -15,20 +15,48 @@ static const char *unmet_demand(const config *c, int v, double value) {
   return NULL;
 }
 
+static double given_value(const config *c, const region *next, int v, points at,
+                          const point_states *before) {
+  double value = 1;
+  at.states = before->value;
+  if (next->value[v].text)
+    evaluate(&c->program, next->value[v].code, &at, &value);
+  return value;
+}
+
+// For a region that covers the point.
+static bool check_change(const config *c, const region *next, const points *at,
+                         const point_states *before, change_fault fault, const char *point,
+                         report *r) {
+  if (fault == BAD_FRACTIONS)
+    return refuse(r, "%s: at %s, " FRACTION_RULE, next->place, point);
+  for (int v = FIRST_TRACER; v < GIVEN_VALUES; v++) {
+    const double value = given_value(c, next, v, *at, before);
+    if (!isfinite(value) || (v == TEMPERATURE && value <= 0) || (v == SHOCK_MACH && value < 1))
+      return refuse(r, "%s: %s is %g at %s; it must be finite%s", next->place, c->value_names[v],
+                    isnan(value) ? (double)NAN : value, point,
+                    v == TEMPERATURE  ? " and above 0"
+                    : v == SHOCK_MACH ? " and at least 1"
+                                      : "");
+  }
+  return true;
+}
+
 // Returns whether it found nothing wrong.
-static bool check_point(const config *c, const region_list *list, const points *at,
-                        point_states *state, const char *when, report *r) {
+static bool check_point(const config *c, const region_list *list, points *at, point_states *state,
+                        const char *when, report *r) {
   const region *setter[STATE_SIZE] = {NULL};
   char point[160];
   snprintf(point, sizeof point, "(x, y) = (%.9g, %.9g), cell (%d, %d)%s", at->x[0], at->y, at->i,
            at->j, when);
   for (int n = 0; n < list->compiled.count; n++) {
     const region *next = &list->items[n];
-    double covers;
-    evaluate(&c->program, next->where.code, at, &covers);
-    if (isnan(covers))
+    const point_states before = *state;
+    if (apply_region(&c->mixture, &c->program, list->compiled.first + n, at, state))
       return refuse(r, "%s: where is NaN at %s", next->place, point);
-    apply_region(&c->program, list->compiled.first + n, at, state);
+    if (state->top[0] == list->compiled.first + n &&
+        !check_change(c, next, at, &before, state->fault, point, r))
+      return false;
     for (int v = 0; v < STATE_SIZE && state->top[0] == list->compiled.first + n; v++)
       setter[v] = next->value[v].text ? next : setter[v];
   }
@@ -40,7 +68,7 @@ static bool check_point(const config *c, const region_list *list, const points *
     return true;
   for (int v = kind == SIDE_OUTLET ? STATE_SIZE - 1 : 0; v < STATE_SIZE; v++) {
     const char *name = field_names[primitive_fields[v]];
-    const double value = state->value[v][0];
+    const double value = state->value[0][v];
     const char *demand = unmet_demand(c, v, value);
     if (!demand)
       continue;
@@ -61,9 +89,9 @@ void explain_bad_cell(const config *c, int i, int j, report *r) {
     points at = {.i = i, .j = j};
     point_states state;
     move_to_sample(&c->mesh, sample, samples, &at);
-    clear_states(&state);
+    clear_states(&c->mixture, &state);
     if (c->initial.base != BASE_NONE) // a file was checked as it was read: any sound state will do
-      apply_shock_tube(&c->initial.tube, &at, &state);
+      apply_shock_tube(&c->mixture, &c->initial.tube, &at, &state);
     check_point(c, &c->initial.regions, &at, &state, "", r);
   }
 }
@@ -79,9 +107,9 @@ void explain_bad_boundary(const config *c, double time, report *r) {
       for (int deep = 0; deep < depth; deep++) {
         const int ghost = s == LEFT || s == BOTTOM ? -1 - deep : across + deep;
         const int i = s < BOTTOM ? ghost : along, j = s < BOTTOM ? along : ghost;
-        const points at = {{cell_x(&c->mesh, i, 0)}, cell_y(&c->mesh, j, 0), time, i, 0, j};
+        points at = {{cell_x(&c->mesh, i, 0)}, cell_y(&c->mesh, j, 0), time, i, 0, j};
         point_states state;
-        clear_states(&state);
+        clear_states(&c->mixture, &state);
         check_point(c, &c->boundary[s], &at, &state, when, r);
       }
   }

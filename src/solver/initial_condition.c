@@ -3,6 +3,25 @@
 #include "base/clock.h"
 #include "base/pacing.h"
 #include "diagnose.h"
+#include "physics/mixture.h"
+
+static bool is_plain(const config *c) {
+  bool plain = carried_count(&c->mixture) == 0;
+  for (int n = 0; n < c->initial.regions.compiled.count; n++) {
+    const compiled_region *next = &c->program.regions[c->initial.regions.compiled.first + n];
+    plain &= !uses_operand(c, next->where, OPERAND_FIELD);
+    for (int v = 0; v < GIVEN_VALUES; v++)
+      plain &= v < STATE_SIZE ? !uses_operand(c, next->value[v], OPERAND_FIELD)
+                              : next->value[v].count == 0;
+  }
+  return plain;
+}
+
+initial_condition initial_condition_of(const config *c, program formulas) {
+  return (initial_condition){
+      c->initial.base,         c->initial.tube, formulas, c->initial.regions.compiled,
+      (int)c->initial.samples, is_plain(c)};
+}
 
 // A guess from the formulas' length, so that an ordinary grid takes one piece.
 static double first_piece_cells(const storage *store, const config *c) {
@@ -38,9 +57,9 @@ static bool evaluate_in_pieces(flow_state *state, const config *c, const initial
 
 bool apply_initial_condition(flow_state *state, const config *c, progress *observer, report *r) {
   storage *store = &state->storage;
-  const initial_condition whole = {c->initial.base, c->initial.tube, state->formulas,
-                                   c->initial.regions.compiled, (int)c->initial.samples};
-  if (whole.regions.count > 0 || (whole.base == BASE_SHOCK_TUBE && whole.samples > 1))
+  const initial_condition whole = initial_condition_of(c, state->formulas);
+  if (whole.regions.count > 0 ||
+      (whole.base == BASE_SHOCK_TUBE && (whole.samples > 1 || !whole.is_plain)))
     return evaluate_in_pieces(state, c, &whole, observer, r);
   if (whole.base == BASE_SHOCK_TUBE)
     store->backend->init_shock_tube(&store->device, &store->subdomain, &store->planes, &whole.tube,

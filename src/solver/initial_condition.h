@@ -1,9 +1,12 @@
 // The config's shock tube and regions.
-#ifndef FLOWINIT_INITIAL_CONDITION_H
-#define FLOWINIT_INITIAL_CONDITION_H
+#ifndef FLOWINIT_SOLVER_INITIAL_CONDITION_H
+#define FLOWINIT_SOLVER_INITIAL_CONDITION_H
 
 #include "base/progress.h"
 #include "state/state.h"
+
+// `formulas` is the config's program, in the memory of the device that will evaluate it.
+initial_condition initial_condition_of(const config *, program formulas);
 
 // Collective. Fills the planes, which with `initial.file` must hold its fields already.
 bool apply_initial_condition(flow_state *, const config *, progress *, report *);

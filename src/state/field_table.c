@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "physics/mixture.h"
+
 static const field_facts flow_fields[FLOW_FIELDS] = {
     [DENSITY] = {"density", CONSERVED_ROLE, EVEN, VELOCITY_X, .total = "mass"},
     [MOMENTUM_X] = {"momentum_x", CONSERVED_ROLE, ODD_IN_X, VELOCITY_Y, "momentum", "momentum_x"},
@@ -13,13 +15,21 @@ static const field_facts flow_fields[FLOW_FIELDS] = {
     [SOUND_SPEED] = {"sound_speed", DERIVED_ROLE, EVEN, TOTAL_ENERGY}};
 
 field_table field_table_of(const config *c) {
-  (void)c; // every config has the fields of one gas
+
   field_table table = {
       .count = FLOW_FIELDS,
       .independent = STATE_SIZE,
       .variables = {[CONSERVED_VARIABLES] = {DENSITY, MOMENTUM_X, MOMENTUM_Y, TOTAL_ENERGY},
                     [PRIMITIVE_VARIABLES] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE}}};
   memcpy(table.fields, flow_fields, sizeof flow_fields);
+  for (int k = 0; k < carried_count(&c->mixture); k++) {
+    const int n = carried_field(k);
+    table.fields[table.count++] = (field_facts){name_of_field(c, n), CONSERVED_ROLE, EVEN, n + 1,
+                                                .total = c->carried_totals[k]};
+    table.fields[table.count++] = (field_facts){name_of_field(c, n + 1), DERIVED_ROLE, EVEN, n};
+    table.variables[CONSERVED_VARIABLES][table.independent] = n;
+    table.variables[PRIMITIVE_VARIABLES][table.independent++] = n + 1;
+  }
   return table;
 }
 

@@ -1,9 +1,12 @@
 #include "halo.h"
 
+#include "physics/mixture.h"
+
 typedef enum { OUTGOING, INCOMING } direction;
 
 void prepare_halo(halo *h, storage *store, const ranks *all) {
-  const int for_a_step = MAX_FIELDS / 2 * store->subdomain.ghost_depth;
+  const int for_a_step =
+      (STATE_SIZE + carried_count(&store->subdomain.mixture)) * store->subdomain.ghost_depth;
   h->stage_rows = for_a_step > MAX_FILTER_DEPTH ? for_a_step : MAX_FILTER_DEPTH;
   if (all->count > 1 && !store->backend->runtime->is_host && !all->reads_gpu_memory)
     h->stage = store->backend->runtime->allocate_staging(

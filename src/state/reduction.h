@@ -1,6 +1,6 @@
 // A flow's totals, fastest signal and first unphysical cell, over all ranks.
-#ifndef FLOWINIT_REDUCTION_H
-#define FLOWINIT_REDUCTION_H
+#ifndef FLOWINIT_STATE_REDUCTION_H
+#define FLOWINIT_STATE_REDUCTION_H
 
 #include "base/ranks.h"
 #include "storage.h"
@@ -8,7 +8,7 @@
 enum { REDUCTION_ROWS = 8192 }; // that the device reduces at a time
 
 typedef struct {
-  double total[STATE_SIZE]; // of each conserved field
+  double total[STATE_SIZE + MAX_CARRIED]; // of each conserved field
   double signal_speed;
   double cancellation; // the greatest ratio of a cell's total energy to its internal energy
   int bad_i, bad_j;    // the first cell that is not physical; bad_j is -1 if there is none

@@ -196,8 +196,11 @@ reduction reduce_rejected_step(flow_state *state, report *r) {
 bool refuse_unphysical_cell(const storage *store, int i, int j, report *r) {
   return refuse(r,
                 "cell (%d, %d) has no finite, positive density and pressure in %s precision: a "
-                "value is out of range, or the pressure is lost beside the kinetic energy",
-                i, j, store->backend->value_size == sizeof(float) ? "single" : "double");
+                "value is out of range, or the pressure is lost beside the kinetic energy%s",
+                i, j, store->backend->value_size == sizeof(float) ? "single" : "double",
+                store->subdomain.mixture.gases + store->subdomain.mixture.tracers > 1
+                    ? "; or a fraction is below 0, or a tracer is not finite"
+                    : "");
 }
 
 bool check_physical(flow_state *state, report *r) {

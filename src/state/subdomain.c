@@ -8,7 +8,7 @@ subdomain subdomain_of(const config *c, span rows, int ghost_depth) {
                    .first_row = rows.first,
                    .rows = rows.count,
                    .ghost_depth = ghost_depth,
-                   .gamma = c->gamma};
+                   .mixture = c->mixture};
   // Nothing flows along a direction one cell wide, whatever its sides.
   for (int s = 0; s < SIDE_COUNT; s++)
     sub.sides[s] =

@@ -65,9 +65,10 @@ static void fetch_profile(flow_state *state, error_report *errors, report *r) {
 }
 
 void free_errors(error_report *errors) {
-  free(errors->tube.cells);
-  free(errors->computed_profile);
+  const error_report old = *errors;
   *errors = (error_report){0};
+  free(old.tube.cells);
+  free(old.computed_profile);
 }
 
 static unsigned fields_with_formulas(const config *c) {

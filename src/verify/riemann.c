@@ -3,8 +3,8 @@
 #include <math.h>
 
 // The fall in velocity across a left wave that takes its side to `pressure` (Toro 4.6 and 4.7).
-static double velocity_drop(double gamma, const riemann_half *h, double pressure) {
-  const double density = h->outer[0], outer = h->outer[3];
+static double velocity_drop(const riemann_half *h, double pressure) {
+  const double gamma = h->gamma, density = h->outer[0], outer = h->outer[3];
   if (pressure > outer)
     return (pressure - outer) *
            sqrt(2 / (density * ((gamma + 1) * pressure + (gamma - 1) * outer)));
@@ -12,8 +12,8 @@ static double velocity_drop(double gamma, const riemann_half *h, double pressure
 }
 
 static double mismatch(const riemann_solution *s, double pressure) {
-  return velocity_drop(s->gamma, &s->left, pressure) +
-         velocity_drop(s->gamma, &s->right, pressure) - (s->left.outer[1] + s->right.outer[1]);
+  return velocity_drop(&s->left, pressure) + velocity_drop(&s->right, pressure) -
+         (s->left.outer[1] + s->right.outer[1]);
 }
 
 // The mismatch rises with the pressure, so bisection cannot fail, and its cost is nothing here.
@@ -31,9 +31,10 @@ static double find_star_pressure(const riemann_solution *s) {
   }
 }
 
-static void complete_half(double gamma, double star_pressure, riemann_half *h) {
-  const double ratio = star_pressure / h->outer[3], limit = (gamma - 1) / (gamma + 1);
-  h->star_velocity = h->outer[1] - velocity_drop(gamma, h, star_pressure);
+static void complete_half(double star_pressure, riemann_half *h) {
+  const double gamma = h->gamma, ratio = star_pressure / h->outer[3],
+               limit = (gamma - 1) / (gamma + 1);
+  h->star_velocity = h->outer[1] - velocity_drop(h, star_pressure);
   if (ratio > 1) {
     h->star_density = h->outer[0] * (ratio + limit) / (limit * ratio + 1);
     h->head = h->tail =
@@ -45,16 +46,17 @@ static void complete_half(double gamma, double star_pressure, riemann_half *h) {
   }
 }
 
-riemann_solution solve_riemann(double gamma, const double left[STATE_SIZE],
+riemann_solution solve_riemann(double left_gamma, const double left[STATE_SIZE], double right_gamma,
                                const double right[STATE_SIZE]) {
-  riemann_solution s = {.gamma = gamma,
-                        .left = {.outer = {left[0], left[1], left[2], left[3]},
-                                 .sound = sqrt(gamma * left[3] / left[0])},
-                        .right = {.outer = {right[0], -right[1], right[2], right[3]},
-                                  .sound = sqrt(gamma * right[3] / right[0])}};
+  riemann_solution s = {.left = {.gamma = left_gamma,
+                                 .outer = {left[0], left[1], left[2], left[3]},
+                                 .sound = sqrt(left_gamma * left[3] / left[0])},
+                        .right = {.gamma = right_gamma,
+                                  .outer = {right[0], -right[1], right[2], right[3]},
+                                  .sound = sqrt(right_gamma * right[3] / right[0])}};
   s.star_pressure = find_star_pressure(&s);
-  complete_half(gamma, s.star_pressure, &s.left);
-  complete_half(gamma, s.star_pressure, &s.right);
+  complete_half(s.star_pressure, &s.left);
+  complete_half(s.star_pressure, &s.right);
   if (s.star_pressure > 0)
     s.right.star_velocity = -s.left.star_velocity;
   return s;
@@ -64,7 +66,7 @@ riemann_solution solve_riemann(double gamma, const double left[STATE_SIZE],
 // linear in the speed, and density and pressure are powers of it, so all integrate in closed form.
 static void integrate_half(const riemann_solution *s, const riemann_half *h, double low,
                            double high, double sign, double sum[STATE_SIZE]) {
-  const double g = s->gamma, outside = fmax(0, fmin(high, h->head) - low);
+  const double g = h->gamma, outside = fmax(0, fmin(high, h->head) - low);
   const double star = fmax(0, fmin(high, h->star_velocity) - fmax(low, h->tail));
   const double from = fmax(low, h->head), to = fmin(high, h->tail), fan = fmax(0, to - from);
   sum[0] += outside * h->outer[0] + star * h->star_density;

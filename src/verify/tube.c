@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "physics/grid.h"
+#include "physics/mixture.h"
 #include "riemann.h"
 
 double centre_along_tube(const config *c, const tube_profile *t, int n) {
@@ -51,16 +52,17 @@ const char *solve_tube(const config *c, double time, tube_profile *t, report *r)
   const int normal = t->along_x ? 1 : 2, tangent = 3 - normal;
   const double sign = tube->normal_x + tube->normal_y, size = t->along_x ? c->mesh.dx : c->mesh.dy;
   const double *a = tube->left, *b = tube->right;
-  const riemann_solution s =
-      solve_riemann(c->gamma, (double[]){a[0], sign * a[normal], a[tangent], a[3]},
-                    (double[]){b[0], sign * b[normal], b[tangent], b[3]});
+  const riemann_solution s = solve_riemann(gamma_of(&c->mixture, a + FIRST_FRACTION),
+                                           (double[]){a[0], sign * a[normal], a[tangent], a[3]},
+                                           gamma_of(&c->mixture, b + FIRST_FRACTION),
+                                           (double[]){b[0], sign * b[normal], b[tangent], b[3]});
   for (int n = 0; n < t->length && t->cells; n++) {
     const double distance = sign * centre_along_tube(c, t, n) - tube->position;
-    double mean[STATE_SIZE], *cell = t->cells + (size_t)n * STATE_SIZE;
+    double mean[STATE_SIZE], *values = t->cells + (size_t)n * STATE_SIZE;
     average_riemann(&s, (distance - size / 2) / time, (distance + size / 2) / time, mean);
-    memcpy(cell, mean, sizeof mean);
-    cell[normal] = sign * mean[1];
-    cell[tangent] = mean[2];
+    memcpy(values, mean, sizeof mean);
+    values[normal] = sign * mean[1];
+    values[tangent] = mean[2];
   }
   return why_not_valid(c, t, &s, sign, time);
 }

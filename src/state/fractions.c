@@ -1,0 +1,50 @@
+#include "fractions.h"
+
+#include <stdlib.h>
+
+#include "physics/given_state.h"
+
+static int fraction_field(int gas_number) { return carried_field(gas_number) + 1; }
+
+// `all` gets each gas's fractions in turn.
+static void complete_fractions(flow_state *state, const double *const *values, unsigned mask,
+                               size_t cells, double *all, report *r) {
+  const subdomain *sub = &state->storage.subdomain;
+  const int gases = sub->mixture.gases;
+  for (int k = 0; k < gases; k++)
+    if (!gives(mask, k))
+      read_field(state, fraction_field(k), all + (size_t)k * cells, r);
+  for (size_t n = 0; n < cells && is_clean(r); n++) {
+    double given[MAX_GASES] = {0}, fractions[MAX_GASES] = {0};
+    for (int k = 0; k < gases; k++) {
+      given[k] = gives(mask, k) ? values[fraction_field(k)][n] : 0;
+      fractions[k] = all[(size_t)k * cells + n];
+    }
+    if (!set_fractions(gases, mask, given, fractions, STORED_FRACTION_SLACK))
+      refuse(r, "in cell (%zu, %zu), " FRACTION_RULE, n % (size_t)sub->grid.nx,
+             (size_t)sub->first_row + n / (size_t)sub->grid.nx);
+    for (int k = 0; k < gases; k++)
+      all[(size_t)k * cells + n] = fractions[k];
+  }
+}
+
+bool edit_fields(flow_state *state, const double *const values[MAX_FIELDS], report *r) {
+  const subdomain *sub = &state->storage.subdomain;
+  const int gases = first_tracer_of(&sub->mixture);
+  const size_t cells = (size_t)sub->grid.nx * (size_t)sub->rows;
+  unsigned mask = 0;
+  for (int k = 0; k < gases; k++)
+    mask |= (unsigned)(values[fraction_field(k)] != NULL) << k;
+  double *fractions = mask ? allocate_or_fail(r, cells, (size_t)gases * sizeof *fractions) : NULL;
+  if (fractions)
+    complete_fractions(state, values, mask, cells, fractions, r);
+  const bool is_accepted = all_agree(state->ranks, r);
+  for (int n = 0; n < state->table.count && is_accepted; n++) {
+    const bool is_fraction = fractions && n > FLOW_FIELDS && n % 2 && n < carried_field(gases);
+    if (is_fraction || values[n])
+      edit_field(state, n,
+                 is_fraction ? fractions + (size_t)(n - FLOW_FIELDS) / 2 * cells : values[n], r);
+  }
+  free(fractions);
+  return finish_and_agree(state, r);
+}
