@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/muscl_hancock.h"
+#include "physics/runge_kutta.h"
 #include "textbook_step.h"
 
 double input_value(int plane, int i, int j) {
@@ -44,7 +44,7 @@ static void smooth(int nx, int ny, const double *from, double *to) {
 
 bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny, int passes, report *r) {
   static const int outputs[KERNEL_COUNT] = {1, 1, 1, 2, FLOW_FIELDS, 1, STATE_SIZE};
-  const int depth = kernel == KERNEL_STEP ? MUSCL_GHOST_DEPTH : passes;
+  const int depth = kernel == KERNEL_STEP ? reach_of_scheme(SCHEME_MUSCL) : passes;
   const int width = shortened(nx, depth, PERIOD_X), height = shortened(ny, depth, PERIOD_Y);
   const size_t cells = (size_t)width * (size_t)height;
   double *out = allocate_or_fail(r, cells * 2 * STATE_SIZE, sizeof *out);

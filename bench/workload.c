@@ -69,7 +69,8 @@ tile run_workload(const workload *w, tile shape, bool plain) {
                                            plain);
   }
   if (w->kernel == KERNEL_STEP) {
-    const scheme s = {FLUX_HLLC, LIMITER_MC, BENCH_DT_OVER_DX, INFINITY, INFINITY, INFINITY};
+    const scheme s = {SCHEME_MUSCL, FLUX_HLLC, LIMITER_MC, BENCH_DT_OVER_DX,
+                      INFINITY,     INFINITY,  INFINITY};
     store->backend->fill_ghost_cells(&store->device, sub, &store->planes, &s, w->clocks,
                                      GHOSTS_AT_START);
     return store->backend->step(&store->device, sub, &store->planes, &s, w->clocks,

@@ -12,6 +12,7 @@ if(FLOWINIT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   list(APPEND c_options ${sanitizers} -fno-omit-frame-pointer $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
   add_link_options(${sanitizers})
+  list(APPEND c_options -march=native -DFLOWINIT_CHECKED) # one version of each kernel
 endif()
 if(FLOWINIT_FUZZ)
   list(APPEND c_options -fsanitize=fuzzer-no-link)

@@ -110,12 +110,25 @@ typedef struct {
   tile (*step)(device *, const subdomain *, const planes *, const scheme *, step_clock *, span rows,
                tile);
 
-  // A round of physics/repair.h, if the step from this clock needs it. `inspect` takes the planes
+  void (*step_band)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
+                    band_stage);
+  void (*find_sources)(device *, const subdomain *, const planes *, const scheme *, step_clock *);
+  void (*complete_step)(device *, const subdomain *, const planes *, const scheme *, step_clock *);
+
+  // Starts a round of physics/repair.h, if the step from this clock needs it. It takes the planes
   // as they stand after the step.
   void (*inspect)(device *, const subdomain *, const planes *, step_clock *, cell_mark *,
                   int round);
-  void (*repair)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
-                 const cell_mark *, int round);
+
+  void (*initialize_cut_cells)(device *, const subdomain *, const planes *,
+                               const initial_condition *);
+  void (*store_gravity)(device *, const subdomain *, const program *, const span code[2],
+                        bool is_periodic);
+  void (*filter_by_volume)(device *, const subdomain *, const void *from, void *to,
+                           const filter_weights *);
+  // Fills the band's `loads`, and gives physics/band.h's force_in_row for each of `count`.
+  void (*measure_walls)(device *, const subdomain *, const planes *, const scheme *, int count,
+                        double *forces);
 } backend;
 
 extern const runtime cpu_runtime, cuda_runtime;

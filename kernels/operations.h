@@ -37,8 +37,20 @@ tile OPERATION(step)(device *, const subdomain *, const planes *, const scheme *
 
 void OPERATION(inspect)(device *, const subdomain *, const planes *, step_clock *, cell_mark *,
                         int round);
-void OPERATION(repair)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
-                       const cell_mark *, int round);
+void OPERATION(step_band)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
+                          band_stage);
+void OPERATION(find_sources)(device *, const subdomain *, const planes *, const scheme *,
+                             step_clock *);
+void OPERATION(complete_step)(device *, const subdomain *, const planes *, const scheme *,
+                              step_clock *);
+void OPERATION(initialize_cut_cells)(device *, const subdomain *, const planes *,
+                                     const initial_condition *);
+void OPERATION(store_gravity)(device *, const subdomain *, const program *, const span code[2],
+                              bool is_periodic);
+void OPERATION(filter_by_volume)(device *, const subdomain *, const void *from, void *to,
+                                 const filter_weights *);
+void OPERATION(measure_walls)(device *, const subdomain *, const planes *, const scheme *,
+                              int count, double *forces);
 
 #define DEFINE_BACKEND(its_runtime, its_tile_rule)                                                 \
   const backend OPERATION(backend) = {its_runtime,                                                 \
@@ -57,7 +69,13 @@ void OPERATION(repair)(device *, const subdomain *, const planes *, const scheme
                                       OPERATION(filter),                                           \
                                       OPERATION(fill_ghost_cells),                                 \
                                       OPERATION(step),                                             \
+                                      OPERATION(step_band),                                        \
+                                      OPERATION(find_sources),                                     \
+                                      OPERATION(complete_step),                                    \
                                       OPERATION(inspect),                                          \
-                                      OPERATION(repair)}
+                                      OPERATION(initialize_cut_cells),                             \
+                                      OPERATION(store_gravity),                                    \
+                                      OPERATION(filter_by_volume),                                 \
+                                      OPERATION(measure_walls)}
 
 #endif

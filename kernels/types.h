@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "band_cell.h"
+
 // The fields of every flow, the conserved ones first. Each of those has a derived partner, whose
 // plane takes its new values during a step.
 typedef enum {
@@ -29,6 +31,8 @@ enum {
   MAX_FILTER_DEPTH = 24, // most filter passes that any back end makes in one sweep
 };
 
+enum { SOLID_SHARE = MAX_FIELDS }; // what formulas may read as if it were a field
+
 // Densities and squared sound speeds must exceed these, and speeds stay below their inverses.
 // That keeps reciprocals and square roots clear of subnormal numbers.
 #define SINGLE_TINY 1e-30
@@ -42,6 +46,7 @@ typedef enum {
   SIDE_PERIODIC,
   SIDE_INITIAL, // holds the edge cell's initial state
   SIDE_OPEN,    // waves leave, toward that state far away
+  SIDE_NO_SLIP, // a wall that the gas sticks to
   SIDE_OUTLET,  // this and the next three are segments whose values are formulas
   SIDE_RESERVOIR,
   SIDE_OPEN_TO_STATE,
@@ -53,12 +58,26 @@ typedef enum {
 
 // The first pass fills the ghost cells and bounds the step. Once its length is known, a second may
 // take the sides that depend on time to its middle.
-typedef enum { GHOSTS_AT_START, GHOSTS_AT_MIDDLE } ghost_pass;
+// The later stages of a Runge-Kutta step each take one pass, at their own time.
+typedef enum { GHOSTS_AT_START, GHOSTS_AT_MIDDLE, GHOSTS_AT_STAGE } ghost_pass;
 
-typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES } variable_set;
+// What the other fields are derived from. SOLID_CELLS asks only for those cells to be settled.
+typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES, SOLID_CELLS } variable_set;
 typedef enum { STENCIL_NEIGHBORS, STENCIL_BOX, STENCIL_BINOMIAL } stencil_kind;
+typedef enum { SCHEME_MUSCL, SCHEME_WENO5 } scheme_kind;
 typedef enum { FLUX_HYBRID, FLUX_LOW_MACH, FLUX_HLLC, FLUX_HLL } flux_kind;
 typedef enum { LIMITER_MC, LIMITER_VAN_LEER, LIMITER_MINMOD, LIMITER_FIRST_ORDER } limiter_kind;
+
+enum {
+  MAX_FILTER_RADIUS = 3,
+  MAX_WEIGHTS = (2 * MAX_FILTER_RADIUS + 1) * (2 * MAX_FILTER_RADIUS + 1)
+};
+
+// Row by row from the lowest, and summing to 1.
+typedef struct {
+  int radius;
+  double of[MAX_WEIGHTS];
+} filter_weights;
 
 // The cells that one thread block, or one CPU task, produces.
 typedef struct {
@@ -81,6 +100,35 @@ typedef struct {
   double gamma[MAX_GASES], gas_constant[MAX_GASES];
 } gas_mixture;
 
+typedef enum { ABSENT, UNIFORM, VARYING } presence;
+
+// The coefficients of physics/transport.h. Temperatures are times the first gas's gas constant.
+typedef struct {
+  presence viscosity;
+  bool tracers_diffuse;
+  double viscosities[MAX_GASES], conduction_per_viscosity[MAX_GASES];
+  double reference_temperature[MAX_GASES], sutherland_temperature[MAX_GASES]; // or 0
+  double diffusivity[MAX_CARRIED];
+  double stiffness;                         // the signal speed that a diffusivity of 1 adds
+  double speed_times_density, tracer_speed; // what a uniform viscosity adds; and the tracers
+} transport_laws;
+
+// Each component is times half a cell's size along it.
+typedef struct {
+  presence presence;
+  double uniform[2];
+  void *planes[2]; // if it varies; with ghost cells
+} gravity_field;
+
+typedef struct {
+  body_mark *map; // laid out as a plane's values are, with ghost cells; NULL if there is no body
+  const band_cell *cells; // row by row, from ghost_depth rows below the subdomain
+  const int *row_starts;  // of its own rows in that list, and then their end
+  int count;
+  void *work;       // BAND_WORK_BYTES for each
+  wall_load *loads; // likewise
+} body_band;
+
 // The rows of the grid that this process owns. Row 0 of a plane is the grid's `first_row`.
 typedef struct {
   mesh grid;
@@ -89,7 +137,13 @@ typedef struct {
   side_kind sides[SIDE_COUNT];
   int ghost_depth; // the cells beyond each side that the scheme reads
   gas_mixture mixture;
-  double spacing;            // the least cell size among the directions wider than one cell
+  transport_laws transport;
+  gravity_field gravity;
+  body_band bodies;
+  bool is_axisymmetric;
+  double inner_radius; // the bottom side's distance from the axis, in cells
+  double spacing;      // the least cell size among the directions wider than one cell
+  double per_spacing;
   double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
 } subdomain;
 
@@ -215,6 +269,7 @@ typedef struct {
   double time;
   double speed;          // the greatest signal speed in the cells; infinite if one is not physical
   double inflow_speed;   // the same for the ghost cells that are no copies
+  double source_speed;   // the same for the sources, by how stiff they are
   double repair_rounds;  // that the step to here has needed
   double repaired_cells; // of this rank alone
 } step_clock;
@@ -222,7 +277,11 @@ typedef struct {
 // One for each cell, laid out as a plane's values are: whether a step left it unphysical.
 typedef uint8_t cell_mark;
 
+// What a wall stops beyond what its ghost cells would. These go on from a march's other flags.
+enum { STOPS_GAS = 16, STOPS_ENERGY = 32, STOPS_SHEAR = 64 };
+
 typedef struct {
+  scheme_kind kind;
   flux_kind flux;
   limiter_kind limiter;
   double cfl, max_dt;
@@ -233,6 +292,17 @@ typedef struct {
   bool is_timed[SIDE_COUNT]; // its formulas use t
   // Where a side needs them: each conserved field's initial values along the grid's whole edge.
   const double *initial_edge[SIDE_COUNT];
+  // Where ghost cells alone would not seal a wall: what each face along the subdomain's side stops.
+  uint8_t *walls[SIDE_COUNT];
+
+  span sources[STATE_SIZE];
+  bool sources_read_state;
+  void *source_planes[STATE_SIZE]; // NULL if there are no sources
+
+  int stage;              // of physics/runge_kutta.h
+  planes start;           // in a later stage: the planes that the step began from
+  const cell_mark *marks; // in a round of physics/repair.h, and otherwise NULL
+  int round;
 } scheme;
 
 // A quantity is a formula of x, y, t and the fields, which are taken from the conserved planes.
@@ -252,6 +322,7 @@ typedef struct {
 typedef struct {
   block cells;
   int columns, rows;
+  bool leaves_out_solid; // each cell then counts by its share of gas
 } binning;
 
 typedef enum { FOLD_SUM, FOLD_MIN, FOLD_MAX } fold_kind;
@@ -267,17 +338,20 @@ typedef struct {
   span code;
   const double *table;
   int column_stride, row_stride; // in the table
+  bool is_pointwise;             // the formula gives values at the centres, not means
 } exact_field;
 
 typedef struct {
   double l1, l2, linf;
+  double cells; // of gas, that those are over
 } norms;
 
 typedef struct {
   double total[STATE_SIZE + MAX_CARRIED];
   double speed;
-  double cancellation; // the greatest ratio of a cell's total energy to its internal energy
-  int64_t first_bad;   // the first column that is not physical, or nx
+  double diffusive_speed; // the part of a signal speed that diffusion adds
+  double cancellation;    // the greatest ratio of a cell's total energy to its internal energy
+  int64_t first_bad;      // the first column that is not physical, or nx
 } row_reduction;
 
 #endif

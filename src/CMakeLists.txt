@@ -1,5 +1,5 @@
 # All but the public functions. The benchmark and the tests link this too.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c config/*.c state/*.c solver/*.c verify/*.c io/*.c
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.c config/*.c geometry/*.c state/*.c solver/*.c verify/*.c io/*.c
      io/drawing/*.c driver/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/base/ranks_[a-z]+\\.c$")
 add_library(flowinit_core STATIC ${core_sources}

@@ -9,7 +9,7 @@ import pytest
 
 from program import BUILD, ROOT, call
 
-LAYERS = ["cli", "api", "driver", "io", "verify", "solver", "state", "config", "base"]
+LAYERS = ["cli", "api", "driver", "io", "verify", "solver", "state", "geometry", "config", "base"]
 PUBLIC_HEADER = "flowinit.h"
 
 
@@ -51,7 +51,7 @@ def layer(path):
 def may_use(user, used):
     if user.parts[0] == "kernels":
         if layer(user) == "physics":
-            return layer(used) == "physics" or used == Path("kernels/types.h")
+            return layer(used) == "physics" or used.name in ("types.h", "band_cell.h")
         below = (layer(user), "march", "physics", None)
         return used.parts[0] == "kernels" and layer(used) in below
     if used.name == PUBLIC_HEADER:

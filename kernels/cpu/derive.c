@@ -19,9 +19,9 @@ VECTORIZED static double OPERATION(derive_patch)(const void *context, patch cell
   const gas g = gas_of(job.subdomain);
   for (int j = cells.j; j < cells.j + cells.height; j++) {
     const ptrdiff_t start = cell_offset(job.subdomain, cells.i, j);
-    if (carried_count(&job.subdomain->mixture) > 0)
+    if (carried_count(&job.subdomain->mixture) > 0 || job.known == SOLID_CELLS)
       for (int i = 0; i < cells.width; i++)
-        derive_mixed_cell(&job.subdomain->mixture, g, &job.planes, start + i, job.known);
+        derive_any_cell(job.subdomain, g, &job.planes, start + i, job.known);
     else if (job.known == CONSERVED_VARIABLES)
       derive_row(g, &job.planes, start, cells.width, CONSERVED_VARIABLES);
     else

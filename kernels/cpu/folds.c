@@ -20,8 +20,12 @@ INLINE double fold_along_row(const fold_job *job, quantity_fold fold, int nx, in
   for (int i = 0; i < nx; i += FORMULA_LANES) {
     evaluate_quantity(&job->flow, &job->evaluation->formulas, fold.code, time_of(job->evaluation),
                       i, 1, j, values);
-    EACH_LANE parts[lane] =
-        i + lane < nx ? folded(fold.kind, parts[lane], values[lane]) : parts[lane];
+    if (job->flow.subdomain->bodies.map)
+      EACH_LANE parts[lane] =
+          folded_cell(job->flow.subdomain, fold.kind, parts[lane], values[lane], i + lane, j);
+    else
+      EACH_LANE parts[lane] =
+          i + lane < nx ? folded(fold.kind, parts[lane], values[lane]) : parts[lane];
   }
   for (int half = REDUCTION_LANES / 2; half > 0; half /= 2)
     for (int lane = 0; lane < half; lane++)
@@ -53,7 +57,7 @@ VECTORIZED static double OPERATION(compare_patch)(const void *context, patch row
   for (int i = 0; i < row.width; i += FORMULA_LANES) {
     errors_in_cells(&job->flow, job->evaluation, job->exact, i, 1, row.j, errors);
     EACH_LANE parts[lane] =
-        merged_norms(parts[lane], norms_of(i + lane < row.width ? errors[lane] : 0));
+        merged_norms(parts[lane], norms_of(job->flow.subdomain, errors[lane], i + lane, row.j));
   }
   for (int half = REDUCTION_LANES / 2; half > 0; half /= 2)
     for (int lane = 0; lane < half; lane++)

@@ -18,11 +18,11 @@ VECTORIZED static double OPERATION(initialize_patch)(const void *context, patch 
     for (int i = job->first_column + cells.i; i < job->first_column + cells.i + cells.width;
          i += FORMULA_LANES) {
       if (!s->is_plain)
-        initialize_cells(job->subdomain, g, job->planes, s, s->samples > 1, false, i, 1, j);
+        initialize_cells(job->subdomain, g, job->planes, s, s->samples > 1, false, NULL, i, 1, j);
       else if (s->samples > 1)
-        initialize_cells(job->subdomain, g, job->planes, s, true, true, i, 1, j);
+        initialize_cells(job->subdomain, g, job->planes, s, true, true, NULL, i, 1, j);
       else
-        initialize_cells(job->subdomain, g, job->planes, s, false, true, i, 1, j);
+        initialize_cells(job->subdomain, g, job->planes, s, false, true, NULL, i, 1, j);
     }
   return 0;
 }

@@ -41,6 +41,18 @@ static inline double for_each_tile(const device *d, int nx, span rows, tile shap
   return greatest;
 }
 
+// The same along a list whose items each cost as much as many cells.
+static inline double for_each_item(const device *d, int count, int per_task,
+                                   double (*work)(const void *job, patch), const void *job) {
+  double greatest = 0;
+#pragma omp parallel for schedule(static) num_threads(d->workers)                                  \
+    reduction(max                                                                                  \
+              : greatest) if (count > 2 * per_task)
+  for (int first = 0; first < count; first += per_task)
+    greatest = fmax(greatest, work(job, (patch){first, 0, least_int(per_task, count - first), 1}));
+  return greatest;
+}
+
 static inline span all_rows(const subdomain *sub) { return (span){0, sub->rows}; }
 
 #endif

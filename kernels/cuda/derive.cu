@@ -6,9 +6,8 @@ namespace {
 
 __global__ void derive_kernel(const __grid_constant__ subdomain sub, gas g,
                               const __grid_constant__ planes p, variable_set known) {
-  for_my_rows(sub.grid.nx, sub.rows, 1, 1, [&](int i, int j) {
-    derive_mixed_cell(&sub.mixture, g, &p, cell_offset(&sub, i, j), known);
-  });
+  for_my_rows(sub.grid.nx, sub.rows, 1, 1,
+              [&](int i, int j) { derive_any_cell(&sub, g, &p, cell_offset(&sub, i, j), known); });
 }
 
 } // namespace

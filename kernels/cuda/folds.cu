@@ -23,7 +23,8 @@ DEVICE double fold_formula(const flow_view *flow, const evaluation *e, quantity_
   double part = empty_fold(fold.kind), values[FORMULA_LANES];
   for (int i = threadIdx.x; i < nx; i += STRETCH) {
     evaluate_quantity(flow, &e->formulas, fold.code, time, i, WARP, j, values);
-    EACH_LANE part = i + lane * WARP < nx ? folded(fold.kind, part, values[lane]) : part;
+    EACH_LANE part =
+        folded_cell(flow->subdomain, fold.kind, part, values[lane], i + lane * WARP, j);
   }
   return part;
 }
@@ -40,8 +41,8 @@ __global__ void __launch_bounds__(WARP)
   const double time = time_of(&e);
   if (j >= sub.rows || time == NOT_REACHED)
     return;
-  const bool is_plane =
-      fold.code.count == 1 && first.operand == OPERAND_FIELD && first.constant < STATE_SIZE;
+  const bool is_plane = !sub.bodies.map && fold.code.count == 1 && first.operand == OPERAND_FIELD &&
+                        first.constant < STATE_SIZE;
   double part = is_plane ? fold_plane(row_of(p.field[(int)first.constant], sub.pitch, j),
                                       sub.grid.nx, fold.kind)
                          : fold_formula(&flow, &e, fold, time, j);
@@ -60,12 +61,13 @@ __global__ void __launch_bounds__(WARP)
   double errors[FORMULA_LANES];
   for (int i = threadIdx.x; i < nx; i += STRETCH) {
     errors_in_cells(&flow, &e, &exact, i, WARP, j, errors);
-    EACH_LANE part = merged_norms(part, norms_of(i + lane * WARP < nx ? errors[lane] : 0));
+    EACH_LANE part = merged_norms(part, norms_of(&sub, errors[lane], i + lane * WARP, j));
   }
   for (int half = WARP / 2; half > 0; half /= 2)
     part = merged_norms(part, {__shfl_xor_sync(WHOLE_WARP, part.l1, half),
                                __shfl_xor_sync(WHOLE_WARP, part.l2, half),
-                               __shfl_xor_sync(WHOLE_WARP, part.linf, half)});
+                               __shfl_xor_sync(WHOLE_WARP, part.linf, half),
+                               __shfl_xor_sync(WHOLE_WARP, part.cells, half)});
   if (threadIdx.x == 0)
     results[j] = part;
 }

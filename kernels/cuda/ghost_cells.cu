@@ -13,7 +13,7 @@ __global__ void ghost_kernel(const __grid_constant__ subdomain sub, gas g,
   await_earlier_kernel();
   // In the first pass, other blocks are raising the third.
   const step_clock now = {clock->time, clock->speed,
-                          pass == GHOSTS_AT_START ? 0 : clock->inflow_speed};
+                          pass == GHOSTS_AT_START ? 0 : clock->inflow_speed, clock->source_speed};
   const boundary b = {&sub, &p, &s, g};
   if (!is_running(now, &s))
     return;

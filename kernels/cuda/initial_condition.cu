@@ -13,7 +13,8 @@ __global__ void __launch_bounds__(THREADS)
                    const __grid_constant__ initial_condition s, block at) {
   const int i = at.i + blockIdx.x * THREADS * FORMULA_LANES + threadIdx.x, j = at.j + tile_row();
   if (i < sub.grid.nx && j < at.j + at.height)
-    initialize_cells(&sub, g, &p, &s, IS_PLAIN ? AVERAGED : s.samples > 1, IS_PLAIN, i, THREADS, j);
+    initialize_cells(&sub, g, &p, &s, IS_PLAIN ? AVERAGED : s.samples > 1, IS_PLAIN, nullptr, i,
+                     THREADS, j);
 }
 
 } // namespace

@@ -8,7 +8,8 @@ namespace {
 constexpr int THREADS = 256, BLOCKS_PER_MULTIPROCESSOR = 8;
 
 __global__ void __launch_bounds__(THREADS)
-    inspection_kernel(subdomain sub, gas g, planes p, step_clock *after, cell_mark *marks,
+    inspection_kernel(const __grid_constant__ subdomain sub, gas g,
+                      const __grid_constant__ planes p, step_clock *after, cell_mark *marks,
                       int round) {
   await_earlier_kernel();
   if (!needs_inspection(after, round))

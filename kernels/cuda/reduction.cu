@@ -19,6 +19,7 @@ __global__ void reduction_kernel(const __grid_constant__ subdomain sub, gas g,
     row_reduction other = {};
     EACH_TOTAL(&sub.mixture) { other.total[v] = __shfl_xor_sync(WHOLE_WARP, part.total[v], half); }
     other.speed = __shfl_xor_sync(WHOLE_WARP, part.speed, half);
+    other.diffusive_speed = __shfl_xor_sync(WHOLE_WARP, part.diffusive_speed, half);
     other.cancellation = __shfl_xor_sync(WHOLE_WARP, part.cancellation, half);
     other.first_bad = __shfl_xor_sync(WHOLE_WARP, (int)part.first_bad, half);
     merge_reductions(&sub.mixture, &part, &other);

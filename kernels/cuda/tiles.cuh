@@ -43,7 +43,7 @@ DEVICE void store_streaming(float *to, const float *v) {
 DEVICE void store_streaming(double *to, const double *v) { __stcs((double2 *)to, {v[0], v[1]}); }
 
 // Into the L2 cache. The compiler moves a real load down to its use, which exposes its latency.
-DEVICE void prefetch([[maybe_unused]] const real *address, [[maybe_unused]] bool wanted) {
+DEVICE void prefetch([[maybe_unused]] const void *address, [[maybe_unused]] bool wanted) {
 #ifdef __CUDA_ARCH__
   if (wanted)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));

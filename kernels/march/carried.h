@@ -7,77 +7,24 @@
 #ifndef FLOWINIT_CARRIED_H
 #define FLOWINIT_CARRIED_H
 
-#include "fluxes.h"
 #include "physics/advection.h"
+#include "physics/weno.h"
 #include "slopes.h"
 
-// What a round leaves for the next, as in muscl.h.
-typedef struct {
-  lanes value, rise; // G, a mole fraction, or a tracer
-  lanes north, east_flux, south_flux;
-  lane_view fetched;
-} carried_memory;
-
-typedef struct {
-  lanes faces[SIDE_COUNT - 1]; // the north one is in the memory
-  lanes run;
-} carried_work;
-
-// A row's carried fields, and the flow that carries them.
-typedef struct {
-  const carried_memory *old;
-  carried_memory *next;
-  carried_work *work;
-  const state_lanes *states;
-  real *face_density[SIDE_COUNT];
-} carried_row;
-
-// It holds a face's departure from the cell at first, and in the end what it carries per volume.
-MARCH real *carried_face(const carried_row *row, int k, int face) {
-  return face == TOP ? row->next[k].north : row->work[k].faces[face];
+// A face holds its departure from the cell at first, and in the end what it carries per volume.
+MARCH real *carried_face(const reconstruction *row, int k, int face) {
+  return row->faces[face]->carried[k];
 }
-
-MARCH void fetch_carried(const march *m, march_features f, ptrdiff_t at, carried_memory *to) {
-  EACH_CARRIED(f, 0, f.carried) {
-    to[k].fetched = fetch(value_at(m->planes, carried_field(k), at));
-  }
-}
-
-// Turns `density` into N, if there are several gases.
-MARCH void read_carried(const march *m, march_features f, const carried_memory *old,
-                        const lanes specific_volume, lanes density, lanes molar_volume,
-                        carried_memory *next) {
-  EACH_CARRIED(f, 1, f.gases) {
-    const lane_view partial = old[k].fetched;
-    const real excess = m->masses->inverse[k] - 1;
-    EACH_CELL(m->cells, 2, 2) { density[n] = fused(partial.value[n], excess, density[n]); }
-  }
-  if (f.gases) {
-    const lane_view energy_per_pressure = old[0].fetched;
-    EACH_CELL(m->cells, 2, 2) {
-      molar_volume[n] = reciprocal(density[n]);
-      next[0].value[n] = energy_per_pressure.value[n];
-    }
-  }
-  EACH_CARRIED(f, 1, f.gases) {
-    const lane_view partial = old[k].fetched;
-    const real moles_per_mass = m->masses->inverse[k];
-    EACH_CELL(m->cells, 2, 2) {
-      next[k].value[n] = partial.value[n] * moles_per_mass * molar_volume[n];
-    }
-  }
-  EACH_CARRIED(f, f.gases, f.carried) {
-    const lane_view tracer = old[k].fetched;
-    EACH_CELL(m->cells, 2, 2) { next[k].value[n] = tracer.value[n] * specific_volume[n]; }
-  }
+MARCH real *face_density(const reconstruction *row, int face) {
+  return row->faces[face]->flow.value[0];
 }
 
 // `volume` is the reciprocal of what the faces' densities are of: moles or mass.
-MARCH void find_bounding_scales(const march *m, const carried_row *row, const lanes volume,
+MARCH void find_bounding_scales(const march *m, const reconstruction *row, const lanes volume,
                                 lanes scale) {
-  const real *west = row->face_density[LEFT], *east = row->face_density[RIGHT],
-             *south = row->face_density[BOTTOM], *north = row->face_density[TOP];
-  const state_lanes *states = row->states;
+  const real *west = face_density(row, LEFT), *east = face_density(row, RIGHT),
+             *south = face_density(row, BOTTOM), *north = face_density(row, TOP);
+  const state_lanes *states = &row->cells->values.flow;
   EACH_CELL(m->cells, 1, 1) {
     const primitive w = primitive_at(states, n);
     const real sides[SIDE_COUNT] = {west[n], east[n], south[n], north[n]};
@@ -92,15 +39,13 @@ MARCH real room_in(differences x, differences y, int n) {
                  room_between(y.behind.value[n], y.ahead.value[n]));
 }
 
-MARCH void find_departures(const march *m, march_features f, const carried_row *row, int k,
-                           const lanes scale) {
+MARCH void predict_departures(const march *m, march_features f, const reconstruction *row, int k,
+                              const differences around[2], const lanes scale) {
   lanes slopes[2];
-  const differences around[2] = {differences_along_x(m->cells, row->old[k].value, row->work[k].run),
-                                 differences_along_y(row->old[k].rise, row->next[k].rise)};
   limit_slopes(f.limiter, m->cells, around, 2, slopes);
   real *west = carried_face(row, k, LEFT), *east = carried_face(row, k, RIGHT),
        *south = carried_face(row, k, BOTTOM), *north = carried_face(row, k, TOP);
-  const state_lanes *states = row->states;
+  const state_lanes *states = &row->cells->values.flow;
   EACH_CELL(m->cells, 1, 1) {
     const primitive w = primitive_at(states, n);
     const real x = scale[n] * slopes[0][n], y = scale[n] * slopes[1][n];
@@ -111,6 +56,36 @@ MARCH void find_departures(const march *m, march_features f, const carried_row *
     south[n] = within(room, -y - drift);
     north[n] = within(room, y - drift);
   }
+}
+
+MARCH void interpolate_departures(const march *m, const reconstruction *row, int k,
+                                  const differences around[2]) {
+  const state_lanes *states = &row->cells->values.flow;
+  UNROLL for (int axis = 0; axis < 2; axis++) {
+    real *behind = carried_face(row, k, 2 * axis), *ahead = carried_face(row, k, 2 * axis + 1);
+    const differences d = around[axis];
+    EACH_CELL(m->cells, 1, 1) {
+      const real courant = m->dt_over_dx * magnitude(states->value[1][n]) +
+                           m->dt_over_dy * magnitude(states->value[2][n]);
+      const real reach = greater(reciprocal(greater(courant, (real)0.5)) - 1, 0);
+      behind[n] = -bounded_departure(reach, d.far_ahead.value[n], d.ahead.value[n],
+                                     d.behind.value[n], d.far_behind.value[n]);
+      ahead[n] = bounded_departure(reach, d.far_behind.value[n], d.behind.value[n],
+                                   d.ahead.value[n], d.far_ahead.value[n]);
+    }
+  }
+}
+
+STAGE void find_departures(march_view m, march_features f, const reconstruction *row, int k,
+                           const lanes scale) {
+  const differences around[2] = {
+      differences_along_x(f, row->runs->carried[k]),
+      differences_along_y(row->rises[0]->carried[k], row->rises[1]->carried[k],
+                          row->rises[2]->carried[k], row->rises[3]->carried[k])};
+  if (f.scheme == SCHEME_WENO5)
+    interpolate_departures(m, row, k, around);
+  else
+    predict_departures(m, f, row, k, around, scale);
   if (f.repairs)
     EACH_RARE_CELL(m->cells, 1, 1) {
       EACH_FACE {
@@ -122,19 +97,19 @@ MARCH void find_departures(const march *m, march_features f, const carried_row *
 // The first gas departs by what the others leave. With two or more others that may be too far, so
 // all are scaled back together. The slack is for where it is absent, and its sums are only
 // rounding.
-MARCH void bound_first_gas(const march *m, march_features f, const carried_row *row) {
+MARCH void bound_first_gas(const march *m, march_features f, const reconstruction *row) {
   const real slack = 8 * REAL_EPSILON;
-  real *run = row->work[0].run; // G has done with it
+  real *run = row->runs->carried[0]; // G has done with it
   lanes rise_from_below, rise, departure[SIDE_COUNT], scale;
   EACH_CELL(m->cells, 2, 2) {
     run[n] = rise_from_below[n] = rise[n] = 0;
     departure[LEFT][n] = departure[RIGHT][n] = departure[BOTTOM][n] = departure[TOP][n] = 0;
   }
   EACH_CARRIED(f, 1, f.gases) {
-    EACH_CELL(m->cells, 2, 1) { run[n] += row->work[k].run[n]; }
+    EACH_CELL(m->cells, 2, 1) { run[n] += row->runs->carried[k][n]; }
     EACH_CELL(m->cells, 1, 1) {
-      rise_from_below[n] += row->old[k].rise[n];
-      rise[n] += row->next[k].rise[n];
+      rise_from_below[n] += row->rises[0]->carried[k][n];
+      rise[n] += row->rises[1]->carried[k][n];
     }
     EACH_FACE {
       const real *own = carried_face(row, k, face);
@@ -142,7 +117,7 @@ MARCH void bound_first_gas(const march *m, march_features f, const carried_row *
     }
   }
   const differences x = {view_of(run, -1), view_of(run, 0)},
-                    y = differences_along_y(rise_from_below, rise);
+                    y = {view_of(rise_from_below, 0), view_of(rise, 0)};
   EACH_CELL(m->cells, 1, 1) {
     const real room = room_in(x, y, n) + slack;
     const real farthest =
@@ -159,23 +134,24 @@ MARCH void bound_first_gas(const march *m, march_features f, const carried_row *
 }
 
 // Also turns the faces' N back into their density.
-MARCH void predict_gases(const march *m, march_features f, const carried_row *row,
-                         const lanes molar_volume) {
+STAGE void predict_gases(march_view m, march_features f, const reconstruction *row) {
   lanes scale, moles;
-  find_bounding_scales(m, row, molar_volume, scale);
+  if (f.scheme == SCHEME_MUSCL)
+    find_bounding_scales(m, row, row->cells->molar_volume, scale);
   EACH_CARRIED(f, 0, f.gases) { find_departures(m, f, row, k, scale); }
   if (f.gases > 2)
     bound_first_gas(m, f, row);
   EACH_FACE {
-    real *density = row->face_density[face], *energy_per_pressure = carried_face(row, 0, face);
-    const real *in_cell = row->old[0].value;
+    real *density = face_density(row, face), *energy_per_pressure = carried_face(row, 0, face);
+    const real *in_cell = row->cells->values.carried[0];
     EACH_CELL(m->cells, 1, 1) {
       moles[n] = density[n];
       energy_per_pressure[n] += in_cell[n];
     }
     EACH_CARRIED(f, 1, f.gases) {
       real *partial = carried_face(row, k, face);
-      const real *fraction = row->old[k].value, molar_mass = m->masses->ratio[k];
+      const real *fraction = row->cells->values.carried[k],
+                 molar_mass = m->masses->ratio[k % MAX_GASES];
       EACH_CELL(m->cells, 1, 1) {
         const real own_moles = moles[n] * (fraction[n] + partial[n]);
         partial[n] = own_moles * molar_mass;
@@ -185,66 +161,32 @@ MARCH void predict_gases(const march *m, march_features f, const carried_row *ro
   }
 }
 
-MARCH void predict_tracers(const march *m, march_features f, const carried_row *row,
-                           const lanes specific_volume) {
-  lanes scale;
-  find_bounding_scales(m, row, specific_volume, scale);
+// `gains` are what diffusion would add over a whole step, or NULL.
+STAGE void predict_tracers(march_view m, march_features f, const reconstruction *row,
+                           const mixed_lanes *gains) {
+  const real *specific_volume = row->cells->specific_volume;
+  lanes scale, own;
+  if (f.scheme == SCHEME_MUSCL)
+    find_bounding_scales(m, row, specific_volume, scale);
   EACH_CARRIED(f, f.gases, f.carried) {
+    const real *in_cell = row->cells->values.carried[k];
     find_departures(m, f, row, k, scale);
-    EACH_FACE {
-      real *own = carried_face(row, k, face);
-      const real *density = row->face_density[face], *in_cell = row->old[k].value;
-      EACH_CELL(m->cells, 1, 1) { own[n] = density[n] * (in_cell[n] + own[n]); }
-    }
-  }
-}
-
-MARCH void carry(strip cells, const flux_lanes *volumes, lane_view left, lane_view right,
-                 lanes flux) {
-  EACH_CELL(cells, 1, 0) {
-    flux[n] = volumes->from_left[n] * left.value[n] + volumes->from_right[n] * right.value[n];
-  }
-}
-
-MARCH void add_volumes(strip cells, const flux_lanes *volumes, lanes total) {
-  EACH_CELL(cells, 1, 0) { total[n] = volumes->from_left[n] + volumes->from_right[n]; }
-}
-
-// What leaves each cell of the row below, given the fluxes through its faces.
-typedef struct {
-  lane_view west, east, south, north;
-} fluxes_round;
-
-MARCH fluxes_round round_cells(const lanes east, const lanes south, const lanes north) {
-  const fluxes_round all = {view_of(east, -1), view_of(east, 0), view_of(south, 0),
-                            view_of(north, 0)};
-  return all;
-}
-
-MARCH real net_outflow(const fluxes_round *all, int n) {
-  return (all->east.value[n] - all->west.value[n]) + (all->north.value[n] - all->south.value[n]);
-}
-
-// G is not conserved: G_t + div(G u) = G div u, with the faces' own volumes for div u (Johnsen and
-// Colonius 2006). Its new values are also left in `energy_per_pressure`.
-MARCH void update_carried(const march *m, march_features f, const carried_memory *old,
-                          const carried_memory *next, const fluxes_round *volumes,
-                          lanes energy_per_pressure) {
-  const ptrdiff_t at = m->at - m->stride;
-  EACH_CARRIED(f, 0, f.carried) {
-    const lane_view cells = fetch(value_at(m->planes, carried_field(k), at));
-    const fluxes_round fluxes =
-        round_cells(old[k].east_flux, old[k].south_flux, next[k].south_flux);
-    lane_target result = target_at(value_at(m->planes, carried_field(k) + 1, at));
-    if (k == 0 && f.gases)
-      EACH_CELL(m->cells, 0, 0) {
-        result.value[n] = energy_per_pressure[n] =
-            cells.value[n] -
-            fused(-cells.value[n], net_outflow(volumes, n), net_outflow(&fluxes, n));
+    if (gains) {
+      const real *west = carried_face(row, k, LEFT), *east = carried_face(row, k, RIGHT),
+                 *south = carried_face(row, k, BOTTOM), *north = carried_face(row, k, TOP);
+      real *centre = row->centres->carried[k];
+      EACH_CELL(m->cells, 1, 1) {
+        own[n] = fused((real)0.5 * specific_volume[n], gains->carried[k][n], in_cell[n]);
+        centre[n] = fused((real)0.25, (west[n] + east[n]) + (south[n] + north[n]), own[n]);
       }
-    else
-      EACH_CELL(m->cells, 0, 0) { result.value[n] = cells.value[n] - net_outflow(&fluxes, n); }
-    flush(m->cells, &result);
+    } else {
+      EACH_CELL(m->cells, 1, 1) { own[n] = in_cell[n]; }
+    }
+    EACH_FACE {
+      real *on_face = carried_face(row, k, face);
+      const real *density = face_density(row, face);
+      EACH_CELL(m->cells, 1, 1) { on_face[n] = density[n] * (own[n] + on_face[n]); }
+    }
   }
 }
 

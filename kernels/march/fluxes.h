@@ -2,15 +2,18 @@
 #ifndef FLOWINIT_FLUXES_H
 #define FLOWINIT_FLUXES_H
 
-#include "march.h"
-#include "physics/riemann_solver.h"
+#include "flags.h"
+#include "physics/weno.h"
 
 // One side of a row of faces: the states there, and something about the cells behind them.
 typedef struct {
   state_view states;
   lane_view energy_per_pressure; // only with several gases
   lane_view sound_speed;         // only for a flux that watches for shocks
-  flag_view flags;               // likewise, or in a repair
+  flag_view flags;               // only if the march has any
+  const mixed_lanes *faces;
+  const cell_row *cells;
+  int shift;
 } face_side;
 
 // Lane n is the face between behind's n and ahead's n. Along x, that is each cell's east face.
@@ -38,7 +41,8 @@ MARCH cell_flags flags_for_hll(bool along_y) {
 
 typedef struct {
   state_lanes flow;
-  lanes from_left, from_right; // only if the gas carries anything
+  lanes from_left, from_right;        // only if the gas carries anything
+  lanes volume, carried[MAX_CARRIED]; // the former only with several gases
 } flux_lanes;
 
 typedef enum { NOTHING_CARRIED, TRACERS_CARRIED, GASES_CARRIED } cargo;
@@ -100,25 +104,196 @@ MARCH bool put_fluxes_with(cargo load, flux_kind kind, const march *m, const fac
   }
 }
 
-// Every face gets the usual flux. Then the few that it does not suit get another.
+MARCH face_side side_of_faces(march_features f, const mixed_lanes *faces, const cell_row *cells,
+                              const lanes sound_speed, const flag_lanes flags, int shift) {
+  face_side one = {view_of_states(&faces->flow, shift)};
+  if (f.gases)
+    one.energy_per_pressure = view_of(faces->carried[0], shift);
+  if (watches_for_shocks(f.flux))
+    one.sound_speed = view_of(sound_speed, shift);
+  if (has_flags(f))
+    one.flags = view_of_flags(flags, shift);
+  one.faces = faces;
+  one.cells = cells;
+  one.shift = shift;
+  return one;
+}
+
+MARCH void find_point_fluxes(bool is_mixed, const march *m, march_features f, bool along_y,
+                             const cell_row *row, state_lanes *fluxes) {
+  const real *density = densities_of(f, row);
+  EACH_CELL(m->cells, 1, 1) {
+    primitive w = primitive_at(&row->values.flow, n);
+    w.density = density[n];
+    put_conserved(
+        fluxes, n,
+        rotated_flux(along_y, point_flux(gas_in_lane(m, is_mixed, row->values.carried[0], n),
+                                         rotated_state(along_y, w),
+                                         along_y ? m->dt_over_dy : m->dt_over_dx)));
+  }
+}
+
+// The correction is left out where it would take more from a cell than it has, or unsettle the
+// pressure: at shocks, at steep contacts, and where the gas changes.
+MARCH void find_correction_shares(const march *m, march_features f, const face_row *row,
+                                  lanes share) {
+  const lane_view behind = view_of(row->behind.cells->specific_volume, 0),
+                  ahead = view_of(row->ahead.cells->specific_volume, row->ahead.shift);
+  EACH_CELL(m->cells, 1, 0) {
+    const int is_gentle = (int)(behind.value[n] < 2 * ahead.value[n]) &
+                          (int)(ahead.value[n] < 2 * behind.value[n]) &
+                          (int)!(flags_of_face(row, n) & (SHOCK_IN_X | SHOCK_IN_Y));
+    share[n] = is_gentle ? (real)(1.0 / 6) : 0;
+  }
+  EACH_CARRIED(f, 1, f.gases) {
+    const lane_view a = view_of(row->behind.cells->values.carried[k], 0),
+                    b = view_of(row->ahead.cells->values.carried[k], row->ahead.shift);
+    EACH_CELL(m->cells, 1, 0) {
+      share[n] = magnitude(a.value[n] - b.value[n]) > 16 * REAL_EPSILON ? 0 : share[n];
+    }
+  }
+}
+
+MARCH void correct_fluxes_along(bool along_y, const march *m, march_features f, const face_row *row,
+                                flux_lanes *fluxes) {
+  state_lanes points[2];
+  lanes share;
+  find_correction_shares(m, f, row, share);
+  WITH_CONSTANT(find_point_fluxes, f.gases, m, f, along_y, row->behind.cells, &points[0]);
+  if (along_y)
+    WITH_CONSTANT(find_point_fluxes, f.gases, m, f, along_y, row->ahead.cells, &points[1]);
+  const state_view ahead = view_of_states(&points[along_y], !along_y);
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    EACH_CELL(m->cells, 1, 0) {
+      fluxes->flow.value[v][n] = corrected_flux(share[n], fluxes->flow.value[v][n],
+                                                points[0].value[v][n], ahead.of[v].value[n]);
+    }
+  }
+  if (f.gravity) { // each cell's pressure counts as it would be on the face
+    const lane_view behind = view_of(row->behind.cells->lift[along_y], 0),
+                    beyond = view_of(row->ahead.cells->lift[along_y], !along_y);
+    EACH_CELL(m->cells, 1, 0) {
+      fluxes->flow.value[MOMENTUM_X + along_y][n] += share[n] *
+                                                     (along_y ? m->dt_over_dy : m->dt_over_dx) *
+                                                     (beyond.value[n] - behind.value[n]);
+    }
+  }
+  if (f.carried)
+    EACH_CELL(m->cells, 1, 0) { // what is carried follows the corrected mass
+      const real mass = fluxes->flow.value[DENSITY][n];
+      const real volume = mass * reciprocal(mass > 0 ? row->behind.states.of[0].value[n]
+                                                     : row->ahead.states.of[0].value[n]);
+      fluxes->from_left[n] = share[n] == 0 ? fluxes->from_left[n] : mass > 0 ? volume : 0;
+      fluxes->from_right[n] = share[n] == 0 ? fluxes->from_right[n] : mass > 0 ? 0 : volume;
+    }
+}
+
+STAGE void correct_fluxes(march_view m, march_features f, const face_row *__restrict row,
+                          flux_lanes *fluxes) {
+  WITH_CONSTANT(correct_fluxes_along, row->along_y, m, f, row, fluxes);
+}
+
+MARCH bool put_fluxes_along(bool along_y, cargo load, flux_kind kind, const march *m,
+                            const face_row *given, flux_lanes *fluxes, flag_lanes is_special) {
+  face_row row = *given;
+  row.along_y = along_y;
+  return put_fluxes_with(load, kind, m, &row, fluxes, is_special);
+}
+
+STAGE bool put_plain_fluxes(march_view m, flux_kind kind, const face_row *row, flux_lanes *fluxes,
+                            flag_lanes is_special) {
+  return WITH_CONSTANT(put_fluxes_along, row->along_y, NOTHING_CARRIED, kind, m, row, fluxes,
+                       is_special);
+}
+
+STAGE bool put_fluxes_of_tracers(march_view m, flux_kind kind, const face_row *row,
+                                 flux_lanes *fluxes, flag_lanes is_special) {
+  return WITH_CONSTANT(put_fluxes_along, row->along_y, TRACERS_CARRIED, kind, m, row, fluxes,
+                       is_special);
+}
+
+STAGE bool put_fluxes_of_gases(march_view m, flux_kind kind, const face_row *row,
+                               flux_lanes *fluxes, flag_lanes is_special) {
+  return WITH_CONSTANT(put_fluxes_along, row->along_y, GASES_CARRIED, kind, m, row, fluxes,
+                       is_special);
+}
+
+STAGE void put_special_fluxes(march_view m, march_features f, cargo load, const face_row *row,
+                              const flag_lanes is_special, flux_lanes *fluxes) {
+  EACH_RARE_CELL(m->cells, 1, 0) {
+    if (watches_for_shocks(f.flux) ? is_special[n] : flags_of_face(row, n) & AT_FAULT)
+      put_flux(flags_of_face(row, n) &
+                       (watches_for_shocks(f.flux) ? flags_for_hll(row->along_y) : AT_FAULT)
+                   ? FLUX_HLL
+                   : FLUX_HLLC,
+               load, m, row, n, wave_speed_of_face(load, m, row, n), fluxes);
+  }
+}
+
+STAGE bool find_barriers(march_view m, march_features f, const face_row *__restrict row,
+                         flag_lanes barriers) {
+  cell_flags any = 0;
+  EACH_CELL(m->cells, 1, 0) {
+    any |= barriers[n] = barriers_between(f, row->behind.flags.value[n], row->ahead.flags.value[n]);
+  }
+  return any;
+}
+
+// A wall still takes the pressure.
+STAGE void close_faces(march_view m, march_features f, bool along_y, const flag_lanes barriers,
+                       flux_lanes *fluxes) {
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    const cell_flags closing =
+        v == MOMENTUM_X + along_y ? (cell_flags)IN_BAND : (cell_flags)STOPS_GAS;
+    EACH_CELL(m->cells, 1, 0) {
+      fluxes->flow.value[v][n] = barriers[n] & closing ? 0 : fluxes->flow.value[v][n];
+    }
+  }
+  if (f.carried)
+    EACH_CELL(m->cells, 1, 0) {
+      fluxes->from_left[n] = barriers[n] ? 0 : fluxes->from_left[n];
+      fluxes->from_right[n] = barriers[n] ? 0 : fluxes->from_right[n];
+    }
+}
+
+STAGE void carry(march_view m, march_features f, const face_row *row, flux_lanes *fluxes) {
+  EACH_CARRIED(f, 0, f.carried) {
+    const lane_view left = view_of(row->behind.faces->carried[k], 0),
+                    right = k == 0 && f.gases
+                                ? row->ahead.energy_per_pressure
+                                : view_of(row->ahead.faces->carried[k], row->ahead.shift);
+    EACH_CELL(m->cells, 1, 0) {
+      fluxes->carried[k][n] =
+          fluxes->from_left[n] * left.value[n] + fluxes->from_right[n] * right.value[n];
+    }
+  }
+  if (f.gases)
+    EACH_CELL(m->cells, 1, 0) { fluxes->volume[n] = fluxes->from_left[n] + fluxes->from_right[n]; }
+}
+
+// Every face gets the usual flux. Then the few that it does not suit get another, or none.
 MARCH void find_fluxes(const march *m, march_features f, const face_row *row, flux_lanes *fluxes) {
   // A GPU kernel that has carried fields finds their volumes in any case.
   const cargo load = f.gases                                 ? GASES_CARRIED
                      : (IS_GPU ? f.most_carried : f.carried) ? TRACERS_CARRIED
                                                              : NOTHING_CARRIED;
-  flag_lanes is_special;
+  flag_lanes is_special, barriers;
   const bool any_special =
-      load == GASES_CARRIED ? put_fluxes_with(GASES_CARRIED, f.flux, m, row, fluxes, is_special)
-      : load == TRACERS_CARRIED
-          ? put_fluxes_with(TRACERS_CARRIED, f.flux, m, row, fluxes, is_special)
-          : put_fluxes_with(NOTHING_CARRIED, f.flux, m, row, fluxes, is_special);
-  if (!any_special && !f.repairs)
-    return;
-  EACH_RARE_CELL(m->cells, 1, 0) {
-    if (watches_for_shocks(f.flux) ? is_special[n] : flags_of_face(row, n))
-      put_flux(flags_of_face(row, n) & flags_for_hll(row->along_y) ? FLUX_HLL : FLUX_HLLC, load, m,
-               row, n, wave_speed_of_face(load, m, row, n), fluxes);
+      (load == GASES_CARRIED     ? put_fluxes_of_gases(m, f.flux, row, fluxes, is_special)
+       : load == TRACERS_CARRIED ? put_fluxes_of_tracers(m, f.flux, row, fluxes, is_special)
+                                 : put_plain_fluxes(m, f.flux, row, fluxes, is_special)) ||
+      f.repairs;
+  if (f.scheme == SCHEME_WENO5)
+    correct_fluxes(m, f, row, fluxes);
+  const bool any_barrier = has_barriers(f) && find_barriers(m, f, row, barriers);
+  if (any_special || any_barrier) {
+    if (any_special)
+      put_special_fluxes(m, f, load, row, is_special, fluxes);
+    if (any_barrier)
+      close_faces(m, f, row->along_y, barriers, fluxes);
   }
+  if (f.carried)
+    carry(m, f, row, fluxes);
 }
 
 #endif

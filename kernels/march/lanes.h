@@ -10,6 +10,11 @@
 //     fetch(address)                 the same view of a plane's row
 //     target_at(address), flush()    .value[n] = ... writes a plane's row
 //
+//     EACH_CARRIED(f, first, end)    visits those of the carried fields as `k`
+//     add_flags_at(strip, place)     for the cell that far east of lane FIRST_LANE, if it is a lane
+//     AGED(ring, size, age)          the entry of a ring that was the newest `age` rounds ago
+//
+// A STAGE is a function of its own on a CPU, which keeps the time to compile in bounds.
 // On a GPU all threads must take a view together, so never take one under a cell's condition.
 #ifndef FLOWINIT_LANES_H
 #define FLOWINIT_LANES_H
@@ -26,6 +31,12 @@
 typedef struct {
   lanes value[STATE_SIZE];
 } state_lanes;
+
+// The same with what the gas carries.
+typedef struct {
+  state_lanes flow;
+  lanes carried[MAX_CARRIED];
+} mixed_lanes;
 
 typedef struct {
   lane_view of[STATE_SIZE];

@@ -5,6 +5,7 @@
 #include "physics/real.h"
 
 #define MARCH INLINE
+#define STAGE VECTOR_ROUTINE
 
 // The strip's first cell is lane FIRST_LANE. Most loops start one before it, on a cache line.
 enum { IS_GPU = false, MAX_STRIP = 512, FIRST_LANE = 17, LANE_COUNT = MAX_STRIP + 48 };
@@ -43,6 +44,11 @@ typedef struct {
 #define EACH_RARE_CELL(strip, west, east)                                                          \
   for (int n = FIRST_LANE - (west); n < FIRST_LANE + (strip).width + (east); n++)
 
+#define EACH_CARRIED(f, first, end) for (int k = (first); k < (end); k++)
+
+// The entries stay where they are, and the row's number picks the newest.
+#define AGED(ring, size, age) (&(ring)[(unsigned)(m->j + 60 - (age)) % (size)])
+
 MARCH bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }
 
 MARCH lane_view view_of(const lanes row, int shift) { return (lane_view){row + shift}; }
@@ -50,5 +56,10 @@ MARCH flag_view view_of_flags(const flag_lanes row, int shift) { return (flag_vi
 MARCH lane_view fetch(const real *address) { return (lane_view){address - FIRST_LANE}; }
 MARCH lane_target target_at(real *address) { return (lane_target){address - FIRST_LANE}; }
 MARCH void flush(strip cells, const lane_target *target) { (void)cells, (void)target; }
+
+MARCH void add_flags_at(strip cells, int place, const uint8_t *added, flag_lanes flags) {
+  if (place >= -1 && place <= cells.width)
+    flags[FIRST_LANE + place] |= *added;
+}
 
 #endif

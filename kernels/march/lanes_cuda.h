@@ -5,7 +5,14 @@
 
 #include "physics/real.h"
 
-#define MARCH static __device__ __forceinline__
+// Each variant of the kernel has a type of its own for `march_features`, with constants for what
+// it fixes. The compiler then drops unused stages before it inlines them, which is far quicker.
+#define MARCH                                                                                      \
+  template <typename march_features = void>                                                        \
+  static __device__ __forceinline__
+#define STAGE MARCH
+
+#pragma nv_diag_suppress loop_not_reachable
 
 enum { IS_GPU = true, FIRST_LANE = 0, LANE_COUNT = sizeof(double) / sizeof(real) };
 
@@ -33,10 +40,25 @@ struct lane_target {
 #define EACH_CELL(strip, west, east) UNROLL for (int n = ((void)(strip), 0); n < LANE_COUNT; n++)
 #define EACH_RARE_CELL EACH_CELL
 
+// Unrolled, a few stay in registers. More would spill in any case, and take minutes to compile.
+enum { MOST_CARRIED_IN_REGISTERS = 2 };
+#define EACH_CARRIED(f, first, end)                                                                \
+  _Pragma("unroll (march_features::most_carried <= MOST_CARRIED_IN_REGISTERS ? MAX_CARRIED : "     \
+          "1)") for (int k = 0; k < (f).most_carried; k++) if (k >= (first) && k < (end))
+
+// Registers cannot be indexed, so each round moves the entries along.
+#define AGED(ring, size, age) (&(ring)[age])
+
+template <typename Entry, int SIZE>
+static __device__ __forceinline__ void turn_ring(Entry (&ring)[SIZE]) {
+  UNROLL for (int age = SIZE - 1; age > 0; age--) ring[age] = ring[age - 1];
+  ring[0] = {};
+}
+
 MARCH bool is_own(strip cells, int n) { return n < cells.room; }
 
 template <typename View, typename Value>
-MARCH View shifted(const Value *row, int shift) {
+static __device__ __forceinline__ View shifted(const Value *row, int shift) {
   View view;
   UNROLL for (int n = 0; n < LANE_COUNT; n++) {
     const int place = n + shift, slot = (place % LANE_COUNT + LANE_COUNT) % LANE_COUNT;
@@ -62,6 +84,12 @@ MARCH void flush(strip cells, const lane_target *target) {
   memcpy(&bits, target->value, sizeof bits);
   if (cells.room > 0)
     *(uint64_t *)target->address = bits;
+}
+
+// With a branch for each lane, the compiler would index the registers, and so move them to memory.
+MARCH void add_flags_at(strip cells, int place, const uint8_t *added, flag_lanes flags) {
+  const cell_flags all = (unsigned)place < LANE_COUNT ? *added << 8 * place : 0;
+  EACH_CELL(cells, 0, 0) { flags[n] |= all >> 8 * n & 0xff; }
 }
 
 #endif

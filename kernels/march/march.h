@@ -3,6 +3,7 @@
 #define FLOWINIT_MARCH_H
 
 #include "lanes.h"
+#include "physics/runge_kutta.h"
 #include "physics/time_step.h"
 
 // What changes the inner loop. A GPU kernel fixes these when it is compiled, or else reads them as
@@ -13,14 +14,31 @@ typedef struct {
   bool repairs;       // the faces of marked cells are of first order
   int gases, carried; // as first_tracer_of and carried_count give them
   int most_carried;   // a bound on the latter that a GPU kernel fixes
-} march_features;
+  scheme_kind scheme;
+  bool has_bodies, is_axisymmetric, has_sources, tracers_diffuse;
+  presence gravity, viscosity;
+} run_features;
+#ifndef __CUDACC__
+typedef run_features march_features;
+#endif
 
-// What is special about a cell. A face has the flags of both its cells.
-enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4 };
+// How many rows above its own a round reads.
+MARCH int lookahead(march_features f) { return f.scheme == SCHEME_WENO5 ? 2 : 1; }
 
-// Over the carried fields from `first` up to `end`. Unrolled, they stay in a GPU's registers.
-#define EACH_CARRIED(f, first, end)                                                                \
-  UNROLL for (int k = 0; k < (f).most_carried; k++) if (k >= (first) && k < (end))
+MARCH bool has_diffusion(march_features f) { return f.viscosity || f.tracers_diffuse; }
+
+// Whether anything but the Euler fluxes changes the flow.
+MARCH bool is_forced(march_features f) {
+  return f.is_axisymmetric || f.has_sources || f.gravity || f.viscosity;
+}
+
+// What is special about a cell; a ghost cell may also have a wall's STOPS_GAS and the like. A face
+// has the flags of both its cells.
+enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4, IN_BAND = 8 };
+
+// The compiler drops an addition of this zero, but not of the other.
+#define NOTHING ((real)-0.0)
+
 #define EACH_FACE UNROLL for (int face = LEFT; face < SIDE_COUNT; face++)
 
 // Of each gas, over the first's; and their inverses.
@@ -38,34 +56,50 @@ INLINE molar_masses molar_masses_of(const gas_mixture *m) {
 }
 
 typedef struct {
+  const subdomain *subdomain;
+  const scheme *scheme;
   const planes *planes;
-  const cell_mark *marks;
   gas gas; // the first
   const molar_masses *masses;
-  real dt_over_dx, dt_over_dy;
+  real dt, dt_over_dx, dt_over_dy;
   strip cells;
   ptrdiff_t stride; // from a row to the next
   ptrdiff_t at;     // FIRST_LANE's cell in the row being worked on
+  int i, j;         // its place in the subdomain
 } march;
 
-INLINE march_features features_of(const subdomain *sub, const scheme *s, const cell_mark *marks) {
-  const march_features f = {s->flux,
-                            s->limiter,
-                            marks != NULL,
-                            first_tracer_of(&sub->mixture),
-                            carried_count(&sub->mixture),
-                            MAX_CARRIED};
+// No store to a row's lanes changes it.
+typedef const march *__restrict march_view;
+
+INLINE run_features features_of(const subdomain *sub, const scheme *s) {
+  const run_features f = {s->flux,
+                          s->limiter,
+                          s->marks != NULL,
+                          first_tracer_of(&sub->mixture),
+                          carried_count(&sub->mixture),
+                          MAX_CARRIED,
+                          s->kind,
+                          sub->bodies.map != NULL,
+                          sub->is_axisymmetric,
+                          s->source_planes[0] != NULL,
+                          sub->transport.tracers_diffuse,
+                          sub->gravity.presence,
+                          sub->transport.viscosity};
   return f;
 }
 
 MARCH cell_mark mark_at(const march *m, int n, int east, int north) {
-  return m->marks[m->at + north * m->stride + (n - FIRST_LANE + east)];
+  return m->scheme->marks[m->at + north * m->stride + (n - FIRST_LANE + east)];
 }
 
 // In a repair, both cells show their own states on a face of a cell at fault.
 MARCH bool is_flat(const march *m, int n, int face) {
   return mark_at(m, n, 0, 0) |
          mark_at(m, n, (face == RIGHT) - (face == LEFT), (face == TOP) - (face == BOTTOM));
+}
+
+MARCH real curvature_above(const march *m, march_features f, int rows) {
+  return f.is_axisymmetric ? curvature_of_row(m->subdomain, m->j + rows) : 0;
 }
 
 // With a constant for `is_mixed`, one gas costs nothing.

@@ -2,28 +2,46 @@
 #ifndef FLOWINIT_SLOPES_H
 #define FLOWINIT_SLOPES_H
 
-#include "march.h"
 #include "physics/slope_limiter.h"
+#include "reading.h"
 
-// To each cell from the one behind it, and from it to the one ahead.
+// To each cell from the one behind it, and from it to the one ahead; for WENO, also the next two.
 typedef struct {
-  lane_view behind, ahead;
+  lane_view behind, ahead, far_behind, far_ahead;
 } differences;
 
-MARCH differences differences_along_x(strip cells, const lanes row, lanes run) {
-  const lane_view east = view_of(row, +1);
-  EACH_CELL(cells, 2, 1) { run[n] = east.value[n] - row[n]; }
-  const differences d = {view_of(run, -1), view_of(run, 0)};
+// What a scheme makes a row's faces from, and where it puts them.
+typedef struct {
+  const cell_row *cells;
+  const mixed_lanes *rises[4]; // in the order of `differences`
+  mixed_lanes *runs;
+  differences along[2][STATE_SIZE]; // x and y
+  mixed_lanes *faces[SIDE_COUNT];
+  mixed_lanes *centres; // the cells' states at the time of the fluxes; tracers only if they diffuse
+} reconstruction;
+
+MARCH differences differences_along_x(march_features f, const lanes run) {
+  differences d = {view_of(run, -1), view_of(run, 0)};
+  if (lookahead(f) > 1) {
+    d.far_behind = view_of(run, -2);
+    d.far_ahead = view_of(run, +1);
+  }
   return d;
 }
 
-MARCH void subtract_rows(strip cells, const lanes above, const lanes row, lanes rise) {
-  EACH_CELL(cells, 1, 1) { rise[n] = above[n] - row[n]; }
+MARCH differences differences_along_y(const lanes behind, const lanes ahead, const lanes far_behind,
+                                      const lanes far_ahead) {
+  const differences d = {view_of(behind, 0), view_of(ahead, 0), view_of(far_behind, 0),
+                         view_of(far_ahead, 0)};
+  return d;
 }
 
-MARCH differences differences_along_y(const lanes rise_from_below, const lanes rise) {
-  const differences d = {view_of(rise_from_below, 0), view_of(rise, 0)};
-  return d;
+MARCH void view_differences(march_features f, reconstruction *r) {
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    r->along[0][v] = differences_along_x(f, r->runs->flow.value[v]);
+    r->along[1][v] = differences_along_y(r->rises[0]->flow.value[v], r->rises[1]->flow.value[v],
+                                         r->rises[2]->flow.value[v], r->rises[3]->flow.value[v]);
+  }
 }
 
 MARCH void limit_with(limiter_kind limiter, strip cells, const differences *d, int count,
@@ -36,7 +54,7 @@ MARCH void limit_with(limiter_kind limiter, strip cells, const differences *d, i
   }
 }
 
-MARCH void limit_slopes(limiter_kind limiter, strip cells, const differences *d, int count,
+STAGE void limit_slopes(limiter_kind limiter, strip cells, const differences *d, int count,
                         lanes *slopes) {
   switch (limiter) {
   case LIMITER_MC: limit_with(LIMITER_MC, cells, d, count, slopes); break;

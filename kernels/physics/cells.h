@@ -2,7 +2,8 @@
 #ifndef FLOWINIT_CELLS_H
 #define FLOWINIT_CELLS_H
 
-#include "mixture.h"
+#include "geometry.h"
+#include "transport.h"
 
 INLINE ptrdiff_t cell_offset(const subdomain *sub, int i, int j) {
   return j * (ptrdiff_t)(sub->pitch / sizeof(real)) + i;
@@ -42,16 +43,34 @@ INLINE gas gas_in_cell(const gas_mixture *m, gas first, const planes *p, ptrdiff
 
 INLINE mixed_conserved load_mixed(const gas_mixture *m, const planes *p, ptrdiff_t at) {
   mixed_conserved u = {load_conserved(p, at)};
-  for (int k = 0; k < carried_count(m); k++)
-    u.carried[k] = *value_at(p, carried_field(k), at);
+  EACH_CARRIED_OF(m)
+  u.carried[k] = *value_at(p, carried_field(k), at);
   return u;
 }
 
 INLINE void store_mixed(const gas_mixture *m, const planes *p, ptrdiff_t at,
                         const mixed_conserved *u) {
   store_conserved(p, 0, at, u->flow);
-  for (int k = 0; k < carried_count(m); k++)
-    *value_at(p, carried_field(k), at) = u->carried[k];
+  EACH_CARRIED_OF(m)
+  *value_at(p, carried_field(k), at) = u->carried[k];
+}
+
+INLINE real limiting_speed_at(const subdomain *sub, gas first, const planes *p, ptrdiff_t at) {
+  if (is_solid(sub, at))
+    return 0;
+  if (!diffuses(&sub->transport))
+    return signal_speed(gas_in_cell(&sub->mixture, first, p, at), load_conserved(p, at));
+  const mixed_conserved u = load_mixed(&sub->mixture, p, at);
+  return limiting_speed(sub, first, &u);
+}
+
+// The planes that a step writes, in the places of the conserved ones.
+INLINE planes results_of(const planes *p) {
+  planes results = *p;
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) results.field[v] = p->field[STATE_SIZE + v];
+  UNROLL for (int k = 0; k < MAX_CARRIED; k++) results.field[carried_field(k)] =
+      p->field[carried_field(k) + 1];
+  return results;
 }
 
 // The mass of a gas or a tracer in a cell, per volume.
@@ -105,10 +124,33 @@ INLINE void derive_cell(gas g, const planes *p, ptrdiff_t at, variable_set known
   *value_at(p, SOUND_SPEED, at) = c.value[SOUND_SPEED];
 }
 
-INLINE void derive_mixed_cell(const gas_mixture *m, gas first, const planes *p, ptrdiff_t at,
-                              variable_set known) {
-  derive_carried(m, p, at, known);
-  derive_cell(gas_in_cell(m, first, p, at), p, at, known);
+// A solid cell's values only have to be finite. They are those of its gas brought to rest, or
+// else 1.
+INLINE void settle_solid_cell(const gas_mixture *m, gas first, const planes *p, ptrdiff_t at) {
+  mixed_conserved u = load_mixed(m, p, at);
+  bool is_sound = signal_speed(gas_carrying(m, first, u.carried), u.flow) < (real)INFINITY;
+  EACH_CARRIED_OF(m) { is_sound &= magnitude(u.carried[k]) < (real)INFINITY; }
+  if (!is_sound) {
+    const mixed_primitive unit = {{1, 0, 0, 1}, {has_gases(m) ? first.energy_per_pressure : 0}};
+    u = to_mixed_conserved(m, first, &unit);
+  }
+  const real x = u.flow.momentum_x, y = u.flow.momentum_y, per_mass = reciprocal(u.flow.density);
+  u.flow.energy = fused((real)-0.5, x * (x * per_mass) + y * (y * per_mass), u.flow.energy);
+  u.flow.momentum_x = u.flow.momentum_y = 0;
+  store_mixed(m, p, at, &u);
+}
+
+INLINE void derive_any_cell(const subdomain *sub, gas first, const planes *p, ptrdiff_t at,
+                            variable_set known) {
+  const gas_mixture *m = &sub->mixture;
+  if (known != SOLID_CELLS) {
+    derive_carried(m, p, at, known);
+    derive_cell(gas_in_cell(m, first, p, at), p, at, known);
+  } else if (is_solid(sub, at)) {
+    settle_solid_cell(m, first, p, at);
+    derive_carried(m, p, at, CONSERVED_VARIABLES);
+    derive_cell(gas_in_cell(m, first, p, at), p, at, CONSERVED_VARIABLES);
+  }
 }
 
 #endif

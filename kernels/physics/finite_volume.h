@@ -30,4 +30,11 @@ INLINE conserved advanced(conserved u, conserved x, conserved y) {
   return next;
 }
 
+INLINE conserved plus_share(conserved u, real share, conserved more) {
+  const conserved sum = {
+      fused(share, more.density, u.density), fused(share, more.momentum_x, u.momentum_x),
+      fused(share, more.momentum_y, u.momentum_y), fused(share, more.energy, u.energy)};
+  return sum;
+}
+
 #endif

@@ -92,8 +92,8 @@ INLINE void read_field_operand(instruction next, const points *at, double operan
 }
 
 // The compiler has checked that the stack is deep enough.
-INLINE void evaluate(const program *formulas, span code, const points *at,
-                     double result[FORMULA_LANES]) {
+VECTOR_ROUTINE void evaluate(const program *formulas, span code, const points *at,
+                             double result[FORMULA_LANES]) {
   double stack[FORMULA_STACK][FORMULA_LANES], operand[FORMULA_LANES];
   int depth = 0;
   // Most formulas are a single number, which then never enters the loop.

@@ -1,9 +1,13 @@
 // Boundary conditions, as ghost cells round a subdomain (Toro, section 6.3.3). An outflow side
 // mirrors the cells inside it, and a wall also reverses their normal momentum. A periodic side
-// copies the cells at the far side. side_states.h has the others.
+// copies the cells at the far side. A no-slip wall reflects the velocity about its own, and any
+// temperature about its own too, as a ratio. side_states.h has the others.
 #ifndef FLOWINIT_GHOST_CELLS_H
 #define FLOWINIT_GHOST_CELLS_H
 
+#include <stdlib.h>
+
+#include "runge_kutta.h"
 #include "side_states.h"
 #include "time_step.h"
 
@@ -45,9 +49,10 @@ INLINE cell_index ghost_cell_number(const subdomain *sub, int n) {
 }
 
 INLINE side_kind side_at(const boundary *b, bool beyond, side which, int i, int j, time_span when,
-                         mixed_conserved *state) {
+                         mixed_conserved *state, primitive *wall) {
   const side_kind kind = beyond ? b->subdomain->sides[which] : SIDE_NONE;
-  return copies_cells(kind) || kind >= SIDE_RANK ? kind : state_beyond(b, which, i, j, when, state);
+  return copies_cells(kind) || kind >= SIDE_RANK ? kind
+                                                 : state_beyond(b, which, i, j, when, state, wall);
 }
 
 INLINE mixed_conserved mean_state(const gas_mixture *m, const mixed_conserved *one,
@@ -55,43 +60,124 @@ INLINE mixed_conserved mean_state(const gas_mixture *m, const mixed_conserved *o
   const conserved a = one->flow, c = other->flow;
   mixed_conserved mean = {{(a.density + c.density) / 2, (a.momentum_x + c.momentum_x) / 2,
                            (a.momentum_y + c.momentum_y) / 2, (a.energy + c.energy) / 2}};
-  for (int k = 0; k < carried_count(m); k++)
-    mean.carried[k] = (one->carried[k] + other->carried[k]) / 2;
+  EACH_CARRIED_OF(m)
+  mean.carried[k] = (one->carried[k] + other->carried[k]) / 2;
   return mean;
+}
+
+// The hydrostatic rise in pressure from cell (i, j) to its mirror image in the side behind or
+// ahead.
+INLINE real rise_to_image(const boundary *b, int axis, bool is_ahead, int i, int j) {
+  const subdomain *sub = b->subdomain;
+  const int length = axis ? sub->rows : sub->grid.nx, first = axis ? j : i;
+  real sum = 0;
+  for (int n = first; n >= 0 && n < length && abs(n - first) < sub->ghost_depth;
+       n += is_ahead ? 1 : -1) {
+    const ptrdiff_t at = cell_offset(sub, axis ? i : n, axis ? n : j);
+    sum += (real)(n == first ? 2 : 4) *
+           (*value_at(b->planes, DENSITY, at) * half_fall(sub, sub->gravity.presence, axis, at));
+  }
+  return is_ahead ? sum : -sum;
+}
+
+// What a ghost cell has been reflected in, along x and along y.
+typedef struct {
+  side_kind kind[2];
+  primitive wall[2];
+} mirrors;
+
+INLINE bool is_wall(side_kind kind) { return kind == SIDE_WALL || kind == SIDE_NO_SLIP; }
+INLINE bool is_plain_wall(primitive wall) {
+  return wall.density == 0 && wall.velocity_x == 0 && wall.velocity_y == 0;
+}
+
+// The velocity has been reversed already. In a corner between two walls, neither prevails.
+INLINE void meet_wall(const boundary *b, primitive wall, mixed_conserved *state) {
+  mixed_primitive w = to_mixed_primitive(mixture_at(b), b->gas, state);
+  const real ratio = wall.density == 0 ? 1 : temperature_of(mixture_at(b), &w) / wall.density;
+  w.flow.density *= ratio * ratio;
+  w.flow.velocity_x = fused(2, wall.velocity_x, w.flow.velocity_x);
+  w.flow.velocity_y = fused(2, wall.velocity_y, w.flow.velocity_y);
+  *state = to_mixed_conserved(mixture_at(b), b->gas, &w);
+}
+
+// Returns whether that was more than a change of signs.
+INLINE bool reflect(const boundary *b, const mirrors *in, mixed_conserved *state) {
+  state->flow.momentum_x *= is_wall(in->kind[0]) != (in->kind[1] == SIDE_NO_SLIP) ? -1 : 1;
+  state->flow.momentum_y *= is_wall(in->kind[1]) != (in->kind[0] == SIDE_NO_SLIP) ? -1 : 1;
+  const primitive wall = is_wall(in->kind[0]) ? in->wall[0] : in->wall[1];
+  if (is_wall(in->kind[0]) == is_wall(in->kind[1]) || is_plain_wall(wall))
+    return false;
+  meet_wall(b, wall, state);
+  return true;
+}
+
+INLINE uint8_t what_it_stops(side_kind kind, primitive wall) {
+  return !is_wall(kind) ? 0
+                        : STOPS_GAS | (is_plain_wall(wall) ? STOPS_ENERGY : 0) |
+                              (kind == SIDE_WALL ? STOPS_SHEAR : 0);
+}
+
+// Beside a cut or a solid cell, a side's formulas may have no meaning, and nothing needs them.
+INLINE bool is_beside_body(const subdomain *sub, int i, int j) {
+  const ptrdiff_t edge = cell_offset(sub, clamped(i, sub->grid.nx), clamped(j, sub->rows));
+  return is_solid(sub, edge) || is_cut(band_cell_at(sub, edge));
 }
 
 // Returns its signal speed, or 0 if it is a copy. A corner first follows each side that copies
 // cells, so that it mirrors its neighbours whichever way the grid is rotated. Between two sides
 // with states it takes their mean.
-INLINE real ghost_state(const boundary *b, cell_index at, time_span when, mixed_conserved *state) {
+VECTOR_ROUTINE real ghost_state(const boundary *b, cell_index at, time_span when,
+                                mixed_conserved *state, uint8_t *stops) {
   const subdomain *sub = b->subdomain;
   // Wrapped first, as rows from another rank would be, so that formulas see points of the grid.
   int i = sub->sides[LEFT] == SIDE_PERIODIC ? fold_column(sub, at.i) : at.i;
   int j = sub->sides[BOTTOM] == SIDE_PERIODIC ? fold_row(sub, at.j) : at.j;
 
   mixed_conserved given_x, given_y;
-  real sign_x = 1, sign_y = 1;
+  mirrors in = {{SIDE_NONE, SIDE_NONE}};
   side_kind kind_x, kind_y;
   bool moved;
   do {
-    kind_x = side_at(b, i < 0 || i >= sub->grid.nx, i < 0 ? LEFT : RIGHT, i, j, when, &given_x);
-    kind_y = side_at(b, j < 0 || j >= sub->rows, j < 0 ? BOTTOM : TOP, i, j, when, &given_y);
+    kind_x = side_at(b, i < 0 || i >= sub->grid.nx, i < 0 ? LEFT : RIGHT, i, j, when, &given_x,
+                     &in.wall[0]);
+    kind_y = side_at(b, j < 0 || j >= sub->rows, j < 0 ? BOTTOM : TOP, i, j, when, &given_y,
+                     &in.wall[1]);
     moved = copies_cells(kind_x) || copies_cells(kind_y);
     i = copies_cells(kind_x) ? fold_column(sub, i) : i;
     j = copies_cells(kind_y) ? fold_row(sub, j) : j;
-    sign_x = kind_x == SIDE_WALL ? -1 : sign_x;
-    sign_y = kind_y == SIDE_WALL ? -1 : sign_y;
+    in.kind[0] = copies_cells(kind_x) && !is_wall(in.kind[0]) ? kind_x : in.kind[0];
+    in.kind[1] = copies_cells(kind_y) && !is_wall(in.kind[1]) ? kind_y : in.kind[1];
   } while (moved);
 
-  const bool is_given = kind_x == SIDE_STATE || kind_y == SIDE_STATE;
+  const bool is_given =
+      (kind_x == SIDE_STATE || kind_y == SIDE_STATE) && !is_beside_body(sub, i, j);
+  i = clamped(i, sub->grid.nx);
+  j = clamped(j, sub->rows);
   if (is_given)
     *state = mean_state(mixture_at(b), kind_x == SIDE_STATE ? &given_x : &given_y,
                         kind_y == SIDE_STATE ? &given_y : &given_x);
   else
     *state = load_mixed(mixture_at(b), b->planes, cell_offset(sub, i, j));
-  state->flow.momentum_x *= sign_x;
-  state->flow.momentum_y *= sign_y;
-  return is_given ? mixed_signal_speed(mixture_at(b), b->gas, state) : 0;
+  if (sub->gravity.presence)
+    raise_pressure(b,
+                   (in.kind[0] == SIDE_NONE ? 0 : rise_to_image(b, 0, at.i > i, i, j)) +
+                       (in.kind[1] == SIDE_NONE ? 0 : rise_to_image(b, 1, at.j > j, i, j)),
+                   state);
+  const bool is_changed = reflect(b, &in, state) && !is_beside_body(sub, i, j);
+  *stops = what_it_stops(in.kind[0], in.wall[0]) | what_it_stops(in.kind[1], in.wall[1]);
+  return is_given || is_changed ? limiting_speed(sub, b->gas, state) : 0;
+}
+
+INLINE void note_wall(const boundary *b, cell_index at, uint8_t stops) {
+  const int nx = b->subdomain->grid.nx, rows = b->subdomain->rows;
+  const bool is_in_row = at.j >= 0 && at.j < rows, is_in_column = at.i >= 0 && at.i < nx;
+  const bool is_first[SIDE_COUNT] = {is_in_row && at.i == -1, is_in_row && at.i == nx,
+                                     is_in_column && at.j == -1, is_in_column && at.j == rows};
+  UNROLL for (int s = 0; s < SIDE_COUNT; s++) {
+    if (is_first[s] && b->scheme->walls[s])
+      b->scheme->walls[s][s < BOTTOM ? at.j : at.i] = stops;
+  }
 }
 
 // How many cells it lies beyond a side that depends on time; or 0.
@@ -111,14 +197,15 @@ INLINE int depth_beyond_timed_side(const boundary *b, cell_index at) {
 enum { TIME_SAMPLES = 256 };
 OUT_OF_LINE real coming_speed(const boundary *b, cell_index at, step_clock now) {
   const scheme *s = b->scheme;
-  now.inflow_speed = 0;
+  now.inflow_speed = now.source_speed = 0;
   const double dt = plan_step(now, b->subdomain, s).dt, reach = s->cfl * b->subdomain->spacing;
   const int samples = (int)fmax(2.0, ceil(TIME_SAMPLES * (dt / s->target)));
   double fastest = 0;
   for (int n = 0; n < samples; n++) {
     mixed_conserved state;
+    uint8_t stops;
     const time_span then = {now.time + dt * (n + 1) / samples, 0};
-    const double speed = ghost_state(b, at, then, &state);
+    const double speed = ghost_state(b, at, then, &state, &stops);
     if (speed < (double)INFINITY)
       fastest = fmax(fastest, n == 0 ? speed : fmin(speed, reach / (dt * n / samples)));
   }
@@ -131,12 +218,15 @@ INLINE real fill_ghost_cell(const boundary *b, step_clock now, ghost_pass pass, 
   const int timed_depth = depth_beyond_timed_side(b, at);
   if (pass == GHOSTS_AT_MIDDLE && timed_depth == 0)
     return 0;
-  const time_span when = {
-      now.time, pass == GHOSTS_AT_MIDDLE ? plan_step(now, b->subdomain, b->scheme).dt : 0};
+  const double dt = pass == GHOSTS_AT_START ? 0 : plan_step(now, b->subdomain, b->scheme).dt;
+  const time_span when = {now.time + time_of_stage(b->scheme->stage) * dt,
+                          pass == GHOSTS_AT_MIDDLE ? dt : 0};
   mixed_conserved state;
-  const real speed = ghost_state(b, at, when, &state);
+  uint8_t stops;
+  const real speed = ghost_state(b, at, when, &state, &stops);
   store_mixed(mixture_at(b), b->planes, cell_offset(b->subdomain, at.i, at.j), &state);
-  if (pass == GHOSTS_AT_MIDDLE)
+  note_wall(b, at, stops);
+  if (pass != GHOSTS_AT_START)
     return 0;
   return timed_depth == 1 ? greater(speed, coming_speed(b, at, now)) : speed;
 }

@@ -126,9 +126,9 @@ OUT_OF_LINE double field_of_state(const gas_mixture *m, const double *state, int
 INLINE mixed_primitive rounded_mixed_state(const gas_mixture *m, const double *state) {
   mixed_primitive w = {rounded_state(state)};
   w.flow.density = state[0] > 0 && state[3] > 0 ? w.flow.density : (real)NAN;
-  for (int k = 0; k < carried_count(m); k++)
-    w.carried[k] = (real)(is_per_mass(m, k) ? state[value_of_carried(m, k)]
-                                            : mixed_energy_per_pressure(m, state + FIRST_FRACTION));
+  EACH_CARRIED_OF(m)
+  w.carried[k] = (real)(is_per_mass(m, k) ? state[value_of_carried(m, k)]
+                                          : mixed_energy_per_pressure(m, state + FIRST_FRACTION));
   return w;
 }
 

@@ -37,6 +37,13 @@ INLINE int fold_row(const subdomain *sub, int j) {
   return (unsigned)j < (unsigned)sub->rows || beyond == SIDE_RANK ? j : folded;
 }
 
+// For a stencil that may be taller than the subdomain.
+INLINE int fold_any_row(const subdomain *sub, int j) {
+  for (int folded = fold_row(sub, j); folded != j; folded = fold_row(sub, j))
+    j = folded;
+  return j;
+}
+
 INLINE int least_int(int a, int b) { return a < b ? a : b; }
 INLINE int divide_up(int a, int b) { return (a + b - 1) / b; }
 

@@ -90,4 +90,12 @@ INLINE cell cell_from_conserved(gas g, conserved u) {
   return whole_cell(g, u, to_primitive(g, u, reciprocal(u.density)));
 }
 
+// Member by member, so that a loop of these vectorises.
+INLINE primitive either_state(bool is_first, primitive first, primitive second) {
+  const primitive w = {
+      is_first ? first.density : second.density, is_first ? first.velocity_x : second.velocity_x,
+      is_first ? first.velocity_y : second.velocity_y, is_first ? first.pressure : second.pressure};
+  return w;
+}
+
 #endif

@@ -47,24 +47,24 @@ typedef struct {
   exact_sum flow[STATE_SIZE], carried[MAX_CARRIED];
 } cell_sums;
 
-INLINE void add_sample(const gas_mixture *m, gas g, const double *state, cell_sums *sums) {
+VECTOR_ROUTINE void add_sample(const gas_mixture *m, gas g, const double *state, cell_sums *sums) {
   const mixed_primitive w = rounded_mixed_state(m, state);
   const mixed_conserved u = to_mixed_conserved(m, g, &w);
   add_term(&sums->flow[0], u.flow.density);
   add_term(&sums->flow[1], u.flow.momentum_x);
   add_term(&sums->flow[2], u.flow.momentum_y);
   add_term(&sums->flow[3], u.flow.energy);
-  for (int k = 0; k < carried_count(m); k++)
-    add_term(&sums->carried[k], u.carried[k]);
+  EACH_CARRIED_OF(m)
+  add_term(&sums->carried[k], u.carried[k]);
 }
 
-INLINE void store_mean(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
-                       const cell_sums *sums, int count) {
+VECTOR_ROUTINE void store_mean(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
+                               const cell_sums *sums, int count) {
   const exact_sum *flow = sums->flow;
   mixed_conserved u = {{mean_of(flow[0], count), mean_of(flow[1], count), mean_of(flow[2], count),
                         mean_of(flow[3], count)}};
-  for (int k = 0; k < carried_count(m); k++)
-    *value_at(p, carried_field(k), at) = u.carried[k] = mean_of(sums->carried[k], count);
+  EACH_CARRIED_OF(m)
+  *value_at(p, carried_field(k), at) = u.carried[k] = mean_of(sums->carried[k], count);
   store_cell(p, at, cell_from_conserved(gas_carrying(m, g, u.carried), u.flow));
   derive_carried(m, p, at, CONSERVED_VARIABLES);
 }
@@ -74,17 +74,18 @@ INLINE void store_point(const gas_mixture *m, gas g, const planes *p, ptrdiff_t 
   const mixed_primitive w = rounded_mixed_state(m, state);
   const mixed_conserved u = to_mixed_conserved(m, g, &w);
   store_cell(p, at, cell_from_primitive(gas_carrying(m, g, w.carried), w.flow));
-  for (int k = 0; k < carried_count(m); k++) {
+  EACH_CARRIED_OF(m) {
     *value_at(p, carried_field(k), at) = u.carried[k];
     *value_at(p, carried_field(k) + 1, at) = (real)state[value_of_carried(m, k)];
   }
 }
 
 // `averaged` says whether there are several samples, and `is_plain` is the condition's own. A
-// constant for either drops the other path.
+// constant for either drops the other path. A cut cell is left out, unless it is given as `cut`: it
+// then takes the state at its centroid.
 INLINE void initialize_cells(const subdomain *sub, gas g, const planes *p,
-                             const initial_condition *s, bool averaged, bool is_plain, int i,
-                             int stride, int j) {
+                             const initial_condition *s, bool averaged, bool is_plain,
+                             const band_cell *cut, int i, int stride, int j) {
   const gas_mixture one_gas = {1}, *carried = is_plain ? &one_gas : &sub->mixture,
                     *m = is_plain ? NULL : carried;
   points at = {{0}, 0, 0, i, stride, sub->first_row + j};
@@ -95,6 +96,10 @@ INLINE void initialize_cells(const subdomain *sub, gas g, const planes *p,
   int sample = 0;
   do {
     move_to_sample(&sub->grid, sample, samples, &at);
+    if (cut) {
+      at.x[0] = cell_x(&sub->grid, i, cut->centroid[0]);
+      at.y = cell_y(&sub->grid, at.j, cut->centroid[1]);
+    }
     apply_base(sub, m, p, s, &at, &c);
     for (int n = 0; n < s->regions.count; n++)
       apply_region(m, &s->formulas, s->regions.first + n, &at, &c);
@@ -107,6 +112,8 @@ INLINE void initialize_cells(const subdomain *sub, gas g, const planes *p,
     if (i + lane * stride >= sub->grid.nx || !changed[lane])
       continue;
     const ptrdiff_t offset = cell_offset(sub, i + lane * stride, j);
+    if (!is_plain && !cut && is_cut(band_cell_at(sub, offset)))
+      continue;
     if (averaged)
       store_mean(carried, g, p, offset, &sums[lane], count);
     else

@@ -11,7 +11,11 @@
 #define OUT_OF_LINE static __host__ __device__ __noinline__ __attribute__((unused))
 #define UNROLL _Pragma("unroll")
 #else
+#ifdef FLOWINIT_CHECKED
+#define INLINE static inline __attribute__((unused))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 #define UNROLL
 #endif
@@ -25,7 +29,9 @@
 
 // One binary for every x86-64: the loader picks the widest version that the processor runs.
 // Name such a function with OPERATION(): Clang 14 exports its chooser even if it is static.
-#if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
+#if defined(FLOWINIT_CHECKED) // by sanitizers, on the machine that builds it
+#define VECTORIZED
+#elif defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12
 #define VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #elif defined(__x86_64__)
 #define VECTORIZED __attribute__((target_clones("avx512f", "fma", "default")))
@@ -34,10 +40,17 @@
 #endif
 
 // A header's function that needs those instructions too. Under Clang it takes its caller's.
-#ifdef __clang__
+#if defined(__CUDACC__) || (defined(__clang__) && !defined(FLOWINIT_CHECKED))
 #define VECTOR_ROUTINE INLINE
 #else
 #define VECTOR_ROUTINE VECTORIZED OUT_OF_LINE
+#endif
+
+// The same, for one that is long and has several callers on a GPU too.
+#ifdef __CUDACC__
+#define SHARED_ROUTINE OUT_OF_LINE
+#else
+#define SHARED_ROUTINE VECTOR_ROUTINE
 #endif
 
 #endif

@@ -21,6 +21,14 @@ INLINE int first_tracer_of(const gas_mixture *m) { return has_gases(m) ? m->gase
 INLINE int carried_count(const gas_mixture *m) { return first_tracer_of(m) + m->tracers; }
 INLINE int carried_field(int k) { return FLOW_FIELDS + 2 * k; }
 
+// Over the carried fields. A GPU unrolls this, which keeps a state in registers. It must: nvcc 13.0
+// has given two live states that were indexed at run time the same place on the stack.
+#ifdef __CUDACC__
+#define EACH_CARRIED_OF(m) UNROLL for (int k = 0; k < MAX_CARRIED; k++) if (k < carried_count(m))
+#else
+#define EACH_CARRIED_OF(m) for (int k = 0; k < carried_count(m); k++)
+#endif
+
 // The place, among a state's POINT_VALUES, of carried field k's partner.
 INLINE int value_of_carried(const gas_mixture *m, int k) {
   return k < first_tracer_of(m) ? FIRST_FRACTION + k : FIRST_TRACER + k - first_tracer_of(m);
@@ -76,21 +84,17 @@ INLINE gas gas_carrying(const gas_mixture *m, gas g, const real *carried) {
 
 INLINE mixed_conserved to_mixed_conserved(const gas_mixture *m, gas g, const mixed_primitive *w) {
   mixed_conserved u = {to_conserved(gas_carrying(m, g, w->carried), w->flow)};
-  for (int k = 0; k < carried_count(m); k++)
-    u.carried[k] = is_per_mass(m, k) ? w->flow.density * w->carried[k] : w->carried[k];
+  EACH_CARRIED_OF(m)
+  u.carried[k] = is_per_mass(m, k) ? w->flow.density * w->carried[k] : w->carried[k];
   return u;
 }
 
 INLINE mixed_primitive to_mixed_primitive(const gas_mixture *m, gas g, const mixed_conserved *u) {
   mixed_primitive w = {
       to_primitive(gas_carrying(m, g, u->carried), u->flow, reciprocal(u->flow.density))};
-  for (int k = 0; k < carried_count(m); k++)
-    w.carried[k] = is_per_mass(m, k) ? u->carried[k] / u->flow.density : u->carried[k];
+  EACH_CARRIED_OF(m)
+  w.carried[k] = is_per_mass(m, k) ? u->carried[k] / u->flow.density : u->carried[k];
   return w;
-}
-
-INLINE real mixed_signal_speed(const gas_mixture *m, gas g, const mixed_conserved *u) {
-  return signal_speed(gas_carrying(m, g, u->carried), u->flow);
 }
 
 #endif

@@ -10,16 +10,13 @@
 //   3. A flux through each face, from the two states that meet on it        riemann_solver.h
 //   4. The update of the conserved variables                                finite_volume.h
 //
-// march/muscl.h runs these stages over the grid.
+// march/round.h runs these stages over the grid.
 #ifndef FLOWINIT_MUSCL_HANCOCK_H
 #define FLOWINIT_MUSCL_HANCOCK_H
 
 #include "finite_volume.h"
 #include "riemann_solver.h"
 #include "slope_limiter.h"
-
-// A face's flux needs the slope in the cell beyond it, and that slope the cell beyond again.
-enum { MUSCL_GHOST_DEPTH = 2 };
 
 typedef struct {
   primitive west, east, south, north, centre;
@@ -33,20 +30,49 @@ INLINE primitive along(primitive centre, real distance, primitive slope) {
   return w;
 }
 
+// The kick from what the conserved variables gain over a whole step. `w` may have moles for
+// density.
+INLINE primitive kick_of_gain(gas g, primitive w, real specific_volume, conserved gain) {
+  const real half = (real)0.5 * specific_volume;
+  const real x = fused(-w.velocity_x, gain.density, gain.momentum_x),
+             y = fused(-w.velocity_y, gain.density, gain.momentum_y);
+  const real work = w.velocity_x * (x + gain.momentum_x) + w.velocity_y * (y + gain.momentum_y);
+  const primitive kick = {w.density * (half * gain.density), half * x, half * y,
+                          (real)0.5 * g.gamma_less_one * fused((real)-0.5, work, gain.energy)};
+  return kick;
+}
+
+// The same from v / r, about an axis.
+INLINE primitive spread_about_axis(gas g, primitive w, real curvature, real dt_over_dy,
+                                   primitive kick) {
+  const real expansion = dt_over_dy * curvature * w.velocity_y;
+  kick.density = fused(-w.density, expansion, kick.density);
+  kick.pressure = fused(-(g.gamma * w.pressure), expansion, kick.pressure);
+  return kick;
+}
+
 // The states on a cell's four faces, half a step on. `x` and `y` are its half slopes. A cell that
 // would show a face without positive density and pressure shows its own state on all four.
+// `kick` is what other terms add in that time, or NULL.
 INLINE faces predict_faces(gas g, primitive w, real specific_volume, primitive x, primitive y,
-                           real dt_over_dx, real dt_over_dy) {
+                           real dt_over_dx, real dt_over_dy, const primitive *kick) {
   const real drift_x = dt_over_dx * w.velocity_x, drift_y = dt_over_dy * w.velocity_y;
   const real expansion = dt_over_dx * x.velocity_x + dt_over_dy * y.velocity_y;
-  const real density =
+  real density =
       fused(-w.density, expansion, w.density - (drift_x * x.density + drift_y * y.density));
-  const real pressure = fused(-(g.gamma * w.pressure), expansion,
-                              w.pressure - (drift_x * x.pressure + drift_y * y.pressure));
-  const real slowing_x = fused(dt_over_dx * specific_volume, x.pressure,
-                               fused(drift_x, x.velocity_x, drift_y * y.velocity_x));
-  const real slowing_y = fused(dt_over_dy * specific_volume, y.pressure,
-                               fused(drift_y, y.velocity_y, drift_x * x.velocity_y));
+  real pressure = fused(-(g.gamma * w.pressure), expansion,
+                        w.pressure - (drift_x * x.pressure + drift_y * y.pressure));
+  real slowing_x = fused(dt_over_dx * specific_volume, x.pressure,
+                         fused(drift_x, x.velocity_x, drift_y * y.velocity_x));
+  real slowing_y = fused(dt_over_dy * specific_volume, y.pressure,
+                         fused(drift_y, y.velocity_y, drift_x * x.velocity_y));
+
+  if (kick) {
+    density += kick->density;
+    pressure += kick->pressure;
+    slowing_x = -(kick->velocity_x - slowing_x);
+    slowing_y = -(kick->velocity_y - slowing_y);
+  }
 
   // With & for &&, there is no branch to stop a loop from vectorising.
   const int positive =

@@ -50,8 +50,8 @@ INLINE void set_plain_values(const program *formulas, int index, const points *a
 }
 
 // All of a region's formulas read the state from before it.
-INLINE void change_states(const gas_mixture *m, const program *formulas, int index,
-                          const points *at, point_states *c) {
+VECTOR_ROUTINE void change_states(const gas_mixture *m, const program *formulas, int index,
+                                  const points *at, point_states *c) {
   double given[FORMULA_LANES][GIVEN_VALUES] = {{0}}, result[FORMULA_LANES];
   unsigned mask = 0;
   for (int v = 0; v < GIVEN_VALUES; v++) {

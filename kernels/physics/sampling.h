@@ -49,8 +49,15 @@ INLINE double mean_over_bin(const flow_view *flow, const evaluation *e, span cod
     if (j < 0 || j >= flow->subdomain->rows)
       continue;
     double along_row = 0;
-    for (int n = first_column; reaches_cell(x, n); n++)
-      along_row += share_of_bin(x, n) * quantity_in_cell(flow, e, code, b->cells.i + n, j);
+    for (int n = first_column; reaches_cell(x, n); n++) {
+      const double share =
+          b->leaves_out_solid
+              ? gas_share(flow->subdomain, cell_offset(flow->subdomain, b->cells.i + n, j))
+              : 1;
+      if (share > 0)
+        along_row +=
+            share_of_bin(x, n) * (share * quantity_in_cell(flow, e, code, b->cells.i + n, j));
+    }
     mean += share_of_bin(y, m) * along_row;
   }
   return mean;

@@ -19,22 +19,36 @@ typedef struct {
   double start, dt;
 } time_span;
 
-INLINE bool copies_cells(side_kind kind) { return kind <= SIDE_PERIODIC; }
+INLINE bool copies_cells(side_kind kind) { return kind <= SIDE_PERIODIC || kind == SIDE_NO_SLIP; }
 
 INLINE const gas_mixture *mixture_at(const boundary *b) { return &b->subdomain->mixture; }
 
 INLINE real speed_of_given(const boundary *b, const mixed_primitive *given) {
   const mixed_conserved u = to_mixed_conserved(mixture_at(b), b->gas, given);
-  return mixed_signal_speed(mixture_at(b), b->gas, &u);
+  return limiting_speed(b->subdomain, b->gas, &u);
 }
 
-OUT_OF_LINE side_kind segments_at(const boundary *b, side which, int i, int j, double time,
-                                  mixed_primitive *given) {
+// A no-slip wall gives its velocity, and in place of the density its temperature as in
+// wall_condition.
+INLINE primitive no_slip_values(const boundary *b, const compiled_region *segment,
+                                const points *at) {
+  double values[3] = {0};
+  for (int v = 0; v < 3; v++)
+    evaluate(&b->scheme->formulas, segment->value[v == 0 ? TEMPERATURE : v], at, &values[v]);
+  const bool is_bad = segment->value[TEMPERATURE].count > 0 && !(values[0] > 0);
+  const primitive w = {is_bad ? (real)NAN : (real)(values[0] * mixture_at(b)->gas_constant[0]),
+                       (real)values[1], (real)values[2], 0};
+  return w;
+}
+
+// At a place that is `shift_x` and `shift_y` cells from the centre of cell (i, j).
+OUT_OF_LINE side_kind segments_near(const boundary *b, side which, int i, int j, double shift_x,
+                                    double shift_y, double time, mixed_primitive *given) {
   const subdomain *sub = b->subdomain;
   const program *formulas = &b->scheme->formulas;
   const span segments = b->scheme->segments[which];
   const int row = sub->first_row + j;
-  points at = {{cell_x(&sub->grid, i, 0)}, cell_y(&sub->grid, row, 0), time, i, 0, row};
+  points at = {{cell_x(&sub->grid, i, shift_x)}, cell_y(&sub->grid, row, shift_y), time, i, 0, row};
   point_states c;
   clear_states(mixture_at(b), &c);
   bool is_undefined = false;
@@ -47,7 +61,14 @@ OUT_OF_LINE side_kind segments_at(const boundary *b, side which, int i, int j, d
                                         : formulas->regions[c.top[0]].kind;
   c.value[0][0] = is_undefined ? (double)NAN : kind == SIDE_OUTLET ? 1 : c.value[0][0];
   *given = rounded_mixed_state(mixture_at(b), c.value[0]);
+  if (kind == SIDE_NO_SLIP)
+    given->flow = no_slip_values(b, &formulas->regions[c.top[0]], &at);
   return kind;
+}
+
+INLINE side_kind segments_at(const boundary *b, side which, int i, int j, double time,
+                             mixed_primitive *given) {
+  return segments_near(b, which, i, j, 0, 0, time, given);
 }
 
 // Half the limited slopes of the given state along x or y, as the step will find them.
@@ -62,9 +83,9 @@ OUT_OF_LINE void given_slopes(const boundary *b, side which, int i, int j, doubl
       beside[n] = *own;
   slopes->flow = half_slopes(limiter, difference(own->flow, beside[0].flow),
                              difference(beside[1].flow, own->flow));
-  for (int k = 0; k < carried_count(mixture_at(b)); k++)
-    slopes->carried[k] = half_slope(limiter, own->carried[k] - beside[0].carried[k],
-                                    beside[1].carried[k] - own->carried[k]);
+  EACH_CARRIED_OF(mixture_at(b))
+  slopes->carried[k] = half_slope(limiter, own->carried[k] - beside[0].carried[k],
+                                  beside[1].carried[k] - own->carried[k]);
 }
 
 // The step's predictor will move a ghost cell half a step on, along the given state's slopes. This
@@ -76,8 +97,8 @@ INLINE void undo_prediction(const boundary *b, side which, int i, int j, time_sp
   const bool flow_changes = change.density != 0 || change.velocity_x != 0 ||
                             change.velocity_y != 0 || change.pressure != 0;
   bool any_changes = flow_changes;
-  for (int k = 0; k < carried_count(m); k++)
-    any_changes |= middle->carried[k] != start->carried[k];
+  EACH_CARRIED_OF(m)
+  any_changes |= middle->carried[k] != start->carried[k];
   if (!any_changes)
     return;
   mixed_primitive x, y;
@@ -88,12 +109,12 @@ INLINE void undo_prediction(const boundary *b, side which, int i, int j, time_sp
              over_dy = (real)(back * b->subdomain->weight_y);
   if (flow_changes)
     middle->flow = predict_faces(gas_carrying(m, b->gas, middle->carried), w, reciprocal(w.density),
-                                 x.flow, y.flow, over_dx, over_dy)
+                                 x.flow, y.flow, over_dx, over_dy, NULL)
                        .centre;
-  for (int k = 0; k < carried_count(m); k++)
-    if (middle->carried[k] != start->carried[k])
-      middle->carried[k] -=
-          over_dx * w.velocity_x * x.carried[k] + over_dy * w.velocity_y * y.carried[k];
+  EACH_CARRIED_OF(m)
+  if (middle->carried[k] != start->carried[k])
+    middle->carried[k] -=
+        over_dx * w.velocity_x * x.carried[k] + over_dy * w.velocity_y * y.carried[k];
 }
 
 // The side for a whole step. A formula that solves the Euler equations gives its state at the
@@ -131,8 +152,8 @@ INLINE mixed_conserved initial_edge_state(const boundary *b, side which, int i, 
                        clamped(which < BOTTOM ? sub->first_row + j : i, (int)length);
   mixed_conserved u = {
       {(real)edge[0], (real)edge[length], (real)edge[2 * length], (real)edge[3 * length]}};
-  for (int k = 0; k < carried_count(mixture_at(b)); k++)
-    u.carried[k] = (real)edge[(STATE_SIZE + k) * length];
+  EACH_CARRIED_OF(mixture_at(b))
+  u.carried[k] = (real)edge[(STATE_SIZE + k) * length];
   return u;
 }
 
@@ -159,25 +180,52 @@ INLINE mixed_primitive passing_state(const boundary *b, side which, side_kind ki
   return ghost;
 }
 
-// For a side that is not of one kind that copies cells. Returns SIDE_STATE if it has set `state`.
-OUT_OF_LINE side_kind state_beyond(const boundary *b, side which, int i, int j, time_span when,
-                                   mixed_conserved *state) {
+// Under gravity, a state that stands in for the edge cell's has a hydrostatic rise in pressure.
+INLINE void raise_pressure(const boundary *b, real rise, mixed_conserved *u) {
+  const gas g = gas_carrying(mixture_at(b), b->gas, u->carried);
+  const real pressure = to_primitive(g, u->flow, reciprocal(u->flow.density)).pressure;
+  u->flow.energy =
+      fused(g.energy_per_pressure, greater(rise, (real)-0.875 * pressure), u->flow.energy);
+}
+
+// Of a kind that copies no cells. `inside` is the state that meets the side.
+OUT_OF_LINE void state_outside(const boundary *b, side which, side_kind kind, int i, int j,
+                               const mixed_primitive *given, const mixed_primitive *inside,
+                               mixed_conserved *state) {
   const gas_mixture *m = mixture_at(b);
+  *state =
+      kind <= SIDE_OPEN ? initial_edge_state(b, which, i, j) : to_mixed_conserved(m, b->gas, given);
+  if (kind == SIDE_INITIAL || kind == SIDE_STATE || !(state->flow.density > 0))
+    return;
+  const mixed_primitive ghost = passing_state(
+      b, which, kind, *inside, kind == SIDE_OPEN ? to_mixed_primitive(m, b->gas, state) : *given);
+  *state = to_mixed_conserved(m, b->gas, &ghost);
+}
+
+// For a side that is not of one kind that copies cells. Returns SIDE_STATE if it has set `state`,
+// and with SIDE_NO_SLIP sets `wall`.
+OUT_OF_LINE side_kind state_beyond(const boundary *b, side which, int i, int j, time_span when,
+                                   mixed_conserved *state, primitive *wall) {
+  const subdomain *sub = b->subdomain;
   mixed_primitive given = {{0, 0, 0, 0}};
-  const side_kind whole = b->subdomain->sides[which];
+  const side_kind whole = sub->sides[which];
   const side_kind kind =
       whole == SIDE_SEGMENTS ? segments_through(b, which, i, j, when, &given) : whole;
+  if (kind == SIDE_NO_SLIP)
+    *wall = given.flow;
   if (copies_cells(kind))
     return kind;
-  *state = kind <= SIDE_OPEN ? initial_edge_state(b, which, i, j)
-                             : to_mixed_conserved(m, b->gas, &given);
-  if (kind == SIDE_INITIAL || kind == SIDE_STATE || !(state->flow.density > 0))
-    return SIDE_STATE;
   const mixed_conserved edge = edge_cell(b, i, j);
-  const mixed_primitive ghost =
-      passing_state(b, which, kind, to_mixed_primitive(m, b->gas, &edge),
-                    kind == SIDE_OPEN ? to_mixed_primitive(m, b->gas, state) : given);
-  *state = to_mixed_conserved(m, b->gas, &ghost);
+  const mixed_primitive inside = to_mixed_primitive(mixture_at(b), b->gas, &edge);
+  state_outside(b, which, kind, i, j, &given, &inside, state);
+  if (sub->gravity.presence && kind <= SIDE_OPEN) {
+    const int column = clamped(i, sub->grid.nx), row = clamped(j, sub->rows),
+              axis = which >= BOTTOM;
+    raise_pressure(b,
+                   (real)(2 * (axis ? j - row : i - column)) * state->flow.density *
+                       half_fall(sub, sub->gravity.presence, axis, cell_offset(sub, column, row)),
+                   state);
+  }
   return SIDE_STATE;
 }
 

@@ -2,6 +2,7 @@
 //
 //     dt = cfl / max((|u| + c) / dx + (|v| + c) / dy).
 //
+// Diffusion and sources add to that sum (transport.h, sources.h).
 // It is at most `solver.max_dt`. A cell's signal speed is that sum times the subdomain's `spacing`.
 #ifndef FLOWINIT_TIME_STEP_H
 #define FLOWINIT_TIME_STEP_H
@@ -28,8 +29,10 @@ INLINE step_status status_of(step_clock after) {
 
 INLINE bool has_bad_boundary(step_clock now) { return !(now.inflow_speed < (double)INFINITY); }
 
+INLINE bool has_bad_source(step_clock now) { return !(now.source_speed < (double)INFINITY); }
+
 INLINE double fastest_signal(step_clock now) {
-  return now.speed > now.inflow_speed ? now.speed : now.inflow_speed;
+  return fmax(fmax(now.speed, now.inflow_speed), now.source_speed);
 }
 
 INLINE bool is_running(step_clock now, const scheme *s) {

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "keys.h"
 
-static const char *const start_sections[] = {"initial", "filter"};
+static const char *const start_sections[] = {"initial", "filter", "bodies"};
 
 enum { KEY_PATH_BYTES = 256 };
 
@@ -44,6 +44,13 @@ static bool is_same_path(const char *a, const char *b) {
   return strcmp(a, b) == 0 || is_same_file(a, b);
 }
 
+static bool are_same_points(const point_list *a, const point_list *b) {
+  bool same = a->count == b->count;
+  for (int n = 0; same && n < a->count; n++)
+    same = a->items[n][0] == b->items[n][0] && a->items[n][1] == b->items[n][1];
+  return same;
+}
+
 // Of a list of groups, only the kind and the length.
 static bool is_same_value(const comparison *c, const key *k, const void *before, const void *now) {
   const double *a = before, *b = now;
@@ -54,6 +61,9 @@ static bool is_same_value(const comparison *c, const key *k, const void *before,
   case KEY_WORD: return *(const int *)before == *(const int *)now;
   case KEY_TEXT: return is_same_path(*(const char *const *)before, *(const char *const *)now);
   case KEY_FORMULA: return is_same_formula(c, before, now);
+  case KEY_POINTS: return are_same_points(before, now);
+  case KEY_NAMED: return list_at(before).count == list_at(now).count;
+  case KEY_POINT:
   case KEY_RANGE: return is_same_number(c, a[0], b[0]) && is_same_number(c, a[1], b[1]);
   case KEY_TILE: return memcmp(before, now, sizeof(tile)) == 0;
   case KEY_REGIONS:
@@ -86,6 +96,12 @@ static void compare_regions(comparison *c, const key *k, const char *list,
   }
 }
 
+static void compare_named(comparison *c, const key *k, item_list before, item_list now) {
+  for (size_t at = 0; at < (size_t)now.count * k->item_size; at += k->item_size)
+    compare_members(c, k->members->members, label_at(now.items + at).key, before.items + at,
+                    now.items + at);
+}
+
 static void compare_key(comparison *c, const key *k, const char *path, const void *before,
                         const void *now) {
   const bool had = has_value(c->before, k, before), has = has_value(c->now, k, now);
@@ -93,6 +109,8 @@ static void compare_key(comparison *c, const key *k, const char *path, const voi
     note_change(c, path);
   else if (has && k->kind == KEY_GROUP)
     compare_members(c, k->members, path, before, now);
+  else if (has && k->kind == KEY_NAMED)
+    compare_named(c, k, list_at(before), list_at(now));
   else if (has && k->members)
     compare_regions(c, k, path, before, now);
 }

@@ -49,7 +49,7 @@ name_status look_up_quantity(reader *r, const char *name, formula_scope scope,
   const int index = index_of_definition(&r->config->derived, name);
   if (index == UNSET && !is_own_quantity(r->config, name))
     return NAME_UNKNOWN;
-  if (scope != OF_FLOW && scope != OF_STATE)
+  if (scope != OF_FLOW && !reads_state_alone(scope))
     return NAME_OUT_OF_SCOPE;
   if (is_own_quantity(r->config, name))
     return look_up_own_quantity(r, name, value);

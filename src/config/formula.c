@@ -208,9 +208,10 @@ static void put_in_definition(parser *p, const char *name, const char *where) {
   case NAME_OUT_OF_SCOPE:
     reject(
         p, where,
-        pool_format(p->compiler->pool,
-                    "%.60s is a quantity, which only regions, derived and output.history can read",
-                    name));
+        pool_format(
+            p->compiler->pool,
+            "%.60s is a quantity, which only regions, sources, derived and output.history can read",
+            name));
     break;
   case NAME_FAULTY: reject(p, where, NULL); break;
   }
@@ -237,11 +238,13 @@ static void parse_name(parser *p) {
   for (int n = start; n < p->length; n++) {
     const operand_kind operand = p->code[n].operand;
     if (operand == OPERAND_T && p->scope < OF_PLACE_AND_TIME)
-      reject(
-          p, where,
-          "the time t can be used only in boundary and exact, and in derived and output.history");
-    if (operand > OPERAND_FIELD && p->scope == OF_STATE)
-      reject(p, where, "a region reads the state so far at one point, so it has no derivatives");
+      reject(p, where,
+             "the time t can be used only in boundary, sources and exact, and in derived and "
+             "output.history");
+    if (reads_state_alone(p->scope) &&
+        (operand > OPERAND_FIELD ||
+         (operand == OPERAND_FIELD && p->code[n].constant == SOLID_SHARE)))
+      reject(p, where, "this reads the state at one point, so it has no derivatives and no solid");
     if (operand != OPERAND_CONSTANT && p->scope == FIXED_NUMBER)
       reject(p, where, "this key is one number, so it cannot depend on x, y or random()");
   }

@@ -6,7 +6,18 @@
 #include "types.h"
 
 // OF_STATE has the place and the state so far, but neither its derivatives nor the time.
-typedef enum { FIXED_NUMBER, OF_PLACE, OF_STATE, OF_PLACE_AND_TIME, OF_FLOW } formula_scope;
+typedef enum {
+  FIXED_NUMBER,
+  OF_PLACE,
+  OF_STATE,
+  OF_PLACE_AND_TIME,
+  OF_STATE_AND_TIME,
+  OF_FLOW
+} formula_scope;
+
+static inline bool reads_state_alone(formula_scope scope) {
+  return scope == OF_STATE || scope == OF_STATE_AND_TIME;
+}
 
 typedef struct {
   const instruction *code;

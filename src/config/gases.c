@@ -117,12 +117,25 @@ static bool complete_gas(reader *r, gas_settings *g) {
                   is_close(&nearest) ? did_you_mean(r->pool, &nearest) : "");
 }
 
+static bool check_sutherland(reader *r, const gas_settings *g, const char *path) {
+  if (isnan(g->reference_temperature) != isnan(g->sutherland_temperature))
+    return complain(r->diagnostics, origin_at(r, path),
+                    "%s has half of Sutherland's law: give both reference_temperature and "
+                    "sutherland_temperature",
+                    path);
+  return isnan(g->reference_temperature) || g->viscosity > 0 ||
+         complain(r->diagnostics, origin_at(r, path),
+                  "%s: Sutherland's law needs a viscosity above 0", path);
+}
+
 bool resolve_gases(reader *r) {
   config *c = r->config;
   bool good = true;
   for (int n = 0; n < c->mixture.gases; n++) {
     if (c->gases.count > 0)
       good &= complete_gas(r, &c->gases.items[n]);
+    good &= check_sutherland(r, settings_of_gas(c, n),
+                             c->gases.count > 0 ? c->gases.items[n].key : "gas");
     c->mixture.gamma[n] = settings_of_gas(c, n)->gamma;
     c->mixture.gas_constant[n] = settings_of_gas(c, n)->gas_constant;
   }

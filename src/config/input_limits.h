@@ -7,6 +7,7 @@ enum {
   MAX_NESTING = 16, // of brackets, and of @include
   MAX_GROUP_SIZE = 1000,
   MAX_LIST_SIZE = 10000,
+  MAX_POINTS = 50000,         // of a body
   MAX_FORMULA_LENGTH = 10000, // in characters, and in operations once constants are put in
   MAX_FORMULA_NESTING = 100,
   MAX_CONDITIONS = 100,       // in one chain of ?:

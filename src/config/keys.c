@@ -52,21 +52,50 @@ _Static_assert(MAX_GASES == 4 && MAX_TRACERS == 4, "CARRIED_KEYS makes four");
 #define GAS_KEYS(gamma_default, constant_default)                                                  \
   {"gamma", KEY_REAL, GAS(gamma), "The ratio of specific heats.", gamma_default, ABOVE(1, 100)},   \
   {"gas_constant", KEY_REAL, GAS(gas_constant), "Pressure over density and temperature.",          \
-   constant_default, ABOVE(0, INFINITY)}
+   constant_default, ABOVE(0, INFINITY)},                                                          \
+  {"viscosity", KEY_REAL, GAS(viscosity), "Dynamic; by Sutherland's law, at the reference temperature.", \
+   "0", BETWEEN(0, INFINITY)},                                                                     \
+  {"prandtl", KEY_REAL, GAS(prandtl), "Viscosity x cp / conductivity.", "0.72", ABOVE(0, INFINITY)}, \
+  {"reference_temperature", KEY_REAL, GAS(reference_temperature), "Of Sutherland's law.",          \
+   .otherwise = "none: the viscosity is constant", ABOVE(0, INFINITY)},                            \
+  {"sutherland_temperature", KEY_REAL, GAS(sutherland_temperature), "That law's constant; 110.4 K for air.", \
+   .otherwise = "none", BETWEEN(0, INFINITY)}
 #define IF_KNOWN .otherwise = "in SI units, for air, nitrogen, oxygen, helium, argon, hydrogen, carbon_dioxide and sf6"
 static const key named_gas_keys[] = {GAS_KEYS(IF_KNOWN, IF_KNOWN), {0}};
-static const key tracer_keys[] = {{0}};
+static const key tracer_keys[] = {
+  {"diffusivity", KEY_REAL, offsetof(tracer_settings, diffusivity), "In length squared per time.", "0",
+   BETWEEN(0, INFINITY)},
+  {0}};
+
+#define BODY(member) offsetof(body_settings, member)
+static const key body_keys[] = {
+  {"where", KEY_FORMULA, BODY(where), "True inside the body.", .otherwise = "none; give where, points or file"},
+  {"points", KEY_POINTS, BODY(points), "A polygon's corners, in either direction.", .otherwise = "none", ANY},
+  {"file", KEY_TEXT, BODY(file), "Those points, as x and y on each line; relative to the config.", .otherwise = "none"},
+  {"scale", KEY_REAL, BODY(scale), "Multiplies the points.", .otherwise = "1", ABOVE(0, INFINITY)},
+  {"angle", KEY_REAL, BODY(angle), "Then turns them anticlockwise about the origin, in degrees.", .otherwise = "0", ANY},
+  {"at", KEY_POINT, BODY(at), "Then moves their origin here.", .otherwise = "[0, 0]", ANY},
+  {"wall", KEY_WORD, BODY(wall), "Whether the gas slides along it.",
+   .otherwise = "no_slip in a viscous gas, and otherwise slip", WORDS("slip", "no_slip")},
+  {"temperature", KEY_REAL, BODY(temperature), "Of its wall, in a viscous gas.", .otherwise = "none: it is adiabatic",
+   ABOVE(0, INFINITY)},
+  {0}};
+
+#define GRAVITY(name, axis, help) {name, KEY_FORMULA, AT(gravity[axis]), help, .otherwise = "0"}
+#define SOURCE(name, v)                                                                            \
+  {name, KEY_FORMULA, AT(sources[v]), "What is added, per volume and time.", .otherwise = "0",     \
+   .timed = true, .reads_state = true}
 
 static const key segment_keys[] = {
-  {"type", KEY_WORD, offsetof(region, type), "An outlet takes a pressure, a reservoir a state at rest, and open may take a state.",
-   .otherwise = "a state", WORDS("outflow", "wall", "initial", "open", "outlet", "reservoir")},
+  {"type", KEY_WORD, offsetof(region, type), "An outlet takes a pressure, a reservoir a state at rest, open may take a state, and no_slip a velocity along the side and a temperature.",
+   .otherwise = "a state", WORDS("outflow", "wall", "initial", "open", "outlet", "reservoir", "no_slip")},
   WHERE("The ghost cells that it covers.", "the whole side", .timed = true),
   REGION_STATE(TIMED_VALUE, "that of the earlier segments"),
   {0}};
 
 #define SIDE(name, which, help)                                                                    \
   {name, KEY_SIDE, AT(boundary[which]), help, "outflow",                                          \
-   WORDS("outflow", "wall", "periodic", "initial", "open"), .members = segment_keys}
+   WORDS("outflow", "wall", "periodic", "initial", "open", "no_slip"), .members = segment_keys}
 #define TILE(name, member, help) {name, KEY_TILE, AT(compute.member), help, .otherwise = "tuned"}
 
 #define NAMED(name, member, help, keys)                                                            \
@@ -129,10 +158,17 @@ const key config_keys[] = {
     {"ny", KEY_INTEGER, AT(grid.ny), "Cells along y.", BETWEEN(1, 1e8)},
     {"x", KEY_RANGE, AT(grid.x), "The domain's left and right edges.", .otherwise = "[0, 1]", ANY},
     {"y", KEY_RANGE, AT(grid.y), "Its bottom and top edges.",
-     .otherwise = "from 0, with square cells", ANY})},
+     .otherwise = "from 0, with square cells", ANY},
+    {"geometry", KEY_WORD, AT(grid.geometry), "In axisymmetry, x is the axis and y the radius.", "planar",
+     WORDS("planar", "axisymmetric")})},
   {"gas", KEY_GROUP, AT(gas), MEMBERS(GAS_KEYS("1.4", "1"))},
   NAMED("gases", gases, "Up to four, in place of gas. The first is wherever no other is put.", named_gas_keys),
   NAMED("tracers", tracers, "Up to four scalars that the gas carries.", tracer_keys),
+  NAMED("bodies", bodies, "Up to 64 fixed solids.", body_keys),
+  {"gravity", KEY_GROUP, MEMBERS(
+    GRAVITY("x", 0, "The acceleration along x."), GRAVITY("y", 1, "The acceleration along y."))},
+  {"sources", KEY_GROUP, MEMBERS(
+    SOURCE("density", 0), SOURCE("momentum_x", 1), SOURCE("momentum_y", 2), SOURCE("total_energy", 3))},
   {"initial", KEY_GROUP, MEMBERS(
     {"shock_tube", KEY_GROUP, MEMBERS(
       {"left", KEY_GROUP, AT(initial.sides[LEFT]), TUBE_STATE("1", "1")},
@@ -180,10 +216,12 @@ const key config_keys[] = {
      .otherwise = "no limit", ABOVE(0, INFINITY)},
     {"cfl", KEY_REAL, AT(solver.cfl), "The time step, as a share of the longest that is stable.", "0.8",
      ABOVE(0, 1)},
+    {"scheme", KEY_WORD, AT(solver.scheme), "Of second order, or of fifth for smooth flow.", "muscl",
+     WORDS("muscl", "weno5")},
     {"flux", KEY_WORD, AT(solver.flux),
      "hybrid is hllc made stable at shocks; low_mach is for flows far slower than sound.", "hybrid",
      WORDS("hybrid", "low_mach", "hllc", "hll")},
-    {"limiter", KEY_WORD, AT(solver.limiter), "The slope limiter, from sharpest to most diffusive.",
+    {"limiter", KEY_WORD, AT(solver.limiter), "muscl's slope limiter, from sharpest to most diffusive.",
      "mc", WORDS("mc", "van_leer", "minmod", "first_order")})},
   {"exact", KEY_GROUP, AT(exact), MEMBERS(
     EXACT("density", 0, "Density."), EXACT("velocity_x", 1, "Velocity along x."),
@@ -275,10 +313,12 @@ item_label label_at(const void *item) {
 bool has_value(const config *c, const key *k, const void *value) {
   if (value == &c->gas && k->kind == KEY_GROUP)
     return c->gases.count == 0;
-  if ((value == &c->gases || value == &c->tracers) && k->kind == KEY_NAMED)
+  if ((value == &c->gases || value == &c->tracers || value == &c->bodies) && k->kind == KEY_NAMED)
     return list_at(value).count > 0;
   switch (k->kind) {
   case KEY_INTEGER: return *(const int64_t *)value != UNSET;
+  case KEY_POINTS: return ((const point_list *)value)->count > 0;
+  case KEY_POINT:
   case KEY_RANGE:
   case KEY_WINDOW:
   case KEY_REAL: return !isnan(*(const double *)value);
@@ -302,6 +342,7 @@ void print_allowed(const key *k, FILE *out) {
       [KEY_QUANTITY] = "a quantity's name",
       [KEY_QUANTITIES] = "a list of quantities' names",
       [KEY_POINT] = "[x, y]",
+      [KEY_POINTS] = "a list of three or more points, ( [x, y], [x, y], [x, y] )",
       [KEY_WINDOW] = "[x0, x1, y0, y1], with x1 above x0 and y1 above y0",
       [KEY_NAMED] = "a group of named groups, { a = { }; b = { }; }",
       [KEY_IMAGES] = "a list of quantities' names and of groups",

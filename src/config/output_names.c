@@ -49,6 +49,8 @@ static void claim_line(claims *all, const line_settings *line, const char *shown
 }
 
 static void claim_files(claims *all, const config *c) {
+  for (int n = 0; n < c->bodies.count; n++)
+    claim_file(all, c->bodies.items[n].name, "_surface.csv", c->bodies.items[n].key);
   for (int n = 0; n < c->output.images.count; n++)
     claim_file(all, c->output.images.items[n].name, ANY_NUMBER ".png",
                c->output.images.items[n].key);
@@ -67,6 +69,11 @@ static void claim_columns(claims *all, const config *c) {
                                       "momentum_x", "momentum_y", "energy"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
     add_claim(all, "the history's column", fixed[n], "the program itself");
+  for (int n = 0; n < 2 * c->bodies.count; n++)
+    add_claim(
+        all, "the history's column",
+        pool_format(all->reader->pool, "%s_force_%c", c->bodies.items[n / 2].name, "xy"[n % 2]),
+        c->bodies.items[n / 2].key);
   for (int n = 0; n < c->output.history.count; n++)
     add_claim(all, "the history's column", c->output.history.items[n].name,
               c->output.history.items[n].key);

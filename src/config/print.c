@@ -45,6 +45,13 @@ static void print_quantities(const quantity_list *list, FILE *out) {
   fputc(']', out);
 }
 
+static void print_points(const point_list *list, int indent, FILE *out) {
+  for (int n = 0; n < list->count; n++)
+    fprintf(out, "%s\n%*s[%s, %s]", n > 0 ? "," : "(", indent + 2, "",
+            real_text(list->items[n][0]).text, real_text(list->items[n][1]).text);
+  fprintf(out, "\n%*s)", indent, "");
+}
+
 static void print_definitions(const definition_list *list, FILE *out) {
   fprintf(out, "{\n");
   for (int n = 0; n < list->count; n++)
@@ -76,6 +83,7 @@ static void print_value(const config *c, const key *k, const void *value, int in
       fprintf(out, "%s%s", n > 0 ? ", " : "[", real_text(reals[n]).text);
     fputc(']', out);
     break;
+  case KEY_POINTS: print_points(value, indent, out); break;
   case KEY_TILE:
     fprintf(out, "[%d, %d]", ((const tile *)value)->width, ((const tile *)value)->height);
     break;

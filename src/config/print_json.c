@@ -39,6 +39,13 @@ static json_t *json_of_quantities(const quantity_list *list) {
   return array;
 }
 
+static json_t *json_of_points(const point_list *list) {
+  json_t *array = json_array();
+  for (int n = 0; n < list->count; n++)
+    array = with_element(array, json_pack("[ff]", list->items[n][0], list->items[n][1]));
+  return array;
+}
+
 static json_t *json_of_definitions(const definition_list *list) {
   json_t *object = json_object();
   for (int n = 0; n < list->count; n++)
@@ -97,6 +104,7 @@ static json_t *json_of_value(const config *c, const key *k, const void *value) {
   case KEY_WINDOW: return json_pack("[ffff]", reals[0], reals[1], reals[2], reals[3]);
   case KEY_POINT:
   case KEY_RANGE: return json_pack("[ff]", reals[0], reals[1]);
+  case KEY_POINTS: return json_of_points(value);
   case KEY_TILE: return json_pack("[ii]", size->width, size->height);
   case KEY_GROUP: return json_of_group(c, k->members, value);
   case KEY_DEFINITIONS: return json_of_definitions(value);

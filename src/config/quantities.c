@@ -15,6 +15,7 @@ static const struct {
                  {"entropy", "log(pressure / density^gamma)"},
                  {"vorticity", "velocity_y_dx - velocity_x_dy"},
                  {"divergence", "velocity_x_dx + velocity_y_dy"},
+                 {"solid", "solid_share"},
                  {"schlieren", "hypot(density_dx, density_dy)"}};
 
 // The field whose name, with this ending, is `name`; or UNSET.
@@ -79,6 +80,8 @@ static name_status look_up_in_built_in(void *owner, const char *name, formula_sc
     return look_up_local_gas(r, strcmp(name, "gamma") == 0, value);
   if (load_field(r, OPERAND_FIELD_DX, field_called(r->config, name, "_dx"), value) ||
       load_field(r, OPERAND_FIELD_DY, field_called(r->config, name, "_dy"), value))
+    return NAME_FOUND;
+  if (load_field(r, OPERAND_FIELD, strcmp(name, "solid_share") == 0 ? SOLID_SHARE : UNSET, value))
     return NAME_FOUND;
   return look_up_own_quantity(r, name, value);
 }

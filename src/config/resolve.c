@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bodies.h"
 #include "gases.h"
 #include "output_names.h"
 #include "physics/given_state.h"
@@ -169,6 +170,13 @@ static void resolve_output(reader *r) {
              MAX_SNAPSHOTS);
 }
 
+static void resolve_filter(reader *r) {
+  static const double sides[] = {1.0 / 8, 1.0 / 9, 2.0 / 16},
+                      corners[] = {1.0 / 8, 1.0 / 9, 1.0 / 16};
+  const double s = sides[r->config->filter.stencil], k = corners[r->config->filter.stencil];
+  r->config->filter.weights = (filter_weights){1, {k, s, k, s, 1 - 4 * (s + k), s, k, s, k}};
+}
+
 void resolve_config(reader *r) {
   config *c = r->config;
   if (was_read_well(r, "name"))
@@ -179,8 +187,16 @@ void resolve_config(reader *r) {
     check_single_precision(r);
   if (was_read_well(r, "solver"))
     check_cfl(r);
-  if (was_read_well(r, "boundary"))
+  c->program.code = r->code;
+  const bool is_placed = was_read_well(r, "boundary") && was_read_well(r, section_of_gases(c));
+  if (is_placed)
     check_sides(r);
+  if (is_placed && was_read_well(r, "grid"))
+    resolve_axis(r);
+  if (is_placed && was_read_well(r, "grid") && was_read_well(r, "bodies"))
+    resolve_bodies(r);
+  if (was_read_well(r, "filter"))
+    resolve_filter(r);
   if (was_read_well(r, "output"))
     resolve_output(r);
   if (was_read_well(r, "output") && was_read_well(r, "grid"))
@@ -188,5 +204,6 @@ void resolve_config(reader *r) {
   if (r->diagnostics->count == 0)
     check_output_names(r);
   c->solver.names_flux = origin_at(r, "solver.flux") != NULL;
+  c->solver.names_scheme = origin_at(r, "solver.scheme") != NULL;
   c->program = (program){r->code, r->regions, (uint64_t)c->initial.seed};
 }

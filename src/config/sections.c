@@ -85,7 +85,7 @@ static void suggest(void *owner, formula_scope scope, suggestion *nearest) {
     consider(nearest, r->config->constants.items[n].name);
   for (int n = 0; setting_names[n]; n++)
     consider(nearest, setting_names[n]);
-  if (scope == OF_FLOW || scope == OF_STATE)
+  if (scope == OF_FLOW || reads_state_alone(scope))
     suggest_quantities(r, nearest);
 }
 

@@ -16,7 +16,9 @@ static const struct {
     {SIDE_OPEN, 0, ~0U, NULL},
     {SIDE_OUTLET, GIVES_PRESSURE, GIVES_PRESSURE, "a pressure and nothing else, as an outlet"},
     {SIDE_RESERVOIR, 0, ~(unsigned)(GIVES_VELOCITY | GIVES_SHOCK),
-     "a pressure and a density, or either with a temperature, and no velocity, as a reservoir"}};
+     "a pressure and a density, or either with a temperature, and no velocity, as a reservoir"},
+    {SIDE_NO_SLIP, 0, GIVES_VELOCITY | GIVES_TEMPERATURE,
+     "no more than a velocity and a temperature, as a no-slip wall"}};
 
 side_kind kind_of_segment(reader *r, const region *segment, unsigned given, const origin *at,
                           const char *path) {
@@ -40,6 +42,30 @@ static bool starts_with_whole_state(const reader *r, const region_list *segments
   return true;
 }
 
+// A wall cannot move toward the gas.
+static void check_no_slip(reader *r, side which, const origin *at) {
+  const config *c = r->config;
+  const region_list *segments = &c->boundary[which];
+  const int normal = which < BOTTOM ? 1 : 2;
+  bool is_no_slip = segments->kind == SIDE_NO_SLIP;
+  for (int n = 0; n < segments->compiled.count; n++) {
+    const compiled_region *segment = &r->regions[segments->compiled.first + n];
+    const span code = segment->value[normal];
+    if (segment->kind != SIDE_NO_SLIP)
+      continue;
+    is_no_slip = true;
+    if (code.count > 1 || (code.count == 1 && (r->code[code.first].operand != OPERAND_CONSTANT ||
+                                               r->code[code.first].constant != 0)))
+      complain(r->diagnostics, at,
+               "boundary.%s: a no_slip wall moves only along itself, so its %s must be 0",
+               side_names[which], c->value_names[normal]);
+  }
+  if (is_no_slip && !is_viscous(c))
+    complain(r->diagnostics, at,
+             "boundary.%s is no_slip, which needs a viscosity above 0; \"wall\" lets the gas slide",
+             side_names[which]);
+}
+
 void check_sides(reader *r) {
   for (int s = 0; s < SIDE_COUNT; s++) {
     const region_list *here = &r->config->boundary[s];
@@ -53,6 +79,7 @@ void check_sides(reader *r) {
                "this would turn the rest of boundary.%s from \"%s\" to outflow; give the whole "
                "side, as in boundary.%s=({type=wall}, {where=...})",
                side_names[s], at->displaced, side_names[s]);
+    check_no_slip(r, (side)s, at);
     if (!starts_with_whole_state(r, here))
       complain(r->diagnostics, at,
                "boundary.%s: its first state needs both a density and a pressure, or either with a "

@@ -67,12 +67,37 @@ bool is_timed_side(const config *c, side which) {
   return is_timed && is_in_use(c, which);
 }
 
-static bool is_held(side_kind kind) { return kind == SIDE_INITIAL || kind == SIDE_OPEN; }
+bool has_side_kind(const config *c, side which, side_kind kind) {
+  const region_list *segments = &c->boundary[which];
+  bool has = segments->kind == (int)kind;
+  for (int n = 0; n < segments->compiled.count; n++)
+    has |= c->program.regions[segments->compiled.first + n].kind == kind;
+  return has && is_in_use(c, which);
+}
 
 bool holds_initial_state(const config *c, side which) {
-  const region_list *segments = &c->boundary[which];
-  bool holds = is_held((side_kind)segments->kind);
-  for (int n = 0; n < segments->compiled.count; n++)
-    holds |= is_held(c->program.regions[segments->compiled.first + n].kind);
-  return holds && is_in_use(c, which);
+  return has_side_kind(c, which, SIDE_INITIAL) || has_side_kind(c, which, SIDE_OPEN);
 }
+
+bool is_viscous(const config *c) {
+  bool any = false;
+  for (int n = 0; n < c->mixture.gases; n++)
+    any |= settings_of_gas(c, n)->viscosity > 0;
+  return any;
+}
+
+static presence presence_of(const config *c, const formula *formulas, int count) {
+  presence most = ABSENT;
+  for (const formula *f = formulas; f < formulas + count; f++) {
+    if (f->code.count == 0)
+      continue;
+    const instruction first = c->program.code[f->code.first];
+    if (f->code.count > 1 || first.operand != OPERAND_CONSTANT)
+      return VARYING;
+    most = first.constant != 0 ? UNIFORM : most;
+  }
+  return most;
+}
+
+bool has_sources(const config *c) { return presence_of(c, c->sources, STATE_SIZE) != ABSENT; }
+presence gravity_of(const config *c) { return presence_of(c, c->gravity, 2); }

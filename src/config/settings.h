@@ -8,10 +8,11 @@
 #include "types.h"
 
 // A value with no default that was not given: UNSET, NaN, NULL, or a tile of zero width.
-enum { UNSET = -1, MAX_SNAPSHOTS = 1000000, DEFAULT_FRAMES = 200 };
+enum { UNSET = -1, MAX_SNAPSHOTS = 1000000, MAX_BODIES = 64, DEFAULT_FRAMES = 200 };
 #define DEFAULT_DIRECTORY "out"
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
+typedef enum { PLANAR, AXISYMMETRIC } geometry_choice;
 typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } precision_choice;
 typedef enum { CUDA_AWARE_MPI_AUTO, CUDA_AWARE_MPI_OFF } cuda_aware_mpi_choice;
 
@@ -76,12 +77,31 @@ typedef enum { MAP_SEQUENTIAL, MAP_DIVERGING, MAP_SCHLIEREN, MAP_GRAY, MAP_HEAT 
 
 typedef struct {
   const char *name, *key;
-  double gamma, gas_constant;
+  double gamma, gas_constant, viscosity, prandtl, reference_temperature, sutherland_temperature;
 } gas_settings;
 
 typedef struct {
   const char *name, *key;
+  double diffusivity;
 } tracer_settings;
+
+typedef struct {
+  double (*items)[2];
+  int count;
+} point_list;
+
+typedef enum { WALL_SLIP, WALL_NO_SLIP } wall_choice;
+
+typedef struct {
+  const char *name, *key;
+  formula where;
+  point_list points; // once resolved, a file's too
+  const char *file;
+  double scale, angle, at[2];
+  point_list outline; // the points in their places, with no repeats
+  int wall;           // a wall_choice
+  double temperature;
+} body_settings;
 
 // An image, which is named for its quantity, or a movie.
 typedef struct {
@@ -126,10 +146,13 @@ typedef struct {
   struct {
     int64_t nx, ny;
     double x[2], y[2];
+    int geometry; // a geometry_choice
   } grid;
   gas_settings gas; // unless there are `gases`
   LIST_OF(gas_settings) gases;
   LIST_OF(tracer_settings) tracers;
+  LIST_OF(body_settings) bodies;
+  formula gravity[2], sources[STATE_SIZE];
   struct {
     base_kind base;
     tube_side sides[2];
@@ -142,13 +165,14 @@ typedef struct {
   struct {
     int64_t passes;
     int stencil, variables;
+    filter_weights weights;
   } filter;
   region_list boundary[SIDE_COUNT];
   struct {
     double end_time, max_seconds, max_dt, cfl;
     int64_t max_steps;
-    int flux, limiter;
-    bool names_flux;
+    int scheme, flux, limiter;
+    bool names_flux, names_scheme;
   } solver;
   region exact;
   struct {
@@ -164,6 +188,7 @@ typedef struct {
     LIST_OF(probe_settings) probes;
     LIST_OF(line_settings) lines;
     LIST_OF(history_settings) history;
+    span one_code;
     bool has_history; // even with no named column
     int64_t history_every;
     span total_code[STATE_SIZE]; // each conserved Euler field as a quantity
@@ -199,6 +224,13 @@ int index_of_definition(const definition_list *, const char *name); // or UNSET
 
 // Whether its quantity's name says all that there is to say.
 bool is_bare_image(const picture_settings *);
+
+bool is_viscous(const config *);
+bool has_sources(const config *);
+presence gravity_of(const config *);
+
+// Whether the side, or a segment of it, is of this kind.
+bool has_side_kind(const config *, side, side_kind);
 
 // Whether its formulas use t.
 bool is_timed_side(const config *, side);

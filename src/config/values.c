@@ -79,6 +79,17 @@ static bool read_numbers(reader *r, entry e, double *numbers) {
   return true;
 }
 
+static bool read_points(reader *r, entry e, point_list *list) {
+  const int count = has_type(e, CONFIG_TYPE_LIST) ? config_setting_length(e.setting) : 0;
+  if (count < 3 || count > MAX_POINTS)
+    return expect(r, e, count < 3 ? "" : pool_format(r->pool, ", and at most %d", MAX_POINTS));
+  *list = (point_list){pool_allocate(r->pool, (size_t)count * sizeof *list->items), count};
+  bool good = true;
+  for (int n = 0; n < count && good; n++)
+    good = read_numbers(r, element_of(e, n), list->items[n]);
+  return good;
+}
+
 static bool read_word(reader *r, entry e, int *index) {
   const char *word = text_of(e);
   if (!word)
@@ -203,7 +214,7 @@ static bool read_items(reader *r, entry e, void *value) {
 
 static formula_scope scope_of(const key *k) {
   return k->reads_flow    ? OF_FLOW
-         : k->reads_state ? OF_STATE
+         : k->reads_state ? (k->timed ? OF_STATE_AND_TIME : OF_STATE)
          : k->timed       ? OF_PLACE_AND_TIME
                           : OF_PLACE;
 }
@@ -242,7 +253,10 @@ bool read_entry(reader *r, entry e, char *base) {
   case KEY_FORMULA: return !e.setting || read_formula(r, e, scope_of(e.key), value);
   case KEY_QUANTITY: return !is_given(e) || read_quantity(r, e, value);
   case KEY_QUANTITIES: return !e.setting || read_quantities(r, e, value);
-  case KEY_POINT: return !e.setting || read_numbers(r, e, value);
+  case KEY_POINT:
+    memcpy(value, numbers, 2 * sizeof *numbers);
+    return !e.setting || read_numbers(r, e, value);
+  case KEY_POINTS: return !e.setting || read_points(r, e, value);
   case KEY_RANGE:
   case KEY_WINDOW:
     good = !e.setting || read_numbers(r, e, numbers);

@@ -12,7 +12,7 @@ static void resolve_fields(reader *r) {
   config *c = r->config;
   const quantity_list given = c->output.fields;
   quantity_list all = {
-      pool_allocate(r->pool, (size_t)(MAX_FIELDS + given.count) * sizeof(quantity)), 0};
+      pool_allocate(r->pool, (size_t)(MAX_FIELDS + 1 + given.count) * sizeof(quantity)), 0};
   unsigned wanted = given.items ? 0 : ~0U;
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field != UNSET)
@@ -23,6 +23,11 @@ static void resolve_fields(reader *r) {
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field == UNSET)
       all.items[all.count++] = given.items[n];
+  bool has_solid = false;
+  for (int n = 0; n < all.count; n++)
+    has_solid |= strcmp(all.items[n].name, "solid") == 0;
+  if (!has_solid && c->bodies.count > 0) // no other dataset makes sense without it
+    find_quantity(r, NULL, "output", "solid", &all.items[all.count++]);
   c->output.fields = all;
 }
 
@@ -97,7 +102,8 @@ static void resolve_line(reader *r, line_settings *line) {
 
 static void resolve_history(reader *r) {
   config *c = r->config;
-  c->output.has_history = origin_at(r, "output.history") != NULL;
+  c->output.has_history = origin_at(r, "output.history") || c->bodies.count > 0;
+  add_code(r, NULL, "output", single_load(r->pool, OPERAND_CONSTANT, 1), &c->output.one_code);
   for (int n = 0; n < STATE_SIZE; n++)
     c->output.total_code[n] = field_quantity(r, n).code;
   for (int n = 0; n < c->output.history.count; n++) {

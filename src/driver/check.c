@@ -5,6 +5,7 @@
 #include "check_states.h"
 #include "solver/scheme.h"
 #include "state/placement.h"
+#include "state/subdomain.h"
 
 static bool all_have_gpus(const ranks *all) {
   double any_without = cuda_runtime.count_devices() <= 0;
@@ -19,8 +20,7 @@ static bool check_fit(flowinit_run *run) {
     tell(&run->progress,
          "warning: there is no GPU here, so the tiles are not checked, nor whether the fields' "
          "%s fit",
-         bytes_text((double)c->mesh.nx * c->mesh.ny * (double)value_size_of(c) *
-                    field_table_of(c).count)
+         bytes_text((double)c->mesh.nx * c->mesh.ny * (double)value_size_of(c) * count_of_planes(c))
              .text);
     return true;
   }
@@ -42,7 +42,7 @@ bool check_run(flowinit_run *run) {
                                 .is_restart = is_restart(run),
                                 .time = is_restart(run) ? run->restart.header.time : 0};
   double cells = 0;
-  if (!check_states(c, &start, &run->ranks, &cells, &run->report))
+  if (!check_states(c, &start, &run->ranks, &run->progress, &cells, &run->report))
     return false;
   run->sampled_cells = cells < (double)c->mesh.nx * c->mesh.ny ? cells : 0;
   if (run->sampled_cells > 0)

@@ -23,6 +23,7 @@ typedef struct {
   const starting_point *start;
   span rows;    // of this rank
   storage band; // on the CPU
+  body_geometry geometry;
   double cells; // looked at so far
   bool has_bad_boundary;
 } survey;
@@ -56,14 +57,19 @@ static void check_band(survey *s, span rows, row_reduction *found, report *r) {
   const config *c = s->config;
   storage *store = &s->band;
   const size_t pitch = store->subdomain.pitch;
+  release_band(store);
   store->subdomain = subdomain_of(c, rows, ghost_depth_of(c));
   store->subdomain.pitch = pitch;
-  if (s->start->file && !import_fields(s->start->file, c, store, r))
+  store->subdomain.gravity.presence = ABSENT;
+  attach_band(store, &s->geometry, r);
+  if (!is_clean(r) || (s->start->file && !import_fields(s->start->file, c, &s->geometry, store, r)))
     return;
   const initial_condition whole = initial_condition_of(c, c->program);
   if (!s->start->is_restart)
     store->backend->initialize(&store->device, &store->subdomain, &store->planes, &whole,
                                (block){0, 0, c->mesh.nx, rows.count});
+  if (!s->start->is_restart)
+    store->backend->initialize_cut_cells(&store->device, &store->subdomain, &store->planes, &whole);
   check_cells(s, found, r);
   const scheme boundaries = scheme_of(c, c->program, INFINITY);
   step_clock clock = {.time = s->start->time};
@@ -93,6 +99,7 @@ static void check_bands(survey *s, double affordable_rows, report *r) {
     check_band(s, (span){s->rows.first + first, least_int(height, s->rows.count - first)}, found,
                r);
   }
+  release_band(store);
   release_planes(store);
   free(found);
 }
@@ -134,8 +141,8 @@ static void check_rows(survey *s, report *r) {
   const double least_bytes = (double)c->mesh.nx * (double)value_size_of(c) *
                              field_table_of(c).count *
                              (c->mesh.ny == 1 ? 1 : 2 + 2 * ghost_depth_of(c));
-  // A file is read by whole rows or not at all.
-  if (s->start->file)
+  // A file is read, and bodies are cut, by whole rows or not at all.
+  if (s->start->file || c->bodies.count > 0)
     check_bands(s, fmax(2, affordable_rows), r);
   else if (affordable_rows >= least_int(2, s->rows.count) && least_bytes <= BAND_BYTES)
     check_bands(s, affordable_rows, r);
@@ -143,15 +150,18 @@ static void check_rows(survey *s, report *r) {
     check_lone_cells(s, r);
 }
 
-bool check_states(const config *given, const starting_point *start, const ranks *all, double *cells,
-                  report *r) {
+bool check_states(const config *given, const starting_point *start, const ranks *all,
+                  const progress *observer, double *cells, report *r) {
   config c = *given;
   c.compute.backend = BACKEND_CPU;
   survey s = {.config = &c, .start = start, .rows = rows_of_rank(all, c.mesh.ny)};
   const int threads = c.compute.threads == UNSET ? all->threads : (int)c.compute.threads;
   report why_not_gpu = {0};
-  if (open_device(&s.band, &c, 0, threads, r, &why_not_gpu))
+  if (build_geometry(&s.geometry, &c, r) && open_device(&s.band, &c, 0, threads, r, &why_not_gpu))
     check_rows(&s, r);
+  if (*s.geometry.warning)
+    tell(observer, "%s%s", s.geometry.changes_shape ? "warning: " : "", s.geometry.warning);
+  free_geometry(&s.geometry);
   close_device(&s.band);
   if (!all_agree(all, r))
     return false;

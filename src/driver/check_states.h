@@ -2,6 +2,7 @@
 #ifndef FLOWINIT_CHECK_STATES_H
 #define FLOWINIT_CHECK_STATES_H
 
+#include "base/progress.h"
 #include "base/ranks.h"
 #include "config/config.h"
 
@@ -13,6 +14,7 @@ typedef struct {
 
 // Collective. Refuses the first fault as a run would. `cells` gets how many were looked at: all of
 // them, unless that would take more than a few seconds.
-bool check_states(const config *, const starting_point *, const ranks *, double *cells, report *);
+bool check_states(const config *, const starting_point *, const ranks *, const progress *,
+                  double *cells, report *);
 
 #endif

@@ -1,10 +1,14 @@
 #include "initialize.h"
 
+#include "summarize.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 #include "io/import.h"
 #include "io/stored_edges.h"
 #include "solver/filter.h"
+#include "solver/forcing.h"
 #include "solver/initial_condition.h"
 #include "solver/scheme.h"
 #include "state/placement.h"
@@ -41,7 +45,7 @@ static bool fill_planes(flowinit_run *run) {
   const config *c = &run->config;
   const char *file = is_restart(run) ? run->restart.path : c->initial.file;
   if (file)
-    import_fields(file, c, &run->state.storage, &run->report);
+    import_fields(file, c, &run->state.geometry, &run->state.storage, &run->report);
   if (!finish_and_agree(&run->state, &run->report) || is_restart(run))
     return is_clean(&run->report);
   if (file)
@@ -64,6 +68,10 @@ bool initialize_run(flowinit_run *run) {
   if (!allocate_state(state, c, r))
     return false;
   open_stepper(&run->stepper, state, c);
+  if (state->geometry.changes_shape)
+    add_warning(run, state->geometry.warning);
+  else if (*state->geometry.warning)
+    tell(&run->progress, "%s", state->geometry.warning);
   run->progress.shown = (flowinit_progress){.time = run->start_time, .step = step};
   show_progress(&run->progress, &run->ranks, "init", 0);
 
@@ -73,8 +81,9 @@ bool initialize_run(flowinit_run *run) {
   run->summary.init = (stage_cost){seconds_now() - start, state->table.count * field_bytes(c)};
   note_filled(state, run->start_time, step, run->restart.header.origin);
   run->restart.revision = state->revision;
-  if (is_restart(run) ? check_physical(state, r) && restore_edges(run)
-                      : check_initial_condition(state, c, r))
+  if ((is_restart(run) ? check_physical(state, r) && restore_edges(run)
+                       : check_initial_condition(state, c, r)) &&
+      check_gravity(state, c, r))
     run->stage = RUN_INITIALIZED;
   return is_clean(r);
 }

@@ -71,7 +71,7 @@ static bool load_state(flowinit_run *run, int entry, stored_state *s, report *r)
     s->is_whole = !(mask_of(&state->table, CONSERVED_VARIABLES) & ~h->fields) ||
                   !(mask_of(&state->table, PRIMITIVE_VARIABLES) & ~h->fields);
     if (s->is_whole)
-      import_fields(s->name.final, c, &state->storage, r);
+      import_fields(s->name.final, c, &state->geometry, &state->storage, r);
   }
   free(s->header.config_text);
   note_filled(state, h->time, h->step, h->origin);
@@ -83,7 +83,7 @@ static unsigned fields_read_by(const config *c, span code) {
   for (const instruction *i = c->program.code + code.first;
        i < c->program.code + code.first + code.count; i++)
     fields |= i->operand >= OPERAND_FIELD ? 1U << (int)i->constant : 0;
-  return fields;
+  return fields & ~(1U << SOLID_SHARE);
 }
 
 // From a snapshot that does not fix the state: the conserved fields that the quantity reads, or

@@ -51,10 +51,14 @@ static void describe_gases(const config *c, char *text, size_t size) {
                              c->tracers.items[n].name);
 }
 
-static bool check_same_gases(const char *path, const config *before, const config *now, report *r) {
+static bool check_same_meaning(const char *path, const config *before, const config *now,
+                               report *r) {
   char had[768], has[768];
   describe_gases(before, had, sizeof had);
   describe_gases(now, has, sizeof has);
+  if (before->grid.geometry != now->grid.geometry)
+    return refuse(
+        r, "%s is of another grid.geometry; initial.file starts a new run from its fields", path);
   return strcmp(had, has) == 0 ||
          refuse(r,
                 "%s has %s, but the config has %s; initial.file starts a new run from its fields",
@@ -77,6 +81,8 @@ static bool compare_starts(flowinit_run *run, const config *before, bool is_late
     restart->header.origin = ORIGIN_EDITED;
   if (before->is_resolved && !run->config.solver.names_flux)
     run->config.solver.flux = before->solver.flux;
+  if (before->is_resolved && !run->config.solver.names_scheme)
+    run->config.solver.scheme = before->solver.scheme;
   if (differs && is_latest)
     return refuse(&run->report,
                   "%s is of a run that started otherwise; it differs in %s. To start afresh, leave "
@@ -115,7 +121,7 @@ bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *
     return false;
   config before;
   read_config(&before, restart->header.config_text, NULL, 0, &(report){0});
-  if ((!before.is_resolved || check_same_gases(restart->path, &before, c, r)) &&
+  if ((!before.is_resolved || check_same_meaning(restart->path, &before, c, r)) &&
       check_restart(restart->path, &restart->header, c, r) &&
       compare_starts(run, &before, strcmp(wanted, "latest") == 0))
     note_lost_digits(restart, c);

@@ -10,6 +10,9 @@ bool note_initial_totals(flowinit_run *);
 // Brings the totals and the error norms up to date. If they are, this talks to no other rank.
 bool measure_run(flowinit_run *, report *);
 
+// Tells of something that puts the results in doubt, and keeps it for the summary.
+void add_warning(flowinit_run *, const char *text);
+
 // After measure_run.
 const run_summary *summarize_run(flowinit_run *);
 

@@ -3,15 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "state/quantities.h"
+#include "solver/wall_loads.h"
 #include "tables.h"
 
 enum { STEP_COLUMN, TIME_COLUMN, DT_COLUMN, FIRST_VALUE };
 static const double BUFFER_BYTES = 16e6; // a batch takes no more steps than fill this
 
-// A slot holds one row of the table, as a result for each fold and each row of the grid.
+// A slot holds one row of the table, as a result for each fold and each row of the grid. The
+// bodies' forces come last there, but before the named columns in the table.
 typedef struct history_watch {
-  int count, slots;
+  int count, force_count, slots;
   quantity_fold *folds, *folds_on_device;
   double *on_device, *on_host;
   table table;
@@ -27,6 +28,8 @@ static void print_header(const void *subject, FILE *out) {
   fputs("step,time,dt", out);
   for (int v = 0; v < STATE_SIZE; v++)
     fprintf(out, ",%s", fields->fields[fields->variables[CONSERVED_VARIABLES][v]].total);
+  for (int n = 0; n < 2 * run->config.bodies.count; n++)
+    fprintf(out, ",%s_force_%c", run->config.bodies.items[n / 2].name, "xy"[n % 2]);
   for (int n = 0; n < run->config.output.history.count; n++)
     fprintf(out, ",%s", run->config.output.history.items[n].name);
 }
@@ -65,7 +68,8 @@ static bool allocate(flowinit_run *run, report *r) {
   storage *store = &run->state.storage;
   history_watch *w = run->history = allocate_or_fail(r, 1, sizeof *w);
   if (w) {
-    w->count = STATE_SIZE + c->output.history.count;
+    w->force_count = 2 * c->bodies.count;
+    w->count = STATE_SIZE + c->output.history.count + w->force_count;
     const double fitting =
         BUFFER_BYTES * run->ranks.count / ((double)w->count * c->mesh.ny * sizeof(double));
     w->slots =
@@ -87,8 +91,11 @@ static bool allocate(flowinit_run *run, report *r) {
 static void queue_folds(flowinit_run *run, const planes *p, const evaluation *e, int slot) {
   const history_watch *w = run->history;
   storage *store = &run->state.storage;
-  store->backend->fold(&store->device, &store->subdomain, p, e, w->folds_on_device, w->count,
-                       w->on_device + results_in(run, slot));
+  store->backend->fold(&store->device, &store->subdomain, p, e, w->folds_on_device,
+                       w->count - w->force_count, w->on_device + results_in(run, slot));
+  queue_forces(&run->state, &run->config, p,
+               w->on_device + results_in(run, slot + 1) -
+                   (size_t)w->force_count * (size_t)store->subdomain.rows);
 }
 
 static void after_step(flowinit_run *run, const planes *p, const step_clock *clock, int64_t step) {
@@ -122,6 +129,12 @@ static bool fetch_rows(flowinit_run *run, report *r) {
   return is_clean(r);
 }
 
+static int fold_of_column(const history_watch *w, int n) {
+  return n < STATE_SIZE                    ? n
+         : n < STATE_SIZE + w->force_count ? n - STATE_SIZE + w->count - w->force_count
+                                           : n - w->force_count;
+}
+
 static bool add_rows(flowinit_run *run, report *r) {
   history_watch *w = run->history;
   if (w->unwritten > 0)
@@ -129,8 +142,8 @@ static bool add_rows(flowinit_run *run, report *r) {
                    r);
   for (int slot = 0; slot < w->unwritten && is_clean(r); slot++) {
     for (int n = 0; n < FIRST_VALUE + w->count; n++)
-      w->row[n] =
-          n < FIRST_VALUE ? w->leading[slot][n] : w->values[slot * w->count + n - FIRST_VALUE];
+      w->row[n] = n < FIRST_VALUE ? w->leading[slot][n]
+                                  : w->values[slot * w->count + fold_of_column(w, n - FIRST_VALUE)];
     add_row(&w->table, w->row, FIRST_VALUE + (size_t)w->count);
   }
   w->unwritten = is_clean(r) ? 0 : w->unwritten;

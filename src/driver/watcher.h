@@ -41,4 +41,13 @@ static inline bool brings_states(occasion now) {
   return now == AT_START || now == AFTER_STEPS || now == AT_FAILURE;
 }
 
+// For a look that costs about a step: they come at steps 1, 2, 4 and so on, and then at a fixed
+// spacing.
+static inline bool is_rare_look_due(const step_record *steps) {
+  enum { LONGEST_SPACING = 1024 };
+  const int64_t first = steps->first_step, last = first + steps->count;
+  return first < LONGEST_SPACING ? (first ^ last) > first
+                                 : first / LONGEST_SPACING < last / LONGEST_SPACING;
+}
+
 #endif

@@ -8,13 +8,17 @@
 #include "watch_probes.h"
 #include "watch_progress.h"
 #include "watch_snapshots.h"
+#include "watch_surfaces.h"
+#include "watch_time_step.h"
 #include "watch_wall_clock.h"
 
 // Snapshots come after all that a restart from them would not write again.
-const watcher *const every_watcher[] = {
-    &progress_watcher, &wall_clock_watcher, &digit_watcher,    &probe_watcher, &history_watcher,
-    &line_watcher,     &movie_watcher,      &snapshot_watcher, &error_watcher, NULL};
-const watcher *const watchers_without_files[] = {&progress_watcher, &digit_watcher, NULL};
+const watcher *const every_watcher[] = {&progress_watcher, &wall_clock_watcher, &digit_watcher,
+                                        &probe_watcher,    &history_watcher,    &line_watcher,
+                                        &movie_watcher,    &snapshot_watcher,   &error_watcher,
+                                        &surface_watcher,  &time_step_watcher,  NULL};
+const watcher *const watchers_without_files[] = {&progress_watcher, &digit_watcher,
+                                                 &time_step_watcher, NULL};
 
 void close_watchers(flowinit_run *run) {
   for (const watcher *const *w = every_watcher; *w; w++)

@@ -43,6 +43,12 @@ file_part part_for_line(const line_settings *line, int shown) {
   return part;
 }
 
+file_part part_for_surface(const body_settings *body) {
+  file_part part;
+  snprintf(part.text, sizeof part.text, "%s_surface", body->name);
+  return part;
+}
+
 int number_in(const char *text, const char *extension) {
   return *text == '_' && strspn(text + 1, "0123456789") == DIGITS &&
                  strcmp(text + 1 + DIGITS, extension) == 0
@@ -74,6 +80,8 @@ output_file recognize_file(const config *c, const char *file) {
   try_kind(rest, FILE_PROFILE, NULL, &found);
   try_kind(rest, FILE_TABLE, "probes", &found);
   try_kind(rest, FILE_TABLE, "history", &found);
+  for (int n = 0; n < c->bodies.count; n++)
+    try_kind(rest, FILE_TABLE, part_for_surface(&c->bodies.items[n]).text, &found);
   for (int n = 0; field_names[n]; n++)
     try_kind(rest, FILE_IMAGE, field_names[n], &found);
   for (int n = 0; n < LENGTH_OF(usual_images); n++)

@@ -32,6 +32,8 @@ typedef struct {
 // Of a line's table and diagram for its quantity number `shown`.
 file_part part_for_line(const line_settings *, int shown);
 
+file_part part_for_surface(const body_settings *);
+
 typedef struct {
   file_kind kind; // FILE_KINDS for a file that is not the run's
   int number;

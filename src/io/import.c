@@ -124,7 +124,8 @@ bool check_fields(const char *path, const config *c, report *r) {
   return close_source(&s, r);
 }
 
-static void import_block(source *s, storage *store, block at, double *values, report *r) {
+static void import_block(source *s, const body_geometry *geometry, storage *store, block at,
+                         double *values, report *r) {
   const file_contents *in = &s->contents;
   const size_t count = cells_in(at), fields = (size_t)in->table.count;
   for (size_t n = 0; n < fields; n++)
@@ -135,8 +136,10 @@ static void import_block(source *s, storage *store, block at, double *values, re
   for (size_t k = 0; k < count && !*s->guard.cause && is_clean(r); k++) {
     for (size_t n = 0; n < fields; n++)
       given[n] = values[n * count + k];
-    complete_cell(in, given, at.i + (int)k % at.width,
-                  store->subdomain.first_row + at.j + (int)k / at.width, r);
+    const int i = at.i + (int)k % at.width,
+              j = store->subdomain.first_row + at.j + (int)k / at.width;
+    if (!is_solid_cell(geometry, i, j))
+      complete_cell(in, given, i, j, r);
     for (size_t n = FLOW_FIELDS; n < fields; n++)
       values[n * count + k] = given[n];
   }
@@ -146,14 +149,15 @@ static void import_block(source *s, storage *store, block at, double *values, re
   }
 }
 
-bool import_fields(const char *path, const config *c, storage *store, report *r) {
+bool import_fields(const char *path, const config *c, const body_geometry *geometry, storage *store,
+                   report *r) {
   source s;
   open_source(&s, path, c, r);
   double *values = allocate_or_fail(r, STAGE_BYTES, 1);
   for (block at = {0}; is_clean(r) && !*s.guard.cause &&
                        next_block(&store->subdomain, STAGE_BYTES,
                                   (size_t)count_of_fields(c) * sizeof(double), &at);)
-    import_block(&s, store, at, values, r);
+    import_block(&s, geometry, store, at, values, r);
   free(values);
   store->backend->derive(&store->device, &store->subdomain, &store->planes, s.contents.known);
   return close_source(&s, r);

@@ -103,22 +103,43 @@ static void make_room(picture_slot *slot, storage *store, size_t values) {
   slot->room = slot->values ? values : 0;
 }
 
+// `values` has room for twice the bins. One with no gas takes the value before it, which shows only
+// where the body's true outline leaves it uncovered.
+static void average_over_gas(flow_state *state, const evaluation *e, const config *c, span code,
+                             binning bins, double *values) {
+  const size_t count = (size_t)bins.columns * (size_t)bins.rows;
+  double *shares = values + count;
+  bins.leaves_out_solid = true;
+  average_over_bins(state, e, code, bins, values);
+  average_over_bins(state, e, c->output.one_code, bins, shares);
+  size_t first = 0;
+  while (first + 1 < count && shares[first] == 0)
+    first++;
+  double last = values[first] / shares[first];
+  for (size_t n = 0; n < count; n++)
+    last = values[n] = shares[n] > 0 ? values[n] / shares[n] : last;
+}
+
 bool take_picture(picture_queue *queue, flow_state *state, const config *c,
                   const picture_settings *settings, file_kind kind, int number,
                   value_range *range_so_far, const progress *observer, report *r) {
   const binning bins = bins_of_picture(settings, c);
   const size_t count = (size_t)bins.columns * (size_t)bins.rows;
+  const bool has_bodies = c->bodies.count > 0 && strcmp(settings->show.name, "solid") != 0;
   const bool is_curve = c->mesh.nx == 1 || c->mesh.ny == 1;
   if (!queue->slots)
     queue->slots = allocate_or_fail(r, MAX_WRITERS, sizeof *queue->slots);
   picture_slot *slot = queue->slots && start_pictures(queue, observer, r) ? free_slot(queue) : NULL;
   if (slot)
-    make_room(slot, &state->storage, is_curve ? 2 * count : count);
+    make_room(slot, &state->storage, is_curve || has_bodies ? 2 * count : count);
   const evaluation e = prepare_quantities(state, r);
   if (!finish_and_agree(state, r) || !slot)
     return false;
 
-  average_over_bins(state, &e, settings->show.code, bins, slot->values);
+  if (has_bodies)
+    average_over_gas(state, &e, c, settings->show.code, bins, slot->values);
+  else
+    average_over_bins(state, &e, settings->show.code, bins, slot->values);
   const bool has_exact =
       is_curve && exact_in_bins(state, c, &e, settings->show.field, bins, slot->values + count, r);
   slot->picture =

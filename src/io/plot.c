@@ -1,7 +1,9 @@
 #include "plot.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "drawing/body_plot.h"
 #include "drawing/curve_plot.h"
 #include "drawing/field_plot.h"
 #include "drawing/png_file.h"
@@ -50,7 +52,9 @@ bool plot_picture(const picture *p, const file_name *name, report *r) {
     draw_curve(&c, &v, &axis, p->values, p->exact, sign);
   } else {
     const colouring colours = colouring_of(p->settings, range, noise);
-    draw_field(&c, &v, &colours, p->values, sign, r);
+    if (draw_field(&c, &v, &colours, p->values, sign, r) &&
+        strcmp(p->settings->show.name, "solid") != 0)
+      draw_bodies(&c, &v, p->config, r);
   }
   const bool is_written = is_clean(r) && write_png(&c, name, r);
   free(c.pixels);

@@ -79,8 +79,10 @@ static hid_t text_type(size_t size, H5T_cset_t encoding) {
   return type;
 }
 
-// The first release would take any flow for one of a single gas.
-static int64_t format_version_of(const config *c) { return c->mixture.gases > 1 ? 2 : 1; }
+// The first release would take any flow for a planar one of a single gas, with no body.
+static int64_t format_version_of(const config *c) {
+  return c->mixture.gases > 1 || c->bodies.count > 0 || c->grid.geometry != PLANAR ? 2 : 1;
+}
 
 static void put_gases(hid_t file, const config *c) {
   put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, c->mixture.gamma);

@@ -77,6 +77,8 @@ static void print_path(const char *label, const config *c, file_kind kind, const
 static void print_watchers_files(const config *c, FILE *out) {
   if (c->output.probes.count > 0)
     print_path("probes", c, FILE_TABLE, "probes", out);
+  for (int n = 0; n < c->bodies.count; n++)
+    print_path("surface", c, FILE_TABLE, part_for_surface(&c->bodies.items[n]).text, out);
   if (c->output.has_history)
     print_path("history", c, FILE_TABLE, "history", out);
   for (int n = 0; n < c->output.lines.count; n++)
@@ -114,6 +116,9 @@ void print_summary(const run_summary *s, FILE *out) {
   for (int v = 0; v < s->state->table.independent; v++)
     fprintf(out, "  %-*s %21.15g %22.15g\n", width, total_name(&s->state->table, v),
             s->initial.total[v], s->final.total[v]);
+  for (int n = 0; n < c->bodies.count; n++)
+    fprintf(out, "force on %s: %.9g along x, %.9g along y\n", c->bodies.items[n].name,
+            s->forces[n][0], s->forces[n][1]);
   print_errors(s->errors, out);
   print_watchers_files(c, out);
   file_name name;
@@ -140,6 +145,15 @@ static json_t *json_totals(const field_table *table, const reduction *found) {
   return totals;
 }
 
+static json_t *json_forces(const run_summary *s) {
+  json_t *all = s->config->bodies.count > 0 ? json_object() : NULL;
+  for (int n = 0; n < s->config->bodies.count; n++)
+    json_object_set_new(all, s->config->bodies.items[n].name,
+                        json_pack("{so so}", "x", or_null(json_real(s->forces[n][0])), "y",
+                                  or_null(json_real(s->forces[n][1]))));
+  return all;
+}
+
 static json_t *json_errors(const error_report *errors) {
   json_t *all = errors->known ? json_object() : NULL;
   for (int v = 0; v < STATE_SIZE; v++)
@@ -159,7 +173,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
   name_file(&profile, c, FILE_PROFILE, 0, 0);
   // clang-format off
   json_t *summary = json_pack(
-      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} si so so so* so* ss* ss* ss*}",
+      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} so* si so so so* so* ss* ss* ss*}",
       "name", c->name,
       "backend", store->backend->runtime->name,
       "device", store->device.name,
@@ -176,6 +190,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
                  "stepping", s->stepping_seconds, "output", s->output_seconds,
       "cell_updates_per_second", cell_update_rate(s),
       "totals", "initial", json_totals(&s->state->table, &s->initial), "final", json_totals(&s->state->table, &s->final),
+      "forces", json_forces(s),
       "snapshots", s->snapshots->index.count,
       "index", json_path(index.final, s->snapshots->index.count > 0),
       "last_snapshot", json_path(s->snapshots->last_path, s->snapshots->index.count > 0),
@@ -192,7 +207,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
 
 void print_needs(const config *c, const ranks *all, FILE *out) {
   const subdomain sub = subdomain_of(c, rows_of_rank(all, c->mesh.ny), ghost_depth_of(c));
-  const double memory = plane_bytes(&cpu_runtime, value_size_of(c), &sub, field_table_of(c).count);
+  const double memory = plane_bytes(&cpu_runtime, value_size_of(c), &sub, count_of_planes(c));
   double count = c->solver.end_time > 0
                      ? 1 + fmax(1, ceil(c->solver.end_time / c->output.interval - 1e-9))
                      : 1;

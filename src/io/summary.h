@@ -11,9 +11,11 @@ typedef struct {
   const snapshot_series *snapshots;
   const error_report *errors;
   bool wrote_profile;
-  char warning[256];    // about the results, or ""
-  bool ran_out_of_time; // by solver.max_seconds
+  char warning[520];       // about the results, or ""
+  bool ran_out_of_time;    // by solver.max_seconds
+  bool has_explained_step; // by what else than sound sets it
   reduction initial, final;
+  double forces[MAX_BODIES][2];
   int64_t steps, recoveries, repairs; // of this run, not counting those before a restart
   stage_cost init, filter;
   double stepping_seconds, output_seconds, total_seconds; // output: all that the steps waited for

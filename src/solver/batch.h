@@ -11,7 +11,8 @@ typedef enum {
   BATCH_DONE,
   BATCH_NEEDS_REPAIR, // the next batch will repair the step that ended this one
   BATCH_UNPHYSICAL_CELL,
-  BATCH_BAD_BOUNDARY
+  BATCH_BAD_BOUNDARY,
+  BATCH_BAD_SOURCE
 } batch_status;
 
 // What others do during a batch. Either function may be NULL.
@@ -28,14 +29,15 @@ typedef struct {
   batch_hooks hooks;
   repair_queue *repairs; // or NULL for none
   tile tile;
-  step_clock *clocks; // on the device: MAX_BATCH + 1 of them
+  bool *sources_set_step; // becomes true once they have
+  step_clock *clocks;     // on the device: MAX_BATCH + 1 of them
 } batch_setup;
 
 // Collective. Takes up to `count` steps, and leaves the state at the last good one. `times` gets
 // the time after each of those.
 batch_status take_batch(flow_state *, const batch_setup *, int count, double *times);
 
-// Collective. Fills the ghost cells, and takes no step.
+// Collective. Fills the ghost cells and the sources, and takes no step.
 batch_status try_boundaries(flow_state *, const batch_setup *);
 
 #endif

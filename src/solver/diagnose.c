@@ -26,11 +26,13 @@ static double given_value(const config *c, const region *next, int v, points at,
 
 // For a region that covers the point.
 static bool check_change(const config *c, const region *next, const points *at,
-                         const point_states *before, change_fault fault, const char *point,
-                         report *r) {
+                         const point_states *before, change_fault fault, bool is_no_slip,
+                         const char *point, report *r) {
   if (fault == BAD_FRACTIONS)
     return refuse(r, "%s: at %s, " FRACTION_RULE, next->place, point);
-  for (int v = FIRST_TRACER; v < GIVEN_VALUES; v++) {
+  for (int v = 1; v < GIVEN_VALUES; v++) {
+    if (v < FIRST_TRACER && !(v < 3 && is_no_slip))
+      continue;
     const double value = given_value(c, next, v, *at, before);
     if (!isfinite(value) || (v == TEMPERATURE && value <= 0) || (v == SHOCK_MACH && value < 1))
       return refuse(r, "%s: %s is %g at %s; it must be finite%s", next->place, c->value_names[v],
@@ -55,7 +57,8 @@ static bool check_point(const config *c, const region_list *list, points *at, po
     if (apply_region(&c->mixture, &c->program, list->compiled.first + n, at, state))
       return refuse(r, "%s: where is NaN at %s", next->place, point);
     if (state->top[0] == list->compiled.first + n &&
-        !check_change(c, next, at, &before, state->fault, point, r))
+        !check_change(c, next, at, &before, state->fault,
+                      c->program.regions[state->top[0]].kind == SIDE_NO_SLIP, point, r))
       return false;
     for (int v = 0; v < STATE_SIZE && state->top[0] == list->compiled.first + n; v++)
       setter[v] = next->value[v].text ? next : setter[v];

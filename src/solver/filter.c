@@ -3,6 +3,10 @@
 #include "base/pacing.h"
 #include "state/subdomain.h"
 
+static bool has_unequal_cells(const subdomain *sub) {
+  return sub->bodies.map || sub->is_axisymmetric;
+}
+
 // One field's halo travels while the field before it is filtered.
 static void sweep(flow_state *state, const config *c, int passes) {
   storage *store = &state->storage;
@@ -13,10 +17,15 @@ static void sweep(flow_state *state, const config *c, int passes) {
     if (v + 1 < count)
       start_halo(&state->halo, store, state->ranks, &store->planes, &which[v + 1], 1, passes);
 
-    store->backend->filter(&store->device, &store->subdomain, store->planes.field[which[v]],
-                           spare_plane(state), (stencil_kind)c->filter.stencil, passes,
-                           passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile,
-                           false);
+    if (has_unequal_cells(&store->subdomain))
+      store->backend->filter_by_volume(&store->device, &store->subdomain,
+                                       store->planes.field[which[v]], spare_plane(state),
+                                       &c->filter.weights);
+    else
+      store->backend->filter(&store->device, &store->subdomain, store->planes.field[which[v]],
+                             spare_plane(state), (stencil_kind)c->filter.stencil, passes,
+                             passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile,
+                             false);
     trade_with_spare_plane(state, which[v]);
   }
   note_changed(state, (variable_set)c->filter.variables);
@@ -34,7 +43,9 @@ bool filter_state(flow_state *state, const config *c, progress *observer, stage_
   double sweeps_per_piece = 1, piece_start = start;
   int sweeps = 0;
   for (int64_t left = c->filter.passes; left > 0;) {
-    const int passes = kernels->filter_depth(left < fewest_rows ? (int)left : fewest_rows);
+    const int passes = has_unequal_cells(&state->storage.subdomain)
+                           ? 1
+                           : kernels->filter_depth(left < fewest_rows ? (int)left : fewest_rows);
     sweep(state, c, passes);
     left -= passes;
     cost->bytes += 2 * state->table.independent * field_bytes(c);

@@ -6,7 +6,7 @@
 #include "physics/mixture.h"
 
 static bool is_plain(const config *c) {
-  bool plain = carried_count(&c->mixture) == 0;
+  bool plain = carried_count(&c->mixture) == 0 && c->bodies.count == 0;
   for (int n = 0; n < c->initial.regions.compiled.count; n++) {
     const compiled_region *next = &c->program.regions[c->initial.regions.compiled.first + n];
     plain &= !uses_operand(c, next->where, OPERAND_FIELD);
@@ -48,6 +48,8 @@ static bool evaluate_in_pieces(flow_state *state, const config *c, const initial
     cells = paced((double)piece, seconds_now() - start);
     double share_left = left / total;
     share_maximum(state->ranks, &share_left, 1);
+    if (share_left == 0 && sub->bodies.map)
+      store->backend->initialize_cut_cells(&store->device, sub, &store->planes, whole);
     if (share_left == 0)
       return true;
     if (show_progress(observer, state->ranks, "init", 1 - share_left) == FLOWINIT_STOP)

@@ -2,6 +2,7 @@
 
 #include "clocks.h"
 #include "physics/repair.h"
+#include "step.h"
 
 enum { FIRST_ROUNDS = 2, MOST_ROUNDS = 32, PATIENCE = 256 };
 
@@ -16,7 +17,8 @@ static bool prepare_inspection(flow_state *state, const planes *after, step_cloc
   if (!needs_inspection(&reached, round))
     return false;
   start_halo(&state->halo, &state->storage, state->ranks, after,
-             state->table.variables[CONSERVED_VARIABLES], state->table.independent, 1);
+             state->table.variables[CONSERVED_VARIABLES], state->table.independent,
+             state->storage.subdomain.bodies.map ? state->storage.subdomain.ghost_depth : 1);
   finish_halo(&state->halo, &state->storage, state->ranks);
   return true;
 }
@@ -31,8 +33,10 @@ void queue_repairs(const repair_queue *queue, flow_state *state, const scheme *s
       break;
     if (state->ranks->count > 1)
       share_clock(state, clock + 1);
-    store->backend->repair(&store->device, &store->subdomain, before, s, clock, queue->marks,
-                           round);
+    scheme again = *s;
+    again.marks = queue->marks;
+    again.round = round;
+    queue_step(state, &again, (tile){0}, before, clock);
   }
 }
 

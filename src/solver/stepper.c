@@ -1,28 +1,42 @@
 #include "stepper.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/pacing.h"
 #include "diagnose.h"
+#include "forcing.h"
 #include "physics/grid.h"
 #include "scheme.h"
 
 void open_stepper(stepper *s, flow_state *state, const config *c) {
   *s = (stepper){.setup = {.scheme = scheme_of(c, state->formulas, INFINITY),
                            .repairs = &s->repairs,
+                           .sources_set_step = &s->sources_set_step,
                            .tile = c->compute.step_tile,
                            .clocks = device_array(&state->storage, NULL,
                                                   (MAX_BATCH + 1) * sizeof(step_clock))},
                  .batch_limit = 1};
-  for (side n = LEFT; n < SIDE_COUNT; n++)
+  const subdomain *sub = &state->storage.subdomain;
+  const bool is_forced =
+      sub->is_axisymmetric || sub->gravity.presence || sub->transport.viscosity || has_sources(c);
+  for (side n = LEFT; n < SIDE_COUNT; n++) {
     s->setup.scheme.initial_edge[n] = state->edges.device[n];
+    if (is_forced && sub->sides[n] != SIDE_RANK &&
+        (has_side_kind(c, n, SIDE_WALL) || has_side_kind(c, n, SIDE_NO_SLIP)))
+      s->setup.scheme.walls[n] =
+          device_array(&state->storage, NULL, (size_t)(n < BOTTOM ? sub->rows : sub->grid.nx));
+  }
+  memcpy(s->setup.scheme.source_planes, state->source_planes, sizeof state->source_planes);
 }
 
 void close_stepper(stepper *s, flow_state *state) {
   if (s->setup.clocks) {
     release_array(&state->storage, s->setup.clocks);
     close_repairs(&s->repairs, &state->storage);
+    for (side n = LEFT; n < SIDE_COUNT; n++)
+      release_array(&state->storage, s->setup.scheme.walls[n]);
   }
   *s = (stepper){0};
 }
@@ -32,6 +46,8 @@ bool check_boundaries(stepper *s, flow_state *state, const config *c, report *r)
   const batch_status status = try_boundaries(state, &s->setup);
   if (finish_and_agree(state, r) && status == BATCH_BAD_BOUNDARY)
     explain_bad_boundary(c, state->time, r);
+  if (is_clean(r) && status == BATCH_BAD_SOURCE)
+    explain_bad_source(state, c, r);
   return is_clean(r);
 }
 
@@ -43,7 +59,9 @@ static bool explain_failed_step(flow_state *state, const config *c, report *r) {
               "positive density and pressure, even at first order with a shorter step%s",
               (long long)state->step + 1, state->time, found.bad_i, found.bad_j,
               cell_x(&c->mesh, found.bad_i, 0), cell_y(&c->mesh, found.bad_j, 0),
-              c->compute.precision == PRECISION_SINGLE ? "; try double precision" : "");
+              c->compute.precision == PRECISION_SINGLE ? "; try double precision"
+              : has_sources(c) ? "; the sources may be too stiff, or not finite"
+                               : "");
 }
 
 static batch_status take_and_record(stepper *s, flow_state *state, const batch_setup *setup,
@@ -67,6 +85,7 @@ static bool retake_step(stepper *s, flow_state *state, const config *c, report *
     cautious.scheme.max_dt *= attempts[n].cfl_factor;
     cautious.repairs = NULL;
     if (attempts[n].first_order_hll) {
+      cautious.scheme.kind = SCHEME_MUSCL;
       cautious.scheme.flux = FLUX_HLL;
       cautious.scheme.limiter = LIMITER_FIRST_ORDER;
     }
@@ -111,8 +130,11 @@ static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const 
                        : 1;
   if (!finish_and_agree(state, r))
     return false;
-  if (status == BATCH_BAD_BOUNDARY) {
-    explain_bad_boundary(c, state->time, r);
+  if (status == BATCH_BAD_BOUNDARY || status == BATCH_BAD_SOURCE) {
+    if (status == BATCH_BAD_SOURCE)
+      explain_bad_source(state, c, r);
+    else
+      explain_bad_boundary(c, state->time, r);
     r->status = FLOWINIT_FAILED;
     return false;
   }
@@ -130,6 +152,7 @@ bool step_toward(horizon ahead, batch_hooks hooks, stepper *s, flow_state *state
   s->steps += s->latest.count;
   s->seconds += seconds_now() - start;
   return stepped && (state->time > time_before ||
-                     fail(r, "at step %lld the time step is too small to change the time, %.17g",
-                          (long long)state->step, state->time));
+                     fail(r, "at step %lld the time step is too small to change the time, %.17g%s",
+                          (long long)state->step, state->time,
+                          s->sources_set_step ? "; the sources are too stiff" : ""));
 }

@@ -26,6 +26,7 @@ typedef struct {
   double batch_limit;        // the same on every rank
   int64_t steps, recoveries; // since it was opened
   double seconds;
+  bool sources_set_step;
 } stepper;
 
 // A failure to allocate shows when the device is next finished.

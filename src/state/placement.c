@@ -13,13 +13,12 @@ static bool check_tiles(const storage *store, const config *c, report *r) {
          check_tile(store, KERNEL_STEP, 1, c->compute.step_tile, "compute.tiles.step", r);
 }
 
-static bool check_memory(const flow_state *state, report *r) {
+static bool check_memory(const flow_state *state, int count, report *r) {
   const storage *store = &state->storage;
   const runtime *rt = store->backend->runtime;
   const mesh *m = &store->subdomain.grid;
   const int sharers = rt->is_host ? state->ranks->node_count : 1;
-  const double needed =
-      plane_bytes(rt, store->backend->value_size, &store->subdomain, state->table.count);
+  const double needed = plane_bytes(rt, store->backend->value_size, &store->subdomain, count);
   const double available = (double)store->device.free_bytes / sharers;
   if (needed + 2 * STAGE_BYTES <= available)
     return true;
@@ -31,8 +30,7 @@ static bool check_memory(const flow_state *state, report *r) {
     smaller.grid.nx = (int)fmax(1, scale * m->nx);
     smaller.rows = (int)fmax(1, scale * store->subdomain.rows);
   } while (scale > 1e-9 &&
-           plane_bytes(rt, store->backend->value_size, &smaller, state->table.count) +
-                   2 * STAGE_BYTES >
+           plane_bytes(rt, store->backend->value_size, &smaller, count) + 2 * STAGE_BYTES >
                available);
   return refuse(r,
                 "a %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
@@ -73,6 +71,6 @@ bool place_state(flow_state *state, const config *given, const ranks *all, int g
     tell(observer, "running on the CPU: %s", why_not_gpu.message);
   store->subdomain = subdomain_of(&c, rows_of_rank(all, c.mesh.ny), ghost_depth);
   if (is_clean(r) && check_tiles(store, &c, r))
-    check_memory(state, r);
+    check_memory(state, count_of_planes(&c), r);
   return all_agree(all, r);
 }

@@ -17,8 +17,11 @@ static double straddle(double from_centre, int length, bool wraps, int cells[2])
   return place - floor(place);
 }
 
-static void locate(const config *c, const subdomain *sub, sample_point point, double weights[2],
-                   cell_sample cells[CORNERS]) {
+// Returns the corners that are solid.
+static unsigned locate(const config *c, const flow_state *state, sample_point point,
+                       double weights[2], cell_sample cells[CORNERS]) {
+  const subdomain *sub = &state->storage.subdomain;
+  unsigned solid = 0;
   const mesh *m = &c->mesh;
   int columns[2], rows[2];
   weights[0] = straddle((point.x - m->centre_x) / m->dx, m->nx,
@@ -28,7 +31,9 @@ static void locate(const config *c, const subdomain *sub, sample_point point, do
   for (int n = 0; n < CORNERS; n++) {
     const int j = rows[n / 2] - sub->first_row;
     cells[n] = (cell_sample){point.code, columns[n % 2], j < sub->rows ? j : -1};
+    solid |= (unsigned)is_solid_cell(&state->geometry, columns[n % 2], rows[n / 2]) << n;
   }
+  return solid;
 }
 
 static size_t values_in(const point_sampler *s, int slots) {
@@ -38,10 +43,11 @@ static size_t values_in(const point_sampler *s, int slots) {
 bool open_sampler(point_sampler *s, flow_state *state, const config *c, const sample_point *points,
                   int count, int slots, report *r) {
   storage *store = &state->storage;
-  *s = (point_sampler){count, allocate_or_fail(r, (size_t)count, sizeof *s->weights)};
+  *s = (point_sampler){count, allocate_or_fail(r, (size_t)count, sizeof *s->weights),
+                       allocate_or_fail(r, (size_t)count, sizeof *s->solid)};
   cell_sample *cells = allocate_or_fail(r, values_in(s, 1), sizeof *cells);
   for (int n = 0; n < count && is_clean(r); n++)
-    locate(c, &store->subdomain, points[n], s->weights[n], &cells[n * CORNERS]);
+    s->solid[n] = locate(c, state, points[n], s->weights[n], &cells[n * CORNERS]);
   s->cells = device_array(store, cells, values_in(s, 1) * sizeof *cells);
   s->on_device = device_array(store, NULL, values_in(s, slots) * sizeof(double));
   s->on_host = store->backend->runtime->allocate_staging(&store->device,
@@ -53,6 +59,7 @@ bool open_sampler(point_sampler *s, flow_state *state, const config *c, const sa
 void close_sampler(point_sampler *s, flow_state *state) {
   storage *store = &state->storage;
   free(s->weights);
+  free(s->solid);
   release_array(store, s->cells);
   release_array(store, s->on_device);
   store->backend->runtime->release_staging(&store->device, s->on_host);
@@ -81,11 +88,24 @@ static double between(double a, double b, double weight) {
   return weight == 0 ? a : a + weight * (b - a);
 }
 
+// Every corner of gas has some weight, for a point that lies level with the solid ones.
+static double among_gas(const double *corners, const double weights[2], unsigned solid) {
+  double sum = 0, total = 0;
+  for (int n = 0; n < CORNERS; n++) {
+    const double weight =
+        (n % 2 ? weights[0] : 1 - weights[0]) * (n / 2 ? weights[1] : 1 - weights[1]) + 1e-12;
+    sum += solid >> n & 1 ? 0 : weight * corners[n];
+    total += solid >> n & 1 ? 0 : weight;
+  }
+  return total > 0 ? sum / total : (double)NAN;
+}
+
 void interpolate_samples(const point_sampler *s, int slot, double *values) {
   const double *corner = s->on_host + values_in(s, slot);
   for (int n = 0; n < s->count; n++, corner += CORNERS) {
     const double south = between(corner[0], corner[1], s->weights[n][0]);
     const double north = between(corner[2], corner[3], s->weights[n][0]);
-    values[n] = between(south, north, s->weights[n][1]);
+    values[n] = s->solid[n] ? among_gas(corner, s->weights[n], s->solid[n])
+                            : between(south, north, s->weights[n][1]);
   }
 }

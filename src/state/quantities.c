@@ -54,8 +54,8 @@ void fold_down_rows(const flow_state *state, const quantity_fold *folds, int fol
       const fold_kind kind = folds[n % fold_count].kind;
       long double value = so_far[n];
       for (int j = 0; j < sub->rows; j++)
-        value =
-            kind == FOLD_SUM ? value + row_results[j] : folded(kind, (double)value, row_results[j]);
+        value = kind == FOLD_SUM ? value + row_results[j] * depth_of_row(sub, j)
+                                 : folded(kind, (double)value, row_results[j]);
       so_far[n] = value;
     }
     pass_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "physics/geometry.h"
+
 reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_reduction *scratch,
                         report *r) {
   const subdomain *sub = &store->subdomain;
@@ -20,7 +22,8 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
   await_turn(all, &so_far, sizeof so_far);
   for (int j = 0; rows && j < sub->rows; j++) {
     for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++)
-      so_far.total[v] += rows[j].total[v];
+      so_far.total[v] += rows[j].total[v] * depth_of_row(sub, j);
+    so_far.result.diffusive_speed = fmax(so_far.result.diffusive_speed, rows[j].diffusive_speed);
     so_far.result.signal_speed = fmax(so_far.result.signal_speed, rows[j].speed);
     so_far.result.cancellation = fmax(so_far.result.cancellation, rows[j].cancellation);
     if (so_far.result.bad_j < 0 && rows[j].first_bad < sub->grid.nx) {

@@ -5,9 +5,27 @@
 
 #include "device.h"
 
+static void allocate_working_planes(flow_state *state, const config *c, report *r) {
+  storage *store = &state->storage;
+  for (int v = 0; v < state->table.independent && c->solver.scheme == SCHEME_WENO5; v++)
+    state->stage_planes[v] = allocate_plane(store, r);
+  for (int v = 0; v < STATE_SIZE && has_sources(c); v++)
+    state->source_planes[v] = allocate_plane(store, r);
+  if (gravity_of(c) != VARYING)
+    return;
+  for (int axis = 0; axis < 2; axis++)
+    store->subdomain.gravity.planes[axis] = allocate_plane(store, r);
+  if (is_clean(r))
+    store->backend->store_gravity(&store->device, &store->subdomain, &state->formulas,
+                                  (span[]){c->gravity[0].code, c->gravity[1].code},
+                                  c->boundary[BOTTOM].kind == SIDE_PERIODIC);
+}
+
 bool allocate_state(flow_state *state, const config *c, report *r) {
   storage *store = &state->storage;
-  if (allocate_planes(store, state->table.count, r)) {
+  if (build_geometry(&state->geometry, c, r) && allocate_planes(store, state->table.count, r)) {
+    attach_band(store, &state->geometry, r);
+    state->formulas_read_rows = c->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
     state->formulas = (program){
         device_array(store, c->program.code, (size_t)c->code_length * sizeof(instruction)),
@@ -15,6 +33,7 @@ bool allocate_state(flow_state *state, const config *c, report *r) {
         c->program.seed};
     for (int n = 0; n < c->code_length; n++)
       state->formulas_read_rows |= c->program.code[n].operand == OPERAND_FIELD_DY;
+    allocate_working_planes(state, c, r);
     allocate_edges(&state->edges, store, &state->table, c, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
@@ -34,6 +53,8 @@ void release_state(flow_state *state) {
   release_array(store, state->row_reductions);
   release_edges(&state->edges, store);
   release_halo(&state->halo, store);
+  release_band(store);
+  free_geometry(&state->geometry);
   release_planes(store);
   close_device(store);
   free(state->conserved_before_edit);
@@ -212,6 +233,9 @@ bool check_physical(flow_state *state, report *r) {
   if (found.bad_j >= 0)
     return refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
   state->signal_speed = found.signal_speed;
+  if (state->storage.subdomain.bodies.map)
+    state->storage.backend->derive(&state->storage.device, &state->storage.subdomain,
+                                   &state->storage.planes, SOLID_CELLS);
   end_edit(state);
   if (state->has_new_edges)
     capture_edges(&state->edges, &state->storage, &state->table, state->ranks);

@@ -5,6 +5,7 @@
 #ifndef FLOWINIT_STATE_H
 #define FLOWINIT_STATE_H
 
+#include "band.h"
 #include "edges.h"
 #include "field_table.h"
 #include "halo.h"
@@ -29,6 +30,9 @@ typedef struct {
   field_table table;
   const ranks *ranks;
   halo halo;
+  body_geometry geometry;
+  void *stage_planes[MAX_FIELDS / 2]; // for each conserved field, if the scheme has stages
+  void *source_planes[STATE_SIZE];
   initial_edges edges;     // taken when a state that was filled, or set before any step, is checked
   program formulas;        // the config's, on the device
   bool formulas_read_rows; // other than a cell's own, which may be another rank's

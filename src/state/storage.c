@@ -27,31 +27,36 @@ bool finish_device(storage *store, report *r) {
   return (store->device.is_out_of_memory ? refuse : fail)(r, "%s", store->device.failure);
 }
 
+void *allocate_plane(storage *store, report *r) {
+  subdomain *sub = &store->subdomain;
+  size_t pitch = 0;
+  char *memory = store->backend->runtime->allocate_rows(
+      &store->device, row_bytes(store->backend->value_size, sub),
+      (size_t)sub->rows + 2 * rows_beyond(sub), &pitch);
+  store->allocations[store->allocation_count++] = memory;
+  if (!memory)
+    return finish_device(store, r), NULL;
+  if (store->allocation_count > 1 && pitch != sub->pitch)
+    return fail(r, "the device gave equal planes different pitches"), NULL;
+  sub->pitch = pitch;
+  return memory + rows_beyond(sub) * pitch + ROW_LEAD;
+}
+
 bool allocate_planes(storage *store, int count, report *r) {
   const runtime *rt = store->backend->runtime;
-  subdomain *sub = &store->subdomain;
-  for (int n = 0; n < count; n++) {
-    size_t pitch = 0;
-    char *memory = rt->allocate_rows(&store->device, row_bytes(store->backend->value_size, sub),
-                                     (size_t)sub->rows + 2 * rows_beyond(sub), &pitch);
-    store->allocations[n] = memory;
-    if (!memory)
-      return finish_device(store, r);
-    if (n > 0 && pitch != sub->pitch)
-      return fail(r, "the device gave equal planes different pitches");
-    sub->pitch = pitch;
-    store->planes.field[n] = memory + rows_beyond(sub) * pitch + ROW_LEAD;
-  }
+  const subdomain *sub = &store->subdomain;
+  for (int n = 0; n < count; n++)
+    if (!(store->planes.field[n] = allocate_plane(store, r)))
+      return false;
   const size_t whole = (size_t)sub->grid.nx * (size_t)sub->rows * sizeof(double);
   store->stage = rt->allocate_staging(&store->device, whole < STAGE_BYTES ? whole : STAGE_BYTES);
   return finish_device(store, r);
 }
 
 void release_planes(storage *store) {
-  for (int n = 0; n < MAX_FIELDS; n++) {
-    store->backend->runtime->release(&store->device, store->allocations[n]);
-    store->allocations[n] = store->planes.field[n] = NULL;
-  }
+  while (store->allocation_count > 0)
+    store->backend->runtime->release(&store->device, store->allocations[--store->allocation_count]);
+  store->planes = (planes){{NULL}};
   store->backend->runtime->release_staging(&store->device, store->stage);
   release_array(store, store->scratch);
   store->stage = store->scratch = NULL;

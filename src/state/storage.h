@@ -15,7 +15,8 @@ typedef struct {
   device device;
   subdomain subdomain;
   planes planes;
-  void *allocations[MAX_FIELDS], *stage;
+  void *allocations[2 * MAX_FIELDS], *stage; // the fields, and then any other planes
+  int allocation_count;
   void *scratch;
   size_t scratch_bytes;
 } storage;
@@ -27,6 +28,7 @@ bool finish_device(storage *, report *);
 double plane_bytes(const runtime *, size_t value_size, const subdomain *, int count);
 
 bool allocate_planes(storage *, int count, report *);
+void *allocate_plane(storage *, report *); // one more, which is released with them; NULL on failure
 void release_planes(storage *);
 
 // A copy of `bytes` of host memory, or uninitialized for NULL. Releasing NULL does nothing.

@@ -4,7 +4,6 @@
 
 #include "physics/folds.h"
 #include "state/quantities.h"
-#include "state/subdomain.h"
 
 // `rows` is room for each row's norms.
 static norms compare_field(flow_state *state, const evaluation *e, const exact_field *exact,
@@ -21,7 +20,7 @@ static norms compare_field(flow_state *state, const evaluation *e, const exact_f
   for (int j = 0; j < sub->rows; j++)
     sum = merged_norms(sum, rows[j]);
   pass_turn(state->ranks, &sum, sizeof sum);
-  const double cells = cell_count(&sub->grid);
+  const double cells = sum.cells;
   return (norms){sum.l1 / cells, sqrt(sum.l2 / cells), sum.linf};
 }
 
@@ -36,9 +35,9 @@ static void compare_fields(flow_state *state, const config *c, error_report *err
           : NULL;
   const bool is_ready = finish_and_agree(state, r);
   for (int v = 0; v < STATE_SIZE && is_ready; v++) {
-    const exact_field exact = {(int)primitive_fields[v], c->exact.value[v].code,
-                               table ? table + v : NULL, tube->along_x ? STATE_SIZE : 0,
-                               tube->along_x ? 0 : STATE_SIZE};
+    const exact_field exact = {(int)primitive_fields[v],       c->exact.value[v].code,
+                               table ? table + v : NULL,       tube->along_x ? STATE_SIZE : 0,
+                               tube->along_x ? 0 : STATE_SIZE, c->solver.scheme == SCHEME_WENO5};
     if (errors->known >> v & 1)
       errors->norms[v] = compare_field(state, &e, &exact, rows);
   }
@@ -80,6 +79,8 @@ static unsigned fields_with_formulas(const config *c) {
 
 static bool is_plain_shock_tube(const flow_state *state, const config *c) {
   return c->initial.base == BASE_SHOCK_TUBE && c->initial.regions.compiled.count == 0 &&
+         c->bodies.count == 0 && !is_viscous(c) && !gravity_of(c) && !has_sources(c) &&
+         (c->grid.geometry == PLANAR || c->initial.tube.normal_y == 0) &&
          !fields_with_formulas(c) && state->origin == ORIGIN_CONFIG && state->time > 0;
 }
 

@@ -1,0 +1,284 @@
+// The fluxes of physics/transport.h, by central differences over three rows.
+#ifndef FLOWINIT_MARCH_DIFFUSION_H
+#define FLOWINIT_MARCH_DIFFUSION_H
+
+#include "flags.h"
+
+typedef struct {
+  lanes velocity[2], temperature;
+  lanes crossing[2];                           // from the cell west of each to the one east
+  lanes viscosity, conductivity;               // only if they vary
+  lanes specific_volume, tracers[MAX_CARRIED]; // only if tracers diffuse
+  flag_lanes flags;
+} diffusing_row;
+
+typedef struct {
+  lanes normal, shear, energy;
+} viscous_lanes;
+
+// Two rings. The older fluxes are through the middle row's south faces.
+typedef struct {
+  diffusing_row rows[3];
+  viscous_lanes across_y[2];
+} diffusion_memory;
+
+// The newest row lies `above` rows above the one being worked on. The middle row gets results for
+// `reach` cells beyond the strip.
+typedef struct {
+  diffusion_memory *memory;
+  int above, reach;
+} diffusion;
+
+MARCH void find_transport(const march *m, int k, int reach, const lanes temperature,
+                          lanes viscosity, lanes conductivity) {
+  const transport_laws *laws = &m->subdomain->transport;
+  const transport uniform = uniform_transport(laws, k);
+  if (follows_sutherland(laws, k))
+    EACH_CELL(m->cells, reach, reach) {
+      const transport t = sutherland_transport(laws, k, temperature[n]);
+      viscosity[n] = t.viscosity;
+      conductivity[n] = t.conductivity;
+    }
+  else
+    EACH_CELL(m->cells, reach, reach) {
+      viscosity[n] = uniform.viscosity;
+      conductivity[n] = uniform.conductivity;
+    }
+}
+
+MARCH void mix_transport(const march *m, march_features f, int reach, const cell_row *cells,
+                         diffusing_row *row) {
+  lanes first[2], other[2];
+  find_transport(m, 0, reach, row->temperature, first[0], first[1]);
+  EACH_CELL(m->cells, reach, reach) {
+    row->viscosity[n] = first[0][n];
+    row->conductivity[n] = first[1][n];
+  }
+  EACH_CARRIED(f, 1, f.gases) {
+    find_transport(m, k % MAX_GASES, reach, row->temperature, other[0], other[1]);
+    EACH_CELL(m->cells, reach, reach) {
+      const transport so_far = {row->viscosity[n], row->conductivity[n]},
+                      a = {first[0][n], first[1][n]}, b = {other[0][n], other[1][n]};
+      const transport sum = mixed_in(so_far, a, b, cells->values.carried[k][n]);
+      row->viscosity[n] = sum.viscosity;
+      row->conductivity[n] = sum.conductivity;
+    }
+  }
+}
+
+MARCH void find_crossings_in_x(strip cells, int reach, const diffusing_row *row,
+                               lanes crossing[2]) {
+  UNROLL for (int axis = 0; axis < 2; axis++) {
+    const lane_view west = view_of(row->velocity[axis], -1),
+                    east = view_of(row->velocity[axis], +1);
+    EACH_CELL(cells, reach, reach) { crossing[axis][n] = east.value[n] - west.value[n]; }
+  }
+}
+
+// `values` are the cells' own, or the same at a later time. Without flags, no face is closed.
+STAGE void add_diffusing_row(march_view m, march_features f, diffusion d, const cell_row *cells,
+                             const mixed_lanes *values, const cell_flags *flags) {
+  diffusing_row *row = AGED(d.memory->rows, 3, 0);
+  const int reach = d.reach + 1;
+  if (flags)
+    EACH_CELL(m->cells, reach, reach) { row->flags[n] = flags[n]; }
+  else
+    EACH_CELL(m->cells, reach, reach) { row->flags[n] = 0; }
+  if (f.viscosity)
+    EACH_CELL(m->cells, reach, reach) {
+      const primitive w = primitive_at(&values->flow, n);
+      row->velocity[0][n] = w.velocity_x;
+      row->velocity[1][n] = w.velocity_y;
+      row->temperature[n] = w.pressure * reciprocal(w.density);
+    }
+  if (f.viscosity)
+    find_crossings_in_x(m->cells, d.reach, row, row->crossing);
+  if (f.viscosity == VARYING)
+    mix_transport(m, f, reach, cells, row);
+  if (!f.tracers_diffuse)
+    return;
+  EACH_CELL(m->cells, reach, reach) { row->specific_volume[n] = cells->specific_volume[n]; }
+  EACH_CARRIED(f, f.gases, f.carried) {
+    EACH_CELL(m->cells, reach, reach) { row->tracers[k][n] = values->carried[k][n]; }
+  }
+}
+
+// One side of a row of faces, with velocities normal to them and then along them. The crossings are
+// the differences between each cell's two neighbours along the faces.
+typedef struct {
+  lane_view velocity[2], crossing[2], temperature, viscosity, conductivity;
+  flag_view flags;
+  real curvature;
+} diffusing_side;
+
+MARCH diffusing_side side_of_row(march_features f, const diffusing_row *row,
+                                 const lanes crossing[2], int axis, int shift, real curvature) {
+  diffusing_side one = {
+      {view_of(row->velocity[axis], shift), view_of(row->velocity[1 - axis], shift)},
+      {view_of(crossing[axis], shift), view_of(crossing[1 - axis], shift)},
+      view_of(row->temperature, shift)};
+  if (f.viscosity == VARYING) {
+    one.viscosity = view_of(row->viscosity, shift);
+    one.conductivity = view_of(row->conductivity, shift);
+  }
+  one.flags = view_of_flags(row->flags, shift);
+  one.curvature = curvature;
+  return one;
+}
+
+MARCH real per_cell_size(const march *m, int axis) {
+  return (real)((axis ? m->subdomain->weight_y : m->subdomain->weight_x) *
+                m->subdomain->per_spacing);
+}
+
+MARCH void find_stresses(bool varies, const march *m, march_features f, int axis, int west,
+                         int east, diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
+  const real across = per_cell_size(m, axis), along = (real)0.25 * per_cell_size(m, 1 - axis),
+             per_dy = per_cell_size(m, 1);
+  const real scale = axis ? m->dt_over_dy : m->dt_over_dx;
+  const transport uniform = uniform_transport(&m->subdomain->transport, 0);
+  EACH_CELL(m->cells, west, east) {
+    const transport t = {
+        scale * (varies ? harmonic_mean(a.viscosity.value[n], b.viscosity.value[n])
+                        : uniform.viscosity),
+        scale * (varies ? harmonic_mean(a.conductivity.value[n], b.conductivity.value[n])
+                        : uniform.conductivity)};
+    const real spreading = per_dy * (a.curvature * a.velocity[1 - axis].value[n] +
+                                     b.curvature * b.velocity[1 - axis].value[n]);
+    const face_motion motion = {(real)0.5 * (a.velocity[0].value[n] + b.velocity[0].value[n]),
+                                (real)0.5 * (a.velocity[1].value[n] + b.velocity[1].value[n]),
+                                across * (b.velocity[0].value[n] - a.velocity[0].value[n]),
+                                across * (b.velocity[1].value[n] - a.velocity[1].value[n]),
+                                across * (b.temperature.value[n] - a.temperature.value[n]),
+                                along * (a.crossing[0].value[n] + b.crossing[0].value[n]),
+                                along * (a.crossing[1].value[n] + b.crossing[1].value[n]) +
+                                    (f.is_axisymmetric ? spreading : NOTHING)};
+    const viscous_flux flux = viscous_flux_in_x(t, motion);
+    fluxes->normal[n] = flux.normal;
+    fluxes->shear[n] = flux.shear;
+    fluxes->energy[n] = flux.energy;
+  }
+}
+
+MARCH void find_open_stresses(const march *m, march_features f, diffusion d, int axis,
+                              diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
+  const int west = d.reach + !axis;
+  WITH_CONSTANT(find_stresses, f.viscosity == VARYING, m, f, axis, west, d.reach, a, b, fluxes);
+  if (d.reach == 0)
+    EACH_CELL(m->cells, west, 0) {
+      const cell_flags barriers = barriers_between(f, a.flags.value[n], b.flags.value[n]);
+      fluxes->normal[n] = barriers & IN_BAND ? 0 : fluxes->normal[n];
+      fluxes->shear[n] = barriers & STOPS_SHEAR ? 0 : fluxes->shear[n];
+      fluxes->energy[n] = barriers & STOPS_ENERGY ? 0 : fluxes->energy[n];
+    }
+}
+
+// Between the middle row and the newest.
+STAGE void find_north_stresses(march_view m, march_features f, diffusion d) {
+  const diffusing_row *below = AGED(d.memory->rows, 3, 1), *above = AGED(d.memory->rows, 3, 0);
+  find_open_stresses(
+      m, f, d, 1, side_of_row(f, below, below->crossing, 1, 0, curvature_above(m, f, d.above - 1)),
+      side_of_row(f, above, above->crossing, 1, 0, curvature_above(m, f, d.above)),
+      AGED(d.memory->across_y, 2, 0));
+}
+
+// What leaves a cell through its north and south faces.
+MARCH real vertical_outflow(march_features f, real curvature, real north, real south) {
+  return f.is_axisymmetric ? fused(curvature, north + south, north - south) : north - south;
+}
+
+MARCH void add_hoop_stress(const march *m, march_features f, diffusion d, const lanes rise,
+                           state_lanes *gains) {
+  const diffusing_row *row = AGED(d.memory->rows, 3, 1);
+  const real curvature = curvature_above(m, f, d.above - 1), per_dx = per_cell_size(m, 0),
+             per_dy = per_cell_size(m, 1);
+  const real uniform = uniform_transport(&m->subdomain->transport, 0).viscosity;
+  EACH_CELL(m->cells, d.reach, d.reach) {
+    const real divergence = (real)0.5 * (per_dx * row->crossing[0][n] + per_dy * rise[n]);
+    const real pressure = hoop_pressure(f.viscosity == VARYING ? row->viscosity[n] : uniform,
+                                        2 * curvature * per_dy * row->velocity[1][n], divergence);
+    gains->value[MOMENTUM_Y][n] +=
+        row->flags[n] & IN_BAND ? 0 : 2 * curvature * m->dt_over_dy * pressure;
+  }
+}
+
+// Adds what the middle row's cells gain over the step.
+STAGE void add_viscous_gains(march_view m, march_features f, diffusion d, state_lanes *gains) {
+  const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
+                      *above = AGED(d.memory->rows, 3, 0);
+  const viscous_lanes *south = AGED(d.memory->across_y, 2, 1),
+                      *north = AGED(d.memory->across_y, 2, 0);
+  const real curvature = curvature_above(m, f, d.above - 1);
+  struct {
+    lanes crossing[2];
+    viscous_lanes east;
+  } work;
+  UNROLL for (int axis = 0; axis < 2; axis++) {
+    EACH_CELL(m->cells, d.reach + 1, d.reach + 1) {
+      work.crossing[axis][n] = above->velocity[axis][n] - below->velocity[axis][n];
+    }
+  }
+  const lanes *crossing = (const lanes *)work.crossing;
+  find_open_stresses(m, f, d, 0, side_of_row(f, row, crossing, 0, 0, curvature),
+                     side_of_row(f, row, crossing, 0, +1, curvature), &work.east);
+  const lane_view normal = view_of(work.east.normal, -1), shear = view_of(work.east.shear, -1),
+                  energy = view_of(work.east.energy, -1);
+  EACH_CELL(m->cells, d.reach, d.reach) {
+    gains->value[MOMENTUM_X][n] -= (work.east.normal[n] - normal.value[n]) +
+                                   vertical_outflow(f, curvature, north->shear[n], south->shear[n]);
+    gains->value[MOMENTUM_Y][n] -=
+        (work.east.shear[n] - shear.value[n]) +
+        vertical_outflow(f, curvature, north->normal[n], south->normal[n]);
+    gains->value[TOTAL_ENERGY][n] -=
+        (work.east.energy[n] - energy.value[n]) +
+        vertical_outflow(f, curvature, north->energy[n], south->energy[n]);
+  }
+  if (f.is_axisymmetric)
+    add_hoop_stress(m, f, d, crossing[1], gains);
+}
+
+// The flux of a tracer for each unit by which it falls across a face, over its diffusivity.
+MARCH real conductance(march_features f, real scale, real volume, real other_volume,
+                       cell_flags flags, cell_flags other_flags) {
+  return barriers_between(f, flags, other_flags) & STOPS_GAS
+             ? 0
+             : 2 * scale * reciprocal(volume + other_volume);
+}
+
+// Sets what the middle row's tracers gain over the step.
+STAGE void find_tracer_gains(march_view m, march_features f, diffusion d, mixed_lanes *gains) {
+  const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
+                      *above = AGED(d.memory->rows, 3, 0);
+  const real curvature = curvature_above(m, f, d.above - 1),
+             in_x = m->dt_over_dx * per_cell_size(m, 0), in_y = m->dt_over_dy * per_cell_size(m, 1);
+  const lane_view west_volume = view_of(row->specific_volume, -1),
+                  east_volume = view_of(row->specific_volume, +1);
+  const flag_view west_flags = view_of_flags(row->flags, -1),
+                  east_flags = view_of_flags(row->flags, +1);
+  lanes through[SIDE_COUNT];
+  EACH_CELL(m->cells, d.reach, d.reach) {
+    const real volume = row->specific_volume[n];
+    through[LEFT][n] =
+        conductance(f, in_x, volume, west_volume.value[n], row->flags[n], west_flags.value[n]);
+    through[RIGHT][n] =
+        conductance(f, in_x, volume, east_volume.value[n], row->flags[n], east_flags.value[n]);
+    through[BOTTOM][n] =
+        conductance(f, in_y, volume, below->specific_volume[n], row->flags[n], below->flags[n]);
+    through[TOP][n] =
+        conductance(f, in_y, volume, above->specific_volume[n], row->flags[n], above->flags[n]);
+  }
+  EACH_CARRIED(f, f.gases, f.carried) {
+    const lane_view west = view_of(row->tracers[k], -1), east = view_of(row->tracers[k], +1);
+    const real diffusivity = (real)m->subdomain->transport.diffusivity[k];
+    EACH_CELL(m->cells, d.reach, d.reach) {
+      const real own = row->tracers[k][n];
+      gains->carried[k][n] =
+          -diffusivity *
+          ((through[RIGHT][n] * (own - east.value[n]) - through[LEFT][n] * (west.value[n] - own)) +
+           vertical_outflow(f, curvature, through[TOP][n] * (own - above->tracers[k][n]),
+                            through[BOTTOM][n] * (below->tracers[k][n] - own)));
+    }
+  }
+}
+
+#endif

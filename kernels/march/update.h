@@ -1,0 +1,198 @@
+// The update of the row below the one being worked on, once the fluxes round it are known.
+//
+// Gravity works on the mean of a cell's old and new density, and on the mass that crosses its
+// faces. So a uniform field conserves the total and the potential energy together.
+#ifndef FLOWINIT_UPDATE_H
+#define FLOWINIT_UPDATE_H
+
+#include "fluxes.h"
+#include "muscl.h"
+
+// A row's faces and fluxes, as one round leaves them for the next.
+typedef struct {
+  mixed_lanes north;
+  lanes sound_speed, hoop_pressure;
+  flag_lanes flags;
+  flux_lanes east, south;
+} faced_row;
+
+typedef struct {
+  const faced_row *row;
+  const flux_lanes *north;
+  state_view cells, west; // the former are cheaper from the cache than kept in registers
+  real curvature;
+} closed_row;
+
+// The fluxes through a cell's north and south faces, times their shares of area, and added.
+MARCH real vertical_sum(march_features f, real curvature, real north, real south) {
+  return f.is_axisymmetric ? fused(curvature, north - south, north + south) : north + south;
+}
+
+MARCH void add_curvature_gains(const march *m, const closed_row *c, state_lanes *gains) {
+  const faced_row *row = c->row;
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    EACH_CELL(m->cells, 0, 0) {
+      const real hoop = v != MOMENTUM_Y || row->flags[n] & IN_BAND
+                            ? 0
+                            : 2 * (m->dt_over_dy * row->hoop_pressure[n]);
+      gains->value[v][n] +=
+          c->curvature * (hoop - (c->north->flow.value[v][n] + row->south.flow.value[v][n]));
+    }
+  }
+}
+
+MARCH void add_gravity_gains(const march *m, march_features f, const closed_row *c,
+                             state_lanes *gains) {
+  lanes falls[2];
+  find_falls(m, f, 0, -1, 0, falls[0]);
+  find_falls(m, f, 1, -1, 0, falls[1]);
+  const real lateness = f.scheme == SCHEME_MUSCL ? 1 : 0;
+  EACH_CELL(m->cells, 0, 0) {
+    const real west = c->west.of[DENSITY].value[n], east = c->row->east.flow.value[DENSITY][n],
+               south = c->row->south.flow.value[DENSITY][n],
+               north = c->north->flow.value[DENSITY][n];
+    const real change = gains->value[DENSITY][n] - ((east - west) + (north - south));
+    const real twice_density = f.has_bodies && c->row->flags[n] & IN_BAND
+                                   ? 0
+                                   : fused(2, c->cells.of[DENSITY].value[n], lateness * change);
+    gains->value[MOMENTUM_X][n] += m->dt_over_dx * falls[0][n] * twice_density;
+    gains->value[MOMENTUM_Y][n] += m->dt_over_dy * falls[1][n] * twice_density;
+    gains->value[TOTAL_ENERGY][n] +=
+        falls[0][n] * (east + west) + falls[1][n] * vertical_sum(f, c->curvature, north, south);
+  }
+}
+
+STAGE void find_gains(march_view m, march_features f, const closed_row *__restrict c, diffusion d,
+                      mixed_lanes *gains) {
+  clear_gains(m->cells, 0, &gains->flow);
+  if (f.is_axisymmetric)
+    add_curvature_gains(m, c, &gains->flow);
+  if (f.has_sources)
+    add_source_gains(m, -1, 0, &gains->flow);
+  if (f.gravity)
+    add_gravity_gains(m, f, c, &gains->flow);
+  if (f.viscosity)
+    add_viscous_gains(m, f, d, &gains->flow);
+  if (f.tracers_diffuse)
+    find_tracer_gains(m, f, d, gains);
+}
+
+MARCH bool is_later_stage(const march *m, march_features f) {
+  return f.scheme == SCHEME_WENO5 && m->scheme->stage > 0;
+}
+
+// As physics/runge_kutta.h has it.
+MARCH void blend(const march *m, int which, lanes values) {
+  const lane_view start = fetch(value_at(&m->scheme->start, which, m->at - m->stride));
+  const real share = (real)share_of_stage(m->scheme->stage);
+  EACH_CELL(m->cells, 0, 0) {
+    values[n] = fused(share, values[n] - start.value[n], start.value[n]);
+  }
+}
+
+MARCH void find_net_outflow(const march *m, march_features f, real curvature, const lanes east,
+                            const lanes south, const lanes north, lanes net) {
+  const lane_view west = view_of(east, -1);
+  EACH_CELL(m->cells, 0, 0) {
+    net[n] = (east[n] - west.value[n]) + vertical_outflow(f, curvature, north[n], south[n]);
+  }
+}
+
+// G is not conserved: G_t + div(G u) = G div u, with the faces' own volumes for div u (Johnsen and
+// Colonius 2006). Its new values are also left in `energy_per_pressure`. A source of mass adds gas
+// like that in the cell.
+STAGE void update_carried(march_view m, march_features f, const closed_row *__restrict c,
+                          const mixed_lanes *gains, lanes energy_per_pressure) {
+  const ptrdiff_t at = m->at - m->stride;
+  lanes expansion, values;
+  if (f.gases)
+    find_net_outflow(m, f, c->curvature, c->row->east.volume, c->row->south.volume,
+                     c->north->volume, expansion);
+  EACH_CARRIED(f, 0, f.carried) {
+    const lane_view cells = fetch(value_at(m->planes, carried_field(k), at));
+    const bool is_energy = k == 0 && f.gases;
+    find_net_outflow(m, f, c->curvature, c->row->east.carried[k], c->row->south.carried[k],
+                     c->north->carried[k], values);
+    if (is_energy)
+      EACH_CELL(m->cells, 0, 0) {
+        values[n] = cells.value[n] - fused(-cells.value[n], expansion[n], values[n]);
+      }
+    else
+      EACH_CELL(m->cells, 0, 0) { values[n] = cells.value[n] - values[n]; }
+    if (gains && f.tracers_diffuse && k >= f.gases)
+      EACH_CELL(m->cells, 0, 0) { values[n] += gains->carried[k][n]; }
+    if (f.has_sources && !is_energy) {
+      const lane_view source = fetch((const real *)m->scheme->source_planes[DENSITY] + at);
+      EACH_CELL(m->cells, 0, 0) {
+        values[n] +=
+            m->dt * source.value[n] *
+            (cells.value[n] * reciprocal(greater(c->cells.of[DENSITY].value[n], REAL_TINY)));
+      }
+    }
+    if (is_later_stage(m, f))
+      blend(m, carried_field(k), values);
+    lane_target result = target_at(value_at(m->planes, carried_field(k) + 1, at));
+    EACH_CELL(m->cells, 0, 0) { result.value[n] = values[n]; }
+    flush(m->cells, &result);
+    if (is_energy)
+      EACH_CELL(m->cells, 0, 0) { energy_per_pressure[n] = values[n]; }
+  }
+}
+
+MARCH conserved advanced_cell(const closed_row *c, int n) {
+  return advanced(conserved_in(&c->cells, n),
+                  outflow(conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
+                  outflow(conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
+}
+
+// `results` are the cells' new values, unless the step is plain. The band measures its own speed.
+MARCH void store_row(bool is_mixed, bool is_plain, const march *m, march_features f,
+                     const closed_row *c, const state_lanes *results,
+                     const lanes energy_per_pressure, lanes fastest) {
+  lane_target targets[STATE_SIZE];
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    targets[v] = target_at(value_at(m->planes, STATE_SIZE + v, m->at - m->stride));
+  }
+  const transport_laws *laws = &m->subdomain->transport;
+  const real slowing = (real)laws->speed_times_density, least = (real)laws->tracer_speed;
+  EACH_CELL(m->cells, 0, 0) {
+    const conserved u = is_plain ? advanced_cell(c, n) : conserved_at(results, n);
+    targets[DENSITY].value[n] = u.density;
+    targets[MOMENTUM_X].value[n] = u.momentum_x;
+    targets[MOMENTUM_Y].value[n] = u.momentum_y;
+    targets[TOTAL_ENERGY].value[n] = u.energy;
+    real speed = signal_speed(gas_in_lane(m, is_mixed, energy_per_pressure, n), u);
+    if (!is_plain && (!IS_GPU || has_diffusion(f)))
+      speed += speed < (real)INFINITY ? uniform_diffusive_speed(slowing, least, u.density) : 0;
+    const bool counts = is_own(m->cells, n) &&
+                        (is_plain || (IS_GPU && !f.has_bodies) || !(c->row->flags[n] & IN_BAND));
+    fastest[n] = greater(fastest[n], counts ? speed : 0);
+  }
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) { flush(m->cells, &targets[v]); }
+}
+
+STAGE void update_row(march_view m, march_features f, const closed_row *__restrict c, diffusion d,
+                      lanes fastest) {
+  const bool has_gains = is_forced(f) || f.tracers_diffuse;
+  mixed_lanes gains;
+  lanes energy_per_pressure;
+  if (has_gains)
+    find_gains(m, f, c, d, &gains);
+  if (f.carried)
+    update_carried(m, f, c, has_gains ? &gains : NULL, energy_per_pressure);
+  if (!has_gains && !f.has_bodies && f.scheme == SCHEME_MUSCL) {
+    WITH_CONSTANT(store_row, f.gases, true, m, f, c, NULL, energy_per_pressure, fastest);
+    return;
+  }
+  state_lanes results;
+  EACH_CELL(m->cells, 0, 0) { put_conserved(&results, n, advanced_cell(c, n)); }
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    if (has_gains)
+      EACH_CELL(m->cells, 0, 0) { results.value[v][n] += gains.flow.value[v][n]; }
+    if (is_later_stage(m, f))
+      blend(m, v, results.value[v]);
+  }
+  WITH_CONSTANT(store_row, f.gases, false, m, f, c, &results, energy_per_pressure, fastest);
+}
+
+#endif

@@ -1,0 +1,30 @@
+// The band of cells round the bodies, over the whole grid: each one's gas, faces and wall.
+#ifndef FLOWINIT_CUT_CELLS_H
+#define FLOWINIT_CUT_CELLS_H
+
+#include "nodes.h"
+
+// A cell that has been closed stays in it, with no area.
+typedef struct {
+  node_grid nodes;
+  band_cell *cells; // row by row
+  int count;
+  bool is_axisymmetric;
+  double inner_radius; // in cells
+  double least_area;   // of a cell that can take a whole step by itself
+} cut_grid;
+
+// The cells within `rings` of one with a solid corner, with the planar measures of their gas.
+void find_band(cut_grid *, int rings, memory_pool *);
+
+// The first at or after cell (i, j).
+int place_in_band(const cut_grid *, int i, int j);
+
+// These wrap round a periodic side, and give NULL or false beyond any other.
+band_cell *find_band_cell(const cut_grid *, int i, int j);
+bool holds_gas(const cut_grid *, int i, int j);
+
+// Turns the planar measures into those of band_cell.h, and closes each cell with its wall.
+void close_with_wall(const cut_grid *, const config *, band_cell *);
+
+#endif

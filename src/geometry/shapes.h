@@ -1,0 +1,42 @@
+// The bodies' true shapes, as the solid stretches of any line along x or y.
+//
+// A body includes its outline: it is grown by a hair, so that a face on a grid line is on it
+// whatever the rounding. One that reaches across a periodic side comes in at the other, unless it
+// is endless.
+#ifndef FLOWINIT_SHAPES_H
+#define FLOWINIT_SHAPES_H
+
+#include "base/pool.h"
+#include "config/settings.h"
+
+typedef struct {
+  double from, to;
+  int from_body, to_body;
+} stretch;
+
+typedef LIST_OF(stretch) stretch_list;
+
+typedef struct {
+  const config *config;
+  memory_pool *pool;
+  double hair[2];
+  bool wraps[MAX_BODIES][2];
+  double box[MAX_BODIES][2][2]; // the range of a polygon's x, and of its y
+} shapes;
+
+shapes shapes_of(const config *, memory_pool *);
+
+// Adds those of one body, or of all for UNSET, on the line along `axis` at this place across it.
+void add_stretches(const shapes *, int body, int axis, double place, stretch_list *);
+
+// Puts them in order, and joins those that overlap.
+void join_stretches(stretch_list *);
+
+static inline const double *domain_along(const config *c, int axis) {
+  return axis ? c->grid.y : c->grid.x;
+}
+static inline bool is_periodic_along(const config *c, int axis) {
+  return c->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC;
+}
+
+#endif

@@ -1,0 +1,10 @@
+// Finds the formula of gravity or of a source that is not finite. Both are collective.
+#ifndef FLOWINIT_FORCING_H
+#define FLOWINIT_FORCING_H
+
+#include "state/state.h"
+
+bool check_gravity(flow_state *, const config *, report *);
+void explain_bad_source(flow_state *, const config *, report *);
+
+#endif

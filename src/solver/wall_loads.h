@@ -1,0 +1,17 @@
+// The forces on the bodies, and the loads along their walls, in the state as it stands.
+#ifndef FLOWINIT_WALL_LOADS_H
+#define FLOWINIT_WALL_LOADS_H
+
+#include "state/quantities.h"
+
+// Queues each row's part of each body's force along x and y, as fold_down_rows takes them.
+// Quantities must have been prepared for these planes.
+void queue_forces(flow_state *, const config *, const planes *, double *row_forces);
+
+// These two are collective.
+bool measure_forces(flow_state *, const config *, double forces[MAX_BODIES][2], report *);
+
+// One for each cell of the whole grid's band, on every rank. The caller frees them.
+wall_load *gather_wall_loads(flow_state *, const config *, report *);
+
+#endif
