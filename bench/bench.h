@@ -7,23 +7,33 @@
 
 enum { MAX_SIZES = 64, MAX_TILES = 256, MAX_PASSES = 1000 };
 
-typedef struct {
-  const char *name;
-  int values_moved;   // per cell
-  int planes, inputs; // the first `inputs` planes hold data, and the rest start as NaN
-  bool has_plain;
-} kernel_facts;
-extern const kernel_facts kernels[KERNEL_COUNT];
+// The first are numbered as kernel_kind has them, and the rest are those of flows.h.
+enum { BENCH_KERNELS = KERNEL_COUNT + 9, BASIC_KERNELS = (1 << KERNEL_COUNT) - 1 };
 
 typedef struct {
-  unsigned kernels; // bit n stands for kernel_kind n
+  const char *name;
+  kernel_kind kind;
+  int values_moved, operations; // per cell; a multiply-add is one operation
+  int planes, inputs;           // the first `inputs` planes hold data, and the rest start as NaN
+  bool has_plain;
+  const char *flow, *carried; // what its config adds to the plain step's, and a value that it gives
+  int stages;                 // if there are several
+} kernel_facts;
+
+// kernels.c
+extern const kernel_facts kernels[BENCH_KERNELS];
+int operations_of_stencil(const filter_stencil *);
+
+typedef struct {
+  unsigned kernels, named_kernels; // bit n stands for kernels[n]
   tile sizes[MAX_SIZES], tiles[MAX_TILES];
-  int size_count, tile_count, passes;
-  bool sweeps;
+  int size_count, tile_count, passes, device;
+  filter_stencil stencil;
+  bool sweeps, names_device;
   backend_choice backend;
   precision_choice precision;
   enum { AS_TABLE, AS_JSON, AS_CSV } format;
-  const char *tiles_file;
+  const char *tiles_file, *compared[2];
 } options;
 
 // options.c. Exits on bad usage, and after --help and --version.
@@ -32,8 +42,9 @@ void parse_options(int argc, char **argv, options *);
 // One kernel on one grid.
 typedef struct {
   storage *storage;
-  kernel_kind kernel;
-  int passes;
+  int kernel, passes;
+  filter_stencil stencil;
+  flowinit_run *flow; // which has a storage of its own; or NULL
   step_clock *clocks;
   reference reference;
   double *rows; // STAGE_BYTES of room
@@ -41,22 +52,24 @@ typedef struct {
 
 // workload.c. Close a workload whatever the result of opening it.
 subdomain bench_subdomain(tile size);
-bool open_workload(workload *, storage *, kernel_kind, tile size, int passes, report *);
+bool open_workload(workload *, storage *, int kernel, tile size, const options *, report *);
 void close_workload(workload *);
 tile run_workload(const workload *, tile, bool plain); // queues it, and returns the tile used
-bool verify_workload(const workload *, tile, bool plain, report *);
+int sweeps_of_workload(const workload *, bool plain);  // through memory
+bool verify_workload(const workload *, tile *, bool plain, report *); // sets the tile to that used
 
 // timing.c
 typedef struct {
   double median, min, q1, q3;
 } timing;
 timing time_workload(const workload *, tile, bool plain);
+double measure_arithmetic(storage *); // multiply-adds per second
 
 typedef struct {
-  kernel_kind kernel;
+  int kernel;
   bool plain, is_default, fits_in_cache, verified;
   tile size, tile;
-  int passes;
+  int passes, sweeps;
   double bytes, copy_rate; // the latter in bytes per second, on the same grid
   timing seconds;
 } result;
@@ -66,13 +79,18 @@ static inline double cell_rate(const result *t) {
 }
 
 // winners.c. Both look at the kernel's tuned results on the largest grid, and may return NULL.
-const result *fastest_result(kernel_kind, const result *, int count);
-const result *result_to_save(kernel_kind, const result *, int count); // if it beats the default
+const result *fastest_result(int kernel, const result *, int count);
+const result *result_to_save(int kernel, const result *, int count); // if it beats the default
 
 // report.c
+short_text pair_text(tile);
 void print_heading(const options *, const storage *);
 void print_row(const options *, const storage *, const result *);
-bool print_ending(const options *, const storage *, const result *, int count, report *);
+bool print_ending(const options *, const storage *, double arithmetic_rate, const result *,
+                  int count, report *);
+
+// compare.c. Prints the ratios of two runs' JSON, and fails if a rate fell.
+bool compare_runs(const char *const paths[2], report *);
 
 // tiles_file.c. Checking refuses a file that saving would, and changes nothing.
 bool check_tiles_file(const options *, report *);

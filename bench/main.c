@@ -1,4 +1,5 @@
 // Plans the measurements, refuses those that cannot run, and makes the rest.
+#include <math.h>
 #include <stdlib.h>
 
 #include "bench.h"
@@ -7,6 +8,7 @@
 enum {
   SWEEP_STEPS = 4,
   PLAIN_THREADS = 1024,
+  PLAIN_CPU_CELLS = 1 << 24,
   MAX_TRIALS = 2 * MAX_TILES + SWEEP_STEPS * SWEEP_STEPS + 2
 };
 
@@ -24,8 +26,10 @@ typedef struct {
   bool plain;
 } trial;
 
-static bool is_wanted(const bench *b, kernel_kind kernel) {
-  return b->options.kernels >> kernel & 1;
+static bool is_wanted(const bench *b, int kernel) { return b->options.kernels >> kernel & 1; }
+
+static int passes_for_tiles(const options *o, int kernel) {
+  return kernel == KERNEL_FILTER ? o->passes : kernels[kernel].stages;
 }
 
 // Halves a sweep's first length until its last fits the grid: all tiles past that are the same one.
@@ -35,9 +39,10 @@ static int fitted(int first, int multiple, int length) {
   return first;
 }
 
-static int plan_trials(const bench *b, kernel_kind kernel, tile size, trial trials[MAX_TRIALS]) {
+static int plan_trials(const bench *b, int kernel, tile size, trial trials[MAX_TRIALS]) {
   const options *o = &b->options;
-  const tile_rule rule = b->storage.backend->tile_rule(kernel, o->passes);
+  const tile_rule rule =
+      b->storage.backend->tile_rule(kernels[kernel].kind, passes_for_tiles(o, kernel));
   const tile smallest = {fitted(rule.sweep_width, rule.width_multiple, size.width),
                          fitted(rule.sweep_height, 1, size.height)};
   int count = 0;
@@ -61,7 +66,7 @@ static int plan_trials(const bench *b, kernel_kind kernel, tile size, trial tria
 static double bytes_needed(const bench *b, tile size) {
   const subdomain whole = bench_subdomain(size);
   int most = kernels[KERNEL_COPY].planes;
-  for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
+  for (int k = 0; k < KERNEL_COUNT; k++)
     most = is_wanted(b, k) && kernels[k].planes > most ? kernels[k].planes : most;
   return plane_bytes(b->storage.backend->runtime, b->storage.backend->value_size, &whole, most) +
          4.0 * STAGE_BYTES;
@@ -86,18 +91,20 @@ static bool check_plan(bench *b) {
       refuse(&b->report, "a %dx%d grid needs %s, but the device has %s free", size->width,
              size->height, bytes_text(bytes_needed(b, *size)).text,
              bytes_text((double)b->storage.device.free_bytes).text);
-  for (kernel_kind k = 0; k < KERNEL_COUNT; k++)
+  for (int k = 0; k < BENCH_KERNELS; k++)
     for (int n = 0; n < o->tile_count && is_wanted(b, k); n++)
-      check_tile(&b->storage, k, o->passes, o->tiles[n], kernels[k].name, &b->report);
+      check_tile(&b->storage, kernels[k].kind, passes_for_tiles(o, k), o->tiles[n], kernels[k].name,
+                 &b->report);
   if (o->tiles_file && is_clean(&b->report))
     check_tiles_file(o, &b->report);
   return is_clean(&b->report);
 }
 
 static bool measure(bench *b, const workload *w, trial t, result *found) {
-  storage *store = &b->storage;
+  storage *store = w->storage;
   report check = {0};
-  const bool verified = verify_workload(w, t.tile, t.plain, &check);
+  tile used = t.tile;
+  const bool verified = verify_workload(w, &used, t.plain, &check);
   if (!verified)
     fail(&b->wrong_result, "%s", check.message);
   const tile size = {store->subdomain.grid.nx, store->subdomain.rows};
@@ -109,8 +116,9 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
                     .verified = verified,
                     .fits_in_cache = touched * plane <= (double)store->device.cache_bytes,
                     .size = size,
-                    .tile = run_workload(w, t.tile, t.plain),
+                    .tile = used,
                     .passes = w->passes,
+                    .sweeps = sweeps_of_workload(w, t.plain),
                     .bytes = kernels[w->kernel].values_moved * plane,
                     .seconds = time_workload(w, t.tile, t.plain)};
   return finish_device(store, &b->report);
@@ -118,19 +126,45 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
 
 static bool measure_copy(bench *b, tile size, result *copy) {
   workload w;
-  if (open_workload(&w, &b->storage, KERNEL_COPY, size, 1, &b->report))
+  if (open_workload(&w, &b->storage, KERNEL_COPY, size, &b->options, &b->report))
     measure(b, &w, (trial){{0, 0}, false}, copy);
   close_workload(&w);
   return is_clean(&b->report);
 }
 
-static void measure_kernel(bench *b, kernel_kind kernel, const result *copy) {
+// A kind of step that was not asked for by name need not suit the grid.
+static bool open_or_skip(bench *b, workload *w, int kernel, tile size) {
+  report why = {0};
+  if (open_workload(w, &b->storage, kernel, size, &b->options, &why))
+    return true;
+  if (kernels[kernel].flow && why.status == FLOWINIT_BAD_INPUT &&
+      !(b->options.named_kernels >> kernel & 1))
+    fprintf(stderr, "flowinit-bench: leaving out %s: %s\n", kernels[kernel].name, why.message);
+  else
+    b->report = why;
+  return false;
+}
+
+// The plain filter's passes all take equally long, and on a CPU that is long.
+static bool shorten_plain_filter(bench *b, workload *w, tile size) {
+  const double affordable = fmax(1, PLAIN_CPU_CELLS / ((double)size.width * size.height));
+  if (!b->storage.backend->runtime->is_host || w->passes <= (int)affordable)
+    return true;
+  options shorter = b->options;
+  shorter.passes = (int)affordable;
+  close_workload(w);
+  return open_workload(w, &b->storage, KERNEL_FILTER, size, &shorter, &b->report);
+}
+
+static void measure_kernel(bench *b, int kernel, const result *copy) {
   const options *o = &b->options;
   trial trials[MAX_TRIALS];
   const int count = plan_trials(b, kernel, copy->size, trials);
   workload w;
-  open_workload(&w, &b->storage, kernel, copy->size, o->passes, &b->report);
-  for (int n = 0; n < count && is_clean(&b->report); n++) {
+  const bool is_open = open_or_skip(b, &w, kernel, copy->size);
+  for (int n = 0; n < count && is_open && is_clean(&b->report); n++) {
+    if (trials[n].plain && !shorten_plain_filter(b, &w, copy->size))
+      break;
     if (o->sweeps && n % SWEEP_STEPS == 0)
       fprintf(stderr, "flowinit-bench: %s on %dx%d: tile %d of %d\n", kernels[kernel].name,
               copy->size.width, copy->size.height, n + 1, count);
@@ -146,28 +180,44 @@ static void measure_kernel(bench *b, kernel_kind kernel, const result *copy) {
   close_workload(&w);
 }
 
+static void measure_on_grid(bench *b, unsigned which, tile size) {
+  result copy = {0};
+  if (!which || !is_clean(&b->report) || !measure_copy(b, size, &copy))
+    return;
+  for (int k = 0; k < BENCH_KERNELS && is_clean(&b->report); k++)
+    if (which >> k & 1)
+      measure_kernel(b, k, &copy);
+}
+
 static bool run_bench(bench *b) {
   options *o = &b->options;
   const config c = {.compute = {.backend = o->backend, .precision = o->precision}};
   report why_not_gpu = {0};
-  if (!open_device(&b->storage, &c, 0, 0, &b->report, &why_not_gpu))
+  if (!open_device(&b->storage, &c, o->device, 0, &b->report, &why_not_gpu))
     return false;
   if (*why_not_gpu.message)
     fprintf(stderr, "flowinit-bench: running on the CPU: %s\n", why_not_gpu.message);
-  if (o->size_count == 0)
+  if (o->names_device && b->storage.backend->runtime->is_host)
+    fputs("flowinit-bench: warning: --device has no effect on the CPU\n", stderr);
+  const bool has_default_size = o->size_count == 0;
+  if (has_default_size)
     o->sizes[o->size_count++] = default_size(b);
-  b->results = allocate_or_fail(&b->report, (size_t)o->size_count * KERNEL_COUNT * MAX_TRIALS,
+  b->results = allocate_or_fail(&b->report, (size_t)o->size_count * BENCH_KERNELS * MAX_TRIALS,
                                 sizeof(result));
   if (!check_plan(b))
     return false;
   print_heading(o, &b->storage);
-  result copy = {0};
-  for (int n = 0; n < o->size_count && is_clean(&b->report) && measure_copy(b, o->sizes[n], &copy);
-       n++)
-    for (kernel_kind k = 0; k < KERNEL_COUNT && is_clean(&b->report); k++)
-      if (is_wanted(b, k))
-        measure_kernel(b, k, &copy);
-  return is_clean(&b->report) && print_ending(o, &b->storage, b->results, b->count, &b->report) &&
+  for (int n = 0; n < o->size_count; n++)
+    measure_on_grid(b, o->kernels & (has_default_size ? BASIC_KERNELS : ~0U), o->sizes[n]);
+  if (has_default_size) { // arithmetic bounds the other steps, so they need no grid beyond the
+                          // cache
+    const int length =
+        least_int(o->sizes[0].width, b->storage.backend->runtime->is_host ? 1024 : 4096);
+    measure_on_grid(b, o->kernels & ~(unsigned)BASIC_KERNELS, (tile){length, length});
+  }
+  const double arithmetic_rate = measure_arithmetic(&b->storage);
+  return finish_device(&b->storage, &b->report) &&
+         print_ending(o, &b->storage, arithmetic_rate, b->results, b->count, &b->report) &&
          (is_clean(&b->wrong_result) || fail(&b->report, "%s", b->wrong_result.message)) &&
          (!o->tiles_file ||
           save_tiles(o, b->storage.device.name, b->results, b->count, &b->report));
@@ -176,7 +226,8 @@ static bool run_bench(bench *b) {
 int main(int argc, char **argv) {
   static bench b;
   parse_options(argc, argv, &b.options);
-  if (run_bench(&b) && (fflush(stdout) != 0 || ferror(stdout)))
+  if ((b.options.compared[0] ? compare_runs(b.options.compared, &b.report) : run_bench(&b)) &&
+      (fflush(stdout) != 0 || ferror(stdout)))
     fail(&b.report, "cannot write to standard output");
   if (!is_clean(&b.report))
     fprintf(stderr, "flowinit-bench: %s\n", b.report.message);

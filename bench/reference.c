@@ -29,26 +29,54 @@ static int in_small_grid(int n, int length, int small, int depth, int period) {
   return n >= length - depth ? n - (length - small) : n < depth ? n : depth + (n - depth) % period;
 }
 
-static int clamped(int n, int length) { return n < 0 ? 0 : n < length ? n : length - 1; }
+static int mirrored(int n, int length) {
+  while (n < 0 || n >= length)
+    n = n < 0 ? -1 - n : 2 * length - 1 - n;
+  return n;
+}
 
-static void smooth(int nx, int ny, const double *from, double *to) {
+static void smooth(const filter_stencil *s, int nx, int ny, const double *from, double *to) {
 #pragma omp parallel for if (nx * ny > 100000)
   for (int j = 0; j < ny; j++)
     for (int i = 0; i < nx; i++) {
+      const double *weight = s->weights;
       double sum = 0;
-      for (int n = 0; n < 9; n++)
-        sum += n == 4 ? 0 : from[clamped(j + n / 3 - 1, ny) * nx + clamped(i + n % 3 - 1, nx)];
-      to[j * nx + i] = sum / 8;
+      for (int b = -s->radius; b <= s->radius; b++)
+        for (int a = -s->radius; a <= s->radius; a++)
+          sum += *weight++ * from[mirrored(j + b, ny) * nx + mirrored(i + a, nx)];
+      to[j * nx + i] = sum;
     }
 }
 
-bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny, int passes, report *r) {
+// Values are below 2, and each pass rounds once for each weight. Negative ones may magnify both
+// the values and the errors so far.
+static double roundings_of_filter(const filter_stencil *s, int passes) {
+  double growth = 0;
+  for (int n = 0; n < MAX_WEIGHTS; n++)
+    growth += fabs(s->weights[n]);
+  return 4.0 * s->radius * s->radius * passes * pow(growth, passes);
+}
+
+bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny,
+                    const filter_stencil *stencil, int passes, report *r) {
   static const int outputs[KERNEL_COUNT] = {1, 1, 1, 2, FLOW_FIELDS, 1, STATE_SIZE};
-  const int depth = kernel == KERNEL_STEP ? reach_of_scheme(SCHEME_MUSCL) : passes;
+  const int depth = kernel == KERNEL_STEP     ? reach_of_scheme(SCHEME_MUSCL)
+                    : kernel == KERNEL_FILTER ? passes * stencil->radius
+                                              : 1;
   const int width = shortened(nx, depth, PERIOD_X), height = shortened(ny, depth, PERIOD_Y);
   const size_t cells = (size_t)width * (size_t)height;
   double *out = allocate_or_fail(r, cells * 2 * STATE_SIZE, sizeof *out);
-  *ref = (reference){kernel, nx, ny, depth, width, height, outputs[kernel], out};
+  *ref = (reference){kernel,
+                     nx,
+                     ny,
+                     depth,
+                     width,
+                     height,
+                     outputs[kernel],
+                     kernel == KERNEL_STEP     ? 16
+                     : kernel == KERNEL_FILTER ? roundings_of_filter(stencil, passes)
+                                               : 4,
+                     out};
   if (!out)
     return false;
   double *in = out + STATE_SIZE * cells;
@@ -60,7 +88,7 @@ bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny, int pass
     out[cells + n] = in[n];
   }
   for (int pass = 0; pass < passes && kernel == KERNEL_FILTER; pass++) {
-    smooth(width, height, in, out);
+    smooth(stencil, width, height, in, out);
     memcpy(in, out, cells * sizeof *in);
   }
   if (kernel == KERNEL_STEP)

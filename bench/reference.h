@@ -22,11 +22,13 @@ shock_tube bench_tube(int nx, int ny);
 typedef struct {
   kernel_kind kernel;
   int nx, ny, depth, small_nx, small_ny;
-  int outputs;     // how many planes the kernel writes
-  double *answers; // for each output, a small grid; the caller frees them
+  int outputs;      // how many planes the kernel writes
+  double roundings; // that a right answer may be off by, in units of the precision's epsilon
+  double *answers;  // for each output, a small grid; the caller frees them
 } reference;
 
-bool make_reference(reference *, kernel_kind, int nx, int ny, int passes, report *);
+bool make_reference(reference *, kernel_kind, int nx, int ny, const filter_stencil *, int passes,
+                    report *);
 
 // Returns the first of `count` cells from (i, j) that is further than `tolerance` off, or -1.
 int first_wrong(const reference *, int output, int i, int j, const double *values, int count,

@@ -2,11 +2,13 @@
 #include <jansson.h>
 
 #include "bench.h"
+#include "config/stencils.h"
+#include "physics/grid.h"
 
 static double byte_rate(const result *t) { return t->bytes / t->seconds.median; }
 static const char *variant_of(const result *t) { return t->plain ? "plain" : "tuned"; }
 
-static short_text pair_text(tile pair) {
+short_text pair_text(tile pair) {
   short_text t;
   snprintf(t.text, sizeof t.text, "%dx%d", pair.width, pair.height);
   return t;
@@ -26,7 +28,7 @@ void print_heading(const options *o, const storage *store) {
     printf("%d thread%s", d->workers, d->workers == 1 ? "" : "s");
   else
     printf("driver for %s, nominal %.0f GB/s", d->driver, d->nominal_bandwidth / 1e9);
-  printf(", %s of cache\n\n%-7s%-8s%12s%10s%7s%11s%7s%9s%9s%8s%8s\n",
+  printf(", %s of cache\n\n%-15s%-8s%12s%10s%7s%11s%7s%9s%9s%8s%8s\n",
          bytes_text((double)d->cache_bytes).text, "kernel", "variant", "grid", "tile", "passes",
          "median ms", "IQR", "GB/s", "Gcell/s", "of copy", "nominal");
 }
@@ -38,7 +40,7 @@ void print_row(const options *o, const storage *store, const result *t) {
   if (nominal > 0)
     snprintf(share.text, sizeof share.text, "%.3f", rate / nominal);
   if (o->format == AS_TABLE)
-    printf("%-7s%-8s%12s%10s%7d%11.4g%6.1f%%%9.1f %8.3f%8.3f%8s%s\n", kernels[t->kernel].name,
+    printf("%-15s%-8s%12s%10s%7d%11.4g%6.1f%%%9.1f %8.3f%8.3f%8s%s\n", kernels[t->kernel].name,
            variant_of(t), pair_text(t->size).text, pair_text(t->tile).text, t->passes,
            1e3 * s->median, 100 * (s->q3 - s->q1) / s->median, rate / 1e9, cell_rate(t) / 1e9,
            rate / t->copy_rate, nominal > 0 ? share.text : "-",
@@ -54,10 +56,22 @@ void print_row(const options *o, const storage *store, const result *t) {
   fflush(stdout); // main() looks for an error at the end
 }
 
+static json_t *json_stencil(const filter_stencil *s) {
+  if (is_named(s))
+    return json_string(stencil_names[s->kind]);
+  json_t *weights = json_array();
+  for (int n = 0; n < (2 * s->radius + 1) * (2 * s->radius + 1); n++)
+    if (json_array_append_new(weights, json_real(s->weights[n])) != 0) {
+      json_decref(weights);
+      return NULL;
+    }
+  return weights;
+}
+
 // clang-format off
 static json_t *json_result(const options *o, double nominal, const result *t) {
   const timing *s = &t->seconds;
-  return json_pack("{ss ss ss si si s[ii] si sI s{sf sf sf sf} sf sf sf so? sb sb}",
+  return json_pack("{ss ss ss si si s[ii] si sI s{sf sf sf sf} sf sf sf so? sb si si so* sb sb}",
       "kernel", kernels[t->kernel].name,
       "variant", variant_of(t),
       "precision", precision_names[o->precision],
@@ -71,35 +85,42 @@ static json_t *json_result(const options *o, double nominal, const result *t) {
       "gcell_per_s", cell_rate(t) / 1e9,
       "fraction_of_copy", byte_rate(t) / t->copy_rate,
       "fraction_of_nominal", nominal > 0 ? json_real(byte_rate(t) / nominal) : NULL,
-      "fits_in_cache", t->fits_in_cache,
+      "default_tile", t->is_default,
+                   "sweeps", t->sweeps,
+                   "operations_per_cell", t->kernel == KERNEL_FILTER ? operations_of_stencil(&o->stencil) : kernels[t->kernel].operations,
+                   "stencil", t->kernel == KERNEL_FILTER ? json_stencil(&o->stencil) : NULL,
+                   "fits_in_cache", t->fits_in_cache,
       "verified", t->verified);
 }
 
-static json_t *json_device(const storage *store) {
+static json_t *json_device(const storage *store, double arithmetic_rate) {
   const device *d = &store->device;
-  return json_pack("{ss ss ss ss ss si sI so?}",
+  return json_pack("{ss ss ss ss ss si si sf sI so?}",
       "name", d->name,
       "backend", store->backend->runtime->name,
       "driver", d->driver,
       "compiler", d->compiler,
       "version", FLOWINIT_VERSION,
       store->backend->runtime->is_host ? "threads" : "multiprocessors", d->workers,
-      "cache_bytes", (json_int_t)d->cache_bytes,
+      "index", d->index,
+                   "giga_operations_per_s", arithmetic_rate / 1e9,
+                   "cache_bytes", (json_int_t)d->cache_bytes,
       "nominal_gb_per_s", d->nominal_bandwidth > 0 ? json_real(d->nominal_bandwidth / 1e9) : NULL);
 }
 // clang-format on
 
-bool print_ending(const options *o, const storage *store, const result *results, int count,
-                  report *r) {
+bool print_ending(const options *o, const storage *store, double arithmetic_rate,
+                  const result *results, int count, report *r) {
   if (o->format == AS_TABLE) {
     bool all_verified = true;
     for (int n = 0; n < count; n++)
       all_verified &= results[n].verified;
-    puts(all_verified ? "\nEvery cell of every row's result matched an independent reference."
-                      : "\nThe rows marked WRONG did not match an independent reference.");
+    printf("\nArithmetic alone: %.0f G multiply-adds a second.\n", arithmetic_rate / 1e9);
+    puts(all_verified ? "Every row's result passed its check."
+                      : "The rows marked WRONG failed their check.");
     if (o->passes > 1 && fastest_result(KERNEL_FILTER, results, count))
       puts("The filter's GB/s and shares count the bytes of one pass; compare its Gcell/s.");
-    for (kernel_kind k = 0; k < KERNEL_COUNT && (o->sweeps || o->tile_count > 1); k++) {
+    for (int k = 0; k < BENCH_KERNELS && (o->sweeps || o->tile_count > 1); k++) {
       const result *best = fastest_result(k, results, count);
       if (best)
         printf("Fastest %s tile on %s: %s\n", kernels[k].name, pair_text(best->size).text,
@@ -113,7 +134,8 @@ bool print_ending(const options *o, const storage *store, const result *results,
   for (int n = 0; n < count; n++)
     good &= json_array_append_new(
                 list, json_result(o, store->device.nominal_bandwidth, &results[n])) == 0;
-  json_t *all = json_pack("{so so}", "device", json_device(store), "results", list);
+  json_t *all =
+      json_pack("{so so}", "device", json_device(store, arithmetic_rate), "results", list);
   good = good && all && json_dumpf(all, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
   json_decref(all);
   return good || fail(r, "cannot print the JSON");

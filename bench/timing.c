@@ -5,7 +5,8 @@
 #include "bench.h"
 
 enum { FEWEST_SAMPLES = 5, STEADY_SAMPLES = 15, MOST_SAMPLES = 201 };
-static const double SAMPLE_SECONDS = 2e-3, WARM_UP_SECONDS = 0.02, PATIENCE_SECONDS = 0.5;
+static const double SAMPLE_SECONDS = 2e-3, WARM_UP_SECONDS = 0.02, PATIENCE_SECONDS = 0.25,
+                    LONG_SECONDS = 1;
 static const double SMALL_SPREAD = 0.01; // between the quartiles, as a share of the median
 
 // The seconds that one run takes, among `runs` queued back to back.
@@ -40,8 +41,22 @@ timing time_workload(const workload *w, tile shape, bool plain) {
     t = (timing){(samples[count / 2] + samples[(count - 1) / 2]) / 2, samples[0],
                  samples[count / 4], samples[count - 1 - count / 4]};
     if ((count >= STEADY_SAMPLES && t.q3 - t.q1 < SMALL_SPREAD * t.median) ||
-        (count >= FEWEST_SAMPLES && spent > PATIENCE_SECONDS))
+        (count >= FEWEST_SAMPLES && spent > PATIENCE_SECONDS) ||
+        (count >= 3 && spent > LONG_SECONDS))
       break;
   }
   return t;
+}
+
+// The best of a few bursts, once the first have warmed the device up.
+double measure_arithmetic(storage *store) {
+  void *unused = device_array(store, NULL, sizeof(double));
+  double best = 0;
+  for (int n = 0; n < STEADY_SAMPLES && unused; n++) {
+    store->backend->runtime->start_timer(&store->device);
+    const double operations = store->backend->multiply_add(&store->device, unused);
+    best = fmax(best, operations / fmax(store->backend->runtime->stop_timer(&store->device), 1e-7));
+  }
+  release_array(store, unused);
+  return best;
 }

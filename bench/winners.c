@@ -3,11 +3,11 @@
 
 static double cells_of(const result *t) { return (double)t->size.width * t->size.height; }
 
-static bool is_candidate(const result *t, kernel_kind kernel) {
+static bool is_candidate(const result *t, int kernel) {
   return t->kernel == kernel && !t->plain && t->verified;
 }
 
-const result *fastest_result(kernel_kind kernel, const result *results, int count) {
+const result *fastest_result(int kernel, const result *results, int count) {
   const result *best = NULL;
   for (const result *t = results; t < results + count; t++)
     if (is_candidate(t, kernel) &&
@@ -24,7 +24,7 @@ static bool is_clearly_faster(const timing *a, const timing *b) {
   return b->median - a->median > (a->q3 - a->q1) + (b->q3 - b->q1);
 }
 
-const result *result_to_save(kernel_kind kernel, const result *results, int count) {
+const result *result_to_save(int kernel, const result *results, int count) {
   const result *best = fastest_result(kernel, results, count);
   for (const result *t = results; best && t < results + count; t++)
     if (is_candidate(t, kernel) && t->is_default && is_same(t->size, best->size))

@@ -4,15 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench.h"
+#include "flows.h"
 #include "physics/grid.h"
+#include "solver/filter.h"
 #include "solver/scheme.h"
 #include "state/subdomain.h"
-
-const kernel_facts kernels[KERNEL_COUNT] = {{"fill", 1, 1, 0, false}, {"copy", 2, 2, 1, false},
-                                            {"add", 3, 2, 2, false},  {"swap", 4, 2, 2, false},
-                                            {"init", 8, 8, 0, true},  {"filter", 2, 3, 1, true},
-                                            {"step", 8, 8, 4, false}};
 
 subdomain bench_subdomain(tile size) {
   const config c = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
@@ -20,40 +16,60 @@ subdomain bench_subdomain(tile size) {
   return subdomain_of(&c, (span){0, size.height}, ghost_depth_of(&c));
 }
 
-bool open_workload(workload *w, storage *store, kernel_kind kernel, tile size, int passes,
+bool open_workload(workload *w, storage *store, int kernel, tile size, const options *o,
                    report *r) {
+  *w = (workload){store, kernel, kernel == KERNEL_FILTER ? o->passes : 1, o->stencil};
+  if (kernels[kernel].flow) {
+    if (open_flow(&w->flow, &kernels[kernel], size, store, r))
+      w->storage = storage_of_flow(w->flow);
+    return is_clean(r);
+  }
   const step_clock clocks[2] = {{.speed = 1}}; // every run takes the same step from the same state
   store->subdomain = bench_subdomain(size);
-  *w = (workload){store, kernel, kernel == KERNEL_FILTER ? passes : 1,
-                  device_array(store, clocks, sizeof clocks)};
+  w->clocks = device_array(store, clocks, sizeof clocks);
   w->rows = allocate_or_fail(r, STAGE_BYTES, 1);
   return allocate_planes(store, kernels[kernel].planes, r) &&
-         make_reference(&w->reference, kernel, size.width, size.height, w->passes, r);
+         make_reference(&w->reference, (kernel_kind)kernel, size.width, size.height, &w->stencil,
+                        w->passes, r);
 }
 
 void close_workload(workload *w) {
+  if (kernels[w->kernel].flow) {
+    close_flow(w->flow);
+    return;
+  }
   release_array(w->storage, w->clocks);
   release_planes(w->storage);
   free(w->reference.answers);
   free(w->rows);
 }
 
+static int next_depth(const workload *w, int left, bool plain) {
+  return plain || w->kernel != KERNEL_FILTER
+             ? 1
+             : passes_in_sweep(w->storage, &w->stencil, left, w->storage->subdomain.rows);
+}
+
+int sweeps_of_workload(const workload *w, bool plain) {
+  int sweeps = 0;
+  for (int left = w->passes; left > 0; left -= next_depth(w, left, plain))
+    sweeps++;
+  return sweeps;
+}
+
 // Plane 0 keeps its varied data. Sweeps go to and fro between planes 1 and 2, and end in plane 1.
 static tile run_filter(const workload *w, tile shape, bool plain) {
   storage *store = w->storage;
-  int depth[MAX_PASSES], sweeps = 0;
-  for (int left = w->passes; left > 0; left -= depth[sweeps++])
-    depth[sweeps] =
-        plain ? 1 : store->backend->filter_depth(least_int(left, store->subdomain.rows));
   tile first = shape;
-  for (int n = 0, from = 0; n < sweeps; n++) {
-    const int to = 2 - (sweeps - n) % 2;
-    const bool takes_shape = plain || (depth[n] == 1) == (w->passes == 1);
+  for (int left = w->passes, from = 0, to = 2 - sweeps_of_workload(w, plain) % 2; left > 0;
+       from = to, to = 3 - to) {
+    const int depth = next_depth(w, left, plain);
+    const bool takes_shape = plain || (depth == 1) == (w->passes == 1);
     const tile used = store->backend->filter(
         &store->device, &store->subdomain, store->planes.field[from], store->planes.field[to],
-        STENCIL_NEIGHBORS, depth[n], takes_shape ? shape : (tile){0}, plain);
-    first = n == 0 ? used : first;
-    from = to;
+        &w->stencil, depth, takes_shape ? shape : (tile){0}, plain);
+    first = from == 0 ? used : first;
+    left -= depth;
   }
   return first;
 }
@@ -61,6 +77,8 @@ static tile run_filter(const workload *w, tile shape, bool plain) {
 tile run_workload(const workload *w, tile shape, bool plain) {
   storage *store = w->storage;
   const subdomain *sub = &store->subdomain;
+  if (w->flow)
+    return step_flow(w->flow, shape);
   if (w->kernel == KERNEL_FILTER)
     return run_filter(w, shape, plain);
   if (w->kernel == KERNEL_INIT) {
@@ -76,7 +94,7 @@ tile run_workload(const workload *w, tile shape, bool plain) {
     return store->backend->step(&store->device, sub, &store->planes, &s, w->clocks,
                                 (span){0, sub->rows}, shape);
   }
-  return store->backend->stream(&store->device, sub, w->kernel, store->planes.field[0],
+  return store->backend->stream(&store->device, sub, (kernel_kind)w->kernel, store->planes.field[0],
                                 store->planes.field[w->kernel != KERNEL_FILL], shape);
 }
 
@@ -107,10 +125,10 @@ static bool check_output(const workload *w, int output, report *r) {
   const int plane =
       output + (w->kernel == KERNEL_STEP ? STATE_SIZE
                                          : w->kernel == KERNEL_COPY || w->kernel == KERNEL_FILTER);
-  // Values are below 4, so a few roundings in each pass stay within this.
+
   const double tolerance =
       (store->backend->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) *
-      (w->kernel == KERNEL_STEP ? 16 : 4 * w->passes);
+      w->reference.roundings;
   for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
     fetch_doubles(store, plane, at, w->rows);
     int64_t wrong = INT64_MAX;
@@ -129,13 +147,16 @@ static bool check_output(const workload *w, int output, report *r) {
   return true;
 }
 
-bool verify_workload(const workload *w, tile shape, bool plain, report *r) {
+bool verify_workload(const workload *w, tile *shape, bool plain, report *r) {
+  if (w->flow)
+    return verify_flow(w->flow, &kernels[w->kernel], shape, r);
   for (int plane = 0; plane < kernels[w->kernel].planes; plane++)
     load_plane(w, plane);
-  const tile used = run_workload(w, shape, plain);
+  *shape = run_workload(w, *shape, plain);
   for (int output = 0; output < w->reference.outputs; output++)
     if (!check_output(w, output, r)) {
-      elaborate(r, " (%s variant, %dx%d tile)", plain ? "plain" : "tuned", used.width, used.height);
+      elaborate(r, " (%s variant, %dx%d tile)", plain ? "plain" : "tuned", shape->width,
+                shape->height);
       return false;
     }
   return true;

@@ -1,5 +1,5 @@
-set(jobs step band derive filter filter_by_volume folds ghost_cells gravity initial_condition
-         inspection reduction sampling shock_tube sources stream table)
+set(jobs step band derive filter filter_by_volume filter_weighted folds ghost_cells gravity
+         initial_condition inspection reduction sampling shock_tube sources stream table)
 list(TRANSFORM jobs REPLACE ".+" "cpu/\\0.c" OUTPUT_VARIABLE sources)
 set(gpu_runtime cuda/absent.c)
 if(FLOWINIT_HAS_CUDA)

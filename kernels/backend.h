@@ -75,10 +75,13 @@ typedef struct {
   const runtime *runtime;
   size_t value_size;
 
-  tile_rule (*tile_rule)(kernel_kind, int passes);
+  tile_rule (*tile_rule)(kernel_kind, int passes); // a step's passes are its stages
   // The benchmark's fill (a), copy (b = a), add (a += b) and swap.
   tile (*stream)(device *, const subdomain *, kernel_kind, void *a, void *b, tile);
 
+  // Nothing but multiply-adds, as many as the device can overlap; returns how many. It may write a
+  // value.
+  double (*multiply_add)(device *, void *result);
   // `plain` selects the one-thread-per-cell baseline.
   tile (*init_shock_tube)(device *, const subdomain *, const planes *, const shock_tube *, tile,
                           bool plain);
@@ -99,10 +102,11 @@ typedef struct {
                   const exact_field *, norms *results);
 
   // How many of `passes` the next sweep through memory makes. `filter` takes only such a number,
-  // and no more than the subdomain has rows.
-  int (*filter_depth)(int passes);
-  tile (*filter)(device *, const subdomain *, const void *from, void *to, stencil_kind, int passes,
-                 tile, bool plain);
+  // and several only if their reach is within the subdomain's rows and, for a stencil with no name,
+  // its columns.
+  int (*filter_depth)(const filter_stencil *, int passes);
+  tile (*filter)(device *, const subdomain *, const void *from, void *to, const filter_stencil *,
+                 int passes, tile, bool plain);
 
   // These do nothing unless the clock is running: short of the target, with a finite speed.
   void (*fill_ghost_cells)(device *, const subdomain *, const planes *, const scheme *,
@@ -125,7 +129,7 @@ typedef struct {
   void (*store_gravity)(device *, const subdomain *, const program *, const span code[2],
                         bool is_periodic);
   void (*filter_by_volume)(device *, const subdomain *, const void *from, void *to,
-                           const filter_weights *);
+                           const filter_stencil *);
   // Fills the band's `loads`, and gives physics/band.h's force_in_row for each of `count`.
   void (*measure_walls)(device *, const subdomain *, const planes *, const scheme *, int count,
                         double *forces);

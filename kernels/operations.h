@@ -11,6 +11,7 @@
 #define OPERATION(name) EXPAND_NAME(BACKEND, name, PRECISION)
 
 tile OPERATION(stream)(device *, const subdomain *, kernel_kind, void *a, void *b, tile);
+double OPERATION(multiply_add)(device *, void *result);
 tile OPERATION(init_shock_tube)(device *, const subdomain *, const planes *, const shock_tube *,
                                 tile, bool plain);
 void OPERATION(initialize)(device *, const subdomain *, const planes *, const initial_condition *,
@@ -25,13 +26,17 @@ void OPERATION(fold)(device *, const subdomain *, const planes *, const evaluati
                      const quantity_fold *, int count, double *results);
 void OPERATION(compare)(device *, const subdomain *, const planes *, const evaluation *,
                         const exact_field *, norms *results);
-int OPERATION(filter_depth)(int passes);
+int OPERATION(filter_depth)(const filter_stencil *, int passes);
 tile_rule OPERATION(filter_tile_rule)(int passes);
-tile OPERATION(filter)(device *, const subdomain *, const void *from, void *to, stencil_kind,
-                       int passes, tile, bool plain);
+tile OPERATION(filter)(device *, const subdomain *, const void *from, void *to,
+                       const filter_stencil *, int passes, tile, bool plain);
+// What those two hand a stencil that has no name on to.
+int OPERATION(weighted_depth)(const filter_stencil *, int passes);
+tile OPERATION(weighted_filter)(device *, const subdomain *, const void *from, void *to,
+                                const filter_stencil *, int passes, tile, bool plain);
 void OPERATION(fill_ghost_cells)(device *, const subdomain *, const planes *, const scheme *,
                                  step_clock *, ghost_pass);
-tile_rule OPERATION(step_tile_rule)(void);
+tile_rule OPERATION(step_tile_rule)(int stages);
 tile OPERATION(step)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
                      span rows, tile);
 
@@ -48,7 +53,7 @@ void OPERATION(initialize_cut_cells)(device *, const subdomain *, const planes *
 void OPERATION(store_gravity)(device *, const subdomain *, const program *, const span code[2],
                               bool is_periodic);
 void OPERATION(filter_by_volume)(device *, const subdomain *, const void *from, void *to,
-                                 const filter_weights *);
+                                 const filter_stencil *);
 void OPERATION(measure_walls)(device *, const subdomain *, const planes *, const scheme *,
                               int count, double *forces);
 
@@ -57,6 +62,7 @@ void OPERATION(measure_walls)(device *, const subdomain *, const planes *, const
                                       sizeof(real),                                                \
                                       its_tile_rule,                                               \
                                       OPERATION(stream),                                           \
+                                      OPERATION(multiply_add),                                     \
                                       OPERATION(init_shock_tube),                                  \
                                       OPERATION(initialize),                                       \
                                       OPERATION(derive),                                           \

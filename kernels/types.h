@@ -28,7 +28,7 @@ enum {
   MAX_TRACERS = 4,
   MAX_CARRIED = MAX_GASES + MAX_TRACERS,      // see physics/mixture.h
   MAX_FIELDS = FLOW_FIELDS + 2 * MAX_CARRIED, // of any field table
-  MAX_FILTER_DEPTH = 24, // most filter passes that any back end makes in one sweep
+  MAX_FILTER_DEPTH = 24, // the most rows beyond its own that a sweep of the filter reads
 };
 
 enum { SOLID_SHARE = MAX_FIELDS }; // what formulas may read as if it were a field
@@ -63,7 +63,14 @@ typedef enum { GHOSTS_AT_START, GHOSTS_AT_MIDDLE, GHOSTS_AT_STAGE } ghost_pass;
 
 // What the other fields are derived from. SOLID_CELLS asks only for those cells to be settled.
 typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES, SOLID_CELLS } variable_set;
-typedef enum { STENCIL_NEIGHBORS, STENCIL_BOX, STENCIL_BINOMIAL } stencil_kind;
+typedef enum {
+  STENCIL_NEIGHBORS, // the three named ones
+  STENCIL_BOX,
+  STENCIL_BINOMIAL,
+  STENCIL_DENSE,
+  STENCIL_STAR,    // only the middle row and column have weights
+  STENCIL_MIRRORED // in x and in y
+} stencil_kind;
 typedef enum { SCHEME_MUSCL, SCHEME_WENO5 } scheme_kind;
 typedef enum { FLUX_HYBRID, FLUX_LOW_MACH, FLUX_HLLC, FLUX_HLL } flux_kind;
 typedef enum { LIMITER_MC, LIMITER_VAN_LEER, LIMITER_MINMOD, LIMITER_FIRST_ORDER } limiter_kind;
@@ -73,11 +80,11 @@ enum {
   MAX_WEIGHTS = (2 * MAX_FILTER_RADIUS + 1) * (2 * MAX_FILTER_RADIUS + 1)
 };
 
-// Row by row from the lowest, and summing to 1.
 typedef struct {
+  stencil_kind kind;
   int radius;
-  double of[MAX_WEIGHTS];
-} filter_weights;
+  double weights[MAX_WEIGHTS]; // row by row from the lowest, and summing to 1
+} filter_stencil;
 
 // The cells that one thread block, or one CPU task, produces.
 typedef struct {

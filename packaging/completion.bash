@@ -12,11 +12,12 @@ _flowinit() {
       compopt -o nospace 2>/dev/null
       ;;
     --backend) choices="auto cuda cpu" ;;
-    --kernel) choices="fill copy add swap init filter step" ;;
+    --kernel) choices=$(echo fill copy add swap init filter step step_{hybrid,low_mach,tracer,gases,body,axis,gravity,viscosity,weno5}) ;;
+    --stencil) choices="neighbors box binomial" ;;
     --precision) choices="single double" ;;
     --tiles) choices="all" ;;
     --restart) choices="latest" ;;
-    -o | --output | --render | --size | --passes | --save-tiles) ;;
+    -o | --output | --render | --size | --passes | --device | --compare | --save-tiles) ;;
     *) choices=$("$program" --usage | grep -o -- '--[a-z-]*') ;;
   esac
   mapfile -t COMPREPLY < <(

@@ -63,13 +63,21 @@ def mirrored(state):
     return state[:, :, ::-1] * np.reshape([1, -1, 1, 1], (4, 1, 1))
 
 
+def padding_at(side):
+    return "wrap" if side == "periodic" else "symmetric"
+
+
 def filtered(state, passes, stencil="neighbors", x="outflow", y="outflow"):
+    """`stencil` is a name, or weights."""
     _, ny, nx = state.shape
+    weights = WEIGHTS[stencil] if isinstance(stencil, str) else stencil / np.sum(stencil)
+    r = len(weights) // 2
     for _ in range(passes):
-        wide = np.pad(state, ((0, 0), (0, 0), (1, 1)), "wrap" if x == "periodic" else "edge")
-        wide = np.pad(wide, ((0, 0), (1, 1), (0, 0)), "wrap" if y == "periodic" else "edge")
-        weights = np.ndenumerate(WEIGHTS[stencil])
-        state = sum(weight * wide[:, j : j + ny, i : i + nx] for (j, i), weight in weights)
+        wide = np.pad(state, ((0, 0), (0, 0), (r, r)), padding_at(x))
+        wide = np.pad(wide, ((0, 0), (r, r), (0, 0)), padding_at(y))
+        state = sum(
+            weight * wide[:, j : j + ny, i : i + nx] for (j, i), weight in np.ndenumerate(weights)
+        )
     return state
 
 

@@ -9,10 +9,14 @@ from pathlib import Path
 import pytest
 
 from library import Run
-from program import BUILD, FIELDS, call, flowinit, read_fields, sets, snapshots, start
+from program import BUILD, FIELDS, ROOT, call, flowinit, read_fields, sets, snapshots, start
 from reference import assert_close, assert_same
 
 VALUES_MOVED = {"fill": 1, "copy": 2, "add": 3, "swap": 4, "init": 8, "filter": 2, "step": 8}
+VALUES_MOVED |= {
+    f"step_{k}": 8 for k in ["hybrid", "low_mach", "body", "axis", "gravity", "viscosity"]
+}
+VALUES_MOVED |= {"step_tracer": 10, "step_gases": 12, "step_weno5": 32}
 
 
 def bench(*arguments, backend="cpu", size="333x77", **options):
@@ -42,6 +46,53 @@ def test_json_of_every_kernel(backend, precision):
         assert_close(result["gcell_per_s"] * 1e9 * seconds["median"], 333 * 77 * passes, 1e-6)
         share = result["gb_per_s"] / results["copy", "tuned"]["gb_per_s"]
         assert_close(result["fraction_of_copy"], share, 1e-12)
+
+
+@pytest.mark.parametrize("stencil", ["binomial", range(9), range(-1, 24), range(49)])
+def test_any_stencil_is_checked_and_recorded(backend, precision, stencil):
+    text = stencil if isinstance(stencil, str) else ",".join(map(str, stencil))
+    options = ["--kernel", "filter", "--stencil", text, "--passes", 17, "--precision", precision]
+    for result in json.loads(bench(*options, "--json", backend=backend).stdout)["results"]:
+        assert result["verified"]
+        assert result["stencil"] == (
+            text if stencil is text else [w / sum(stencil) for w in stencil]
+        )
+
+
+@pytest.mark.parametrize("option", [["--passes", 3], ["--stencil", "box"], ["--device", 0]])
+def test_an_option_with_no_effect_gets_a_warning(option):
+    assert f"{option[0]} has no effect" in bench("--kernel", "add", *option).stderr
+
+
+def test_a_step_that_does_not_suit_the_grid_is_left_out_unless_it_is_named():
+    assert "leaving out step_body" in bench(size="1x1").stderr
+    assert "cylinder" in bench("--kernel", "step_body", size="1x1", status=2).stderr
+
+
+def compared(old, new, status):
+    for name, report in (("old.json", old), ("new.json", new)):
+        Path(name).write_text(json.dumps(report))
+    done = call(BUILD / "flowinit-bench", "--compare", "old.json", "new.json", status=status)
+    return done.stdout + done.stderr
+
+
+def test_comparing_pairs_like_with_like_and_reads_the_first_release():
+    old = json.loads((ROOT / "tests/data/bench_1.0.json").read_text())
+    new = json.loads(bench("--json", "--kernel", "copy,filter,step_hybrid").stdout)
+    for result in old["results"] + new["results"]:
+        result.update(gcell_per_s=2.0, seconds={"median": 1, "q1": 0.99, "q3": 1.02})
+    paired, only_old, only_new = compared(old, new, 0).split("Only in ")
+    assert paired.count(" 1.000 ") == 3 and "filter neighbors x1 plain" in paired
+    assert "add tuned" in only_old and "step_hybrid" in only_new
+
+    new["results"][0] |= {"gcell_per_s": 2 * 0.95, "tile": [4, 4]}
+    assert " 0.950 " in compared(old, new, 0)
+    new["results"][0]["gcell_per_s"] = 2 * 0.93
+    assert "SLOWER" in compared(old, new, 1)
+    new["results"][0]["default_tile"] = False
+    new["results"][1]["stencil"] = "box"
+    assert compared(old, new, 0).split("Only in ")[0].count(" 1.000 ") == 1
+    assert "new.json is not the output" in compared(old, {"results": 3}, 2)
 
 
 def test_table_and_csv():
@@ -123,6 +174,14 @@ def test_the_tile_offered_for_an_impossible_one_runs(backend):
         (["--size", "64"], "256x8"),
         (["--size", "9000000x9000000"], "free"),
         (["--passes", "0"], "--passes"),
+        (["--stencil", "1,2,3"], "9, 25 or 49"),
+        (["--stencil", "1,x"], "'x' is not a number"),
+        (["--stencil", "1,1,1,1,-8,1,1,1,1"], "sum to zero"),
+        (["--stencil", "1,1,1,1,nan,1,1,1,1"], "finite"),
+        (["--stencil", "gauss"], "gauss"),
+        (["--device", "-1"], "--device"),
+        (["--compare", "one.json"], "two"),
+        (["--kernel", "step,step_weno5", "--save-tiles", "best.cfg"], "one kind of step"),
         (["--json", "--csv"], "only one"),
         (["--save-tiles", "absent/best.cfg"], "absent/best.cfg"),
     ],

@@ -85,7 +85,7 @@ def test_random_placements(backend, batch):
     for seed in range(75 * batch, 75 * (batch + 1)):
         rng = np.random.default_rng(seed)
         bodies, boundary = random_bodies(rng), sides(*rng.choice(["wall", "periodic"], 2))
-        grid = {"nx": 24, "ny": int(rng.choice([24, 24, 72]))}
+        grid = {"nx": 24, "ny": int(rng.choice([24, 24, 72])), "y": [0, 1]}
         groups = {"solver": {"scheme": SCHEMES[seed % 4 == 0]}, "compute": {"backend": backend}}
         run = flow(bodies, BLAST, boundary, grid, **groups).initialize().advance(0.15)
         assert_conserves(run, 1e-14)

@@ -74,14 +74,33 @@ def test_bench_plots():
 def test_bench_plots_mark_the_cache_and_count_many_passes_in_cells(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tools")
     plots = importlib.import_module("flowinit_plot_bench")
-    options = ["--kernel", "filter", "--size", "64x8", "--passes", "3", "--json"]
+    options = ["--kernel", "filter", "--size", "64x8,64x16", "--passes", "3", "--json"]
+    options += ["--tiles", "16x2,32x4"]
     report = json.loads(call(BUILD / "flowinit-bench", "--backend", "cpu", *options).stdout)
     results = [result | {"fits_in_cache": True} for result in report["results"]]
     (panel,) = plots.sizes_figure(results, 100.0).axes
     drawn = {line.get_label(): list(line.get_ydata()) for line in panel.lines}
-    assert drawn["fits in cache"] == [result["gcell_per_s"] for result in results]
+    assert set(drawn["fits in cache"]) == set(
+        drawn["filter, 3 passes, tuned"] + drawn["filter, 3 passes, plain"]
+    )
+    assert max(drawn["fits in cache"]) == max(result["gcell_per_s"] for result in results)
     assert "nominal" not in drawn
     assert plots.tiles_figure(results).axes[0].get_title().endswith("(Gcell/s, in cache)")
+
+
+def test_several_machines_share_a_figure_and_no_sweep_gives_no_map(monkeypatch):
+    options = ["--kernel", "copy,filter,step_weno5", "--size", "64x64", "--passes", "6", "--json"]
+    text = call(BUILD / "flowinit-bench", "--backend", "cpu", *options).stdout
+    Path("here.json").write_text(text)
+    tool("plot_bench", "here.json", ROOT / "tests/data/bench_1.0.json")
+    assert {path.name for path in Path().glob("*.png")} == {"here_rates.png", "here_roofline.png"}
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    report = json.loads(text)
+    figure = importlib.import_module("flowinit_plot_bench").roofline_figure({"here": report})
+    points = {line.get_gid(): line.get_xydata() for line in figure.axes[0].lines if line.get_gid()}
+    assert set(points) == {"copy", "filter, 6 passes", "step_weno5"}
+    expected = [8 * 6 / 16, 8 * report["results"][1]["gcell_per_s"]]
+    assert list(points["filter, 6 passes"][0]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("name", ["plot_profile", "plot_bench", "plot_history"])

@@ -2,6 +2,8 @@
 #include "unit.h"
 
 #include "bench.h"
+#include "config/stencils.h"
+#include "flows.h"
 
 static double planted_error; // added to the last cell of each plane that is read back
 
@@ -23,8 +25,9 @@ static bool passes_check(kernel_kind kernel, double error, report *r) {
   workload w;
   *r = (report){0};
   assert_true(cpu_runtime.open(&store.device, 0, 1));
-  assert_true(open_workload(&w, &store, kernel, (tile){70, 30}, 5, r));
-  const bool passed = verify_workload(&w, (tile){0}, false, r);
+  assert_true(open_workload(&w, &store, kernel, (tile){70, 30},
+                            &(options){.passes = 5, .stencil = named_stencil(STENCIL_BOX)}, r));
+  const bool passed = verify_workload(&w, &(tile){0}, false, r);
   close_workload(&w);
   return passed;
 }
@@ -39,7 +42,31 @@ TEST(a_small_error_or_a_nan_fails_the_check) {
   }
 }
 
+static tile step_with_error(device *d, const subdomain *sub, const planes *p, const scheme *s,
+                            step_clock *clock, span rows, tile shape) {
+  const tile used = cpu_backend_double.step(d, sub, p, s, clock, rows, shape);
+  *(double *)p->field[VELOCITY_X] += planted_error; // the new density
+  return used;
+}
+
+TEST(a_flow_that_loses_mass_fails_the_check) {
+  const kernel_facts *facts = &kernels[KERNEL_COUNT];
+  backend faulty = cpu_backend_double;
+  faulty.step = step_with_error;
+  const double errors[] = {0, 1e-9, NAN};
+  for (int n = 0; n < LENGTH_OF(errors); n++) {
+    flowinit_run *run;
+    report r = {0};
+    planted_error = errors[n];
+    assert_true(open_flow(&run, facts, (tile){70, 30}, &(storage){&faulty}, &r));
+    storage_of_flow(run)->backend = &faulty;
+    assert_int_equal(verify_flow(run, facts, &(tile){0}, &r), n == 0);
+    close_flow(run);
+  }
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(a_small_error_or_a_nan_fails_the_check)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(a_small_error_or_a_nan_fails_the_check),
+                                     cmocka_unit_test(a_flow_that_loses_mass_fails_the_check)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plot the JSON of flowinit-bench: a heat map of the tiles, and bandwidth against size."""
+"""Plot the JSON of flowinit-bench, from one machine or several: rates, a roofline, and sweeps."""
 
 from __future__ import annotations
 
@@ -20,19 +20,36 @@ except ImportError as error:
         sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install matplotlib numpy")
 
 Result = dict[str, Any]
+Report = dict[str, Any]
+
+MARKERS = "osD^vP*X<>phH8d."
 
 
 def cells(result: Result) -> int:
     return int(result["nx"] * result["ny"])
 
 
+def title_of(result: Result) -> str:
+    stencil = result.get("stencil", "neighbors")
+    name = f"{len(stencil)} weights" if isinstance(stencil, list) else stencil
+    passes = f", {result['passes']} passes" * (result["passes"] > 1)
+    return f"{result['kernel']}{f', {name}' * (name != 'neighbors')}{passes}"
+
+
 def by_kernel(results: list[Result], variant: str) -> dict[str, list[Result]]:
     groups = defaultdict(list)
     for result in results:
         if result["variant"] == variant:
-            passes = f", {result['passes']} passes" * (result["passes"] > 1)
-            groups[result["kernel"] + passes].append(result)
+            groups[title_of(result)].append(result)
     return groups
+
+
+def fastest(results: list[Result]) -> dict[str, Result]:
+    """Each kernel with its best tile, on its largest grid."""
+    return {
+        title: max(group, key=lambda result: (cells(result), result["gcell_per_s"]))
+        for title, group in by_kernel(results, "tuned").items()
+    }
 
 
 def measure_for(results: list[Result]) -> tuple[str, str]:
@@ -59,19 +76,25 @@ def draw_tiles(panel: Axes, title: str, results: list[Result]) -> None:
     panel.set(title=f"{title} ({unit}{mark})", xlabel="tile width", ylabel="tile height")
 
 
-def tiles_figure(results: list[Result]) -> Figure:
-    largest = max(results, key=cells)
-    groups = by_kernel([result for result in results if cells(result) == cells(largest)], "tuned")
+def tiles_figure(results: list[Result]) -> Figure | None:
+    groups = {}
+    for title, best in fastest(results).items():
+        group = [r for r in by_kernel(results, "tuned")[title] if cells(r) == cells(best)]
+        if len({tuple(result["tile"]) for result in group}) > 1:
+            groups[f"{title}, {best['nx']} x {best['ny']}"] = group
+    if not groups:
+        return None
     columns = min(len(groups), 3)
     rows = -(-len(groups) // columns)
     figure = Figure(figsize=(max(4 * columns, 6), 3.2 * rows + 0.6), layout="constrained")
     for number, (title, group) in enumerate(groups.items(), 1):
         draw_tiles(figure.add_subplot(rows, columns, number), title, group)
-    figure.supxlabel(f"{largest['nx']} x {largest['ny']} cells", size="medium")
     return figure
 
 
-def sizes_figure(results: list[Result], nominal: float | None) -> Figure:
+def sizes_figure(results: list[Result], nominal: float | None) -> Figure | None:
+    if all(len(set(map(cells, group))) == 1 for group in by_kernel(results, "tuned").values()):
+        return None
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     key, unit = measure_for(results)
     panel = figure.add_subplot(xscale="log", xlabel="cells", ylabel=unit)
@@ -81,7 +104,7 @@ def sizes_figure(results: list[Result], nominal: float | None) -> Figure:
         for title, group in by_kernel(results, variant).items():
             sizes = sorted(set(map(cells, group)))
             best = [max((r for r in group if cells(r) == n), key=itemgetter(key)) for n in sizes]
-            colour = colours[title]
+            colour = colours.get(title, "gray")
             panel.plot(sizes, [r[key] for r in best], style, c=colour, label=f"{title}, {variant}")
             cached += [(cells(r), r[key]) for r in best if r.get("fits_in_cache")]
     if cached:
@@ -93,29 +116,101 @@ def sizes_figure(results: list[Result], nominal: float | None) -> Figure:
     return figure
 
 
+def rates_figure(reports: dict[str, Report]) -> Figure:
+    best = {label: fastest(report["results"]) for label, report in reports.items()}
+    titles = list(dict.fromkeys(title for kernels in best.values() for title in kernels))
+    height = 1.6 + 0.25 * (len(titles) + 1) * len(reports)
+    figure = Figure(figsize=(8, height), layout="constrained")
+    panel = figure.add_subplot(xlabel="Gcell/s")
+    for number, (label, kernels) in enumerate(best.items()):
+        places = [titles.index(title) + 0.8 * (number + 0.5) / len(best) - 0.4 for title in kernels]
+        rates = [result["gcell_per_s"] for result in kernels.values()]
+        panel.bar_label(panel.barh(places, rates, 0.8 / len(best), label=label), fmt=" %.4g")
+    every = [result["gcell_per_s"] for kernels in best.values() for result in kernels.values()]
+    panel.set_xscale("log" if max(every) > 30 * min(every) else "linear")
+    panel.set_yticks(range(len(titles)), titles)
+    panel.margins(x=0.12)
+    panel.invert_yaxis()
+    panel.legend(loc="lower center", bbox_to_anchor=(0.5, 1))
+    return figure
+
+
+def on_roofline(result: Result) -> tuple[float, float]:
+    """Operations per byte, and 1e9 of them a second. A kernel with none counts one per cell."""
+    operations = max(result["operations_per_cell"], 1)
+    moved = result["bytes"] * result["sweeps"] / cells(result)
+    return operations * result["passes"] / moved, operations * result["gcell_per_s"]
+
+
+def roofline_figure(reports: dict[str, Report]) -> Figure | None:
+    """The first release measured no arithmetic, so its runs have no roof."""
+    reports = {k: r for k, r in reports.items() if "giga_operations_per_s" in r["device"]}
+    if not reports:
+        return None
+    figure = Figure(figsize=(10, 5.5), layout="constrained")
+    panel = figure.add_subplot(xscale="log", yscale="log", xlabel="operations per byte moved")
+    panel.set_ylabel("10$^9$ operations a second; a multiply-add is one")
+    markers: dict[str, str] = {}
+    for number, (label, report) in enumerate(reports.items()):
+        best, colour = fastest(report["results"]), f"C{number}"
+        largest = max(report["results"], key=cells)
+        copy = largest["gb_per_s"] / largest["fraction_of_copy"]
+        peak = report["device"]["giga_operations_per_s"]
+        across = [on_roofline(result)[0] for result in best.values()] + [peak / copy]
+        roof = np.array([min(across) / 2, peak / copy, 2 * max(across)])
+        panel.plot(roof, np.minimum(copy * roof, peak), c=colour, label=label)
+        for title, result in best.items():
+            markers.setdefault(title, MARKERS[len(markers) % len(MARKERS)])
+            panel.plot(*on_roofline(result), markers[title], c=colour, mfc="none", ms=8, gid=title)
+    for title, marker in markers.items():
+        panel.plot([], [], marker, c="k", mfc="none", label=title)
+    panel.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+    return figure
+
+
+def read_report(path: Path) -> tuple[str, Report]:
+    try:
+        report = json.loads(path.read_bytes())
+        fastest(report["results"])
+        return f"{report['device']['name']}, {report['results'][0]['precision']}", report
+    except (ValueError, LookupError, TypeError) as error:
+        raise OSError(f"{path} is not flowinit-bench's JSON: {error}") from None
+
+
+def figures_of(paths: list[Path]) -> dict[str, Figure | None]:
+    reports, figures = {}, {}
+    for number, path in enumerate(paths, 1):
+        label, report = read_report(path)
+        label = (label + f" ({number}: {path.stem})" * (len(paths) > 1)).replace("$", r"\$")
+        reports[label] = report
+        nominal = report["device"].get("nominal_gb_per_s")
+        sweeps = {
+            "tiles": tiles_figure(report["results"]),
+            "sizes": sizes_figure(report["results"], nominal),
+        }
+        for kind, figure in sweeps.items():
+            figures[kind + f"_{number}" * (number > 1)] = figure
+            if figure:
+                figure.suptitle(label)
+    return figures | {"rates": rates_figure(reports), "roofline": roofline_figure(reports)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("json", type=Path, help="the output of flowinit-bench --json")
-    parser.add_argument("-o", "--output", metavar="STEM", help="default: the JSON's name")
+    parser.add_argument("json", type=Path, nargs="+", help="the output of flowinit-bench --json")
+    parser.add_argument("-o", "--output", metavar="STEM", help="default: the first JSON's name")
     args = parser.parse_args()
     try:
-        report = json.loads(args.json.read_bytes())
-        device, results = report["device"], report["results"]
-        figures = {
-            "tiles": tiles_figure(results),
-            "sizes": sizes_figure(results, device.get("nominal_gb_per_s")),
-        }
-        for kind, figure in figures.items():
-            figure.suptitle(
-                f"{device['name']}, {results[0]['precision']} precision", parse_math=False
-            )
-            picture = f"{args.output or args.json.with_suffix('')}_{kind}.png"
-            figure.savefig(picture)
-            print(f"wrote {picture}")
+        for kind, figure in figures_of(args.json).items():
+            picture = f"{args.output or args.json[0].with_suffix('')}_{kind}.png"
+            if figure:
+                figure.savefig(picture)
+                print(f"wrote {picture}")
     except OSError as error:
         parser.exit(2, f"{parser.prog}: {error}\n")
     except (ValueError, KeyError, TypeError) as error:
-        parser.exit(2, f"{parser.prog}: {args.json} is not flowinit-bench's JSON: {error}\n")
+        names = " or ".join(map(str, args.json))
+        parser.exit(2, f"{parser.prog}: {names} is not flowinit-bench's JSON: {error}\n")
 
 
 if __name__ == "__main__":

@@ -16,12 +16,13 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, wait
 from types import ModuleType
 from typing import Any
 
 import numpy as np
+
+from spellings import NEIGHBORS, Spelling, Weights
 
 PEERS = {"torch": "torch.compile", "jax": "JAX", "cupy": "CuPy"}
 DTYPES: dict[str, Any] = {"single": np.float32, "double": np.float64}
@@ -35,21 +36,26 @@ PASSES_PER_SAMPLE = 24  # at least; so that a peer's rate leaves out Python's la
 CORNER = 64  # cells along each side of the corners that are checked
 
 Rates = dict[tuple[str, int], float]  # Gcell/s by precision and number of passes
-Spelling = Callable[[Any], Any]  # one pass
 
 
-def check_corners(peer: ModuleType, field: Any, result: Any) -> None:
+def check_corners(peer: ModuleType, field: Any, result: Any, weights: Weights) -> None:
     """Compare one pass with NumPy, on the grid that is timed: compilers specialize on its size."""
-    ends = [(slice(CORNER + 1), slice(CORNER)), (slice(-CORNER - 1, None), slice(-CORNER, None))]
+    radius = len(weights) // 2
+    wide = CORNER + radius
+    ends = [(slice(wide), slice(CORNER)), (slice(-wide, None), slice(-CORNER, None))]
     for (rows, inner_rows), (columns, inner_columns) in itertools.product(ends, ends):
         given = peer.download(field[rows, columns])
         exact = given.astype(np.float64)
-        windows = np.lib.stride_tricks.sliding_window_view(np.pad(exact, 1, "edge"), (3, 3))
-        expected = (windows.sum(axis=(2, 3)) - exact) / 8
+        padded = np.pad(exact, radius, "symmetric")
+        windows = np.lib.stride_tricks.sliding_window_view(padded, np.shape(weights))
+        expected = (windows * weights).sum(axis=(2, 3))
         found = peer.download(result[rows, columns])
         error = np.abs(found - expected)[inner_rows, inner_columns].max()
         # Written so that NaN fails.
-        if found.dtype != given.dtype or not error <= 4 * np.finfo(given.dtype).eps:
+        if (
+            found.dtype != given.dtype
+            or not error <= 4 * radius * np.abs(weights).sum() * np.finfo(given.dtype).eps
+        ):
             raise ValueError(f"{given.dtype} gave {found.dtype}, off by {error:.3g}")
 
 
@@ -74,6 +80,7 @@ def time_peer(name: str, args: argparse.Namespace) -> Rates:
     peer = importlib.import_module(f"filter_{name}")
     nx, ny = args.size
     random = np.random.default_rng(0)
+    spellings = peer.spellings(args.weights)
     rates = {}
     for precision in args.precision:
         # An outer product makes varied data on the device, with no large upload.
@@ -84,10 +91,10 @@ def time_peer(name: str, args: argparse.Namespace) -> Rates:
         field = column * row
         if peer.download(field[:1, :1]).dtype != DTYPES[precision]:
             raise ValueError(f"no {precision} precision")
-        for spelling in peer.SPELLINGS:
-            check_corners(peer, field, spelling(field))
+        for spelling in spellings:
+            check_corners(peer, field, spelling(field), args.weights)
         for passes in args.passes:
-            seconds = min(seconds_per_pass(peer, each, field, passes) for each in peer.SPELLINGS)
+            seconds = min(seconds_per_pass(peer, each, field, passes) for each in spellings)
             rates[precision, passes] = nx * ny / seconds / 1e9
     return rates
 
@@ -97,6 +104,7 @@ def time_flowinit(args: argparse.Namespace) -> Rates:
     for precision, passes in itertools.product(args.precision, args.passes):
         command = [args.bench, "--kernel", "filter", "--size", "{}x{}".format(*args.size)]
         command += ["--precision", precision, "--passes", str(passes)]
+        command += ["--stencil", ",".join(str(w) for row in args.weights for w in row)]
         command += ["--backend", args.backend, "--json"]
         results = json.loads(subprocess.check_output(command))["results"]
         tuned = next(result for result in results if result["variant"] == "tuned")
@@ -163,6 +171,15 @@ def counts(text: str) -> list[int]:
     return [int(matching(r"[1-9]\d*", word, "a positive integer")) for word in text.split(",")]
 
 
+def weights(text: str) -> Weights:
+    given = np.array(text.split(","), float)
+    if given.size not in (9, 25, 49) or not 0 < abs(given.sum()) < math.inf:
+        raise argparse.ArgumentTypeError("expected 9, 25 or 49 numbers whose sum is not zero")
+    return [
+        list(map(float, row)) for row in (given / given.sum()).reshape(math.isqrt(given.size), -1)
+    ]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
@@ -172,6 +189,7 @@ def main() -> int:
     parser.add_argument("--precision", type=precisions, default="single,double", help="one or both")
     parser.add_argument("--passes", type=counts, default="1,48", help="numbers of passes")
     parser.add_argument("--backend", choices=("cuda", "cpu"), default="cuda", help="for all")
+    parser.add_argument("--weights", type=weights, default=NEIGHBORS, help="W,W,...")
     args = parser.parse_args()
     rates, failures = measure(args)
     print_table(rates, args)

@@ -1,4 +1,4 @@
-"""The eight-neighbour filter as one CuPy kernel; sums of slices would each go through memory."""
+"""The filter as one CuPy kernel; sums of slices would each go through memory."""
 
 from typing import Any
 
@@ -6,21 +6,19 @@ import cupy
 import numpy as np
 from numpy.typing import NDArray
 
+from spellings import Spelling, Weights
+
 VERSION = cupy.__version__
 
-KERNEL = cupy.ElementwiseKernel(
-    "raw T a, int32 nx, int32 ny",
-    "T mean",
-    """
+FOLDING = """
     const int y = i / nx, x = i - (ptrdiff_t)y * nx;
-    const int west = -(x > 0), east = x < nx - 1;
     const T *level = &a[i];
-    const T *below = y > 0 ? level - nx : level, *above = y < ny - 1 ? level + nx : level;
-    mean = (below[west] + below[0] + below[east] + level[west] + level[east]
-            + above[west] + above[0] + above[east]) * T(0.125);
-    """,
-    "mean_of_neighbors",
-)
+    const auto fold = [](int n, int step, int length) {
+        return step < 0 ? max(step, -1 - 2 * n - step) : min(step, 2 * (length - n) - 1 - step);
+    };
+    const auto row = [=](int step) { return step ? fold(y, step, ny) * nx : 0; };
+    const auto column = [=](int step) { return step ? fold(x, step, nx) : 0; };
+"""
 
 
 def upload(values: NDArray[Any], backend: str) -> cupy.ndarray:
@@ -37,9 +35,20 @@ def wait(field: cupy.ndarray) -> None:
     field.device.synchronize()
 
 
-def one_pass(field: cupy.ndarray) -> cupy.ndarray:
-    ny, nx = field.shape
-    return KERNEL(field, np.int32(nx), np.int32(ny), cupy.empty_like(field))
+def spellings(weights: Weights) -> list[Spelling]:
+    radius = len(weights) // 2
+    terms = " + ".join(
+        f"T({weight!r}) * level[row({b - radius}) + column({a - radius})]"
+        for b, row in enumerate(weights)
+        for a, weight in enumerate(row)
+        if weight
+    )
+    kernel = cupy.ElementwiseKernel(
+        "raw T a, int32 nx, int32 ny", "T sum", f"{FOLDING} sum = {terms};", "weighted_sum"
+    )
 
+    def one_pass(field: cupy.ndarray) -> cupy.ndarray:
+        ny, nx = field.shape
+        return kernel(field, np.int32(nx), np.int32(ny), cupy.empty_like(field))
 
-SPELLINGS = [one_pass]
+    return [one_pass]

@@ -1,11 +1,11 @@
-"""The eight-neighbour filter for jax.jit."""
+"""The filter for jax.jit."""
 
 from typing import Any
 
 import jax
 from numpy.typing import NDArray
 
-from spellings import mean_of_column_sums, mean_of_views
+from spellings import NEIGHBORS, Spelling, Weights, mean_of_column_sums, mirrored, sum_of_views
 
 VERSION = jax.__version__
 
@@ -22,12 +22,18 @@ def wait(field: jax.Array) -> None:
     field.block_until_ready()
 
 
-def padded(field: jax.Array) -> Any:
-    return mean_of_views(jax.numpy.pad(field, 1, mode="edge"))
+def spellings(weights: Weights) -> list[Spelling]:
+    radius, concatenate = len(weights) // 2, jax.numpy.concatenate
 
+    def padded(field: jax.Array) -> Any:
+        return sum_of_views(jax.numpy.pad(field, radius, mode="symmetric"), weights)
 
-def by_columns(field: jax.Array) -> Any:
-    return mean_of_column_sums(field, jax.numpy.concatenate)
+    def by_columns(field: jax.Array) -> Any:
+        return mean_of_column_sums(field, concatenate)
 
+    def convolved(field: jax.Array) -> Any:
+        kernel = jax.numpy.array(weights, field.dtype)[None, None]
+        wide = mirrored(field, radius, concatenate)[None, None]
+        return jax.lax.conv(wide, kernel, (1, 1), "VALID", precision="highest")[0, 0]
 
-SPELLINGS = [jax.jit(padded), jax.jit(by_columns)]
+    return [jax.jit(padded), jax.jit(by_columns if weights == NEIGHBORS else convolved)]

@@ -1,11 +1,11 @@
-"""The eight-neighbour filter for torch.compile, which fuses the padding into one kernel."""
+"""The filter for torch.compile, which fuses the padding into one kernel."""
 
 from typing import Any
 
 import torch
 from numpy.typing import NDArray
 
-from spellings import mean_of_column_sums, mean_of_views
+from spellings import NEIGHBORS, Spelling, Weights, mean_of_column_sums, mirrored, sum_of_views
 
 VERSION = torch.__version__
 
@@ -22,17 +22,31 @@ def wait(field: torch.Tensor) -> None:
     torch.get_device_module(field.device).synchronize()
 
 
-def padded(field: torch.Tensor) -> Any:
-    return mean_of_views(torch.nn.functional.pad(field[None], (1, 1, 1, 1), mode="replicate")[0])
-
-
-def by_columns(field: torch.Tensor) -> Any:
-    return mean_of_column_sums(field, torch.cat)
-
-
 # Untuned, the padded kernel runs at a tenth of its speed on an H100.
 TUNING = {"coordinate_descent_tuning": True, "max_autotune_pointwise": True}
-SPELLINGS = [
-    torch.compile(spelling, dynamic=False, fullgraph=True, options=TUNING)
-    for spelling in (padded, by_columns)
-]
+
+
+def spellings(weights: Weights) -> list[Spelling]:
+    radius = len(weights) // 2
+
+    def folded(length: int, device: torch.device) -> torch.Tensor:
+        n = torch.arange(-radius, length + radius, device=device)
+        return torch.minimum(torch.maximum(n, -1 - n), 2 * length - 1 - n)
+
+    def padded(field: torch.Tensor) -> Any:
+        if radius == 1:
+            wide = torch.nn.functional.pad(field[None], (1, 1, 1, 1), mode="replicate")[0]
+        else:  # pad() has no mirror that repeats the edge
+            rows, columns = (folded(length, field.device) for length in field.shape)
+            wide = field[rows[:, None], columns]
+        return sum_of_views(wide, weights)
+
+    def joined(field: torch.Tensor) -> Any:
+        if weights == NEIGHBORS:
+            return mean_of_column_sums(field, torch.cat)
+        return sum_of_views(mirrored(field, radius, torch.cat), weights)
+
+    return [
+        torch.compile(spelling, dynamic=False, fullgraph=True, options=TUNING)
+        for spelling in (padded, joined)
+    ]

@@ -1,5 +1,5 @@
-// The filter. A task marches up its tile with three rows per pass in cache, each pass one row
-// behind the pass before it, so that several passes cost one sweep through memory.
+// The named stencils. A task marches up its tile with three rows per pass in cache, each pass one
+// row behind the pass before it, so that several passes cost one sweep through memory.
 #include <string.h>
 
 #include "physics/filter_stencil.h"
@@ -143,7 +143,10 @@ static double filter_patch_plain(const void *context, patch cells) {
   return 0;
 }
 
-int OPERATION(filter_depth)(int passes) { return least_int(passes, MAX_FILTER_DEPTH); }
+int OPERATION(filter_depth)(const filter_stencil *stencil, int passes) {
+  return is_named(stencil) ? least_int(passes, MAX_FILTER_DEPTH)
+                           : OPERATION(weighted_depth)(stencil, passes);
+}
 
 tile_rule OPERATION(filter_tile_rule)(int passes) {
   return passes == 1 ? (tile_rule){1, MAX_TILE_SIDE, MAX_TILE_SIDE, 1024, 16}
@@ -151,8 +154,10 @@ tile_rule OPERATION(filter_tile_rule)(int passes) {
 }
 
 tile OPERATION(filter)(device *d, const subdomain *sub, const void *from, void *to,
-                       stencil_kind stencil, int passes, tile shape, bool plain) {
-  const filter_job job = {sub, from, to, stencil, passes};
+                       const filter_stencil *stencil, int passes, tile shape, bool plain) {
+  if (!is_named(stencil))
+    return OPERATION(weighted_filter)(d, sub, from, to, stencil, passes, shape, plain);
+  const filter_job job = {sub, from, to, stencil->kind, passes};
   shape = tile_or(d, shape, passes == 1 ? (tile){8192, 16} : (tile){MAX_WIDTH, 512}, sub->rows);
   for_each_tile(d, sub->grid.nx, all_rows(sub), shape,
                 plain         ? filter_patch_plain

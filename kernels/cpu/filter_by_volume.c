@@ -4,7 +4,7 @@
 
 typedef struct {
   const subdomain *subdomain;
-  const filter_weights *weights;
+  const filter_stencil *weights;
   const real *from;
   real *to;
 } volume_job;
@@ -18,7 +18,7 @@ static double filter_patch(const void *context, patch row) {
 }
 
 void OPERATION(filter_by_volume)(device *d, const subdomain *sub, const void *from, void *to,
-                                 const filter_weights *weights) {
+                                 const filter_stencil *weights) {
   const volume_job job = {sub, weights, from, to};
   for_each_tile(d, sub->grid.nx, all_rows(sub), (tile){1024, 1}, filter_patch, &job);
 }

@@ -50,7 +50,8 @@ VECTORIZED static double OPERATION(step_patch)(const void *context, patch cells)
   return speed;
 }
 
-tile_rule OPERATION(step_tile_rule)(void) {
+tile_rule OPERATION(step_tile_rule)(int stages) {
+  (void)stages;
   return (tile_rule){1, MAX_STRIP, MAX_TILE_SIDE, MAX_STRIP / 8, 32};
 }
 

@@ -1,4 +1,4 @@
-// The benchmark's four streaming kernels.
+// The benchmark's four streaming kernels, and one that only computes.
 #include "tiles.h"
 
 typedef struct {
@@ -42,4 +42,25 @@ tile OPERATION(stream)(device *d, const subdomain *sub, kernel_kind kernel, void
   shape = tile_or(d, shape, (tile){8192, 16}, sub->rows);
   for_each_tile(d, sub->grid.nx, all_rows(sub), shape, OPERATION(stream_patch), &job);
   return shape;
+}
+
+enum { CHAINS = 512 / sizeof(real), LINKS = 1 << 18 }; // eight of the widest vectors
+
+VECTORIZED static double OPERATION(run_chains)(const void *context, patch task) {
+  const real factor = *(const real *)context;
+  real values[CHAINS], sum = 0;
+  for (int n = 0; n < CHAINS; n++)
+    values[n] = (real)(task.i + n);
+  for (int link = 0; link < LINKS; link++)
+    _Pragma("GCC unroll 16") for (int n = 0; n < CHAINS; n++) values[n] =
+        fused(values[n], factor, factor);
+  for (int n = 0; n < CHAINS; n++)
+    sum += values[n];
+  return sum;
+}
+
+double OPERATION(multiply_add)(device *d, void *result) {
+  const int tasks = 4 * d->workers;
+  *(real *)result = (real)for_each_item(d, tasks, 1, OPERATION(run_chains), &(real){(real)0.5});
+  return (double)tasks * CHAINS * LINKS;
 }

@@ -23,6 +23,10 @@ tile launch_once(device *d, const subdomain *sub, const void *from, void *to, ti
   return shape;
 }
 
+int named_depth(int passes) {
+  return passes >= DEEPEST ? DEEPEST : passes >= 4 ? 4 : least_int(passes, 2);
+}
+
 block_needs thread_block(int passes, int width) {
   if (!JOINS_WARPS)
     return dim3(WARP, divide_up(width, strip_width(passes, 1)));
@@ -72,8 +76,8 @@ tile launch_filter(device *d, const subdomain *sub, const void *from, void *to, 
 
 } // namespace
 
-int OPERATION(filter_depth)(int passes) {
-  return passes >= DEEPEST ? DEEPEST : passes >= 4 ? 4 : least_int(passes, 2);
+int OPERATION(filter_depth)(const filter_stencil *stencil, int passes) {
+  return is_named(stencil) ? named_depth(passes) : OPERATION(weighted_depth)(stencil, passes);
 }
 
 // One rule for every number of passes, since a run's last sweeps make fewer than its first.
@@ -81,14 +85,16 @@ tile_rule OPERATION(filter_tile_rule)(int passes) {
   const int widest = MOST_WARPS * strip_width(DEEPEST, 1);
   if (passes == 1)
     return {WIDE, ONCE_THREADS * WIDE, MAX_TILE_HEIGHT, 2 * WARP * WIDE, ONCE_ROWS};
-  const int depth = OPERATION(filter_depth)(passes);
+  const int depth = named_depth(passes);
   return {WIDE, widest, MAX_TILE_HEIGHT, strip_width(depth, 1), 16 * depth};
 }
 
 tile OPERATION(filter)(device *d, const subdomain *sub, const void *from, void *to,
-                       stencil_kind stencil, int passes, tile shape, bool plain) {
-  const auto start = stencil == STENCIL_NEIGHBORS ? launch_filter<STENCIL_NEIGHBORS>
-                     : stencil == STENCIL_BOX     ? launch_filter<STENCIL_BOX>
-                                                  : launch_filter<STENCIL_BINOMIAL>;
+                       const filter_stencil *stencil, int passes, tile shape, bool plain) {
+  if (!is_named(stencil))
+    return OPERATION(weighted_filter)(d, sub, from, to, stencil, passes, shape, plain);
+  const auto start = stencil->kind == STENCIL_NEIGHBORS ? launch_filter<STENCIL_NEIGHBORS>
+                     : stencil->kind == STENCIL_BOX     ? launch_filter<STENCIL_BOX>
+                                                        : launch_filter<STENCIL_BINOMIAL>;
   return start(d, sub, from, to, passes, shape, plain);
 }

@@ -18,9 +18,9 @@ struct any_limiter : variant<SCHEME_MUSCL, MOST_STEP_THREADS, 1> {
 
 } // namespace
 
-tile_rule OPERATION(step_tile_rule)() {
-  constexpr int STRIP = strip_of(SCHEME_MUSCL);
-  return {LANE_COUNT, MOST_STEP_THREADS / WARP * STRIP, MAX_TILE_HEIGHT, STRIP, 16};
+tile_rule OPERATION(step_tile_rule)(int stages) {
+  return {LANE_COUNT, MOST_STEP_THREADS / WARP * strip_of(SCHEME_MUSCL), MAX_TILE_HEIGHT,
+          strip_of(stages > 1 ? SCHEME_WENO5 : SCHEME_MUSCL), 16};
 }
 
 tile OPERATION(step)(device *d, const subdomain *sub, const planes *p, const scheme *s,

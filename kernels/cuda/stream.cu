@@ -26,7 +26,26 @@ __global__ void stream_kernel(void *first, void *second, size_t pitch, int nx, i
   });
 }
 
+constexpr int CHAINS = 8, LINKS = 1 << 13;
+
+__global__ void run_chains(real factor, real *result) {
+  real values[CHAINS], sum = 0;
+  UNROLL for (int n = 0; n < CHAINS; n++) values[n] = (real)(threadIdx.x + n);
+#pragma unroll 32
+  for (int link = 0; link < LINKS; link++)
+    UNROLL for (int n = 0; n < CHAINS; n++) values[n] = fused(values[n], factor, factor);
+  UNROLL for (int n = 0; n < CHAINS; n++) sum += values[n];
+  if (sum < 0) // never, but the compiler cannot know that
+    *result = sum;
+}
+
 } // namespace
+
+double OPERATION(multiply_add)(device *d, void *result) {
+  launch(d, "starting the arithmetic kernel", run_chains, 4 * d->workers, MAX_THREADS, (real)0.5,
+         (real *)result);
+  return 4.0 * d->workers * MAX_THREADS * CHAINS * LINKS;
+}
 
 tile OPERATION(stream)(device *d, const subdomain *sub, kernel_kind kernel, void *first,
                        void *second, tile shape) {

@@ -16,7 +16,7 @@ INLINE double volume_of_cell(const subdomain *sub, int i, int j) {
   return gas_share(sub, cell_offset(sub, i, j)) * depth_of_row(sub, row - sub->first_row);
 }
 
-INLINE real smoothed_by_volume(const subdomain *sub, const filter_weights *w, const real *from,
+INLINE real smoothed_by_volume(const subdomain *sub, const filter_stencil *w, const real *from,
                                int i, int j) {
   const int radius = w->radius;
   const real own = from[cell_offset(sub, i, j)];
@@ -31,7 +31,7 @@ INLINE real smoothed_by_volume(const subdomain *sub, const filter_weights *w, co
                                ? 0
                                : fmin(1.0, volume_of_cell(sub, column, row) / volume);
       if (share > 0)
-        change += w->of[(b + radius) * (2 * radius + 1) + a + radius] * share *
+        change += w->weights[(b + radius) * (2 * radius + 1) + a + radius] * share *
                   ((double)from[cell_offset(sub, column, row)] - own);
     }
   return (real)(own + change);

@@ -44,6 +44,8 @@ INLINE int fold_any_row(const subdomain *sub, int j) {
   return j;
 }
 
+INLINE bool is_named(const filter_stencil *s) { return s->kind < STENCIL_DENSE; }
+
 INLINE int least_int(int a, int b) { return a < b ? a : b; }
 INLINE int divide_up(int a, int b) { return (a + b - 1) / b; }
 

@@ -51,6 +51,13 @@ static bool are_same_points(const point_list *a, const point_list *b) {
   return same;
 }
 
+static bool are_same_numbers(const number_list *a, const number_list *b) {
+  bool same = a->count == b->count;
+  for (int n = 0; same && n < a->count; n++)
+    same = a->items[n] == b->items[n];
+  return same;
+}
+
 // Of a list of groups, only the kind and the length.
 static bool is_same_value(const comparison *c, const key *k, const void *before, const void *now) {
   const double *a = before, *b = now;
@@ -62,6 +69,7 @@ static bool is_same_value(const comparison *c, const key *k, const void *before,
   case KEY_TEXT: return is_same_path(*(const char *const *)before, *(const char *const *)now);
   case KEY_FORMULA: return is_same_formula(c, before, now);
   case KEY_POINTS: return are_same_points(before, now);
+  case KEY_NUMBERS: return are_same_numbers(before, now);
   case KEY_NAMED: return list_at(before).count == list_at(now).count;
   case KEY_POINT:
   case KEY_RANGE: return is_same_number(c, a[0], b[0]) && is_same_number(c, a[1], b[1]);

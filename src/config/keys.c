@@ -1,5 +1,7 @@
 #include "keys.h"
 
+#include "stencils.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -192,9 +194,12 @@ const key config_keys[] = {
   {"filter", KEY_GROUP, MEMBERS(
     {"passes", KEY_INTEGER, AT(filter.passes), "How often to smooth the initial state.", "0",
      BETWEEN(0, 1e9)},
-    {"stencil", KEY_WORD, AT(filter.stencil),
+    {"stencil", KEY_WORD, AT(filter.stencil_name),
      "The mean of the eight neighbours, of all nine cells, or with weights 1-2-1 by 1-2-1.",
-     "neighbors", WORDS("neighbors", "box", "binomial")},
+     "neighbors", .words = stencil_names},
+    {"weights", KEY_NUMBERS, AT(filter.weights),
+     "In place of stencil: 9, 25 or 49, row by row from the lowest; they are divided by their sum.",
+     .otherwise = "none", ANY},
     {"variables", KEY_WORD, AT(filter.variables),
      "Density, momenta and total energy; or density, velocity and pressure.", "conserved",
      WORDS("conserved", "primitive")})},
@@ -318,6 +323,7 @@ bool has_value(const config *c, const key *k, const void *value) {
   switch (k->kind) {
   case KEY_INTEGER: return *(const int64_t *)value != UNSET;
   case KEY_POINTS: return ((const point_list *)value)->count > 0;
+  case KEY_NUMBERS: return ((const number_list *)value)->count > 0;
   case KEY_POINT:
   case KEY_RANGE:
   case KEY_WINDOW:
@@ -342,6 +348,7 @@ void print_allowed(const key *k, FILE *out) {
       [KEY_QUANTITY] = "a quantity's name",
       [KEY_QUANTITIES] = "a list of quantities' names",
       [KEY_POINT] = "[x, y]",
+      [KEY_NUMBERS] = "a list of numbers",
       [KEY_POINTS] = "a list of three or more points, ( [x, y], [x, y], [x, y] )",
       [KEY_WINDOW] = "[x0, x1, y0, y1], with x1 above x0 and y1 above y0",
       [KEY_NAMED] = "a group of named groups, { a = { }; b = { }; }",

@@ -19,6 +19,7 @@ typedef enum {
   KEY_WINDOW,      // double[4]
   KEY_TILE,        // tile
   KEY_POINTS,      // point_list
+  KEY_NUMBERS,     // number_list
   KEY_GROUP,       // `members`
   KEY_DEFINITIONS, // definition_list, with any names
   KEY_NAMED,       // item_list, with any names; its one member, ANY_NAME, describes each item

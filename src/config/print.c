@@ -45,6 +45,12 @@ static void print_quantities(const quantity_list *list, FILE *out) {
   fputc(']', out);
 }
 
+static void print_numbers(const double *numbers, int count, FILE *out) {
+  for (int n = 0; n < count; n++)
+    fprintf(out, "%s%s", n > 0 ? ", " : "[", real_text(numbers[n]).text);
+  fputc(']', out);
+}
+
 static void print_points(const point_list *list, int indent, FILE *out) {
   for (int n = 0; n < list->count; n++)
     fprintf(out, "%s\n%*s[%s, %s]", n > 0 ? "," : "(", indent + 2, "",
@@ -78,10 +84,9 @@ static void print_value(const config *c, const key *k, const void *value, int in
   case KEY_QUANTITIES: print_quantities(value, out); break;
   case KEY_RANGE:
   case KEY_POINT:
-  case KEY_WINDOW:
-    for (int n = 0; n < count_of_reals(k); n++)
-      fprintf(out, "%s%s", n > 0 ? ", " : "[", real_text(reals[n]).text);
-    fputc(']', out);
+  case KEY_WINDOW: print_numbers(reals, count_of_reals(k), out); break;
+  case KEY_NUMBERS:
+    print_numbers(((const number_list *)value)->items, ((const number_list *)value)->count, out);
     break;
   case KEY_POINTS: print_points(value, indent, out); break;
   case KEY_TILE:

@@ -39,6 +39,13 @@ static json_t *json_of_quantities(const quantity_list *list) {
   return array;
 }
 
+static json_t *json_of_numbers(const double *numbers, int count) {
+  json_t *array = json_array();
+  for (int n = 0; n < count; n++)
+    array = with_element(array, json_real(numbers[n]));
+  return array;
+}
+
 static json_t *json_of_points(const point_list *list) {
   json_t *array = json_array();
   for (int n = 0; n < list->count; n++)
@@ -101,9 +108,12 @@ static json_t *json_of_value(const config *c, const key *k, const void *value) {
   case KEY_SWITCH: return json_boolean(*(const bool *)value);
   case KEY_QUANTITY: return json_string(((const quantity *)value)->name);
   case KEY_QUANTITIES: return json_of_quantities(value);
-  case KEY_WINDOW: return json_pack("[ffff]", reals[0], reals[1], reals[2], reals[3]);
+  case KEY_NUMBERS:
+    return json_of_numbers(((const number_list *)value)->items,
+                           ((const number_list *)value)->count);
+  case KEY_WINDOW:
   case KEY_POINT:
-  case KEY_RANGE: return json_pack("[ff]", reals[0], reals[1]);
+  case KEY_RANGE: return json_of_numbers(reals, count_of_reals(k));
   case KEY_POINTS: return json_of_points(value);
   case KEY_TILE: return json_pack("[ii]", size->width, size->height);
   case KEY_GROUP: return json_of_group(c, k->members, value);

@@ -15,6 +15,7 @@
 #include "segments.h"
 #include "source_file.h"
 #include "states.h"
+#include "stencils.h"
 #include "watching.h"
 
 enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
@@ -170,11 +171,23 @@ static void resolve_output(reader *r) {
              MAX_SNAPSHOTS);
 }
 
+// Between sources, the later of a name and weights overrides the earlier.
 static void resolve_filter(reader *r) {
-  static const double sides[] = {1.0 / 8, 1.0 / 9, 2.0 / 16},
-                      corners[] = {1.0 / 8, 1.0 / 9, 1.0 / 16};
-  const double s = sides[r->config->filter.stencil], k = corners[r->config->filter.stencil];
-  r->config->filter.weights = (filter_weights){1, {k, s, k, s, 1 - 4 * (s + k), s, k, s, k}};
+  config *c = r->config;
+  const origin *name = origin_at(r, "filter.stencil"), *weights = origin_at(r, "filter.weights");
+  if (name && weights && name->source == weights->source)
+    complain(r->diagnostics, weights,
+             "filter.weights takes the place of filter.stencil; give only one");
+  if (!weights || (name && name->source > weights->source)) {
+    c->filter.weights.count = 0;
+    c->filter.stencil = named_stencil((stencil_kind)c->filter.stencil_name);
+    return;
+  }
+  c->filter.stencil_name = UNSET;
+  const char *fault =
+      stencil_of_weights(c->filter.weights.items, c->filter.weights.count, &c->filter.stencil);
+  if (fault)
+    complain(r->diagnostics, weights, "filter.weights %s", fault);
 }
 
 void resolve_config(reader *r) {

@@ -90,6 +90,11 @@ typedef struct {
   int count;
 } point_list;
 
+typedef struct {
+  double *items;
+  int count;
+} number_list;
+
 typedef enum { WALL_SLIP, WALL_NO_SLIP } wall_choice;
 
 typedef struct {
@@ -164,8 +169,9 @@ typedef struct {
   } initial;
   struct {
     int64_t passes;
-    int stencil, variables;
-    filter_weights weights;
+    int stencil_name, variables; // the former is UNSET if there are weights
+    number_list weights;
+    filter_stencil stencil;
   } filter;
   region_list boundary[SIDE_COUNT];
   struct {

@@ -90,6 +90,17 @@ static bool read_points(reader *r, entry e, point_list *list) {
   return good;
 }
 
+static bool read_number_list(reader *r, entry e, number_list *list) {
+  if (!has_type(e, CONFIG_TYPE_LIST))
+    return expect(r, e, "");
+  const int count = config_setting_length(e.setting);
+  *list = (number_list){pool_allocate(r->pool, (size_t)count * sizeof *list->items), count};
+  bool good = true;
+  for (int n = 0; n < count && good; n++)
+    good = read_number(r, element_of(e, n), &list->items[n]);
+  return good;
+}
+
 static bool read_word(reader *r, entry e, int *index) {
   const char *word = text_of(e);
   if (!word)
@@ -257,6 +268,7 @@ bool read_entry(reader *r, entry e, char *base) {
     memcpy(value, numbers, 2 * sizeof *numbers);
     return !e.setting || read_numbers(r, e, value);
   case KEY_POINTS: return !e.setting || read_points(r, e, value);
+  case KEY_NUMBERS: return !e.setting || read_number_list(r, e, value);
   case KEY_RANGE:
   case KEY_WINDOW:
     good = !e.setting || read_numbers(r, e, numbers);

@@ -38,7 +38,8 @@ static bool read_inputs(flowinit_run *run, const flowinit_source *sources, size_
 }
 
 static bool check_rank_count(const config *c, int count, report *r) {
-  const int depth = ghost_depth_of(c), ny = c->mesh.ny;
+  const int ny = c->mesh.ny, radius = c->filter.passes > 0 ? c->filter.stencil.radius : 0;
+  const int depth = ghost_depth_of(c) > radius ? ghost_depth_of(c) : radius;
   return count == 1 || ny / count >= depth ||
          refuse(r, "%d ranks are too many for grid.ny = %d: each needs %d rows, so use at most %d",
                 count, ny, depth, ny < depth ? 1 : ny / depth);

@@ -1,29 +1,52 @@
 #include "filter.h"
 
 #include "base/pacing.h"
+#include "physics/grid.h"
 #include "state/subdomain.h"
 
 static bool has_unequal_cells(const subdomain *sub) {
   return sub->bodies.map || sub->is_axisymmetric;
 }
 
+int passes_in_sweep(const storage *store, const filter_stencil *stencil, int64_t passes,
+                    int fewest_rows) {
+  const int room = is_named(stencil)
+                       ? fewest_rows
+                       : least_int(fewest_rows, store->subdomain.grid.nx) / stencil->radius;
+  return room == 0 || has_unequal_cells(&store->subdomain)
+             ? 1
+             : store->backend->filter_depth(stencil, passes < room ? (int)passes : room);
+}
+
+static bool check_result(flow_state *state, const config *c, report *r) {
+  reduction found;
+  if (reduce_state(state, &found, r) && found.bad_j >= 0 && c->filter.weights.count > 0)
+    refuse(r,
+           "filter.weights leave cell (%d, %d) without a finite, positive density and pressure, "
+           "or with a fraction below 0; negative weights overshoot at a jump, and may grow on "
+           "every pass",
+           found.bad_i, found.bad_j);
+  return is_clean(r) && check_physical(state, r);
+}
+
 // One field's halo travels while the field before it is filtered.
 static void sweep(flow_state *state, const config *c, int passes) {
   storage *store = &state->storage;
   const int *which = state->table.variables[c->filter.variables], count = state->table.independent;
-  start_halo(&state->halo, store, state->ranks, &store->planes, &which[0], 1, passes);
+  const int reach = passes * c->filter.stencil.radius;
+  start_halo(&state->halo, store, state->ranks, &store->planes, &which[0], 1, reach);
   for (int v = 0; v < count; v++) {
     finish_halo(&state->halo, store, state->ranks);
     if (v + 1 < count)
-      start_halo(&state->halo, store, state->ranks, &store->planes, &which[v + 1], 1, passes);
+      start_halo(&state->halo, store, state->ranks, &store->planes, &which[v + 1], 1, reach);
 
     if (has_unequal_cells(&store->subdomain))
       store->backend->filter_by_volume(&store->device, &store->subdomain,
                                        store->planes.field[which[v]], spare_plane(state),
-                                       &c->filter.weights);
+                                       &c->filter.stencil);
     else
       store->backend->filter(&store->device, &store->subdomain, store->planes.field[which[v]],
-                             spare_plane(state), (stencil_kind)c->filter.stencil, passes,
+                             spare_plane(state), &c->filter.stencil, passes,
                              passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile,
                              false);
     trade_with_spare_plane(state, which[v]);
@@ -33,7 +56,7 @@ static void sweep(flow_state *state, const config *c, int passes) {
 
 bool filter_state(flow_state *state, const config *c, progress *observer, stage_cost *cost,
                   report *r) {
-  const backend *kernels = state->storage.backend;
+
   if (!check_physical(state, r) || c->filter.passes == 0)
     return is_clean(r);
   derive_stale_fields(state, r);
@@ -43,9 +66,7 @@ bool filter_state(flow_state *state, const config *c, progress *observer, stage_
   double sweeps_per_piece = 1, piece_start = start;
   int sweeps = 0;
   for (int64_t left = c->filter.passes; left > 0;) {
-    const int passes = has_unequal_cells(&state->storage.subdomain)
-                           ? 1
-                           : kernels->filter_depth(left < fewest_rows ? (int)left : fewest_rows);
+    const int passes = passes_in_sweep(&state->storage, &c->filter.stencil, left, fewest_rows);
     sweep(state, c, passes);
     left -= passes;
     cost->bytes += 2 * state->table.independent * field_bytes(c);
@@ -63,5 +84,5 @@ bool filter_state(flow_state *state, const config *c, progress *observer, stage_
       return report_stop(observer, r);
   }
   cost->seconds += seconds_now() - start;
-  return check_physical(state, r);
+  return check_result(state, c, r);
 }

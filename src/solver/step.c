@@ -47,7 +47,7 @@ bool prepare_step(flow_state *state, const scheme *s, const planes *p, step_cloc
 }
 
 // Among ranks, the rows that need no halo are stepped while it travels.
-static void march(flow_state *state, const scheme *s, tile shape, const planes *p,
+static tile march(flow_state *state, const scheme *s, tile shape, const planes *p,
                   step_clock *clock) {
   storage *store = &state->storage;
   const subdomain *sub = &store->subdomain;
@@ -55,15 +55,17 @@ static void march(flow_state *state, const scheme *s, tile shape, const planes *
             inner = rows - 2 * depth;
   start_halo(&state->halo, store, state->ranks, p, state->table.variables[CONSERVED_VARIABLES],
              state->table.independent, depth);
-  if (inner > 0)
-    store->backend->step(&store->device, sub, p, s, clock, (span){depth, inner}, shape);
+  const tile used = inner > 0 ? store->backend->step(&store->device, sub, p, s, clock,
+                                                     (span){depth, inner}, shape)
+                              : shape;
   if (depth == 0)
-    return;
+    return used;
   finish_halo(&state->halo, store, state->ranks);
   store->backend->step(&store->device, sub, p, s, clock, (span){0, inner > 0 ? depth : rows},
                        shape);
   if (inner > 0)
     store->backend->step(&store->device, sub, p, s, clock, (span){rows - depth, depth}, shape);
+  return used;
 }
 
 // Planes that have a step read the conserved fields `from`, and write them `to`.
@@ -78,7 +80,7 @@ static planes route(const field_table *table, void *const *from, void *const *to
 }
 
 // The first and the last stage write the partners' planes, and the middle one a third set.
-void queue_step(flow_state *state, const scheme *given, tile shape, const planes *start,
+tile queue_step(flow_state *state, const scheme *given, tile shape, const planes *start,
                 step_clock *clock) {
   storage *store = &state->storage;
   const field_table *table = &state->table;
@@ -90,12 +92,13 @@ void queue_step(flow_state *state, const scheme *given, tile shape, const planes
   scheme s = *given;
   s.start = *start;
   void *const *from = own;
+  tile used = shape;
   for (s.stage = 0; s.stage < stage_count(s.kind); s.stage++) {
     void *const *to = s.stage == 1 ? state->stage_planes : partners;
     const planes p = route(table, from, to), results = route(table, to, to);
     if (s.stage > 0 || (s.marks && s.kind == SCHEME_WENO5))
       fill_ghosts_and_sources(state, &s, &p, clock);
-    march(state, &s, shape, &p, clock);
+    used = march(state, &s, shape, &p, clock);
     for (band_stage stage = BAND_RECONSTRUCT;
          stage <= BAND_REDISTRIBUTE && store->subdomain.bodies.map; stage++) {
       if (stage == BAND_MERGE)
@@ -106,4 +109,5 @@ void queue_step(flow_state *state, const scheme *given, tile shape, const planes
       store->backend->complete_step(&store->device, &store->subdomain, &p, &s, clock);
     from = to;
   }
+  return used;
 }

@@ -8,7 +8,7 @@
 // Returns false if the host knows that the clock has stopped.
 bool prepare_step(flow_state *, const scheme *, const planes *, step_clock *);
 
-// Collective. Every stage, from those planes into their partners.
-void queue_step(flow_state *, const scheme *, tile, const planes *, step_clock *);
+// Collective. Every stage, from those planes into their partners. Returns the tile used.
+tile queue_step(flow_state *, const scheme *, tile, const planes *, step_clock *);
 
 #endif

@@ -1,0 +1,20 @@
+// The kinds of step beyond the plain one. Each is a whole step of a run from a config.
+#ifndef FLOWINIT_BENCH_FLOWS_H
+#define FLOWINIT_BENCH_FLOWS_H
+
+#include "bench.h"
+
+// On the same device as `like`. Close the flow whatever the result.
+bool open_flow(flowinit_run **, const kernel_facts *, tile size, const storage *like, report *);
+void close_flow(flowinit_run *);
+storage *storage_of_flow(flowinit_run *);
+
+// Queues the first step, which leaves its input as it is. Returns the tile used.
+tile step_flow(flowinit_run *, tile);
+
+// The step must keep the mass and leave every cell physical. On a small grid, it must also give
+// the bits of the CPU with another tile, which the tests hold to exact solutions. Sets the tile to
+// that used.
+bool verify_flow(flowinit_run *, const kernel_facts *, tile *, report *);
+
+#endif
