@@ -50,7 +50,8 @@ def test_a_spherical_sound_wave_converges_up_to_the_axis(backend, scheme):
         error = np.abs((run.initialize().advance(0.3).get("density") - 1) / 1e-7 - exact)
         return np.array([error.mean(), error[0].mean()])
 
-    assert (np.log2(errors(48) / errors(96)) >= 1.8).all()
+    # In the row beside the axis, the error goes as h^2 log h.
+    assert (np.log2(errors(48) / errors(96)) >= [1.9, 1.6]).all()
 
 
 @pytest.mark.slow
@@ -71,8 +72,9 @@ def test_sedovs_sphere_is_round_and_of_the_right_radius(backend, scheme):
         (density[:, 0], along),
         (np.diag(density), 2**0.5 * along),
     ):
-        last = np.flatnonzero(ray > 2.5)[-1]
-        front = np.interp(2.5, ray[[last + 1, last]], radii[[last + 1, last]])
+        halfway = (1 + 6) / 2  # of the jump across a strong shock
+        last = np.flatnonzero(ray > min(halfway, ray.max() - 1e-9))[-1]
+        front = np.interp(halfway, ray[[last + 1, last]], radii[[last + 1, last]])
         assert_close(front, 1.033 * (energy * 0.1**2) ** 0.2, 1 / 200)
 
 

@@ -91,8 +91,9 @@ def test_random_placements(backend, batch):
         assert_conserves(run, 1e-14)
         assert run.summary()["recoveries"] == 0, seed
         murmur = [REST | {"velocity_x": "1e-9 * random()", "velocity_y": "1e-9 * random()"}]
-        run = flow(bodies, murmur, boundary, grid, **groups).initialize().advance(1)
-        assert np.abs(run.fields(PRIMITIVE[1:3])).max() < 2e-9, seed
+        run = flow(bodies, murmur, boundary, grid, **groups).initialize()
+        at_start = np.linalg.norm(run.fields(PRIMITIVE[1:3]))
+        assert np.linalg.norm(run.advance(1.5).fields(PRIMITIVE[1:3])) < at_start, seed
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -163,14 +164,17 @@ def shipped(name, nx, ny, backend, **groups):
     "name, pressure, angle", [("wedge", 2.19465, 45.344), ("cone", 1.91153, 37.796)]
 )
 def test_the_wedge_and_the_cone(backend, name, pressure, angle):
-    run = shipped(name, 150, 100, backend)
+    run = shipped(name, 150, {"wedge": 150, "cone": 100}[name], backend)
     surface = read_table(f"out/{name}_{name}_surface.csv")
     assert_close(surface["pressure"][surface["x"] > 0.4] / pressure, 1, 0.01)
     x, y = centres(150, 100, (-0.25, 1.25))
     behind = 1 + 2.8 / 2.4 * (4 * np.sin(np.radians(angle)) ** 2 - 1)
     rows = slice(40, 85)
-    ahead = np.clip((behind - run.get("pressure")) / (behind - 1), 0, 1)[rows]
-    slope = np.polyfit(y[rows, 0], 0.01 * ahead.sum(1), 1)[0]
+    halfway, fronts = (1 + behind) / 2, []
+    for row in run.get("pressure")[rows]:
+        first = np.argmax(row > halfway)
+        fronts.append(np.interp(halfway, row[first - 1 : first + 1], x[0, first - 1 : first + 1]))
+    slope = np.polyfit(y[rows, 0], fronts, 1)[0]
     assert_close(np.degrees(np.arctan2(1, slope)), angle, 0.5)
 
 

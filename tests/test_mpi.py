@@ -94,6 +94,30 @@ CASES = {
     "gases": stirred(
         solver={"end_time": 3e-4}, filter={"passes": 2}, boundary=sides("open", "periodic")
     ),
+    "weights": {
+        "grid": {"nx": 41, "ny": 37},
+        "initial": {"regions": [NOISE]},
+        "filter": {"passes": 11, "weights": list(range(1, 26))},
+        "boundary": sides("periodic", "wall"),
+    },
+    "bodies in a viscous gas, under gravity": {
+        "grid": {"nx": 32, "ny": 32},
+        "gas": {"viscosity": 0.002},
+        "gravity": {"y": "-sin(2 * pi * y)"},
+        "bodies": {"a": {"where": "hypot(x - 0.4, y - 0.1) < 0.27", "temperature": 1}},
+        "initial": {"regions": [NOISE]},
+        "filter": {"passes": 2},
+        "boundary": sides("wall", "periodic"),
+        "solver": {"end_time": 0.05},
+        "output": {"images": ["vorticity"]},
+    },
+    "weno5 about an axis, with sources": {
+        "grid": {"nx": 32, "ny": 32, "geometry": "axisymmetric"},
+        "sources": {"total_energy": "t - pressure"},
+        "bodies": {"a": {"points": [[0.2, 0], [0.9, 0], [0.9, 0.7]]}},
+        "initial": {"regions": [NOISE]},
+        "solver": {"end_time": 0.05, "scheme": "weno5"},
+    },
     "tube along y": {
         "grid": {"nx": 3, "ny": 101, "y": [0, 1]},
         "initial": {"shock_tube": {"angle": 90}},

@@ -62,21 +62,20 @@ def manufactured(gas, is_axisymmetric):
         hoop = np.multiply.outer([0, 0, 1, 0], stresses(*at)[0][2])
         return total + is_axisymmetric * (flux(1, *at) - hoop) / at[1]
 
-    # Each source is a short Fourier series in x - t and in y, once any 1 / y is taken out.
-    count = 32
-    x, y = np.meshgrid(np.arange(count) / count, (np.arange(count) + 0.5) * 2 / count - 1)
-    phase = np.exp(-1j * np.pi * np.fft.fftfreq(count, 1 / count) * y[0, 0])[:, None]
+    # Each source is a short Fourier series in x - t, of polynomials that are even or odd in y.
+    x, y = np.meshgrid(np.arange(32) / 32, np.cos(np.pi * (np.arange(40) + 0.5) / 80))
     formulas = []
-    for source in sources(x, y, 0 * x) * (y if is_axisymmetric else 1):
-        modes = np.fft.fft2(source) * phase / count**2
-        terms = [
-            f"{(2 if a else 1) * abs(modes[b, a]):.7f} * "
-            f"cos(pi*({2 * a}*(x-t)+{b}*y)+{np.angle(modes[b, a]):.7f})"
-            for a in range(count // 2)
-            for b in range(-count // 2, count // 2)
-            if abs(modes[b, a]) > 5e-6
-        ]
-        formulas.append(f"({' + '.join(terms)}){' / y' * is_axisymmetric}")
+    for source, is_odd in zip(sources(x, y, 0 * x), (0, 0, 1, 0), strict=True):
+        terms = []
+        for a, mode in enumerate(np.fft.rfft(source / y**is_odd).T[:10] / 32):
+            for wave, part in (("cos", mode.real), ("sin", -mode.imag)):
+                if np.abs(part).max() < 2e-6:
+                    continue
+                fit = np.polynomial.Chebyshev.fit(2 * y[:, 0] ** 2 - 1, part, 14, [-1, 1])
+                first, *rest = np.polynomial.chebyshev.cheb2poly(fit.coef)[::-1] * (2 if a else 1)
+                horner = "(" * len(rest) + f"{first:.8f}" + "".join(f"*s{c:+.8f})" for c in rest)
+                terms.append(f"{horner}*{wave}({2 * a}*pi*(x-t))")
+        formulas.append(f"({'+'.join(terms)})" + "*y" * is_odd)
     at_start, exact = (dict(zip(PRIMITIVE, state("x", "y", t), strict=True)) for t in ("0", "t"))
     names = ("density", "momentum_x", "momentum_y", "total_energy")
     return at_start, exact, dict(zip(names, formulas, strict=True))
@@ -99,6 +98,7 @@ def test_a_manufactured_solution_converges_in_every_field(backend, scheme, law, 
     def errors(cells):
         grid = {"nx": cells, "ny": cells, "geometry": geometry}
         groups = {"gas": gas, "exact": exact, "sources": sources, "compute": {"backend": backend}}
+        groups["constants"] = {"s": "2 * y^2 - 1"}
         solver = {"scheme": scheme, "end_time": 0.1}
         run = flow({}, [at_start], sides("periodic", "wall"), grid, solver=solver, **groups)
         return np.array([norms["l1"] for norms in run.execute().summary()["error"].values()])

@@ -10,8 +10,10 @@ typedef struct {
   band_cell *cells; // row by row
   int count;
   bool is_axisymmetric;
-  double inner_radius; // in cells
-  double least_area;   // of a cell that can take a whole step by itself
+  double inner_radius;   // in cells
+  double least_area;     // of a cell that can take a whole step by itself
+  double step_shares[2]; // of a cell, that sound at rest crosses along x and y in a stable step
+  bool is_walled[SIDE_COUNT];
 } cut_grid;
 
 // The cells within `rings` of one with a solid corner, with the planar measures of their gas.

@@ -55,7 +55,12 @@ static void build(body_geometry *g, const config *c, memory_pool *pool, report *
   const shapes all = shapes_of(c, pool);
   grid->is_axisymmetric = c->grid.geometry == AXISYMMETRIC;
   grid->inner_radius = c->grid.y[0] / c->mesh.dy;
-  grid->least_area = fmax(c->mesh.dx, c->mesh.dy) / (c->mesh.dx + c->mesh.dy);
+  grid->step_shares[0] = c->mesh.dy / (c->mesh.dx + c->mesh.dy);
+  grid->step_shares[1] = c->mesh.dx / (c->mesh.dx + c->mesh.dy);
+  // The greater share is enough beside a straight wall, but not in every corner.
+  grid->least_area = 1 - 0.85 * fmin(grid->step_shares[0], grid->step_shares[1]);
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    grid->is_walled[s] = has_side_kind(c, s, SIDE_WALL) || has_side_kind(c, s, SIDE_NO_SLIP);
   find_nodes(&grid->nodes, &all);
   // The march takes the faces at the band's rim, and must find no cut cell in their stencils.
   find_band(grid, reach_of_scheme((scheme_kind)c->solver.scheme), pool);

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-// Beyond the grid's `least_area`, a neighbourhood needs this much gas for each cell's length of its
-// walls, or the sound that they reflect would cross it within a step.
-static const double LEAST_AREA_PER_WALL = 0.25;
+// A neighbourhood needs the grid's `least_area` of gas, and this share of that for each cell's
+// length of its walls; or the sound that they reflect would cross it within a step.
+static const double LEAST_PER_WALL = 0.6;
 static const double MOST_SHARED = 0.75; // of a cell's gas, by other cells' neighbourhoods
 
 static const int beyond_face[SIDE_COUNT] = {ITSELF - 1, ITSELF + 1, ITSELF - 3, ITSELF + 3};
@@ -35,22 +35,40 @@ static unsigned joined_neighbours(const cut_grid *g, const band_cell *c) {
   return joined;
 }
 
-static double wall_length(const band_cell *c) {
-  return hypot(c->aperture[LEFT] - c->aperture[RIGHT], c->aperture[BOTTOM] - c->aperture[TOP]);
+static bool has_wall(const band_cell *c) {
+  return c->aperture[LEFT] != c->aperture[RIGHT] || c->aperture[BOTTOM] != c->aperture[TOP];
 }
 
-// Each member gives the share that makes up `least_area`. Returns false if they have too little.
+// The gas that a cell's walls ask for, those of the domain among them.
+static double wanted_by_walls(const cut_grid *g, const band_cell *c) {
+  const int place[] = {c->i, c->j};
+  double facing[2];
+  for (int axis = 0; axis < 2; axis++) {
+    const side low = 2 * axis, high = low + 1;
+    const double length =
+        fabs(c->aperture[low] - c->aperture[high]) +
+        (place[axis] == 0 && g->is_walled[low] ? c->aperture[low] : 0) +
+        (place[axis] == g->nodes.cells[axis] - 1 && g->is_walled[high] ? c->aperture[high] : 0);
+    facing[axis] = length * g->step_shares[axis];
+  }
+  return LEAST_PER_WALL * hypot(facing[0], facing[1]);
+}
+
+// Each member gives the least share that is enough. Returns false if they have too little.
 static bool try_members(const cut_grid *g, band_cell *c, unsigned members) {
-  double area = 0, walls = wall_length(c);
+  double area = 0, spare = 0;
   for (int n = 0; n < NEIGHBOURS; n++) {
     const band_cell *member = has(members, n) ? neighbour(g, c, n) : NULL;
     area += member ? member->area : 0;
-    walls += member ? wall_length(member) : 0;
+    spare += member ? member->area - wanted_by_walls(g, member) : 0;
   }
-  if (c->area + area < fmax(g->least_area, LEAST_AREA_PER_WALL * walls))
+  const double lacking = g->least_area - c->area,
+               lacking_at_walls = wanted_by_walls(g, c) - c->area;
+  if (area == 0 || area < lacking || spare < lacking_at_walls)
     return false;
+  const double share = fmax(lacking / area, lacking_at_walls > 0 ? lacking_at_walls / spare : 0);
   for (int n = 0; n < NEIGHBOURS; n++)
-    c->share[n] = has(members, n) ? (g->least_area - c->area) / area : 0;
+    c->share[n] = has(members, n) ? share : 0;
   return true;
 }
 
@@ -75,7 +93,7 @@ static void close_cell(cut_grid *g, band_cell *c) {
     c->aperture[face] = 0;
     if (!next)
       continue;
-    if (wall_length(next) == 0) {
+    if (!has_wall(next)) {
       next->wall_centre[face / 2] = face % 2 ? -0.5 : 0.5;
       next->wall_centre[!(face / 2)] = 0;
     }
@@ -93,7 +111,7 @@ void choose_neighbourhoods(cut_grid *g) {
     has_closed = false;
     for (band_cell *c = g->cells; c < g->cells + g->count; c++) {
       c->stencil = joined_neighbours(g, c);
-      c->is_small = c->area > 0 && c->area < g->least_area;
+      c->is_small = c->area > 0 && c->area < fmax(g->least_area, wanted_by_walls(g, c));
       if (c->is_small && !find_members(g, c)) {
         close_cell(g, c);
         has_closed = true;
@@ -132,13 +150,34 @@ static double *claim_of(const cut_grid *g, const band_cell *c, int n) {
              : NULL;
 }
 
-// A cell's gas is divided among the neighbourhoods that it is in, its own too.
-static void share_out(const cut_grid *g, band_cell *c) {
+static double total_claim(const cut_grid *g, const band_cell *c) {
   double claimed = 0;
   for (int n = 0; n < NEIGHBOURS; n++) {
     const double *claim = claim_of(g, c, n);
     claimed += claim ? *claim : 0;
   }
+  return claimed;
+}
+
+// In a corner, several small cells may count on the same gas. Each then asks all its neighbours.
+static void spread_crowded_claims(const cut_grid *g) {
+  for (band_cell *c = g->cells; c < g->cells + g->count; c++)
+    c->share[ITSELF] = total_claim(g, c); // until share_out
+  for (band_cell *c = g->cells; c < g->cells + g->count; c++) {
+    const double claimed = c->share[ITSELF];
+    bool is_crowded = false;
+    for (int n = 0; n < NEIGHBOURS && c->is_small; n++)
+      is_crowded |=
+          n != ITSELF && c->share[n] > 0 && neighbour(g, c, n)->share[ITSELF] > MOST_SHARED;
+    if (is_crowded)
+      try_members(g, c, c->stencil);
+    c->share[ITSELF] = claimed;
+  }
+}
+
+// A cell's gas is divided among the neighbourhoods that it is in, its own too.
+static void share_out(const cut_grid *g, band_cell *c) {
+  const double claimed = total_claim(g, c);
   c->share[ITSELF] = 1;
   for (int n = 0; n < NEIGHBOURS; n++) {
     double *claim = claim_of(g, c, n);
@@ -163,6 +202,7 @@ static void weigh_members(const cut_grid *g, band_cell *c) {
 }
 
 void weigh_neighbourhoods(cut_grid *g) {
+  spread_crowded_claims(g);
   for (int n = 0; n < g->count; n++) {
     prepare_fit(g, &g->cells[n]);
     share_out(g, &g->cells[n]);

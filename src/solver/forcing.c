@@ -6,11 +6,12 @@
 #include "state/quantities.h"
 
 // In every cell of gas, for the state as it stands.
-static bool is_finite_everywhere(flow_state *state, span code, report *r) {
+static bool is_finite_everywhere(flow_state *state, span code, double time, report *r) {
   storage *store = &state->storage;
   const quantity_fold fold = {code, FOLD_SUM}, *on_device = device_array(store, &fold, sizeof fold);
   const size_t bytes = (size_t)store->subdomain.rows * sizeof(double);
-  const evaluation e = prepare_quantities(state, r);
+  evaluation e = prepare_quantities(state, r);
+  e.time = time;
   double *rows = allocate_or_fail(r, bytes, 1), *results = scratch_array(store, bytes), sum = 0;
   if (finish_and_agree(state, r)) {
     store->backend->fold(&store->device, &store->subdomain, &store->planes, &e, on_device, 1,
@@ -25,14 +26,20 @@ static bool is_finite_everywhere(flow_state *state, span code, report *r) {
 
 bool check_gravity(flow_state *state, const config *c, report *r) {
   for (int axis = 0; axis < 2 && is_clean(r); axis++)
-    if (c->gravity[axis].text && !is_finite_everywhere(state, c->gravity[axis].code, r))
+    if (c->gravity[axis].text &&
+        !is_finite_everywhere(state, c->gravity[axis].code, state->time, r))
       refuse(r, "gravity.%c is not finite at the centre of some cell", "xy"[axis]);
   return is_clean(r);
 }
 
-void explain_bad_source(flow_state *state, const config *c, report *r) {
+bool check_sources(flow_state *state, const config *c, double time, report *r) {
   for (int v = 0; v < STATE_SIZE && is_clean(r); v++)
-    if (c->sources[v].text && !is_finite_everywhere(state, c->sources[v].code, r))
-      refuse(r, "sources.%s is not finite in some cell, at t = %.9g", field_names[v], state->time);
-  refuse(r, "at t = %.9g the sources are too stiff for any time step", state->time);
+    if (c->sources[v].text && !is_finite_everywhere(state, c->sources[v].code, time, r))
+      refuse(r, "sources.%s is not finite in some cell, at t = %.9g", field_names[v], time);
+  return is_clean(r);
+}
+
+void explain_bad_source(flow_state *state, const config *c, report *r) {
+  if (check_sources(state, c, state->time, r))
+    refuse(r, "at t = %.9g the sources are too stiff for any time step", state->time);
 }

@@ -5,6 +5,8 @@
 #include "state/state.h"
 
 bool check_gravity(flow_state *, const config *, report *);
+bool check_sources(flow_state *, const config *, double time,
+                   report *); // of the state as it stands
 void explain_bad_source(flow_state *, const config *, report *);
 
 #endif

@@ -51,8 +51,13 @@ bool check_boundaries(stepper *s, flow_state *state, const config *c, report *r)
   return is_clean(r);
 }
 
-static bool explain_failed_step(flow_state *state, const config *c, report *r) {
+static bool explain_failed_step(flow_state *state, const config *c, double attempted_end,
+                                report *r) {
   const reduction found = reduce_rejected_step(state, r);
+  if (is_clean(r) && !check_sources(state, c, attempted_end, r)) {
+    r->status = FLOWINIT_FAILED;
+    return false;
+  }
   return finish_and_agree(state, r) &&
          fail(r,
               "step %lld, from time %.9g, leaves cell (%d, %d) at (x, y) = (%.9g, %.9g) without a "
@@ -60,8 +65,8 @@ static bool explain_failed_step(flow_state *state, const config *c, report *r) {
               (long long)state->step + 1, state->time, found.bad_i, found.bad_j,
               cell_x(&c->mesh, found.bad_i, 0), cell_y(&c->mesh, found.bad_j, 0),
               c->compute.precision == PRECISION_SINGLE ? "; try double precision"
-              : has_sources(c) ? "; the sources may be too stiff, or not finite"
-                               : "");
+              : has_sources(c)                         ? "; the sources may be too stiff"
+                                                       : "");
 }
 
 static batch_status take_and_record(stepper *s, flow_state *state, const batch_setup *setup,
@@ -94,7 +99,9 @@ static bool retake_step(stepper *s, flow_state *state, const config *c, report *
       return finish_and_agree(state, r);
     }
   }
-  return explain_failed_step(state, c, r);
+  step_clock attempted;
+  copy_bytes(&state->storage, &attempted, s->setup.clocks + 1, sizeof attempted);
+  return explain_failed_step(state, c, attempted.time, r);
 }
 
 // No more steps than can still be taken.
