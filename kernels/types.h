@@ -267,7 +267,9 @@ typedef struct {
   program formulas;
   span regions;
   int samples;
-  bool is_plain; // it only sets the first four values, from formulas of x and y
+  bool is_plain;          // it only sets the first four values, from formulas of x and y
+  unsigned not_in_planes; // bit v stands for a point's value v, which the file did not give
+  bool has_tube;          // it gives those
 } initial_condition;
 
 // Where a run stands before a step. Clocks form an array in device memory: a step reads its own

@@ -17,6 +17,7 @@ target_link_libraries(flowinit_core
 add_library(flowinit SHARED api/call.c api/describe.c api/fields.c api/flowinit.c)
 add_library(flowinit::flowinit ALIAS flowinit)
 target_link_libraries(flowinit PRIVATE flowinit_core)
+target_compile_definitions(flowinit PRIVATE FLOWINIT_HAS_CUDA=$<BOOL:${FLOWINIT_HAS_CUDA}>)
 target_link_options(flowinit PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"
                     LINKER:--as-needed)
 # Every release runs the programs built on earlier ones, so the soname never changes.

@@ -38,6 +38,9 @@ typedef struct {
 /* Such as "1.1.0". */
 const char *flowinit_version(void);
 
+/* 1 if the library was built with CUDA, whether or not there is a GPU; otherwise 0. */
+int flowinit_has_cuda(void);
+
 /* Reads and checks the sources; later ones override earlier ones. Touches no device and writes
  * nothing. Destroy *run whatever the status: it holds the message. */
 flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sources, size_t count);
@@ -81,6 +84,14 @@ flowinit_status flowinit_render(flowinit_run *run);
  * `values` holds `count` = nx * rows doubles, x running fastest. */
 flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *values,
                                    size_t count);
+
+/* The same for any quantity: a field, a built-in such as "mach", or a name from `derived`. Among
+ * ranks, all must call it. */
+flowinit_status flowinit_get_quantity(flowinit_run *run, const char *name, double *values,
+                                      size_t count);
+
+/* Where the flow stands. Either pointer may be NULL. */
+flowinit_status flowinit_get_time(flowinit_run *run, double *time, int64_t *step);
 
 /* The other fields follow. Setting a momentum or the energy keeps the other conserved fields;
  * setting a velocity, the pressure, or the density alone keeps the other primitive ones. */

@@ -5,11 +5,14 @@ import os
 
 import pytest
 
-# Tests run side by side, and threads that spin would starve one another.
-os.environ.update(OMP_NUM_THREADS="2", OMP_WAIT_POLICY="passive")
+# Tests run side by side, so only those that ask for threads get them, and none may spin.
+os.environ.update(OMP_NUM_THREADS="1", OMP_WAIT_POLICY="passive")
 pytest.register_assert_rewrite("program", "reference")
 
 from library import Failure, Run  # noqa: E402
+from program import BUILD  # noqa: E402
+
+os.environ["FLOWINIT_BUILD"] = str(BUILD)  # for the Python package
 
 PRECISIONS = ["double", "single"]
 BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]

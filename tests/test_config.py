@@ -161,7 +161,7 @@ def test_later_sources_override_key_by_key_and_replace_lists_whole():
     "assignment, cause",
     [
         ("grid.nz=4", "did you mean nx"),
-        ("solver.dt=1", "the keys here are end_time, max_steps, max_seconds, max_dt, cfl, flux"),
+        ("solver.dt=1", "the keys here are end_time, max_steps, max_seconds, max_dt, cfl, scheme"),
         ("boundary.top=reflecting", 'not "reflecting"\n'),
         ("gas.gamma=1,4", "decimal"),
         ("grid.nx=4294967316", "grid.nx"),
@@ -195,9 +195,15 @@ def test_the_resolved_config_as_json():
     assert text == flowinit("--print-config", "-c", "flow.cfg", *keys).stdout
     config = json.loads(text)
     assert config["name"] == 'a"b' and config["constants"] == {"a": "2 * x"}
-    assert config["grid"] == {"nx": 20, "ny": 10, "x": [-1, 1], "y": [0, 1]}
+    assert config["grid"] == {"nx": 20, "ny": 10, "x": [-1, 1], "y": [0, 1], "geometry": "planar"}
     assert config["initial"]["regions"] == [{"density": 3, "velocity_x": "tanh(y)", "pressure": 1}]
-    assert config["solver"] == {"end_time": 0.01, "cfl": 0.8, "flux": "hll", "limiter": "mc"}
+    assert config["solver"] == {
+        "end_time": 0.01,
+        "cfl": 0.8,
+        "scheme": "muscl",
+        "flux": "hll",
+        "limiter": "mc",
+    }
     assert config["boundary"]["top"] == "wall" and config["compute"]["tiles"] == {"step": [32, 4]}
     assert config["output"]["fields"] == ["density", "pressure"]
 

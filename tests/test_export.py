@@ -126,6 +126,7 @@ def test_athena_state_and_parameters(tmp_path: Path) -> None:
     assert [float(blocks["time"][key]) for key in ("start_time", "tlim")] == [0.3, 0.9]
     assert float(blocks["hydro"]["gamma"]) == GAMMA
     assert blocks["problem"]["index_etot"] == "4"
+    assert blocks["output1"]["data_format"] == "f64"
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [("f8", 1e-15), ("f4", 3e-7)])
@@ -152,17 +153,19 @@ def test_segments_that_amount_to_a_wall(tmp_path: Path, right: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "right",
+    "right, code",
     [
-        '"periodic"',
-        "{ density = 8; pressure = 1; }",
-        segments(['where = "y < 1"', 'type = "wall"']),
-        segments(['type = "wall"'], ['where = "y < 1"', "density = 8", "pressure = 1"]),
-        segments(['type = "wall"'], ['where = "y < 1"', 'type = "outflow"']),
+        ("{ density = 8; pressure = 1; }", "3"),
+        ('"open"', "3"),
+        ('{ type = "outlet"; pressure = 1; }', "3"),
+        (segments(['type = "wall"'], ['where = "y < 1"', "density = 8", "pressure = 1"]), "2"),
     ],
 )
-def test_sides_that_cannot_be_expressed(tmp_path: Path, right: str) -> None:
-    assert_refused(snapshot(tmp_path, right=right), "boundary.right")
+def test_other_sides_become_the_nearest_with_a_note(tmp_path: Path, right: str, code: str) -> None:
+    done = run("cholla", snapshot(tmp_path, right=right))
+    assert done.returncode == 0 and done.stderr.count("note: boundary.") == 1
+    assert "boundary.right" in done.stderr
+    assert cholla_parameters(tmp_path / "flow_000001_cholla")["xu_bcnd"] == code
 
 
 def test_a_program_that_is_missing(tmp_path: Path) -> None:

@@ -28,6 +28,7 @@ from program import (
     write_config,
 )
 from reference import assert_same, random_state, sides
+from test_combinations import combination
 from test_gases import stirred
 from test_open_sides import PASSING
 
@@ -129,27 +130,32 @@ CASES = {
         "solver": {"end_time": 0.05},
     },
 }
-RANKS = [("cpu", n) for n in (1, 2, 3, 5)] + [
-    pytest.param("cuda", n, marks=pytest.mark.gpu) for n in (2, 4)
-]
+COMBINED = {f"combination {seed}": combination(seed)[0] for seed in range(16)}
+RANKS = [("cpu", 1), ("cpu", 2), ("cpu", 3), ("cpu", 5), ("cuda", 2), ("cuda", 4)]
 
 
 def mpirun(ranks, *arguments, **options):
     return call(*MPIRUN, "-n", ranks, PROGRAM, "--backend", "cpu", *arguments, **options)
 
 
-@pytest.mark.parametrize("backend, ranks", RANKS)
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    "case, backend, ranks",
+    [
+        pytest.param(case, backend, ranks, marks=[pytest.mark.gpu] * (backend == "cuda"))
+        for case in CASES | COMBINED
+        for backend, ranks in (RANKS if case in CASES else [("cpu", 3), ("cuda", 2)])
+    ],
+)
 def test_same_files_and_summary_as_one_process(case, backend, ranks):
     with h5py.File("start.h5", "w") as file:
         file.update(zip(PRIMITIVE, random_state(19, 13), strict=True))
-    arguments = ["-c", write_config(CASES[case]), "--json", "--backend", "auto"]
+    arguments = ["-c", write_config((CASES | COMBINED)[case]), "--json", "--backend", "auto"]
     alone = json.loads(flowinit(*arguments, env={"CUDA_VISIBLE_DEVICES": ""}).stdout)
     hidden = {"CUDA_VISIBLE_DEVICES": ""} if backend == "cpu" else {}
     together = json.loads(mpirun(ranks, *arguments, env=hidden).stdout)
     assert (together["backend"], together["ranks"]) == (backend, ranks)
     assert contents("out") == contents("out/previous")
-    for key in ("steps", "repairs", "recoveries", "totals", "error"):
+    for key in ("steps", "repairs", "recoveries", "totals", "error", "forces"):
         assert together.get(key) == alone.get(key)
     assert alone["recoveries"] > 0 or case != "recoveries"
 

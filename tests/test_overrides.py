@@ -109,11 +109,6 @@ REFUSED = {  # the config, what follows it, the cause
         ["initial.shock_tube.angle=9"],
         "discard initial.file",
     ),
-    "two bases": (
-        {"initial": {"file": "a.h5", "shock_tube": {}}},
-        ["initial.file=b.h5"],
-        "only one",
-    ),
 }
 
 

@@ -10,8 +10,18 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from program import BUILD, CONSERVED, ROOT, call, read_fields, sets, snapshots, summary
-from reference import assert_close, assert_same
+from program import (
+    BUILD,
+    CONSERVED,
+    ROOT,
+    call,
+    read_fields,
+    sets,
+    snapshots,
+    summary,
+    write_config,
+)
+from reference import assert_close, assert_same, sides
 
 
 def tool(name, *arguments, **options):
@@ -120,7 +130,29 @@ def test_convergence_prints_the_errors_and_their_order():
     assert_close(order, np.log(errors[0] / errors[1]) / np.log(3), 0.005)
 
 
-def test_convergence_needs_an_exact_solution():
+@pytest.mark.parametrize("scheme, order", [("muscl", 2), ("weno5", 4)])
+def test_convergence_without_an_exact_solution(scheme, order):
+    wave = {"density": "1 + 0.2 * sin(2 * pi * x)", "velocity_x": 1, "pressure": 1}
+    config = {"grid": {"nx": 8, "ny": 1}, "initial": {"regions": [wave]}}
+    config |= {"boundary": sides("periodic", "periodic")}
+    config |= {"solver": {"end_time": 0.3, "scheme": scheme, "cfl": 0.2}}
+    table = convergence("-c", write_config(config), "--sizes", "32,64,128").stdout.splitlines()
+    size, _, found = map(float, table[2].split()[:3])
+    assert size == 64 and order - 0.3 < found < order + 1.3
+
+
+@pytest.mark.parametrize(
+    "config, key",
+    [("helium_driver", "gases"), ("wedge", "bodies"), ("sedov_sphere", "grid.geometry")]
+    + [("cavity", "viscosity"), ("rayleigh_taylor", "gravity")],
+)
+def test_export_names_what_it_cannot_hold(config, key):
+    summary("-c", config, *sets("solver.end_time=0"))
+    options = ["--program", BUILD / "flowinit"]
+    assert f": {key}: " in tool("export", "athena", snapshots()[0], *options, status=2).stderr
+
+
+def test_convergence_without_an_exact_solution_needs_three_sizes():
     assert "no exact solution" in convergence("-c", "quirk.cfg", "--sizes", "8,16", status=2).stderr
 
 

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Run a config at several sizes, and print and plot the order of convergence of its L1 errors.
 
-The config must be a shock tube or have `exact` formulas. Other options, such as -c and -s, go to
-flowinit. The runs write to a temporary folder.
+Without an exact solution, each run is compared with the next, so three or more sizes must each be
+the same multiple of the one before. Other options, such as -c and -s, go to flowinit. The runs
+write to a temporary folder.
 """
 
 from __future__ import annotations
@@ -15,13 +16,20 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 try:
+    import h5py
+    import numpy as np
     from matplotlib.figure import Figure
+    from numpy.typing import NDArray
 except ImportError as error:
     if not {"-h", "--help"} & set(sys.argv):
-        sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install matplotlib")
+        sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install h5py matplotlib numpy")
 
+FIELDS = ["density", "velocity_x", "velocity_y", "pressure"]
+UNWATCHED = {f"output.{group}": "{}" for group in ("movies", "probes", "lines")}
+UNWATCHED |= {"output.images": "[]", "output.snapshots": "true", "output.interval": "1e300"}
 Errors = dict[int, dict[str, float]]  # by cells along the longer side, and field
 
 
@@ -32,23 +40,79 @@ def output_of(command: list[str]) -> str:
     return done.stdout
 
 
-def measure(command: list[str], sizes: list[int]) -> Errors:
-    grid = json.loads(output_of([*command, "--print-config"]))["grid"]
+def run_at(command: list[str], grid: Any, size: int) -> tuple[Any, dict[str, NDArray[Any]]]:
+    """The summary, and the final fields."""
     nx, ny = grid["nx"], grid["ny"]
+    keys = {"grid.y": json.dumps(grid["y"]), "output.fields": json.dumps(FIELDS)} | UNWATCHED
+    for key, cells in (("grid.nx", nx), ("grid.ny", ny)):
+        keys[key] = str(1 if cells == 1 else max(1, round(cells * size / max(nx, ny))))
+    overrides = [f"--set={key}={value}" for key, value in keys.items()]
+    with tempfile.TemporaryDirectory() as folder:
+        summary = json.loads(output_of([*command, *overrides, "--json", "-o", folder]))
+        if "error" in summary:
+            return summary, {}
+        with h5py.File(max(Path(folder).glob("*.vtkhdf"))) as file:
+            return summary, {name: file[name][()] for name in [*FIELDS, "solid"] if name in file}
+
+
+def coarsened(fine: NDArray[Any], shape: tuple[int, ...], holds_points: bool) -> NDArray[Any]:
+    """Means of means; or for point values, the quintic through the six nearest."""
+    for cells in shape:
+        ratio = len(fine) // cells
+        if not holds_points or ratio == 1:
+            fine = fine.reshape(cells, ratio, -1).mean(axis=1).T
+            continue
+        centres = ratio * (np.arange(cells) + 0.5) - 0.5
+        nodes = np.clip(centres.astype(int) - 2, 0, len(fine) - 6)[:, None] + np.arange(6)
+        weights = np.polynomial.polynomial.polyvander(centres - nodes[:, 0], 5) @ np.linalg.inv(
+            np.vander(np.arange(6.0), increasing=True)
+        )
+        fine = np.einsum("ck,ckr->rc", weights, fine[nodes])
+    return fine
+
+
+def difference(
+    coarse: dict[str, NDArray[Any]], fine: dict[str, NDArray[Any]], holds_points: bool
+) -> dict[str, float]:
+    shape, fine_shape = coarse["density"].shape, fine["density"].shape
+    if any(many % few for few, many in zip(shape, fine_shape, strict=True)):
+        raise ValueError(f"the grids {shape} and {fine_shape} do not nest; choose other --sizes")
+    is_gas = coarse.get("solid", np.zeros(shape)) == 0
+    holds_points &= is_gas.all() and all(n == 1 or n >= 6 for n in fine_shape)
+    return {
+        name: float(
+            np.abs(coarsened(fine[name], shape, holds_points) - coarse[name])[is_gas].mean()
+        )
+        for name in FIELDS
+    }
+
+
+def measure(command: list[str], sizes: list[int]) -> Errors:
+    config = json.loads(output_of([*command, "--print-config"]))
+    summary, fields = run_at(command, config["grid"], sizes[0])
     errors = {}
-    for size in sizes:
-        keys = {"grid.y": json.dumps(grid["y"]), "output.images": "[]", "output.fields": "density"}
-        for key, cells in (("grid.nx", nx), ("grid.ny", ny)):
-            keys[key] = str(1 if cells == 1 else max(1, round(cells * size / max(nx, ny))))
-        overrides = [f"--set={key}={value}" for key, value in keys.items()]
-        with tempfile.TemporaryDirectory() as folder:
-            summary = json.loads(output_of([*command, *overrides, "--json", "-o", folder]))
-        if "error" not in summary:
-            reason = summary.get("error_note", "it needs `exact`, or a shock tube and an end time")
-            raise ValueError(f"no exact solution applies: {reason}")
-        errors[size] = {name: norms["l1"] for name, norms in summary["error"].items()}
-        if None in errors[size].values():
-            raise ValueError("an `exact` formula is not finite")
+    if "error" in summary:
+        for size in sizes:
+            summary = summary if size == sizes[0] else run_at(command, config["grid"], size)[0]
+            errors[size] = {name: norms["l1"] for name, norms in summary["error"].items()}
+            if None in errors[size].values():
+                raise ValueError("an `exact` formula is not finite")
+        return errors
+    if len(sizes) < 3 or sizes != [
+        sizes[0] * (sizes[1] // sizes[0]) ** n for n in range(len(sizes))
+    ]:
+        raise ValueError(
+            "no exact solution applies, so --sizes needs three or more, as in 64,128,256"
+        )
+    print(
+        "No exact solution applies: each L1 error is the difference from the next size.",
+        file=sys.stderr,
+    )
+    for size, finer in zip(sizes, sizes[1:], strict=False):
+        coarse, (later, fields) = fields, run_at(command, config["grid"], finer)
+        if later["time"] != summary["time"]:
+            raise ValueError("the runs end at different times; leave out solver.max_steps")
+        errors[size] = difference(coarse, fields, config["solver"]["scheme"] == "weno5")
     return errors
 
 

@@ -35,6 +35,7 @@ class Problem:
     x_edges: list[float]
     y_edges: list[float]
     sides: dict[str, str]
+    changed_sides: list[str]
     gamma: float
     time: float
     end_time: float
@@ -56,20 +57,32 @@ def resolved_config(text: bytes, program: str) -> Any:
     return json.loads(done.stdout)
 
 
-def side_type(side: str, given: str | list[dict[str, Any]]) -> str:
-    if isinstance(given, str):
-        return given
-    types = {"outflow"}  # where no segment applies
-    for segment in given:
+def side_type(given: str | list[dict[str, Any]]) -> tuple[str, bool]:
+    """The nearest that the other codes have, and whether it is the same."""
+    types = {given if isinstance(given, str) else "outflow"}  # where no segment applies
+    for segment in [] if isinstance(given, str) else given:
         if "where" not in segment:  # it replaces all that came before
             types.clear()
         types.add(segment.get("type", "state"))
-    if len(types) > 1 or not types <= CHOLLA_SIDES.keys():
+    nearest = "periodic" if "periodic" in types else "wall" if "wall" in types else "outflow"
+    return nearest, types == {nearest}
+
+
+def check_physics(config: Any) -> None:
+    gases = list(config.get("gases", {}).values()) or [config["gas"]]
+    beyond_euler = {
+        "gases": len(gases) > 1,
+        "tracers": config.get("tracers"),
+        "bodies": config.get("bodies"),
+        "grid.geometry": config["grid"]["geometry"] != "planar",
+        "viscosity": any(gas["viscosity"] for gas in gases),
+        "gravity": any(config["gravity"].values()),
+        "sources": any(config["sources"].values()),
+    }
+    if names := [name for name, is_used in beyond_euler.items() if is_used]:
         raise ValueError(
-            f"boundary.{side} has a given state or mixed segments; "
-            "only a whole side of outflow, wall or periodic can be exported"
+            f"{', '.join(names)}: an export holds only the planar, inviscid flow of one gas"
         )
-    return types.pop()
 
 
 def read_conserved(file: h5py.File, shape: tuple[int, int], gamma: float) -> list[Field]:
@@ -106,9 +119,10 @@ def read_problem(path: Path, end_time: float | None, program: str) -> Problem:
         if (version := file.attrs["format_version"]) not in (1, 2):
             raise ValueError(f"format version {version}; this tool reads up to version 2")
         config = resolved_config(file["config"][()], program)
-        if len(config.get("gases", {})) > 1:
-            raise ValueError("gases: the other code holds only one gas")
-        sides = {side: side_type(side, config["boundary"][side]) for side in SIDES}
+        check_physics(config)
+        nearest = {side: side_type(config["boundary"][side]) for side in SIDES}
+        sides = {side: kind for side, (kind, _) in nearest.items()}
+        changed = [side for side, (_, is_same) in nearest.items() if not is_same]
         x_edges, y_edges = file["x_edges"][()].tolist(), file["y_edges"][()].tolist()
         nx, ny = len(x_edges) - 1, len(y_edges) - 1
         if nx < 4 or 1 < ny < 4:
@@ -119,7 +133,7 @@ def read_problem(path: Path, end_time: float | None, program: str) -> Problem:
         elif not time <= end_time < math.inf:
             raise ValueError(f"--end-time must be finite and not before the snapshot's {time}")
         conserved = read_conserved(file, (ny, nx), gamma)
-    return Problem(conserved, x_edges, y_edges, sides, gamma, time, end_time)
+    return Problem(conserved, x_edges, y_edges, sides, changed, gamma, time, end_time)
 
 
 def assignments(values: Mapping[str, object]) -> str:
@@ -182,7 +196,8 @@ def write_athena(problem: Problem, directory: Path) -> str:
         "job": {"problem_id": "flowinit"},
         # Athena++'s default integrator is stable up to a CFL number of 0.5 in 2D.
         "time": {"start_time": problem.time, "tlim": problem.end_time, "cfl_number": 0.4},
-        "output1": {"file_type": "hdf5", "variable": "cons", "dt": interval},
+        # Its HDF5 output is in single precision unless it is asked for more.
+        "output1": {"file_type": "hdf5", "variable": "cons", "data_format": "f64", "dt": interval},
         "mesh": mesh | {"nx3": 1, "x3min": -0.5, "x3max": 0.5},
         "hydro": {"gamma": problem.gamma},
         "problem": {
@@ -218,6 +233,12 @@ def main() -> None:
         command = writers[args.code](problem, directory)
     except OSError as error:
         parser.exit(1, f"{parser.prog}: cannot write to {directory}: {error}\n")
+    for side in problem.changed_sides:
+        print(
+            f"{parser.prog}: note: boundary.{side} becomes a whole side of {problem.sides[side]}, "
+            "the nearest that needs no C++; the flow will differ unless that holds the same state",
+            file=sys.stderr,
+        )
     print(f"In {directory}, run: {command}")
     if problem.end_time == problem.time:
         print(f"That run starts and ends at t = {problem.time}; give --end-time to advance it.")

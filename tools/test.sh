@@ -25,12 +25,13 @@ build() {
 run_tests() { PATH=/usr/bin:$PATH python3 -m pytest -q -n auto --maxprocesses 8 "$@" "${options[@]}"; }
 
 prepare_to_build
-need_packages libcmocka-dev locales python3-{h5py,matplotlib,numpy,pytest,pytest-xdist}
+need_packages libcmocka-dev locales python3-{h5py,matplotlib,numpy,pytest,pytest-xdist,xarray}
 if $everything; then # the serial and the MPI build share nearly all their objects
   need_packages ccache
   export CCACHE_DIR=$PWD/build-cache CMAKE_{C,CUDA}_COMPILER_LAUNCHER=ccache
 fi
-build release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+command -v nvidia-smi >/dev/null || export CUDAARCHS=90-real # enough to check the kernels
+build release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DFLOWINIT_CUDA=AUTO
 if ! $everything; then
   run_tests -m 'not (mpi or paraview or install)'
   exit

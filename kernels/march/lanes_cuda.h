@@ -41,10 +41,10 @@ struct lane_target {
 #define EACH_RARE_CELL EACH_CELL
 
 // Unrolled, a few stay in registers. More would spill in any case, and take minutes to compile.
-enum { MOST_CARRIED_IN_REGISTERS = 2 };
+enum { FEW_CARRIED = 2 };
+#define UNROLL_IF_FEW _Pragma("unroll (march_features::most_carried <= FEW_CARRIED ? 8 : 1)")
 #define EACH_CARRIED(f, first, end)                                                                \
-  _Pragma("unroll (march_features::most_carried <= MOST_CARRIED_IN_REGISTERS ? MAX_CARRIED : "     \
-          "1)") for (int k = 0; k < (f).most_carried; k++) if (k >= (first) && k < (end))
+  UNROLL_IF_FEW for (int k = 0; k < (f).most_carried; k++) if (k >= (first) && k < (end))
 
 // Registers cannot be indexed, so each round moves the entries along.
 #define AGED(ring, size, age) (&(ring)[age])

@@ -24,7 +24,7 @@ INLINE real mean_of(exact_sum total, int count) {
 INLINE void apply_base(const subdomain *sub, const gas_mixture *m, const planes *p,
                        const initial_condition *s, const points *at, point_states *c) {
   clear_states(m, c);
-  if (s->base == BASE_SHOCK_TUBE)
+  if (s->has_tube)
     apply_shock_tube(m, &s->tube, at, c);
   if (s->base != BASE_PLANES)
     return;
@@ -34,12 +34,13 @@ INLINE void apply_base(const subdomain *sub, const gas_mixture *m, const planes 
       continue;
     const ptrdiff_t offset = cell_offset(sub, i, at->j - sub->first_row);
     const primitive w = load_primitive(p, offset);
-    c->value[lane][0] = w.density;
-    c->value[lane][1] = w.velocity_x;
-    c->value[lane][2] = w.velocity_y;
-    c->value[lane][3] = w.pressure;
+    const double flow[STATE_SIZE] = {w.density, w.velocity_x, w.velocity_y, w.pressure};
+    UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+      c->value[lane][v] = s->not_in_planes >> v & 1 ? c->value[lane][v] : flow[v];
+    }
     for (int k = 0; m && k < carried_count(m); k++)
-      c->value[lane][value_of_carried(m, k)] = *value_at(p, carried_field(k) + 1, offset);
+      if (!(s->not_in_planes >> value_of_carried(m, k) & 1))
+        c->value[lane][value_of_carried(m, k)] = *value_at(p, carried_field(k) + 1, offset);
   }
 }
 
@@ -103,7 +104,7 @@ INLINE void initialize_cells(const subdomain *sub, gas g, const planes *p,
     apply_base(sub, m, p, s, &at, &c);
     for (int n = 0; n < s->regions.count; n++)
       apply_region(m, &s->formulas, s->regions.first + n, &at, &c);
-    EACH_LANE changed[lane] |= c.top[lane] >= 0 || s->base != BASE_PLANES;
+    EACH_LANE changed[lane] |= c.top[lane] >= 0 || s->base != BASE_PLANES || s->not_in_planes;
     if (averaged)
       EACH_LANE add_sample(carried, g, c.value[lane], &sums[lane]);
   } while (++sample < count);

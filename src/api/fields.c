@@ -1,5 +1,6 @@
-// The public functions that read and set fields. Reading involves no other rank.
+// The public functions that read and set fields. Reading a field involves no other rank.
 #include "call.h"
+#include "driver/any_quantity.h"
 #include "state/fractions.h"
 
 // The field's number, or -1. `argument` is the pointer that goes with the name.
@@ -30,6 +31,19 @@ flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *
   if (is_clean(&run->report))
     read_field(&run->state, which, values, &run->report);
   finish_device(&run->state.storage, &run->report);
+  return leave(c);
+}
+
+flowinit_status flowinit_get_quantity(flowinit_run *run, const char *name, double *values,
+                                      size_t count) {
+  const call c = enter(run);
+  if (!is_initialized(run))
+    return leave(c);
+  check_count(run, count);
+  if (!name || !values)
+    refuse(&run->report, "an argument is NULL");
+  if (ranks_agree(run) && name)
+    read_quantity(run, name, values);
   return leave(c);
 }
 

@@ -12,6 +12,8 @@
 
 const char *flowinit_version(void) { return FLOWINIT_VERSION; }
 
+int flowinit_has_cuda(void) { return FLOWINIT_HAS_CUDA; }
+
 flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sources, size_t count) {
   if (!run)
     return FLOWINIT_BAD_INPUT;
@@ -75,6 +77,17 @@ flowinit_status flowinit_advance(flowinit_run *run, double time) {
   if (is_initialized(run) && check_end_time(run, time))
     advance_run(run, time);
   return leave_after_change(c);
+}
+
+flowinit_status flowinit_get_time(flowinit_run *run, double *time, int64_t *step) {
+  const call c = enter(run);
+  if (!is_initialized(run))
+    return leave(c);
+  if (time)
+    *time = run->state.time;
+  if (step)
+    *step = run->state.step;
+  return leave(c);
 }
 
 flowinit_status flowinit_write_snapshot(flowinit_run *run) {

@@ -112,6 +112,9 @@ static void compare_named(comparison *c, const key *k, item_list before, item_li
 
 static void compare_key(comparison *c, const key *k, const char *path, const void *before,
                         const void *now) {
+  if (k->kind == KEY_GROUP && strcmp(k->name, "shock_tube") == 0 && c->before->initial.file &&
+      c->now->initial.file && !c->before->initial.has_tube)
+    return; // the first release stored none beside a file
   const bool had = has_value(c->before, k, before), has = has_value(c->now, k, now);
   if (had != has || (has && !is_same_value(c, k, before, now)))
     note_change(c, path);

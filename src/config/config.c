@@ -30,7 +30,29 @@ static void interpret_output_names(reader *r) {
             : NULL;
 }
 
-static bool read_with(void (*interpret)(reader *), config *c, const char *stored,
+static bool take_grid_from_file(reader *r, merger *m, grid_finder *find) {
+  const char *file = NULL;
+  config found = {0};
+  if (!find || (origin_at(r, "grid.nx") && origin_at(r, "grid.ny")) ||
+      !config_lookup_string(r->merged, "initial.file", &file) ||
+      !find(path_of_initial_file(r, file), &found))
+    return true;
+  const char *const names[] = {"nx", "ny", "x", "y", "geometry"};
+  const double *x = found.grid.x, *y = found.grid.y;
+  const char *const values[] = {
+      pool_format(r->pool, "%lld", (long long)found.grid.nx),
+      pool_format(r->pool, "%lld", (long long)found.grid.ny),
+      pool_format(r->pool, "[%s, %s]", real_text(x[0]).text, real_text(x[1]).text),
+      pool_format(r->pool, "[%s, %s]", real_text(y[0]).text, real_text(y[1]).text),
+      found.grid.geometry == AXISYMMETRIC ? "\"axisymmetric\"" : "\"planar\""};
+  const char *text = "";
+  for (int n = 0; n < LENGTH_OF(names); n++)
+    if (!origin_of_member(r, "grid", names[n]))
+      text = pool_format(r->pool, "%s %s = %s;", text, names[n], values[n]);
+  return merge_text(m, "(the grid of initial.file)", pool_format(r->pool, "grid = {%s };", text));
+}
+
+static bool read_with(void (*interpret)(reader *), config *c, const char *stored, grid_finder *find,
                       const flowinit_source *sources, size_t count, report *problems) {
   *c = (config){0};
   workspace *w = allocate_or_fail(problems, 1, sizeof *w);
@@ -41,12 +63,14 @@ static bool read_with(void (*interpret)(reader *), config *c, const char *stored
   open_merger(&w->merger, &w->diagnostics);
   w->merger.skips_entries = interpret == interpret_output_names;
   if (setjmp(w->pool.out_of_memory) == 0) {
-    if (merge_sources(&w->merger, stored, sources, count))
-      interpret(&(reader){.config = c,
-                          .pool = &w->pool,
-                          .diagnostics = &w->diagnostics,
-                          .merged = &w->merger.merged,
-                          .first_file = w->merger.first_file});
+    const bool is_merged = merge_sources(&w->merger, stored, sources, count);
+    reader r = {.config = c,
+                .pool = &w->pool,
+                .diagnostics = &w->diagnostics,
+                .merged = &w->merger.merged,
+                .first_file = w->merger.first_file};
+    if (is_merged && take_grid_from_file(&r, &w->merger, find))
+      interpret(&r);
   }
   close_merger(&w->merger);
   c->pool = w->pool.allocations;
@@ -56,11 +80,16 @@ static bool read_with(void (*interpret)(reader *), config *c, const char *stored
 
 bool read_config(config *c, const char *stored, const flowinit_source *sources, size_t count,
                  report *problems) {
-  return read_with(interpret_all, c, stored, sources, count, problems);
+  return read_with(interpret_all, c, stored, NULL, sources, count, problems);
+}
+
+bool read_config_finding_grid(config *c, grid_finder *find, const flowinit_source *sources,
+                              size_t count, report *problems) {
+  return read_with(interpret_all, c, NULL, find, sources, count, problems);
 }
 
 bool read_output_names(config *c, const flowinit_source *sources, size_t count, report *problems) {
-  return read_with(interpret_output_names, c, NULL, sources, count, problems);
+  return read_with(interpret_output_names, c, NULL, NULL, sources, count, problems);
 }
 
 void free_config(config *c) {

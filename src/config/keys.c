@@ -181,7 +181,7 @@ const key config_keys[] = {
        "The left state holds where x cos(angle) + y sin(angle) < position.",
        .otherwise = "through the centre", ANY})},
     {"file", KEY_TEXT, AT(initial.file),
-     "An HDF5 file to start from, relative to the config; in place of shock_tube.",
+     "An HDF5 file to start from, relative to the config. Its fields lie over the shock tube, if one is given.",
      .otherwise = "none"},
     {"regions", KEY_REGIONS, AT(initial.regions),
      "Applied in order over the file or the shock tube, if one is given.", .otherwise = "none",
@@ -333,7 +333,7 @@ bool has_value(const config *c, const key *k, const void *value) {
   case KEY_FORMULA: return ((const formula *)value)->text != NULL;
   case KEY_TILE: return ((const tile *)value)->width > 0;
   case KEY_NAMED: return value != &c->output.history || c->output.has_history;
-  default: return strcmp(k->name, "shock_tube") != 0 || c->initial.base == BASE_SHOCK_TUBE;
+  default: return strcmp(k->name, "shock_tube") != 0 || c->initial.has_tube;
   }
 }
 

@@ -135,16 +135,17 @@ static int source_of(const config_setting_t *group, const char *name) {
   return at ? at->source : UNSET;
 }
 
-// A later base takes the place of an earlier one, but only if it is named itself.
-static void check_base(diagnostics *d, const config_setting_t *initial, const addition *a) {
-  const bool is_tube = strcmp(a->name, "shock_tube") == 0, is_file = strcmp(a->name, "file") == 0;
+// A shock tube that a later source names takes the place of an earlier one's file.
+static void check_base(diagnostics *d, config_setting_t *initial, const addition *a) {
   const int tube = source_of(initial, "shock_tube"), file = source_of(initial, "file");
-  if ((is_tube && file == a->text->source) || (is_file && tube == a->text->source))
-    complain(d, a->origin, "initial.file takes the place of initial.shock_tube; give only one");
-  else if (is_tube && is_on_the_way(a) && file > tube)
+  if (strcmp(a->name, "shock_tube") != 0 || file == UNSET || file == a->text->source)
+    return;
+  if (!is_on_the_way(a))
+    config_setting_remove(initial, "file");
+  else if (tube < file) // as the config that gave the file had none
     complain(d, a->origin,
              "this would discard initial.file; to start from a shock tube instead, first set "
-             "initial.shock_tube={}");
+             "initial.shock_tube={}, or give both in one config");
 }
 
 static void merge_members(diagnostics *d, config_setting_t *into, const addition *from) {
@@ -213,6 +214,11 @@ bool merge_sources(merger *m, const char *stored, const flowinit_source *sources
     if (s->kind == FLOWINIT_FILE || s->kind == FLOWINIT_TEXT || s->kind == FLOWINIT_OVERRIDE)
       merge_source(m, s->kind, "(config text)", s->text);
   }
+  return !m->incomplete;
+}
+
+bool merge_text(merger *m, const char *label, const char *text) {
+  merge_source(m, FLOWINIT_TEXT, label, text);
   return !m->incomplete;
 }
 

@@ -21,5 +21,6 @@ void close_merger(merger *);
 
 // False if some source could not be parsed. `stored` comes before the sources, and may be NULL.
 bool merge_sources(merger *, const char *stored, const flowinit_source *, size_t count);
+bool merge_text(merger *, const char *label, const char *text); // one more, after those
 
 #endif

@@ -91,29 +91,24 @@ static void resolve_name(reader *r) {
 }
 
 // Absolute, so that the resolved config runs from anywhere.
-static void resolve_initial_file(reader *r) {
+const char *path_of_initial_file(reader *r, const char *given) {
   const origin *at = origin_at(r, "initial.file");
-  const char *name = with_home(r->diagnostics, at, r->config->initial.file);
+  const char *name = with_home(r->diagnostics, at, given);
   const char *path = beside(r->pool, at->line > 0 ? at->file : "", name);
   char folder[PATH_MAX];
   if (*path != '/' && getcwd(folder, sizeof folder))
     path = pool_format(r->pool, "%s/%s", folder, path);
-  r->config->initial.file = path;
+  return path;
 }
 
 static void resolve_initial(reader *r) {
   config *c = r->config;
   shock_tube *tube = &c->initial.tube;
   const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
-  // Between sources, the later base overrides the earlier.
-  if (file && (!stated || file->source > stated->source)) {
-    c->initial.base = BASE_PLANES;
-    resolve_initial_file(r);
-  } else {
-    c->initial.base =
-        stated || c->initial.regions.compiled.count == 0 ? BASE_SHOCK_TUBE : BASE_NONE;
-    c->initial.file = NULL;
-  }
+  c->initial.has_tube = stated || (!file && c->initial.regions.compiled.count == 0);
+  c->initial.base = file ? BASE_PLANES : c->initial.has_tube ? BASE_SHOCK_TUBE : BASE_NONE;
+  if (file)
+    c->initial.file = path_of_initial_file(r, c->initial.file);
   direction_of(c->initial.angle, &tube->normal_x, &tube->normal_y);
   resolve_tube_states(r);
   if (isnan(tube->position))

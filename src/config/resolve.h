@@ -5,6 +5,7 @@
 #include "reader.h"
 
 bool resolve_grid(reader *);
+const char *path_of_initial_file(reader *, const char *given);
 void resolve_config(reader *); // once every section has been read
 
 #endif

@@ -160,6 +160,8 @@ typedef struct {
   formula gravity[2], sources[STATE_SIZE];
   struct {
     base_kind base;
+    bool has_tube;        // as its base, or beneath its file
+    unsigned not_in_file; // as initial_condition has it; known once the file has been checked
     tube_side sides[2];
     shock_tube tube;
     double angle;

@@ -41,6 +41,8 @@ bool check_run(flowinit_run *run) {
   const starting_point start = {.file = is_restart(run) ? run->restart.path : c->initial.file,
                                 .is_restart = is_restart(run),
                                 .time = is_restart(run) ? run->restart.header.time : 0};
+  if (*run->file_note)
+    tell(&run->progress, "%s", run->file_note);
   double cells = 0;
   if (!check_states(c, &start, &run->ranks, &run->progress, &cells, &run->report))
     return false;

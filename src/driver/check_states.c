@@ -62,7 +62,9 @@ static void check_band(survey *s, span rows, row_reduction *found, report *r) {
   store->subdomain.pitch = pitch;
   store->subdomain.gravity.presence = ABSENT;
   attach_band(store, &s->geometry, r);
-  if (!is_clean(r) || (s->start->file && !import_fields(s->start->file, c, &s->geometry, store, r)))
+  if (!is_clean(r) ||
+      (s->start->file &&
+       !import_fields(s->start->is_restart ? s->start->file : NULL, c, &s->geometry, store, r)))
     return;
   const initial_condition whole = initial_condition_of(c, c->program);
   if (!s->start->is_restart)

@@ -45,11 +45,14 @@ static bool fill_planes(flowinit_run *run) {
   const config *c = &run->config;
   const char *file = is_restart(run) ? run->restart.path : c->initial.file;
   if (file)
-    import_fields(file, c, &run->state.geometry, &run->state.storage, &run->report);
+    import_fields(is_restart(run) ? file : NULL, c, &run->state.geometry, &run->state.storage,
+                  &run->report);
   if (!finish_and_agree(&run->state, &run->report) || is_restart(run))
     return is_clean(&run->report);
   if (file)
     note_other_domain(c, &run->progress);
+  if (*run->file_note)
+    tell(&run->progress, "%s", run->file_note);
   return apply_initial_condition(&run->state, c, &run->progress, &run->report);
 }
 

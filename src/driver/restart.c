@@ -112,11 +112,12 @@ bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *
   bool has_config = false;
   for (size_t n = 0; n < count; n++)
     has_config |= sources[n].kind == FLOWINIT_FILE || sources[n].kind == FLOWINIT_TEXT;
-  const bool is_read = has_config ? read_config(c, NULL, sources, count, r) &&
-                                        locate_restart(run, wanted, c) &&
-                                        read_header(restart->path, &restart->header, r) &&
-                                        keep_first_release_domain(c, restart, sources, count, r)
-                                  : read_stored_config(run, wanted, sources, count);
+  const bool is_read =
+      has_config
+          ? read_config_finding_grid(c, read_grid_of_snapshot, sources, count, r) &&
+                locate_restart(run, wanted, c) && read_header(restart->path, &restart->header, r) &&
+                keep_first_release_domain(c, restart, sources, count, r)
+          : read_stored_config(run, wanted, sources, count);
   if (!is_read)
     return false;
   config before;

@@ -26,6 +26,7 @@ struct flowinit_run {
   char *description;
   double sampled_cells; // that flowinit_check looked at, if they were not all; otherwise 0
 
+  char file_note[2 * PATH_MAX]; // what `initial.file` lacks, or how it is resampled
   restart_point restart;
   char restart_folder[PATH_MAX];
   stored_run stored; // to draw from

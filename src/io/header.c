@@ -168,6 +168,18 @@ bool read_quantity_names(const char *path, char **names, report *r) {
   return end_reading(path, file, &guard, r);
 }
 
+bool read_grid_of_snapshot(const char *path, config *c) {
+  snapshot_header h;
+  config stored = {0};
+  report if_no_snapshot = {0};
+  const bool found = read_header(path, &h, &if_no_snapshot) &&
+                     read_config(&stored, h.config_text, NULL, 0, &if_no_snapshot);
+  c->grid = stored.grid;
+  free_config(&stored);
+  free(h.config_text);
+  return found;
+}
+
 // Later releases name themselves in a comment.
 bool is_from_first_release(const snapshot_header *h) { return *h->config_text != '#'; }
 

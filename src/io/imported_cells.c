@@ -87,7 +87,18 @@ static bool complete_carried(const file_contents *s, double *values) {
   return is_valid || gives(s->present, ENERGY_PER_PRESSURE); // a snapshot is as its run left it
 }
 
+static void stand_in(const file_contents *s, double *values) {
+  values[DENSITY] = gives(s->present, DENSITY) ? values[DENSITY] : 1;
+  values[PRESSURE] = gives(s->present, PRESSURE) ? values[PRESSURE] : 1;
+  for (int axis = 0; axis < 2; axis++)
+    if (!gives(s->present, VELOCITY_X + axis))
+      values[VELOCITY_X + axis] =
+          gives(s->present, MOMENTUM_X + axis) ? values[MOMENTUM_X + axis] / values[DENSITY] : 0;
+}
+
 bool complete_cell(const file_contents *s, double values[MAX_FIELDS], int i, int j, report *r) {
+  if (s->is_partial)
+    stand_in(s, values);
   if (!check_carried(s, values, i, j, r))
     return false;
   const bool is_mixture = complete_carried(s, values);

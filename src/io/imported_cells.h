@@ -15,6 +15,7 @@ typedef struct {
   double gamma;    // the file's own, or NaN if it names none
   double rounding; // how far the coarsest dataset may be from agreeing with the others
   variable_set known;
+  bool is_partial; // it has neither set whole; what it lacks gets a stand-in
 } file_contents;
 
 // `values` has a place for each field. Afterward it holds the whole `known` set.

@@ -93,8 +93,11 @@ void explain_bad_cell(const config *c, int i, int j, report *r) {
     point_states state;
     move_to_sample(&c->mesh, sample, samples, &at);
     clear_states(&c->mixture, &state);
-    if (c->initial.base != BASE_NONE) // a file was checked as it was read: any sound state will do
+    if (c->initial.has_tube)
       apply_shock_tube(&c->mixture, &c->initial.tube, &at, &state);
+    for (int v = 0; v < STATE_SIZE && c->initial.file;
+         v++) // checked as it was read: any sound value will do
+      state.value[0][v] = c->initial.not_in_file >> v & 1 ? state.value[0][v] : 1;
     check_point(c, &c->initial.regions, &at, &state, "", r);
   }
 }

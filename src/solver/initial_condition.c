@@ -18,9 +18,14 @@ static bool is_plain(const config *c) {
 }
 
 initial_condition initial_condition_of(const config *c, program formulas) {
-  return (initial_condition){
-      c->initial.base,         c->initial.tube, formulas, c->initial.regions.compiled,
-      (int)c->initial.samples, is_plain(c)};
+  return (initial_condition){c->initial.base,
+                             c->initial.tube,
+                             formulas,
+                             c->initial.regions.compiled,
+                             (int)c->initial.samples,
+                             is_plain(c),
+                             c->initial.not_in_file,
+                             c->initial.has_tube};
 }
 
 // A guess from the formulas' length, so that an ordinary grid takes one piece.
@@ -60,7 +65,7 @@ static bool evaluate_in_pieces(flow_state *state, const config *c, const initial
 bool apply_initial_condition(flow_state *state, const config *c, progress *observer, report *r) {
   storage *store = &state->storage;
   const initial_condition whole = initial_condition_of(c, state->formulas);
-  if (whole.regions.count > 0 ||
+  if (whole.regions.count > 0 || whole.not_in_planes ||
       (whole.base == BASE_SHOCK_TUBE && (whole.samples > 1 || !whole.is_plain)))
     return evaluate_in_pieces(state, c, &whole, observer, r);
   if (whole.base == BASE_SHOCK_TUBE)

@@ -1,0 +1,56 @@
+"""A flowinit_run, which lives until nothing refers to it."""
+
+import ctypes as c
+import json
+import os
+import threading
+import weakref
+from typing import Any
+
+from ._library import BAD_INPUT, OK, InputError, Observer, RunError, Source, library
+from ._progress import Display, Listener
+
+
+def destroy(pointer: c.c_void_p, owner: int) -> None:
+    if os.getpid() == owner:  # a forked child must leave its parent's runs alone
+        library.flowinit_destroy(pointer)
+
+
+class Handle:
+    def __init__(self, sources: list[tuple[int, bytes]]) -> None:
+        self.pointer = c.c_void_p()
+        self.in_use = threading.Lock()
+        array = (Source * len(sources))(*sources)
+        status = library.flowinit_create(c.byref(self.pointer), array, c.c_size_t(len(sources)))
+        self.destroy = weakref.finalize(self, destroy, self.pointer, os.getpid())
+        self.destroy.atexit = False  # another thread may still be stepping it
+        self.check(status)
+
+    def check(self, status: int) -> None:
+        if status != OK:
+            message = library.flowinit_message(self.pointer).decode(errors="replace")
+            raise (InputError if status == BAD_INPUT else RunError)(message)
+
+    def call(self, name: str, *arguments: Any, display: Display | None = None) -> None:
+        """Calls flowinit_NAME. With a `display`, the call is observed."""
+        function = getattr(library, f"flowinit_{name}")
+        if not self.in_use.acquire(blocking=False):
+            raise InputError("the simulation is in use, by another thread or a call in progress")
+        try:
+            if display is None:
+                self.check(function(self.pointer, *arguments))
+                return
+            listener = Listener(display)
+            observer = Observer(listener.answer)
+            with listener.listening():
+                library.flowinit_observe(self.pointer, observer, None)
+                status = function(self.pointer, *arguments)
+                library.flowinit_observe(self.pointer, None, None)
+            self.check(status)
+        finally:
+            self.in_use.release()
+
+    def describe(self, topic: int) -> dict[str, Any]:
+        text = c.c_char_p()
+        self.call("describe", topic, c.byref(text))
+        return dict(json.loads(text.value or b""))

@@ -1,0 +1,133 @@
+"""Whole runs, and runs taken stage by stage."""
+
+import ctypes as c
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._handle import Handle
+from ._library import RESOLVED_CONFIG_JSON, SUMMARY_JSON, InputError, View
+from ._progress import Display
+from ._sources import Config, Path, Settings, sources, without_nul
+from ._views import DeviceView, HostView
+
+
+def run(
+    config: Config | None = None,
+    overrides: Settings | None = None,
+    *,
+    restart: Path | None = None,
+    progress: Display = True,
+) -> dict[str, Any]:
+    """Does all that the program does, and returns the summary that its --json prints.
+
+    `config` is a path, a shipped config's name or a dict. `overrides` maps keys such as "grid.nx"
+    to values. `restart` is a snapshot's path or "latest". `progress` may be a function.
+    """
+    handle = Handle(sources(config, overrides, restart))
+    try:
+        handle.call("execute", display=progress)
+        return handle.describe(SUMMARY_JSON)
+    finally:
+        handle.destroy()  # a traceback would otherwise keep the output folder locked
+
+
+class Simulation:
+    """A flow that is initialized and filtered. The arguments are those of `run`."""
+
+    def __init__(
+        self,
+        config: Config | None = None,
+        overrides: Settings | None = None,
+        *,
+        restart: Path | None = None,
+        progress: Display = True,
+    ) -> None:
+        self._progress = progress
+        self._handle: Handle | None = Handle(sources(config, overrides, restart))
+        self._run.call("initialize", display=progress)
+        if restart is None:
+            self._run.call("filter", display=progress)
+        view = self._view("density")
+        self.shape: tuple[int, int] = (view.rows, view.nx)
+
+    @property
+    def _run(self) -> Handle:
+        if self._handle is None:
+            raise InputError("the simulation is closed")
+        return self._handle
+
+    def _view(self, name: str) -> View:
+        view = View()
+        self._run.call("view_field", without_nul(name), c.byref(view))
+        return view
+
+    def close(self) -> None:
+        """Frees the fields, as soon as no view of them is left."""
+        self._handle = None
+
+    def __enter__(self) -> "Simulation":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def time(self) -> float:
+        time = c.c_double()
+        self._run.call("get_time", c.byref(time), None)
+        return time.value
+
+    @property
+    def step(self) -> int:
+        step = c.c_int64()
+        self._run.call("get_time", None, c.byref(step))
+        return step.value
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """With every default filled in."""
+        return self._run.describe(RESOLVED_CONFIG_JSON)
+
+    def summary(self) -> dict[str, Any]:
+        """Of the fields as they stand: totals, forces, error norms and times."""
+        return self._run.describe(SUMMARY_JSON)
+
+    def advance(self, time: float) -> None:
+        """Steps until exactly `time`, or until solver.max_steps. Writes nothing."""
+        self._run.call("advance", c.c_double(time), display=self._progress)
+
+    def write_snapshot(self) -> None:
+        self._run.call("write_snapshot", display=self._progress)
+
+    def __getitem__(self, name: str) -> NDArray[np.float64]:
+        """A copy of any quantity, of shape (ny, nx)."""
+        values = np.empty(self.shape)
+        address, count = c.c_void_p(values.ctypes.data), c.c_size_t(values.size)
+        self._run.call("get_quantity", without_nul(name), address, count)
+        return values
+
+    def view(self, name: str) -> NDArray[Any] | DeviceView:
+        """A field with no copy, for reading. It is current until the fields next change."""
+        view = self._view(name)
+        if view.cuda_device < 0:
+            return np.asarray(HostView(self._run, view, view.nx))
+        return DeviceView(self._run, view, view.nx)
+
+    def _filling_grid(self, name: str, values: ArrayLike) -> NDArray[np.float64]:
+        try:
+            given = np.asarray(values).astype(np.float64, casting="same_kind", copy=False)
+            return np.ascontiguousarray(np.broadcast_to(given, self.shape))
+        except (TypeError, ValueError) as error:
+            raise InputError(
+                f"{name} must be reals that fill (ny, nx) = {self.shape}: {error}"
+            ) from None
+
+    def set_state(self, **fields: ArrayLike) -> None:
+        """Sets primitive fields, or else conserved ones, and keeps the rest of that set."""
+        arrays = [self._filling_grid(name, values) for name, values in fields.items()]
+        names = (c.c_char_p * len(fields))(*map(without_nul, fields))
+        addresses = (c.c_void_p * len(fields))(*(array.ctypes.data for array in arrays))
+        count = c.c_size_t(self.shape[0] * self.shape[1])
+        self._run.call("set_state", names, addresses, c.c_size_t(len(fields)), count)

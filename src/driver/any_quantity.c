@@ -1,0 +1,58 @@
+// A config compiles only the quantities that it uses, so this reads it again with one more.
+#include "any_quantity.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "state/quantities.h"
+
+enum { LONGEST_NAME = 200 };
+
+static bool read_config_showing(config *wider, const config *c, const char *name, report *r) {
+  *wider = (config){0};
+  if (!*name || strlen(name) > LONGEST_NAME ||
+      name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")])
+    return refuse(r, "there is no quantity \"%.100s\"", name);
+  char *resolved = NULL, shown[LONGEST_NAME + 32];
+  size_t size;
+  FILE *out = open_memstream(&resolved, &size);
+  if (out)
+    print_config(c, out);
+  snprintf(shown, sizeof shown, "output.fields=\"%s\"", name);
+  if (!out || fclose(out) != 0)
+    fail(r, "cannot allocate memory for the config");
+  else
+    read_config(wider, resolved, &(flowinit_source){FLOWINIT_OVERRIDE, shown}, 1, r);
+  free(resolved);
+  return is_clean(r);
+}
+
+static void evaluate_everywhere(flow_state *state, const config *wider, span code, double *values,
+                                report *r) {
+  storage *store = &state->storage;
+  const bool read_rows = state->formulas_read_rows;
+  state->formulas_read_rows |= uses_operand(wider, code, OPERAND_FIELD_DY);
+  evaluation e = prepare_quantities(state, r);
+  state->formulas_read_rows = read_rows;
+  e.formulas.code =
+      device_array(store, wider->program.code, (size_t)wider->code_length * sizeof(instruction));
+  for (block at = {0};
+       e.formulas.code && next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
+       values += cells_in(at))
+    evaluate_block(state, &e, code, at, values);
+  release_array(store, e.formulas.code);
+}
+
+bool read_quantity(flowinit_run *run, const char *name, double *values) {
+  report *r = &run->report;
+  const int which = find_field(&run->state.table, name);
+  config wider = {0};
+  if (which >= 0)
+    read_field(&run->state, which, values, r);
+  else
+    read_config_showing(&wider, &run->config, name, r);
+  if (all_agree(&run->ranks, r) && which < 0)
+    evaluate_everywhere(&run->state, &wider, wider.output.fields.items[0].code, values, r);
+  free_config(&wider);
+  return finish_and_agree(&run->state, r);
+}

@@ -1,0 +1,117 @@
+"""An initial file with only some fields, another resolution, or the grid."""
+
+import h5py
+import numpy as np
+import pytest
+
+from library import Run
+from program import (
+    CONSERVED,
+    PRIMITIVE,
+    flowinit,
+    read_fields,
+    refusal,
+    sets,
+    snapshots,
+    summary,
+    write_config,
+)
+from reference import EPSILON, assert_close, assert_same, centres, conserved, random_state
+from test_initial_file import FLOW, GRID, STATE, save
+
+TUBE = {
+    "left": {"density": 5, "velocity_y": 2, "pressure": 7},
+    "right": {"density": 6, "pressure": 8},
+}
+X = centres(12, 7)[0]
+
+
+def test_the_order_is_the_tube_then_the_file_then_the_regions(compute):
+    save([STATE[0], STATE[0] * STATE[1]], ["density", "momentum_x"])
+    initial = {
+        "file": "start.h5",
+        "shock_tube": TUBE,
+        "regions": [{"where": "x > 0.75", "density": "2 * density"}],
+    }
+    run = Run({"grid": GRID, "initial": initial}, compute=compute).observe().initialize()
+    expected = [STATE[0] * (1 + (X > 0.75)), STATE[1], 2.0 * (X < 0.5), 7.0 + (X > 0.5)]
+    assert_same(run.fields(PRIMITIVE), expected)
+    assert any("gives no velocity_y, pressure" in (told.note or "") for told in run.heard)
+
+
+def test_a_file_of_a_tracer_alone_lies_over_a_shipped_tube_and_restarts():
+    save([STATE[0]], ["dye"])
+    settings = sets("grid.nx=12", "grid.ny=7", "tracers.dye={}", "initial.file=start.h5")
+    settings += sets("filter.passes=0")
+    flowinit("-c", "sod.cfg", *settings)
+    with h5py.File(snapshots()[0]) as file:
+        assert_same(file["dye"][()], STATE[0])
+        assert_same(file["density"][()], np.where(X < 0.5, 1, 0.125))
+    flowinit("--restart", snapshots()[4], "-o", "again")
+    assert_same(read_fields(snapshots("again")[-1]), read_fields(snapshots()[-1]))
+
+
+@pytest.mark.parametrize(
+    "names, regions, words",
+    [
+        (["density"], [], "has no dataset pressure"),
+        (["density"], [{"where": "x < 0.5", "pressure": 1}], "gives a pressure at"),
+        (["momentum_x"], [{"density": 1, "pressure": 1}], "momentum_x needs density"),
+        (["density", "total_energy"], [{"pressure": 1}], "total_energy needs"),
+        (["rho"], [{"density": 1, "pressure": 1}], "the file has rho"),
+    ],
+)
+def test_what_is_lacking_is_named(names, regions, words):
+    save(names=names)
+    config = {"grid": GRID, "initial": {"file": "start.h5", "regions": regions}}
+    assert words in refusal("-c", write_config(config), "--check")
+
+
+def resampled(values, nx, ny):
+    """By way of a grid that both divide."""
+    fine = values.repeat(ny, -2).repeat(nx, -1)
+    return fine.reshape(*values.shape[:-2], ny, values.shape[-2], nx, values.shape[-1]).mean(
+        (-3, -1)
+    )
+
+
+@pytest.mark.parametrize("nx, ny", [(24, 14), (6, 7), (5, 3), (17, 30), (1, 1)])
+def test_another_resolution_takes_the_means_of_the_conserved_fields(compute, nx, ny):
+    save()
+    run = Run(FLOW, grid={"nx": nx, "ny": ny}, compute=compute).observe().initialize()
+    expected = resampled(conserved(STATE), nx, ny)
+    assert_close(run.fields(CONSERVED) / expected, 1, 8 * EPSILON[compute["precision"]])
+    assert any("12x7 cells, and is being resampled" in (told.note or "") for told in run.heard)
+
+
+def test_a_partial_file_is_resampled_too():
+    save(STATE[[1, 3]], ["velocity_x", "pressure"])
+    run = Run(FLOW, grid={"nx": 5, "ny": 3}, initial={"regions": [{"density": 2}]}).initialize()
+    assert_close(run.fields(["velocity_x", "pressure"]), resampled(STATE[[1, 3]], 5, 3), 1e-13)
+
+
+def test_a_shape_that_is_transposed_at_another_resolution_is_refused():
+    save(random_state(14, 24))
+    assert "transposed" in refusal("-c", write_config(FLOW))
+
+
+@pytest.mark.parametrize("name", ["sedov_sphere", "helium_bubble"])
+def test_a_snapshot_keeps_its_totals_on_another_grid(name):
+    flow = ["-c", name, *sets("solver.max_steps=9", "output.movies={}", "output.images=[]")]
+    first = summary(*flow, *sets("grid.nx=64", "grid.ny=20"), "-o", "first")["totals"]["final"]
+    file = f"initial.file={snapshots('first')[-1]}"
+    second = summary(*flow, *sets("grid.nx=45", "grid.ny=33", file, "initial.regions=()"))
+    for total in first.keys() - {"momentum_x", "momentum_y"}:
+        assert_close(second["totals"]["initial"][total] / first[total], 1, 1e-13)
+
+
+def test_a_snapshot_gives_the_grid_or_what_is_left_out_of_it():
+    grid = sets(
+        "grid.nx=16", "grid.ny=6", "grid.x=-1,2", "grid.y=0,1/3", "grid.geometry=axisymmetric"
+    )
+    first = summary(*grid, "-o", "first")
+    start = sets(f"initial.file={snapshots('first')[0]}")
+    assert summary(*start)["totals"] == first["totals"]
+    assert_same(read_fields(snapshots()[0]), read_fields(snapshots("first")[0]))
+    assert summary(*start, *sets("grid.nx=32"))["domain"] == first["domain"]
+    assert read_fields(snapshots()[0])["density"].shape == (6, 32)
