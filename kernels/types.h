@@ -132,6 +132,7 @@ typedef struct {
   const band_cell *cells; // row by row, from ghost_depth rows below the subdomain
   const int *row_starts;  // of its own rows in that list, and then their end
   int count;
+  block extent;     // holds every cell that is not plain, ghost cells too
   void *work;       // BAND_WORK_BYTES for each
   wall_load *loads; // likewise
 } body_band;

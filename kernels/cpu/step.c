@@ -22,7 +22,8 @@ static bool touches_a_mark(const step_job *job, patch cells) {
 VECTORIZED static double OPERATION(step_patch)(const void *context, patch cells) {
   const step_job *job = context;
   const subdomain *sub = &job->subdomain;
-  const march_features f = features_of(sub, job->scheme);
+  march_features f = features_of(sub, job->scheme);
+  f.has_bodies = is_near_bodies(sub, (block){cells.i, cells.j, cells.width, cells.height});
   if (f.repairs && !repairs_everywhere(sub, job->scheme) && !touches_a_mark(job, cells))
     return 0;
   const molar_masses masses = molar_masses_of(&sub->mixture);

@@ -14,7 +14,7 @@ template <stencil_kind KIND, int RADIUS>
 tile launch_once(device *d, weighted_job job, bool plain) {
   constexpr int ROWS = RADIUS == 1 ? 3 : 4;
   if (!plain && job.shape.width == 0)
-    job.shape = RADIUS == 1 ? tile{256 * WIDE, 2 * ROWS} : tile{64 * WIDE, 4 * ROWS};
+    job.shape = RADIUS == 1 ? tile{256 * WIDE, 2 * ROWS} : tile{128, 4 * ROWS};
   const int across = job.shape.width / WIDE;
   const dim3 threads =
       plain ? threads_for(job.shape, 1)
@@ -34,6 +34,7 @@ tile launch_blocked(device *d, weighted_job job) {
   const int nx = job.sub.grid.nx, rows = job.sub.rows;
   if (job.shape.width == 0)
     job.shape = {STRIP, balanced_height(d, kernel, WARP, divide_up(nx, STRIP), rows, 50 * REACH)};
+  job.shape.width = least_int(job.shape.width, MOST_WARPS * STRIP);
   launch(d, "starting the filter kernel", kernel, blocks_for(nx, rows, job.shape),
          dim3(WARP, divide_up(job.shape.width, STRIP)), job);
   launch(d, "starting the filter kernel", weigh_frame<KIND, RADIUS>,

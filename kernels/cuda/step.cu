@@ -3,10 +3,10 @@
 
 namespace {
 
-template <flux_kind FLUX>
-struct plain : variant<SCHEME_MUSCL, MOST_STEP_THREADS, IS_SINGLE ? 1 : 2> {
+template <flux_kind FLUX, int THREADS>
+struct plain : variant<SCHEME_MUSCL, THREADS, IS_SINGLE ? 1 : 2> {
   static constexpr flux_kind flux = FLUX;
-  using variant::variant;
+  using variant<SCHEME_MUSCL, THREADS, IS_SINGLE ? 1 : 2>::variant;
 };
 
 template <flux_kind FLUX>
@@ -31,7 +31,8 @@ tile OPERATION(step)(device *d, const subdomain *sub, const planes *p, const sch
     return OPERATION(step_by_weno)(d, sub, p, s, clock, rows, shape);
   if (!fits<any_limiter<FLUX_HYBRID>>(rest))
     return OPERATION(step_with_features)(d, sub, p, s, clock, rows, shape);
-  return launch_first_that_fits<plain<FLUX_HYBRID>, plain<FLUX_HLLC>, any_limiter<FLUX_HYBRID>,
-                                any_limiter<FLUX_HLLC>, any_limiter<FLUX_LOW_MACH>,
-                                any_limiter<FLUX_HLL>>(d, job_for(sub, p, s, clock, rows, shape));
+  return launch_first_that_fits<plain<FLUX_HYBRID, 384>, plain<FLUX_HLLC, 512>,
+                                any_limiter<FLUX_HYBRID>, any_limiter<FLUX_HLLC>,
+                                any_limiter<FLUX_LOW_MACH>, any_limiter<FLUX_HLL>>(
+      d, job_for(sub, p, s, clock, rows, shape));
 }

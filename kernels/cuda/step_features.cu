@@ -8,6 +8,7 @@ enum feature { TRACER, TWO_GASES, BODIES, AXIS, GRAVITY, VISCOSITY };
 
 template <feature ONLY, int THREADS, int UNROLLED = 1>
 struct featuring : variant<SCHEME_MUSCL, THREADS, UNROLLED> {
+
   static constexpr int gases = ONLY == TWO_GASES ? 2 : 0, carried = ONLY == TRACER ? 1 : gases,
                        most_carried = carried;
   static constexpr bool has_bodies = ONLY == BODIES, is_axisymmetric = ONLY == AXIS;
@@ -20,7 +21,7 @@ struct featuring : variant<SCHEME_MUSCL, THREADS, UNROLLED> {
 
 tile OPERATION(step_with_features)(device *d, const subdomain *sub, const planes *p,
                                    const scheme *s, step_clock *clock, span rows, tile shape) {
-  return launch_first_that_fits<featuring<TRACER, 384>, featuring<TWO_GASES, 384>,
+  return launch_first_that_fits<featuring<TRACER, 384>, featuring<TWO_GASES, 256>,
                                 featuring<BODIES, 384>, featuring<AXIS, 384>,
                                 featuring<GRAVITY, 384>, featuring<VISCOSITY, 256>,
                                 one_gas<SCHEME_MUSCL>, carrying<SCHEME_MUSCL, 0, 1>,

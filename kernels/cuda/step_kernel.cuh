@@ -79,6 +79,18 @@ MARCH void march_in_one_loop(march &m, march_features f, int height, march_memor
   }
 }
 
+MARCH void march_strip(march &m, march_features f, int height, step_clock *after) {
+  march_memory memory = {};
+  start_march(&m, f, &memory);
+  if constexpr (march_features::UNROLLED > 0)
+    march_peeled(m, f, height, memory);
+  else
+    march_in_one_loop(m, f, height, memory);
+  if (measures_speed(m.subdomain, m.scheme))
+    raise_to_warp_maximum(&after->speed,
+                          greater(memory.fastest[0], memory.fastest[LANE_COUNT - 1]));
+}
+
 MARCH bool touches_a_mark(const march &m, march_features f, int height) {
   cell_mark any = 0;
   for (int row = -1; row <= height; row++)
@@ -132,15 +144,7 @@ __global__ void __launch_bounds__(Variant::THREADS)
              j};
   if (f.repairs && !repairs_everywhere(&job.sub, &job.s) && !touches_a_mark(m, f, height))
     return;
-  march_memory memory = {};
-  start_march(&m, f, &memory);
-  if constexpr (Variant::UNROLLED > 0)
-    march_peeled(m, f, height, memory);
-  else
-    march_in_one_loop(m, f, height, memory);
-  if (measures_speed(&job.sub, &job.s))
-    raise_to_warp_maximum(&after->speed,
-                          greater(memory.fastest[0], memory.fastest[LANE_COUNT - 1]));
+  march_strip(m, f, height, after);
 }
 
 } // namespace

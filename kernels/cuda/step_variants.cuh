@@ -83,7 +83,8 @@ tile launch_step(device *d, step_job job) {
   if (job.s.marks && !repairs_everywhere(&job.sub, &job.s))
     job.shape = {4 * STRIP, 16};
   if (job.shape.width == 0)
-    job.shape = {STRIP, balanced_height(d, kernel, WARP, divide_up(nx, STRIP), job.rows.count, 64)};
+    job.shape = {STRIP, balanced_height(d, kernel, WARP, divide_up(nx, STRIP), job.rows.count,
+                                        Variant::scheme == SCHEME_WENO5 ? 128 : 64)};
   job.shape.width = least_int(job.shape.width, Variant::THREADS / WARP * STRIP);
   launch<OVERLAPPED>(d, "starting the step kernel", kernel,
                      blocks_for(nx, job.rows.count, job.shape),

@@ -10,7 +10,7 @@
 namespace {
 
 constexpr int CELLS = 2 * WIDE; // of a row, in each thread
-constexpr int MOST_WARPS = 8, DEEPEST_REACH = IS_SINGLE ? 12 : 8;
+constexpr int MOST_WARPS = 8, DEEPEST_REACH = 12;
 
 // The columns on each side of a strip that go wrong, rounded up to keep the accesses aligned.
 constexpr __host__ __device__ int margin_of(int reach) { return (reach + WIDE - 1) / WIDE * WIDE; }
@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP)
   }
 }
 
-constexpr int FRAME_PIECE = 64, FRAME_THREADS = 256;
+constexpr int FRAME_PIECE = 56, FRAME_THREADS = 256;
 
 DEVICE int mirrored(int n, int count) { return n < 0 ? -1 - n : n < count ? n : 2 * count - 1 - n; }
 

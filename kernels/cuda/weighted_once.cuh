@@ -37,7 +37,7 @@ DEVICE void weigh_cells(const weighted_job &job, int i, int j, int end, Load loa
   // The last pack of a row may spill into its padding.
   UNROLL for (int r = 0; r < ROWS; r++) {
     if (j + r < end)
-      *(pack<WIDE> *)(job.to + cell_offset(&job.sub, i, j + r)) = sums[r];
+      *(pack<WIDE> *)(row_of(job.to, job.sub.pitch, j + r) + i) = sums[r];
   }
 }
 
@@ -60,8 +60,27 @@ DEVICE void load_window(const real *own, real *window) {
   load_values<WIDE + RADIUS>(own, window + RADIUS);
 }
 
+// With every row and column folded.
 template <stencil_kind KIND, int RADIUS, int ROWS>
-__global__ void __launch_bounds__(ONCE_THREADS)
+DEVICE void weigh_at_edge(const weighted_job &job, int i, int first, int end) {
+  int columns[WIDE + 2 * RADIUS], rows[ROWS + 2 * RADIUS];
+  UNROLL for (int n = 0; n < WIDE + 2 * RADIUS; n++) columns[n] =
+      fold_column(&job.sub, i + n - RADIUS);
+#pragma unroll 1
+  for (int j = first; j < end; j += ROWS) {
+    UNROLL for (int n = 0; n < ROWS + 2 * RADIUS; n++) rows[n] =
+        fold_any_row(&job.sub, least_int(j + n - RADIUS, end - 1 + RADIUS));
+    weigh_cells<KIND, RADIUS, ROWS>(job, i, j, end, [&](int up, real *window) {
+      const real *values = row_of(job.from, job.sub.pitch, rows[RADIUS + up]);
+      UNROLL for (int n = 0; n < WIDE + 2 * RADIUS; n++) window[n] = values[columns[n]];
+    });
+  }
+}
+
+// Those that are closer to their arithmetic bound gain more from registers than from threads.
+template <stencil_kind KIND, int RADIUS, int ROWS>
+__global__ void __launch_bounds__(ONCE_THREADS,
+                                  RADIUS > 1 && (IS_SINGLE || KIND == STENCIL_MIRRORED) ? 1 : 2)
     weigh_once(const __grid_constant__ weighted_job job) {
   const subdomain *sub = &job.sub;
   const int i = blockIdx.x * job.shape.width + threadIdx.x * WIDE,
@@ -79,15 +98,7 @@ __global__ void __launch_bounds__(ONCE_THREADS)
       });
       continue;
     }
-    int columns[WIDE + 2 * RADIUS];
-    UNROLL for (int n = 0; n < WIDE + 2 * RADIUS; n++) columns[n] =
-        fold_column(sub, i + n - RADIUS);
-#pragma unroll 1
-    for (int row = j; row < least_int(j + ROWS, end); row++)
-      weigh_cells<KIND, RADIUS, 1>(job, i, row, end, [&](int up, real *window) {
-        const real *values = row_of(job.from, sub->pitch, fold_any_row(sub, row + up));
-        UNROLL for (int n = 0; n < WIDE + 2 * RADIUS; n++) window[n] = values[columns[n]];
-      });
+    weigh_at_edge<KIND, RADIUS, RADIUS == 1 ? ROWS : 1>(job, i, j, least_int(j + ROWS, end));
   }
 }
 

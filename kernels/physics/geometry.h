@@ -42,6 +42,13 @@ INLINE const band_cell *band_cell_at(const subdomain *sub, ptrdiff_t at) {
                                                     : NULL;
 }
 
+// Whether any of these cells, or one beside them, may be solid or in the band.
+INLINE bool is_near_bodies(const subdomain *sub, block cells) {
+  const block all = sub->bodies.extent;
+  return all.width > 0 && cells.i <= all.i + all.width && all.i <= cells.i + cells.width &&
+         cells.j <= all.j + all.height && all.j <= cells.j + cells.height;
+}
+
 INLINE bool is_cut(const band_cell *c) { return c && c->area < 1; }
 
 INLINE double gas_share(const subdomain *sub, ptrdiff_t at) {

@@ -4,8 +4,7 @@
 //      characteristic variables of its own state                                weno_faces, below
 //   2. A flux F through each face, from the two states that meet on it          riemann_solver.h
 //   3. A correction from the two cells' own fluxes f, which makes the flux difference of fourth
-//      order (Nonomura and Fujii 2013): F + (2 F - f(i) - f(i + 1)) / 6         corrected_flux,
-//      below
+//      order (Nonomura and Fujii 2013): F + (2 F - f(i) - f(i + 1)) / 6   corrected_flux, below
 //   4. Three such stages make a step                                            runge_kutta.h
 //
 // The characteristic variables are shares of the cell's density, pressure and sound speed, so the
@@ -33,13 +32,12 @@ INLINE real roughness(real bend, real twice_slope) {
   return is_single ? lesser(sum, (real)1e9) : sum;
 }
 
-// The middle parabola's departure at the face ahead, and the others' by their weights. Theirs
-// differ from it by third differences.
+// Eight times the middle parabola's departure at the face ahead, and the others' by their weights.
+// Theirs differ from it by third differences.
 INLINE real weighted_departure(real behind, real ahead, const real weights[3], int far,
                                real far_term, real near_term) {
   const real total = fused(5, weights[2 - far], fused(10, weights[1], weights[far]));
-  return (real)0.125 *
-         fused(-fused(3, far_term, 5 * near_term), reciprocal(total), fused(3, ahead, behind));
+  return fused(-fused(3, far_term, 5 * near_term), reciprocal(total), fused(3, ahead, behind));
 }
 
 INLINE departures weno_departures(five_cells d) {
@@ -49,8 +47,9 @@ INLINE departures weno_departures(five_cells d) {
              front = roughness(bend[2], fused(2, d.ahead, -bend[2]));
   const real tau = magnitude(back - front);
   // 1 + tau / roughness, times all three roughnesses.
-  const real weights[3] = {(back + tau) * (middle * front), (middle + tau) * (back * front),
-                           (front + tau) * (middle * back)};
+  const real all = middle * (back * front);
+  const real weights[3] = {fused(tau, middle * front, all), fused(tau, back * front, all),
+                           fused(tau, middle * back, all)};
   const real third_behind = weights[0] * (bend[1] - bend[0]),
              third_ahead = weights[2] * (bend[2] - bend[1]);
   const departures both = {
@@ -84,12 +83,13 @@ typedef struct {
 // trusted.
 #define WENO_LEAST_SHARE 0.125
 
+// The four departures come times eight.
 INLINE primitive from_characteristics(gas g, primitive w, real sound, real left, real right,
                                       real entropy, real shear, real lift) {
-  const real compression = (real)0.5 * (left + right);
-  const primitive face = {fused(w.density, compression - entropy, w.density),
-                          fused((real)0.5 * sound, right - left, w.velocity_x),
-                          fused(sound, shear, w.velocity_y),
+  const real compression = (real)0.0625 * (left + right);
+  const primitive face = {fused(w.density, fused((real)-0.125, entropy, compression), w.density),
+                          fused((real)0.0625 * sound, right - left, w.velocity_x),
+                          fused((real)0.125 * sound, shear, w.velocity_y),
                           fused(g.gamma * w.pressure, compression, w.pressure + lift)};
   return face;
 }

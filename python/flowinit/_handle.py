@@ -20,7 +20,7 @@ class Handle:
     def __init__(self, sources: list[tuple[int, bytes]]) -> None:
         self.pointer = c.c_void_p()
         self.in_use = threading.Lock()
-        array = (Source * len(sources))(*sources)
+        array = (Source * len(sources))(*(Source(*source) for source in sources))
         status = library.flowinit_create(c.byref(self.pointer), array, c.c_size_t(len(sources)))
         self.destroy = weakref.finalize(self, destroy, self.pointer, os.getpid())
         self.destroy.atexit = False  # another thread may still be stepping it

@@ -62,6 +62,19 @@ static void mark_row(const slice *s, int ghost_row, body_mark *marks) {
   }
 }
 
+static void take_in_row(block *extent, const body_mark *marks, int first, int end, int j) {
+  while (first < end && marks[first] == PLAIN_CELL)
+    first++;
+  while (first < end && marks[end - 1] == PLAIN_CELL)
+    end--;
+  if (first == end)
+    return;
+  const block so_far = extent->width > 0 ? *extent : (block){first, j, 1, 1};
+  const int west = least_int(first, so_far.i),
+            east = end > so_far.i + so_far.width ? end : so_far.i + so_far.width;
+  *extent = (block){west, so_far.j, east - west, j + 1 - so_far.j};
+}
+
 static void send_map(storage *store, const slice *s, report *r) {
   subdomain *sub = &store->subdomain;
   const size_t stride = stride_of(store), depth = (size_t)sub->ghost_depth,
@@ -71,6 +84,8 @@ static void send_map(storage *store, const slice *s, report *r) {
   sub->bodies.map = map ? map + depth * stride + lead_of(store) : NULL;
   for (size_t n = 0; n < rows && map && row; n++) {
     mark_row(s, (int)n - (int)depth, row + lead_of(store));
+    take_in_row(&sub->bodies.extent, row + lead_of(store), -(int)depth, sub->grid.nx + (int)depth,
+                (int)n - (int)depth);
     copy_bytes(store, map + n * stride, row, stride * sizeof *row);
   }
   free(row);

@@ -1,0 +1,175 @@
+#!/usr/bin/env python3
+"""Our values for the cases of docs/verification.md that need more than a summary."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import flowinit
+
+Array = NDArray[np.float64]
+UNWATCHED: dict[str, Any] = {"output.snapshots": False, "output.images": [], "output.movies": {}}
+
+
+def ended(config: str, settings: dict[str, Any] | None = None) -> flowinit.Simulation:
+    flow = flowinit.Simulation(config, settings)
+    flow.advance(flow.config["solver"]["end_time"])
+    return flow
+
+
+def centres(flow: flowinit.Simulation, axis: str) -> Array:
+    grid = flow.config["grid"]
+    edges = np.linspace(grid[axis][0], grid[axis][1], grid[f"n{axis}"] + 1)
+    return np.asarray((edges[1:] + edges[:-1]) / 2)
+
+
+def first_crossing(places: Array, values: Array, level: float) -> float:
+    n = int(np.argmax((values > level) != (values[0] > level)))
+    share = (level - values[n - 1]) / (values[n] - values[n - 1])
+    return float(places[n - 1] + share * (places[n] - places[n - 1]))
+
+
+def table(config: str, name: str, settings: dict[str, Any] | None = None) -> Any:
+    with tempfile.TemporaryDirectory() as folder:
+        flowinit.run(config, UNWATCHED | {"output.directory": folder} | (settings or {}))
+        return np.genfromtxt(Path(folder, f"{config}_{name}.csv"), delimiter=",", names=True)
+
+
+def box(x: tuple[float, float], y: tuple[float, float], cells_per_unit: int) -> dict[str, Any]:
+    nx, ny = (round((high - low) * cells_per_unit) for low, high in (x, y))
+    return {"grid": {"nx": nx, "ny": ny, "x": x, "y": y}}
+
+
+def straight_shock(config: str) -> None:
+    surface, flow = table(config, f"{config}_surface"), ended(config)
+    pressures = surface["pressure"][surface["x"] > 0.4]
+    x, y, pressure = centres(flow, "x"), centres(flow, "y"), flow["pressure"]
+    rows = np.flatnonzero((y > 0.4) & (y < 0.85))
+    fronts = [first_crossing(x, pressure[j], 1.3) for j in rows]
+    angle = np.degrees(np.arctan2(1, np.polyfit(y[rows], fronts, 1)[0]))
+    print(f"pressure {pressures.min():.4f} to {pressures.max():.4f}, shock at {angle:.2f} degrees")
+
+
+def bow_shock() -> None:
+    flow = ended("cylinder")
+    front = first_crossing(centres(flow, "x"), flow["pressure"][0], (1 + 41.83) / 2)
+    stagnation = table("cylinder", "cylinder_surface")["pressure"].max()
+    print(f"stagnation pressure {stagnation:.2f}, stand-off {-1 - front:.4f}")
+
+
+def nozzle() -> None:
+    flow = ended("nozzle")
+    y = centres(flow, "y")
+    rings = 2 * np.pi * y * (y[1] - y[0]) * (1 - flow["solid"][:, 160])
+    choked = np.pi * 0.3**2 * 1.4**0.5 * (2 / 2.4) ** 3
+    print(f"mass flow {rings @ flow['momentum_x'][:, 160]:.4f}; in one dimension {choked:.4f}")
+
+
+def sedov_sphere() -> None:
+    flow = ended("sedov_sphere")
+    density, x, y = flow["density"], centres(flow, "x"), centres(flow, "y")
+    rays = [(x, density[0]), (y, density[:, 200]), (y * 2**0.5, np.diag(density, 200))]
+    radii = [first_crossing(places[::-1], ray[::-1], 2.5) for places, ray in rays]
+    exact = 1.033 * (flow.summary()["totals"]["final"]["energy"] * flow.time**2) ** 0.2
+    print(f"radius on the axis, across it and between: {np.round(radii, 4)}; exact {exact:.4f}")
+
+
+def naca0012() -> None:
+    for size, cells in ((16, 32), (16, 64), (16, 128), (32, 64)):
+        settings = box((0.5 - size / 2, 0.5 + size / 2), (-size / 2, size / 2), cells)
+        force = ended("naca0012", settings | {"solver.end_time": 150}).summary()["forces"]["wing"]
+        lift, drag = force["y"] / 0.32, force["x"] / 0.32
+        print(f"a box of {size} chords, {cells} cells a chord: lift {lift:.4f}, drag {drag:.4f}")
+
+
+def cylinder_re40() -> None:
+    settings = box((-24, 40), (0, 32), 24) | {"constants": {"reynolds": 40, "stream": 0.2}}
+    settings |= {"boundary.bottom": "wall", "initial.regions[0].velocity_y": 0}
+    flow = ended("vortex_street", settings | {"output.movies": {}, "output.images": []})
+    x = centres(flow, "x")
+    wake = first_crossing(x[x > 0.6], flow["velocity_x"][0, x > 0.6], 0) - 0.5
+    print(f"drag {2 * flow.summary()['forces']['cylinder']['x'] / 0.02:.3f}, wake {wake:.2f}")
+
+
+def cylinder_re100() -> None:
+    history = table(
+        "vortex_street", "history", box((-20, 28), (-24, 24), 24) | {"solver.end_time": 480}
+    )
+    late = history[history["time"] > 340]
+    time, (drag, lift) = late["time"], (late[f"cylinder_force_{a}"] / (0.25**2 / 2) for a in "xy")
+    rising = np.flatnonzero((lift[:-1] < 0) & (lift[1:] >= 0))
+    starts = [first_crossing(time[n:], lift[n:], 0) for n in rising]
+    strouhal, mean = 1 / (0.25 * np.diff(starts).mean()), drag[rising[0] : rising[-1]].mean()
+    print(f"Strouhal {strouhal:.4f}, mean drag {mean:.3f}, lift amplitude {np.ptp(lift) / 2:.3f}")
+
+
+def cavity() -> None:
+    flow = ended("cavity")
+    middle = flow["velocity_x"][:, 31:33].mean(axis=1) / 0.1
+    print(
+        "u / U at y = 0.1719, 0.4531, 0.8516:",
+        np.interp([0.1719, 0.4531, 0.8516], centres(flow, "y"), middle),
+    )
+
+
+def viscous_shock_tube() -> None:
+    flow = ended("viscous_shock_tube", {"grid.nx": 1500, "grid.ny": 750})
+    density = flow["density"]
+    floor = 1.5 * density[0] - 0.5 * density[1]
+    print(
+        "density on the floor:",
+        np.interp([0.523, 0.6577, 0.7317, 0.8617], centres(flow, "x"), floor),
+    )
+
+
+def density_current() -> None:
+    flow = ended("density_current", {"grid.nx": 1024, "grid.ny": 256})
+    cooling = flow["cooling"]
+    front = first_crossing(centres(flow, "x")[::-1], cooling[0, ::-1], -1)
+    print(f"front at {front:.0f} m, least potential temperature {cooling.min():.2f} K")
+
+
+def error_against_time() -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    panel = figure.add_subplot(xscale="log", yscale="log", xlabel="seconds of stepping")
+    panel.set_ylabel("L1 error of the vortex's density")
+    for scheme, sizes in (
+        ("muscl", 2 ** np.arange(7, 13)),
+        ("weno5", [64, 128, 256, 352, 512, 1024]),
+    ):
+        points = []
+        for size in sizes:
+            settings = {"grid.nx": size, "grid.ny": size, "solver.scheme": scheme}
+            summary = ended("vortex", settings).summary()
+            points.append((summary["seconds"]["stepping"], summary["error"]["density"]["l1"]))
+            panel.annotate(f"  {size}²", points[-1], fontsize="small")
+            print(f"{scheme} at {size}^2: {points[-1][0]:.4f} s, L1 error {points[-1][1]:.3g}")
+        panel.plot(*np.transpose(points), "o-", label=scheme)
+    panel.legend(title=summary["device"])
+    panel.margins(x=0.12)
+    figure.savefig("error_against_time.png")
+
+
+CASES: dict[str, Callable[[], None]] = {
+    "wedge": lambda: straight_shock("wedge"),
+    "cone": lambda: straight_shock("cone"),
+    **{
+        case.__name__: case
+        for case in (bow_shock, nozzle, sedov_sphere, naca0012, cylinder_re40, cylinder_re100)
+        + (cavity, viscous_shock_tube, density_current, error_against_time)
+    },
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="+", choices=CASES)
+    for name in parser.parse_args().cases:
+        print(f"{name}: ", end="", flush=True)
+        CASES[name]()
