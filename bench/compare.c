@@ -130,11 +130,15 @@ bool compare_runs(const char *const paths[2], report *r) {
     printf("old: %s, on %s\nnew: %s, on %s\n\n%-52s%10s%10s%10s%10s%7s%8s\n", paths[0],
            older.device, paths[1], newer.device, "Gcell/s of", "old tile", "new tile", "old", "new",
            "ratio", "spread");
-    int worse = 0;
-    for (const entry *e = older.entries; e < older.entries + older.count; e++)
+    int worse = 0, pairs = 0;
+    for (const entry *e = older.entries; e < older.entries + older.count; e++) {
+      pairs += e->partner != NULL;
       worse += e->partner && print_pair(e, e->partner);
+    }
     print_unpaired(paths[0], &older);
     print_unpaired(paths[1], &newer);
+    if (pairs == 0)
+      refuse(r, "the two runs have no kernel, precision and size in common");
     if (worse > 0)
       fail(r, "%d of the rates fell by more than both runs' spread, or came with a wrong result",
            worse);

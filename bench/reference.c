@@ -48,13 +48,17 @@ static void smooth(const filter_stencil *s, int nx, int ny, const double *from, 
     }
 }
 
-// Values are below 2, and each pass rounds once for each weight. Negative ones may magnify both
-// the values and the errors so far.
-static double roundings_of_filter(const filter_stencil *s, int passes) {
-  double growth = 0;
+// Each pass rounds once for each weight, on values that start below 1.5. Weights that magnify the
+// input's noise, which is a thirtieth of that, magnify those errors too.
+static bool allow_for_filter(reference *ref, const filter_stencil *s, int passes, report *r) {
+  double size = 0, largest = 1.5;
   for (int n = 0; n < MAX_WEIGHTS; n++)
-    growth += fabs(s->weights[n]);
-  return 4.0 * s->radius * s->radius * passes * pow(growth, passes);
+    size += fabs(s->weights[n]);
+  for (int n = 0; n < ref->small_nx * ref->small_ny; n++)
+    largest = fabs(ref->answers[n]) <= largest ? largest : fmin(fabs(ref->answers[n]), INFINITY);
+  ref->roundings = 4.0 * s->radius * s->radius * passes * size * (1 + 30 * (largest - 1.5));
+  return largest < 1 / SINGLE_TINY ||
+         refuse(r, "--stencil: with these weights the values grow past 1e30 in %d passes", passes);
 }
 
 bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny,
@@ -66,17 +70,8 @@ bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny,
   const int width = shortened(nx, depth, PERIOD_X), height = shortened(ny, depth, PERIOD_Y);
   const size_t cells = (size_t)width * (size_t)height;
   double *out = allocate_or_fail(r, cells * 2 * STATE_SIZE, sizeof *out);
-  *ref = (reference){kernel,
-                     nx,
-                     ny,
-                     depth,
-                     width,
-                     height,
-                     outputs[kernel],
-                     kernel == KERNEL_STEP     ? 16
-                     : kernel == KERNEL_FILTER ? roundings_of_filter(stencil, passes)
-                                               : 4,
-                     out};
+  *ref = (reference){
+      kernel, nx, ny, depth, width, height, outputs[kernel], kernel == KERNEL_STEP ? 16 : 4, out};
   if (!out)
     return false;
   double *in = out + STATE_SIZE * cells;
@@ -93,7 +88,7 @@ bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny,
   }
   if (kernel == KERNEL_STEP)
     textbook_step(width, height, in, out);
-  return true;
+  return kernel != KERNEL_FILTER || allow_for_filter(ref, stencil, passes, r);
 }
 
 int first_wrong(const reference *ref, int output, int i, int j, const double *values, int count,

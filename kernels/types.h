@@ -306,7 +306,7 @@ typedef struct {
   uint8_t *walls[SIDE_COUNT];
 
   span sources[STATE_SIZE];
-  bool sources_read_state;
+  bool sources_read_state, sources_are_timed;
   void *source_planes[STATE_SIZE]; // NULL if there are no sources
 
   int stage;              // of physics/runge_kutta.h

@@ -70,6 +70,9 @@ flowinit_status flowinit_advance(flowinit_run *run, double time);
  * name, and moves an earlier run's files to previous/. */
 flowinit_status flowinit_write_snapshot(flowinit_run *run);
 
+/* Unlocks the output name, and keeps the fields. A later snapshot begins a new series. */
+flowinit_status flowinit_close_output(flowinit_run *run);
+
 /* The whole run that the config describes, as the flowinit program makes it. After
  * flowinit_initialize(), it goes on from the fields as they stand and does not filter them. */
 flowinit_status flowinit_execute(flowinit_run *run);

@@ -59,6 +59,12 @@ def test_any_stencil_is_checked_and_recorded(backend, precision, stencil):
         )
 
 
+def test_weights_that_overflow_are_refused():
+    options = ["--kernel", "filter", "--stencil", "0,-1,0,-1,5,-1,0,-1,0", "--passes"]
+    assert "grow past" in bench(*options, 48, status=2).stderr
+    assert "WRONG" not in bench(*options, 8, "--precision", "single").stdout
+
+
 @pytest.mark.parametrize("option", [["--passes", 3], ["--stencil", "box"], ["--device", 0]])
 def test_an_option_with_no_effect_gets_a_warning(option):
     assert f"{option[0]} has no effect" in bench("--kernel", "add", *option).stderr
@@ -92,6 +98,7 @@ def test_comparing_pairs_like_with_like_and_reads_the_first_release():
     new["results"][0]["default_tile"] = False
     new["results"][1]["stencil"] = "box"
     assert compared(old, new, 0).split("Only in ")[0].count(" 1.000 ") == 1
+    assert "no kernel" in compared(old, new | {"results": new["results"][-1:]}, 2)
     assert "new.json is not the output" in compared(old, {"results": 3}, 2)
 
 

@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 import pytest
 
-from library import Run
+from library import Failure, Run
 from program import CONSERVED, PRIMITIVE, attribute, read_table, snapshots
 from reference import EPSILON, assert_close, assert_same, centres, sides
 
@@ -232,3 +232,29 @@ def test_the_surface_table_follows_a_hollow_outline():
     x, y = (read_table("out/flow_a_surface.csv")[axis] for axis in "xy")
     assert np.hypot(np.diff(x), np.diff(y)).max() < 2.5 / 64
     assert_close((x * np.roll(y, -1) - y * np.roll(x, -1)).sum() / 2 / area, 1, 0.01)
+
+
+@pytest.mark.parametrize("weights", [[1] * 9, [1] * 49])
+@pytest.mark.parametrize("kind", ["wall", "periodic"])
+def test_the_filter_passes_through_no_wall(backend, kind, weights):
+    plate = {"plate": {"where": "abs(x - 0.5) < 0.02"}}
+    groups = {"filter": {"passes": 5, "weights": weights}, "compute": {"backend": backend}}
+    regions = [REST, {"where": "x < 0.5", "pressure": 10}]
+    run = flow(plate, regions, sides("wall", kind), {"nx": 32, "ny": 8}, **groups).initialize()
+    at_start = run.fields()
+    assert_same(run.filter().fields(), at_start)
+
+
+@pytest.mark.parametrize("length", [0.2, 0.02])
+def test_a_slot_that_the_grid_seals_is_told_of(length):
+    slotted = {"a": {"where": f"abs(x - 0.5) < {length} && abs(y - 0.53) > 0.028"}}
+    run = flow(slotted, [REST], grid={"nx": 16, "ny": 16}).initialize()
+    assert "gap narrower" in run.summary()["warning"]
+
+
+def test_a_restart_may_change_a_wall_but_no_shape():
+    groups = {"gas": {"viscosity": 0.01}, "solver": {"end_time": 0.01}}
+    flow(SHAPES["disc"], BLAST, **groups).execute()
+    flow({"a": DISC | {"temperature": 2}}, BLAST, restart=snapshots()[0], **groups)
+    with pytest.raises(Failure, match="other bodies; it differs in bodies.a.where"):
+        flow({"a": {"where": "x < 0.2"}}, BLAST, restart=snapshots()[0], **groups)

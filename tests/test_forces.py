@@ -126,8 +126,19 @@ def test_a_source_that_cannot_go_on_is_named(backend, source, words):
     [
         ('gravity.y="sqrt(y - 0.5)"', "gravity.y is not finite"),
         ('gravity.y="t"', "gravity.y"),
+        ("grid.ny=1", "gravity.y can move nothing"),
         ('sources.density="1 / (x - x)"', "sources.density is not finite"),
     ],
 )
 def test_bad_input_is_named(setting, words):
     assert words in refusal("-c", "rayleigh_taylor.cfg", *sets(setting))
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_source_that_comes_within_a_step_is_not_missed(backend, scheme):
+    groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
+    run = uniform({"total_energy": "1000 * exp(-((t - 0.2) / 0.005)^2)"}, **groups).initialize()
+    gain = (run.advance(0.4).get("pressure") - 0.7) / 0.4
+    assert_close(gain / (5 * np.sqrt(np.pi)), 1, 0.1)
+    run = uniform({"momentum_x": "-(t > 0.1) * 1000 * momentum_x"}, **groups).initialize()
+    assert_close(run.advance(0.095).advance(0.103).get("velocity_x"), np.exp(-3), 0.01)

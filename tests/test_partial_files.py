@@ -75,7 +75,7 @@ def resampled(values, nx, ny):
     )
 
 
-@pytest.mark.parametrize("nx, ny", [(24, 14), (6, 7), (5, 3), (17, 30), (1, 1)])
+@pytest.mark.parametrize("nx, ny", [(24, 14), (6, 7), (5, 3), (31, 30), (1, 1)])
 def test_another_resolution_takes_the_means_of_the_conserved_fields(compute, nx, ny):
     save()
     run = Run(FLOW, grid={"nx": nx, "ny": ny}, compute=compute).observe().initialize()
@@ -90,9 +90,15 @@ def test_a_partial_file_is_resampled_too():
     assert_close(run.fields(["velocity_x", "pressure"]), resampled(STATE[[1, 3]], 5, 3), 1e-13)
 
 
-def test_a_shape_that_is_transposed_at_another_resolution_is_refused():
-    save(random_state(14, 24))
-    assert "transposed" in refusal("-c", write_config(FLOW))
+@pytest.mark.parametrize("rows, columns, ny", [(24, 14, 7), (13, 8, 7), (24, 1, 1)])
+def test_a_shape_that_is_transposed_at_another_resolution_is_refused(rows, columns, ny):
+    save(random_state(columns, rows))
+    assert "transposed" in refusal("-c", write_config(FLOW), "-s", f"grid.ny={ny}")
+
+
+def test_a_partial_file_with_other_datasets_gets_a_warning():
+    save(names=["density", "vx", "vy", "pressure"])
+    assert "the file has density, pressure, vx, vy" in summary("-c", write_config(FLOW))["warning"]
 
 
 @pytest.mark.parametrize("name", ["sedov_sphere", "helium_bubble"])
@@ -114,4 +120,6 @@ def test_a_snapshot_gives_the_grid_or_what_is_left_out_of_it():
     assert summary(*start)["totals"] == first["totals"]
     assert_same(read_fields(snapshots()[0]), read_fields(snapshots("first")[0]))
     assert summary(*start, *sets("grid.nx=32"))["domain"] == first["domain"]
-    assert read_fields(snapshots()[0])["density"].shape == (6, 32)
+    assert read_fields(snapshots()[0])["density"].shape == (12, 32)
+    sized = flowinit("--print-config", *start, *sets("grid.nx=8", "grid.ny=8")).stdout
+    assert "axisymmetric" in sized

@@ -92,11 +92,13 @@ def test_any_quantity_and_a_state_that_was_set(compute):
 
 def test_a_view_is_no_copy_and_outlives_its_simulation(precision):
     with flowinit.Simulation("sod", CPU | {"compute.precision": precision}) as flow:
+        flow.write_snapshot()
         view, copy = flow.view("density"), flow["density"]
         assert np.shares_memory(view, flow.view("density")) and not view.flags.writeable
     del flow
     gc.collect()
     other = flowinit.Simulation("toro3", CPU)
+    flowinit.run("sod", SMALL)  # the folder is free
     assert_same(view, copy)
     assert other.time == 0 and view.dtype == {"single": "f4", "double": "f8"}[precision]
 

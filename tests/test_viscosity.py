@@ -245,3 +245,16 @@ def test_a_run_says_once_that_viscosity_sets_its_step(viscosity, count):
 )
 def test_bad_input_is_named(setting, words):
     assert words in refusal("-c", "cavity.cfg", *sets(setting))
+
+
+def test_a_walls_formula_is_taken_on_the_wall(backend):
+    def heated(temperature):
+        boundary = PERIODIC | {
+            "bottom": "no_slip",
+            "top": {"type": "no_slip", "temperature": temperature},
+        }
+        groups = {"gas": {"viscosity": 0.1}, "compute": {"backend": backend}}
+        run = flow({}, [REST], boundary, {"nx": 4, "ny": 8, "y": [0, 1]}, **groups)
+        return run.initialize().advance(0.5).fields()
+
+    assert_close(heated("1 + y"), heated(2), 1e-14)

@@ -61,11 +61,6 @@ INLINE real weighted_cell(stencil_kind kind, int radius, const rounded_weights *
   return sum;
 }
 
-// Whether the cells beyond a side are a mirror's image, which each pass must take anew.
-INLINE bool is_mirror(const subdomain *sub, side which) {
-  return sub->sides[which] != SIDE_PERIODIC && sub->sides[which] != SIDE_RANK;
-}
-
 // What some cells of a row or column depend on, `depth` away: all of it but what a mirror gives.
 INLINE span widened(const subdomain *sub, side low, span cells, int depth) {
   const int length = low == LEFT ? sub->grid.nx : sub->rows,

@@ -191,23 +191,16 @@ INLINE int depth_beyond_timed_side(const boundary *b, cell_index at) {
   return depth;
 }
 
-// The signal speed that makes the step allow for what a ghost cell becomes during it. The step that
-// the cells alone would allow is sampled at least every 1/TIME_SAMPLES of the time to the target.
-// It may then end before a fast sample, or else be short enough for it.
-enum { TIME_SAMPLES = 256 };
+// The signal speed that makes the step allow for what a ghost cell becomes during it.
 OUT_OF_LINE real coming_speed(const boundary *b, cell_index at, step_clock now) {
-  const scheme *s = b->scheme;
-  now.inflow_speed = now.source_speed = 0;
-  const double dt = plan_step(now, b->subdomain, s).dt, reach = s->cfl * b->subdomain->spacing;
-  const int samples = (int)fmax(2.0, ceil(TIME_SAMPLES * (dt / s->target)));
+  const look_ahead ahead = plan_look_ahead(now, b->subdomain, b->scheme, 2);
   double fastest = 0;
-  for (int n = 0; n < samples; n++) {
+  for (int n = 0; n < ahead.samples; n++) {
     mixed_conserved state;
     uint8_t stops;
-    const time_span then = {now.time + dt * (n + 1) / samples, 0};
+    const time_span then = {time_of_sample(ahead, n), 0};
     const double speed = ghost_state(b, at, then, &state, &stops);
-    if (speed < (double)INFINITY)
-      fastest = fmax(fastest, n == 0 ? speed : fmin(speed, reach / (dt * n / samples)));
+    fastest = fmax(fastest, speed_for_sample(ahead, n, speed));
   }
   return (real)fastest;
 }

@@ -37,6 +37,11 @@ INLINE int fold_row(const subdomain *sub, int j) {
   return (unsigned)j < (unsigned)sub->rows || beyond == SIDE_RANK ? j : folded;
 }
 
+// Whether the filter takes the cells beyond a side for a mirror's image.
+INLINE bool is_mirror(const subdomain *sub, side which) {
+  return sub->sides[which] != SIDE_PERIODIC && sub->sides[which] != SIDE_RANK;
+}
+
 // For a stencil that may be taller than the subdomain.
 INLINE int fold_any_row(const subdomain *sub, int j) {
   for (int folded = fold_row(sub, j); folded != j; folded = fold_row(sub, j))

@@ -211,8 +211,18 @@ OUT_OF_LINE side_kind state_beyond(const boundary *b, side which, int i, int j, 
   const side_kind whole = sub->sides[which];
   const side_kind kind =
       whole == SIDE_SEGMENTS ? segments_through(b, which, i, j, when, &given) : whole;
-  if (kind == SIDE_NO_SLIP)
+  if (kind == SIDE_NO_SLIP) { // its values are those on the wall itself
+    const double to_x = which == LEFT    ? -0.5 - i
+                        : which == RIGHT ? sub->grid.nx - 0.5 - i
+                                         : 0,
+                 to_y = which == BOTTOM ? -0.5 - j
+                        : which == TOP  ? sub->rows - 0.5 - j
+                                        : 0;
     *wall = given.flow;
+    if (segments_near(b, which, i, j, to_x, to_y, when.start + 0.5 * when.dt, &given) ==
+        SIDE_NO_SLIP)
+      *wall = given.flow;
+  }
   if (copies_cells(kind))
     return kind;
   const mixed_conserved edge = edge_cell(b, i, j);

@@ -79,8 +79,8 @@ INLINE conserved sources_in_lane(double values[STATE_SIZE][FORMULA_LANES], int l
 }
 
 // The greatest rate in any lane, with the Jacobian's row sums from finite differences.
-INLINE real stiffest_rate(const scheme *s, source_cells *c,
-                          double values[STATE_SIZE][FORMULA_LANES]) {
+SHARED_ROUTINE real stiffest_rate(const scheme *s, source_cells *c,
+                                  double values[STATE_SIZE][FORMULA_LANES]) {
   const double nudge = 1.0 / 1024;
   real rates[FORMULA_LANES][STATE_SIZE] = {{0}}, fastest = 0;
   double kept[FORMULA_LANES], nudged[STATE_SIZE][FORMULA_LANES];
@@ -147,7 +147,18 @@ INLINE real find_sources(const subdomain *sub, gas g, const planes *p, const sch
       store_sources(sub, s, i + lane * stride, j,
                     c.is_gas[lane] ? sources_in_lane(values, lane) : none);
   }
-  return s->stage > 0 ? 0 : (real)(SOURCE_STIFFNESS * sub->spacing) * stiffest_rate(s, &c, values);
+  if (s->stage > 0)
+    return 0;
+  const real per_rate = (real)(SOURCE_STIFFNESS * sub->spacing);
+  real fastest = per_rate * stiffest_rate(s, &c, values);
+  const look_ahead ahead = plan_look_ahead(now, sub, s, 1);
+  for (int n = 0; n < ahead.samples && s->sources_are_timed; n++) {
+    c.at.t = time_of_sample(ahead, n);
+    evaluate_sources(s, &c, values);
+    fastest =
+        greater(fastest, (real)speed_for_sample(ahead, n, per_rate * stiffest_rate(s, &c, values)));
+  }
+  return fastest;
 }
 
 // `p` holds the planes from before the step.

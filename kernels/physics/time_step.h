@@ -50,4 +50,32 @@ INLINE step_plan plan_step(step_clock now, const subdomain *sub, const scheme *s
   return plan;
 }
 
+// What depends on time is sampled through the step that the cells alone would allow, at least every
+// 1 / TIME_SAMPLES of the time to the target.
+enum { TIME_SAMPLES = 256 };
+
+typedef struct {
+  double start, dt, reach;
+  int samples;
+} look_ahead;
+
+INLINE look_ahead plan_look_ahead(step_clock now, const subdomain *sub, const scheme *s,
+                                  int fewest) {
+  now.inflow_speed = now.source_speed = 0;
+  const double dt = plan_step(now, sub, s).dt;
+  const look_ahead ahead = {now.time, dt, s->cfl * sub->spacing,
+                            (int)fmax((double)fewest, ceil(TIME_SAMPLES * (dt / s->target)))};
+  return ahead;
+}
+
+INLINE double time_of_sample(look_ahead a, int n) { return a.start + a.dt * (n + 1) / a.samples; }
+
+// The step may end before a fast sample, or else be short enough for it. One that is not finite is
+// left for the step that reaches it.
+INLINE double speed_for_sample(look_ahead a, int n, double speed) {
+  return !(speed < (double)INFINITY) ? 0
+         : n == 0                    ? speed
+                                     : fmin(speed, a.reach / (a.dt * n / a.samples));
+}
+
 #endif

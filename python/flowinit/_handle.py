@@ -20,6 +20,7 @@ class Handle:
     def __init__(self, sources: list[tuple[int, bytes]]) -> None:
         self.pointer = c.c_void_p()
         self.in_use = threading.Lock()
+        self.views: weakref.WeakSet[object] = weakref.WeakSet()
         array = (Source * len(sources))(*(Source(*source) for source in sources))
         status = library.flowinit_create(c.byref(self.pointer), array, c.c_size_t(len(sources)))
         self.destroy = weakref.finalize(self, destroy, self.pointer, os.getpid())
@@ -49,6 +50,12 @@ class Handle:
             self.check(status)
         finally:
             self.in_use.release()
+
+    def close(self) -> None:
+        """A traceback may keep this object alive, but only a view should keep its run."""
+        self.call("close_output")
+        if not self.views:
+            self.destroy()
 
     def describe(self, topic: int) -> dict[str, Any]:
         text = c.c_char_p()

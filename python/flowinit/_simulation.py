@@ -46,9 +46,13 @@ class Simulation:
     ) -> None:
         self._progress = progress
         self._handle: Handle | None = Handle(sources(config, overrides, restart))
-        self._run.call("initialize", display=progress)
-        if restart is None:
-            self._run.call("filter", display=progress)
+        try:
+            self._run.call("initialize", display=progress)
+            if restart is None:
+                self._run.call("filter", display=progress)
+        except BaseException:
+            self.close()
+            raise
         view = self._view("density")
         self.shape: tuple[int, int] = (view.rows, view.nx)
 
@@ -64,7 +68,9 @@ class Simulation:
         return view
 
     def close(self) -> None:
-        """Frees the fields, as soon as no view of them is left."""
+        """Unlocks the output, and frees the fields as soon as no view of them is left."""
+        if self._handle is not None:
+            self._handle.close()
         self._handle = None
 
     def __enter__(self) -> "Simulation":

@@ -4,12 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from ._handle import Handle
 from ._library import View
 
 
 class PitchedArray:
-    def __init__(self, owner: object, view: View, columns: int) -> None:
+    def __init__(self, owner: Handle, view: View, columns: int) -> None:
         self.owner, self.view = owner, view
+        owner.views.add(self)
         self.shape = (view.rows, columns)
         self.dtype = np.dtype(f"f{view.value_size}")
 

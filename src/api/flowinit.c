@@ -8,6 +8,7 @@
 #include "driver/initialize.h"
 #include "driver/render.h"
 #include "driver/watch_snapshots.h"
+#include "driver/watcher_list.h"
 #include "io/import.h"
 
 const char *flowinit_version(void) { return FLOWINIT_VERSION; }
@@ -94,6 +95,13 @@ flowinit_status flowinit_write_snapshot(flowinit_run *run) {
   const call c = enter(run);
   if (is_initialized(run))
     write_one_snapshot(run);
+  return leave(c);
+}
+
+flowinit_status flowinit_close_output(flowinit_run *run) {
+  const call c = enter(run);
+  if (is_created(run))
+    close_watchers(run);
   return leave(c);
 }
 

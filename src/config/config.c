@@ -1,6 +1,7 @@
 // The stages of reading: repair and parse each source, merge them, read the values, resolve them.
 #include "config.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "merge.h"
@@ -33,20 +34,24 @@ static void interpret_output_names(reader *r) {
 static bool take_grid_from_file(reader *r, merger *m, grid_finder *find) {
   const char *file = NULL;
   config found = {0};
-  if (!find || (origin_at(r, "grid.nx") && origin_at(r, "grid.ny")) ||
-      !config_lookup_string(r->merged, "initial.file", &file) ||
+  const bool has_size = origin_at(r, "grid.nx") && origin_at(r, "grid.ny");
+  if (!find || !config_lookup_string(r->merged, "initial.file", &file) ||
       !find(path_of_initial_file(r, file), &found))
     return true;
+  double nx = (double)found.grid.nx, ny = (double)found.grid.ny, given = 0;
+  if (config_lookup_float(r->merged, "grid.nx", &given) && ny > 1) // the cells keep their shape
+    ny = fmax(1, round(ny * given / nx));
+  else if (config_lookup_float(r->merged, "grid.ny", &given) && nx > 1)
+    nx = fmax(1, round(nx * given / ny));
   const char *const names[] = {"nx", "ny", "x", "y", "geometry"};
   const double *x = found.grid.x, *y = found.grid.y;
   const char *const values[] = {
-      pool_format(r->pool, "%lld", (long long)found.grid.nx),
-      pool_format(r->pool, "%lld", (long long)found.grid.ny),
+      pool_format(r->pool, "%.0f", nx), pool_format(r->pool, "%.0f", ny),
       pool_format(r->pool, "[%s, %s]", real_text(x[0]).text, real_text(x[1]).text),
       pool_format(r->pool, "[%s, %s]", real_text(y[0]).text, real_text(y[1]).text),
       found.grid.geometry == AXISYMMETRIC ? "\"axisymmetric\"" : "\"planar\""};
   const char *text = "";
-  for (int n = 0; n < LENGTH_OF(names); n++)
+  for (int n = has_size ? LENGTH_OF(names) - 1 : 0; n < LENGTH_OF(names); n++)
     if (!origin_of_member(r, "grid", names[n]))
       text = pool_format(r->pool, "%s %s = %s;", text, names[n], values[n]);
   return merge_text(m, "(the grid of initial.file)", pool_format(r->pool, "grid = {%s };", text));

@@ -14,8 +14,8 @@
 bool read_config(config *, const char *stored, const flowinit_source *, size_t count, report *);
 void free_config(config *);
 
-// The same with nothing stored. If the sources give `initial.file` but not the whole grid's size,
-// `find` may fill in a config's `grid` from that file, for the keys that they leave out.
+// The same with nothing stored. `find` may fill in a config's `grid` from `initial.file`. That
+// gives the geometry, and unless the sources give the whole size, all else that they leave out.
 typedef bool grid_finder(const char *path, config *);
 bool read_config_finding_grid(config *, grid_finder *find, const flowinit_source *, size_t count,
                               report *);

@@ -185,6 +185,17 @@ static void resolve_filter(reader *r) {
     complain(r->diagnostics, weights, "filter.weights %s", fault);
 }
 
+static void check_gravity_axes(reader *r) {
+  const config *c = r->config;
+  for (int axis = 0; axis < 2; axis++) {
+    const formula *g = &c->gravity[axis];
+    if ((axis ? c->mesh.ny : c->mesh.nx) == 1 && g->text &&
+        (g->expression || strtod(g->text, NULL) != 0))
+      complain(r->diagnostics, origin_of_member(r, "gravity", axis ? "y" : "x"),
+               "gravity.%c can move nothing, since grid.n%c is 1", "xy"[axis], "xy"[axis]);
+  }
+}
+
 void resolve_config(reader *r) {
   config *c = r->config;
   if (was_read_well(r, "name"))
@@ -203,6 +214,8 @@ void resolve_config(reader *r) {
     resolve_axis(r);
   if (is_placed && was_read_well(r, "grid") && was_read_well(r, "bodies"))
     resolve_bodies(r);
+  if (was_read_well(r, "grid") && was_read_well(r, "gravity"))
+    check_gravity_axes(r);
   if (was_read_well(r, "filter"))
     resolve_filter(r);
   if (was_read_well(r, "output"))

@@ -15,14 +15,17 @@ static bool read_config_showing(config *wider, const config *c, const char *name
     return refuse(r, "there is no quantity \"%.100s\"", name);
   char *resolved = NULL, shown[LONGEST_NAME + 32];
   size_t size;
+  report why = {0};
   FILE *out = open_memstream(&resolved, &size);
   if (out)
     print_config(c, out);
   snprintf(shown, sizeof shown, "output.fields=\"%s\"", name);
   if (!out || fclose(out) != 0)
     fail(r, "cannot allocate memory for the config");
-  else
-    read_config(wider, resolved, &(flowinit_source){FLOWINIT_OVERRIDE, shown}, 1, r);
+  else if (!read_config(wider, resolved, &(flowinit_source){FLOWINIT_OVERRIDE, shown}, 1, &why)) {
+    const char *hint = strstr(why.message, "did you mean");
+    refuse(r, "there is no quantity \"%s\"%s%s", name, hint ? "; " : "", hint ? hint : "");
+  }
   free(resolved);
   return is_clean(r);
 }

@@ -51,7 +51,9 @@ static bool fill_planes(flowinit_run *run) {
     return is_clean(&run->report);
   if (file)
     note_other_domain(c, &run->progress);
-  if (*run->file_note)
+  if (strncmp(run->file_note, "warning: ", strlen("warning: ")) == 0)
+    add_warning(run, run->file_note + strlen("warning: "));
+  else if (*run->file_note)
     tell(&run->progress, "%s", run->file_note);
   return apply_initial_condition(&run->state, c, &run->progress, &run->report);
 }

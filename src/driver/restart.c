@@ -65,6 +65,18 @@ static bool check_same_meaning(const char *path, const config *before, const con
                 path, had, has);
 }
 
+// A wall may change, but a solid cell holds no gas to go on from.
+static bool names_a_shape(const char *keys) {
+  for (const char *at = keys; *at; at += strcspn(at, ","), at += strspn(at, ", ")) {
+    const char *last = memrchr(at, '.', strcspn(at, ","));
+    if (strncmp(at, "bodies", strlen("bodies")) == 0 &&
+        !(last && (strncmp(last, ".wall", strlen(".wall")) == 0 ||
+                   strncmp(last, ".temperature", strlen(".temperature")) == 0)))
+      return true;
+  }
+  return false;
+}
+
 // `latest` takes whatever run left snapshots under the name, so it must not take another flow's.
 static bool compare_starts(flowinit_run *run, const config *before, bool is_latest) {
   restart_point *restart = &run->restart;
@@ -83,6 +95,11 @@ static bool compare_starts(flowinit_run *run, const config *before, bool is_late
     run->config.solver.flux = before->solver.flux;
   if (before->is_resolved && !run->config.solver.names_scheme)
     run->config.solver.scheme = before->solver.scheme;
+  if (differs && names_a_shape(keys))
+    return refuse(
+        &run->report,
+        "%s has other bodies; it differs in %s. initial.file starts a new run from its fields",
+        restart->path, keys);
   if (differs && is_latest)
     return refuse(&run->report,
                   "%s is of a run that started otherwise; it differs in %s. To start afresh, leave "

@@ -171,6 +171,38 @@ static edge_list find_lost_edges(node_grid *g, memory_pool *pool) {
   return lost;
 }
 
+// The gas on an edge between two solid nodes.
+static double gap_on(const node_grid *g, grid_edge e) {
+  const stretch_list *list = &g->lines[e.axis][e.axis ? e.i : e.j];
+  const int start = e.axis ? e.j : e.i;
+  double gap = 0;
+  for (int n = 1; n < list->count; n++)
+    gap += list->items[n - 1].to >= start && list->items[n].from <= start + 1
+               ? list->items[n].from - list->items[n - 1].to
+               : 0;
+  return is_solid_node(g, e.i, e.j) && is_solid_node(g, e.i + !e.axis, e.j + e.axis) ? gap : 0;
+}
+
+// A slot between two rows of solid nodes is sealed. A notch that only pokes through an edge is
+// none.
+static void note_sealed_slots(node_grid *g) {
+  for (int axis = 0; axis < 2; axis++)
+    for (int line = 1; line < g->cells[!axis]; line++)
+      for (int n = 1; n < g->lines[axis][line].count; n++) {
+        const stretch *before = &g->lines[axis][line].items[n - 1], *after = before + 1;
+        const double start = floor(before->to), middle = (before->to + after->from) / 2;
+        if (start < 0 || start >= g->cells[axis] || after->from > start + 1)
+          continue;
+        const grid_edge e = {axis, axis ? line : (int)start, axis ? (int)start : line},
+                        next = {axis, e.i + axis, e.j + !axis};
+        const bool parts_gas = count_solid_corners(g, e.i, e.j) < 4 &&
+                               count_solid_corners(g, e.i - axis, e.j - !axis) < 4;
+        if (gap_on(g, e) > LEAST_TAPER && (parts_gas || gap_on(g, next) > LEAST_TAPER))
+          note_coarse_place(&g->closed, before->to_body, axis ? line : middle, axis ? middle : line,
+                            gap_on(g, e));
+      }
+}
+
 // A corner that only pokes through one edge is no part worth telling of.
 static void cut_tips_short(node_grid *g, edge_list lost) {
   for (bool is_changed = true; is_changed;) {
@@ -230,6 +262,7 @@ void find_nodes(node_grid *g, const shapes *all) {
     for (int line = 0; line <= g->cells[!axis]; line++)
       trace_line(g, all, axis, line);
   }
+  note_sealed_slots(g);
   const edge_list lost = find_lost_edges(g, all->pool);
   cut_tips_short(g, lost);
   for (int n = 0; n < lost.count; n++)

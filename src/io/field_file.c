@@ -6,6 +6,12 @@
 
 #define SINGLE_ROUNDING 2e-6
 
+// Whether the shape is far nearer to the grid's when it is turned.
+static bool looks_transposed(hsize_t rows, hsize_t columns, const mesh *m) {
+  const double own = log((double)columns / (double)rows), grids = log((double)m->nx / m->ny);
+  return 4 * fabs(own + grids) < fabs(own - grids);
+}
+
 // Of a dataset that does not have the grid's: its own, unless that is none or looks transposed.
 static void take_size(hid_t space, bool is_snapshot, mesh *m) {
   hsize_t shape[H5S_MAX_RANK] = {0};
@@ -19,8 +25,7 @@ static void take_size(hid_t space, bool is_snapshot, mesh *m) {
                 nx = is_line ? (m->ny == 1 ? shape[0] : 1) : shape[first + 1];
   if (nx < 1 || ny < 1 || nx > 100000000 || ny > 100000000)
     return;
-  const bool has_turned_aspect = m->nx != m->ny && ny * (hsize_t)m->ny == nx * (hsize_t)m->nx;
-  if (!has_turned_aspect || (is_snapshot && nx != (hsize_t)m->ny))
+  if (is_snapshot ? nx != (hsize_t)m->ny || ny != (hsize_t)m->nx : !looks_transposed(ny, nx, m))
     m->nx = (int)nx, m->ny = (int)ny;
 }
 
@@ -41,7 +46,7 @@ static void check_dataset(file_contents *s, int which, hid_t dataset, const mesh
     elaborate(r, "), but %s (ny, nx) = (%d, %d)",
               s->present & ((1U << which) - 1) ? "the other datasets have" : "the grid needs",
               m->ny, m->nx);
-    if (rank == 2 && shape[0] * (hsize_t)m->ny == shape[1] * (hsize_t)m->nx)
+    if (rank == 2 && looks_transposed(shape[0], shape[1], m))
       elaborate(r, "; it looks transposed, so write array.T");
   }
   H5Tclose(type);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "dataset_names.h"
 #include "dataset_sources.h"
 #include "physics/given_state.h"
 #include "resample.h"
@@ -42,7 +43,16 @@ bool check_initial_file(config *c, char *note, size_t size, report *r) {
   if (has_other_size(&s, &c->mesh))
     elaborate(&text, "%s has %dx%d cells, and is being resampled to %dx%d",
               *text.message ? ";" : "", s.whole.grid.nx, s.whole.grid.ny, c->mesh.nx, c->mesh.ny);
-  snprintf(note, size, "%s%.200s", *text.message ? c->initial.file : "", text.message);
+  H5G_info_t root = {0};
+  if (is_clean(r) && s.contents.is_partial && H5Aexists(s.file, "format_version") == 0)
+    H5Gget_info(s.file, &root);
+  const bool has_unused = root.nlinks > (hsize_t)__builtin_popcount(s.contents.present);
+  if (has_unused) {
+    elaborate(&text, "%s holds data that is not read", *text.message ? ", but" : "");
+    list_names(s.file, &text);
+  }
+  snprintf(note, size, "%s%s%.2000s", has_unused ? "warning: " : "",
+           *text.message ? c->initial.file : "", text.message);
   return close_field_file(&s, r);
 }
 

@@ -29,6 +29,7 @@ scheme scheme_of(const config *c, program formulas, double target) {
   for (int v = 0; v < STATE_SIZE; v++) {
     s.sources[v] = c->sources[v].code;
     s.sources_read_state |= uses_operand(c, s.sources[v], OPERAND_FIELD);
+    s.sources_are_timed |= uses_operand(c, s.sources[v], OPERAND_T);
   }
   return s;
 }
