@@ -13,9 +13,13 @@ from reference import assert_close, sod_density_behind_the_fan
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def example(page, language=""):
+def examples(page, language=""):
     blocks = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(), re.S | re.M)
-    return next(text for kind, text in blocks if kind == language)
+    return [text for kind, text in blocks if kind == language]
+
+
+def example(page, language=""):
+    return examples(page, language)[0]
 
 
 def test_the_key_reference_is_current():
@@ -37,6 +41,12 @@ def test_the_config_runs(page):
     assert len(snapshots()) == 2
 
 
+def test_the_sides_of_the_config_page_run():
+    Path("sides.cfg").write_text(examples("docs/config.md")[1])
+    flowinit("-c", "sides.cfg", *sets("grid.nx=32", "grid.ny=32", "solver.end_time=0.01"))
+    assert len(snapshots()) == 2
+
+
 def test_the_pictures_are_drawn():
     Path("pictures.cfg").write_text(example("docs/pictures.md"))
     flowinit("-c", "sod.cfg", "-c", "pictures.cfg", "-s", "solver.end_time=0")
@@ -50,6 +60,22 @@ def test_the_h5py_lines_write_a_start_and_read_a_snapshot():
     flowinit("-c", "sod.cfg", "-s", "grid.ny=1")
     printed = call(sys.executable, "-c", example("docs/snapshots.md", "python")).stdout
     assert list(map(float, printed.split())) == pytest.approx([0.2, 0.5, 0.42632], abs=0.01)
+
+
+@pytest.mark.slow
+def test_the_python_examples_print_the_exact_values():
+    outputs = []
+    for code in examples("docs/python.md", "python"):
+        Path("example.py").write_text(code)
+        done = call(sys.executable, "example.py", env={"PYTHONPATH": ROOT / "python"})
+        outputs.append(list(map(float, done.stdout.split())))
+    sweep, wave, view, stored, progress, pool = outputs
+    assert sweep[1] > 1.5 * sweep[3] > 1.5**2 * sweep[5] > 0
+    assert wave == pytest.approx([0.25, 1.5, (1.5 / 1.4) ** 0.5], abs=2e-3)
+    assert view == pytest.approx([1 - 0.30313], abs=0.05)  # Toro's star pressure
+    assert progress == [0.2]
+    densities = [sod_density_behind_the_fan(gamma) for gamma in (1.4, 1.4, 5 / 3)]
+    assert stored + pool == pytest.approx(densities, abs=2e-3)
 
 
 @pytest.mark.install
