@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,22 @@ def test_a_clone_builds_with_clang_and_without_cuda():
         Path("out/sod_000010.vtkhdf").read_bytes()
         == Path("empty/out/sod_000010.vtkhdf").read_bytes()
     )
+
+
+def test_pip_gives_the_package_the_programs_and_the_scripts():
+    """It builds a wheel from a clone, and installs that. The system lends NumPy and the rest."""
+    call(sys.executable, "-m", "venv", "--system-site-packages", "environment")
+    programs, unset = Path("environment/bin").resolve(), {"FLOWINIT_BUILD": "", "PYTHONPATH": ""}
+    options = ["-q", "--no-deps", "--config-settings=cmake.define.FLOWINIT_CUDA=OFF"]
+    call(programs / "pip", "install", *options, f"git+{ROOT.as_uri()}", timeout=900)
+    assert_runs_sod("environment")
+    code = "import flowinit as f; print(f.has_cuda(), f.__version__, f.run('sod')['time'], "
+    code += "f.open('out/sod.xmf2').density.shape[0], len(f.shipped_configs()), f.__file__)"
+    *facts, place = call(programs / "python", "-c", code, env=unset).stdout.split()
+    version = call(BUILD / "flowinit", "--version").stdout.split()[1]
+    assert facts == ["False", version, "0.2", "11", str(len(list(ROOT.glob("configs/*.cfg"))))]
+    assert place.startswith(str(programs.parent))
+    call(programs / "flowinit_export.py", "athena", "out/sod_000010.vtkhdf")
 
 
 def test_fetch_content():

@@ -31,6 +31,7 @@ from reference import assert_same, random_state, sides
 from test_combinations import combination
 from test_gases import stirred
 from test_open_sides import PASSING
+from test_repair import FALLING
 
 pytestmark = pytest.mark.mpi
 PROGRAM = Path(f"{BUILD}-mpi") / "flowinit"
@@ -80,18 +81,7 @@ CASES = {
         "boundary": sides("periodic", "periodic"),
         "solver": {"end_time": 0.02},
     },
-    "recoveries": {
-        "grid": {"nx": 48, "ny": 41},
-        "initial": {
-            "shock_tube": {
-                "angle": 30,
-                "left": {"velocity_x": -300},
-                "right": {"density": 1, "velocity_x": 300},
-            }
-        },
-        "boundary": sides("wall", "wall"),
-        "solver": {"end_time": 0.001, "flux": "hll"},
-    },
+    "recoveries": FALLING,
     "gases": stirred(
         solver={"end_time": 3e-4}, filter={"passes": 2}, boundary=sides("open", "periodic")
     ),

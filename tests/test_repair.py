@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from library import Run
+from library import Failure, Run
 from program import CASES, CONSERVED, PRIMITIVE
 from reference import (
     assert_close,
@@ -77,3 +77,21 @@ def test_a_far_wave_is_as_accurate_beside_cold_gas_as_beside_warm(backend):
     (beside_cold, cold), (beside_warm, warm) = wave(1e-12), wave(1)
     assert beside_cold < 2 * beside_warm
     assert cold["repairs"] > 0 and cold["recoveries"] == warm["repairs"] == 0
+
+
+FALLING = {
+    "grid": {"nx": 20, "ny": 21},
+    "gravity": {"y": -100},
+    "initial": {"regions": [{"density": "1 + random()", "pressure": 1}]},
+    "boundary": dict.fromkeys(["left", "right", "bottom", "top"], "wall"),
+    "solver": {"end_time": 0.05, "max_steps": 3},
+}
+
+
+def test_a_step_that_no_repair_saves_is_taken_again(backend):
+    """The scale height is a quarter of a cell, which soon ends the run."""
+    summary = Run(FALLING, compute={"backend": backend}).execute().summary()
+    assert summary["recoveries"] > 0 and summary["steps"] == 3
+    assert_close(summary["totals"]["final"]["mass"], summary["totals"]["initial"]["mass"], 1e-15)
+    with pytest.raises(Failure, match="scale height"):
+        Run(FALLING, solver={"max_steps": 99}, compute={"backend": backend}).execute()

@@ -60,7 +60,7 @@ def test_the_shock_tube_obeys_the_shock_tube_equation():
 def test_the_wing_has_its_area_and_roughly_the_loads_of_theory():
     output = follow("wing.md", with_options("-s grid.nx=120 -s grid.ny=96 -s solver.end_time=20"))
     thin_wing = 2 * np.pi * np.radians(2) / np.sqrt(1 - 0.5**2)
-    assert_close(printed(output, "lift coefficient") / thin_wing, 1, 0.5)
+    assert_close(printed(output, "lift coefficient") / thin_wing, 1, 0.3)
     assert 0 < printed(output, "drag coefficient") < 0.1
     wall = read_table("out/section_wing_surface.csv")
     lift = -(wall["pressure"] * wall["normal_y"] * wall["area"]).sum() / 0.125

@@ -18,13 +18,17 @@ template <band_stage STAGE>
 __global__ void band_kernel(const __grid_constant__ band_job job) {
   const boundary b = {&job.sub, &job.p, &job.s, job.g};
   const int n = blockIdx.x * THREADS + threadIdx.x;
-  await_earlier_kernel();
-  if (STAGE != BAND_LOADS && !takes_step(job.clock, &job.s))
-    return;
+  // The first stage reads nothing that the march before it writes, so it need not wait for that.
+  const bool is_early = STAGE == BAND_RECONSTRUCT && !job.s.marks;
+  if (!is_early)
+    await_earlier_kernel();
+  const bool is_wanted = STAGE == BAND_LOADS || takes_step(job.clock, &job.s);
   const real speed =
-      n < job.sub.bodies.count
+      is_wanted && n < job.sub.bodies.count
           ? work_in_band(&b, STAGE, STAGE == BAND_LOADS ? step_clock{} : *job.clock, n)
           : 0;
+  if (is_early) // the next stage must
+    await_earlier_kernel();
   if (STAGE == BAND_REDISTRIBUTE && measures_speed(&job.sub, &job.s))
     raise_to_warp_maximum(&job.clock[1].speed, speed);
 }

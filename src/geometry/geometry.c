@@ -23,7 +23,8 @@ static void describe_coarse_place(body_geometry *g, const config *c) {
            key, p == &nodes->closed ? "is thinner, or leaves a gap narrower," : "is thinner", x, y,
            p == &nodes->thickened ? "it is thickened there to hold"
            : p == &nodes->closed  ? "the cell is closed"
-                                  : "its tip is cut short",
+                                  : "its tip is cut short, which can change a wing's lift unless "
+                                    "the tip lies on a grid line",
            finer * c->mesh.nx, finer * c->mesh.ny);
 }
 

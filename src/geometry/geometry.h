@@ -6,7 +6,7 @@
 
 typedef struct {
   cut_grid grid;
-  char warning[256];  // where the grid is too coarse for a body, or ""
+  char warning[400];  // where the grid is too coarse for a body, or ""
   bool changes_shape; // by more than a sharp tip
   struct allocation *pool;
 } body_geometry;

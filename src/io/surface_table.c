@@ -75,6 +75,8 @@ bool write_surface_table(const config *c, int body, const cut_grid *grid, const 
             is_viscous(c) ? ",shear_stress,heat_flux" : "");
   for (int n = 0, count = out ? list_pieces(&walk, pieces) : 0; n < count; n++) {
     const band_cell *cell = &grid->cells[pieces[n]];
+    if (cell->wall_area < 1e-9) // the outline only touches a node of it
+      continue;
     const wall_load *load = &loads[pieces[n]];
     const double area = cell->wall_area * fmax(m->dx, m->dy) *
                         (grid->is_axisymmetric ? 2 * M_PI * cell_y(m, cell->j, 0) : 1);

@@ -66,7 +66,9 @@ static bool explain_failed_step(flow_state *state, const config *c, double attem
               cell_x(&c->mesh, found.bad_i, 0), cell_y(&c->mesh, found.bad_j, 0),
               c->compute.precision == PRECISION_SINGLE ? "; try double precision"
               : has_sources(c)                         ? "; the sources may be too stiff"
-                                                       : "");
+              : gravity_of(c)
+                  ? "; with gravity, the scale height p / (density g) must span several cells"
+                  : "");
 }
 
 static batch_status take_and_record(stepper *s, flow_state *state, const batch_setup *setup,
