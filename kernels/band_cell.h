@@ -46,7 +46,7 @@ typedef struct {
 // What the gas does to a cell's wall.
 typedef struct {
   double force[2]; // per volume of the whole cell
-  double pressure, shear_stress, heat_flux;
+  double pressure, shear_stress, heat_flux, normal_stress;
 } wall_load;
 
 typedef enum {

@@ -123,3 +123,12 @@ def test_a_snapshot_gives_the_grid_or_what_is_left_out_of_it():
     assert read_fields(snapshots()[0])["density"].shape == (12, 32)
     sized = flowinit("--print-config", *start, *sets("grid.nx=8", "grid.ny=8")).stdout
     assert "axisymmetric" in sized
+
+
+def test_a_run_that_would_lose_the_file_or_its_body_is_warned():
+    small = sets("grid.nx=20", "grid.ny=20", "solver.end_time=0")
+    flowinit("-c", "wedge", *small, "-o", "first")
+    start = sets(f"initial.file={snapshots('first')[0]}")
+    assert "overwrites initial.file" in summary("-c", "wedge", *small, *start)["warning"]
+    assert "warning" not in summary("-c", "wedge", *small, *start, *sets("initial.regions=()"))
+    assert "bodies that this config lacks" in summary(*start)["warning"]

@@ -258,3 +258,11 @@ def test_a_walls_formula_is_taken_on_the_wall(backend):
         return run.initialize().advance(0.5).fields()
 
     assert_close(heated("1 + y"), heated(2), 1e-14)
+
+
+def test_the_surface_table_adds_up_to_the_force():
+    groups = {"gas": {"viscosity": 0.01}, "solver": {"end_time": 0.1}}
+    force = flow(SHAPES["disc"], BLAST, **groups).execute().summary()["forces"]["a"]["x"]
+    wall = read_table("out/flow_a_surface.csv")
+    push = (wall["pressure"] + wall["normal_stress"]) * wall["normal_x"]
+    assert_close(wall["area"] @ (wall["shear_stress"] * wall["normal_y"] - push), force, 1e-12)

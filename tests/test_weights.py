@@ -1,5 +1,7 @@
 """The filter with any weights, against NumPy."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -110,3 +112,9 @@ def test_an_unphysical_result_is_named():
     sharpening = sets("filter.passes=1", "filter.weights=[0,0,0, -1,3,-1, 0,0,0]")
     message = flowinit("-c", "sod.cfg", *sharpening, status=2).stderr
     assert "filter.weights leave cell (" in message and not snapshots()
+
+
+@pytest.mark.parametrize("text", ["1,2,3,4,5,6,7,8,9", "([1,2,3], [4,5,6], [7,8,9])"])
+def test_weights_as_users_type_them(text):
+    printed = flowinit("-c", "sod", "--print-config", "-s", f"filter.weights={text}").stdout
+    assert json.loads(printed)["filter"]["weights"] == list(range(1, 10))

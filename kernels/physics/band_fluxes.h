@@ -318,7 +318,8 @@ SHARED_ROUTINE void measure_wall(const boundary *b, const band_cell *c, wall_loa
       {out.momentum_x * b->subdomain->per_spacing, out.momentum_y * b->subdomain->per_spacing},
       flux.pressure,
       flux.friction[1] * c->normal[0] - flux.friction[0] * c->normal[1],
-      flux.heat};
+      flux.heat,
+      flux.friction[0] * c->normal[0] + flux.friction[1] * c->normal[1]};
   *load = found;
 }
 

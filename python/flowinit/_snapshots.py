@@ -19,6 +19,8 @@ NEWEST_FORMAT = 2
 
 
 def open_hdf5(path: Path) -> h5py.File:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name its NAME.xmf2, or a snapshot")
     try:
         return h5py.File(path, "r")
     except OSError as error:

@@ -124,8 +124,9 @@ static bool check_sutherland(reader *r, const gas_settings *g, const char *path)
                     "sutherland_temperature",
                     path);
   return isnan(g->reference_temperature) || g->viscosity > 0 ||
-         complain(r->diagnostics, origin_at(r, path),
-                  "%s: Sutherland's law needs a viscosity above 0", path);
+         origin_of_member(r, path, "viscosity") ||
+         complain(r->diagnostics, origin_at(r, path), "%s: Sutherland's law needs a viscosity",
+                  path);
 }
 
 bool resolve_gases(reader *r) {

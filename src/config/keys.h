@@ -6,20 +6,21 @@
 #include "settings.h"
 
 typedef enum {
-  KEY_INTEGER,     // int64_t
-  KEY_REAL,        // double
-  KEY_WORD,        // int: a position in `words`
-  KEY_SWITCH,      // bool
-  KEY_TEXT,        // const char *
-  KEY_QUANTITY,    // quantity
-  KEY_FORMULA,     // formula
-  KEY_QUANTITIES,  // quantity_list
-  KEY_RANGE,       // double[2]
-  KEY_POINT,       // double[2]
-  KEY_WINDOW,      // double[4]
-  KEY_TILE,        // tile
-  KEY_POINTS,      // point_list
-  KEY_NUMBERS,     // number_list
+  KEY_INTEGER,    // int64_t
+  KEY_REAL,       // double
+  KEY_WORD,       // int: a position in `words`
+  KEY_SWITCH,     // bool
+  KEY_TEXT,       // const char *
+  KEY_QUANTITY,   // quantity
+  KEY_FORMULA,    // formula
+  KEY_QUANTITIES, // quantity_list
+  KEY_RANGE,      // double[2]
+  KEY_POINT,      // double[2]
+  KEY_WINDOW,     // double[4]
+  KEY_NUMBERS,    // number_list
+  KEY_TILE,       // tile
+  KEY_POINTS,     // point_list
+
   KEY_GROUP,       // `members`
   KEY_DEFINITIONS, // definition_list, with any names
   KEY_NAMED,       // item_list, with any names; its one member, ANY_NAME, describes each item

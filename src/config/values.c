@@ -93,11 +93,16 @@ static bool read_points(reader *r, entry e, point_list *list) {
 static bool read_number_list(reader *r, entry e, number_list *list) {
   if (!has_type(e, CONFIG_TYPE_LIST))
     return expect(r, e, "");
-  const int count = config_setting_length(e.setting);
-  *list = (number_list){pool_allocate(r->pool, (size_t)count * sizeof *list->items), count};
   bool good = true;
-  for (int n = 0; n < count && good; n++)
-    good = read_number(r, element_of(e, n), &list->items[n]);
+  for (int n = 0; n < config_setting_length(e.setting) && good; n++) {
+    const entry item = element_of(e, n);
+    if (has_type(item, CONFIG_TYPE_LIST)) { // a row of them
+      good = read_number_list(r, item, list);
+      continue;
+    }
+    list->items = pool_grow(r->pool, list->items, (size_t)list->count, sizeof *list->items);
+    good = read_number(r, item, &list->items[list->count++]);
+  }
   return good;
 }
 

@@ -62,6 +62,8 @@ static void announce_start(const flowinit_run *run) {
     tell(&run->progress, "%s", run->restart.note);
   if (c->mesh.nx == 1 && c->mesh.ny >= 10000)
     tell(&run->progress, "this flow would run many times faster laid along x, with grid.ny = 1");
+  if (!is_restart(run) && c->filter.weights.count > 0 && c->filter.passes == 0)
+    tell(&run->progress, "filter.weights do nothing while filter.passes is 0");
   if (!is_restart(run) && c->solver.scheme == SCHEME_WENO5 && c->initial.samples > 1)
     tell(&run->progress, "weno5 holds point values, so the means of initial.samples limit it to "
                          "second order in smooth flow");

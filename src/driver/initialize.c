@@ -7,6 +7,7 @@
 
 #include "io/import.h"
 #include "io/stored_edges.h"
+#include "physics/given_state.h"
 #include "solver/filter.h"
 #include "solver/forcing.h"
 #include "solver/initial_condition.h"
@@ -31,13 +32,31 @@ bool place_run(flowinit_run *run) {
                      &run->progress, &run->report);
 }
 
-static void note_other_domain(const config *c, const progress *observer) {
+static bool hides_file(const config *c, const region *given) {
+  const span density = given->value[0].code, pressure = given->value[STATE_SIZE - 1].code;
+  return !given->where.text && density.count > 0 && pressure.count > 0 &&
+         !gives(c->initial.not_in_file, 0) && !uses_operand(c, density, OPERAND_FIELD) &&
+         !uses_operand(c, pressure, OPERAND_FIELD);
+}
+
+static void note_what_is_lost_of_file(flowinit_run *run) {
+  const config *c = &run->config;
   snapshot_header h;
+  config stored = {0};
   report if_no_snapshot = {0};
-  if (read_header(c->initial.file, &h, &if_no_snapshot) && !has_same_domain(&h, c))
-    tell(observer,
+  const bool is_snapshot = read_header(c->initial.file, &h, &if_no_snapshot);
+  if (is_snapshot && !has_same_domain(&h, c))
+    tell(&run->progress,
          "%s covers [%g, %g] x [%g, %g], and is being stretched to this grid.x and grid.y",
          c->initial.file, h.x[0], h.x[1], h.y[0], h.y[1]);
+  if (is_snapshot && read_config(&stored, h.config_text, NULL, 0, &if_no_snapshot) &&
+      stored.bodies.count > c->bodies.count)
+    add_warning(run, "initial.file has bodies that this config lacks, so their cells become gas");
+  for (int n = 0; n < c->initial.regions.compiled.count; n++)
+    if (hides_file(c, &c->initial.regions.items[n]))
+      add_warning(run, "a region with no `where` overwrites initial.file everywhere; to keep the "
+                       "file's fields, set initial.regions=()");
+  free_config(&stored);
   free(h.config_text);
 }
 
@@ -50,7 +69,7 @@ static bool fill_planes(flowinit_run *run) {
   if (!finish_and_agree(&run->state, &run->report) || is_restart(run))
     return is_clean(&run->report);
   if (file)
-    note_other_domain(c, &run->progress);
+    note_what_is_lost_of_file(run);
   if (strncmp(run->file_note, "warning: ", strlen("warning: ")) == 0)
     add_warning(run, run->file_note + strlen("warning: "));
   else if (*run->file_note)

@@ -7,7 +7,7 @@
 
 static bool observe(flowinit_run *run, occasion now, report *r) {
   const config *c = &run->config;
-  if (now != AT_END || c->bodies.count == 0 || !is_clean(r))
+  if ((now != AT_END && now != AT_STOP) || c->bodies.count == 0 || !is_clean(r))
     return true;
   wall_load *loads = gather_wall_loads(&run->state, c, r);
   for (int n = 0; n < c->bodies.count && is_clean(r) && run->ranks.rank == 0; n++)

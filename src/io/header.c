@@ -200,7 +200,7 @@ bool check_same_grid(const char *path, const snapshot_header *h, const config *c
   return (h->nx == c->grid.nx && h->ny == c->grid.ny && has_same_domain(h, c)) ||
          refuse(r,
                 "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
-                "%dx%d on [%g, %g] x [%g, %g]",
+                "%dx%d on [%g, %g] x [%g, %g]; initial.file starts a new run from its fields",
                 path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1],
                 c->mesh.nx, c->mesh.ny, c->grid.x[0], c->grid.x[1], c->grid.y[0], c->grid.y[1]);
 }

@@ -72,7 +72,7 @@ bool write_surface_table(const config *c, int body, const cut_grid *grid, const 
   FILE *out = pieces && walk.is_listed ? begin_file(&name, r) : NULL;
   if (out)
     fprintf(out, "x,y,pressure,normal_x,normal_y,area%s\n",
-            is_viscous(c) ? ",shear_stress,heat_flux" : "");
+            is_viscous(c) ? ",shear_stress,heat_flux,normal_stress" : "");
   for (int n = 0, count = out ? list_pieces(&walk, pieces) : 0; n < count; n++) {
     const band_cell *cell = &grid->cells[pieces[n]];
     if (cell->wall_area < 1e-9) // the outline only touches a node of it
@@ -84,7 +84,8 @@ bool write_surface_table(const config *c, int body, const cut_grid *grid, const 
             cell_y(m, cell->j, cell->wall_centre[1]), load->pressure, 0 - cell->normal[0],
             0 - cell->normal[1], area);
     if (is_viscous(c))
-      fprintf(out, ",%.17g,%.17g", load->shear_stress + 0.0, load->heat_flux + 0.0);
+      fprintf(out, ",%.17g,%.17g,%.17g", load->shear_stress + 0.0, load->heat_flux + 0.0,
+              load->normal_stress + 0.0);
     fputc('\n', out);
   }
   free(pieces);
