@@ -235,6 +235,7 @@ int main(void) {
 """
 
 
+@pytest.mark.slow
 def test_the_table_of_keys_can_grow():
     table, end = (ROOT / "src/config/keys.c").read_text().rsplit("{0}};", 1)
     added = "".join(f'{{"added_{n}", KEY_REAL, AT(gas.gamma), "", "2", ANY}},' for n in range(300))

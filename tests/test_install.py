@@ -84,28 +84,17 @@ def test_the_tarball():
     assert_runs_sod("unpacked")
 
 
-def test_a_clone_builds_with_clang_and_without_cuda():
-    call("git", "clone", ROOT.as_uri(), "clone")
-    build(
-        "clone", "built", "-DCMAKE_C_COMPILER=clang", "-DFLOWINIT_CUDA=OFF", "-DFLOWINIT_WERROR=ON"
-    )
-    call("cmake", "--install", "built", "--prefix", Path.cwd() / "prefix")
-    shutil.rmtree("clone")
-    assert_runs_sod("prefix")
-    call(BUILD / "flowinit", "-c", "sod.cfg")
-    assert (
-        Path("out/sod_000010.vtkhdf").read_bytes()
-        == Path("empty/out/sod_000010.vtkhdf").read_bytes()
-    )
-
-
 def test_pip_gives_the_package_the_programs_and_the_scripts():
-    """It builds a wheel from a clone, and installs that. The system lends NumPy and the rest."""
+    """It builds a wheel from a clone, with Clang, and installs that. The system lends NumPy."""
     call(sys.executable, "-m", "venv", "--system-site-packages", "environment")
     programs, unset = Path("environment/bin").resolve(), {"FLOWINIT_BUILD": "", "PYTHONPATH": ""}
     options = ["-q", "--no-deps", "--config-settings=cmake.define.FLOWINIT_CUDA=OFF"]
-    call(programs / "pip", "install", *options, f"git+{ROOT.as_uri()}", timeout=900)
+    options += ["--config-settings=cmake.define.FLOWINIT_WERROR=ON", f"git+{ROOT.as_uri()}"]
+    call(programs / "pip", "install", *options, env={"CC": "clang"}, timeout=900)
     assert_runs_sod("environment")
+    call(BUILD / "flowinit", "-c", "sod.cfg")
+    last = Path("out/sod_000010.vtkhdf")
+    assert last.read_bytes() == ("empty" / last).read_bytes()
     code = "import flowinit as f; print(f.has_cuda(), f.__version__, f.run('sod')['time'], "
     code += "f.open('out/sod.xmf2').density.shape[0], len(f.shipped_configs()), f.__file__)"
     *facts, place = call(programs / "python", "-c", code, env=unset).stdout.split()
@@ -116,7 +105,8 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
 
 
 def test_fetch_content():
-    build(EXAMPLES, "fetched", f"-DFLOWINIT_URL={ROOT.as_uri()}", "-DFLOWINIT_CUDA=OFF")
+    quickly = ["-DFLOWINIT_CUDA=OFF", "-DCMAKE_C_FLAGS=-DFLOWINIT_CHECKED"]
+    build(EXAMPLES, "fetched", f"-DFLOWINIT_URL={ROOT.as_uri()}", *quickly)
     assert_finds_the_shock("fetched/shock_position")
 
 

@@ -97,6 +97,7 @@ def test_the_source_keeps_to_its_layers():
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.slow
 def test_calls_keep_to_the_layers():
     """A shared header can hide a circle from the includes, but not from the linker."""
     objects = {

@@ -16,6 +16,7 @@ files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --shell=bash --external-sour
 build-lint/bin/ruff format --check --quiet
 build-lint/bin/ruff check --quiet
 build-lint/bin/mypy --no-error-summary
-files '*.c' ':!src/base/ranks_mpi.c' ':!examples' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build-fuzz
+files '*.c' ':!src/base/ranks_mpi.c' ':!examples' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build-fuzz \
+  --extra-arg=-fno-caret-diagnostics
 clang-tidy --quiet -p build-mpi src/base/ranks_mpi.c
 clang-tidy --quiet examples/*.c -- -Isrc

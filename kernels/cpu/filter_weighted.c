@@ -31,7 +31,7 @@ INLINE void weigh_with(stencil_kind kind, int radius, const rounded_weights *__r
                        const real *const *__restrict rows, real *__restrict to, span cells) {
   INDEPENDENT for (int i = cells.first; i < cells.first + cells.count; i++) {
     real sum = 0;
-    ACROSS_STENCIL(b, -radius, radius) {
+    UNROLL_STENCIL for (int b = -radius; b <= radius; b++) {
       sum = add_weighted_row(kind, radius, weights, b, rows[b + radius] + i, sum);
     }
     to[i] = sum;

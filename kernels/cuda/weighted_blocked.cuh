@@ -103,9 +103,10 @@ __global__ void __launch_bounds__(FRAME_THREADS)
     __syncthreads();
     for (int j = lowest; j < y.count; j += rows_at_once) {
       real sum = 0, window[2 * RADIUS + 1];
-      ACROSS_STENCIL(b, -RADIUS, RADIUS) {
+      UNROLL_STENCIL for (int b = -RADIUS; b <= RADIUS; b++) {
         const real *row = planes[pass % 2] + mirrored(j + b, y.count) * x.count;
-        ACROSS_STENCIL(a, -RADIUS, RADIUS) window[RADIUS + a] = row[mirrored(i + a, x.count)];
+        UNROLL_STENCIL for (int a = -RADIUS; a <= RADIUS; a++) window[RADIUS + a] =
+            row[mirrored(i + a, x.count)];
         sum = add_weighted_row(KIND, RADIUS, &job.weights, b, &window[RADIUS], sum);
       }
       planes[1 - pass % 2][j * x.count + i] = sum;

@@ -13,10 +13,9 @@
 enum { MAX_STENCIL_WIDTH = 2 * MAX_FILTER_RADIUS + 1 };
 
 #ifdef __CUDACC__
-#define ACROSS_STENCIL(n, first, last) UNROLL for (int n = (first); n <= (last); n++)
+#define UNROLL_STENCIL UNROLL
 #else
-#define ACROSS_STENCIL(n, first, last)                                                             \
-  _Pragma("GCC unroll 7") for (int n = (first); n <= (last); n++)
+#define UNROLL_STENCIL _Pragma("GCC unroll 7")
 #endif
 
 typedef struct {
@@ -38,11 +37,11 @@ INLINE real add_weighted_row(stencil_kind kind, int radius, const rounded_weight
   const real *w = &weights->of[(level + radius) * (2 * radius + 1) + radius];
   if (kind == STENCIL_MIRRORED) {
     real part = w[0] * row[0];
-    ACROSS_STENCIL(a, 1, radius) part = fused(w[a], row[-a] + row[a], part);
+    UNROLL_STENCIL for (int a = 1; a <= radius; a++) part = fused(w[a], row[-a] + row[a], part);
     return b == -radius ? part : sum + part;
   }
   const int reach = kind == STENCIL_STAR && b != 0 ? 0 : radius;
-  ACROSS_STENCIL(a, -reach, reach) {
+  UNROLL_STENCIL for (int a = -reach; a <= reach; a++) {
     sum = b == -radius && a == -reach ? w[a] * row[a] : fused(w[a], row[a], sum);
   }
   return sum;

@@ -76,15 +76,17 @@ INLINE void errors_in_cells(const flow_view *flow, const evaluation *e, const ex
                             int i, int stride, int j, double error[FORMULA_LANES]) {
   const subdomain *sub = flow->subdomain;
   points at = {{0}, 0, e->time, i, stride, sub->first_row + j, flow};
-  if (!exact->table)
+  const double *table = exact->table;
+  if (!table)
     gauss_means(&sub->grid, &e->formulas, exact->code, exact->is_pointwise, &at, error);
-  if (!exact->table && sub->bodies.map)
+  if (!table && sub->bodies.map)
     take_centroids(sub, &e->formulas, exact->code, &at, j, error);
   EACH_LANE {
     const int column = least_int(i + lane * stride, sub->grid.nx - 1);
-    const double mean = exact->table ? exact->table[(ptrdiff_t)column * exact->column_stride +
-                                                    (ptrdiff_t)at.j * exact->row_stride]
-                                     : error[lane];
+    const double mean =
+        table
+            ? table[(ptrdiff_t)column * exact->column_stride + (ptrdiff_t)at.j * exact->row_stride]
+            : error[lane];
     error[lane] = field_value(flow, exact->field, column, j) - mean;
   }
 }

@@ -134,7 +134,7 @@ VECTOR_ROUTINE real ghost_state(const boundary *b, cell_index at, time_span when
   int i = sub->sides[LEFT] == SIDE_PERIODIC ? fold_column(sub, at.i) : at.i;
   int j = sub->sides[BOTTOM] == SIDE_PERIODIC ? fold_row(sub, at.j) : at.j;
 
-  mixed_conserved given_x, given_y;
+  mixed_conserved given_x = {{0}}, given_y = {{0}};
   mirrors in = {{SIDE_NONE, SIDE_NONE}};
   side_kind kind_x, kind_y;
   bool moved;

@@ -60,7 +60,7 @@ static int count_groups(const config_setting_t *list) {
 
 static void merge_element(diagnostics *d, config_setting_t *list, long index, const addition *a) {
   const int count = count_groups(list);
-  if (index >= count) {
+  if (!list || index >= count) {
     complain(d, a->origin, "%s has %d entr%s, counted from 0, so there is no [%ld]", a->name, count,
              count == 1 ? "y" : "ies", index);
     return;

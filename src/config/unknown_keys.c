@@ -84,7 +84,7 @@ bool is_well_formed(const key *k, const config_setting_t *setting) {
   const bool is_group = config_setting_is_group(setting);
   const bool needs_group =
       k && (k->kind == KEY_GROUP || k->kind == KEY_DEFINITIONS || k->kind == KEY_NAMED);
-  if (is_group ? !needs_group && !is_list_of_groups(k) : needs_group)
+  if (is_group ? !k || (!needs_group && !is_list_of_groups(k)) : needs_group)
     return false;
   for (int n = 0; n < config_setting_length(setting); n++) {
     const config_setting_t *part = config_setting_get_elem(setting, (unsigned)n);

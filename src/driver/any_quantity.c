@@ -54,7 +54,7 @@ bool read_quantity(flowinit_run *run, const char *name, double *values) {
     read_field(&run->state, which, values, r);
   else
     read_config_showing(&wider, &run->config, name, r);
-  if (all_agree(&run->ranks, r) && which < 0)
+  if (all_agree(&run->ranks, r) && wider.output.fields.items)
     evaluate_everywhere(&run->state, &wider, wider.output.fields.items[0].code, values, r);
   free_config(&wider);
   return finish_and_agree(&run->state, r);

@@ -1,5 +1,6 @@
 #include "create.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "initialize.h"
@@ -43,7 +44,7 @@ static bool check_rank_count(const config *c, int count, report *r) {
   const int depth = ghost_depth_of(c) > radius ? ghost_depth_of(c) : radius;
   return count == 1 || ny / count >= depth ||
          refuse(r, "%d ranks are too many for grid.ny = %d: each needs %d rows, so use at most %d",
-                count, ny, depth, ny < depth ? 1 : ny / depth);
+                count, ny, depth, (int)fmax(1, (double)ny / depth));
 }
 
 bool create_run(flowinit_run *run, const flowinit_source *sources, size_t count) {

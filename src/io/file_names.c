@@ -75,9 +75,9 @@ output_file recognize_file(const config *c, const char *file) {
   if (strncmp(file, c->name, strlen(c->name)) != 0)
     return found;
   const char *rest = file + strlen(c->name);
-  try_kind(rest, FILE_SNAPSHOT, NULL, &found);
-  try_kind(rest, FILE_INDEX, NULL, &found);
-  try_kind(rest, FILE_PROFILE, NULL, &found);
+  try_kind(rest, FILE_SNAPSHOT, "", &found);
+  try_kind(rest, FILE_INDEX, "", &found);
+  try_kind(rest, FILE_PROFILE, "", &found);
   try_kind(rest, FILE_TABLE, "probes", &found);
   try_kind(rest, FILE_TABLE, "history", &found);
   for (int n = 0; n < c->bodies.count; n++)

@@ -84,7 +84,7 @@ tile queue_step(flow_state *state, const scheme *given, tile shape, const planes
                 step_clock *clock) {
   storage *store = &state->storage;
   const field_table *table = &state->table;
-  void *own[MAX_FIELDS / 2], *partners[MAX_FIELDS / 2];
+  void *own[MAX_FIELDS / 2] = {NULL}, *partners[MAX_FIELDS / 2] = {NULL};
   for (int v = 0; v < table->independent; v++) {
     own[v] = start->field[table->variables[CONSERVED_VARIABLES][v]];
     partners[v] = start->field[table->fields[table->variables[CONSERVED_VARIABLES][v]].partner];
