@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from library import Run
+from library import Failure, Run
 from program import CASES, CONSERVED, PRIMITIVE, snapshots
 from reference import (
     EPSILON,
@@ -74,7 +74,14 @@ def test_every_hard_case_runs(compute, case):
     if (case, compute["precision"]) == ("cold_neighbour.cfg", "single"):
         pytest.skip("single precision cannot hold its initial pressure")
     grid = {"nx": 80, "ny": 40} if case == "fast_jet.cfg" else {}
-    run = by_weno(CASES / case, {"max_steps": 400}, grid=grid, compute=compute).execute()
+    run = by_weno(CASES / case, {"max_steps": 400}, grid=grid, compute=compute)
+    if (case, compute["precision"]) == ("fast_jet.cfg", "single"):  # past either scheme's digits
+        try:
+            assert "double" in run.execute().summary()["warning"]
+        except Failure as failure:
+            assert "try double precision" in failure.message
+        return
+    run.execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
 
 

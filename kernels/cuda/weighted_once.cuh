@@ -79,8 +79,9 @@ DEVICE void weigh_at_edge(const weighted_job &job, int i, int first, int end) {
 
 // Those that are closer to their arithmetic bound gain more from registers than from threads.
 template <stencil_kind KIND, int RADIUS, int ROWS>
-__global__ void __launch_bounds__(ONCE_THREADS,
-                                  RADIUS > 1 && (IS_SINGLE || KIND == STENCIL_MIRRORED) ? 1 : 2)
+__global__ void
+__launch_bounds__(ONCE_THREADS,
+                  (RADIUS == 3 && IS_SINGLE) || (RADIUS > 1 && KIND == STENCIL_MIRRORED) ? 1 : 2)
     weigh_once(const __grid_constant__ weighted_job job) {
   const subdomain *sub = &job.sub;
   const int i = blockIdx.x * job.shape.width + threadIdx.x * WIDE,

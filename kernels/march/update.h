@@ -154,6 +154,9 @@ MARCH void store_row(bool is_mixed, bool is_plain, const march *m, march_feature
     targets[v] = target_at(value_at(m->planes, STATE_SIZE + v, m->at - m->stride));
   }
 
+  // Skipping it in the early stages repays the branch only where a GPU lacks the arithmetic.
+  const bool needs_speed = !IS_GPU || sizeof(real) < sizeof(double) || f.scheme == SCHEME_MUSCL ||
+                           measures_speed(m->subdomain, m->scheme);
   const transport_laws *laws = &m->subdomain->transport;
   const real slowing = (real)laws->speed_times_density, least = (real)laws->tracer_speed;
   EACH_CELL(m->cells, 0, 0) {
@@ -162,7 +165,8 @@ MARCH void store_row(bool is_mixed, bool is_plain, const march *m, march_feature
     targets[MOMENTUM_X].value[n] = u.momentum_x;
     targets[MOMENTUM_Y].value[n] = u.momentum_y;
     targets[TOTAL_ENERGY].value[n] = u.energy;
-    real speed = signal_speed(gas_in_lane(m, is_mixed, energy_per_pressure, n), u);
+    real speed =
+        needs_speed ? signal_speed(gas_in_lane(m, is_mixed, energy_per_pressure, n), u) : 0;
     if (!is_plain && (!IS_GPU || has_diffusion(f)))
       speed += speed < (real)INFINITY ? uniform_diffusive_speed(slowing, least, u.density) : 0;
     const bool counts = is_own(m->cells, n) &&
