@@ -51,11 +51,13 @@ timing time_workload(const workload *w, tile shape, bool plain) {
 // The best of a few bursts, once the first have warmed the device up.
 double measure_arithmetic(storage *store) {
   void *unused = device_array(store, NULL, sizeof(double));
-  double best = 0;
-  for (int n = 0; n < STEADY_SAMPLES && unused; n++) {
+  double best = 0, spent = 0;
+  for (int n = 0; n < STEADY_SAMPLES && spent < PATIENCE_SECONDS && unused; n++) {
     store->backend->runtime->start_timer(&store->device);
     const double operations = store->backend->multiply_add(&store->device, unused);
-    best = fmax(best, operations / fmax(store->backend->runtime->stop_timer(&store->device), 1e-7));
+    const double seconds = fmax(store->backend->runtime->stop_timer(&store->device), 1e-7);
+    best = fmax(best, operations / seconds);
+    spent += seconds;
   }
   release_array(store, unused);
   return best;

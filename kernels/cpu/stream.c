@@ -44,7 +44,7 @@ tile OPERATION(stream)(device *d, const subdomain *sub, kernel_kind kernel, void
   return shape;
 }
 
-enum { CHAINS = 512 / sizeof(real), LINKS = 1 << 18 }; // eight of the widest vectors
+enum { CHAINS = 512 / sizeof(real), LINKS = 1 << 16 }; // eight of the widest vectors
 
 VECTORIZED static double OPERATION(run_chains)(const void *context, patch task) {
   const real factor = *(const real *)context;
