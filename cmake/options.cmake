@@ -2,6 +2,8 @@
 # Without contraction, every back end and instruction set rounds alike.
 set(c_options -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic-interposition
               -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers)
+# Clang warns of each loop that it was asked to vectorise and did not, which varies with its version.
+list(APPEND c_options $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 set(cuda_options -fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-unknown-pragmas
                  -Xcompiler=-Wno-missing-field-initializers)
 if(FLOWINIT_WERROR)
@@ -10,7 +12,7 @@ if(FLOWINIT_WERROR)
 endif()
 if(FLOWINIT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-  list(APPEND c_options ${sanitizers} -fno-omit-frame-pointer $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
+  list(APPEND c_options ${sanitizers} -fno-omit-frame-pointer)
   add_link_options(${sanitizers})
   list(APPEND c_options -march=native -DFLOWINIT_CHECKED) # one version of each kernel
 endif()

@@ -14,6 +14,8 @@ enum { MAX_STENCIL_WIDTH = 2 * MAX_FILTER_RADIUS + 1 };
 
 #ifdef __CUDACC__
 #define UNROLL_STENCIL UNROLL
+#elif defined(__clang__)
+#define UNROLL_STENCIL _Pragma("clang loop unroll(full)")
 #else
 #define UNROLL_STENCIL _Pragma("GCC unroll 7")
 #endif
