@@ -75,6 +75,7 @@ void encode_movie(const config *c, const picture_settings *movie, int end,
       "-framerate", "25", "-start_number", start, "-i", pattern, "-frames:v", count,
       // Players want yuv420p, and that wants even sizes.
       "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white", "-pix_fmt", "yuv420p",
+      "-threads", "8", // fixed, since the bytes depend on it
       "-preset", "superfast", "-crf", "20", "-movflags", "+faststart", "-f", "mp4", output, NULL};
   // clang-format on
   report outcome = {0};
