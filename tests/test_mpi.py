@@ -255,9 +255,10 @@ def test_ranks_share_the_cores(monkeypatch):
     assert f"2 ranks, {np.maximum(1, len(os.sched_getaffinity(0)) // 2)} thread" in done.stdout
 
 
-def test_the_default_build_refuses_several_ranks():
+def test_ranks_of_the_default_build_do_not_write_over_each_other():
     done = call(*MPIRUN, "-n", 2, BUILD / "flowinit", "-c", "sod.cfg", status=2)
-    assert "FLOWINIT_MPI" in done.stderr and not os.listdir()
+    assert "its own -o or name" in done.stderr and "FLOWINIT_MPI" in done.stderr
+    assert not Path("out/previous").exists()
 
 
 def test_a_rank_that_is_alone_among_several_says_so_and_keeps_its_output():

@@ -17,7 +17,8 @@ build() {
   local preset=$1
   shift
   echo "Building the $preset preset"
-  cmake --preset "$preset" -DFLOWINIT_TESTS=ON -DFLOWINIT_WERROR="$everything" "$@" >/dev/null
+  cmake --preset "$preset" -DFLOWINIT_TESTS=ON -DFLOWINIT_WERROR="$everything" \
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@" >/dev/null
   cmake --build --preset "$preset" --parallel "$(nproc)" >/dev/null
 }
 
@@ -30,8 +31,11 @@ if $everything; then # the serial and the MPI build share nearly all their objec
   need_packages ccache
   export CCACHE_DIR=$PWD/build-cache CMAKE_{C,CUDA}_COMPILER_LAUNCHER=ccache
 fi
-command -v nvidia-smi >/dev/null || export CUDAARCHS=90-real # enough to check the kernels
-build release -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DFLOWINIT_CUDA=AUTO
+for_gpu=(-DFLOWINIT_CUDA=AUTO)
+if $everything && ! command -v nvidia-smi >/dev/null; then
+  for_gpu+=(-DCMAKE_CUDA_ARCHITECTURES=90-real) # enough to check the kernels
+fi
+build release "${for_gpu[@]}"
 if ! $everything; then
   run_tests -m 'not (mpi or paraview or install)'
   exit
@@ -40,8 +44,8 @@ fi
 need_packages clang clang-format clang-tidy libomp-dev libclang-rt-dev shellcheck python3-venv \
   git file ffmpeg dpkg-dev man-db libopenmpi-dev openmpi-bin \
   paraview python3-paraview xvfb xauth libgl1-mesa-dri
-build mpi -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-build fuzz -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+build mpi "${for_gpu[@]}"
+build fuzz
 build sanitizers
 tools/lint.sh
 
@@ -49,7 +53,7 @@ echo "Fuzzing briefly"
 for target in config formula; do
   mkdir -p "build-fuzz/corpus-$target"
   "build-fuzz/fuzz_$target" -seed=1 -runs=20000 -verbosity=0 -artifact_prefix=build-fuzz/ \
-    "build-fuzz/corpus-$target" configs
+    "build-fuzz/corpus-$target" configs &>build-fuzz/log || { cat build-fuzz/log && false; }
 done
 
 echo "Testing under AddressSanitizer and UndefinedBehaviorSanitizer"
