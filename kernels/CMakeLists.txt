@@ -15,7 +15,8 @@ foreach(precision single double)
   add_library(flowinit_${precision} OBJECT ${sources})
   target_include_directories(flowinit_${precision} PRIVATE .)
   # Unrolled and vectorised remainders would double the time to compile, and gain nothing.
-  target_compile_options(flowinit_${precision} PRIVATE
+  # Leaving out -ftree-ter makes a step about 2% faster.
+  target_compile_options(flowinit_${precision} PRIVATE $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-ter>
     "$<$<COMPILE_LANG_AND_ID:C,GNU>:--param=vect-epilogues-nomask=0;--param=max-completely-peel-times=8>")
   target_link_libraries(flowinit_${precision} PRIVATE OpenMP::OpenMP_C)
   target_sources(flowinit_kernels PRIVATE $<TARGET_OBJECTS:flowinit_${precision}>)

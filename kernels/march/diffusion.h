@@ -163,7 +163,8 @@ MARCH void find_stresses(bool varies, const march *m, march_features f, int axis
 MARCH void find_open_stresses(const march *m, march_features f, diffusion d, int axis,
                               diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
   const int west = d.reach + !axis;
-  WITH_CONSTANT(find_stresses, f.viscosity == VARYING, m, f, axis, west, d.reach, a, b, fluxes);
+  WITH_FIXED(f.is_axisymmetric, WITH_CONSTANT(find_stresses, f.viscosity == VARYING, m, f, axis,
+                                              west, d.reach, a, b, fluxes));
   if (d.reach == 0)
     EACH_CELL(m->cells, west, 0) {
       const cell_flags barriers = barriers_between(f, a.flags.value[n], b.flags.value[n]);
@@ -191,14 +192,32 @@ MARCH void add_hoop_stress(const march *m, march_features f, diffusion d, const 
                            state_lanes *gains) {
   const diffusing_row *row = AGED(d.memory->rows, 3, 1);
   const real curvature = curvature_above(m, f, d.above - 1), per_dx = per_cell_size(m, 0),
-             per_dy = per_cell_size(m, 1);
+             per_dy = per_cell_size(m, 1), dt_over_dy = m->dt_over_dy;
   const real uniform = uniform_transport(&m->subdomain->transport, 0).viscosity;
   EACH_CELL(m->cells, d.reach, d.reach) {
     const real divergence = (real)0.5 * (per_dx * row->crossing[0][n] + per_dy * rise[n]);
     const real pressure = hoop_pressure(f.viscosity == VARYING ? row->viscosity[n] : uniform,
                                         2 * curvature * per_dy * row->velocity[1][n], divergence);
     gains->value[MOMENTUM_Y][n] +=
-        row->flags[n] & IN_BAND ? 0 : 2 * curvature * m->dt_over_dy * pressure;
+        row->flags[n] & IN_BAND ? 0 : 2 * curvature * dt_over_dy * pressure;
+  }
+}
+
+MARCH void add_net_stresses(const march *m, march_features f, diffusion d, real curvature,
+                            const viscous_lanes *east, state_lanes *gains) {
+  const viscous_lanes *south = AGED(d.memory->across_y, 2, 1),
+                      *north = AGED(d.memory->across_y, 2, 0);
+  const lane_view normal = view_of(east->normal, -1), shear = view_of(east->shear, -1),
+                  energy = view_of(east->energy, -1);
+  EACH_CELL(m->cells, d.reach, d.reach) {
+    gains->value[MOMENTUM_X][n] -= (east->normal[n] - normal.value[n]) +
+                                   vertical_outflow(f, curvature, north->shear[n], south->shear[n]);
+    gains->value[MOMENTUM_Y][n] -=
+        (east->shear[n] - shear.value[n]) +
+        vertical_outflow(f, curvature, north->normal[n], south->normal[n]);
+    gains->value[TOTAL_ENERGY][n] -=
+        (east->energy[n] - energy.value[n]) +
+        vertical_outflow(f, curvature, north->energy[n], south->energy[n]);
   }
 }
 
@@ -206,8 +225,6 @@ MARCH void add_hoop_stress(const march *m, march_features f, diffusion d, const 
 STAGE void add_viscous_gains(march_view m, march_features f, diffusion d, state_lanes *gains) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
                       *above = AGED(d.memory->rows, 3, 0);
-  const viscous_lanes *south = AGED(d.memory->across_y, 2, 1),
-                      *north = AGED(d.memory->across_y, 2, 0);
   const real curvature = curvature_above(m, f, d.above - 1);
   struct {
     lanes crossing[2];
@@ -221,18 +238,7 @@ STAGE void add_viscous_gains(march_view m, march_features f, diffusion d, state_
   const lanes *crossing = (const lanes *)work.crossing;
   find_open_stresses(m, f, d, 0, side_of_row(f, row, crossing, 0, 0, curvature),
                      side_of_row(f, row, crossing, 0, +1, curvature), &work.east);
-  const lane_view normal = view_of(work.east.normal, -1), shear = view_of(work.east.shear, -1),
-                  energy = view_of(work.east.energy, -1);
-  EACH_CELL(m->cells, d.reach, d.reach) {
-    gains->value[MOMENTUM_X][n] -= (work.east.normal[n] - normal.value[n]) +
-                                   vertical_outflow(f, curvature, north->shear[n], south->shear[n]);
-    gains->value[MOMENTUM_Y][n] -=
-        (work.east.shear[n] - shear.value[n]) +
-        vertical_outflow(f, curvature, north->normal[n], south->normal[n]);
-    gains->value[TOTAL_ENERGY][n] -=
-        (work.east.energy[n] - energy.value[n]) +
-        vertical_outflow(f, curvature, north->energy[n], south->energy[n]);
-  }
+  WITH_FIXED(f.is_axisymmetric, add_net_stresses(m, f, d, curvature, &work.east, gains));
   if (f.is_axisymmetric)
     add_hoop_stress(m, f, d, crossing[1], gains);
 }

@@ -19,7 +19,8 @@ MARCH bool has_flags(march_features f) {
 // Between two cells of the band round a body, physics/band_fluxes.h finds the flux.
 MARCH cell_flags barriers_between(march_features f, cell_flags a, cell_flags b) {
   const cell_flags all = STOPS_GAS | STOPS_ENERGY | STOPS_SHEAR;
-  return (f.has_bodies && a & b & IN_BAND ? IN_BAND | all : 0) | (is_forced(f) ? (a | b) & all : 0);
+  return (may_have(f.has_bodies) && a & b & IN_BAND ? IN_BAND | all : 0) |
+         (may_have(is_forced(f)) ? (a | b) & all : 0);
 }
 
 MARCH real jump_across(differences d, int n) { return d.behind.value[n] + d.ahead.value[n]; }

@@ -178,14 +178,15 @@ MARCH void correct_fluxes_along(bool along_y, const march *m, march_features f, 
                                                      (beyond.value[n] - behind.value[n]);
     }
   }
-  if (f.carried)
+  if (f.carried) {
+    const lane_view left = row->behind.states.of[0], right = row->ahead.states.of[0];
     EACH_CELL(m->cells, 1, 0) { // what is carried follows the corrected mass
       const real mass = fluxes->flow.value[DENSITY][n];
-      const real volume = mass * reciprocal(mass > 0 ? row->behind.states.of[0].value[n]
-                                                     : row->ahead.states.of[0].value[n]);
+      const real volume = mass * reciprocal(mass > 0 ? left.value[n] : right.value[n]);
       fluxes->from_left[n] = share[n] == 0 ? fluxes->from_left[n] : mass > 0 ? volume : 0;
       fluxes->from_right[n] = share[n] == 0 ? fluxes->from_right[n] : mass > 0 ? 0 : volume;
     }
+  }
 }
 
 STAGE void correct_fluxes(march_view m, march_features f, const face_row *__restrict row,
@@ -228,6 +229,11 @@ STAGE void put_special_fluxes(march_view m, march_features f, cargo load, const 
                    : FLUX_HLLC,
                load, m, row, n, wave_speed_of_face(load, m, row, n), fluxes);
   }
+}
+
+MARCH bool may_touch_walls(const march *m, bool along_y) {
+  return along_y ? m->j == 0 || m->j == m->subdomain->rows
+                 : m->scheme->walls[LEFT] || m->scheme->walls[RIGHT];
 }
 
 STAGE bool find_barriers(march_view m, march_features f, const face_row *__restrict row,
@@ -285,7 +291,9 @@ MARCH void find_fluxes(const march *m, march_features f, const face_row *row, fl
       f.repairs;
   if (f.scheme == SCHEME_WENO5)
     correct_fluxes(m, f, row, fluxes);
-  const bool any_barrier = has_barriers(f) && find_barriers(m, f, row, barriers);
+  const bool any_barrier = has_barriers(f) &&
+                           (IS_GPU || f.has_bodies || may_touch_walls(m, row->along_y)) &&
+                           find_barriers(m, f, row, barriers);
   if (any_special || any_barrier) {
     if (any_special)
       put_special_fluxes(m, f, load, row, is_special, fluxes);

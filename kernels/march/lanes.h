@@ -15,6 +15,7 @@
 //     AGED(ring, size, age)          the entry of a ring that was the newest `age` rounds ago
 //
 // A STAGE is a function of its own on a CPU, which keeps the time to compile in bounds.
+// There, a loop stays scalar if it reads through `m` or another struct only for some cells.
 // On a GPU all threads must take a view together, so never take one under a cell's condition.
 #ifndef FLOWINIT_LANES_H
 #define FLOWINIT_LANES_H

@@ -111,4 +111,14 @@ MARCH gas gas_in_lane(const march *m, bool is_mixed, const real *energy_per_pres
 #define WITH_CONSTANT(stage, condition, ...)                                                       \
   ((condition) ? stage(true, __VA_ARGS__) : stage(false, __VA_ARGS__))
 
+// A CPU's loop that tests a feature stays scalar. So it does harmless work for one that is absent,
+// or else it is compiled twice, with the feature fixed in `f`.
+MARCH bool may_have(bool feature) { return !IS_GPU || feature; }
+
+#ifdef __CUDACC__
+#define WITH_FIXED(feature, call) call
+#else
+#define WITH_FIXED(feature, call) ((feature) ? ((feature) = true, call) : ((feature) = false, call))
+#endif
+
 #endif

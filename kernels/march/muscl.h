@@ -68,8 +68,8 @@ STAGE void find_kicks(march_view m, march_features f, const cell_row *row, diffu
   }
 }
 
-MARCH void predict_cells(bool is_mixed, bool is_kicked, const march *m, const reconstruction *r,
-                         const muscl_work *w) {
+MARCH void predict_cells(bool is_mixed, bool is_kicked, bool keeps_centres, const march *m,
+                         const reconstruction *r, const muscl_work *w) {
   const cell_row *row = r->cells;
   state_lanes *west = &r->faces[LEFT]->flow, *east = &r->faces[RIGHT]->flow,
               *south = &r->faces[BOTTOM]->flow, *north = &r->faces[TOP]->flow,
@@ -84,7 +84,7 @@ MARCH void predict_cells(bool is_mixed, bool is_kicked, const march *m, const re
     put_primitive(east, n, f.east);
     put_primitive(south, n, f.south);
     put_primitive(north, n, f.north);
-    if (is_kicked)
+    if (keeps_centres)
       put_primitive(centres, n, f.centre);
   }
 }
@@ -95,9 +95,12 @@ STAGE void predict_row(march_view m, march_features f, const reconstruction *r, 
   limit_slopes(f.limiter, m->cells, r->along[1], STATE_SIZE, w->slopes[1].value);
   if (is_forced(f)) {
     find_kicks(m, f, r->cells, at_start, w);
-    WITH_CONSTANT(predict_cells, f.gases, true, m, r, w);
+    if (IS_GPU || f.is_axisymmetric || has_diffusion(f))
+      WITH_CONSTANT(predict_cells, f.gases, true, true, m, r, w);
+    else
+      WITH_CONSTANT(predict_cells, f.gases, true, false, m, r, w);
   } else {
-    WITH_CONSTANT(predict_cells, f.gases, false, m, r, w);
+    WITH_CONSTANT(predict_cells, f.gases, false, false, m, r, w);
   }
 }
 

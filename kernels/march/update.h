@@ -30,11 +30,11 @@ MARCH real vertical_sum(march_features f, real curvature, real north, real south
 
 MARCH void add_curvature_gains(const march *m, const closed_row *c, state_lanes *gains) {
   const faced_row *row = c->row;
+  const real dt_over_dy = m->dt_over_dy;
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(m->cells, 0, 0) {
-      const real hoop = v != MOMENTUM_Y || row->flags[n] & IN_BAND
-                            ? 0
-                            : 2 * (m->dt_over_dy * row->hoop_pressure[n]);
+      const real hoop =
+          v != MOMENTUM_Y || row->flags[n] & IN_BAND ? 0 : 2 * (dt_over_dy * row->hoop_pressure[n]);
       gains->value[v][n] +=
           c->curvature * (hoop - (c->north->flow.value[v][n] + row->south.flow.value[v][n]));
     }
@@ -47,14 +47,15 @@ MARCH void add_gravity_gains(const march *m, march_features f, const closed_row 
   find_falls(m, f, 0, -1, 0, falls[0]);
   find_falls(m, f, 1, -1, 0, falls[1]);
   const real lateness = f.scheme == SCHEME_MUSCL ? 1 : 0;
+  const lane_view density = c->cells.of[DENSITY];
   EACH_CELL(m->cells, 0, 0) {
     const real west = c->west.of[DENSITY].value[n], east = c->row->east.flow.value[DENSITY][n],
                south = c->row->south.flow.value[DENSITY][n],
                north = c->north->flow.value[DENSITY][n];
     const real change = gains->value[DENSITY][n] - ((east - west) + (north - south));
-    const real twice_density = f.has_bodies && c->row->flags[n] & IN_BAND
+    const real twice_density = may_have(f.has_bodies) && c->row->flags[n] & IN_BAND
                                    ? 0
-                                   : fused(2, c->cells.of[DENSITY].value[n], lateness * change);
+                                   : fused(2, density.value[n], lateness * change);
     gains->value[MOMENTUM_X][n] += m->dt_over_dx * falls[0][n] * twice_density;
     gains->value[MOMENTUM_Y][n] += m->dt_over_dy * falls[1][n] * twice_density;
     gains->value[TOTAL_ENERGY][n] +=
@@ -70,7 +71,7 @@ STAGE void find_gains(march_view m, march_features f, const closed_row *__restri
   if (f.has_sources)
     add_source_gains(m, -1, 0, &gains->flow);
   if (f.gravity)
-    add_gravity_gains(m, f, c, &gains->flow);
+    WITH_FIXED(f.is_axisymmetric, add_gravity_gains(m, f, c, &gains->flow));
   if (f.viscosity)
     add_viscous_gains(m, f, d, &gains->flow);
   if (f.tracers_diffuse)
@@ -145,10 +146,28 @@ MARCH conserved advanced_cell(const closed_row *c, int n) {
                   outflow(conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
 }
 
-// `results` are the cells' new values, unless the step is plain. The band measures its own speed.
-MARCH void store_row(bool is_mixed, bool is_plain, const march *m, march_features f,
-                     const closed_row *c, const state_lanes *results,
-                     const lanes energy_per_pressure, lanes fastest) {
+// How much of the update comes before the loop that stores a row. That loop waits for its
+// divisions, so a CPU adds the gains there for nothing.
+typedef enum { GIVEN_NOTHING, GIVEN_GAINS, GIVEN_RESULTS } given_part;
+
+MARCH conserved updated_cell(given_part part, const closed_row *c, const state_lanes *given,
+                             int n) {
+  if (part == GIVEN_RESULTS)
+    return conserved_at(given, n);
+  const conserved u = advanced_cell(c, n);
+  if (part == GIVEN_NOTHING)
+    return u;
+  const conserved gain = conserved_at(given, n),
+                  sum = {u.density + gain.density, u.momentum_x + gain.momentum_x,
+                         u.momentum_y + gain.momentum_y, u.energy + gain.energy};
+  return sum;
+}
+
+// The band measures its own speed.
+MARCH void store_row(bool is_mixed, given_part part, const march *m, march_features f,
+                     const closed_row *c, const state_lanes *given, const lanes energy_per_pressure,
+                     lanes fastest) {
+  const bool is_plain = part == GIVEN_NOTHING;
   lane_target targets[STATE_SIZE];
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     targets[v] = target_at(value_at(m->planes, STATE_SIZE + v, m->at - m->stride));
@@ -160,14 +179,14 @@ MARCH void store_row(bool is_mixed, bool is_plain, const march *m, march_feature
   const transport_laws *laws = &m->subdomain->transport;
   const real slowing = (real)laws->speed_times_density, least = (real)laws->tracer_speed;
   EACH_CELL(m->cells, 0, 0) {
-    const conserved u = is_plain ? advanced_cell(c, n) : conserved_at(results, n);
+    const conserved u = updated_cell(part, c, given, n);
     targets[DENSITY].value[n] = u.density;
     targets[MOMENTUM_X].value[n] = u.momentum_x;
     targets[MOMENTUM_Y].value[n] = u.momentum_y;
     targets[TOTAL_ENERGY].value[n] = u.energy;
     real speed =
         needs_speed ? signal_speed(gas_in_lane(m, is_mixed, energy_per_pressure, n), u) : 0;
-    if (!is_plain && (!IS_GPU || has_diffusion(f)))
+    if (!is_plain && may_have(has_diffusion(f)))
       speed += speed < (real)INFINITY ? uniform_diffusive_speed(slowing, least, u.density) : 0;
     const bool counts = is_own(m->cells, n) &&
                         (is_plain || (IS_GPU && !f.has_bodies) || !(c->row->flags[n] & IN_BAND));
@@ -186,7 +205,12 @@ STAGE void update_row(march_view m, march_features f, const closed_row *__restri
   if (f.carried)
     update_carried(m, f, c, has_gains ? &gains : NULL, energy_per_pressure);
   if (!has_gains && !f.has_bodies && f.scheme == SCHEME_MUSCL) {
-    WITH_CONSTANT(store_row, f.gases, true, m, f, c, NULL, energy_per_pressure, fastest);
+    WITH_CONSTANT(store_row, f.gases, GIVEN_NOTHING, m, f, c, NULL, energy_per_pressure, fastest);
+    return;
+  }
+  if (!IS_GPU && has_gains && !is_later_stage(m, f)) {
+    WITH_CONSTANT(store_row, f.gases, GIVEN_GAINS, m, f, c, &gains.flow, energy_per_pressure,
+                  fastest);
     return;
   }
   state_lanes results;
@@ -197,7 +221,7 @@ STAGE void update_row(march_view m, march_features f, const closed_row *__restri
     if (is_later_stage(m, f))
       blend(m, v, results.value[v]);
   }
-  WITH_CONSTANT(store_row, f.gases, false, m, f, c, &results, energy_per_pressure, fastest);
+  WITH_CONSTANT(store_row, f.gases, GIVEN_RESULTS, m, f, c, &results, energy_per_pressure, fastest);
 }
 
 #endif
