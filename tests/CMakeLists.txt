@@ -1,6 +1,7 @@
 # The programs that pytest runs or preloads.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-foreach(name test_functions test_riemann test_verification test_saved_tiles test_cuda_failure)
+foreach(name test_functions test_riemann test_verification test_saved_tiles test_cuda_failure
+             test_deflate)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE flowinit_workload PkgConfig::CMOCKA)
   target_link_options(${name} PRIVATE LINKER:--as-needed)

@@ -13,6 +13,7 @@ from program import (
     BUILD,
     FIELDS,
     attribute,
+    call,
     contents,
     flowinit,
     indexed,
@@ -258,6 +259,19 @@ def test_compression_keeps_the_values_and_any_threads_give_the_same_chunks(nx, n
             chunks.append([data.read_direct_chunk(start) for start in starts])
         del run  # which holds the folder
     assert chunks[0] == chunks[1] and len(chunks[0]) > 3
+
+
+def test_compression_gives_the_same_bytes_at_any_address():
+    call(BUILD / "test_deflate")
+
+
+@pytest.mark.parametrize("nx", [1, 2, 3, 5])
+def test_a_chunk_of_a_few_bytes_is_compressed(precision, nx):
+    config = {"grid": {"nx": nx, "ny": 1, "x": [0, 1], "y": [0, 1]}, "initial": NOISE}
+    compute = {"backend": "cpu", "precision": precision}
+    run = Run(config, output={"compression": 1}, compute=compute).execute()
+    with h5py.File(snapshots()[0]) as file:
+        assert_same(file["density"][()], run.get("density"))
 
 
 def test_higher_levels_compress_better():
