@@ -74,7 +74,9 @@ def combination(seed):
     return config, (kept + ["energy"] * (not gravity)) * is_closed
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize(
+    "seed", [*range(24), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(24, 80))]
+)
 def test_it_conserves_restarts_and_keeps_its_bits(backend, seed):
     config, kept = combination(seed)
     names = [

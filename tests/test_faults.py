@@ -81,6 +81,7 @@ def test_a_disk_too_small_for_the_first_snapshot_is_found_before_computing():
     assert "a snapshot needs" in done.stderr and not os.listdir()
 
 
+@pytest.mark.slow
 def test_a_kill_at_every_write():
     whole = finished(*FLOW)
     for call in itertools.count(1):

@@ -61,6 +61,7 @@ def test_every_pass_count_has_the_bits_of_pass_after_pass(compute):
         assert_same(blocked.fields(), singly.filter().fields())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [4, 104, 108, 232, 236, 488, 832])
 @pytest.mark.parametrize("stencil, side", [("neighbors", "periodic"), ("box", "outflow")])
 def test_temporal_blocking_keeps_its_bits_across_warps_and_tiles(compute, width, stencil, side):

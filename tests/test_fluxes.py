@@ -13,6 +13,7 @@ def quirks_measure(compute, flux):
     return np.ptp(run.get("pressure") / run.get("density") ** (5 / 3), axis=0).max()
 
 
+@pytest.mark.slow
 def test_quirks_shock_stays_flat_with_all_but_hllc(compute):
     assert all(quirks_measure(compute, flux) < 0.05 for flux in ("hybrid", "low_mach", "hll"))
     assert quirks_measure(compute, "hllc") > 1
@@ -58,9 +59,8 @@ def test_a_moving_contact_and_shear_layer_are_as_sharp_as_with_hllc(backend):
     assert carried("hybrid") < 1.01 * carried("hllc") < 0.9 * carried("hll")
 
 
-@pytest.mark.parametrize(
-    "mach, kept", [(0.1, 0.96), (0.01, 0.96), pytest.param(0.001, 0.9, marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("mach, kept", [(0.1, 0.96), (0.01, 0.96), (0.001, 0.9)])
 def test_a_slow_vortex_keeps_its_kinetic_energy(backend, mach, kept):
     run = Run(
         CASES / "slow_vortex.cfg",
@@ -79,6 +79,7 @@ def test_a_slow_vortex_keeps_its_kinetic_energy(backend, mach, kept):
     assert kept < kinetic_energy() / before < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lax", "toro2", "toro3", "toro4", "toro5"])
 def test_shock_tubes_converge_with_low_mach_as_with_hllc(name):
     def error(nx, flux):

@@ -23,6 +23,7 @@ def test_layers_stay_at_rest(backend, flux, scheme):
     assert_close(run.advance(1).fields(), at_start, 1e-13)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("gravity, potential", [(-3, "3 * y"), ("-6 * y", "3 * y^2")])
 def test_an_isothermal_atmosphere_stays_calm(backend, gravity, potential, scheme):
@@ -53,6 +54,7 @@ def test_total_and_potential_energy_are_conserved_together(backend, scheme):
     assert_close(energy(), at_start, 1e-14)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_rayleigh_taylor_keeps_its_mirror_symmetry(compute, scheme):
     run = Run(

@@ -18,6 +18,7 @@ def test_each_runs_and_draws_a_picture(backend, name):
     assert list(Path("out").glob("*_000001.png"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_each_ends_at_its_recorded_values(backend, name):
     """The table has 13 digits."""
@@ -27,6 +28,7 @@ def test_each_ends_at_its_recorded_values(backend, name):
     assert_close(norms_now, norms, 1e-12 * max(norms))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", recorded(FIRST_RELEASE))
 def test_the_first_releases_fluxes_end_where_they_did(backend, name):
     nx, ny, steps, *norms = recorded(FIRST_RELEASE)[name]
@@ -86,6 +88,7 @@ def test_the_implosion_equals_its_transpose(compute):
     assert np.ptp(fields[0]) > 0.2
 
 
+@pytest.mark.slow
 def test_the_double_mach_reflections_incident_shock_is_in_place(compute):
     run = Run("double_mach.cfg", grid={"nx": 240, "ny": 60}, compute=compute)
     density = run.initialize().advance(0.2).get("density")

@@ -193,6 +193,7 @@ def test_repairs_keep_each_gas(backend):
     assert_close(run.fields(carried(config)), 0.5, 0.501)
 
 
+@pytest.mark.slow
 def test_helium_drives_the_exact_incident_and_reflected_shocks(compute):
     Run("helium_driver.cfg", solver={"end_time": 7.1e-3}, compute=compute).execute()
     probes = read_table("out/helium_driver_probes.csv")
@@ -208,6 +209,7 @@ def test_helium_drives_the_exact_incident_and_reflected_shocks(compute):
     assert_close(2.5 / arrival / np.sqrt(1.4 * AIR * 295) / 2.019, 1, 0.005)
 
 
+@pytest.mark.slow
 def test_the_reflected_shocks_temperature_and_the_error_norms_have_two_gammas(compute):
     run = Run("helium_driver.cfg", compute=compute).initialize().advance(1e-3)
     assert run.summary()["error"]["pressure"]["l1"] < 5e-4 * 1e6

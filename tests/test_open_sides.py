@@ -67,6 +67,7 @@ def test_a_pulsing_inflow_converges_at_second_order(backend, phase):
     assert np.log2(error(200) / error(400)) > 1.9
 
 
+@pytest.mark.slow
 def test_an_oblique_wave_given_on_every_side_converges_at_second_order(backend):
     def error(n):
         wave = {
@@ -83,6 +84,7 @@ def test_an_oblique_wave_given_on_every_side_converges_at_second_order(backend):
     assert np.log2(error(64) / error(128)) > 1.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["open", {"type": "open", **REST}])
 def test_a_blast_leaves_the_pressure_as_it_was(backend, side):
     run = Run(CASES / "blast_leaves.cfg", boundary=sides(side, side), compute={"backend": backend})
@@ -137,6 +139,7 @@ def test_flow_the_wrong_way_through_an_outlet_and_a_reservoir_settles(backend):
     assert_close(run.get("velocity_x") / run.get("sound_speed"), -0.391, 5e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "mach, shock", [(2, 45.344), (2.9, 29), (3, 37.764), (5, 24.322), (1.6, 51.12)]
 )

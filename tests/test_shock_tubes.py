@@ -50,6 +50,7 @@ def test_sod_beats_athenas_plm_and_reports_its_true_error(compute, cells):
     assert_same([profile[name] for name in PRIMITIVE], run.fields(PRIMITIVE)[:, 0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(5))
 def test_toros_tests_converge_with_equal_bits_along_x_and_y(compute, number):
     errors = [toro(compute, number, cells).summary()["error"] for cells in (100, 200, 400, 800)]

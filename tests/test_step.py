@@ -104,7 +104,9 @@ def test_all_but_hll_keep_a_contact_at_rest(compute, flux):
     )
 
 
-@pytest.mark.parametrize("nx, ny", [(1, 1), (2, 2), (1021, 3), (3, 70000)])
+@pytest.mark.parametrize(
+    "nx, ny", [(1, 1), (2, 2), (1021, 3), pytest.param(3, 70000, marks=pytest.mark.slow)]
+)
 def test_any_size_in_small_tiles_has_the_bits_of_the_cpus_own_tile(compute, nx, ny):
     state, tiles = random_state(nx, ny), {"tiles": {"step": [28, 1]}}
     expected = prepared(compute | {"backend": "cpu"}, state, max_steps=3).advance().fields()

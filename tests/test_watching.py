@@ -197,6 +197,7 @@ def files(folder="out"):
     return {name: data for name, data in contents(folder).items() if not name.startswith(".")}
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_write_and_a_restart_give_an_unbroken_runs_files():
     arguments = [
         "-q",

@@ -31,6 +31,7 @@ def smoothed(compute, state, weights, passes, x="outflow", y="outflow"):
     return prepared(compute, state, x, y, **keys).filter()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("width", WIDTHS)
 @pytest.mark.parametrize("x, y", [("outflow", "periodic"), ("periodic", "wall")])

@@ -36,6 +36,7 @@ def test_the_vortex_converges_at_fourth_order(backend):
     assert coarse <= 5e-7 and np.log2(coarse / fine) >= 3.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("nx", [128, 256, 512, 1024])
 def test_sod_is_as_good_as_by_muscl_with_small_ripples(compute, nx):
     groups = {"grid": {"nx": nx, "ny": 1}, "compute": compute}
@@ -95,6 +96,7 @@ def test_hard_flows_stay_positive_and_conserve_between_walls(compute, flux, case
     assert_conserves(run, 16 * EPSILON[compute["precision"]])
 
 
+@pytest.mark.slow
 def test_nohs_implosion_has_the_exact_density(compute):
     inward = {f"velocity_{a}": f"-{a} / hypot(x, y)" for a in "xy"} | {"pressure": 1e-4}
     far = [inward | {"density": "1 + t / hypot(x, y)"}]
