@@ -13,14 +13,8 @@ from reference import assert_close, assert_same
 pytestmark = pytest.mark.paraview
 PVPYTHON = ["timeout", "-s", "KILL", "120", "pvpython"]
 # Two xvfb-runs that search from the same display number can both take it.
-TOOL = [
-    "xvfb-run",
-    "-n",
-    100 + os.getpid() % 1000 * 5,
-    "-a",
-    *PVPYTHON,
-    ROOT / "tools" / "flowinit_paraview.py",
-]
+XVFB = ["xvfb-run", "-n", 100 + os.getpid() % 1000 * 5, "-a", "-s", "-noreset"]
+TOOL = [*XVFB, *PVPYTHON, ROOT / "tools" / "flowinit_paraview.py"]
 FLOW = {
     "grid": {"nx": 12, "ny": 5, "x": [-1, 2], "y": [3, 5]},
     "initial": {

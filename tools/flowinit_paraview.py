@@ -88,7 +88,9 @@ def main() -> None:
     if args.width < 100:
         parser.error("--width must be at least 100")
     if not args.frames and not os.environ.get("DISPLAY"):
-        parser.error("there is no display to open ParaView on; try --frames under xvfb-run")
+        parser.error(
+            "there is no display to open ParaView on; try --frames under xvfb-run -a -s -noreset"
+        )
     reader = simple.OpenDataFile(str(args.index.resolve()))
     reader.UpdatePipeline()
     fields = list(reader.CellData.keys())
