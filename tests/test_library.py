@@ -18,7 +18,7 @@ STATE = random_state(23, 9)
 
 @pytest.mark.parametrize(
     "program",
-    ["test_functions", "test_riemann", "test_verification"]
+    ["test_functions", "test_riemann", "test_verification", "test_deflate"]
     + [
         pytest.param(name, marks=pytest.mark.gpu)
         for name in ("test_cuda_failure", "test_rounding_single", "test_rounding_double")

@@ -13,7 +13,6 @@ from program import (
     BUILD,
     FIELDS,
     attribute,
-    call,
     contents,
     flowinit,
     indexed,
@@ -259,10 +258,6 @@ def test_compression_keeps_the_values_and_any_threads_give_the_same_chunks(nx, n
             chunks.append([data.read_direct_chunk(start) for start in starts])
         del run  # which holds the folder
     assert chunks[0] == chunks[1] and len(chunks[0]) > 3
-
-
-def test_compression_gives_the_same_bytes_at_any_address():
-    call(BUILD / "test_deflate")
 
 
 @pytest.mark.parametrize("nx", [1, 2, 3, 5])

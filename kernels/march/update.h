@@ -155,12 +155,7 @@ MARCH conserved updated_cell(given_part part, const closed_row *c, const state_l
   if (part == GIVEN_RESULTS)
     return conserved_at(given, n);
   const conserved u = advanced_cell(c, n);
-  if (part == GIVEN_NOTHING)
-    return u;
-  const conserved gain = conserved_at(given, n),
-                  sum = {u.density + gain.density, u.momentum_x + gain.momentum_x,
-                         u.momentum_y + gain.momentum_y, u.energy + gain.energy};
-  return sum;
+  return part == GIVEN_NOTHING ? u : plus_share(u, 1, conserved_at(given, n));
 }
 
 // The band measures its own speed.
