@@ -1,35 +1,20 @@
-"""Several gases, tracers, temperatures and shock states."""
+"""How a flow carries several gases and tracers."""
 
-import shutil
-from pathlib import Path
-
-import h5py
 import numpy as np
 import pytest
 
-from library import Failure, Run
+from library import Run
 from program import (
-    CONSERVED,
-    FIELDS,
     PRIMITIVE,
-    ROOT,
-    attribute,
-    flowinit,
     read_table,
-    refusal,
-    sets,
-    snapshots,
-    summary,
-    write_config,
 )
-from reference import assert_close, assert_same, centres, mirrored, random_state, sides, transposed
+from reference import assert_close, assert_same, mirrored, random_state, sides, transposed
 
 AIR, HELIUM = 287.05, 2077.1
 TWO = {"air": {}, "helium": {}}
 FOUR = TWO | {"sf6": {}, "mine": {"gamma": 1.2, "gas_constant": 100}}
 PERIODIC = sides("periodic", "periodic")
 FLUXES = ["hybrid", "low_mach", "hllc", "hll"]
-DATA = ROOT / "tests" / "data"
 
 
 def box(regions, n=32, **groups):
@@ -63,11 +48,6 @@ def carried(config):
     return [f"fraction_{name}" for name in config["gases"] if len(config["gases"]) > 1] + list(
         config["tracers"]
     )
-
-
-def datasets(path):
-    with h5py.File(path) as file:
-        return {name: file[name][()] for name in file if getattr(file[name], "ndim", 0) == 2}
 
 
 @pytest.mark.parametrize("flux", FLUXES)
@@ -217,69 +197,6 @@ def test_the_reflected_shocks_temperature_and_the_error_norms_have_two_gammas(co
     assert_close((run.get("pressure") / run.get("density"))[0, -40:-10] / AIR / 748, 1, 0.005)
 
 
-def behind_shock(gamma, mach, density, pressure):
-    """By the conservation of mass and momentum, from the pressure."""
-    speed = mach * np.sqrt(gamma * pressure / density)
-    rise = 2 * gamma / (gamma + 1) * (mach**2 - 1) * pressure
-    push = rise / (density * speed)
-    return density * speed / (speed - push), push, pressure + rise
-
-
-START = {"density": 2, "pressure": 3, "velocity_x": 0.5}
-DENSER, PUSH, HIGHER = behind_shock(1.4, 2, 2, 3)
-LIGHT = behind_shock(1.6, 2, 0.5, 3)
-
-
-@pytest.mark.parametrize(
-    "change, density, u, v, pressure, light",
-    [
-        ({"temperature": 6}, 0.5, 0.5, 0, 3, 0),
-        ({"temperature": 6, "density": 1}, 1, 0.5, 0, 6, 0),
-        ({"temperature": 6, "pressure": 12}, 2, 0.5, 0, 12, 0),
-        ({"gas": "Light"}, 0.5, 0.5, 0, 3, 1),
-        ({"gas": "light", "density": 1}, 1, 0.5, 0, 6, 1),
-        ({"gas": "light", "density": 1, "pressure": 2}, 1, 0.5, 0, 2, 1),
-        ({"fraction_light": "1 / 3"}, 1, 0.5, 0, 3, 1 / 3),
-        ({"fraction_heavy": "2 / 3"}, 1, 0.5, 0, 3, 1 / 3),
-        ({"density": "2 * density", "pressure": "density * temperature^2"}, 4, 0.5, 0, 4.5, 0),
-        ({"where": "mach > 1", "density": 9}, 2, 0.5, 0, 3, 0),
-        ({"shock_mach": 2}, DENSER, 0.5 + PUSH, 0, HIGHER, 0),
-        (
-            {"shock_mach": 2, "shock_angle": -90, "gas": "light"},
-            LIGHT[0],
-            0.5,
-            -LIGHT[1],
-            LIGHT[2],
-            1,
-        ),
-    ],
-)
-def test_a_region_changes_the_state_so_far(backend, change, density, u, v, pressure, light):
-    gases = {"heavy": {"gamma": 1.4, "gas_constant": 1}, "light": {"gamma": 1.6, "gas_constant": 4}}
-    run = Run(box([START, change], 3, gases=gases), compute={"backend": backend}).initialize()
-    assert_close(
-        run.fields([*PRIMITIVE, "fraction_light"])[:, 1, 1], [density, u, v, pressure, light], 1e-14
-    )
-
-
-@pytest.mark.parametrize("behind, ahead, sign", [("left", "right", 1), ("right", "left", -1)])
-def test_a_tubes_shock_runs_into_the_other_side(behind, ahead, sign):
-    tube = {behind: {"shock_mach": 2, "dye": 1}, ahead: {"density": 2, "temperature": 0.75}}
-    run = Run(
-        {
-            "grid": {"nx": 2, "ny": 1},
-            "gas": {"gas_constant": 2},
-            "tracers": {"dye": {}},
-            "initial": {"shock_tube": tube},
-        }
-    ).initialize()
-    assert_close(
-        run.fields([*PRIMITIVE, "dye"])[:, 0].T[::sign],
-        [[DENSER, sign * PUSH, 0, HIGHER, 1], [2, 0, 0, 3, 0]],
-        1e-14,
-    )
-
-
 @pytest.mark.parametrize("kind", [{"velocity_x": 1500}, {"type": "reservoir"}])
 def test_a_side_lets_in_its_own_gas_and_tracer(backend, kind):
     inflow = {"gas": "helium", "pressure": 2e5, "temperature": 300, "dye": 0.7} | kind
@@ -309,166 +226,3 @@ def test_the_filter_mixes_gases_at_one_pressure(backend, variables):
     )
     assert_close(run.get("pressure") / 1e5, 1, 1e-14)
     assert 0.05 < run.get("fraction_helium")[0, 15] < 0.5
-
-
-def test_temperature_and_entropy_are_the_mixtures():
-    flowinit(
-        "-c",
-        write_config(stirred(TWO, [])),
-        *sets(
-            "initial.samples=3",
-            "output.fields=temperature,entropy,density,pressure,fraction_helium",
-        ),
-    )
-    found = datasets(snapshots()[0])
-    density, pressure, helium = found["density"], found["pressure"], found["fraction_helium"]
-    constant = AIR + (HELIUM - AIR) * helium
-    gamma = 1 + constant / (2.5 * AIR * (1 - helium) + 1.5 * HELIUM * helium)
-    assert_close(found["temperature"] * density * constant / pressure, 1, 1e-13)
-    assert_close(found["entropy"], np.log(pressure / density**gamma), 1e-12)
-
-
-@pytest.mark.parametrize("gases, version", [({"air": {}}, 1), (FOUR, 2)])
-def test_a_restart_has_the_same_bits_and_index(compute, gases, version):
-    config = stirred(
-        gases,
-        solver={"end_time": 4e-4},
-        output={"interval": 2e-4},
-        boundary=sides("open", "wall"),
-        compute=compute,
-    )
-    backend = "--backend", compute["backend"]
-    flowinit("-c", write_config(config), *backend)
-    whole, index = datasets(snapshots()[-1]), Path("out/flow.xmf2").read_text()
-    assert set(carried(config)) < set(whole) and 'Name="dye"' in index
-    assert attribute(snapshots()[-1], "format_version") == version
-    flowinit("--restart", snapshots()[1], *backend)
-    assert_same(datasets(snapshots()[-1]), whole)
-    assert Path("out/flow.xmf2").read_text() == index
-    flowinit("--render", "out/flow.xmf2", "-s", "output.images=dye,temperature", *backend)
-    assert len(list(Path("out").glob("*.png"))) == 6
-
-
-@pytest.mark.parametrize("change", ["gases.helium.gamma=1.5", "gases.argon={}", "tracers.more={}"])
-def test_a_restart_with_other_gases_is_refused(change):
-    flowinit("-c", write_config(stirred(TWO)))
-    message = refusal("--restart", snapshots()[0], "-s", change)
-    assert "has the gases air (1.4, 287.05) helium" in message and "but the config has" in message
-
-
-def test_a_stored_snapshot_of_version_2_goes_on():
-    stored = shutil.copy(DATA / "format2_000001.vtkhdf", ".")
-    assert attribute(stored, "format_version") == 2
-    resumed = summary("--restart", stored, "-s", "solver.end_time=2e-3")
-    assert_close(
-        resumed["totals"]["final"]["mass_helium"], 1e6 / (HELIUM * 295) * 1.5 * 0.003, 1e-14
-    )
-    assert resumed["steps"] > attribute(stored, "step") > 0
-
-
-@pytest.mark.parametrize("name", ["shu_osher", "shock_bubble"])
-def test_a_first_release_run_that_spelled_out_its_shock_resumes(name):
-    small = sets(
-        "grid.nx=64",
-        f"grid.ny={1 if name == 'shu_osher' else 16}",
-        f"name={name}",
-        "output.images=[]",
-    )
-    flowinit("-c", DATA / f"first_release_{name}.cfg", *small, "-s", "solver.max_steps=1")
-    with h5py.File(snapshots()[-1], "r+") as file:
-        text = file["config"].asstr()[()]
-        del file["config"]
-        file["config"] = text.partition("\n")[2]  # that release did not name itself
-    resume = "-c", f"{name}.cfg", *small, "--restart", "latest", "-s", "solver.max_steps=2"
-    last = 1 if name == "shu_osher" else 2
-    assert "started otherwise" in refusal(*resume, "-s", f"initial.regions[{last}].shock_mach=2.1")
-    assert summary(*resume)["steps"] == 2
-
-
-@pytest.mark.parametrize("names", [PRIMITIVE, CONSERVED])
-@pytest.mark.parametrize("given", ["fraction_helium", "fraction_air"])
-def test_fractions_alone_imply_one_temperature_in_a_file_and_the_library(names, given):
-    config = box(
-        [
-            {
-                "pressure": 1e5,
-                "temperature": 300,
-                "velocity_x": 30,
-                "fraction_helium": "x * y",
-                "dye": "x",
-            }
-        ],
-        gases=TWO,
-        tracers={"dye": {}},
-    )
-    source = Run(config).initialize()
-    every = [*FIELDS, *carried(config)]
-    expected = source.fields(every)
-    with h5py.File("start.h5", "w") as file:
-        for name in (*names, given, "dye"):
-            file[name] = source.get(name)
-    bare = {key: config[key] for key in ("grid", "gases", "tracers")}
-    pairs = [(name, source.get(name)) for name in (*PRIMITIVE, given, "dye")]
-    for run in (
-        Run(bare, initial={"file": "start.h5"}).initialize(),
-        Run(bare).initialize().set_state(*pairs),
-    ):
-        assert_close((run.fields(every) - expected) / (1 + np.abs(expected)), 0, 1e-12)
-    with pytest.raises(Failure, match="sum past 1"):
-        source.set(given, 1 + centres(32, 32)[0])
-
-
-def test_a_mixtures_snapshot_starts_other_gases_at_its_pressure():
-    flowinit("-c", write_config(stirred(TWO)))
-    for gases in {}, {"gases": {"air": {}, "helium": {"gamma": 1.2}}}, {"gases": FOUR}:
-        run = Run(
-            {"grid": {"nx": 32, "ny": 32}, "initial": {"file": str(snapshots()[0])}} | gases
-        ).initialize()
-        assert_same(run.get("pressure"), datasets(snapshots()[0])["pressure"])
-
-
-def test_an_override_replaces_a_state_that_has_a_tracer():
-    flowinit(
-        "-c",
-        write_config(stirred(TWO)),
-        "-s",
-        "initial.regions=({density=1; pressure=1; ink=0.25})",
-    )
-    assert_close(datasets(snapshots()[0])["ink"], 0.25, 0)
-
-
-@pytest.mark.parametrize(
-    "change, cause",
-    [
-        ("initial.regions[1]={fraction_helium=0.7; fraction_sf6=0.6}", "sum past 1"),
-        ("initial.regions[1]={fraction_helium=-0.1}", "must not be negative"),
-        ("initial.shock_tube.left={fraction_helium=0.7; fraction_sf6=0.6}", "sum past 1"),
-        ("initial.regions[1].gas=neon", "an unknown gas; gases has air, helium"),
-        ("initial.regions[1].fraction_hellium=1", "fraction_helium"),
-        ("initial.regions[1].fraction_sf6=1", "gas twice over"),
-        ("initial.regions[0].density=1", "state twice over"),
-        ("initial.shock_tube.left={shock_mach=2; density=1}", "state twice over"),
-        ("initial.shock_tube={left={shock_mach=2}; right={shock_mach=2}}", "only one side"),
-        ("initial.regions[1].shock_mach=0.9", "shock_mach is 0.9"),
-        ("initial.shock_tube.left.shock_mach=0.9", "shock_mach must be a number from 1"),
-        ("initial.regions[1].shock_angle=5", "no shock_mach"),
-        ("initial.regions[0].temperature=-3", "temperature is -3"),
-        ("initial.regions[0].dye=log(-x)", "dye is nan"),
-        ("initial.regions[1].dye=vorticity", "no derivatives"),
-        ("gas.gamma=1.3", "give only one"),
-        ("gases.argon={}", "past the limit of 4"),
-        ("tracers.mach={}", "built-in"),
-        ("tracers.density_dye={}", "a field"),
-        ("tracers.helium={}", "that of a gas"),
-        ("tracers.where={}", "key of a state"),
-        ("constants.dye=1", "that of a constant"),
-        ("derived.dye=1", "needs another name"),
-    ],
-)
-def test_bad_input_is_named(change, cause):
-    assert cause in refusal("-c", write_config(stirred()), "--check", "-s", change)
-
-
-def test_an_unknown_gas_needs_its_constants():
-    message = refusal("-c", "sod.cfg", "-s", "gases.hellium={}")
-    assert "unknown gas" in message and "helium" in message
