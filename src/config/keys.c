@@ -234,6 +234,8 @@ const key config_keys[] = {
   {"output", KEY_GROUP, MEMBERS(
     {"directory", KEY_TEXT, AT(output.directory), "Relative to the working directory.",
      DEFAULT_DIRECTORY},
+    {"keep", KEY_INTEGER, AT(output.keep), "How many earlier runs of this name stay; older ones are deleted.",
+     .otherwise = "all", BETWEEN(0, 1e9)},
     {"interval", KEY_REAL, AT(output.interval), "Snapshots fall on multiples of this time.",
      .otherwise = "first and last only", ABOVE(0, INFINITY)},
     {"snapshots", KEY_SWITCH, AT(output.snapshots), "If false, only a signal or a failure writes one.",

@@ -185,8 +185,8 @@ typedef struct {
   region exact;
   struct {
     const char *directory;
+    int64_t keep; // earlier runs; UNSET keeps them all
     double interval;
-
     int64_t compression;
     bool snapshots;
     int precision;       // of snapshots: a precision_choice, which is the run's unless given
