@@ -1,11 +1,15 @@
 """What becomes of the files that a rerun or a restart displaces."""
 
+import itertools
 import re
+import shutil
 from pathlib import Path
 
 import h5py
+import pytest
 
-from program import contents, flowinit, read_fields, sets, snapshots
+from library import Run
+from program import BUILD, attribute, contents, flowinit, read_fields, sets, snapshots, summary
 from reference import assert_same
 
 FLOW = [
@@ -13,9 +17,28 @@ FLOW = [
     "double_mach.cfg",
     *sets("name=flow", "grid.nx=48", "grid.ny=13", "filter.passes=2", "output.images=[]"),
 ]
+NO_FFMPEG = {"PATH": "/nowhere"}
+OWN_OUTPUTS = [
+    'output.movies.film={ show = "density"; frames = 2; width = 200; }',
+    'output.lines.axis={ from = [0.0, 0.5]; to = [1.0, 0.5]; show = ["mach"]; frames = 2; }',
+    "bodies.post.where=hypot(x - 3, y - 0.5) < 0.3",
+]
 
 
-def test_a_rerun_keeps_one_run_before_it_and_touches_nothing_else():
+def run(number, *keys, **options):
+    """A short run whose files differ from those of any other number. Returns its folder's files."""
+    ends = sets(f"solver.end_time={number}e-3", *keys)
+    flowinit(*FLOW, *ends, **{"env": NO_FFMPEG} | options)
+    return contents("out")
+
+
+def set_aside():
+    """The files of each earlier run, from the last one back."""
+    numbered = sorted(Path("out").glob("superseded_*"), key=lambda path: -int(path.name[11:]))
+    return [contents(folder) for folder in [*Path("out").glob("previous"), *numbered]]
+
+
+def test_a_rerun_moves_the_last_run_and_touches_nothing_else():
     flowinit(*FLOW, *sets("output.images=density"))
     others = ["notes.txt", "flow_000001.vtkhdf.bak", "flow_2_000001.vtkhdf", "flow_best.png"]
     for end in (0.1, 0):
@@ -57,7 +80,7 @@ def test_the_profile_goes_aside_with_the_later_snapshots():
 
 def test_restarts_never_delete_a_snapshot_and_say_what_they_move():
     flowinit(*FLOW, *sets("filter.passes=0"))
-    assert "moved 6 files of an earlier run to out/previous/\n" in flowinit(*FLOW).stderr
+    assert "moved 6 files of an earlier run to out/previous/;" in flowinit(*FLOW).stderr
     previous, kept = contents("out/previous"), []
     for cfl, number, moved in [(0.5, 3, "1 file "), (0.6, 1, "3 files ")]:
         kept.append({path.name: path.read_bytes() for path in snapshots()[number + 1 :]})
@@ -67,4 +90,131 @@ def test_restarts_never_delete_a_snapshot_and_say_what_they_move():
     flowinit(*FLOW, "--restart", snapshots("out/previous")[1])
     assert [contents(f"out/superseded_{n}") for n in (1, 2, 3)] == kept
     assert contents("out/previous") == previous
-    assert "removed the 6 that were there" in flowinit(*FLOW).stderr
+    assert "moved 6 files from previous/ to out/superseded_4/" in flowinit(*FLOW).stderr
+    assert contents("out/superseded_4") == previous
+
+
+def test_every_run_stays_and_the_disk_that_they_hold_is_told():
+    runs = [run(number) for number in range(1, 12)]
+    assert set_aside() == runs[-2::-1]
+    held = sum(len(data) for files in runs for data in files.values())
+    result = flowinit(*FLOW, "--json")
+    assert f"earlier runs now hold {held / 1e6:.3g} MB" in result.stderr
+    assert f'"earlier_runs_bytes": {held}' in result.stdout
+    assert f"earlier runs hold {held / 1e6:.3g} MB" in flowinit(*FLOW, "--restart=latest").stdout
+    assert "earlier_runs_bytes" not in summary(*FLOW, "-o", "new")
+
+
+@pytest.mark.parametrize("keep", [0, 1, 2, 3, 9])
+def test_keep_leaves_the_last_runs(keep):
+    runs = [run(number) for number in (1, 2, 3)]
+    for number in (4, 5, 6):
+        runs.append(run(number, f"output.keep={keep}"))
+        assert set_aside() == runs[-2::-1][:keep]
+
+
+def test_keep_counts_and_deletes_only_the_runs_of_its_name():
+    for number in (1, 2, 3):
+        run(number)
+        run(number, "name=flow_2", "output.images=density")
+    shutil.copytree("out/superseded_1", "out/superseded_1_best")
+    for folder in ("previous", "superseded_1"):
+        Path("out", folder, "flow_notes.csv").write_text(folder)
+
+    def everything():
+        return {path: path.read_bytes() for path in Path("out").rglob("*") if path.is_file()}
+
+    own = re.compile(r"flow(_\d{6}\.vtkhdf|\.xmf2)")
+    others = {
+        path: data
+        for path, data in everything().items()
+        if not own.fullmatch(path.name) or "best" in path.parent.name
+    }
+    for keep, ends in [(2, [2, 3, 4]), (0, [4])]:
+        run(4, f"output.keep={keep}")
+        assert others.items() <= everything().items()
+        last = set(Path("out").rglob("flow_000001.vtkhdf")) - set(others)
+        assert sorted(attribute(path, "time") for path in last) == [n / 1000 for n in ends]
+
+
+def test_what_a_restart_sets_aside_counts_as_no_run_and_a_restart_deletes_nothing():
+    first = run(1)
+    run(2, "output.keep=1")
+    shutil.copytree("out", "away")
+    for folder, count in [("out", 2), ("away", 3)]:
+        flowinit("--restart", snapshots(folder)[0], "-o", "out")
+        assert len(set_aside()) == count and first in set_aside()
+    assert set_aside()[0] == contents("away")  # the last run, though a restart displaced it
+    flowinit("--restart", snapshots()[0])
+    run(3, "output.keep=3")
+    assert first in set_aside()
+    last = run(4)
+    run(5, "output.keep=1")
+    assert set_aside() == [last]
+
+
+@pytest.mark.parametrize("folder", ["out", "out/previous", "out/superseded_1"])
+def test_keep_spares_the_run_that_holds_the_initial_file(folder):
+    for number in (1, 2, 3):
+        run(number)
+    source = contents(folder)
+    again = sets("name=flow", f"initial.file={snapshots(folder)[-1]}", "output.keep=0")
+    assert "initial.file is among its files" in flowinit(*again).stderr
+    assert set_aside() == [source]
+
+
+@pytest.mark.parametrize("has_snapshots", ["true", "false"])
+def test_a_run_moves_and_is_deleted_whole_whatever_the_later_configs(has_snapshots):
+    first = run(1, *OWN_OUTPUTS, f"output.snapshots={has_snapshots}")
+    assert {"flow_film_000001.png", "flow_axis_mach.png", "flow_post_surface.csv"} <= set(first)
+    second = run(2)
+    third = run(3, "output.keep=2")
+    assert set_aside() == [second, first] and len(second) == 3
+    run(4, "output.keep=2")
+    assert set_aside() == [third, second]
+
+
+def test_so_does_one_whose_outputs_changed_on_the_way():
+    run(1, *OWN_OUTPUTS[:2])
+    flowinit(*FLOW, "--restart", "latest")
+    flowinit("--render", "out/flow.xmf2", *sets("output.images=entropy"))
+    whole = contents("out")
+    assert {"flow_film_000001.png", "flow_entropy_000001.png"} <= set(whole)
+    assert len(run(2)) == 3 and contents("out/previous") == whole
+
+
+def test_and_one_with_no_record_as_release_1_left_them():
+    runs = []
+    for number in (1, 2):
+        run(number, *OWN_OUTPUTS)
+        Path("out/.flow.outputs").unlink()
+        runs.insert(0, contents("out"))
+    last = run(3)
+    assert set_aside() == runs
+    run(4, "output.keep=1")
+    assert set_aside() == [last]
+
+
+@pytest.mark.parametrize("keys", [[], [OWN_OUTPUTS[0], "output.snapshots=false"]])
+def test_a_kill_at_any_move_splits_and_loses_no_run(keys):
+    runs = [run(number, *keys) for number in (1, 2)][::-1]
+    Path("out").rename("two_runs")
+    for call in itertools.count(1):
+        shutil.copytree("two_runs", "out")
+        run(3, env={"LD_PRELOAD": BUILD / "libfaulty_disk.so", "KILL_AT": call}, status=-9)
+        has_moved = [files for files in set_aside() if files] == runs
+        run(4)
+        assert [files for files in set_aside() if files] == runs
+        shutil.rmtree("out")
+        if has_moved:
+            break
+    assert call > 12
+
+
+@pytest.mark.parametrize("output, kept", [({}, [3, 2, 1]), ({"keep": 2}, [3, 2])])
+def test_each_initialization_of_a_library_run_is_a_run(output, kept):
+    sweep = Run("sod.cfg", grid={"nx": 8, "ny": 1}, output=output | {"images": []})
+    for number in (1, 2, 3, 4):
+        sweep.initialize().advance(number / 100).do("write_snapshot")
+    folders = ["out/previous", *sorted(Path("out").glob("superseded_*"), reverse=True)]
+    assert [attribute(snapshots(each)[0], "time") for each in folders] == [n / 100 for n in kept]

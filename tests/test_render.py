@@ -62,8 +62,8 @@ def test_a_run_of_the_first_release():
     for suffix in (".xmf2", "_000001.vtkhdf"):
         shutil.copy(ROOT / f"tests/data/format1{suffix}", "out")
     before = contents("out")
-    flowinit("--render", "out/format1.xmf2", *sets("output.images=temperature"))
-    assert contents("out").keys() - before.keys() == {"format1_temperature_000001.png"}
+    flowinit("--render", "out/format1.xmf2", *sets("output.images=mach"))
+    assert contents("out").keys() - before.keys() == {"format1_mach_000001.png"}
     assert before.items() <= contents("out").items()
 
 
@@ -76,3 +76,13 @@ def test_mistakes():
     assert "cannot read none.xmf2" in refusal("--render", "none.xmf2")
     snapshots()[0].unlink()
     assert "quadrants3_000000.vtkhdf" in refusal(*RENDER, *sets("output.images=density"))
+
+
+def test_nor_are_the_runs_own_images():
+    flowinit(*FLOW, *sets("output.images=density,mach"))
+    own = pictures("out")
+    flowinit(*RENDER, *sets('output.images=({ show = "mach"; colormap = "gray"; })'))
+    assert contents("out/superseded_1") == {name: own[name] for name in own if "mach" in name}
+    assert {name for name in own if pictures("out")[name] != own[name]} == set(
+        contents("out/superseded_1")
+    )

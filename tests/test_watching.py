@@ -228,7 +228,7 @@ def test_a_full_disk_leaves_whole_frames_and_rows():
         if done.returncode == 0:
             break
         assert done.returncode == 1 and "No space left" in done.stderr
-        for name, data in files().items():
+        for name, data in files().items() if Path("out").exists() else []:
             is_table = name.endswith(".csv")
             assert (
                 whole[name].startswith(data) and data.endswith(b"\n")

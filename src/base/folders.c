@@ -11,7 +11,7 @@
 listing list_folder(const char *path, report *r) {
   listing l = {0};
   l.count = scandir(path, &l.entries, NULL, alphasort);
-  if (l.count < 0 && errno != ENOENT)
+  if (l.count < 0 && errno != ENOENT && errno != ENOTDIR)
     fail(r, "cannot list %s: %s", path, strerror(errno));
   return l;
 }

@@ -120,8 +120,8 @@ static bool draw(flowinit_run *run, const stored_state *s, drawing *d, report *r
   int due = frames_due(d, run->state.time);
   if (due > 0 && !s->is_whole && !load_part(run, s, &settings.show, r))
     return false;
-  if (due > 0 && d->kind == FILE_FRAME && schedule->next == 0 && run->ranks.rank == 0)
-    supersede_movie(&run->config, d->settings, &run->progress, r);
+  if (due > 0 && schedule->next == 0 && run->ranks.rank == 0)
+    supersede_pictures(&run->config, d->settings, &run->progress, r);
   for (; due > 0 && all_agree(&run->ranks, r); due--, schedule->next++)
     take_picture(&run->pictures, &run->state, &run->config, s->is_whole ? d->settings : &settings,
                  d->kind, d->kind == FILE_IMAGE ? s->header.number : schedule->next,

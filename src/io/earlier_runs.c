@@ -1,196 +1,252 @@
 #include "earlier_runs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "aside_folders.h"
 #include "frame_schedule.h"
 #include "run_files.h"
+#include "surplus_runs.h"
 
-typedef enum { STAYS, MOVES, IS_COPIED } fate;
+typedef enum { MOVES, STAYS, IS_COPIED } fate;
 
-static int count_of(fate wanted, const fate *fates, const run_files *files) {
+// The run's files in one folder, and what is to become of each.
+typedef struct {
+  run_files files;
+  fate *fates;
+} move_plan;
+
+static move_plan plan_to_move_all(const char *folder, const output_list *outputs, report *r) {
+  move_plan plan = {list_run_files(folder, outputs, r), NULL};
+  plan.fates = allocate_or_fail(r, (size_t)plan.files.count, sizeof *plan.fates);
+  plan.files.count = plan.fates ? plan.files.count : 0;
+  return plan;
+}
+
+static void free_plan(move_plan *plan) {
+  free(plan->fates);
+  free_run_files(&plan->files);
+}
+
+static int count_of(fate wanted, const move_plan *plan) {
   int count = 0;
-  for (int n = 0; n < files->listing.count; n++)
-    count += fates[n] == wanted;
+  for (int n = 0; n < plan->files.count; n++)
+    count += plan->fates[n] == wanted;
   return count;
 }
 
-// Every file of the run moves. The caller frees the list.
-static fate *first_fates(const run_files *files, report *r) {
-  const int count = files->listing.count;
-  fate *fates = allocate_or_fail(r, count > 0 ? (size_t)count : 0, sizeof *fates);
-  for (int n = 0; n < count && fates; n++)
-    fates[n] = recognize_entry(files, n).kind == FILE_KINDS ? STAYS : MOVES;
-  return fates;
-}
-
-// The newest go first, so that a kill leaves a series with no gap.
-static bool carry_out(const fate *fates, const run_files *files, const char *folder, report *r) {
-  char from[PATH_MAX], to[PATH_MAX];
-  for (int n = files->listing.count - 1; n >= 0 && is_clean(r); n--) {
-    const char *file = name_of_entry(files, n);
-    join_path(from, files->now->output.directory, file);
-    join_path(to, folder, file);
-    if (fates[n] == IS_COPIED)
-      copy_file(from, to, r);
-    else if (fates[n] == MOVES && rename(from, to) != 0)
-      fail(r, "cannot move %s to %s: %s", file, folder, strerror(errno));
-  }
-  return is_clean(r);
-}
-
-// Returns how many files it removed.
-static int clear_previous(const char *previous, const config *c, report *r) {
-  run_files files = list_run_files(previous, c, r);
-  char path[PATH_MAX];
-  for (int n = 0; n < files.listing.count && c->initial.file; n++)
-    if (recognize_entry(&files, n).kind != FILE_KINDS &&
-        is_same_file(join_path(path, previous, name_of_entry(&files, n)), c->initial.file))
-      refuse(r,
-             "this run would replace %s, which it starts from; copy that file elsewhere, or "
-             "choose another name or folder",
-             path);
-  int removed = 0;
-  for (int n = 0; n < files.listing.count && is_clean(r); n++) {
-    if (recognize_entry(&files, n).kind == FILE_KINDS)
-      continue;
-    if (unlink(join_path(path, previous, name_of_entry(&files, n))) != 0)
-      fail(r, "cannot remove %s: %s", path, strerror(errno));
-    removed++;
-  }
-  free_run_files(&files);
-  return removed;
-}
-
-// A marker stands while files move to previous/, so that after a kill the next run finishes the
-// move and does not clear the half that has arrived.
-static const char *marker_of(const config *c, char path[PATH_MAX]) {
-  snprintf(path, PATH_MAX, "%s/.%s.moving", c->output.directory, c->name);
-  return path;
-}
-
-static bool remove_marker(const config *c, report *r) {
-  char marker[PATH_MAX];
-  return unlink(marker_of(c, marker)) == 0 || errno == ENOENT ||
-         fail(r, "cannot remove %s: %s", marker, strerror(errno));
+// The folder is made only on need, since a run of another name may remove it while it is empty.
+static void move_file(const char *from, const char *to, const char *folder, report *r) {
+  struct stat there;
+  if (lstat(to, &there) == 0)
+    fail(r, "cannot move %s to %s/, which has a file of that name", from, folder);
+  else if (rename(from, to) != 0 &&
+           (errno != ENOENT || (mkdir(folder, 0777) != 0 && errno != EEXIST) ||
+            rename(from, to) != 0))
+    fail(r, "cannot move %s to %s/: %s", from, folder, strerror(errno));
 }
 
 static const char *plural(int count) { return count == 1 ? "" : "s"; }
 
-static void move_to_previous(const fate *fates, const run_files *files, const progress *observer,
-                             report *r) {
-  const config *c = files->now;
-  char previous[PATH_MAX], marker[PATH_MAX];
-  join_path(previous, c->output.directory, "previous");
-  const int removed = access(marker_of(c, marker), F_OK) == 0 ? 0 : clear_previous(previous, c, r);
-  if (!is_clean(r))
-    return;
-  const int created = creat(marker, 0666), count = count_of(MOVES, fates, files);
-  if (created < 0 || close(created) != 0 || (mkdir(previous, 0777) != 0 && errno != EEXIST))
-    fail(r, "cannot move files to %s: %s", previous, strerror(errno));
-  else if (carry_out(fates, files, previous, r))
-    tell(observer,
-         removed > 0
-             ? "moved %d file%s of an earlier run to %s/, and removed the %d that were there"
-             : "moved %d file%s of an earlier run to %s/",
-         count, plural(count), previous, removed);
-}
-
-bool make_way_for_fresh_run(const config *c, const progress *observer, report *r) {
-  run_files files = list_run_files(c->output.directory, c, r);
-  fate *fates = first_fates(&files, r);
-  if (fates && is_clean(r) && count_of(MOVES, fates, &files) > 0)
-    move_to_previous(fates, &files, observer, r);
-  free(fates);
-  free_run_files(&files);
-  return is_clean(r) && remove_marker(c, r);
-}
-
-// Past the highest number there, so that the numbers tell the order.
-static bool make_superseded_folder(const config *c, char folder[PATH_MAX], report *r) {
-  const listing l = list_folder(c->output.directory, r);
-  unsigned highest = 0, number;
-  for (int n = 0; n < l.count; n++)
-    if (sscanf(l.entries[n]->d_name, "superseded_%9u", &number) == 1 && number > highest)
-      highest = number;
-  free_listing(l);
-  for (number = highest + 1;; number++) { // a run of another name may take one first
-    snprintf(folder, PATH_MAX, "%s/superseded_%u", c->output.directory, number);
-    if (mkdir(folder, 0777) == 0)
-      return is_clean(r);
-    if (errno != EEXIST)
-      return fail(r, "cannot make %s: %s", folder, strerror(errno));
+// The newest go first, so that a kill leaves a series with no gap.
+static bool carry_out(const move_plan *plan, const config *c, int destination, const char *which,
+                      const progress *observer, report *r) {
+  const aside_folder folder = aside_folder_of(c, destination);
+  char from[PATH_MAX], to[PATH_MAX];
+  for (int n = plan->files.count - 1; n >= 0 && is_clean(r); n--) {
+    join_path(from, plan->files.folder, plan->files.items[n].name);
+    join_path(to, folder.path, plan->files.items[n].name);
+    if (plan->fates[n] == IS_COPIED)
+      copy_file(from, to, r);
+    else if (plan->fates[n] == MOVES)
+      move_file(from, to, folder.path, r);
   }
-}
-
-static bool goes_on_writing(const config *c, const char *table) {
-  const char *part = table + strlen(c->name) + 1;
-  return strcmp(part, "probes.csv") == 0    ? c->output.probes.count > 0
-         : strcmp(part, "history.csv") == 0 ? c->output.has_history
-                                            : recognize_file(c, table).kind == FILE_TABLE;
-}
-
-// Returns whether anything is at stake but files that are about to be written again: the profile,
-// or the images of a snapshot that a kill cut short.
-static bool keep_the_past(fate *fates, const run_files *files, const char *kept, int kept_number,
-                          report *r) {
-  frame_schedule schedule = {0};
-  bool is_at_stake = false;
-  for (int n = 0; n < files->listing.count; n++) {
-    const output_file file = recognize_entry(files, n);
-    if (file.kind == FILE_FRAME && schedule.key != file.movie->key) {
-      schedule = (frame_schedule){.key = file.movie->key};
-      load_schedule(kept, &schedule, r);
-    }
-    const bool has_snapshots_number = file.kind == FILE_SNAPSHOT || file.kind == FILE_IMAGE;
-    if (file.kind == FILE_INDEX || (has_snapshots_number && file.number <= kept_number) ||
-        (file.kind == FILE_FRAME && file.number < schedule.next))
-      fates[n] = STAYS;
-    if (file.kind == FILE_TABLE && goes_on_writing(files->now, name_of_entry(files, n)))
-      fates[n] = IS_COPIED;
-    is_at_stake |= fates[n] != STAYS && (file.kind == FILE_SNAPSHOT || file.kind == FILE_FRAME ||
-                                         file.kind == FILE_TABLE);
-  }
-  return is_at_stake;
-}
-
-static void move_to_superseded(const fate *fates, const run_files *files, const char *which,
-                               const progress *observer, report *r) {
-  const int moved = count_of(MOVES, fates, files), copied = count_of(IS_COPIED, fates, files);
-  char folder[PATH_MAX];
+  const int moved = count_of(MOVES, plan), copied = count_of(IS_COPIED, plan);
   short_text copies = {""};
   if (copied > 0)
     snprintf(copies.text, sizeof copies.text, ", and copied %d table%s,", copied, plural(copied));
-  if (moved + copied > 0 && is_clean(r) && make_superseded_folder(files->now, folder, r) &&
-      carry_out(fates, files, folder, r))
-    tell(observer, "moved %d file%s %s%s to %s/", moved, plural(moved), which, copies.text, folder);
+  if (is_clean(r) && moved + copied > 0)
+    tell(observer, "moved %d file%s %s%s to %s/; earlier runs now hold %s", moved, plural(moved),
+         which, copies.text, folder.path, bytes_text(bytes_set_aside(c, r)).text);
+  return is_clean(r);
 }
 
-bool supersede_files(const config *c, const char *kept, int kept_number, const progress *observer,
-                     report *r) {
-  run_files files = list_run_files(c->output.directory, c, r);
-  fate *fates = first_fates(&files, r);
-  if (fates && (!kept || keep_the_past(fates, &files, kept, kept_number, r)))
-    move_to_superseded(fates, &files, kept ? "later than the restart" : "of an earlier run",
-                       observer, r);
-  free(fates);
-  free_run_files(&files);
-  return is_clean(r) && remove_marker(c, r);
+static bool supersede(const move_plan *plan, const config *c, const char *which,
+                      const progress *observer, report *r) {
+  return is_clean(r) && (count_of(STAYS, plan) == plan->files.count ||
+                         carry_out(plan, c, make_superseded_folder(c, r), which, observer, r));
 }
 
-bool supersede_movie(const config *c, const picture_settings *movie, const progress *observer,
-                     report *r) {
-  run_files files = {list_folder(c->output.directory, r), c};
-  fate *fates = first_fates(&files, r);
-  for (int n = 0; fates && n < files.listing.count; n++)
-    fates[n] = recognize_entry(&files, n).movie == movie ? MOVES : STAYS;
-  if (fates)
-    move_to_superseded(fates, &files, "of the movie as it was", observer, r);
-  free(fates);
-  free_listing(files.listing);
+// While a whole run moves into or out of previous/, a marker holds the number of the folder that it
+// goes to. After a kill the next run finishes the move, and so does not take the halves for two.
+enum { NO_MOVE = -1 };
+
+static int read_marker(const config *c, report *r) {
+  file_name name;
+  name_file(&name, c, FILE_MARKER, 0, NULL);
+  FILE *in = fopen(name.final, "re");
+  if (!in && errno == ENOENT)
+    return NO_MOVE;
+  char digits[10];
+  const long number = in && fgets(digits, sizeof digits, in) ? strtol(digits, NULL, 10) : PREVIOUS;
+  if (!in || ferror(in) | (fclose(in) != 0))
+    fail(r, "cannot read %s: %s", name.final, strerror(errno));
+  return (int)number;
+}
+
+static bool set_marker(const config *c, int destination, report *r) {
+  file_name name;
+  name_file(&name, c, FILE_MARKER, 0, NULL);
+  if (!is_clean(r))
+    return false;
+  if (destination == NO_MOVE)
+    return unlink(name.final) == 0 || errno == ENOENT ||
+           fail(r, "cannot remove %s: %s", name.final, strerror(errno));
+  FILE *out = begin_file(&name, r);
+  if (out)
+    fprintf(out, "%d\n", destination);
+  return end_file(out, &name, r);
+}
+
+static bool holds_snapshot(const run_files *files, const char *snapshot) {
+  char path[PATH_MAX];
+  for (int n = 0; n < files->count && snapshot; n++)
+    if (is_same_file(join_path(path, files->folder, files->items[n].name), snapshot))
+      return true;
+  return false;
+}
+
+// `unfinished` is the marker's number.
+static void shift_runs(const move_plan *last, const move_plan *before, int unfinished,
+                       const config *c, const progress *observer, report *r) {
+  // A record alone is no run.
+  const bool has_last = last->files.count > count_of_kind(&last->files, FILE_RECORD);
+  if (unfinished > PREVIOUS || (unfinished == NO_MOVE && has_last && before->files.count > 0)) {
+    const int number = unfinished > PREVIOUS ? unfinished : make_superseded_folder(c, r);
+    if (set_marker(c, number, r))
+      carry_out(before, c, number, "from previous/", observer, r);
+  }
+  if ((has_last || unfinished == PREVIOUS) && set_marker(c, PREVIOUS, r))
+    carry_out(last, c, PREVIOUS, "of an earlier run", observer, r);
+  set_marker(c, NO_MOVE, r);
+}
+
+static void set_last_run_aside(const config *c, const char *restart, const progress *observer,
+                               report *r) {
+  const aside_folder previous = aside_folder_of(c, PREVIOUS);
+  const int unfinished = read_marker(c, r);
+  // One list serves both moves, so that whatever enters previous/ has been cleared out of it.
+  output_list outputs = list_outputs(c, r);
+  learn_outputs(&outputs, c->output.directory, r);
+  learn_outputs(&outputs, previous.path, r);
+  if (unfinished > PREVIOUS)
+    learn_outputs(&outputs, aside_folder_of(c, unfinished).path, r);
+  move_plan last = plan_to_move_all(c->output.directory, &outputs, r),
+            before = plan_to_move_all(previous.path, &outputs, r);
+  // A restart goes on reading its snapshot, which must therefore stay where it is.
+  if (!holds_snapshot(&before.files, restart))
+    shift_runs(&last, &before, unfinished, c, observer, r);
+  else if (supersede(&last, c, "of an earlier run", observer, r) && unfinished == PREVIOUS)
+    set_marker(c, NO_MOVE, r);
+  free_plan(&before);
+  free_plan(&last);
+  free_outputs(&outputs);
+}
+
+bool make_way_for_series(const config *c, const char *restart, const progress *observer,
+                         report *r) {
+  struct stat initial_file; // by which it is known wherever it moves
+  const bool has_initial_file = c->initial.file && stat(c->initial.file, &initial_file) == 0;
+  set_last_run_aside(c, restart, observer, r);
+  // A restart's output.keep may be one that its snapshot stored, for another folder.
+  if (!restart)
+    delete_surplus_runs(c, has_initial_file ? &initial_file : NULL, observer, r);
+  output_list outputs = list_outputs(c, r);
+  if (is_clean(r))
+    write_record(&outputs, c, r);
+  free_outputs(&outputs);
+  return is_clean(r);
+}
+
+// The config's, and those that the run in its folder has had so far.
+static output_list record_all_outputs(const config *c, report *r) {
+  output_list outputs = list_outputs(c, r);
+  learn_outputs(&outputs, c->output.directory, r);
+  if (is_clean(r))
+    write_record(&outputs, c, r);
+  return outputs;
+}
+
+static bool goes_on_writing(const output_list *own, const char *table_part) {
+  for (int n = 0; n < own->count; n++)
+    if (own->items[n].kind == FILE_TABLE && strcmp(own->items[n].part.text, table_part) == 0)
+      return true;
+  return false;
+}
+
+static int frames_before(const char *snapshot, const char *movie, report *r) {
+  char key[sizeof(file_part) + sizeof "output.movies."];
+  snprintf(key, sizeof key, "output.movies.%s", movie);
+  frame_schedule schedule = {.key = key};
+  load_schedule(snapshot, &schedule, r);
+  return schedule.next;
+}
+
+// Returns whether anything is at stake but files that are about to be written again: the profile,
+// or the images of a snapshot that a kill cut short. An MP4 is at stake, or one that stayed could
+// pass for the longer movie's.
+static bool keep_the_past(move_plan *plan, const config *c, const char *kept, int kept_number,
+                          report *r) {
+  output_list own = list_outputs(c, r);
+  const char *movie = NULL;
+  int frames = 0;
+  bool is_at_stake = false;
+  for (int n = 0; n < plan->files.count; n++) {
+    const output_file file = plan->files.items[n].is;
+    if (file.kind == FILE_FRAME && file.part != movie) {
+      movie = file.part;
+      frames = frames_before(kept, movie, r);
+    }
+    const bool has_snapshots_number = file.kind == FILE_SNAPSHOT || file.kind == FILE_IMAGE;
+    if (file.kind == FILE_INDEX || file.kind == FILE_RECORD ||
+        (has_snapshots_number && file.number <= kept_number) ||
+        (file.kind == FILE_FRAME && file.number < frames))
+      plan->fates[n] = STAYS;
+    if (file.kind == FILE_TABLE && goes_on_writing(&own, file.part))
+      plan->fates[n] = IS_COPIED;
+    is_at_stake |= plan->fates[n] != STAYS && file.kind != FILE_PROFILE && file.kind != FILE_IMAGE;
+  }
+  free_outputs(&own);
+  return is_at_stake;
+}
+
+bool supersede_later_files(const config *c, const char *kept, int kept_number,
+                           const progress *observer, report *r) {
+  output_list outputs = record_all_outputs(c, r);
+  move_plan plan = plan_to_move_all(c->output.directory, &outputs, r);
+  if (keep_the_past(&plan, c, kept, kept_number, r))
+    supersede(&plan, c, "later than the restart", observer, r);
+  free_plan(&plan);
+  free_outputs(&outputs);
+  // What a kill left of a run on its way to previous/ is now a run of its own.
+  return read_marker(c, r) == PREVIOUS ? set_marker(c, NO_MOVE, r) : is_clean(r);
+}
+
+bool supersede_pictures(const config *c, const picture_settings *drawn, const progress *observer,
+                        report *r) {
+  output_list outputs = record_all_outputs(c, r);
+  move_plan plan = plan_to_move_all(c->output.directory, &outputs, r);
+  for (int n = 0; n < plan.files.count; n++) {
+    const output_file file = plan.files.items[n].is;
+    const bool is_picture =
+        file.kind == FILE_IMAGE || file.kind == FILE_FRAME || file.kind == FILE_MOVIE;
+    plan.fates[n] = is_picture && strcmp(file.part, drawn->name) == 0 ? MOVES : STAYS;
+  }
+  supersede(&plan, c, "that will be drawn again", observer, r);
+  free_plan(&plan);
+  free_outputs(&outputs);
   return is_clean(r);
 }

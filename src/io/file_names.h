@@ -14,6 +14,8 @@ typedef enum {
   FILE_MOVIE,    // NAME_PART.mp4
   FILE_TABLE,    // NAME_PART.csv
   FILE_DIAGRAM,  // NAME_PART.png
+  FILE_RECORD,   // .NAME.outputs, which lists the run's PARTs
+  FILE_MARKER,   // .NAME.moving, which stands while an earlier run is being moved
   FILE_KINDS
 } file_kind;
 
@@ -34,14 +36,12 @@ file_part part_for_line(const line_settings *, int shown);
 
 file_part part_for_surface(const body_settings *);
 
-typedef struct {
-  file_kind kind; // FILE_KINDS for a file that is not the run's
-  int number;
-  const picture_settings *movie; // of a frame or an MP4
-} output_file;
+// Such as "frame".
+const char *word_for_kind(file_kind);
 
-// The reverse of name_file, for a name without its folder.
-output_file recognize_file(const config *, const char *file);
+// The reverse of name_file, for a name without its folder. Returns the file's number, which is 0
+// for a kind that has none, or -1 if the file is not of this run, kind and part.
+int match_file(const char *file, const char *run_name, file_kind, const char *part);
 
 // The N of "_NNNNNN" followed by exactly `extension`, or -1.
 int number_in(const char *text, const char *extension);

@@ -7,7 +7,7 @@
 
 // The number of a snapshot of the run `name`, or -1.
 static int snapshot_number(const char *file, const char *name) {
-  return strncmp(file, name, strlen(name)) == 0 ? number_in(file + strlen(name), ".vtkhdf") : -1;
+  return match_file(file, name, FILE_SNAPSHOT, "");
 }
 
 bool find_latest_snapshot(const char *directory, const char *name, char *path, report *r) {
@@ -47,27 +47,43 @@ int newest_snapshot(const config *c, report *r) {
   return number;
 }
 
-run_files list_run_files(const char *folder, const config *c, report *r) {
-  run_files files = {list_folder(folder, r), c};
-  const char *newest = newest_in(files.listing, c->name);
+void learn_outputs(output_list *outputs, const char *folder, report *r) {
+  read_record(outputs, folder, r);
+  const listing l = list_folder(folder, r);
+  const char *newest = newest_in(l, outputs->run_name);
   char path[PATH_MAX];
   snapshot_header h = {0};
+  config stored = {0};
   report unreadable = {0};
-  if (newest && read_header(join_path(path, folder, newest), &h, &unreadable))
-    read_config(&files.earlier, h.config_text, NULL, 0, &unreadable);
-  files.earlier.name = c->name;
+  if (newest && read_header(join_path(path, folder, newest), &h, &unreadable) &&
+      read_config(&stored, h.config_text, NULL, 0, &unreadable))
+    add_outputs_of(outputs, &stored, r);
+  free_config(&stored);
   free(h.config_text);
+  free_listing(l);
+}
+
+run_files list_run_files(const char *folder, const output_list *outputs, report *r) {
+  run_files files = {.folder = folder, .listing = list_folder(folder, r)};
+  if (files.listing.count > 0)
+    files.items = allocate_or_fail(r, (size_t)files.listing.count, sizeof *files.items);
+  for (int n = 0; n < files.listing.count && files.items; n++) {
+    const char *name = files.listing.entries[n]->d_name;
+    const output_file is = recognize_file(outputs, name);
+    if (is.kind != FILE_KINDS)
+      files.items[files.count++] = (run_file){name, is};
+  }
   return files;
 }
 
 void free_run_files(run_files *files) {
+  free(files->items);
   free_listing(files->listing);
-  free_config(&files->earlier);
 }
 
-output_file recognize_entry(const run_files *files, int n) {
-  const output_file found = recognize_file(files->now, name_of_entry(files, n));
-  return found.kind == FILE_KINDS && files->earlier.is_resolved
-             ? recognize_file(&files->earlier, name_of_entry(files, n))
-             : found;
+int count_of_kind(const run_files *files, file_kind kind) {
+  int count = 0;
+  for (int n = 0; n < files->count; n++)
+    count += files->items[n].is.kind == kind;
+  return count;
 }

@@ -3,7 +3,7 @@
 #define FLOWINIT_RUN_FILES_H
 
 #include "base/folders.h"
-#include "file_names.h"
+#include "output_list.h"
 
 // With a NULL name, the folder must hold one run only. `path` takes PATH_MAX bytes.
 bool find_latest_snapshot(const char *directory, const char *name, char *path, report *);
@@ -11,20 +11,27 @@ bool find_latest_snapshot(const char *directory, const char *name, char *path, r
 // The number of the run's newest snapshot in its folder, or -1 for none.
 int newest_snapshot(const config *, report *);
 
-// Which files are a run's depends on the names of its movies and lines. So those of the config
-// count, and those of the config in the folder's newest snapshot.
+// Adds the outputs of the run that lies in `folder`: those of its record and, since a run of
+// release 1 or a copy of the visible files has no record, those of the config in its newest
+// snapshot.
+void learn_outputs(output_list *, const char *folder, report *);
+
 typedef struct {
-  listing listing;
-  const config *now;
-  config earlier;
+  const char *name; // without the folder
+  output_file is;
+} run_file;
+
+typedef struct {
+  const char *folder;
+  run_file *items; // in the order of their names
+  int count;
+  listing listing; // of the whole folder
 } run_files;
 
-run_files list_run_files(const char *folder, const config *, report *);
+// Those in the folder that belong to any of these outputs.
+run_files list_run_files(const char *folder, const output_list *, report *);
 void free_run_files(run_files *);
 
-static inline const char *name_of_entry(const run_files *files, int n) {
-  return files->listing.entries[n]->d_name;
-}
-output_file recognize_entry(const run_files *, int n);
+int count_of_kind(const run_files *, file_kind);
 
 #endif

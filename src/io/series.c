@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "aside_folders.h"
 #include "earlier_runs.h"
 #include "run_files.h"
 #include "state/subdomain.h"
@@ -57,6 +58,12 @@ static void index_kept_snapshots(snapshot_series *series, int last, const progre
   }
 }
 
+static void measure_earlier_runs(snapshot_series *series, report *r) {
+  if (is_first_rank(series))
+    series->earlier_bytes = bytes_set_aside(series->config, r);
+  share_from_first(series->ranks, &series->earlier_bytes, sizeof series->earlier_bytes);
+}
+
 // Whether the restart snapshot is one of this series, and not one from elsewhere.
 static bool is_in_series(const config *c, const restart_point *restart) {
   file_name name;
@@ -83,6 +90,8 @@ bool leave_series_untouched(snapshot_series *series, const config *c, const rank
     memcpy(series->last_path, name.final, sizeof series->last_path);
   }
   share_from_first(all, &leaves, sizeof leaves);
+  if (leaves)
+    measure_earlier_runs(series, r);
   series->stage = all_agree(all, r) && leaves ? SERIES_UNTOUCHED : SERIES_CLOSED;
   return series->stage == SERIES_UNTOUCHED;
 }
@@ -103,12 +112,12 @@ bool begin_series(snapshot_series *series, const restart_point *restart, const p
     if (continues)
       index_kept_snapshots(series, first, observer, r);
     // The index goes first, so that it never lists a snapshot that has been moved.
-    // From its third series on, a run would replace its own first in previous/.
-    if (!*restart->path && series->earlier_series < 2)
-      make_way_for_fresh_run(c, observer, r);
-    else if (!continues || publish_index(&series->index, c, r))
-      supersede_files(c, continues ? restart->path : NULL, first, observer, r);
+    if (!continues)
+      make_way_for_series(c, *restart->path ? restart->path : NULL, observer, r);
+    else if (publish_index(&series->index, c, r))
+      supersede_later_files(c, restart->path, first, observer, r);
   }
+  measure_earlier_runs(series, r);
   series->next_number = first + continues;
   if (continues) {
     series->saved_revision = restart->revision;
@@ -241,6 +250,5 @@ void close_series(snapshot_series *series) {
   empty_index(&series->index);
   free_datasets(&series->snapshot);
   free_background_write(&series->background);
-  *series =
-      (snapshot_series){.earlier_series = series->earlier_series + (series->stage >= SERIES_READY)};
+  *series = (snapshot_series){0};
 }

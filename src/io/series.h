@@ -23,7 +23,7 @@ typedef enum {
 
 typedef struct {
   series_stage stage;
-  int earlier_series; // that this same run has begun, before it was initialized again
+  double earlier_bytes; // that earlier runs held in its folder once it had begun
   const config *config;
   const ranks *ranks;
   folder_lock lock; // these two on the first rank only

@@ -130,6 +130,9 @@ void print_summary(const run_summary *s, FILE *out) {
     fprintf(out, "%d snapshot%s%s: open %s in ParaView, and pick \"Surface\"\n",
             s->snapshots->index.count, s->snapshots->index.count == 1 ? "" : "s",
             c->output.images.count > 0 ? ", with images" : "", name.final);
+  if (s->snapshots->earlier_bytes > 0)
+    fprintf(out, "earlier runs hold %s in %s%s\n", bytes_text(s->snapshots->earlier_bytes).text,
+            c->output.directory, c->output.keep == UNSET ? "; output.keep would limit them" : "");
 }
 
 // These give null for what JSON cannot hold: a NaN, or a path that is not UTF-8.
@@ -173,7 +176,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
   name_file(&profile, c, FILE_PROFILE, 0, 0);
   // clang-format off
   json_t *summary = json_pack(
-      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} so* si so so so* so* ss* ss* ss*}",
+      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} so* si so so so* so* so* ss* ss* ss*}",
       "name", c->name,
       "backend", store->backend->runtime->name,
       "device", store->device.name,
@@ -195,6 +198,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
       "index", json_path(index.final, s->snapshots->index.count > 0),
       "last_snapshot", json_path(s->snapshots->last_path, s->snapshots->index.count > 0),
       "profile", s->wrote_profile ? json_path(profile.final, true) : NULL,
+      "earlier_runs_bytes", s->snapshots->earlier_bytes > 0 ? json_integer((json_int_t)s->snapshots->earlier_bytes) : NULL,
       "error", json_errors(s->errors),
       "error_note", s->errors->why_unknown,
       "warning", *s->warning ? s->warning : NULL,
