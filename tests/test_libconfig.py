@@ -1,14 +1,15 @@
 """Why each repair of src/config/repairs.c exists: what libconfig alone makes of the text, and what
-flowinit does. Each case is one that libconfig 1.5 gets wrong; later versions mend some.
+flowinit does. Each case is one that some version of libconfig gets wrong.
 """
 
 import json
 import subprocess
 from pathlib import Path
 
+import h5py
 import pytest
 
-from program import call, flowinit, refusal, sets
+from program import call, flowinit, refusal, sets, snapshots
 
 # Prints the number or text at a path, as libconfig reads it from a file.
 PROBE = r"""
@@ -31,9 +32,10 @@ int main(int count, char **words) {
 }
 """
 REFUSED = "refused at line 1"
+DIRECTORY = "output.directory"
 GRID = sets("grid.nx=4", "grid.ny=4")
 
-MENDED = {  # text, key, what libconfig gives, the right value
+MENDED = {  # text, key, what libconfig 1.5 gives, the right value
     "large integer": ("constants = { a = 4294967316; };", "constants.a", "20", 4294967316),
     "d exponent": ("constants = { a = 1d3; };", "constants.a", REFUSED, 1000),
     "L after a real": ("constants = { a = 1.5L; };", "constants.a", REFUSED, 1.5),
@@ -48,12 +50,14 @@ MENDED = {  # text, key, what libconfig gives, the right value
     "capitals": ("constants = { A = 2; };", "constants.a", "absent", 2),
     "a constant called true": ("constants = { true = 2; };", "constants.true", REFUSED, 2),
     "formula over two lines": ('constants = { a = "1\n+2"; };', "constants.a", "1\n+2", "1 +2"),
+    "backslashes": (r'output = { directory = "a\b\v\a"; };', DIRECTORY, r"a\b\v\a", r"a\b\v\a"),
+    "escaped zero": (r'output = { directory = "a\x00b"; };', DIRECTORY, "ab", r"a\x00b"),
     "include beside its file": ('@include "part.cfg"\n', "constants.a", REFUSED, 2),
     "include in mid-line": ('name = "n"; @include "{part}"\n', "constants.a", REFUSED, 2),
     "include with a semicolon": ('@include "{part}";\n', "constants.a", REFUSED, 2),
 }
 
-EXPLAINED = {  # text, key, what libconfig gives, the cause on line 1
+EXPLAINED = {  # text, key, what libconfig 1.5 gives, the cause on line 1
     "lone point": ("constants = { a = .; };", "constants.a", "0", "not a number"),
     "overflow": ("solver = { end_time = 1e999; };", "solver.end_time", "inf", "not finite"),
     "unclosed comment": ('/* a\nname = "n";\n', "name", "absent", "not closed"),
@@ -64,6 +68,14 @@ EXPLAINED = {  # text, key, what libconfig gives, the cause on line 1
     "decimal comma": ("gas = { gamma = 1,4; };", "gas.gamma", REFUSED, "decimal comma"),
     "unquoted word": ("name = sod;", "name", REFUSED, "double quotes"),
     "include of a folder": ('@include "."\n', "name", "ends the process", "directory"),
+}
+
+CHANGED = {  # the first version known to give something else, and what it gives
+    "large integer": ((1, 7), "4294967316"),
+    "trailing comma": ((1, 7), "absent"),  # it is taken, and the probe prints no array
+    "comment with no newline": ((1, 7), "2"),
+    "escaped zero": ((1, 7), "a"),
+    "backslashes": ((1, 8), "a\b\v\a"),
 }
 
 
@@ -85,14 +97,13 @@ def saved(text):
 
 
 @pytest.mark.parametrize("case", MENDED | EXPLAINED)
-def test_libconfig_alone_gets_it_wrong(probe, case):
-    text, key, wrong, _ = (MENDED | EXPLAINED)[case]
+def test_what_libconfig_alone_gives(probe, case):
+    text, key, expected, _ = (MENDED | EXPLAINED)[case]
+    version = call("pkg-config", "--modversion", "libconfig").stdout
+    if case in CHANGED and tuple(map(int, version.split("."))) >= CHANGED[case][0]:
+        expected = CHANGED[case][1]
     done = subprocess.run([probe, saved(text), key], capture_output=True, text=True)
-    found = done.stdout if done.returncode == 0 else "ends the process"
-    version = call("pkg-config", "--modversion", "libconfig").stdout.strip()
-    if found != wrong and not version.startswith("1.5"):
-        pytest.skip(f"libconfig {version} gives {found!r}")
-    assert found == wrong
+    assert (done.stdout if done.returncode == 0 else "ends the process") == expected
 
 
 def test_the_probe_reads_clean_text(probe):
@@ -105,6 +116,23 @@ def test_flowinit_gives_the_right_value(case):
     group, name = key.split(".")
     config = json.loads(flowinit("--print-config", "-c", saved(text), *GRID).stdout)
     assert config[group][name] == right
+
+
+@pytest.mark.parametrize(
+    "typed, meant",
+    [
+        (r"C:\data\airfoils\b737\v2", r"C:\data\airfoils\b737\v2"),
+        (r"\\a\\\b\"\\", '\\a\\\\b"\\'),
+        (r"\x41\X42\x4\xyz", r"AB\x4\xyz"),
+    ],
+)
+def test_backslashes_mean_the_same_when_the_config_is_stored_and_read_back(typed, meant):
+    Path("flow.cfg").write_text(f'output = {{ directory = "{typed}"; }};')
+    flowinit("-c", "flow.cfg", *GRID, *sets("solver.end_time=0"))
+    with h5py.File(snapshots(meant)[0]) as file:
+        Path("stored.cfg").write_bytes(file["config"][()])
+    config = json.loads(flowinit("--print-config", "-c", "stored.cfg").stdout)
+    assert config["output"]["directory"] == meant
 
 
 @pytest.mark.parametrize("case", EXPLAINED)

@@ -91,6 +91,27 @@ static const char *closing_quote(const cursor *c) {
   return NULL;
 }
 
+// Whether every libconfig reads this as the same escape. \a, \b and \v are escapes only from 1.8.
+static bool is_escape(const char *backslash) {
+  const char *next = backslash + 1;
+  return strchr("\\\"nrtf", *next) || (strchr("xX", *next) && isxdigit((unsigned char)next[1]) &&
+                                       isxdigit((unsigned char)next[2]) && !starts(next + 1, "00"));
+}
+
+// The quoted text up to `end` on one line, with each backslash that stands for itself doubled.
+static const char *respelled_text(const cursor *c, const char *end) {
+  char *text = pool_allocate(c->pool, 2 * (size_t)(end - c->at) + 1), *to = text;
+  for (const char *from = c->at; from < end; from++) {
+    if (*from == '\\') {
+      *to++ = '\\';
+      from += is_escape(from);
+    }
+    *to++ = strchr("\r\n", *from) ? ' ' : *from;
+  }
+  *to = '\0';
+  return text;
+}
+
 static bool repair_quoted(cursor *c) {
   const char *end = closing_quote(c);
   if (!end)
@@ -98,10 +119,7 @@ static bool repair_quoted(cursor *c) {
   if (!is_value_due(c) && !follows(c, "\"")) // libconfig would refuse it too, but leak it
     return give_up(
         c, "text is out of place here; look for a missing comma, = or quote, or a key in quotes");
-  char *text = pool_format(c->pool, "%.*s", (int)(end + 1 - c->at), c->at);
-  for (char *line_end = text; (line_end = strpbrk(line_end, "\r\n"));)
-    *line_end = ' ';
-  return replace(c, end + 1, text);
+  return replace(c, end + 1, respelled_text(c, end + 1));
 }
 
 // libconfig looks in the working directory, wants the line to itself, and exits on finding a
