@@ -77,10 +77,9 @@ def test_every_hard_case_runs(compute, case):
     grid = {"nx": 80, "ny": 40} if case == "fast_jet.cfg" else {}
     run = by_weno(CASES / case, {"max_steps": 400}, grid=grid, compute=compute)
     if (case, compute["precision"]) == ("fast_jet.cfg", "single"):  # past either scheme's digits
-        try:
-            assert "double" in run.execute().summary()["warning"]
-        except Failure as failure:
-            assert "try double precision" in failure.message
+        with pytest.raises(Failure) as failure:
+            run.execute()
+        assert "try double precision" in failure.value.message
         return
     run.execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
