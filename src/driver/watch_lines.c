@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "physics/power.h"
 #include "schedules.h"
 #include "state/point_sampler.h"
 #include "tables.h"
@@ -15,7 +16,7 @@ typedef struct line_watch {
 } line_watch;
 
 static double length_of(const line_settings *line) {
-  return hypot(line->to[0] - line->from[0], line->to[1] - line->from[1]);
+  return hypotenuse(line->to[0] - line->from[0], line->to[1] - line->from[1]);
 }
 
 static double share_of_way(const line_settings *line, int point) {

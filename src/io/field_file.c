@@ -3,12 +3,14 @@
 #include "dataset_names.h"
 #include "dataset_sources.h"
 #include "physics/given_state.h"
+#include "physics/logarithm.h"
 
 #define SINGLE_ROUNDING 2e-6
 
 // Whether the shape is far nearer to the grid's when it is turned.
 static bool looks_transposed(hsize_t rows, hsize_t columns, const mesh *m) {
-  const double own = log((double)columns / (double)rows), grids = log((double)m->nx / m->ny);
+  const double own = logarithm((double)columns / (double)rows),
+               grids = logarithm((double)m->nx / m->ny);
   return 4 * fabs(own + grids) < fabs(own - grids);
 }
 
