@@ -6,6 +6,7 @@
 
 #include "outline_file.h"
 #include "physics/given_state.h"
+#include "physics/power.h"
 #include "source_file.h"
 
 enum { LEAST_CELLS = 4 };
@@ -44,7 +45,7 @@ static int by_left_end(const void *a, const void *b) {
 // How far the point lies to the left of the edge's line.
 static double distance_from(edge e, const double *point) {
   const double x = e.to[0] - e.from[0], y = e.to[1] - e.from[1];
-  return (x * (point[1] - e.from[1]) - y * (point[0] - e.from[0])) / hypot(x, y);
+  return (x * (point[1] - e.from[1]) - y * (point[0] - e.from[0])) / hypotenuse(x, y);
 }
 
 static bool straddles(edge e, edge other, double slack) {
@@ -59,8 +60,8 @@ static void check_outline(reader *r, const body_settings *b) {
   double size = 0, breadth = 0;
   for (int n = 0; n < outline->count; n++) {
     edges[n] = (edge){outline->items[n], outline->items[(n + 1) % outline->count]};
-    size = fmax(size, hypot(edges[n].from[0] - outline->items[0][0],
-                            edges[n].from[1] - outline->items[0][1]));
+    size = fmax(size, hypotenuse(edges[n].from[0] - outline->items[0][0],
+                                 edges[n].from[1] - outline->items[0][1]));
     breadth = fmax(breadth, fabs(distance_from(edges[0], edges[n].from)));
   }
   if (!(breadth > 0 && size < 1e100)) {

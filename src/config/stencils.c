@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sums.h"
+
 const char *const stencil_names[] = {"neighbors", "box", "binomial", NULL};
 
 filter_stencil named_stencil(stencil_kind kind) {
@@ -52,18 +54,27 @@ static stencil_kind cheapest_kind(const filter_stencil *s) {
 const char *stencil_of_weights(const double *weights, int count, filter_stencil *stencil) {
   if (count != 9 && count != 25 && count != 49)
     return "must be 9, 25 or 49 numbers, for 3x3, 5x5 or 7x7 cells";
-  long double sum = 0, size = 0;
+  double largest = 0;
   for (int n = 0; n < count; n++) {
     if (!isfinite(weights[n]))
       return "must all be finite";
-    sum += weights[n];
-    size += fabs(weights[n]);
+    largest = fmax(largest, fabs(weights[n]));
   }
-  if (fabsl(sum) <= DBL_EPSILON * size) // 0.1 + 0.2 - 0.3 too
-    return "sum to zero, so they cannot be divided by their sum";
+  int exponent; // taken out of every weight, so that neither the sum nor its inverse overflows
+  frexp(largest, &exponent);
   filter_stencil given = {STENCIL_DENSE, (int)sqrt(count) / 2};
+  double_double sum = {0};
+  double size = 0;
+  for (int n = 0; n < count; n++) {
+    given.weights[n] = ldexp(weights[n], -exponent);
+    sum = plus_term(sum, given.weights[n]);
+    size += fabs(given.weights[n]);
+  }
+  if (fabs(rounded(sum)) <= DBL_EPSILON * size) // 0.1 + 0.2 - 0.3 too
+    return "sum to zero, so they cannot be divided by their sum";
+  const double_double divisor = plus_term((double_double){sum.high}, sum.low);
   for (int n = 0; n < count; n++)
-    given.weights[n] = (double)(weights[n] / sum);
+    given.weights[n] = rounded(quotient_of((double_double){given.weights[n]}, divisor));
   *stencil = trimmed(&given);
   stencil->kind = cheapest_kind(stencil);
   return NULL;

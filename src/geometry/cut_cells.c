@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "physics/power.h"
+
 typedef struct {
   double x, y;
 } corner;
@@ -130,7 +132,7 @@ void close_with_wall(const cut_grid *g, const config *c, band_cell *cell) {
   cell->wall[1] = a[BOTTOM] - a[TOP] + per_radius * cell->area;
   const double spacing = fmin(c->mesh.dx, c->mesh.dy), x = cell->wall[0] * (spacing / c->mesh.dx),
                y = cell->wall[1] * (spacing / c->mesh.dy);
-  cell->wall_area = hypot(x, y);
+  cell->wall_area = hypotenuse(x, y);
   cell->body = (has_wall || cell->area < 1) && cell->wall_area > 0 ? cell->body : UNSET;
   if (cell->body == UNSET)
     return;

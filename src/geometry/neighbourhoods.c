@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "physics/power.h"
+
 // A neighbourhood needs the grid's `least_area` of gas, and this share of that for each cell's
 // length of its walls; or the sound that they reflect would cross it within a step.
 static const double LEAST_PER_WALL = 0.6;
@@ -51,7 +53,7 @@ static double wanted_by_walls(const cut_grid *g, const band_cell *c) {
         (place[axis] == g->nodes.cells[axis] - 1 && g->is_walled[high] ? c->aperture[high] : 0);
     facing[axis] = length * g->step_shares[axis];
   }
-  return LEAST_PER_WALL * hypot(facing[0], facing[1]);
+  return LEAST_PER_WALL * hypotenuse(facing[0], facing[1]);
 }
 
 // Each member gives the least share that is enough. Returns false if they have too little.

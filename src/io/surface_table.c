@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "physics/grid.h"
+#include "physics/power.h"
 
 typedef struct {
   const cut_grid *grid;
@@ -25,9 +26,9 @@ static const band_cell *next_piece(const outline_walk *w, const band_cell *from,
                  y = up + c->wall_centre[1] - from->wall_centre[1];
     const double progress =
         x * (from->normal[1] + c->normal[1]) - y * (from->normal[0] + c->normal[0]);
-    if (sense * progress > 0 && hypot(x, y) < least) {
+    if (sense * progress > 0 && hypotenuse(x, y) < least) {
       nearest = c;
-      least = hypot(x, y);
+      least = hypotenuse(x, y);
     }
   }
   return nearest;

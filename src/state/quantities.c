@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sums.h"
 #include "physics/folds.h"
 
 evaluation prepare_quantities_in_batch(flow_state *state, const planes *p,
@@ -45,24 +46,24 @@ void average_over_bins(flow_state *state, const evaluation *e, span code, binnin
 void fold_down_rows(const flow_state *state, const quantity_fold *folds, int fold_count,
                     const double *row_results, int count, double *results, report *r) {
   const subdomain *sub = &state->storage.subdomain;
-  long double *so_far = allocate_or_fail(r, (size_t)count, sizeof *so_far);
+  double_double *so_far = allocate_or_fail(r, (size_t)count, sizeof *so_far);
   if (all_agree(state->ranks, r)) {
     for (int n = 0; n < count; n++)
-      so_far[n] = empty_fold(folds[n % fold_count].kind);
+      so_far[n].high = empty_fold(folds[n % fold_count].kind);
     await_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
     for (int n = 0; n < count; n++, row_results += sub->rows) {
       const fold_kind kind = folds[n % fold_count].kind;
-      long double value = so_far[n];
+      double_double value = so_far[n];
       for (int j = 0; j < sub->rows; j++)
-        value = kind == FOLD_SUM ? value + row_results[j] * depth_of_row(sub, j)
-                                 : folded(kind, (double)value, row_results[j]);
+        value = kind == FOLD_SUM ? plus_term(value, row_results[j] * depth_of_row(sub, j))
+                                 : (double_double){folded(kind, value.high, row_results[j])};
       so_far[n] = value;
     }
     pass_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
     for (int n = 0; n < count; n++)
-      results[n] =
-          (double)(folds[n % fold_count].kind == FOLD_SUM ? so_far[n] * sub->grid.dx * sub->grid.dy
-                                                          : so_far[n]);
+      results[n] = folds[n % fold_count].kind == FOLD_SUM
+                       ? times_area(so_far[n], sub->grid.dx, sub->grid.dy)
+                       : so_far[n].high;
   }
   free(so_far);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sums.h"
 #include "physics/geometry.h"
 
 reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_reduction *scratch,
@@ -16,13 +17,13 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
   }
 
   struct {
-    long double total[STATE_SIZE + MAX_CARRIED];
+    double_double total[STATE_SIZE + MAX_CARRIED];
     reduction result;
   } so_far = {.result.bad_j = -1};
   await_turn(all, &so_far, sizeof so_far);
   for (int j = 0; rows && j < sub->rows; j++) {
     for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++)
-      so_far.total[v] += rows[j].total[v] * depth_of_row(sub, j);
+      so_far.total[v] = plus_term(so_far.total[v], rows[j].total[v] * depth_of_row(sub, j));
     so_far.result.diffusive_speed = fmax(so_far.result.diffusive_speed, rows[j].diffusive_speed);
     so_far.result.signal_speed = fmax(so_far.result.signal_speed, rows[j].speed);
     so_far.result.cancellation = fmax(so_far.result.cancellation, rows[j].cancellation);
@@ -34,6 +35,6 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
   pass_turn(all, &so_far, sizeof so_far);
   free(rows);
   for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++)
-    so_far.result.total[v] = (double)(so_far.total[v] * sub->grid.dx * sub->grid.dy);
+    so_far.result.total[v] = times_area(so_far.total[v], sub->grid.dx, sub->grid.dy);
   return so_far.result;
 }

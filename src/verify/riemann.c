@@ -2,13 +2,15 @@
 
 #include <math.h>
 
+#include "physics/power.h"
+
 // The fall in velocity across a left wave that takes its side to `pressure` (Toro 4.6 and 4.7).
 static double velocity_drop(const riemann_half *h, double pressure) {
   const double gamma = h->gamma, density = h->outer[0], outer = h->outer[3];
   if (pressure > outer)
     return (pressure - outer) *
            sqrt(2 / (density * ((gamma + 1) * pressure + (gamma - 1) * outer)));
-  return 2 * h->sound / (gamma - 1) * (pow(pressure / outer, (gamma - 1) / (2 * gamma)) - 1);
+  return 2 * h->sound / (gamma - 1) * (power(pressure / outer, (gamma - 1) / (2 * gamma)) - 1);
 }
 
 static double mismatch(const riemann_solution *s, double pressure) {
@@ -40,9 +42,9 @@ static void complete_half(double star_pressure, riemann_half *h) {
     h->head = h->tail =
         h->outer[1] - h->sound * sqrt(((gamma + 1) * ratio + gamma - 1) / (2 * gamma));
   } else {
-    h->star_density = h->outer[0] * pow(ratio, 1 / gamma);
+    h->star_density = h->outer[0] * power(ratio, 1 / gamma);
     h->head = h->outer[1] - h->sound;
-    h->tail = h->star_velocity - h->sound * pow(ratio, (gamma - 1) / (2 * gamma));
+    h->tail = h->star_velocity - h->sound * power(ratio, (gamma - 1) / (2 * gamma));
   }
 }
 
@@ -78,10 +80,10 @@ static void integrate_half(const riemann_solution *s, const riemann_half *h, dou
   const double slope = (g - 1) / (g + 1) / h->sound;
   const double first = 1 - slope * (from - h->head), last = fmax(0, 1 - slope * (to - h->head));
   const double density_power = 2 / (g - 1) + 1, pressure_power = 2 * g / (g - 1) + 1;
-  sum[0] += h->outer[0] * (pow(first, density_power) - pow(last, density_power)) /
+  sum[0] += h->outer[0] * (power(first, density_power) - power(last, density_power)) /
             (slope * density_power);
   sum[1] += sign * fan * (h->outer[1] + (from + to - 2 * h->head) / (g + 1));
-  sum[3] += h->outer[3] * (pow(first, pressure_power) - pow(last, pressure_power)) /
+  sum[3] += h->outer[3] * (power(first, pressure_power) - power(last, pressure_power)) /
             (slope * pressure_power);
 }
 

@@ -4,6 +4,7 @@
 
 #include "physics/grid.h"
 #include "physics/mixture.h"
+#include "physics/power.h"
 #include "riemann.h"
 
 double centre_along_tube(const config *c, const tube_profile *t, int n) {
@@ -34,7 +35,7 @@ static const char *why_not_valid(const config *c, const tube_profile *t, const r
        flank++)
     if (holds_initial_state(c, flank) ||
         (c->boundary[flank].kind != SIDE_PERIODIC &&
-         !is_passive(c->boundary[flank].kind, hypot(s->left.outer[2], s->right.outer[2]))))
+         !is_passive(c->boundary[flank].kind, hypotenuse(s->left.outer[2], s->right.outer[2]))))
       return "a side along the tube can send in waves of its own";
   if (position + time * outermost_speed(s, &s->left) < fmin(sign * range[0], sign * range[1]) ||
       position - time * outermost_speed(s, &s->right) > fmax(sign * range[0], sign * range[1]))
