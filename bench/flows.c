@@ -34,8 +34,12 @@ bool open_flow(flowinit_run **opened, const kernel_facts *facts, tile size, cons
   snprintf(text, sizeof text, WAVES, size.width, size.height, facts->carried ? facts->carried : "",
            facts->carried ? " = \"0.5 + 0.4 * sin(a + b)\";" : "", like->backend->runtime->name,
            like->backend->value_size == sizeof(float) ? "single" : "double", like->device.index);
-  const flowinit_source sources[] = {{FLOWINIT_TEXT, text}, {FLOWINIT_TEXT, facts->flow}};
-  if (create_run(run, sources, *facts->flow ? 2 : 1) && place_run(run) && initialize_run(run)) {
+  char threads[64] = ""; // those that the report names, however small the grid
+  if (like->backend->runtime->is_host)
+    snprintf(threads, sizeof threads, "compute = { threads = %d; };", like->device.workers);
+  const flowinit_source sources[] = {
+      {FLOWINIT_TEXT, text}, {FLOWINIT_TEXT, threads}, {FLOWINIT_TEXT, facts->flow}};
+  if (create_run(run, sources, LENGTH_OF(sources)) && place_run(run) && initialize_run(run)) {
     const step_clock clocks[2] = {{.speed = run->state.signal_speed}};
     copy_bytes(&run->state.storage, run->stepper.setup.clocks, clocks, sizeof clocks);
   } else {

@@ -1,7 +1,9 @@
 // Plans the measurements, refuses those that cannot run, and makes the rest.
 #include <math.h>
+#include <omp.h>
 #include <stdlib.h>
 
+#include "base/cores.h"
 #include "bench.h"
 #include "physics/grid.h"
 
@@ -193,7 +195,9 @@ static bool run_bench(bench *b) {
   options *o = &b->options;
   const config c = {.compute = {.backend = o->backend, .precision = o->precision}};
   report why_not_gpu = {0};
-  if (!open_device(&b->storage, &c, o->device, 0, &b->report, &why_not_gpu))
+  const int threads = choose_threads(UNSET, cores_of_lone_process(), INFINITY);
+  omp_set_num_threads(threads); // for the loops that check the answers
+  if (!open_device(&b->storage, &c, o->device, threads, &b->report, &why_not_gpu))
     return false;
   if (*why_not_gpu.message)
     fprintf(stderr, "flowinit-bench: running on the CPU: %s\n", why_not_gpu.message);

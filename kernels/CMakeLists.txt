@@ -8,7 +8,7 @@ if(FLOWINIT_HAS_CUDA)
   set(gpu_runtime cuda/runtime.cu)
 endif()
 
-add_library(flowinit_kernels STATIC cpu/machine.c cpu/runtime.c ${gpu_runtime})
+add_library(flowinit_kernels STATIC machine.c cpu/runtime.c ${gpu_runtime})
 target_include_directories(flowinit_kernels PUBLIC .)
 target_link_libraries(flowinit_kernels PUBLIC OpenMP::OpenMP_C m)
 foreach(precision single double)

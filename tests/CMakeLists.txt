@@ -7,7 +7,7 @@ foreach(name test_functions test_riemann test_verification test_saved_tiles test
   target_link_options(${name} PRIVATE LINKER:--as-needed)
 endforeach()
 
-foreach(name faulty_disk short_memory)
+foreach(name faulty_disk many_cores short_memory)
   add_library(${name} MODULE ${name}.c)
   target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
 endforeach()

@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import h5py
-import numpy as np
 import pytest
 
 from library import BAD_INPUT
@@ -234,25 +233,6 @@ def test_one_rank_alone_may_ask_for_the_summary():
 
 def test_too_many_ranks():
     assert "use at most 2" in mpirun(3, "-c", "sod.cfg", "-s", "grid.ny=5", status=2).stderr
-
-
-def test_ranks_share_the_cores(monkeypatch):
-    monkeypatch.delenv("OMP_NUM_THREADS")
-    done = call(
-        *MPIRUN,
-        "--bind-to",
-        "none",
-        "-n",
-        2,
-        PROGRAM,
-        "--backend",
-        "cpu",
-        "-c",
-        "sod.cfg",
-        "-s",
-        "solver.end_time=0",
-    )
-    assert f"2 ranks, {np.maximum(1, len(os.sched_getaffinity(0)) // 2)} thread" in done.stdout
 
 
 def test_ranks_of_the_default_build_do_not_write_over_each_other():

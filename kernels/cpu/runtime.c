@@ -14,7 +14,7 @@ static int count_devices(void) { return 1; }
 
 static bool open_cpu(device *d, int index, int threads) {
   *d = (device){.index = index, .name = "CPU", .driver = "none"};
-  d->workers = threads > 0 ? threads : omp_get_max_threads();
+  d->workers = threads;
   read_processor_name(d->name, sizeof d->name);
 #ifdef __clang__
   snprintf(d->compiler, sizeof d->compiler, "Clang %d.%d", __clang_major__, __clang_minor__);

@@ -9,7 +9,7 @@
 typedef struct {
   int rank, count;
   int node_rank, node_count;
-  int threads;           // this rank's share of its node's cores; 0 leaves it to OpenMP
+  int cores;             // this rank's share of its node's
   bool reads_gpu_memory; // the MPI is CUDA-aware
   struct link *link;
 } ranks;

@@ -2,12 +2,12 @@
 // MPI_ERRORS_ARE_FATAL: a failed call ends them all with MPI's own message, and none returns one.
 #include <limits.h>
 #include <mpi.h>
-#include <sched.h>
 #include <stdlib.h>
 #ifdef OPEN_MPI
 #include <mpi-ext.h>
 #endif
 
+#include "cores.h"
 #include "ranks.h"
 
 enum { UNIT_BYTES = 256, BATON_TAG = SIDE_COUNT };
@@ -21,6 +21,7 @@ struct link {
 };
 
 int join_ranks(void) {
+  leave_default_binding();
   int provided, rank;
   if (MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided) != MPI_SUCCESS)
     return -1;
@@ -38,17 +39,14 @@ void leave_ranks(void) {
 }
 
 // Whether or not the launcher has bound each rank to cores of its own.
-static int share_of_cores(MPI_Comm node, int node_count) {
-  cpu_set_t mine, everyones;
-  if (sched_getaffinity(0, sizeof mine, &mine) != 0)
-    CPU_ZERO(&mine);
-  MPI_Allreduce(&mine, &everyones, sizeof mine, MPI_BYTE, MPI_BOR, node);
-  const int even = CPU_COUNT(&everyones) / node_count;
-  return even < 1 ? 1 : even < CPU_COUNT(&mine) ? even : CPU_COUNT(&mine);
+static int pooled_cores(MPI_Comm node) {
+  cpu_set_t cores = own_cores();
+  MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node);
+  return CPU_COUNT(&cores);
 }
 
 bool open_ranks(ranks *all, report *r) {
-  *all = (ranks){.count = 1, .node_count = 1};
+  *all = (ranks){.count = 1, .node_count = 1, .cores = cores_of_lone_process()};
   if (has_ended())
     return refuse(r, "a run cannot be created after MPI has been finalized");
   int started = 0, count = 1;
@@ -72,8 +70,7 @@ bool open_ranks(ranks *all, report *r) {
   MPI_Comm_split_type(link->world, MPI_COMM_TYPE_SHARED, all->rank, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &all->node_rank);
   MPI_Comm_size(node, &all->node_count);
-  const int share = share_of_cores(node, all->node_count);
-  all->threads = getenv("OMP_NUM_THREADS") ? 0 : share;
+  all->cores = share_of_cores(pooled_cores(node), all->node_count);
   MPI_Comm_free(&node);
 #if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
   all->reads_gpu_memory = MPIX_Query_cuda_support() == 1;

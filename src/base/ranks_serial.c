@@ -1,11 +1,13 @@
 // The build without MPI: one rank, with no one to talk to.
 #include <stdlib.h>
 
+#include "cores.h"
 #include "ranks.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 int join_ranks(void) {
+  leave_default_binding();
   static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
   for (int n = 0; n < LENGTH_OF(sizes); n++) {
     const char *size = getenv(sizes[n]);
@@ -16,7 +18,7 @@ int join_ranks(void) {
 }
 
 bool open_ranks(ranks *all, report *r) {
-  *all = (ranks){.count = 1, .node_count = 1};
+  *all = (ranks){.count = 1, .node_count = 1, .cores = cores_of_lone_process()};
   return true;
 }
 

@@ -157,7 +157,7 @@ bool check_states(const config *given, const starting_point *start, const ranks 
   config c = *given;
   c.compute.backend = BACKEND_CPU;
   survey s = {.config = &c, .start = start, .rows = rows_of_rank(all, c.mesh.ny)};
-  const int threads = c.compute.threads == UNSET ? all->threads : (int)c.compute.threads;
+  const int threads = threads_for_grid(&c, all);
   report why_not_gpu = {0};
   if (build_geometry(&s.geometry, &c, r) && open_device(&s.band, &c, 0, threads, r, &why_not_gpu))
     check_rows(&s, r);

@@ -2,9 +2,10 @@
 
 #include <float.h>
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "base/cores.h"
 
 static size_t cells_of(const subdomain *sub) { return (size_t)sub->grid.nx * (size_t)sub->rows; }
 
@@ -15,10 +16,10 @@ static size_t source_size(const snapshot_values *v, int n) {
 
 void open_values(snapshot_values *v, const snapshot *s, const config *c, flow_state *state,
                  report *r) {
-  const int threads = c->compute.threads > 0 ? (int)c->compute.threads : state->ranks->threads;
   *v = (snapshot_values){.snapshot = s,
                          .subdomain = state->storage.subdomain,
-                         .threads = threads > 0 ? threads : omp_get_max_threads(),
+                         .threads =
+                             choose_threads(c->compute.threads, state->ranks->cores, INFINITY),
                          .state = state};
   bool evaluates = false, converts = false;
   for (int n = 0; n < s->count; n++) {

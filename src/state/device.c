@@ -1,5 +1,16 @@
 #include "device.h"
 
+#include "base/cores.h"
+
+// Threads meet several times in a step, and on a busy machine each meeting can cost a time slice.
+// With fewer cells than this, a thread gains too little on an idle machine to be worth that.
+enum { LEAST_CELLS_PER_THREAD = 16384 };
+
+int threads_for_grid(const config *c, const ranks *all) {
+  const double cells = (double)c->mesh.nx * c->mesh.ny / all->count;
+  return choose_threads(c->compute.threads, all->cores, cells / LEAST_CELLS_PER_THREAD);
+}
+
 bool open_device(storage *store, const config *c, int gpu, int threads, report *r,
                  report *why_not_gpu) {
   const bool single = c->compute.precision == PRECISION_SINGLE;

@@ -2,8 +2,12 @@
 #ifndef FLOWINIT_DEVICE_H
 #define FLOWINIT_DEVICE_H
 
+#include "base/ranks.h"
 #include "config/config.h"
 #include "storage.h"
+
+// For the CPU's kernels, on this rank's rows.
+int threads_for_grid(const config *, const ranks *);
 
 // If `auto` ends on the CPU, `why_not_gpu` gets the reason, and otherwise "".
 bool open_device(storage *, const config *, int gpu, int threads, report *, report *why_not_gpu);

@@ -53,7 +53,7 @@ bool place_state(flow_state *state, const config *given, const ranks *all, int g
   const int gpu = gpus > 0 && c.compute.device < gpus
                       ? ((int)c.compute.device + all->node_rank) % gpus
                       : (int)c.compute.device;
-  const int threads = c.compute.threads == UNSET ? all->threads : (int)c.compute.threads;
+  const int threads = threads_for_grid(&c, all);
   report why_not_gpu = {0};
   open_device(store, &c, gpu, threads, r, &why_not_gpu);
   if (!all_agree(all, r))
