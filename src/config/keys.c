@@ -265,7 +265,7 @@ const key config_keys[] = {
      "The GPU's number. A node's ranks take the GPUs in turn, starting from it.", "0",
      BETWEEN(0, 1e6)},
     {"threads", KEY_INTEGER, AT(compute.threads), "CPU threads for each rank.",
-     .otherwise = "its share of the cores", BETWEEN(1, 1024)},
+     .otherwise = "OMP_NUM_THREADS, or its share of the cores and the CPU quota, or fewer on a small grid", BETWEEN(1, 1024)},
     {"cuda_aware_mpi", KEY_WORD, AT(compute.cuda_aware_mpi),
      "auto hands GPU memory to an MPI that takes it; off sends halos through the host.", "auto",
      WORDS("auto", "off")},

@@ -1,10 +1,10 @@
 #include "picture_queue.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "state/quantities.h"
 #include "verify/errors.h"
 
@@ -83,9 +83,9 @@ bool flush_pictures(picture_queue *queue, const progress *observer, report *r) {
   return pass_on_outcome(queue, r);
 }
 
-// The first that is free, so that few need memory. With one at work on each core, it waits.
-static picture_slot *free_slot(picture_queue *queue) {
-  const int cores = omp_get_num_procs(), usable = cores < MAX_WRITERS ? cores : MAX_WRITERS;
+// The first that is free, so that few need memory. With one at work on each thread, it waits.
+static picture_slot *free_slot(picture_queue *queue, int threads) {
+  const int usable = threads < MAX_WRITERS ? threads : MAX_WRITERS;
   for (int n = 0; n < usable; n++)
     if (queue->slots[n].stage == SLOT_FREE)
       return &queue->slots[n];
@@ -129,7 +129,9 @@ bool take_picture(picture_queue *queue, flow_state *state, const config *c,
   const bool is_curve = c->mesh.nx == 1 || c->mesh.ny == 1;
   if (!queue->slots)
     queue->slots = allocate_or_fail(r, MAX_WRITERS, sizeof *queue->slots);
-  picture_slot *slot = queue->slots && start_pictures(queue, observer, r) ? free_slot(queue) : NULL;
+  const int threads = choose_threads(c->compute.threads, state->ranks->cores, INFINITY);
+  picture_slot *slot =
+      queue->slots && start_pictures(queue, observer, r) ? free_slot(queue, threads) : NULL;
   if (slot)
     make_room(slot, &state->storage, is_curve || has_bodies ? 2 * count : count);
   const evaluation e = prepare_quantities(state, r);
