@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._handle import Handle
 from ._library import RESOLVED_CONFIG_JSON, SUMMARY_JSON, InputError, View
+from ._moved_files import tie_paths
 from ._progress import Display
 from ._sources import Config, Path, Settings, sources, without_nul
 from ._views import DeviceView, HostView
@@ -28,7 +29,7 @@ def run(
     handle = Handle(sources(config, overrides, restart))
     try:
         handle.call("execute", display=progress)
-        return handle.describe(SUMMARY_JSON)
+        return tie_paths(handle.describe(SUMMARY_JSON))
     finally:
         handle.destroy()  # a traceback would otherwise keep the output folder locked
 
@@ -98,7 +99,7 @@ class Simulation:
 
     def summary(self) -> dict[str, Any]:
         """Of the fields as they stand: totals, forces, error norms and times."""
-        return self._run.describe(SUMMARY_JSON)
+        return tie_paths(self._run.describe(SUMMARY_JSON))
 
     def advance(self, time: float) -> None:
         """Steps until exactly `time`, or until solver.max_steps. Writes nothing."""

@@ -1,6 +1,7 @@
 """Reads snapshots lazily. No file stays open, so a run may go on writing beside a reader."""
 
 import os
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from xarray.backends import BackendArray, BackendEntrypoint
 from xarray.core import indexing
 
 from ._library import InputError
+from ._moved_files import Identity, RunPath, identity_of, is_at, places_of
 
 NEWEST_FORMAT = 2
 
@@ -27,12 +29,34 @@ def open_hdf5(path: Path) -> h5py.File:
         raise InputError(f"cannot read {path} as HDF5: {error}") from None
 
 
-@dataclass(frozen=True)
+def fingerprint(file: h5py.File) -> tuple[Identity, int]:
+    """A new file may get a deleted one's inode, and within one tick of a coarse clock."""
+    told = float(file.attrs["time"]).hex().encode() + bytes(file["config"][()])
+    return identity_of(file.id.get_vfd_handle()), zlib.crc32(told)
+
+
+@dataclass
 class Snapshot:
-    path: Path
+    path: Path  # where it was last seen
+    fingerprint: tuple[Identity, int]
     time: float
     step: int
     types: dict[str, np.dtype[Any]]  # of its fields and other quantities
+
+    def open(self) -> h5py.File:
+        """The very file that was described, wherever later runs have moved it."""
+        for place in places_of(self.path, self.fingerprint[0]):
+            try:
+                file = h5py.File(place, "r")
+            except FileNotFoundError:  # it has just moved on
+                continue
+            except OSError as error:
+                raise InputError(f"cannot read {place} as HDF5: {error}") from None
+            if fingerprint(file) == self.fingerprint:
+                self.path = place
+                return file
+            file.close()
+        raise InputError(f"{self.path} has been deleted or changed since it was opened")
 
 
 def describe(path: Path) -> Snapshot:
@@ -42,7 +66,8 @@ def describe(path: Path) -> Snapshot:
         if (version := file.attrs["format_version"]) > NEWEST_FORMAT:
             raise InputError(f"{path} has format version {version}, which needs a later flowinit")
         types = {name: data.dtype for name, data in file.items() if getattr(data, "ndim", 0) == 2}
-        return Snapshot(path, float(file.attrs["time"]), int(file.attrs["step"]), types)
+        time, step = float(file.attrs["time"]), int(file.attrs["step"])
+        return Snapshot(path, fingerprint(file), time, step, types)
 
 
 def listed_in(index: Path) -> list[Path]:
@@ -74,9 +99,7 @@ class Series(BackendArray):  # type: ignore[misc, unused-ignore]
             snapshot = self.snapshots[number]
             if self.name not in snapshot.types:
                 continue
-            with open_hdf5(snapshot.path) as file:
-                if (file.attrs["time"], file[self.name].shape) != (snapshot.time, self.shape[1:]):
-                    raise InputError(f"{snapshot.path} has been replaced since it was opened")
+            with snapshot.open() as file:
                 values = np.asarray(values)
                 values[place] = file[self.name][key[1:]]
         return np.asarray(values)
@@ -87,7 +110,9 @@ class Backend(BackendEntrypoint):  # type: ignore[misc, unused-ignore]
         path = Path(filename_or_obj)
         paths = listed_in(path) if path.suffix in (".xmf2", ".xmf") else [path]
         snapshots = [describe(each) for each in paths]
-        with open_hdf5(paths[-1]) as file:
+        if not all(is_at(each.path, each.fingerprint[0]) for each in snapshots):
+            raise InputError(f"another run took the name of {path} while it was being opened")
+        with snapshots[-1].open() as file:
             x, y = (
                 (edges[1:] + edges[:-1]) / 2 for edges in (file["x_edges"][()], file["y_edges"][()])
             )
@@ -104,4 +129,5 @@ class Backend(BackendEntrypoint):  # type: ignore[misc, unused-ignore]
 
 
 def open_dataset(path: str | os.PathLike[str]) -> xarray.Dataset:
-    return xarray.open_dataset(Path(path).expanduser().resolve(), engine=Backend)
+    found = path.locate() if isinstance(path, RunPath) else Path(path).expanduser().resolve()
+    return xarray.open_dataset(found, engine=Backend)
