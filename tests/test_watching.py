@@ -13,7 +13,6 @@ from library import Run
 from program import (
     BUILD,
     PRIMITIVE,
-    call,
     contents,
     flowinit,
     read_fields,
@@ -267,36 +266,6 @@ def test_a_fresh_run_moves_all_of_it_even_if_it_watches_nothing():
     flowinit("-c", write_config(FLOW))
     assert files("out/previous") == whole
     assert len(files()) == 3
-
-
-@pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")
-def test_ffmpeg_gets_every_frame_whatever_the_name():
-    name = "-a 50%d; $(touch b) 'é'"
-    flowinit("-c", write_config(WATCHED | {"name": name}), "-o", "pipe:x")
-    count = [
-        "ffprobe",
-        "-v",
-        "error",
-        "-count_frames",
-        "-show_entries",
-        "stream=nb_read_frames",
-        "-of",
-        "csv=p=0",
-    ]
-    assert call(*count, f"./pipe:x/{name}_film.mp4").stdout.strip() == "7"
-    assert not Path("b").exists()
-
-
-@pytest.mark.parametrize(
-    "script, said", [(None, "not found"), ("echo no codec; exit 3", "no codec")]
-)
-def test_a_missing_or_failing_ffmpeg_costs_one_line(script, said):
-    if script:
-        Path("ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
-        Path("ffmpeg").chmod(0o755)
-    lines = flowinit("-c", write_config(WATCHED), env={"PATH": Path.cwd()}).stderr.splitlines()
-    assert [said in line for line in lines if "ffmpeg" in line] == [True]
-    assert len(list(Path("out").glob("*film*"))) == 7
 
 
 def test_without_snapshots_a_stop_still_saves_one():

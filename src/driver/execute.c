@@ -2,6 +2,7 @@
 
 #include "initialize.h"
 #include "summarize.h"
+#include "watch_movies.h"
 #include "watch_snapshots.h"
 #include "watcher_list.h"
 
@@ -83,7 +84,9 @@ bool execute_run(flowinit_run *run) {
   if (prepare_state(run) &&
       (is_over(run) || check_boundaries(&run->stepper, &run->state, &run->config, &run->report))) {
     announce_start(run);
-    if (run->snapshots.stage != SERIES_UNTOUCHED && begin_output(run))
+    if (run->snapshots.stage == SERIES_UNTOUCHED)
+      make_missing_movies(run);
+    else if (begin_output(run))
       run_loop(run, every_watcher);
   }
   run->ended = seconds_now();

@@ -147,8 +147,10 @@ static void draw_all(flowinit_run *run, drawing_list list, report *r) {
 
 static void conclude(const flowinit_run *run, const drawing *d, report *r) {
   const int count = d->schedule.next;
-  if (d->kind == FILE_FRAME)
-    encode_movie(&run->config, d->settings, count, &run->progress);
+  report why_not = {0};
+  if (d->kind == FILE_FRAME &&
+      !encode_movie(&run->config, d->settings, count, &run->progress, &why_not))
+    tell(&run->progress, "warning: %s", why_not.message);
   if (check_was_shown(d->settings, d->schedule.range, r))
     tell(&run->progress, "drew %d picture%s of %s in %s", count, count == 1 ? "" : "s",
          d->settings->name, run->config.output.directory);

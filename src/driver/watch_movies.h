@@ -6,4 +6,7 @@
 
 extern const watcher movie_watcher;
 
+// For a restart that leaves its series untouched: makes each MP4 that its run could not.
+bool make_missing_movies(flowinit_run *);
+
 #endif

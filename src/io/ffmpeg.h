@@ -6,7 +6,8 @@
 #include "config/config.h"
 
 // Takes the frames before number `end`, back to the first or to a gap. The frames are the result,
-// and this a convenience: if it cannot be done, the observer is told why.
-void encode_movie(const config *, const picture_settings *, int end, const progress *);
+// and this a convenience: if it cannot be done, that is no failure of the run.
+bool encode_movie(const config *, const picture_settings *, int end, const progress *,
+                  report *why_not);
 
 #endif

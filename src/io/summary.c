@@ -157,6 +157,28 @@ static json_t *json_forces(const run_summary *s) {
   return all;
 }
 
+static json_t *json_movies(const config *c) {
+  json_t *all = c->output.movies.count > 0 ? json_object() : NULL;
+  for (int n = 0; n < c->output.movies.count; n++) {
+    file_name video;
+    name_file(&video, c, FILE_MOVIE, 0, c->output.movies.items[n].name);
+    json_object_set_new(all, c->output.movies.items[n].name,
+                        json_path(video.final, access(video.final, F_OK) == 0));
+  }
+  return all;
+}
+
+// A warning may quote a path or another program, which need not be in UTF-8.
+static json_t *json_warning(const run_summary *s) {
+  json_t *exact = json_string(s->warning);
+  if (exact)
+    return exact;
+  char plain[sizeof s->warning];
+  for (size_t n = 0; n < sizeof plain; n++)
+    plain[n] = (unsigned char)s->warning[n] < 128 ? s->warning[n] : (char)'?';
+  return json_string(plain);
+}
+
 static json_t *json_errors(const error_report *errors) {
   json_t *all = errors->known ? json_object() : NULL;
   for (int v = 0; v < STATE_SIZE; v++)
@@ -176,7 +198,7 @@ bool print_json_summary(const run_summary *s, FILE *out) {
   name_file(&profile, c, FILE_PROFILE, 0, 0);
   // clang-format off
   json_t *summary = json_pack(
-      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} so* si so so so* so* so* ss* ss* ss*}",
+      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} so* si so so so* so* so* so* ss* so* ss*}",
       "name", c->name,
       "backend", store->backend->runtime->name,
       "device", store->device.name,
@@ -198,10 +220,11 @@ bool print_json_summary(const run_summary *s, FILE *out) {
       "index", json_path(index.final, s->snapshots->index.count > 0),
       "last_snapshot", json_path(s->snapshots->last_path, s->snapshots->index.count > 0),
       "profile", s->wrote_profile ? json_path(profile.final, true) : NULL,
+      "movies", json_movies(c),
       "earlier_runs_bytes", s->snapshots->earlier_bytes > 0 ? json_integer((json_int_t)s->snapshots->earlier_bytes) : NULL,
       "error", json_errors(s->errors),
       "error_note", s->errors->why_unknown,
-      "warning", *s->warning ? s->warning : NULL,
+      "warning", *s->warning ? json_warning(s) : NULL,
       "stopped_by", s->ran_out_of_time ? "max_seconds" : NULL);
   // clang-format on
   const bool printed = summary && json_dumpf(summary, out, JSON_INDENT(2)) == 0;

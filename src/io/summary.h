@@ -11,7 +11,7 @@ typedef struct {
   const snapshot_series *snapshots;
   const error_report *errors;
   bool wrote_profile;
-  char warning[520];       // about the results, or ""
+  char warning[4096];      // about the results, or ""
   bool ran_out_of_time;    // by solver.max_seconds
   bool has_explained_step; // by what else than sound sets it
   reduction initial, final;
