@@ -1,11 +1,12 @@
 # The programs that pytest runs or preloads.
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 foreach(name test_functions test_riemann test_verification test_saved_tiles test_cuda_failure
-             test_deflate)
+             test_deflate test_hdf5_guard)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE flowinit_workload PkgConfig::CMOCKA)
   target_link_options(${name} PRIVATE LINKER:--as-needed)
 endforeach()
+target_link_libraries(test_hdf5_guard PRIVATE HDF5::HDF5)
 
 foreach(name faulty_disk many_cores short_memory)
   add_library(${name} MODULE ${name}.c)

@@ -1,5 +1,6 @@
 #include "hdf5_guard.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,16 +24,20 @@ static herr_t on_failure(hid_t stack, void *data) {
   return 0;
 }
 
+// Many builds of HDF5 have no lock of their own. Guards nest, so this one is recursive.
+static pthread_mutex_t in_use = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+
 void begin_guard(hdf5_guard *guard) {
   *guard = (hdf5_guard){0};
-  if (H5Eget_auto2(H5E_DEFAULT, &guard->earlier_handler, &guard->earlier_data) < 0 ||
+  if (pthread_mutex_lock(&in_use) != 0 ||
+      H5Eget_auto2(H5E_DEFAULT, &guard->earlier_handler, &guard->earlier_data) < 0 ||
       H5Eset_auto2(H5E_DEFAULT, on_failure, guard) < 0)
     snprintf(guard->cause, sizeof guard->cause, "HDF5 does not start");
 }
 
 bool end_guard(hdf5_guard *guard) {
   H5Eset_auto2(H5E_DEFAULT, guard->earlier_handler, guard->earlier_data);
-  return !*guard->cause;
+  return pthread_mutex_unlock(&in_use) == 0 && !*guard->cause;
 }
 
 static hid_t access_without_lock(void) {

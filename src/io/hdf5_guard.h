@@ -1,5 +1,7 @@
 // Checks every HDF5 call at once. While a guard is on, any call on this thread that fails leaves
 // its cause in the guard, and prints nothing. Calls on what it failed to make then fail harmlessly.
+// Other threads wait for the guard to end, so every HDF5 call must be made under one, and no call
+// that waits for another thread or rank may be.
 #ifndef FLOWINIT_HDF5_GUARD_H
 #define FLOWINIT_HDF5_GUARD_H
 
