@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(flowinit VERSION 1.1.0 LANGUAGES C
+project(flowinit VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "2D compressible-flow initializer and stencil mini-app")
 
 set(FLOWINIT_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if there is an nvcc")

@@ -9,7 +9,7 @@ install(TARGETS flowinit EXPORT flowinit INCLUDES DESTINATION ${CMAKE_INSTALL_IN
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/flowinit")
 install(EXPORT flowinit NAMESPACE flowinit:: FILE flowinitConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(flowinitConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+write_basic_package_version_file(flowinitConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/flowinitConfigVersion.cmake" DESTINATION ${package_folder})
 
 file(RELATIVE_PATH include_from_pc "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig"

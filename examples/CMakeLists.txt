@@ -7,7 +7,7 @@ if(FLOWINIT_URL)
   FetchContent_Declare(flowinit GIT_REPOSITORY "${FLOWINIT_URL}" GIT_TAG HEAD)
   FetchContent_MakeAvailable(flowinit)
 else()
-  find_package(flowinit 1.0 REQUIRED)
+  find_package(flowinit 2.0 REQUIRED)
 endif()
 
 add_executable(shock_position shock_position.c)

@@ -20,9 +20,9 @@ target_link_libraries(flowinit PRIVATE flowinit_core)
 target_compile_definitions(flowinit PRIVATE FLOWINIT_HAS_CUDA=$<BOOL:${FLOWINIT_HAS_CUDA}>)
 target_link_options(flowinit PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"
                     LINKER:--as-needed)
-# Every release runs the programs built on earlier ones, so the soname never changes.
 set_target_properties(flowinit PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION 1 PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/flowinit.h")
+                      SOVERSION ${PROJECT_VERSION_MAJOR}
+                      PUBLIC_HEADER "${CMAKE_CURRENT_SOURCE_DIR}/flowinit.h")
 # Users of the build tree see the one header, as users of an install do.
 configure_file(flowinit.h "${PROJECT_BINARY_DIR}/include/flowinit.h" COPYONLY)
 target_include_directories(flowinit INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)

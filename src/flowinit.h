@@ -35,7 +35,7 @@ typedef struct {
   const char *text;
 } flowinit_source;
 
-/* Such as "1.1.0". */
+/* Such as "2.0.0". */
 const char *flowinit_version(void);
 
 /* 1 if the library was built with CUDA, whether or not there is a GPU; otherwise 0. */
@@ -63,14 +63,17 @@ flowinit_status flowinit_initialize(flowinit_run *run);
 /* Applies the config's `filter` group. */
 flowinit_status flowinit_filter(flowinit_run *run);
 
-/* Steps until exactly `time`, or until solver.max_steps. Writes nothing. */
+/* Steps until exactly `time`, or until solver.max_steps. Records the probes, history, lines and
+ * movies that the config names, and otherwise writes nothing. Lines and movies need a
+ * solver.end_time; their diagrams and MP4s are made there, or when the output is closed. */
 flowinit_status flowinit_advance(flowinit_run *run, double time);
 
 /* Writes the next snapshot and its images, and updates the index. The first call locks the output
  * name, and moves an earlier run's files to previous/. */
 flowinit_status flowinit_write_snapshot(flowinit_run *run);
 
-/* Unlocks the output name, and keeps the fields. A later snapshot begins a new series. */
+/* Completes what flowinit_advance() has recorded, unlocks the output name, and keeps the fields.
+ * Later output begins a new series. flowinit_destroy() does this too, except among MPI ranks. */
 flowinit_status flowinit_close_output(flowinit_run *run);
 
 /* The whole run that the config describes, as the flowinit program makes it. After
@@ -96,15 +99,11 @@ flowinit_status flowinit_get_quantity(flowinit_run *run, const char *name, doubl
 /* Where the flow stands. Either pointer may be NULL. */
 flowinit_status flowinit_get_time(flowinit_run *run, double *time, int64_t *step);
 
-/* The other fields follow. Setting a momentum or the energy keeps the other conserved fields;
- * setting a velocity, the pressure, or the density alone keeps the other primitive ones. */
-flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const double *values,
-                                   size_t count);
-
 /* Sets `fields` fields at once: values[n] is that of names[n]. All are conserved or all primitive,
- * and the rest of that set is kept. If any argument is refused, nothing changes. A state that is
- * not physical, however it was set, is reported by the next call that filters, steps or writes it.
- */
+ * and the rest of that set is kept; the density alone counts as primitive. If the config has no
+ * initial state, the first call must give the density, and the pressure or the energy. If any
+ * argument is refused, nothing changes. A state that is not physical is reported by the next call
+ * that filters, steps or writes it. */
 flowinit_status flowinit_set_state(flowinit_run *run, const char *const *names,
                                    const double *const *values, size_t fields, size_t count);
 

@@ -80,8 +80,8 @@ class Run:
 
     def initialize(self, primitives=None):
         self.do("initialize")
-        for name, values in zip(PRIMITIVE, [] if primitives is None else primitives, strict=False):
-            self.set(name, values)
+        if primitives is not None:
+            self.set_state(*zip(PRIMITIVE, primitives, strict=False))
         return self
 
     def filter(self):
@@ -105,9 +105,7 @@ class Run:
         return values
 
     def set(self, name, values):
-        values = np.ascontiguousarray(values, dtype=float)
-        address, count = c.c_void_p(values.ctypes.data), c.c_size_t(values.size)
-        return self.do("set_field", name.encode(), address, count)
+        return self.set_state((name, values))
 
     def set_state(self, *pairs):
         """Each pair is a name and its values, either of which may be None."""

@@ -21,7 +21,7 @@ def get_field(run, alone):
 
 
 CALLS = {
-    "set_field": lambda run, alone: run.set("density", VALUES[1:] if alone else VALUES),
+    "wrong count": lambda run, alone: run.set("density", VALUES[1:] if alone else VALUES),
     "set_state": lambda run, alone: run.set_state(
         ("density", VALUES), ("density" if alone else "pressure", VALUES)
     ),

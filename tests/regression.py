@@ -15,7 +15,6 @@ from reference import centres
 
 NAMES = sorted(path.name for path in (ROOT / "configs").glob("*.cfg"))
 TABLE = ROOT / "tests" / "data" / "regression.csv"
-FIRST_RELEASE = TABLE.with_name("regression_first_release.csv")  # never renewed
 MOST_CELLS = 4096
 
 
@@ -30,8 +29,8 @@ def measured(name, nx, ny, **groups):
     return [run.summary()["steps"], *np.sqrt(((x + 2 * y) * fields**2).mean((1, 2))).tolist()]
 
 
-def recorded(table=TABLE):
-    _, *rows = csv.reader(table.read_text().splitlines())
+def recorded():
+    _, *rows = csv.reader(TABLE.read_text().splitlines())
     return {name: [*map(int, values[:3]), *map(float, values[3:])] for name, *values in rows}
 
 

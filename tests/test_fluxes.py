@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from library import Run
-from program import CASES, CONSERVED, ROOT, flowinit, read_fields, sets, snapshots, summary
+from program import CASES, CONSERVED, flowinit, read_fields, sets, snapshots, summary
 from reference import assert_close, assert_same, sides
 
 
@@ -99,15 +99,6 @@ def test_a_restart_takes_the_snapshots_flux_unless_its_config_names_one():
     assert_same(last("kept", *middle), whole)
     changed = last("changed", *middle, *sets("solver.flux=hybrid"))
     assert np.abs(changed["density"] - whole["density"]).max() > 0.01
-
-
-def test_a_first_release_snapshot_goes_on_with_hllc():
-    stored = ROOT / "tests" / "data" / "format1_sod_000001.vtkhdf"
-    size = read_fields(stored)["density"].shape
-    grid = sets(f"grid.nx={size[1]}", f"grid.ny={size[0]}")
-    assert (
-        'flux = "hllc"' in flowinit("-c", "sod.cfg", *grid, "--restart", stored, "--check").stdout
-    )
 
 
 def small_jet(precision, speed):

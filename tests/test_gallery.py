@@ -8,7 +8,7 @@ import pytest
 from library import Run
 from program import CONSERVED, flowinit
 from reference import assert_close, assert_same, centres, sedov_constants, transposed
-from regression import FIRST_RELEASE, NAMES, measured, recorded
+from regression import NAMES, measured, recorded
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -24,18 +24,6 @@ def test_each_ends_at_its_recorded_values(backend, name):
     """The table has 13 digits."""
     nx, ny, steps, *norms = recorded()[name]
     steps_now, *norms_now = measured(name, nx, ny, compute={"backend": backend})
-    assert steps_now == steps
-    assert_close(norms_now, norms, 1e-12 * max(norms))
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", recorded(FIRST_RELEASE))
-def test_the_first_releases_fluxes_end_where_they_did(backend, name):
-    nx, ny, steps, *norms = recorded(FIRST_RELEASE)[name]
-    solver = {"flux": "hll" if name in ("quirk.cfg", "sedov.cfg") else "hllc"}
-    own = FIRST_RELEASE.with_name(f"first_release_{name}")  # where the shipped one has changed
-    name = own if own.exists() else name
-    steps_now, *norms_now = measured(name, nx, ny, solver=solver, compute={"backend": backend})
     assert steps_now == steps
     assert_close(norms_now, norms, 1e-12 * max(norms))
 

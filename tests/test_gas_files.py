@@ -1,6 +1,5 @@
 """Gases and tracers in snapshots, restarts and initial files."""
 
-import shutil
 from pathlib import Path
 
 import h5py
@@ -13,12 +12,10 @@ from program import (
     FIELDS,
     PRIMITIVE,
     ROOT,
-    attribute,
     flowinit,
     refusal,
     sets,
     snapshots,
-    summary,
     write_config,
 )
 from reference import assert_close, assert_same, centres, sides
@@ -49,8 +46,8 @@ def test_temperature_and_entropy_are_the_mixtures():
     assert_close(found["entropy"], np.log(pressure / density**gamma), 1e-12)
 
 
-@pytest.mark.parametrize("gases, version", [({"air": {}}, 1), (FOUR, 2)])
-def test_a_restart_has_the_same_bits_and_index(compute, gases, version):
+@pytest.mark.parametrize("gases", [{"air": {}}, FOUR])
+def test_a_restart_has_the_same_bits_and_index(compute, gases):
     config = stirred(
         gases,
         solver={"end_time": 4e-4},
@@ -62,7 +59,6 @@ def test_a_restart_has_the_same_bits_and_index(compute, gases, version):
     flowinit("-c", write_config(config), *backend)
     whole, index = datasets(snapshots()[-1]), Path("out/flow.xmf2").read_text()
     assert set(carried(config)) < set(whole) and 'Name="dye"' in index
-    assert attribute(snapshots()[-1], "format_version") == version
     flowinit("--restart", snapshots()[1], *backend)
     assert_same(datasets(snapshots()[-1]), whole)
     assert Path("out/flow.xmf2").read_text() == index
@@ -75,35 +71,6 @@ def test_a_restart_with_other_gases_is_refused(change):
     flowinit("-c", write_config(stirred(TWO)))
     message = refusal("--restart", snapshots()[0], "-s", change)
     assert "has the gases air (1.4, 287.05) helium" in message and "but the config has" in message
-
-
-def test_a_stored_snapshot_of_version_2_goes_on():
-    stored = shutil.copy(DATA / "format2_000001.vtkhdf", ".")
-    assert attribute(stored, "format_version") == 2
-    resumed = summary("--restart", stored, "-s", "solver.end_time=2e-3")
-    assert_close(
-        resumed["totals"]["final"]["mass_helium"], 1e6 / (HELIUM * 295) * 1.5 * 0.003, 1e-14
-    )
-    assert resumed["steps"] > attribute(stored, "step") > 0
-
-
-@pytest.mark.parametrize("name", ["shu_osher", "shock_bubble"])
-def test_a_first_release_run_that_spelled_out_its_shock_resumes(name):
-    small = sets(
-        "grid.nx=64",
-        f"grid.ny={1 if name == 'shu_osher' else 16}",
-        f"name={name}",
-        "output.images=[]",
-    )
-    flowinit("-c", DATA / f"first_release_{name}.cfg", *small, "-s", "solver.max_steps=1")
-    with h5py.File(snapshots()[-1], "r+") as file:
-        text = file["config"].asstr()[()]
-        del file["config"]
-        file["config"] = text.partition("\n")[2]  # that release did not name itself
-    resume = "-c", f"{name}.cfg", *small, "--restart", "latest", "-s", "solver.max_steps=2"
-    last = 1 if name == "shu_osher" else 2
-    assert "started otherwise" in refusal(*resume, "-s", f"initial.regions[{last}].shock_mach=2.1")
-    assert summary(*resume)["steps"] == 2
 
 
 @pytest.mark.parametrize("names", [PRIMITIVE, CONSERVED])
@@ -141,7 +108,8 @@ def test_fractions_alone_imply_one_temperature_in_a_file_and_the_library(names, 
 
 def test_a_mixtures_snapshot_starts_other_gases_at_its_pressure():
     flowinit("-c", write_config(stirred(TWO)))
-    for gases in {}, {"gases": {"air": {}, "helium": {"gamma": 1.2}}}, {"gases": FOUR}:
+    changed = {"air": {}, "helium": {"gamma": 1.2}}
+    for gases in {"gas": {"gamma": 1.4}}, {"gases": changed}, {"gases": FOUR}:
         run = Run(
             {"grid": {"nx": 32, "ny": 32}, "initial": {"file": str(snapshots()[0])}} | gases
         ).initialize()

@@ -143,8 +143,8 @@ def test_a_snapshot_of_another_domain_is_noted():
     grid = sets("grid.nx=8", "grid.ny=2")
     flowinit(*grid, *sets("grid.x=0,2"), "-o", "first")
     again = [*grid, f"--set=initial.file={snapshots('first')[0]}"]
-    assert "covers [0, 2] x [0, 0.5]" in flowinit(*again).stderr
-    assert "covers" not in flowinit(*again, *sets("grid.x=0,2")).stderr
+    assert "covers [0, 2] x [0, 0.5]" in flowinit(*again, *sets("grid.x=0,1")).stderr
+    assert "covers" not in flowinit(*again).stderr
 
 
 def imported(**groups):

@@ -110,10 +110,10 @@ def test_fetch_content():
     assert_finds_the_shock("fetched/shock_position")
 
 
-def test_the_package_serves_programs_written_for_any_earlier_release():
+def test_the_package_serves_programs_written_for_its_major_version():
     call("cmake", "--install", BUILD, "--prefix", Path.cwd() / "prefix")
-    assert list(Path("prefix").glob("**/libflowinit.so.1"))
-    for version, status in (("1.0", 0), ("1.1", 0), ("99", 1)):
+    assert list(Path("prefix").glob("**/libflowinit.so.2"))
+    for version, status in (("2.0", 0), ("1.1", 1), ("99", 1)):
         Path("CMakeLists.txt").write_text(
             "cmake_minimum_required(VERSION 3.22)\nproject(user C)\n"
             f"find_package(flowinit {version} REQUIRED)\n"

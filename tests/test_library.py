@@ -18,7 +18,7 @@ STATE = random_state(23, 9)
 
 @pytest.mark.parametrize(
     "program",
-    ["test_functions", "test_riemann", "test_verification", "test_deflate"]
+    ["test_functions", "test_riemann", "test_verification", "test_deflate", "test_hdf5_guard"]
     + [
         pytest.param(name, marks=pytest.mark.gpu)
         for name in ("test_cuda_failure", "test_rounding_single", "test_rounding_double")
@@ -69,7 +69,7 @@ def test_runs_in_different_threads_share_nothing():
         (lambda run: run.set("sound_speed", STATE[0]), "follows from"),
         (lambda run: run.advance(float("nan")), "cannot advance"),
         (lambda run: run.advance(0.1).advance(0.05), "cannot advance"),
-        (lambda run: run.set("pressure", -STATE[3]).advance(1), r"cell \(0, 0\)"),
+        (lambda run: run.initialize(-STATE).advance(1), r"cell \(0, 0\)"),
         (lambda run: run.do("view_field", b"density", None), "NULL"),
     ],
 )
@@ -82,7 +82,7 @@ def test_misuse_gets_a_status_and_the_run_lives_on(misuse, cause):
 
 
 def test_the_initial_totals_are_those_of_the_fields_as_set():
-    run = Run({"grid": {"nx": 4, "ny": 4}}).initialize().set("density", np.full((4, 4), 2.0))
+    run = Run({"grid": {"nx": 4, "ny": 4}}).initialize(np.full((4, 4, 4), 2.0))
     assert run.advance(0.01).summary()["totals"]["initial"]["mass"] == 2
 
 
@@ -106,7 +106,7 @@ def test_error_norms_and_totals_follow_an_advance(backend, name):
     assert contents("out") == files
 
 
-def test_error_norms_and_totals_follow_a_set_field(backend):
+def test_error_norms_and_totals_follow_the_fields_that_are_set(backend):
     groups = {"exact": {"density": 1}, "solver": {"end_time": 0.01}}
     run = Run(FLOW, compute={"backend": backend}, **groups).execute()
     result, excess = run.set("density", STATE[0]).summary(), abs(STATE[0] - 1)

@@ -210,7 +210,7 @@ def on_two_ranks(*calls):
 
 
 def test_a_bad_argument_on_one_rank_is_refused_on_all():
-    causes = {"set_field": "values", "set_state": "twice", "advance": "cannot advance"}
+    causes = {"wrong count": "values", "set_state": "twice", "advance": "cannot advance"}
     for outcomes in on_two_ranks(*causes):
         for name, cause in causes.items():
             assert len(outcomes[name]) == 2, name

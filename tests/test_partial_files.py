@@ -1,5 +1,8 @@
 """An initial file with only some fields, another resolution, or the grid."""
 
+import json
+import shutil
+
 import h5py
 import numpy as np
 import pytest
@@ -96,9 +99,66 @@ def test_a_shape_that_is_transposed_at_another_resolution_is_refused(rows, colum
     assert "transposed" in refusal("-c", write_config(FLOW), "-s", f"grid.ny={ny}")
 
 
+@pytest.mark.parametrize(
+    "names, unread",
+    [
+        (["density", "u", "v", "pressure"], "u"),
+        (["density", "velocity_x", "Vy", "pressure"], "Vy"),
+        (["density", "x-velocity", "y-velocity", "pressure"], "x-velocity"),
+        (["density", "velocity/x", "velocity/y", "pressure"], "velocity"),
+        (["density", "flow/rho_u", "flow/rho_v", "pressure"], "flow/rho_u"),
+        (["rho", "velocity_x", "velocity_y", "pressure"], "rho"),
+        (["density", "velocity_x", "velocity_y", "T"], "T"),
+    ],
+)
+def test_a_field_under_another_name_is_refused(names, unread):
+    save(names=names)
+    config = {"grid": GRID, "initial": {"file": "start.h5", "shock_tube": {}}}
+    message = refusal("-c", write_config(config))
+    assert f"holds {unread}, which would go unread" in message
+
+
 def test_a_partial_file_with_other_datasets_gets_a_warning():
-    save(names=["density", "vx", "vy", "pressure"])
-    assert "the file has density, pressure, vx, vy" in summary("-c", write_config(FLOW))["warning"]
+    save(names=["density", "level", "x", "pressure"])
+    assert (
+        "the file has density, level, pressure, x" in summary("-c", write_config(FLOW))["warning"]
+    )
+
+
+WHOLE = {"density": 1, "pressure": 1}
+
+
+@pytest.mark.parametrize(
+    "names, regions",
+    [
+        (PRIMITIVE, [WHOLE]),
+        (PRIMITIVE, [{"density": 1}, {"pressure": 2}, {"density": "2 * density"}]),
+        (PRIMITIVE, [{"pressure": 1, "temperature": 2}]),
+        (PRIMITIVE, [WHOLE | {"where": "x < 0.5"}, WHOLE | {"where": "x >= 0.5"}]),
+        (["density"], [WHOLE]),
+        (["velocity_x"], [WHOLE | {"velocity_x": 0}]),
+    ],
+)
+def test_regions_that_leave_nothing_of_the_file_are_refused(names, regions):
+    save(names=names)
+    config = write_config({"grid": GRID, "initial": {"file": "start.h5", "regions": regions}})
+    assert "initial.regions overwrite the state of" in refusal("-c", config)
+
+
+@pytest.mark.parametrize(
+    "names, regions, kept",
+    [
+        (PRIMITIVE, [{"pressure": 1}], 0),
+        (PRIMITIVE, [WHOLE | {"velocity_x": "velocity_x"}], 1),
+        (PRIMITIVE, [WHOLE | {"where": "x < 0.9 || y < 0.5"}], 0),
+        (PRIMITIVE, [WHOLE | {"where": "density < 0"}], 0),
+        (["velocity_x"], [WHOLE], 0),
+    ],
+)
+def test_regions_may_overwrite_a_part_of_the_file(names, regions, kept):
+    save(names=names)
+    run = Run({"grid": GRID, "initial": {"file": "start.h5", "regions": regions}}).initialize()
+    assert run.get(names[kept])[-1, -1] == STATE[kept, -1, -1]
 
 
 @pytest.mark.parametrize("name", ["sedov_sphere", "helium_bubble"])
@@ -121,14 +181,57 @@ def test_a_snapshot_gives_the_grid_or_what_is_left_out_of_it():
     assert_same(read_fields(snapshots()[0]), read_fields(snapshots("first")[0]))
     assert summary(*start, *sets("grid.nx=32"))["domain"] == first["domain"]
     assert read_fields(snapshots()[0])["density"].shape == (12, 32)
-    sized = flowinit("--print-config", *start, *sets("grid.nx=8", "grid.ny=8")).stdout
-    assert "axisymmetric" in sized
+    sized = summary(*start, *sets("grid.nx=8", "grid.ny=8"))
+    assert sized["domain"] == first["domain"]
+    assert_close(sized["totals"]["initial"]["mass"], first["totals"]["final"]["mass"], 1e-14)
+    assert summary(*start, *sets("grid.nx=2*24"))["ny"] == 18
+    assert summary(*start, *sets("grid.x=0,5"))["domain"] == first["domain"] | {"x": [0, 5]}
 
 
-def test_a_run_that_would_lose_the_file_or_its_body_is_warned():
+def resolved(*arguments):
+    return json.loads(flowinit("--print-config", *arguments).stdout)
+
+
+@pytest.mark.parametrize(
+    "gases",
+    [
+        ["gas={gamma=1.2; gas_constant=3; viscosity=0.01}"],
+        ["gases={air={}; mine={gamma=1.2; gas_constant=3}}", "tracers.dye={}"],
+    ],
+)
+def test_a_snapshot_gives_its_gases(gases):
+    flow = sets("grid.nx=16", "grid.ny=2", *gases)
+    first = summary(*flow, "-o", "first")
+    start = sets(f"initial.file={snapshots('first')[0]}", "grid.nx=16", "grid.ny=2")
+    assert summary(*start)["totals"] == first["totals"]
+    for key in ("gas", "gases", "tracers"):
+        assert resolved(*start).get(key) == resolved(*flow).get(key)
+
+
+def test_a_config_that_gives_part_of_a_gas_is_lent_its_gamma_and_no_transport():
+    flowinit(*sets("grid.nx=4", "grid.ny=2", "gas={gamma=1.2; gas_constant=3; viscosity=0.01}"))
+    start = sets(f"initial.file={snapshots()[0]}")
+    kept = {"gamma": 1.2, "gas_constant": 3, "viscosity": 0, "prandtl": 0.72}
+    assert resolved(*start, "-s", "gas.prandtl=1")["gas"] == kept | {"prandtl": 1}
+    assert resolved(*start, "-s", "gas.gamma=1.5")["gas"] == kept | {"gamma": 1.5}
+    flowinit(*sets("grid.nx=4", "grid.ny=2", "gases={air={}; helium={gamma=1.5}}"))
+    assert resolved(*start, "-s", "gases={air={}; helium={}}")["gases"]["helium"]["gamma"] == 1.5
+    assert "named gases of initial.file" in refusal(*start, "-s", "gas.viscosity=1")
+
+
+def test_a_run_from_a_snapshot_restarts_under_its_command_once_that_file_is_gone():
+    flowinit(*sets("grid.nx=16", "grid.ny=2", "grid.x=-1,2", "gas.gamma=1.2"), "-o", "first")
+    flow = ["-c", write_config({"initial": {"file": str(snapshots("first")[0])}})]
+    flowinit(*flow, "-s", "solver.end_time=0.1")
+    shutil.rmtree("first")
+    resumed = summary(*flow, "-s", "solver.end_time=0.2", "--restart", "latest")
+    assert (resumed["time"], resumed["domain"]["x"]) == (0.2, [-1, 2])
+
+
+def test_a_run_that_would_lose_the_file_is_refused_and_one_that_loses_its_body_is_warned():
     small = sets("grid.nx=20", "grid.ny=20", "solver.end_time=0")
     flowinit("-c", "wedge", *small, "-o", "first")
     start = sets(f"initial.file={snapshots('first')[0]}")
-    assert "overwrites initial.file" in summary("-c", "wedge", *small, *start)["warning"]
+    assert "set initial.regions=()" in refusal("-c", "wedge", *small, *start)
     assert "warning" not in summary("-c", "wedge", *small, *start, *sets("initial.regions=()"))
     assert "bodies that this config lacks" in summary(*start)["warning"]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import signal
 import time
 from pathlib import Path
@@ -12,7 +11,6 @@ import pytest
 from library import Run
 from program import (
     BUILD,
-    ROOT,
     attribute,
     contents,
     flowinit,
@@ -84,17 +82,6 @@ def test_a_finished_run_is_left_as_it_is():
     before = contents("out")
     assert "already at the end" in flowinit(*FLOW, "--restart", "latest").stderr
     assert contents("out") == before
-
-
-def test_a_stored_snapshot_of_format_1_goes_on():
-    config = {"grid": {"nx": 12, "ny": 3}, "solver": {"end_time": 0.1}}
-    stored = shutil.copy(ROOT / "tests" / "data" / "format1_000001.vtkhdf", ".")
-    assert_same(
-        Run({}, restart=stored, **config).initialize().get("density"),
-        read_fields(stored)["density"],
-    )
-    result = summary("--restart", stored, *sets("solver.end_time=0.2"))
-    assert result["time"] == 0.2 and result["error"]["density"]["l1"] < 0.03
 
 
 @pytest.mark.parametrize(
@@ -209,24 +196,6 @@ def test_nor_of_a_tube_whose_fields_were_set_before_the_snapshot():
     run.do("write_snapshot")
     del run
     assert "error" not in summary("--restart", "latest")
-
-
-def test_a_first_release_run_of_a_shipped_config_keeps_its_domain():
-    Path("out").mkdir()
-    shutil.copy(ROOT / "tests" / "data" / "format1_sod_000001.vtkhdf", "out/sod_000001.vtkhdf")
-    command = ["-c", "sod.cfg", *sets("grid.nx=16", "grid.ny=1"), "--restart", "latest"]
-    assert "another grid" in refusal(*command, *sets("grid.y=0,0.125"))
-    result = summary(*command)
-    assert result["domain"] == {"x": [0, 1], "y": [0, 1 / 16]} and result["time"] == 0.2
-
-
-@pytest.mark.parametrize("key, value", [("gas.gamma", 1.4), ("initial.shock_tube.left.density", 1)])
-def test_a_first_release_run_goes_on_though_a_formulas_last_bits_differ(key, value):
-    Path("out").mkdir()
-    shutil.copy(ROOT / "tests" / "data" / "format1_sod_000001.vtkhdf", "out/sod_000001.vtkhdf")
-    command = ["-c", "sod.cfg", *sets("grid.nx=16", "grid.ny=1"), "--restart", "latest"]
-    assert key.split(".")[-1] in refusal(*command, *sets(f"{key}={value} + 1e-7"))
-    assert summary(*command, *sets(f"{key}={value} + 5e-16"))["time"] == 0.2
 
 
 def test_max_seconds_stops_with_a_snapshot_status_0_and_the_way_to_resume(backend):

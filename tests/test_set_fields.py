@@ -1,4 +1,4 @@
-"""Setting fields, one by one and several at once."""
+"""Setting fields."""
 
 import ctypes as c
 from itertools import permutations
@@ -18,8 +18,6 @@ FLOW = {
 }
 NEW = dict(zip(FIELDS, all_fields(random_state(23, 9, seed=1)), strict=True))
 SEQUENCES = {
-    "primitive": list(permutations(PRIMITIVE)),
-    "conserved": list(permutations(CONSERVED)),
     "pairs": list(permutations(FIELDS[:-1], 2)),
     "mixed": list(permutations(["density", "momentum_x", "pressure"])),
 }
@@ -28,7 +26,6 @@ READS = {
     "view": lambda run: run.view("sound_speed"),
     "describe": lambda run: run.summary(),
 }
-SETTERS = {"set_field": Run.set, "set_state": lambda run, *pair: run.set_state(pair)}
 
 
 @pytest.fixture
@@ -46,29 +43,20 @@ def pairs(names):
 
 def expected_after(names, start):
     """The rules of docs/library.md, in NumPy."""
-
-    def completed(fields, kept):
-        values = np.stack([fields[name] for name in kept or PRIMITIVE])
-        with np.errstate(invalid="ignore"):
-            return all_fields(primitive(values) if kept == CONSERVED else values)
-
-    fields, kept = dict(zip(FIELDS, start, strict=True)), None
-    for name in names:
-        family = kept if name == "density" else CONSERVED if name in CONSERVED else PRIMITIVE
-        if kept and family != kept:
-            fields = dict(zip(FIELDS, completed(fields, kept), strict=True))
-        fields[name], kept = NEW[name], family
-    return completed(fields, kept)
+    kept = PRIMITIVE if set(names) <= set(PRIMITIVE) else CONSERVED
+    fields = dict(zip(FIELDS, start, strict=True)) | dict(pairs(names))
+    values = np.stack([fields[name] for name in kept])
+    with np.errstate(invalid="ignore"):
+        return all_fields(primitive(values) if kept == CONSERVED else values)
 
 
 @pytest.mark.parametrize("kind", SEQUENCES)
-def test_a_get_returns_what_it_would_if_the_sets_ended_there(run, kind):
-    start = started(run).fields()
+def test_a_call_depends_on_the_fields_before_it_and_not_on_the_calls(run, kind):
     for names in SEQUENCES[kind]:
-        started(run)
-        for count, name in enumerate(names, 1):
-            fields = run.set(name, NEW[name]).fields()
-            assert_close(fields, expected_after(names[:count], start), 1e-14)
+        fields = started(run).fields()
+        for name in names:
+            before, fields = fields, run.set(name, NEW[name]).fields()
+            assert_close(fields, expected_after([name], before), 1e-14)
 
 
 @pytest.mark.parametrize("read", READS)
@@ -85,11 +73,27 @@ def test_a_read_between_sets_changes_no_bit(run, kind, read):
 
 
 @pytest.mark.parametrize("read", READS)
-def test_a_read_of_half_a_state_that_is_unphysical_does_no_harm(run, read):
+def test_a_read_of_a_state_that_is_unphysical_does_no_harm(run, read):
     READS[read](started(run).set("density", 0 * NEW["density"]))
-    for name in (*CONSERVED[1:], "density"):
-        READS[read](run.set(name, NEW[name]))
-    assert_close(run.fields(), list(NEW.values()), 1e-14)
+    assert_close(run.set_state(*pairs(CONSERVED)).fields(), list(NEW.values()), 1e-14)
+
+
+@pytest.mark.parametrize(
+    "names, lacking",
+    [
+        (["density", "velocity_x"], "pressure"),
+        (["pressure"], "density"),
+        (["velocity_y"], "density and pressure"),
+        (["density", "momentum_x"], "total_energy"),
+    ],
+)
+def test_a_first_state_may_not_leave_a_part_of_the_default_tube(run, names, lacking):
+    before = run.initialize().filter().fields()
+    with pytest.raises(Failure, match=f"lacks {lacking}, and the config has no `initial`"):
+        run.set_state(*pairs(names))
+    assert_same(run.fields(), before)
+    run.set_state(*pairs(["density", "pressure"])).set_state(*pairs(names))
+    Run(FLOW, initial={"shock_tube": {}}).initialize().set_state(*pairs(names))
 
 
 @pytest.mark.parametrize("family", [PRIMITIVE, CONSERVED], ids=["primitive", "conserved"])
@@ -156,19 +160,18 @@ NEEDS_A_SOUND_STATE = {
 
 
 @pytest.mark.parametrize("call", NEEDS_A_SOUND_STATE)
-@pytest.mark.parametrize("setter", SETTERS)
 @pytest.mark.parametrize(
     "name, value", [("pressure", -0.01), ("total_energy", 0), ("velocity_x", np.nan)]
 )
-def test_an_unphysical_cell_is_named_when_needed_and_can_be_mended(run, call, setter, name, value):
+def test_an_unphysical_cell_is_named_when_needed_and_can_be_mended(run, call, name, value):
     """The filter would smooth the first two away, were it to run before the check."""
     sound = started(run).get(name)
     unphysical = sound.copy()
     unphysical[4, 17] = value
-    SETTERS[setter](run, name, unphysical)
+    run.set(name, unphysical)
     with pytest.raises(Failure, match=r"cell \(17, 4\)") as error:
         NEEDS_A_SOUND_STATE[call](run)
     assert error.value.status == BAD_INPUT and not snapshots()
-    SETTERS[setter](run, name, sound)
+    run.set(name, sound)
     assert_close(run.fields(), started(Run(FLOW)).fields(), 1e-14)
     NEEDS_A_SOUND_STATE[call](run)

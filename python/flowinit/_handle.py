@@ -1,5 +1,6 @@
 """A flowinit_run, which lives until nothing refers to it."""
 
+import atexit
 import ctypes as c
 import json
 import os
@@ -25,6 +26,8 @@ class Handle:
         status = library.flowinit_create(c.byref(self.pointer), array, c.c_size_t(len(sources)))
         self.destroy = weakref.finalize(self, destroy, self.pointer, os.getpid())
         self.destroy.atexit = False  # another thread may still be stepping it
+        self.owner = os.getpid()
+        living.add(self)
         self.check(status)
 
     def check(self, status: int) -> None:
@@ -53,7 +56,7 @@ class Handle:
 
     def close(self) -> None:
         """A traceback may keep this object alive, but only a view should keep its run."""
-        self.call("close_output")
+        self.call("close_output", display=False)
         if not self.views:
             self.destroy()
 
@@ -61,3 +64,14 @@ class Handle:
         text = c.c_char_p()
         self.call("describe", topic, c.byref(text))
         return dict(json.loads(text.value or b""))
+
+
+living: weakref.WeakSet[Handle] = weakref.WeakSet()
+
+
+@atexit.register
+def close_outputs() -> None:
+    """A script that never closes its simulations still gets their movies and diagrams."""
+    for handle in list(living):
+        if handle.owner == os.getpid() and handle.destroy.alive and not handle.in_use.locked():
+            library.flowinit_close_output(handle.pointer)

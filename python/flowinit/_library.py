@@ -50,10 +50,10 @@ Observer = c.CFUNCTYPE(c.c_int, c.POINTER(Report), c.c_void_p)
 def locate() -> tuple[Path, Path]:
     """The library and the shipped configs: those that pip installed, or a build folder's."""
     if build := os.environ.get("FLOWINIT_BUILD"):
-        return Path(build, "libflowinit.so.1").resolve(), Path(build, "shipped-configs").resolve()
+        return Path(build, "libflowinit.so.2").resolve(), Path(build, "shipped-configs").resolve()
     files = {file.name: file for file in importlib.metadata.files("flowinit") or []}
     found, config = (
-        Path(files[name].locate()).resolve() for name in ("libflowinit.so.1", "sod.cfg")
+        Path(files[name].locate()).resolve() for name in ("libflowinit.so.2", "sod.cfg")
     )
     return found, config.parent
 

@@ -69,7 +69,7 @@ class Simulation:
         return view
 
     def close(self) -> None:
-        """Unlocks the output, and frees the fields as soon as no view of them is left."""
+        """Completes and unlocks the output, and frees the fields once no view of them is left."""
         if self._handle is not None:
             self._handle.close()
         self._handle = None
@@ -102,7 +102,10 @@ class Simulation:
         return tie_paths(self._run.describe(SUMMARY_JSON))
 
     def advance(self, time: float) -> None:
-        """Steps until exactly `time`, or until solver.max_steps. Writes nothing."""
+        """Steps until exactly `time`, or until solver.max_steps.
+
+        Records the probes, history, lines and movies that the config names.
+        """
         self._run.call("advance", c.c_double(time), display=self._progress)
 
     def write_snapshot(self) -> None:

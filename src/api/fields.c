@@ -29,7 +29,7 @@ flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *
   const int which = named_field(run, name, values);
   check_count(run, count);
   if (is_clean(&run->report))
-    read_field(&run->state, which, values, &run->report);
+    read_field(&run->state, which, values);
   finish_device(&run->state.storage, &run->report);
   return leave(c);
 }
@@ -52,7 +52,7 @@ flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowini
   if (!is_initialized(run))
     return leave(c);
   const int which = named_field(run, name, view);
-  derive_stale_fields(&run->state, &run->report);
+  derive_stale_fields(&run->state);
   if (finish_device(&run->state.storage, &run->report) && view) {
     const storage *store = &run->state.storage;
     const subdomain *sub = &store->subdomain;
@@ -94,10 +94,29 @@ static unsigned list_fields_to_set(flowinit_run *run, const char *const *names,
   return given;
 }
 
+// Such a run holds Sod's tube only for want of anything else, so a first state must replace it.
+static void check_replaces_default(flowinit_run *run, unsigned given) {
+  const flow_state *state = &run->state;
+  if (!run->config.initial.is_default || is_restart(run) || state->origin != ORIGIN_CONFIG ||
+      state->step > 0)
+    return;
+  const int heat =
+      set_of_fields(&state->table, given) == CONSERVED_VARIABLES ? TOTAL_ENERGY : PRESSURE;
+  const bool has_density = given >> DENSITY & 1, has_heat = given >> heat & 1;
+  if (!has_density || !has_heat)
+    refuse(
+        &run->report,
+        "the first state lacks %s%s%s, and the config has no `initial`, so Sod's jump would stay "
+        "in it; set that too, or give the config an initial state",
+        has_density ? "" : "density", has_density || has_heat ? "" : " and ",
+        has_heat ? "" : state->table.fields[heat].name);
+}
+
 static bool check_fields_to_set(flowinit_run *run, const char *const *names,
                                 const double *const *values, size_t fields, size_t count) {
   const unsigned given = list_fields_to_set(run, names, values, fields);
   check_count(run, count);
+  check_replaces_default(run, given);
   unsigned firsts = given;
   share_from_first(&run->ranks, &firsts, sizeof firsts);
   if (given != firsts)
@@ -105,29 +124,14 @@ static bool check_fields_to_set(flowinit_run *run, const char *const *names,
   return ranks_agree(run);
 }
 
-static void set_fields(flowinit_run *run, const char *const *names, const double *const *values,
-                       size_t fields) {
-  const double *by_number[MAX_FIELDS] = {NULL};
-  for (size_t n = 0; n < fields; n++)
-    by_number[find_field(&run->state.table, names[n])] = values[n];
-  edit_fields(&run->state, by_number, &run->report);
-}
-
-flowinit_status flowinit_set_field(flowinit_run *run, const char *name, const double *values,
-                                   size_t count) {
-  const call c = enter(run);
-  if (is_initialized(run) && check_fields_to_set(run, &name, &values, 1, count))
-    set_fields(run, &name, &values, 1);
-  return leave_after_change(c);
-}
-
 flowinit_status flowinit_set_state(flowinit_run *run, const char *const *names,
                                    const double *const *values, size_t fields, size_t count) {
   const call c = enter(run);
   if (is_initialized(run) && check_fields_to_set(run, names, values, fields, count)) {
-    end_edit(&run->state);
-    set_fields(run, names, values, fields);
-    end_edit(&run->state);
+    const double *by_number[MAX_FIELDS] = {NULL};
+    for (size_t n = 0; n < fields; n++)
+      by_number[find_field(&run->state.table, names[n])] = values[n];
+    set_state(&run->state, by_number, &run->report);
   }
   return leave_after_change(c);
 }

@@ -7,7 +7,6 @@
 #include "driver/execute.h"
 #include "driver/initialize.h"
 #include "driver/render.h"
-#include "driver/watch_snapshots.h"
 #include "driver/watcher_list.h"
 #include "io/import.h"
 
@@ -30,6 +29,9 @@ flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sourc
 
 void flowinit_destroy(flowinit_run *run) {
   const call c = enter(run);
+  flowinit_observe(run, NULL, NULL);
+  if (run && run->ranks.count == 1) // among ranks, MPI may have ended by now
+    end_recording(run);
   if (run)
     destroy_run(run);
   leave(c);
@@ -51,7 +53,7 @@ void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *conte
 
 flowinit_status flowinit_initialize(flowinit_run *run) {
   const call c = enter(run);
-  if (is_created(run) && place_run(run))
+  if (is_created(run) && end_recording(run) && place_run(run))
     initialize_run(run);
   return leave_after_change(c);
 }
@@ -94,14 +96,16 @@ flowinit_status flowinit_get_time(flowinit_run *run, double *time, int64_t *step
 flowinit_status flowinit_write_snapshot(flowinit_run *run) {
   const call c = enter(run);
   if (is_initialized(run))
-    write_one_snapshot(run);
+    write_snapshot_of_run(run);
   return leave(c);
 }
 
 flowinit_status flowinit_close_output(flowinit_run *run) {
   const call c = enter(run);
-  if (is_created(run))
+  if (is_created(run)) {
+    end_recording(run);
     close_watchers(run);
+  }
   return leave(c);
 }
 

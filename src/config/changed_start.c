@@ -12,7 +12,6 @@ enum { KEY_PATH_BYTES = 256 };
 
 typedef struct {
   const config *before, *now;
-  double tolerance;
   char *keys;
   size_t size;
   bool differs;
@@ -26,16 +25,14 @@ static void note_change(comparison *c, const char *path) {
   c->differs = true;
 }
 
-static bool is_same_number(const comparison *c, double a, double b) {
-  return a == b || (isnan(a) && isnan(b)) || fabs(a - b) < c->tolerance * fabs(a);
-}
+static bool is_same_number(double a, double b) { return a == b || (isnan(a) && isnan(b)); }
 
 static bool is_same_formula(const comparison *c, const formula *before, const formula *now) {
   bool same = before->code.count == now->code.count;
   for (int n = 0; same && n < now->code.count; n++) {
     const instruction a = c->before->program.code[before->code.first + n];
     const instruction b = c->now->program.code[now->code.first + n];
-    same = a.op == b.op && a.operand == b.operand && is_same_number(c, a.constant, b.constant);
+    same = a.op == b.op && a.operand == b.operand && is_same_number(a.constant, b.constant);
   }
   return same;
 }
@@ -64,7 +61,7 @@ static bool is_same_value(const comparison *c, const key *k, const void *before,
   const region_list *old_list = before, *list = now;
   switch (k->kind) {
   case KEY_INTEGER: return *(const int64_t *)before == *(const int64_t *)now;
-  case KEY_REAL: return is_same_number(c, *a, *b);
+  case KEY_REAL: return is_same_number(*a, *b);
   case KEY_WORD: return *(const int *)before == *(const int *)now;
   case KEY_TEXT: return is_same_path(*(const char *const *)before, *(const char *const *)now);
   case KEY_FORMULA: return is_same_formula(c, before, now);
@@ -72,7 +69,7 @@ static bool is_same_value(const comparison *c, const key *k, const void *before,
   case KEY_NUMBERS: return are_same_numbers(before, now);
   case KEY_NAMED: return list_at(before).count == list_at(now).count;
   case KEY_POINT:
-  case KEY_RANGE: return is_same_number(c, a[0], b[0]) && is_same_number(c, a[1], b[1]);
+  case KEY_RANGE: return is_same_number(a[0], b[0]) && is_same_number(a[1], b[1]);
   case KEY_TILE: return memcmp(before, now, sizeof(tile)) == 0;
   case KEY_REGIONS:
   case KEY_SIDE:
@@ -112,9 +109,6 @@ static void compare_named(comparison *c, const key *k, item_list before, item_li
 
 static void compare_key(comparison *c, const key *k, const char *path, const void *before,
                         const void *now) {
-  if (k->kind == KEY_GROUP && strcmp(k->name, "shock_tube") == 0 && c->before->initial.file &&
-      c->now->initial.file && !c->before->initial.has_tube)
-    return; // the first release stored none beside a file
   const bool had = has_value(c->before, k, before), has = has_value(c->now, k, now);
   if (had != has || (has && !is_same_value(c, k, before, now)))
     note_change(c, path);
@@ -126,9 +120,8 @@ static void compare_key(comparison *c, const key *k, const char *path, const voi
     compare_regions(c, k, path, before, now);
 }
 
-bool list_changed_start(const config *before, const config *now, double tolerance, char *keys,
-                        size_t size) {
-  comparison c = {before, now, tolerance, keys, size, false};
+bool list_changed_start(const config *before, const config *now, char *keys, size_t size) {
+  comparison c = {before, now, keys, size, false};
   *keys = '\0';
   for (int n = 0; n < LENGTH_OF(start_sections); n++) {
     const key *k = find_key(config_keys, start_sections[n]);

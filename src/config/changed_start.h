@@ -6,9 +6,7 @@
 
 // Returns whether any key that defines the start differs, and lists those in `keys`, as in
 // "initial.regions[1].density, filter.passes". A list that does not fit ends in "...".
-// Formulas are compared as compiled, with their constants put in; numbers to a relative
-// `tolerance`.
-bool list_changed_start(const config *before, const config *now, double tolerance, char *keys,
-                        size_t size);
+// Formulas are compared as compiled, with their constants put in.
+bool list_changed_start(const config *before, const config *now, char *keys, size_t size);
 
 #endif

@@ -14,14 +14,20 @@
 bool read_config(config *, const char *stored, const flowinit_source *, size_t count, report *);
 void free_config(config *);
 
-// The same with nothing stored. `find` may fill in a config's `grid` from `initial.file`. That
-// gives the geometry, and unless the sources give the whole size, all else that they leave out.
-typedef bool grid_finder(const char *path, config *);
-bool read_config_finding_grid(config *, grid_finder *find, const flowinit_source *, size_t count,
-                              report *);
+// For a fresh run. If `initial.file` is a snapshot, it lends the grid and the gases that the
+// sources leave out. `load` returns a file's stored config for the caller to free, or NULL.
+typedef char *stored_config_loader(const char *path);
+bool read_fresh_config(config *, stored_config_loader *load, const flowinit_source *, size_t count,
+                       report *);
+
+// For a restart under a config of its own. Where that does not name the flux, the scheme, a side or
+// initial.samples, it keeps the stored one.
+bool read_restart_config(config *, const char *stored, const flowinit_source *, size_t count,
+                         report *);
 
 // The output name and directory alone, from sources that need not be a whole config. One that
-// they do not give is NULL.
+// they do not give is NULL, except that the second function gives the name its default.
 bool read_output_names(config *, const flowinit_source *, size_t count, report *);
+bool read_run_names(config *, const flowinit_source *, size_t count, report *);
 
 #endif

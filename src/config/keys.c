@@ -334,7 +334,7 @@ bool has_value(const config *c, const key *k, const void *value) {
   case KEY_TEXT: return *(const char *const *)value != NULL;
   case KEY_FORMULA: return ((const formula *)value)->text != NULL;
   case KEY_TILE: return ((const tile *)value)->width > 0;
-  case KEY_NAMED: return value != &c->output.history || c->output.has_history;
+  case KEY_NAMED: return value != &c->output.history || c->output.names_history;
   default: return strcmp(k->name, "shock_tube") != 0 || c->initial.has_tube;
   }
 }

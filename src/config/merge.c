@@ -203,9 +203,7 @@ static bool names_an_entry(const flowinit_source *s) {
   return s->kind == FLOWINIT_OVERRIDE && s->text[strcspn(s->text, "[=")] == '[';
 }
 
-bool merge_sources(merger *m, const char *stored, const flowinit_source *sources, size_t count) {
-  if (stored)
-    merge_source(m, FLOWINIT_TEXT, "(the snapshot's config)", stored);
+bool merge_sources(merger *m, const flowinit_source *sources, size_t count) {
   for (const flowinit_source *s = sources; s < sources + count; s++) {
     if (m->skips_entries && names_an_entry(s))
       continue;
@@ -220,6 +218,44 @@ bool merge_sources(merger *m, const char *stored, const flowinit_source *sources
 bool merge_text(merger *m, const char *label, const char *text) {
   merge_source(m, FLOWINIT_TEXT, label, text);
   return !m->incomplete;
+}
+
+// An empty setting of the same name, type and origin.
+static config_setting_t *add_like(config_setting_t *parent, const config_setting_t *model) {
+  config_setting_t *added =
+      config_setting_add(parent, config_setting_name(model), config_setting_type(model));
+  if (added)
+    config_setting_set_hook(added, config_setting_get_hook(model));
+  return added;
+}
+
+static bool add_copy(config_setting_t *parent, const config_setting_t *model) {
+  config_setting_t *copy = add_like(parent, model);
+  if (copy && config_setting_type(model) == CONFIG_TYPE_FLOAT)
+    config_setting_set_float(copy, config_setting_get_float(model));
+  if (copy && config_setting_type(model) == CONFIG_TYPE_STRING)
+    config_setting_set_string(copy, config_setting_get_string(model));
+  for (int n = 0; copy && n < config_setting_length(model); n++)
+    add_copy(copy, config_setting_get_elem(model, (unsigned)n));
+  return copy != NULL;
+}
+
+// The group with the path of another merger's, which is made if need be. NULL if something else
+// stands there.
+static config_setting_t *group_like(merger *m, const config_setting_t *model) {
+  if (config_setting_is_root(model))
+    return config_root_setting(&m->merged);
+  config_setting_t *parent = group_like(m, config_setting_parent(model));
+  config_setting_t *own =
+      parent ? config_setting_get_member(parent, config_setting_name(model)) : NULL;
+  own = own || !parent ? own : add_like(parent, model);
+  return own && config_setting_is_group(own) ? own : NULL;
+}
+
+bool supply_setting(merger *m, const config_setting_t *setting) {
+  config_setting_t *group = group_like(m, config_setting_parent(setting));
+  return group && !config_setting_get_member(group, config_setting_name(setting)) &&
+         add_copy(group, setting);
 }
 
 void open_merger(merger *m, diagnostics *d) {

@@ -19,8 +19,11 @@ typedef struct {
 void open_merger(merger *, diagnostics *);
 void close_merger(merger *);
 
-// False if some source could not be parsed. `stored` comes before the sources, and may be NULL.
-bool merge_sources(merger *, const char *stored, const flowinit_source *, size_t count);
-bool merge_text(merger *, const char *label, const char *text); // one more, after those
+// Each goes over all that came before. False if some source could not be parsed.
+bool merge_sources(merger *, const flowinit_source *, size_t count);
+bool merge_text(merger *, const char *label, const char *text);
+
+// Copies a member of a group from another merger, unless this one has it. Returns whether it did.
+bool supply_setting(merger *, const config_setting_t *);
 
 #endif

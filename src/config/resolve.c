@@ -72,7 +72,7 @@ static const char *encoding_fault(const char *name) {
   return NULL;
 }
 
-static void resolve_name(reader *r) {
+void resolve_name(reader *r) {
   config *c = r->config;
   if (!c->name && r->first_file) {
     const char *base = basename(r->first_file), *dot = strrchr(base, '.');
@@ -105,7 +105,8 @@ static void resolve_initial(reader *r) {
   config *c = r->config;
   shock_tube *tube = &c->initial.tube;
   const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
-  c->initial.has_tube = stated || (!file && c->initial.regions.compiled.count == 0);
+  c->initial.is_default = !stated && !file && c->initial.regions.compiled.count == 0;
+  c->initial.has_tube = stated || c->initial.is_default;
   c->initial.base = file ? BASE_PLANES : c->initial.has_tube ? BASE_SHOCK_TUBE : BASE_NONE;
   if (file)
     c->initial.file = path_of_initial_file(r, c->initial.file);
@@ -224,7 +225,5 @@ void resolve_config(reader *r) {
     resolve_watching(r);
   if (r->diagnostics->count == 0)
     check_output_names(r);
-  c->solver.names_flux = origin_at(r, "solver.flux") != NULL;
-  c->solver.names_scheme = origin_at(r, "solver.scheme") != NULL;
   c->program = (program){r->code, r->regions, (uint64_t)c->initial.seed};
 }

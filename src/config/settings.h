@@ -161,6 +161,7 @@ typedef struct {
   struct {
     base_kind base;
     bool has_tube;        // as its base, or beneath its file
+    bool is_default;      // that tube is there only because the config gives no state
     unsigned not_in_file; // as initial_condition has it; known once the file has been checked
     tube_side sides[2];
     shock_tube tube;
@@ -180,7 +181,6 @@ typedef struct {
     double end_time, max_seconds, max_dt, cfl;
     int64_t max_steps;
     int scheme, flux, limiter;
-    bool names_flux, names_scheme;
   } solver;
   region exact;
   struct {
@@ -197,7 +197,8 @@ typedef struct {
     LIST_OF(line_settings) lines;
     LIST_OF(history_settings) history;
     span one_code;
-    bool has_history; // even with no named column
+    bool names_history; // even with no named column
+    bool has_history;   // named, or brought by bodies
     int64_t history_every;
     span total_code[STATE_SIZE]; // each conserved Euler field as a quantity
   } output;

@@ -102,7 +102,8 @@ static void resolve_line(reader *r, line_settings *line) {
 
 static void resolve_history(reader *r) {
   config *c = r->config;
-  c->output.has_history = origin_at(r, "output.history") || c->bodies.count > 0;
+  c->output.names_history = origin_at(r, "output.history") != NULL;
+  c->output.has_history = c->output.names_history || c->bodies.count > 0;
   add_code(r, NULL, "output", single_load(r->pool, OPERAND_CONSTANT, 1), &c->output.one_code);
   for (int n = 0; n < STATE_SIZE; n++)
     c->output.total_code[n] = field_quantity(r, n).code;

@@ -30,12 +30,11 @@ static bool read_config_showing(config *wider, const config *c, const char *name
   return is_clean(r);
 }
 
-static void evaluate_everywhere(flow_state *state, const config *wider, span code, double *values,
-                                report *r) {
+static void evaluate_everywhere(flow_state *state, const config *wider, span code, double *values) {
   storage *store = &state->storage;
   const bool read_rows = state->formulas_read_rows;
   state->formulas_read_rows |= uses_operand(wider, code, OPERAND_FIELD_DY);
-  evaluation e = prepare_quantities(state, r);
+  evaluation e = prepare_quantities(state);
   state->formulas_read_rows = read_rows;
   e.formulas.code =
       device_array(store, wider->program.code, (size_t)wider->code_length * sizeof(instruction));
@@ -51,11 +50,11 @@ bool read_quantity(flowinit_run *run, const char *name, double *values) {
   const int which = find_field(&run->state.table, name);
   config wider = {0};
   if (which >= 0)
-    read_field(&run->state, which, values, r);
+    read_field(&run->state, which, values);
   else
     read_config_showing(&wider, &run->config, name, r);
   if (all_agree(&run->ranks, r) && wider.output.fields.items)
-    evaluate_everywhere(&run->state, &wider, wider.output.fields.items[0].code, values, r);
+    evaluate_everywhere(&run->state, &wider, wider.output.fields.items[0].code, values);
   free_config(&wider);
   return finish_and_agree(&run->state, r);
 }

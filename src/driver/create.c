@@ -34,8 +34,7 @@ static bool read_inputs(flowinit_run *run, const flowinit_source *sources, size_
                    : open_stored_run(&run->stored, index, c, sources, count, r);
   if (restart)
     return read_restart(run, restart, sources, count);
-  return read_config_finding_grid(c, read_grid_of_snapshot, sources, count, r) &&
-         check_column(&c->mesh, r) &&
+  return read_fresh_config(c, load_stored_config, sources, count, r) && check_column(&c->mesh, r) &&
          (!c->initial.file || check_initial_file(c, run->file_note, sizeof run->file_note, r));
 }
 

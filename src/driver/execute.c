@@ -6,6 +6,11 @@
 #include "watch_snapshots.h"
 #include "watcher_list.h"
 
+static bool names_recordings(const config *c) {
+  return c->output.probes.count + c->output.lines.count + c->output.movies.count > 0 ||
+         c->output.names_history;
+}
+
 static bool show(flowinit_run *run, occasion now) {
   const double start = seconds_now();
   const bool good = show_watchers(run, now, &run->report);
@@ -13,24 +18,37 @@ static bool show(flowinit_run *run, occasion now) {
   return good;
 }
 
+// A call that only advances ends the recording when it brings the flow to the config's end.
+static occasion ending_of(const flowinit_run *run, double start_time) {
+  const double end = run->config.solver.end_time;
+  if (run->watchers == every_watcher)
+    return is_over(run) ? AT_END : AT_STOP;
+  return start_time < end && run->state.time >= end ? AT_END : AT_PAUSE;
+}
+
 static bool run_loop(flowinit_run *run, const watcher *const *watchers) {
+  const double start_time = run->state.time;
   run->watchers = watchers;
   run->request = FLOWINIT_GO_ON;
-  run->summary.ran_out_of_time = false;
-  if (!note_initial_totals(run) || !show(run, AT_START))
-    return finish_watchers(run);
+  run->summary.ran_out_of_time = run->is_recording = false;
+  bool good = note_initial_totals(run) && show(run, AT_START);
+  if (good) {
+    while (good && !is_over(run) && run->request != FLOWINIT_STOP)
+      good = step_toward(watchers_horizon(run), watchers_hooks(run), &run->stepper, &run->state,
+                         &run->config, &run->report) &&
+             show(run, AFTER_STEPS);
 
-  bool good = true;
-  while (good && !is_over(run) && run->request != FLOWINIT_STOP)
-    good = step_toward(watchers_horizon(run), watchers_hooks(run), &run->stepper, &run->state,
-                       &run->config, &run->report) &&
-           show(run, AFTER_STEPS);
-
-  const occasion ending = !good ? AT_FAILURE : is_over(run) ? AT_END : AT_STOP;
-  if (ending == AT_STOP && !run->summary.ran_out_of_time)
-    report_stop(&run->progress, &run->report);
-  show(run, ending);
-  return finish_watchers(run);
+    const occasion ending = good ? ending_of(run, start_time) : AT_FAILURE;
+    if (ending == AT_STOP && !run->summary.ran_out_of_time)
+      report_stop(&run->progress, &run->report);
+    show(run, ending);
+    run->is_recording = ending == AT_PAUSE && names_recordings(&run->config);
+  }
+  if (!finish_watchers(run) && run->report.status != FLOWINIT_STOPPED) {
+    close_tables(run); // so that a further call opens them again, at their last whole rows
+    run->is_recording = false;
+  }
+  return is_clean(&run->report);
 }
 
 static bool is_restart_at_its_end(const flowinit_run *run) {
@@ -93,9 +111,38 @@ bool execute_run(flowinit_run *run) {
   return is_clean(&run->report);
 }
 
+static bool check_frames_are_spaced(const config *c, report *r) {
+  const char *key = c->output.movies.count > 0  ? c->output.movies.items[0].key
+                    : c->output.lines.count > 0 ? c->output.lines.items[0].key
+                                                : NULL;
+  return !key || c->solver.end_time > 0 ||
+         refuse(r,
+                "%s spaces its frames from 0 to solver.end_time, which the config does not give; "
+                "set it to the time that the flow will be advanced to",
+                key);
+}
+
 bool advance_run(flowinit_run *run, double time) {
+  const config *c = &run->config;
   run->end_time = time;
   run->ended = 0;
-  return check_physical(&run->state, &run->report) && run_loop(run, watchers_without_files) &&
+  return check_frames_are_spaced(c, &run->report) && check_physical(&run->state, &run->report) &&
+         (!names_recordings(c) || begin_output(run)) && run_loop(run, advance_watchers) &&
          (run->request != FLOWINIT_STOP || report_stop(&run->progress, &run->report));
+}
+
+bool end_recording(flowinit_run *run) {
+  if (!run->is_recording)
+    return true;
+  run->is_recording = false;
+  run->watchers = advance_watchers;
+  show(run, AT_END);
+  return finish_watchers(run);
+}
+
+bool write_snapshot_of_run(flowinit_run *run) {
+  run->watchers = run->is_recording ? advance_watchers : NULL; // for them to sync their tables
+  write_one_snapshot(run);
+  run->watchers = NULL;
+  return is_clean(&run->report);
 }

@@ -7,7 +7,6 @@
 
 #include "io/import.h"
 #include "io/stored_edges.h"
-#include "physics/given_state.h"
 #include "solver/filter.h"
 #include "solver/forcing.h"
 #include "solver/initial_condition.h"
@@ -32,13 +31,6 @@ bool place_run(flowinit_run *run) {
                      &run->progress, &run->report);
 }
 
-static bool hides_file(const config *c, const region *given) {
-  const span density = given->value[0].code, pressure = given->value[STATE_SIZE - 1].code;
-  return !given->where.text && density.count > 0 && pressure.count > 0 &&
-         !gives(c->initial.not_in_file, 0) && !uses_operand(c, density, OPERAND_FIELD) &&
-         !uses_operand(c, pressure, OPERAND_FIELD);
-}
-
 static void note_what_is_lost_of_file(flowinit_run *run) {
   const config *c = &run->config;
   snapshot_header h;
@@ -52,10 +44,6 @@ static void note_what_is_lost_of_file(flowinit_run *run) {
   if (is_snapshot && read_config(&stored, h.config_text, NULL, 0, &if_no_snapshot) &&
       stored.bodies.count > c->bodies.count)
     add_warning(run, "initial.file has bodies that this config lacks, so their cells become gas");
-  for (int n = 0; n < c->initial.regions.compiled.count; n++)
-    if (hides_file(c, &c->initial.regions.items[n]))
-      add_warning(run, "a region with no `where` overwrites initial.file everywhere; to keep the "
-                       "file's fields, set initial.regions=()");
   free_config(&stored);
   free(h.config_text);
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "first_release.h"
 #include "io/run_files.h"
 
 static bool locate_restart(flowinit_run *run, const char *wanted, const config *names) {
@@ -15,16 +14,25 @@ static bool locate_restart(flowinit_run *run, const char *wanted, const config *
   return expand_home(wanted, run->restart.path, &run->report);
 }
 
-// The run goes on beside its snapshot, wherever that folder has been moved to.
-static bool read_stored_config(flowinit_run *run, const char *wanted,
-                               const flowinit_source *sources, size_t count) {
+static bool has_config(const flowinit_source *sources, size_t count) {
+  for (size_t n = 0; n < count; n++)
+    if (sources[n].kind == FLOWINIT_FILE || sources[n].kind == FLOWINIT_TEXT)
+      return true;
+  return false;
+}
+
+// Under its stored config, the run goes on beside its snapshot, wherever that has been moved to.
+static bool read_snapshot_and_config(flowinit_run *run, const char *wanted,
+                                     const flowinit_source *sources, size_t count) {
   config names;
   report *r = &run->report;
-  const bool good = read_output_names(&names, sources, count, r) &&
-                    locate_restart(run, wanted, &names) &&
-                    read_header(run->restart.path, &run->restart.header, r) &&
-                    read_config(&run->config, run->restart.header.config_text, sources, count, r);
-  if (good && !names.output.directory)
+  snapshot_header *h = &run->restart.header;
+  const bool is_given = has_config(sources, count);
+  const bool good = (is_given ? read_run_names : read_output_names)(&names, sources, count, r) &&
+                    locate_restart(run, wanted, &names) && read_header(run->restart.path, h, r) &&
+                    (is_given ? read_restart_config : read_config)(&run->config, h->config_text,
+                                                                   sources, count, r);
+  if (good && !is_given && !names.output.directory)
     run->config.output.directory =
         dirname(memcpy(run->restart_folder, run->restart.path, PATH_MAX));
   free_config(&names);
@@ -82,19 +90,11 @@ static bool compare_starts(flowinit_run *run, const config *before, bool is_late
   restart_point *restart = &run->restart;
   char keys[1024] = "a config that cannot be read";
   const bool differs =
-      !before->is_resolved ||
-      (list_changed_start(before, &run->config, stored_number_tolerance(&restart->header), keys,
-                          sizeof keys) &&
-       !(is_from_first_release(&restart->header) &&
-         spells_out_same_shocks(before, &run->config, keys)));
+      !before->is_resolved || list_changed_start(before, &run->config, keys, sizeof keys);
   if (differs)
     restart->header.origin = ORIGIN_OTHER_CONFIG;
   else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(before, &run->config))
     restart->header.origin = ORIGIN_EDITED;
-  if (before->is_resolved && !run->config.solver.names_flux)
-    run->config.solver.flux = before->solver.flux;
-  if (before->is_resolved && !run->config.solver.names_scheme)
-    run->config.solver.scheme = before->solver.scheme;
   if (differs && names_a_shape(keys))
     return refuse(
         &run->report,
@@ -126,16 +126,7 @@ bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *
   config *c = &run->config;
   restart_point *restart = &run->restart;
   report *r = &run->report;
-  bool has_config = false;
-  for (size_t n = 0; n < count; n++)
-    has_config |= sources[n].kind == FLOWINIT_FILE || sources[n].kind == FLOWINIT_TEXT;
-  const bool is_read =
-      has_config
-          ? read_config_finding_grid(c, read_grid_of_snapshot, sources, count, r) &&
-                locate_restart(run, wanted, c) && read_header(restart->path, &restart->header, r) &&
-                keep_first_release_domain(c, restart, sources, count, r)
-          : read_stored_config(run, wanted, sources, count);
-  if (!is_read)
+  if (!read_snapshot_and_config(run, wanted, sources, count))
     return false;
   config before;
   read_config(&before, restart->header.config_text, NULL, 0, &(report){0});

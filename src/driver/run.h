@@ -38,6 +38,7 @@ struct flowinit_run {
   // The watchers of the loop, in order and ending in NULL; and what each keeps, once it has
   // started.
   const struct watcher *const *watchers;
+  bool is_recording; // they have paused, and have their movies and diagrams still to make
   struct probe_watch *probes;
   struct history_watch *history;
   struct line_watch *lines;

@@ -17,6 +17,7 @@ typedef struct history_watch {
   double *on_device, *on_host;
   table table;
   int64_t last_step, last_row_step; // that has been fetched; that has a row
+  bool ends_off_schedule;           // its last row is there only because the steps ended
   int unwritten;                    // slots that wait on the host
   double leading[MAX_BATCH][FIRST_VALUE];
   double *values, *row;
@@ -156,8 +157,10 @@ static bool take_row_now(flowinit_run *run, double dt, report *r) {
     return true;
   if (!add_rows(run, r))
     return false;
-  const evaluation e = prepare_quantities(&run->state, r);
+  const evaluation e = prepare_quantities(&run->state);
   queue_folds(run, &run->state.storage.planes, &e, 0);
+  run->history->ends_off_schedule = run->history->last_row_step != UNSET &&
+                                    run->state.step % run->config.output.history_every != 0;
   note_row(run->history, run->state.step, run->state.time, dt);
   return fetch_rows(run, r);
 }
@@ -167,7 +170,6 @@ static bool start(flowinit_run *run, report *r) {
   // The row that ended a shorter run is not one that a longer run has.
   const bool keeps_last = is_over(run) || step % run->config.output.history_every == 0;
   double last;
-  close_history(run);
   if (!allocate(run, r) || !open_run_table(run, &run->history->table, "history", print_header, run,
                                            (double)(step - !keeps_last), &last, r))
     return false;
@@ -190,10 +192,22 @@ static bool take_rows_of_batch(flowinit_run *run, report *r) {
          (!is_over(run) || take_row_now(run, times[steps->count] - times[steps->count - 1], r));
 }
 
+// The table is always that of a run which ended where the flow stands.
+static bool go_on(flowinit_run *run, report *r) {
+  history_watch *w = run->history;
+  if (!is_over(run) && w->ends_off_schedule) {
+    take_back_row(&w->table);
+    w->ends_off_schedule = false;
+  }
+  return settle_table(run, &w->table, AT_START, r);
+}
+
 // Folding a batch's rows waits for the next batch, when the host has nothing else to do.
-static bool observe(flowinit_run *run, occasion now, report *r) {
-  if (now == AT_START)
-    return !run->config.output.has_history || start(run, r);
+static bool observe_if(bool is_wanted, flowinit_run *run, occasion now, report *r) {
+  if (!is_wanted)
+    close_history(run);
+  else if (now == AT_START)
+    return run->history ? go_on(run, r) : start(run, r);
   if (!run->history)
     return true;
   if (brings_states(now) && run->state.step > run->history->last_step &&
@@ -204,4 +218,14 @@ static bool observe(flowinit_run *run, occasion now, report *r) {
          (add_rows(run, r) && settle_table(run, &run->history->table, now, r));
 }
 
+static bool observe(flowinit_run *run, occasion now, report *r) {
+  return observe_if(run->config.output.has_history, run, now, r);
+}
+
+static bool observe_if_named(flowinit_run *run, occasion now, report *r) {
+  return observe_if(run->config.output.names_history, run, now, r);
+}
+
 const watcher history_watcher = {limit_horizon, after_step, NULL, close_history, observe};
+const watcher named_history_watcher = {limit_horizon, after_step, NULL, close_history,
+                                       observe_if_named};

@@ -5,5 +5,6 @@
 #include "watcher.h"
 
 extern const watcher history_watcher;
+extern const watcher named_history_watcher; // the same, but bodies alone do not start it
 
 #endif

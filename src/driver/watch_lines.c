@@ -66,7 +66,6 @@ static void close_lines(flowinit_run *run) {
 
 static bool start(flowinit_run *run, report *r) {
   const int count = run->config.output.lines.count;
-  close_lines(run);
   run->lines = allocate_or_fail(r, (size_t)count, sizeof *run->lines);
   for (int n = 0; n < count && all_agree(&run->ranks, r); n++)
     open_line(run, &run->config.output.lines.items[n], &run->lines[n], r);
@@ -130,7 +129,7 @@ static bool observe(flowinit_run *run, occasion now, report *r) {
   const int count = run->config.output.lines.count;
   if (count == 0 || now == WHILE_STEPPING || now == AT_STOP)
     return true;
-  bool good = now != AT_START || start(run, r);
+  bool good = now != AT_START || run->lines || start(run, r);
   for (int n = 0; n < count && good; n++)
     good = observe_line(run, n, now, r);
   return good;

@@ -50,7 +50,6 @@ static bool start(flowinit_run *run, report *r) {
   const config *c = &run->config;
   flow_state *state = &run->state;
   const int count = list_points(c, NULL);
-  close_probes(run);
   sample_point *points = allocate_or_fail(r, (size_t)count, sizeof *points);
   probe_watch *w = run->probes =
       allocate_or_fail(r, 1, sizeof *w + (size_t)(FIRST_VALUE + count) * sizeof *w->row);
@@ -90,7 +89,7 @@ static void add_rows(probe_watch *w) {
 // batch.
 static bool observe(flowinit_run *run, occasion now, report *r) {
   if (now == AT_START)
-    return run->config.output.probes.count == 0 || start(run, r);
+    return run->config.output.probes.count == 0 || run->probes || start(run, r);
   probe_watch *w = run->probes;
   if (!w)
     return true;

@@ -6,11 +6,12 @@
 #include "run.h"
 
 typedef enum {
-  AT_START,
+  AT_START,        // of each call that steps; a watcher that has started already goes on
   WHILE_STEPPING,  // the device is busy, so work on the host costs nothing; the state is not to be
                    // read
   AFTER_STEPS,     // after each batch of them, the last too
   BEFORE_SNAPSHOT, // all that a restart from it would not write again must now be on the disk
+  AT_PAUSE,        // a call of flowinit_advance returns, and another may follow
   AT_END,          // of the time or of the steps
   AT_STOP,         // by request, or for solver.max_seconds
   AT_FAILURE       // the state is the last good one, and the run's report says why

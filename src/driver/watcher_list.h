@@ -5,8 +5,9 @@
 #include "watcher.h"
 
 // In the order in which they look. Each list ends in NULL.
-extern const watcher *const every_watcher[], *const watchers_without_files[];
+extern const watcher *const every_watcher[], *const advance_watchers[];
 
 void close_watchers(flowinit_run *);
+void close_tables(flowinit_run *); // just the watchers that write them
 
 #endif

@@ -65,9 +65,7 @@ static bool has_other_value(hid_t file, const char *property, const gas_settings
 static bool is_of_other_gases(field_file *s, const config *c) {
   file_contents *in = &s->contents;
   const bool has_own_mixture = H5Lexists(s->file, "energy_per_pressure", H5P_DEFAULT) > 0;
-  int64_t version = 1;
-  read_attribute(s->file, "format_version", H5T_NATIVE_INT64, &version);
-  if (!has_own_mixture && !(version > 1 && has_gases(&c->mixture)))
+  if (!has_own_mixture)
     read_attribute(s->file, "gamma", H5T_NATIVE_DOUBLE, &in->gamma);
   if (!has_gases(&c->mixture))
     return has_own_mixture || (!isnan(in->gamma) && in->gamma != c->mixture.gamma[0]);

@@ -168,24 +168,10 @@ bool read_quantity_names(const char *path, char **names, report *r) {
   return end_reading(path, file, &guard, r);
 }
 
-bool read_grid_of_snapshot(const char *path, config *c) {
+char *load_stored_config(const char *path) {
   snapshot_header h;
-  config stored = {0};
-  report if_no_snapshot = {0};
-  const bool found = read_header(path, &h, &if_no_snapshot) &&
-                     read_config(&stored, h.config_text, NULL, 0, &if_no_snapshot);
-  c->grid = stored.grid;
-  free_config(&stored);
-  free(h.config_text);
-  return found;
-}
-
-// Later releases name themselves in a comment.
-bool is_from_first_release(const snapshot_header *h) { return *h->config_text != '#'; }
-
-// The first release folded formulas with the C library, whose last bits a difference can magnify.
-double stored_number_tolerance(const snapshot_header *h) {
-  return is_from_first_release(h) ? 1e-9 : 0;
+  read_header(path, &h, &(report){0}); // any other file has none
+  return h.config_text;
 }
 
 static bool same_range(const double a[2], const double b[2]) {
@@ -215,7 +201,7 @@ bool check_restart(const char *path, snapshot_header *h, const config *c, report
                     "%s has no %s: a restart needs the conserved fields density, momentum_x, "
                     "momentum_y and total_energy in output.fields",
                     path, table.fields[n].name);
-  if (!(fabs(h->gamma - c->mixture.gamma[0]) <= stored_number_tolerance(h) * c->mixture.gamma[0]))
+  if (h->gamma != c->mixture.gamma[0])
     return refuse(r,
                   "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
                   "from its fields",

@@ -23,11 +23,8 @@ bool note_carried_fields(const char *path, snapshot_header *, const config *, re
 // The caller frees them, whatever the result.
 bool read_quantity_names(const char *path, char **names, report *);
 
-bool read_grid_of_snapshot(const char *path, config *); // a grid_finder
+char *load_stored_config(const char *path); // a stored_config_loader
 
-bool is_from_first_release(const snapshot_header *);
-// How far, relatively, a number in the snapshot may be from what its formula gives now.
-double stored_number_tolerance(const snapshot_header *);
 bool has_same_domain(const snapshot_header *, const config *);
 bool check_same_grid(const char *path, const snapshot_header *, const config *, report *);
 bool check_restart(const char *path, snapshot_header *, const config *, report *);

@@ -3,12 +3,19 @@
 
 #include <stdlib.h>
 
+#include "config/overwritten_file.h"
 #include "dataset_names.h"
 #include "dataset_sources.h"
 #include "physics/given_state.h"
 #include "resample.h"
+#include "unread_fields.h"
 
-bool start_hdf5(void) { return H5open() >= 0; }
+bool start_hdf5(void) {
+  hdf5_guard guard;
+  begin_guard(&guard);
+  H5open();
+  return end_guard(&guard);
+}
 
 bool check_fields(const char *path, const config *c, report *r) {
   field_file s;
@@ -31,6 +38,13 @@ static unsigned values_not_in(const file_contents *in, bool has_tube) {
   return lacking;
 }
 
+static unsigned values_in(const file_contents *in) {
+  unsigned all = (1U << STATE_SIZE) - 1;
+  for (int k = 0; k < carried_count(&in->mixture); k++)
+    all |= 1U << value_of_carried(&in->mixture, k);
+  return all & ~values_not_in(in, true);
+}
+
 bool check_initial_file(config *c, char *note, size_t size, report *r) {
   field_file s;
   open_field_file(&s, NULL, c, r);
@@ -44,8 +58,15 @@ bool check_initial_file(config *c, char *note, size_t size, report *r) {
     elaborate(&text, "%s has %dx%d cells, and is being resampled to %dx%d",
               *text.message ? ";" : "", s.whole.grid.nx, s.whole.grid.ny, c->mesh.nx, c->mesh.ny);
   H5G_info_t root = {0};
-  if (is_clean(r) && s.contents.is_partial && H5Aexists(s.file, "format_version") == 0)
+  if (is_clean(r) && !*s.guard.cause && s.contents.is_partial &&
+      H5Aexists(s.file, "format_version") == 0 &&
+      check_nothing_unread(&s, c->initial.not_in_file, r))
     H5Gget_info(s.file, &root);
+  if (is_clean(r) && !*s.guard.cause && overwrites_file(c, values_in(&s.contents)))
+    refuse(r,
+           "initial.regions overwrite the state of %s everywhere; to start from the file, set "
+           "initial.regions=(), or have them name only what is to change",
+           c->initial.file);
   const bool has_unused = root.nlinks > (hsize_t)__builtin_popcount(s.contents.present);
   if (has_unused) {
     elaborate(&text, "%s holds data that is not read", *text.message ? ", but" : "");

@@ -134,7 +134,7 @@ bool take_picture(picture_queue *queue, flow_state *state, const config *c,
       queue->slots && start_pictures(queue, observer, r) ? free_slot(queue, threads) : NULL;
   if (slot)
     make_room(slot, &state->storage, is_curve || has_bodies ? 2 * count : count);
-  const evaluation e = prepare_quantities(state, r);
+  const evaluation e = prepare_quantities(state);
   if (!finish_and_agree(state, r) || !slot)
     return false;
 

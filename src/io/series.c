@@ -231,7 +231,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .edges = &state->edges,
                   .is_for_restart = mode == SAVE_FOR_RESTART};
   name_file(&s->name, c, FILE_SNAPSHOT, s->number, 0);
-  derive_stale_fields(state, r);
+  derive_stale_fields(state);
 
   start_writing(series, state, mode);
   series->stage = SERIES_PENDING;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/stored_config.h"
 #include "imported_cells.h"
 #include "stored_edges.h"
 
@@ -79,11 +80,6 @@ static hid_t text_type(size_t size, H5T_cset_t encoding) {
   return type;
 }
 
-// The first release would take any flow for a planar one of a single gas, with no body.
-static int64_t format_version_of(const config *c) {
-  return c->mixture.gases > 1 || c->bodies.count > 0 || c->grid.geometry != PLANAR ? 2 : 1;
-}
-
 static void put_gases(hid_t file, const config *c) {
   put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, c->mixture.gamma);
   for (int n = 0; n < c->gases.count; n++) {
@@ -99,7 +95,7 @@ static void put_description(hid_t file, const snapshot *s, const config *c,
   hid_t type = text_type(H5T_VARIABLE, H5T_CSET_UTF8);
   put_attribute(file, "format", type, 0, &(const char *){"flowinit"});
   H5Tclose(type);
-  put_attribute(file, "format_version", H5T_NATIVE_INT64, 0, &(int64_t){format_version_of(c)});
+  put_attribute(file, "format_version", H5T_NATIVE_INT64, 0, &(int64_t){FORMAT_VERSION});
   put_attribute(file, "time", H5T_NATIVE_DOUBLE, 0, &s->time);
   put_attribute(file, "step", H5T_NATIVE_INT64, 0, &s->step);
   put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
@@ -197,10 +193,8 @@ bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
   char *config_text = NULL;
   size_t length;
   FILE *text = open_memstream(&config_text, &length);
-  if (text) {
-    fputs("# Resolved by flowinit " FLOWINIT_VERSION ".\n", text);
-    print_config(c, text);
-  }
+  if (text)
+    print_stored_config(c, text);
   if (!text || fclose(text) != 0) {
     free(config_text);
     return fail_to_write(r, &s->name, strerror(errno));

@@ -28,7 +28,7 @@ void open_values(snapshot_values *v, const snapshot *s, const config *c, flow_st
   }
   const size_t all = cells_of(&v->subdomain), cells = all < MAX_BLOCK_CELLS ? all : MAX_BLOCK_CELLS;
   if (evaluates) {
-    v->evaluation = prepare_quantities(state, r);
+    v->evaluation = prepare_quantities(state);
     v->evaluated = allocate_or_fail(r, cells, sizeof(double));
   }
   if (converts)

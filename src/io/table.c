@@ -37,11 +37,23 @@ double open_table(table *t, const file_name *name, const char *header, double la
 }
 
 void add_row(table *t, const double *values, size_t count) {
+  t->last_row_bytes = 0;
   // Adding 0 turns -0 into 0, as a sum over ranks does; and the back ends' NaNs differ in sign.
-  for (size_t n = 0; n < count && t->file && !t->error; n++)
-    if (fprintf(t->file, "%.17g%c", isnan(values[n]) ? (double)NAN : values[n] + 0.0,
-                n + 1 < count ? ',' : '\n') < 0)
-      t->error = errno;
+  for (size_t n = 0; n < count && t->file && !t->error; n++) {
+    const int length = fprintf(t->file, "%.17g%c", isnan(values[n]) ? (double)NAN : values[n] + 0.0,
+                               n + 1 < count ? ',' : '\n');
+    t->error = length < 0 ? errno : 0;
+    t->last_row_bytes += length;
+  }
+}
+
+void take_back_row(table *t) {
+  if (t->file && !t->error &&
+      (fflush(t->file) != 0 ||
+       ftruncate(fileno(t->file), ftell(t->file) - t->last_row_bytes) != 0 ||
+       fseek(t->file, 0, SEEK_END) != 0))
+    t->error = errno;
+  t->last_row_bytes = 0;
 }
 
 bool flush_table(table *t, report *r) {

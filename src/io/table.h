@@ -8,7 +8,8 @@ typedef struct {
   file_name name;
   FILE *file;       // NULL on all ranks but the first, where nothing is written
   long whole_bytes; // known to have been written
-  int error;        // the errno of a failed write, after which no row is added
+  long last_row_bytes;
+  int error; // the errno of a failed write, after which no row is added
 } table;
 
 // Keeps the rows of an earlier file with the same header whose first value is at most `last_kept`.
@@ -17,6 +18,7 @@ double open_table(table *, const file_name *, const char *header, double last_ke
 
 // With enough digits to read back exactly.
 void add_row(table *, const double *values, size_t count);
+void take_back_row(table *); // the last that was added
 
 // Hands the rows to the system, so that a kill loses none. A failure leaves only whole rows.
 bool flush_table(table *, report *);

@@ -59,7 +59,7 @@ bool filter_state(flow_state *state, const config *c, progress *observer, stage_
 
   if (!check_physical(state, r) || c->filter.passes == 0)
     return is_clean(r);
-  derive_stale_fields(state, r);
+  derive_stale_fields(state);
 
   const double start = seconds_now();
   const int fewest_rows = c->mesh.ny / state->ranks->count;

@@ -10,7 +10,7 @@ static bool is_finite_everywhere(flow_state *state, span code, double time, repo
   storage *store = &state->storage;
   const quantity_fold fold = {code, FOLD_SUM}, *on_device = device_array(store, &fold, sizeof fold);
   const size_t bytes = (size_t)store->subdomain.rows * sizeof(double);
-  evaluation e = prepare_quantities(state, r);
+  evaluation e = prepare_quantities(state);
   e.time = time;
   double *rows = allocate_or_fail(r, bytes, 1), *results = scratch_array(store, bytes), sum = 0;
   if (finish_and_agree(state, r)) {

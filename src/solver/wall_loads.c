@@ -23,7 +23,7 @@ bool measure_forces(flow_state *state, const config *c, double forces[MAX_BODIES
   storage *store = &state->storage;
   const size_t bytes = (size_t)count_of_row_forces(state, c) * sizeof(double);
   double *rows = allocate_or_fail(r, bytes, 1), *on_device = scratch_array(store, bytes);
-  prepare_quantities(state, r);
+  prepare_quantities(state);
   if (finish_and_agree(state, r)) {
     queue_forces(state, c, &store->planes, on_device);
     copy_bytes(store, rows, on_device, bytes);

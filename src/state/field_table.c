@@ -46,3 +46,7 @@ unsigned mask_of(const field_table *table, variable_set set) {
     mask |= 1U << table->variables[set][v];
   return mask;
 }
+
+variable_set set_of_fields(const field_table *table, unsigned mask) {
+  return mask & ~mask_of(table, PRIMITIVE_VARIABLES) ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES;
+}

@@ -35,4 +35,7 @@ int find_field(const field_table *, const char *name);
 // Bit n stands for field n.
 unsigned mask_of(const field_table *, variable_set);
 
+// The set that these fields belong to. The density is in both, and alone counts as primitive.
+variable_set set_of_fields(const field_table *, unsigned mask);
+
 #endif

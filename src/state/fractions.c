@@ -1,6 +1,7 @@
 #include "fractions.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "physics/given_state.h"
 
@@ -13,7 +14,7 @@ static void complete_fractions(flow_state *state, const double *const *values, u
   const int gases = sub->mixture.gases;
   for (int k = 0; k < gases; k++)
     if (!gives(mask, k))
-      read_field(state, fraction_field(k), all + (size_t)k * cells, r);
+      read_field(state, fraction_field(k), all + (size_t)k * cells);
   for (size_t n = 0; n < cells && is_clean(r); n++) {
     double given[MAX_GASES] = {0}, fractions[MAX_GASES] = {0};
     for (int k = 0; k < gases; k++) {
@@ -28,7 +29,7 @@ static void complete_fractions(flow_state *state, const double *const *values, u
   }
 }
 
-bool edit_fields(flow_state *state, const double *const values[MAX_FIELDS], report *r) {
+bool set_state(flow_state *state, const double *const values[MAX_FIELDS], report *r) {
   const subdomain *sub = &state->storage.subdomain;
   const int gases = first_tracer_of(&sub->mixture);
   const size_t cells = (size_t)sub->grid.nx * (size_t)sub->rows;
@@ -38,13 +39,12 @@ bool edit_fields(flow_state *state, const double *const values[MAX_FIELDS], repo
   double *fractions = mask ? allocate_or_fail(r, cells, (size_t)gases * sizeof *fractions) : NULL;
   if (fractions)
     complete_fractions(state, values, mask, cells, fractions, r);
-  const bool is_accepted = all_agree(state->ranks, r);
-  for (int n = 0; n < state->table.count && is_accepted; n++) {
-    const bool is_fraction = fractions && n > FLOW_FIELDS && n % 2 && n < carried_field(gases);
-    if (is_fraction || values[n])
-      edit_field(state, n,
-                 is_fraction ? fractions + (size_t)(n - FLOW_FIELDS) / 2 * cells : values[n], r);
-  }
+  const double *completed[MAX_FIELDS];
+  memcpy(completed, values, sizeof completed);
+  for (int k = 0; k < gases && fractions; k++)
+    completed[fraction_field(k)] = fractions + (size_t)k * cells;
+  if (all_agree(state->ranks, r))
+    write_fields(state, completed);
   free(fractions);
   return finish_and_agree(state, r);
 }

@@ -6,6 +6,6 @@
 
 // Sets the fields that values[n] is not NULL for. Fractions that are not given follow from those
 // that are, as in a region. Collective; if they are refused, nothing changes.
-bool edit_fields(flow_state *, const double *const values[MAX_FIELDS], report *);
+bool set_state(flow_state *, const double *const values[MAX_FIELDS], report *);
 
 #endif

@@ -79,7 +79,7 @@ bool fetch_samples(point_sampler *s, flow_state *state, int slots, report *r) {
 }
 
 bool sample_state(point_sampler *s, flow_state *state, report *r) {
-  const evaluation e = prepare_quantities(state, r);
+  const evaluation e = prepare_quantities(state);
   queue_samples(s, state, &state->storage.planes, &e, 0);
   return fetch_samples(s, state, 1, r);
 }

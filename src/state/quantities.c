@@ -15,8 +15,8 @@ evaluation prepare_quantities_in_batch(flow_state *state, const planes *p,
   return (evaluation){state->formulas, state->time, clock};
 }
 
-evaluation prepare_quantities(flow_state *state, report *r) {
-  return prepare_quantities_in_batch(state, conserved_planes(state, r), NULL);
+evaluation prepare_quantities(flow_state *state) {
+  return prepare_quantities_in_batch(state, conserved_planes(state), NULL);
 }
 
 static void average(flow_state *state, const evaluation *e, span code, binning bins,

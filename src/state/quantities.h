@@ -5,7 +5,7 @@
 #include "state.h"
 
 // Collective. Must come before quantities of the state as it stands are evaluated.
-evaluation prepare_quantities(flow_state *, report *);
+evaluation prepare_quantities(flow_state *);
 
 // Collective. The same for the planes after a step of a batch, which leads to `clock`.
 evaluation prepare_quantities_in_batch(flow_state *, const planes *, const step_clock *clock);

@@ -1,7 +1,6 @@
 #include "state.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "device.h"
 
@@ -57,19 +56,12 @@ void release_state(flow_state *state) {
   free_geometry(&state->geometry);
   release_planes(store);
   close_device(store);
-  free(state->conserved_before_edit);
   *state = (flow_state){.revision = state->revision};
 }
 
 bool finish_and_agree(flow_state *state, report *r) {
   finish_device(&state->storage, r);
   return all_agree(state->ranks, r);
-}
-
-static void set_edit_stage(flow_state *state, edit_stage stage) {
-  state->edit = stage;
-  free(state->conserved_before_edit);
-  state->conserved_before_edit = NULL;
 }
 
 void note_changed(flow_state *state, variable_set current) {
@@ -112,10 +104,6 @@ void trade_with_spare_plane(flow_state *state, int which) {
   plane[which] = spare;
 }
 
-static size_t cells_held(const storage *store) {
-  return (size_t)store->subdomain.grid.nx * (size_t)store->subdomain.rows;
-}
-
 static void fetch_plane(storage *store, int which, double *values) {
   for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
        values += cells_in(at))
@@ -128,78 +116,43 @@ static void store_plane(storage *store, int which, const double *values) {
     store_doubles(store, which, at, values);
 }
 
-// Of the conserved fields other than the density, which is the first.
-static double *kept_copy(const flow_state *state, int v) {
-  return state->conserved_before_edit + (size_t)(v - 1) * cells_held(&state->storage);
-}
-
-static void keep_conserved_fields(flow_state *state, report *r) {
-  const field_table *table = &state->table;
-  state->conserved_before_edit = allocate_or_fail(
-      r, cells_held(&state->storage), (size_t)(table->independent - 1) * sizeof(double));
-  for (int v = 1; v < table->independent && state->conserved_before_edit; v++)
-    fetch_plane(&state->storage, table->variables[CONSERVED_VARIABLES][v], kept_copy(state, v));
-}
-
-static void restore_conserved_fields(flow_state *state) {
-  const field_table *table = &state->table;
-  for (int v = 1; v < table->independent && state->conserved_before_edit; v++)
-    store_plane(&state->storage, table->variables[CONSERVED_VARIABLES][v], kept_copy(state, v));
-}
-
-void derive_stale_fields(flow_state *state, report *r) {
+void derive_stale_fields(flow_state *state) {
   storage *store = &state->storage;
   if (state->validity == ALL_CURRENT)
     return;
-  // A new density gives new momenta, but the caller may yet go on to edit the old ones.
-  if (state->edit == EDITING_DENSITY && !state->conserved_before_edit) {
-    keep_conserved_fields(state, r);
-    if (!state->conserved_before_edit)
-      return;
-  }
   store->backend->derive(&store->device, &store->subdomain, &store->planes,
                          state->validity == CONSERVED_CURRENT ? CONSERVED_VARIABLES
                                                               : PRIMITIVE_VARIABLES);
   state->validity = ALL_CURRENT;
 }
 
-const planes *conserved_planes(flow_state *state, report *r) {
+const planes *conserved_planes(flow_state *state) {
   if (state->validity == PRIMITIVES_CURRENT)
-    derive_stale_fields(state, r);
+    derive_stale_fields(state);
   return &state->storage.planes;
 }
 
-void read_field(flow_state *state, int which, double *values, report *r) {
-  derive_stale_fields(state, r);
+void read_field(flow_state *state, int which, double *values) {
+  derive_stale_fields(state);
   fetch_plane(&state->storage, which, values);
 }
 
-static edit_stage stage_after_editing(const flow_state *state, int which) {
-  if (which == DENSITY)
-    return state->edit == NOT_EDITING ? EDITING_DENSITY : state->edit;
-  return state->table.fields[which].role == CONSERVED_ROLE ? EDITING_CONSERVED : EDITING_PRIMITIVES;
-}
-
-// Nothing is derived between two fields of one set: half a state could ruin the other fields.
-void edit_field(flow_state *state, int which, const double *values, report *r) {
-  const edit_stage next = stage_after_editing(state, which);
-  if (state->edit == EDITING_DENSITY && next == EDITING_CONSERVED)
-    restore_conserved_fields(state);
-  if (state->edit != EDITING_DENSITY && state->edit != next)
-    derive_stale_fields(state, r);
-  if (state->edit != next)
-    set_edit_stage(state, next);
-  store_plane(&state->storage, which, values);
-  note_changed(state, next == EDITING_CONSERVED ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES);
+void write_fields(flow_state *state, const double *const values[MAX_FIELDS]) {
+  unsigned given = 0;
+  derive_stale_fields(state);
+  for (int n = 0; n < state->table.count; n++) {
+    if (values[n])
+      store_plane(&state->storage, n, values[n]);
+    given |= (unsigned)(values[n] != NULL) << n;
+  }
+  note_changed(state, set_of_fields(&state->table, given));
   state->origin = ORIGIN_EDITED;
   state->has_new_edges |= state->step == 0;
 }
 
-void end_edit(flow_state *state) { set_edit_stage(state, NOT_EDITING); }
-
 bool reduce_state(flow_state *state, reduction *result, report *r) {
   if (state->reduced_revision != state->revision) {
-    state->reduction = reduce_planes(&state->storage, conserved_planes(state, r), state->ranks,
+    state->reduction = reduce_planes(&state->storage, conserved_planes(state), state->ranks,
                                      state->row_reductions, r);
     if (!finish_and_agree(state, r))
       return false;
@@ -236,7 +189,6 @@ bool check_physical(flow_state *state, report *r) {
   if (state->storage.subdomain.bodies.map)
     state->storage.backend->derive(&state->storage.device, &state->storage.subdomain,
                                    &state->storage.planes, SOLID_CELLS);
-  end_edit(state);
   if (state->has_new_edges)
     capture_edges(&state->edges, &state->storage, &state->table, state->ranks);
   state->has_new_edges = false;

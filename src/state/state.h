@@ -14,10 +14,6 @@
 // Which planes can be trusted. The others are derived when someone needs them.
 typedef enum { ALL_CURRENT, CONSERVED_CURRENT, PRIMITIVES_CURRENT } validity;
 
-// What a caller has set since the state was last checked. The density is in both sets of variables,
-// so which of them it keeps depends on the field that is set next.
-typedef enum { NOT_EDITING, EDITING_DENSITY, EDITING_CONSERVED, EDITING_PRIMITIVES } edit_stage;
-
 // Whether the config tells the state, so that an exact solution can apply. Snapshots store these.
 typedef enum {
   ORIGIN_CONFIG = 0,
@@ -46,9 +42,7 @@ typedef struct {
 
   // For state.c alone.
   validity validity;
-  edit_stage edit;
   bool has_new_edges;
-  double *conserved_before_edit; // while EDITING_DENSITY, if their planes have been derived anew
   reduction reduction;
   uint64_t reduced_revision;
   row_reduction *row_reductions; // on the device
@@ -74,15 +68,15 @@ void *spare_plane(const flow_state *);
 void trade_with_spare_plane(flow_state *, int which);
 
 // Brings every plane up to date. This never affects a later result.
-void derive_stale_fields(flow_state *, report *);
+void derive_stale_fields(flow_state *);
 
 // Brings just the conserved planes up to date.
-const planes *conserved_planes(flow_state *, report *);
+const planes *conserved_planes(flow_state *);
 
-// Copy a field's rows to and from packed doubles.
-void read_field(flow_state *, int which, double *values, report *);
-void edit_field(flow_state *, int which, const double *values, report *);
-void end_edit(flow_state *); // the next edit starts from the fields as they stand
+// Copy fields' rows to and from packed doubles. Those that are written, by their numbers, are of
+// one set of variables, and the rest of that set is kept.
+void read_field(flow_state *, int which, double *values);
+void write_fields(flow_state *, const double *const values[MAX_FIELDS]);
 
 // Reduces each revision once, whether or not the state is physical.
 bool reduce_state(flow_state *, reduction *, report *);

@@ -27,7 +27,7 @@ static norms compare_field(flow_state *state, const evaluation *e, const exact_f
 static void compare_fields(flow_state *state, const config *c, error_report *errors, report *r) {
   storage *store = &state->storage;
   const tube_profile *tube = &errors->tube;
-  const evaluation e = prepare_quantities(state, r);
+  const evaluation e = prepare_quantities(state);
   norms *rows = allocate_or_fail(r, (size_t)store->subdomain.rows, sizeof *rows);
   const double *table =
       tube->cells
@@ -53,7 +53,7 @@ static void fetch_profile(flow_state *state, error_report *errors, report *r) {
                           .rows = tube->along_x ? sub->first_row == 0 : sub->rows};
   double *profile = errors->computed_profile =
       allocate_or_fail(r, (size_t)tube->length * STATE_SIZE, sizeof *profile);
-  derive_stale_fields(state, r);
+  derive_stale_fields(state);
   if (!all_agree(state->ranks, r))
     return;
   for (int v = 0; v < STATE_SIZE; v++)

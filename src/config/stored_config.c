@@ -1,0 +1,118 @@
+#include "stored_config.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "literals.h"
+#include "print.h"
+
+static const char heading[] = "# Resolved by flowinit ";
+
+void print_stored_config(const config *c, FILE *out) {
+  fprintf(out, "%s%s.\n", heading, FLOWINIT_VERSION);
+  print_config(c, out);
+}
+
+// Release 1.0 wrote no heading.
+static long major_release_of(const char *text) {
+  return strncmp(text, heading, strlen(heading)) == 0 ? strtol(text + strlen(heading), NULL, 10)
+                                                      : 1;
+}
+
+// Release 1 stored the history that bodies bring as if the config had named it.
+static void drop_implied_history(config_t *stored) {
+  const config_setting_t *history = config_lookup(stored, "output.history");
+  if (history && config_setting_length(history) == 0 && config_lookup(stored, "bodies"))
+    config_setting_remove(config_setting_parent(history), "history");
+}
+
+bool merge_stored_config(merger *m, const char *text) {
+  // A stored config names every key of its release. These came later, and this is what runs did
+  // before them, whatever their defaults are now.
+  static const char before_later_keys[] =
+      "grid = { geometry = \"planar\"; }; solver = { scheme = \"muscl\"; };";
+  static const char label[] = "(the snapshot's config)";
+  if (!merge_text(m, label, before_later_keys) || !merge_text(m, label, text))
+    return false;
+  if (major_release_of(text) < 2)
+    drop_implied_history(&m->merged);
+  return true;
+}
+
+static const config_setting_t *setting_at(const merger *m, const char *path) {
+  return config_lookup(&m->merged, path);
+}
+
+// The stored members of a group that this one lacks: those in `names`, or for NULL all of them.
+// Returns whether any was a list.
+static bool supply_members(merger *m, const merger *stored, const char *group,
+                           const char *const *names) {
+  const config_setting_t *from = setting_at(stored, group);
+  bool took_list = false;
+  for (int n = 0; from && (names ? names[n] != NULL : n < config_setting_length(from)); n++) {
+    const config_setting_t *member = names ? config_setting_get_member(from, names[n])
+                                           : config_setting_get_elem(from, (unsigned)n);
+    if (member && supply_setting(m, member))
+      took_list |= config_setting_is_list(member);
+  }
+  return took_list;
+}
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+void keep_choices_of_run(merger *m, const merger *stored) {
+  supply_members(m, stored, "solver", NAMES("flux", "scheme"));
+  supply_members(m, stored, "initial", NAMES("samples"));
+  const bool took_segments = supply_members(m, stored, "boundary", NULL);
+  if (took_segments) // whose formulas may use them
+    supply_members(m, stored, "constants", NULL);
+}
+
+// A count that is left out keeps the cells' shape, unless the grid is a line.
+static void take_count(merger *m, const merger *stored, const char *wanted, const char *other) {
+  memory_pool *pool = m->diagnostics->pool;
+  const char *path = pool_format(pool, "grid.%s", wanted);
+  const config_setting_t *given = setting_at(m, other);
+  double had = 0, had_other = 0;
+  if (!given || setting_at(m, path) || !config_lookup_float(&stored->merged, path, &had) ||
+      !config_lookup_float(&stored->merged, other, &had_other) || had == 1)
+    return;
+  const char *expression = config_setting_get_string(given);
+  const char *count = pool_format(
+      pool, "max(1, floor(%.0f * (%s) / %.0f + 0.5))", had,
+      expression ? expression : pool_format(pool, "%.17g", config_setting_get_float(given)),
+      had_other);
+  merge_text(m, "(the grid of initial.file)",
+             pool_format(pool, "grid = { %s = %s; };", wanted, quoted(pool, count)));
+}
+
+// A config that says anything of its gases chooses their transport itself, but is still given what
+// the stored energy and temperature rest on.
+static void take_gases(merger *m, const merger *stored) {
+  const char *const *thermodynamics = NAMES("gamma", "gas_constant");
+  const config_setting_t *gas = setting_at(m, "gas"), *gases = setting_at(m, "gases");
+  if (!gas && !gases) {
+    supply_members(m, stored, "gas", NULL);
+    supply_members(m, stored, "gases", NULL);
+  } else if (!gases && setting_at(stored, "gases") && !setting_at(m, "gas.gamma")) {
+    complain(m->diagnostics, origin_of(gas),
+             "gas takes the place of the named gases of initial.file; leave it out to keep them, "
+             "or give gas.gamma to replace them");
+  } else if (!gases) {
+    supply_members(m, stored, "gas", thermodynamics);
+  }
+  for (int n = 0; gases && config_setting_is_group(gases) && n < config_setting_length(gases); n++)
+    supply_members(m, stored,
+                   pool_format(m->diagnostics->pool, "gases.%s",
+                               config_setting_name(config_setting_get_elem(gases, (unsigned)n))),
+                   thermodynamics);
+}
+
+void take_grid_and_gases(merger *m, const merger *stored) {
+  take_count(m, stored, "ny", "grid.nx");
+  take_count(m, stored, "nx", "grid.ny");
+  supply_members(m, stored, "grid", NULL);
+  take_gases(m, stored);
+  if (!setting_at(m, "tracers"))
+    supply_members(m, stored, "tracers", NULL);
+}
