@@ -158,6 +158,18 @@ def test_compressed_snapshots_and_restart_on_other_rank_counts():
         assert_same(read_fields(path), read_fields(expected))
 
 
+def test_earlier_runs_are_limited_and_a_missing_mp4_is_made():
+    arguments = ["-c", write_config(CASES["segments"]), "--json", *sets("output.keep=1")]
+    Path("ffmpeg").symlink_to(shutil.which("false"))
+    failing = {"PATH": f"{Path.cwd()}:{os.environ['PATH']}"}
+    for _ in range(3):
+        result = json.loads(mpirun(2, *arguments, env=failing).stdout)
+    assert "ffmpeg failed" in result["warning"] and not list(Path("out").glob("superseded_*"))
+    assert result["earlier_runs_bytes"] == sum(map(len, contents("out/previous").values()))
+    result = json.loads(mpirun(3, *arguments, "--restart", "latest").stdout)
+    assert bool(result["movies"]["m"]) == bool(shutil.which("ffmpeg"))
+
+
 def test_a_signal_to_one_rank_stops_all_with_a_snapshot():
     arguments = ["-c", write_config(CASES["tube along y"]), *sets("solver.end_time=1e9")]
     noting = ["sh", "-c", 'echo $$ > pid$OMPI_COMM_WORLD_RANK; exec "$@"', "sh"]

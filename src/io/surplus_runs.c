@@ -53,8 +53,10 @@ bool delete_surplus_runs(const config *c, const struct stat *spared, const progr
         tell(observer, "keeping the run in %s/, since initial.file is among its files",
              folder.path);
       else if (delete_files(&files, r))
-        tell(observer, "deleted %d file%s of an earlier run from %s/, since output.keep is %lld",
-             files.count, files.count == 1 ? "" : "s", folder.path, (long long)c->output.keep);
+        tell(observer,
+             "deleted %d file%s from %s/, since output.keep is %lld; earlier runs now hold %s",
+             files.count, files.count == 1 ? "" : "s", folder.path, (long long)c->output.keep,
+             bytes_text(bytes_set_aside(c, r)).text);
     }
     free_run_files(&files);
   }
