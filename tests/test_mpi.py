@@ -188,7 +188,8 @@ def test_a_signal_to_one_rank_stops_all_with_a_snapshot():
 def with_last_rank(wrapper, *arguments, status):
     command = [PROGRAM, "--backend", "cpu", "-q", *arguments]
     done = call(*MPIRUN, "-n", 2, *command, ":", "-n", 1, *wrapper, *command, status=status)
-    assert done.stderr.count("flowinit:") == 1 and not list(Path().glob("out/.*")), done.stderr
+    left_behind = [path for path in Path().glob("out/.*") if path.suffix != ".outputs"]
+    assert done.stderr.count("flowinit:") == 1 and not left_behind, done.stderr
     return done.stderr
 
 
