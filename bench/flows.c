@@ -35,7 +35,7 @@ bool open_flow(flowinit_run **opened, const kernel_facts *facts, tile size, cons
            facts->carried ? " = \"0.5 + 0.4 * sin(a + b)\";" : "", like->backend->runtime->name,
            like->backend->value_size == sizeof(float) ? "single" : "double", like->device.index);
   char threads[64] = ""; // those that the report names, however small the grid
-  if (like->backend->runtime->is_host)
+  if (like->backend->runtime->is_host && like->device.workers > 0)
     snprintf(threads, sizeof threads, "compute = { threads = %d; };", like->device.workers);
   const flowinit_source sources[] = {
       {FLOWINIT_TEXT, text}, {FLOWINIT_TEXT, threads}, {FLOWINIT_TEXT, facts->flow}};
