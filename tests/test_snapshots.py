@@ -46,16 +46,21 @@ def test_format(compute, compression):
         assert file["density"].compression_opts == (compression or None)
 
         view, cells = file["VTKHDF"].attrs, file["VTKHDF/CellData"]
-        assert view["Type"] == b"ImageData" and list(view["Version"]) == [1, 0]
+        assert view["Type"] == b"ImageData" and list(view["Version"]) == [2, 0]
         assert list(view["WholeExtent"]) == [0, 33, 0, 17, 0, 0]
         geometry = np.concatenate([view[name] for name in ("Origin", "Spacing", "Direction")])
         assert_close(geometry, [-1, 4, 0, 0.1, 0.05, 1, *np.eye(3).flat], 1e-15)
         for name in ("density", "pressure", "sound_speed", "total_energy"):
-            assert cells[name] == file[name]
+            assert cells[name].is_virtual
+            assert_same(cells[name][()], [file[name][()]])
         for name in ("velocity", "momentum"):
             x, y = run.fields([f"{name}_x", f"{name}_y"])
             assert cells[name].is_virtual
-            assert_same(cells[name][()], np.dstack([x, y, 0 * x]))
+            assert_same(cells[name][()], [np.dstack([x, y, 0 * x])])
+        steps = file["VTKHDF/Steps"]
+        assert steps.attrs["NSteps"] == 2 and list(steps["Values"]) == [0.1, 0.1]
+        offsets = {name: list(pair) for name, pair in steps["CellDataOffsets"].items()}
+        assert offsets == {name: [0, 0] for name in cells}
 
 
 def test_only_the_chosen_fields_are_written(backend):
@@ -192,7 +197,8 @@ def test_quantities_are_datasets(backend, compression):
             assert_close(file["mach"][()], np.hypot(u, v) / np.sqrt(1.4 * p / density), 1e-13)
             assert_close(file["vorticity"][1:-1, 1:-1], curl[1:-1, 1:-1], 1e-12)
             assert_close(file["mine"][()], density * x + y * file.attrs["time"], 1e-14)
-            assert all(file["VTKHDF/CellData"][name] == file[name] for name in others)
+            for name in others:
+                assert_same(file["VTKHDF/CellData"][name][0], file[name][()])
             assert set(arrays) == set(file["VTKHDF/CellData"])
 
 

@@ -16,6 +16,7 @@ except ImportError as error:
         sys.exit(f"{sys.argv[0]}: {error}; install ParaView, and run this with its pvpython")
 
 STRIP_ASPECT = 8  # a run that is one cell across is drawn this many times longer than wide
+BODY_GREY = [0.75, 0.75, 0.75]
 
 
 def times_of(reader: Any) -> list[float]:
@@ -39,6 +40,26 @@ def stretch_of(reader: Any) -> tuple[float, float]:
     return 1 / (aspect * STRIP_ASPECT) if nx == 1 else 1, 1
 
 
+def gas_and_bodies(reader: Any) -> tuple[Any, Any]:
+    """The cells that are mostly gas, and the others. A solid cell's fields mean nothing."""
+    gas, bodies = (
+        simple.Threshold(Input=reader, registrationName=name, Scalars=["CELLS", "solid"])
+        for name in ("gas", "bodies")
+    )
+    for part in (gas, bodies):
+        part.LowerThreshold, part.UpperThreshold = 0, 0.5
+    bodies.Invert = True
+    return gas, bodies
+
+
+def show_flat(source: Any, view: Any, scale: list[float]) -> Any:
+    display = simple.Show(source, view)
+    display.SetRepresentationType("Surface")
+    display.Scale = scale
+    display.Ambient, display.Diffuse = 1, 0
+    return display
+
+
 def show(reader: Any, field: str, width: int) -> Any:
     """A view of the whole domain, with one colour range for all times."""
     left, right, bottom, top, _, _ = reader.GetDataInformation().GetBounds()
@@ -48,17 +69,20 @@ def show(reader: Any, field: str, width: int) -> Any:
     view = simple.GetActiveViewOrCreate("RenderView")
     view.ViewSize = [width, round(width * (min(up / across, 1.5) / 1.1 + 0.2))]
     view.OrientationAxesVisibility = False
-    display = simple.Show(reader, view)
-    display.SetRepresentationType("Surface")
-    display.Scale = [wider, taller, min(wider, taller)]
-    display.Ambient, display.Diffuse = 1, 0
+    scale = [wider, taller, min(wider, taller)]
+    coloured = reader
+    if "solid" in reader.CellData.keys() and field != "solid":  # noqa: SIM118; it is no dict
+        coloured, bodies = gas_and_bodies(reader)
+        grey = show_flat(bodies, view, scale)
+        grey.ColorArrayName, grey.AmbientColor = ["CELLS", ""], BODY_GREY
+    display = show_flat(coloured, view, scale)
     simple.ColorBy(display, ("CELLS", field))
     display.SetScalarBarVisibility(view, True)
 
     limits: list[float] = []
     for time in times_of(reader):
-        reader.UpdatePipeline(time)
-        array = reader.CellData[field]
+        coloured.UpdatePipeline(time)
+        array = coloured.CellData[field]
         limits += array.GetRange(-1 if array.GetNumberOfComponents() > 1 else 0)
     colours = simple.GetColorTransferFunction(field)
     colours.ApplyPreset(viridis(), True)

@@ -1,4 +1,6 @@
 // The mesh is one cell deep in z, because ParaView draws XDMF's 2D meshes in the wrong plane.
+// It is given by its edges, because ParaView and VisIt read an origin and a spacing in opposite
+// orders.
 #include "index.h"
 
 #include <errno.h>
@@ -46,6 +48,21 @@ static void print_name(const char *name, FILE *out) {
     fprintf(out, strchr("&<>\"'", *name) ? "&#%d;" : "%c", *name);
 }
 
+static void print_group(const index_entry *e, const config *c, const char *group, FILE *out) {
+  // ParaView trims spaces, and the bytes of accented letters, from the start of a file name.
+  fputs((signed char)*c->name <= ' ' ? "./" : "", out);
+  print_name(c->name, out);
+  fprintf(out, "_%06d.vtkhdf:%s", e->number, group);
+}
+
+static void print_edges(const index_entry *e, const config *c, const char *name, int cells,
+                        FILE *out) {
+  fprintf(out, "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"8\" Dimensions=\"%d\">",
+          cells + 1);
+  print_group(e, c, "/", out);
+  fprintf(out, "%s</DataItem>\n", name);
+}
+
 static void print_array(const index_entry *e, const config *c, const char *name, bool is_vector,
                         FILE *out) {
   fputs(" <Attribute Name=\"", out);
@@ -56,10 +73,7 @@ static void print_array(const index_entry *e, const config *c, const char *name,
           "%d%s\">",
           is_vector ? "Vector" : "Scalar", e->value_size, c->mesh.ny, c->mesh.nx,
           is_vector ? " 3" : "");
-  // ParaView trims spaces, and the bytes of accented letters, from the start of a file name.
-  fputs((signed char)*c->name <= ' ' ? "./" : "", out);
-  print_name(c->name, out);
-  fprintf(out, "_%06d.vtkhdf:%s/", e->number, is_vector ? "/VTKHDF/CellData" : "");
+  print_group(e, c, is_vector ? "/VTKHDF/CellData/" : "/", out);
   print_name(name, out);
   fputs("</DataItem>\n </Attribute>\n", out);
 }
@@ -67,18 +81,19 @@ static void print_array(const index_entry *e, const config *c, const char *name,
 static void print_entry(const index_entry *e, const config *c, FILE *out) {
   const mesh *m = &c->mesh;
   const double dz = fmin(m->dx, m->dy);
-  const char *const triple =
-      "<DataItem Format=\"XML\" NumberType=\"Float\" Precision=\"8\" Dimensions=\"3\">";
   fprintf(out,
           "<Grid Name=\"%06d\" GridType=\"Uniform\">\n"
           " <Time Value=\"%.17g\"/>\n"
-          " <Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"2 %d %d\"/>\n"
-          " <Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n"
-          "  %s%.17g %.17g %.17g</DataItem>\n"
-          "  %s%.17g %.17g %.17g</DataItem>\n"
+          " <Topology TopologyType=\"3DRectMesh\" Dimensions=\"2 %d %d\"/>\n"
+          " <Geometry GeometryType=\"VXVYVZ\">\n",
+          e->number, e->time, m->ny + 1, m->nx + 1);
+  print_edges(e, c, "x_edges", m->nx, out);
+  print_edges(e, c, "y_edges", m->ny, out);
+  fprintf(out,
+          "  <DataItem Format=\"XML\" NumberType=\"Float\" Precision=\"8\" Dimensions=\"2\">"
+          "%.17g %.17g</DataItem>\n"
           " </Geometry>\n",
-          e->number, e->time, m->ny + 1, m->nx + 1, triple, -dz / 2, c->grid.y[0], c->grid.x[0],
-          triple, dz, m->dy, m->dx);
+          -dz / 2, dz / 2);
   const field_table table = field_table_of(c);
   cell_array arrays[MAX_FIELDS];
   for (int n = 0, count = list_cell_arrays(&table, e->fields, arrays); n < count; n++)

@@ -145,45 +145,61 @@ static void make_scalar(hid_t file, snapshot *s, const config *c, int which) {
   H5Dclose(dataset);
 }
 
-static void make_vector(hid_t group, const snapshot *s, const config *c, cell_array array) {
-  const hsize_t shape[] = {(hsize_t)c->mesh.ny, (hsize_t)c->mesh.nx, 3};
+// Of one step, and a view of the datasets at the root: one for a scalar, or two for a vector.
+static void make_cell_array(hid_t cells, const snapshot *s, const mesh *m, const char *name,
+                            const char *const sources[2]) {
+  const hsize_t shape[] = {1, (hsize_t)m->ny, (hsize_t)m->nx, 3};
+  const int rank = sources[1] ? 4 : 3;
   const hid_t properties = timeless(H5P_DATASET_CREATE);
-  const hid_t whole = H5Screate_simple(3, shape, NULL),
-              component = H5Screate_simple(2, shape, NULL);
+  const hid_t whole = H5Screate_simple(rank, shape, NULL),
+              component = H5Screate_simple(2, shape + 1, NULL);
   H5Pset_fill_value(properties, H5T_NATIVE_DOUBLE, &(double){0});
-  for (int n = 0; n < 2; n++) {
-    char source[32];
-    snprintf(source, sizeof source, "/%s", s->table->fields[array.field + n].name);
-    H5Sselect_hyperslab(whole, H5S_SELECT_SET, (hsize_t[]){0, 0, (hsize_t)n}, NULL,
-                        (hsize_t[]){1, 1, 1}, (hsize_t[]){shape[0], shape[1], 1});
-    H5Pset_virtual(properties, whole, ".", source, component);
+  for (int n = 0; n < 2 && sources[n]; n++) {
+    H5Sselect_hyperslab(whole, H5S_SELECT_SET, (hsize_t[]){0, 0, 0, (hsize_t)n}, NULL,
+                        (hsize_t[]){1, 1, 1, 1}, (hsize_t[]){1, shape[1], shape[2], 1});
+    H5Pset_virtual(properties, whole, ".", sources[n], component);
   }
-  H5Dclose(make_dataset(group, array.name, value_type(s), 3, shape, properties));
+  H5Dclose(make_dataset(cells, name, value_type(s), rank, shape, properties));
   H5Sclose(component);
   H5Sclose(whole);
 }
 
+static void put_pair(hid_t group, const char *name, hid_t type, const void *values) {
+  const hid_t dataset =
+      make_dataset(group, name, type, 1, &(hsize_t){2}, timeless(H5P_DATASET_CREATE));
+  H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+  H5Dclose(dataset);
+}
+
+// VTK ignores the time of a file with one step, and ParaView then numbers a series 0, 1, 2. So the
+// one step is listed twice, at the same time and offset, and ParaView's clock merges the two.
 static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
   const hid_t type = text_type(9, H5T_CSET_ASCII);
-  const hid_t vtk = make_group(file, "VTKHDF"), cells = make_group(vtk, "CellData");
+  const hid_t vtk = make_group(file, "VTKHDF"), cells = make_group(vtk, "CellData"),
+              steps = make_group(vtk, "Steps"), offsets = make_group(steps, "CellDataOffsets");
   const mesh *m = &c->mesh;
-  put_attribute(vtk, "Version", H5T_NATIVE_INT64, 2, (int64_t[]){1, 0});
+  put_attribute(vtk, "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0});
   put_attribute(vtk, "Type", type, 0, "ImageData");
   put_attribute(vtk, "WholeExtent", H5T_NATIVE_INT64, 6, (int64_t[]){0, m->nx, 0, m->ny, 0, 0});
   put_attribute(vtk, "Origin", H5T_NATIVE_DOUBLE, 3, (double[]){c->grid.x[0], c->grid.y[0], 0});
   put_attribute(vtk, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){m->dx, m->dy, 1});
   put_attribute(vtk, "Direction", H5T_NATIVE_DOUBLE, 9, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
+  put_attribute(steps, "NSteps", H5T_NATIVE_INT64, 0, &(int64_t){2});
+  put_pair(steps, "Values", H5T_NATIVE_DOUBLE, (double[]){s->time, s->time});
   cell_array arrays[MAX_FIELDS];
   for (int n = 0, count = list_cell_arrays(s->table, s->fields, arrays); n < count; n++) {
-    if (arrays[n].is_vector)
-      make_vector(cells, s, c, arrays[n]);
-    else
-      H5Lcreate_hard(file, arrays[n].name, cells, arrays[n].name, H5P_DEFAULT, H5P_DEFAULT);
+    const field_facts *x = &s->table->fields[arrays[n].field];
+    make_cell_array(cells, s, m, arrays[n].name,
+                    (const char *[]){x->name, arrays[n].is_vector ? x[1].name : NULL});
+    put_pair(offsets, arrays[n].name, H5T_NATIVE_INT64, (int64_t[]){0, 0});
   }
-  for (int n = 0; n < s->count; n++)
-    if (!is_flow_field(&s->datasets[n]))
-      H5Lcreate_hard(file, s->datasets[n].name, cells, s->datasets[n].name, H5P_DEFAULT,
-                     H5P_DEFAULT);
+  for (const quantity *q = s->datasets; q < s->datasets + s->count; q++)
+    if (!is_flow_field(q)) {
+      make_cell_array(cells, s, m, q->name, (const char *[]){q->name, NULL});
+      put_pair(offsets, q->name, H5T_NATIVE_INT64, (int64_t[]){0, 0});
+    }
+  H5Gclose(offsets);
+  H5Gclose(steps);
   H5Gclose(cells);
   H5Gclose(vtk);
   H5Tclose(type);
