@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from program import BUILD, environment
+from program import BUILD, environment, flowinit, sets, snapshots
 
 TOOL = Path(__file__).parents[1] / "tools" / "flowinit_export.py"
 GAMMA = 5 / 3
@@ -153,19 +153,76 @@ def test_segments_that_amount_to_a_wall(tmp_path: Path, right: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "right, code",
+    "right",
     [
-        ("{ density = 8; pressure = 1; }", "3"),
-        ('"open"', "3"),
-        ('{ type = "outlet"; pressure = 1; }', "3"),
-        (segments(['type = "wall"'], ['where = "y < 1"', "density = 8", "pressure = 1"]), "2"),
+        "{ density = 8; pressure = 1; }",
+        '"initial"',
+        '{ type = "open"; density = 8; pressure = 1; }',
+        '{ type = "outlet"; pressure = 1; }',
+        '{ type = "reservoir"; density = 8; pressure = 1; }',
+        segments(['where = "y < 0.7"', 'type = "wall"']),
+        segments(['type = "wall"'], ['where = "y < 0.7"', 'type = "open"']),
+        segments(['type = "wall"'], ['where = "y < 1"', "density = 8", "pressure = 1"]),
     ],
 )
-def test_other_sides_become_the_nearest_with_a_note(tmp_path: Path, right: str, code: str) -> None:
+def test_other_sides_need_a_named_replacement(tmp_path: Path, right: str) -> None:
+    path = snapshot(tmp_path, right=right)
+    assert_refused(path, "--side right=TYPE")
+    assert_refused(path, "boundary.right", "--side", "left=wall")
+    for kind, code in (("wall", "2"), ("outflow", "3")):
+        assert cholla_parameters(export("cholla", path, f"--side=right={kind}"))["xu_bcnd"] == code
+
+
+@pytest.mark.parametrize(
+    "right", ['"open"', '{ type = "open"; }', segments(['where = "y < 0.7"', 'type = "open"'])]
+)
+def test_a_plain_open_side_becomes_an_outflow_with_a_note(tmp_path: Path, right: str) -> None:
     done = run("cholla", snapshot(tmp_path, right=right))
-    assert done.returncode == 0 and done.stderr.count("note: boundary.") == 1
-    assert "boundary.right" in done.stderr
-    assert cholla_parameters(tmp_path / "flow_000001_cholla")["xu_bcnd"] == code
+    assert done.returncode == 0
+    assert "note: boundary.right is open, and becomes an outflow" in done.stderr
+    assert cholla_parameters(tmp_path / "flow_000001_cholla")["xu_bcnd"] == "3"
+
+
+def test_replacements_must_make_sense(tmp_path: Path) -> None:
+    path = snapshot(tmp_path)
+    assert_refused(path, "left and right must both be periodic", "--side", "left=periodic")
+    assert_refused(path, "bottom and top must both be periodic", "--side", "top=wall")
+    for wrong in ("left", "left=open", "front=wall"):
+        done = run("cholla", path, "--side", wrong)
+        assert done.returncode == 2 and f"--side: {wrong}: expected" in done.stderr
+
+
+def real_snapshot(*assignments: str) -> Path:
+    flowinit("-c", "sod.cfg", *sets("grid.nx=8", "grid.ny=4", "solver.end_time=0", *assignments))
+    return snapshots()[0].resolve()
+
+
+def test_sides_along_a_single_row_do_not_matter() -> None:
+    export("athena", real_snapshot("grid.ny=1", "boundary.top=initial"))
+
+
+def test_settings_that_are_left_behind_are_named() -> None:
+    notes = run("athena", real_snapshot()).stderr
+    assert "solver.flux" in notes and "-h5double" in notes
+    assert "max_dt" not in notes and "point values" not in notes
+    notes = run("athena", real_snapshot("solver.scheme=weno5", "solver.max_dt=0.001")).stderr
+    assert "solver.max_dt" in notes and "point values" in notes
+
+
+def test_gas_that_enters_by_chollas_outflow_is_noted(tmp_path: Path) -> None:
+    notes = run("cholla", snapshot(tmp_path, right='"outflow"')).stderr
+    assert "gas enters at boundary.left" in notes and "boundary.right" not in notes
+
+
+def test_athenas_floors_lie_below_a_thin_gas() -> None:
+    thin = [
+        f"initial.shock_tube.{side}.{name}={value}"
+        for side in ("left", "right")
+        for name, value in (("density", 1e-24), ("pressure", 1e-20))
+    ]
+    text = (export("athena", real_snapshot(*thin)) / "athinput.flowinit").read_text()
+    values = dict(line.split("=") for line in text.splitlines() if "=" in line)
+    assert_allclose([float(values["dfloor"]), float(values["pfloor"])], [1e-34, 1e-30], rtol=1e-12)
 
 
 def test_a_program_that_is_missing(tmp_path: Path) -> None:

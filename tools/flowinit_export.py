@@ -27,6 +27,12 @@ except ImportError as error:
 SIDES = ("left", "right", "bottom", "top")
 CHOLLA_SIDES = {"periodic": 1, "wall": 2, "outflow": 3}
 ATHENA_SIDES = {"periodic": "periodic", "wall": "reflecting", "outflow": "outflow"}
+ATHENA_FLOOR = 2.0**-58  # its default least density and pressure, in whatever units
+# Keys that act only if they are given, and that neither parameter file has a place for.
+LEFT_BEHIND = {
+    "solver": ("max_steps", "max_seconds", "max_dt"),
+    "output": ("interval", "images", "movies", "probes", "lines", "history"),
+}
 
 
 @dataclass(frozen=True)
@@ -35,10 +41,10 @@ class Problem:
     x_edges: list[float]
     y_edges: list[float]
     sides: dict[str, str]
-    changed_sides: list[str]
     gamma: float
     time: float
     end_time: float
+    notes: list[str]  # how the exported run differs from flowinit's
 
 
 def resolved_config(text: bytes, program: str) -> Any:
@@ -57,15 +63,61 @@ def resolved_config(text: bytes, program: str) -> Any:
     return json.loads(done.stdout)
 
 
-def side_type(given: str | list[dict[str, Any]]) -> tuple[str, bool]:
-    """The nearest that the other codes have, and whether it is the same."""
-    types = {given if isinstance(given, str) else "outflow"}  # where no segment applies
-    for segment in [] if isinstance(given, str) else given:
+def types_along(given: str | list[dict[str, Any]]) -> set[str]:
+    """The types of a side's parts. An open part that a state may reach counts as a state."""
+    if isinstance(given, str):
+        return {given}
+    has_state = any(segment.keys() - {"type", "where"} for segment in given)
+    types = {"outflow"}  # where no segment applies
+    for segment in given:
         if "where" not in segment:  # it replaces all that came before
             types.clear()
-        types.add(segment.get("type", "state"))
-    nearest = "periodic" if "periodic" in types else "wall" if "wall" in types else "outflow"
-    return nearest, types == {nearest}
+        kind = segment.get("type", "state")
+        types.add("open with a state" if kind == "open" and has_state else kind)
+    return types
+
+
+def choose_sides(
+    boundary: Any, named: Mapping[str, str], ny: int
+) -> tuple[dict[str, str], list[str]]:
+    """Each side's type in the export, and the notes that go with that."""
+    sides, notes, refused = {}, [], {}
+    for side in SIDES:
+        types = types_along(boundary[side])
+        if side in named:
+            sides[side] = named[side]
+        elif len(types) == 1 and types <= CHOLLA_SIDES.keys():
+            (sides[side],) = types
+        elif ny == 1 and side in ("bottom", "top"):  # nothing flows along y
+            sides[side] = "outflow"
+        elif types <= {"open", "outflow"}:
+            sides[side] = "outflow"
+            notes.append(
+                f"boundary.{side} is open, and becomes an outflow, which does not hold the gas "
+                "beyond it; the flow will differ once slow gas or a wave crosses it"
+            )
+        else:
+            refused[side] = f"boundary.{side} ({', '.join(sorted(types))})"
+    if refused:
+        raise ValueError(
+            f"{', '.join(refused.values())}: an export holds only whole sides of "
+            f"{', '.join(CHOLLA_SIDES)}; to replace with one of those, give "
+            + " ".join(f"--side {side}=TYPE" for side in refused)
+        )
+    for low, high in (SIDES[:2], SIDES[2:]):
+        if (sides[low] == "periodic") != (sides[high] == "periodic"):
+            raise ValueError(f"--side: {low} and {high} must both be periodic, or neither")
+    return sides, notes
+
+
+def notes_on_method(config: Any) -> list[str]:
+    keys = ["solver.scheme", "solver.flux", "solver.limiter", "solver.cfl"]
+    for group, names in LEFT_BEHIND.items():
+        keys += [f"{group}.{name}" for name in names if config[group].get(name)]
+    notes = [f"not carried over: {', '.join(keys)}"]
+    if config["solver"]["scheme"] == "weno5":
+        notes.append("weno5's point values become cell averages, an error of second order")
+    return notes
 
 
 def check_physics(config: Any) -> None:
@@ -108,7 +160,9 @@ def read_conserved(file: h5py.File, shape: tuple[int, int], gamma: float) -> lis
     return [density, *momenta, np.zeros(shape), energy]
 
 
-def read_problem(path: Path, end_time: float | None, program: str) -> Problem:
+def read_problem(
+    path: Path, end_time: float | None, named_sides: Mapping[str, str], program: str
+) -> Problem:
     if not path.is_file():
         raise ValueError("no such file")
     if not h5py.is_hdf5(path):
@@ -120,25 +174,32 @@ def read_problem(path: Path, end_time: float | None, program: str) -> Problem:
             raise ValueError(f"format version {version}; this tool reads up to version 2")
         config = resolved_config(file["config"][()], program)
         check_physics(config)
-        nearest = {side: side_type(config["boundary"][side]) for side in SIDES}
-        sides = {side: kind for side, (kind, _) in nearest.items()}
-        changed = [side for side, (_, is_same) in nearest.items() if not is_same]
         x_edges, y_edges = file["x_edges"][()].tolist(), file["y_edges"][()].tolist()
         nx, ny = len(x_edges) - 1, len(y_edges) - 1
         if nx < 4 or 1 < ny < 4:
             raise ValueError(f"the grid is {nx}x{ny}; export needs nx >= 4, and ny = 1 or ny >= 4")
+        sides, notes = choose_sides(config["boundary"], named_sides, ny)
         gamma, time = float(file.attrs["gamma"]), float(file.attrs["time"])
         if end_time is None:
             end_time = max(time, config["solver"]["end_time"])
         elif not time <= end_time < math.inf:
             raise ValueError(f"--end-time must be finite and not before the snapshot's {time}")
         conserved = read_conserved(file, (ny, nx), gamma)
-    return Problem(conserved, x_edges, y_edges, sides, changed, gamma, time, end_time)
+    notes += notes_on_method(config)
+    return Problem(conserved, x_edges, y_edges, sides, gamma, time, end_time, notes)
 
 
 def assignments(values: Mapping[str, object]) -> str:
     # No spaces: Cholla would take one as part of the key.
     return "".join(f"{key}={value}\n" for key, value in values.items())
+
+
+def outflows_that_gas_enters(problem: Problem) -> list[str]:
+    _, along_x, along_y, _, _ = problem.conserved
+    inward = {"left": along_x[:, 0], "right": -along_x[:, -1]}
+    if len(along_y) > 1:
+        inward |= {"bottom": along_y[0], "top": -along_y[-1]}
+    return [side for side in inward if problem.sides[side] == "outflow" and inward[side].max() > 0]
 
 
 def write_cholla(problem: Problem, directory: Path) -> str:
@@ -168,7 +229,21 @@ def write_cholla(problem: Problem, directory: Path) -> str:
         }
     values |= {"nz": 1, "zmin": 0.0, "zlen": 1.0, "zl_bcnd": 0, "zu_bcnd": 0}
     (directory / "cholla.txt").write_text(assignments(values))
+    problem.notes.extend(
+        f"gas enters at boundary.{side}, where Cholla's outflow zeroes the inward momentum"
+        for side in outflows_that_gas_enters(problem)
+    )
     return "cholla cholla.txt"
+
+
+def athena_floors(problem: Problem) -> dict[str, float]:
+    """Far below the snapshot's values, which in units such as cgs may be below the default."""
+    density, along_x, along_y, _, energy = problem.conserved
+    pressure = (problem.gamma - 1) * (energy - (along_x**2 + along_y**2) / (2 * density))
+    return {
+        name: min(ATHENA_FLOOR, 1e-10 * abs(float(field.min())))
+        for name, field in (("dfloor", density), ("pfloor", pressure))
+    }
 
 
 def write_athena(problem: Problem, directory: Path) -> str:
@@ -196,10 +271,10 @@ def write_athena(problem: Problem, directory: Path) -> str:
         "job": {"problem_id": "flowinit"},
         # Athena++'s default integrator is stable up to a CFL number of 0.5 in 2D.
         "time": {"start_time": problem.time, "tlim": problem.end_time, "cfl_number": 0.4},
-        # Its HDF5 output is in single precision unless it is asked for more.
+        # v24.0 ignores data_format, and has only -h5double; later versions take either.
         "output1": {"file_type": "hdf5", "variable": "cons", "data_format": "f64", "dt": interval},
         "mesh": mesh | {"nx3": 1, "x3min": -0.5, "x3max": 0.5},
-        "hydro": {"gamma": problem.gamma},
+        "hydro": {"gamma": problem.gamma, **athena_floors(problem)},
         "problem": {
             "input_filename": "initial.h5",
             "dataset_cons": "cons",
@@ -209,7 +284,21 @@ def write_athena(problem: Problem, directory: Path) -> str:
     }
     text = "\n".join(f"<{name}>\n{assignments(values)}" for name, values in blocks.items())
     (directory / "athinput.flowinit").write_text(text)
+    problem.notes.append(
+        "configure Athena++ with --prob=from_array -hdf5 -h5double; without the last, v24.0 writes "
+        "single precision"
+    )
     return "athena -i athinput.flowinit"
+
+
+def named_side(text: str) -> tuple[str, str]:
+    side, _, kind = text.partition("=")
+    if side not in SIDES or kind not in CHOLLA_SIDES:
+        raise argparse.ArgumentTypeError(
+            f"{text}: expected one of {', '.join(SIDES)}, then =, then one of "
+            f"{', '.join(CHOLLA_SIDES)}"
+        )
+    return side, kind
 
 
 def main() -> None:
@@ -221,11 +310,19 @@ def main() -> None:
     parser.add_argument("snapshot", type=Path, help="a .vtkhdf file written by flowinit")
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="default: SNAPSHOT_CODE")
     parser.add_argument("--end-time", type=float, metavar="T", help="default: solver.end_time")
+    parser.add_argument(
+        "--side",
+        type=named_side,
+        action="append",
+        default=[],
+        metavar="SIDE=TYPE",
+        help="replace a side with outflow, wall or periodic, as in left=outflow; may be repeated",
+    )
     parser.add_argument("--program", default=found, help="default: %(default)s")
     args = parser.parse_args()
     directory = args.output or Path(f"{args.snapshot.stem}_{args.code}")
     try:
-        problem = read_problem(args.snapshot, args.end_time, args.program)
+        problem = read_problem(args.snapshot, args.end_time, dict(args.side), args.program)
     except (OSError, KeyError, ValueError) as error:
         parser.exit(2, f"{parser.prog}: {args.snapshot}: {error}\n")
     try:
@@ -233,12 +330,8 @@ def main() -> None:
         command = writers[args.code](problem, directory)
     except OSError as error:
         parser.exit(1, f"{parser.prog}: cannot write to {directory}: {error}\n")
-    for side in problem.changed_sides:
-        print(
-            f"{parser.prog}: note: boundary.{side} becomes a whole side of {problem.sides[side]}, "
-            "the nearest that needs no C++; the flow will differ unless that holds the same state",
-            file=sys.stderr,
-        )
+    for note in problem.notes:
+        print(f"{parser.prog}: note: {note}", file=sys.stderr)
     print(f"In {directory}, run: {command}")
     if problem.end_time == problem.time:
         print(f"That run starts and ends at t = {problem.time}; give --end-time to advance it.")
