@@ -193,11 +193,11 @@ static void measure_on_grid(bench *b, unsigned which, tile size) {
 
 static bool run_bench(bench *b) {
   options *o = &b->options;
-  const config c = {.compute = {.backend = o->backend, .precision = o->precision}};
   report why_not_gpu = {0};
   const int threads = choose_threads(UNSET, cores_of_lone_process(), INFINITY);
   omp_set_num_threads(threads); // for the loops that check the answers
-  if (!open_device(&b->storage, &c, o->device, threads, &b->report, &why_not_gpu))
+  if (!open_device(&b->storage, o->backend, o->precision, o->device, threads, &b->report,
+                   &why_not_gpu))
     return false;
   if (*why_not_gpu.message)
     fprintf(stderr, "flowinit-bench: running on the CPU: %s\n", why_not_gpu.message);

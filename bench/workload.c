@@ -11,9 +11,9 @@
 #include "state/subdomain.h"
 
 subdomain bench_subdomain(tile size) {
-  const config c = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
-                    .mixture = {1, 0, {BENCH_GAMMA}, {1}}};
-  return subdomain_of(&c, (span){0, size.height}, ghost_depth_of(&c));
+  const problem p = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
+                     .mixture = {1, 0, {BENCH_GAMMA}, {1}}};
+  return subdomain_of(&p, (span){0, size.height}, ghost_depth_of(&p));
 }
 
 bool open_workload(workload *w, storage *store, int kernel, tile size, const options *o,

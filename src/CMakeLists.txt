@@ -1,13 +1,13 @@
 # All but the public functions. The benchmark and the tests link this too.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c config/*.c geometry/*.c state/*.c solver/*.c verify/*.c io/*.c
-     io/drawing/*.c driver/*.c)
+file(GLOB core_sources CONFIGURE_DEPENDS base/*.c formula/*.c problem/*.c config/*.c geometry/*.c state/*.c
+     solver/*.c verify/*.c hdf5/*.c plot/*.c output/*.c driver/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/base/ranks_[a-z]+\\.c$")
 add_library(flowinit_core STATIC ${core_sources}
             base/ranks_$<IF:$<BOOL:${FLOWINIT_MPI}>,mpi,serial>.c)
 target_include_directories(flowinit_core PUBLIC .)
 target_compile_definitions(flowinit_core PUBLIC FLOWINIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(flowinit_core SYSTEM PRIVATE "${FLOWINIT_STB}")
-set_source_files_properties(io/drawing/font.c PROPERTIES OBJECT_DEPENDS "${FLOWINIT_FONT}"
+set_source_files_properties(plot/font.c PROPERTIES OBJECT_DEPENDS "${FLOWINIT_FONT}"
                             COMPILE_DEFINITIONS FLOWINIT_FONT="${FLOWINIT_FONT}")
 target_link_libraries(flowinit_core
   PUBLIC flowinit_kernels PkgConfig::FLOWINIT_NEEDS

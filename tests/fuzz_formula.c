@@ -16,7 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   report r = {0};
   static double value;
   if (read_config(&c, NULL, sources, 2, &r))
-    evaluate(&c.program, c.exact.value[0].code, &(points){.x = {value}, .y = -2, .t = 3}, &value);
+    evaluate(&c.problem.program, c.problem.exact.value[0].code,
+             &(points){.x = {value}, .y = -2, .t = 3}, &value);
   else if (r.status != FLOWINIT_BAD_INPUT || !*r.message)
     abort();
   free_config(&c);

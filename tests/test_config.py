@@ -228,7 +228,7 @@ int main(void) {
   config c;
   const flowinit_source text = {FLOWINIT_TEXT, "grid = { nx = 4; ny = 4; }; added_299 = 7;"};
   const bool good = read_config(&c, NULL, &text, 1, &problems);
-  printf("%g%s", c.gas.gamma, problems.message);
+  printf("%g%s", c.problem.gas.gamma, problems.message);
   free_config(&c);
   return !good;
 }
@@ -238,10 +238,13 @@ int main(void) {
 @pytest.mark.slow
 def test_the_table_of_keys_can_grow():
     table, end = (ROOT / "src/config/keys.c").read_text().rsplit("{0}};", 1)
-    added = "".join(f'{{"added_{n}", KEY_REAL, AT(gas.gamma), "", "2", ANY}},' for n in range(300))
+    added = "".join(
+        f'{{"added_{n}", KEY_REAL, AT(problem.gas.gamma), "", "2", ANY}},' for n in range(300)
+    )
     sources = [saved(table + added + "{0}};" + end, "keys.c"), saved(READ_GAMMA, "main.c")]
     sources += [path for path in (ROOT / "src/config").glob("*.c") if path.name != "keys.c"]
-    sources += [ROOT / "src/base" / name for name in ("files.c", "pool.c", "report.c")]
+    sources += [*(ROOT / "src/formula").glob("*.c"), *(ROOT / "src/problem").glob("*.c")]
+    sources += [ROOT / f"src/base/{name}.c" for name in ("files", "pool", "report", "suggestions")]
     flags = ["-D_GNU_SOURCE", "-fsanitize=address", f"-iquote{ROOT}/src/config"]
     flags += [f"-I{ROOT}/src", f"-I{ROOT}/kernels", "-lm"]
     flags += call("pkg-config", "--cflags", "--libs", "libconfig", "jansson").stdout.split()

@@ -1,7 +1,7 @@
 // A chunk's compressed bytes do not depend on where its compressor lies in memory.
 #include "unit.h"
 
-#include "io/deflate.h"
+#include "hdf5/deflate.h"
 
 enum { CELLS = 20, DEFLATERS = 1000, ROOM = 2048 };
 

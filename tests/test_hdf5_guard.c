@@ -3,7 +3,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "io/hdf5_guard.h"
+#include "hdf5/guard.h"
 #include "unit.h"
 
 enum { THREADS = 4, VISITS = 200 };

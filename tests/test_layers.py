@@ -9,7 +9,8 @@ import pytest
 
 from program import BUILD, ROOT, call
 
-LAYERS = ["cli", "api", "driver", "io", "verify", "solver", "state", "geometry", "config", "base"]
+LAYERS = "cli api driver output plot hdf5 verify solver state geometry config problem formula base"
+LAYERS = LAYERS.split()
 PUBLIC_HEADER = "flowinit.h"
 
 
@@ -115,10 +116,10 @@ def test_calls_keep_to_the_layers():
 SOUND_TREE = {
     "src/flowinit.h": "typedef struct flowinit_run flowinit_run;",
     "src/cli/main.c": '#include "flowinit.h"\nflowinit_run *run;',
-    "src/driver/run.h": '#include "io/index.h"\nflowinit_run *run;',
-    "src/io/index.h": '#include "types.h" // no flowinit_run here',
-    "src/io/index.c": '#include "index.h"\n#include "lock.h"',
-    "src/io/lock.h": "#include <stdio.h>",
+    "src/driver/run.h": '#include "output/index.h"\nflowinit_run *run;',
+    "src/output/index.h": '#include "types.h" // no flowinit_run here',
+    "src/output/index.c": '#include "index.h"\n#include "lock.h"',
+    "src/output/lock.h": "#include <stdio.h>",
     "kernels/types.h": "",
     "kernels/backend.h": '#include "types.h"',
     "kernels/physics/gas.h": '#include "types.h"',
@@ -129,15 +130,15 @@ SOUND_TREE = {
 @pytest.mark.parametrize(
     "path, code, fault",
     [
-        ("src/state/a.c", '#include "io/index.h"', "may not use src/io/index.h"),
-        ("src/io/a.c", '#include "../driver/run.h"', "may not use src/driver/run.h"),
-        ("src/io/a.c", "#include <driver/run.h>", "may not use src/driver/run.h"),
-        ("src/io/a.c", '#include "cpu/tiles.h"', "may not use kernels/cpu/tiles.h"),
-        ("src/cli/a.c", '#include "io/index.h"', "may not use src/io/index.h"),
-        ("kernels/cpu/a.c", '#include "io/index.h"', "may not use src/io/index.h"),
+        ("src/state/a.c", '#include "output/index.h"', "may not use src/output/index.h"),
+        ("src/output/a.c", '#include "../driver/run.h"', "may not use src/driver/run.h"),
+        ("src/output/a.c", "#include <driver/run.h>", "may not use src/driver/run.h"),
+        ("src/output/a.c", '#include "cpu/tiles.h"', "may not use kernels/cpu/tiles.h"),
+        ("src/cli/a.c", '#include "output/index.h"', "may not use src/output/index.h"),
+        ("kernels/cpu/a.c", '#include "output/index.h"', "may not use src/output/index.h"),
         ("kernels/cuda/a.cu", '#include "cpu/tiles.h"', "may not use kernels/cpu/tiles.h"),
         ("kernels/physics/a.h", '#include "backend.h"', "may not use kernels/backend.h"),
-        ("src/io/lock.c", '#include "index.h"', "a circle"),
+        ("src/output/lock.c", '#include "index.h"', "a circle"),
         ("src/solver/a.c", "void step(flowinit_run *run);", "sees a whole run"),
         ("src/a.c", "", "in no layer"),
     ],
@@ -155,6 +156,6 @@ def test_a_planted_circle_of_calls_is_found():
     for name, other in ("ab", "ba"):
         Path(f"{name}.c").write_text(f"void {other}(void); void {name}(void) {{ {other}(); }}")
         call("cc", "-c", f"{name}.c")
-        objects[Path(f"src/io/{name}.c")] = f"{name}.o"
+        objects[Path(f"src/output/{name}.c")] = f"{name}.o"
     (found,) = dependency_faults(calls(objects))
     assert "a circle" in found

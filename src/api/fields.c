@@ -97,8 +97,8 @@ static unsigned list_fields_to_set(flowinit_run *run, const char *const *names,
 // Such a run holds Sod's tube only for want of anything else, so a first state must replace it.
 static void check_replaces_default(flowinit_run *run, unsigned given) {
   const flow_state *state = &run->state;
-  if (!run->config.initial.is_default || is_restart(run) || state->origin != ORIGIN_CONFIG ||
-      state->step > 0)
+  if (!run->config.problem.initial.is_default || is_restart(run) ||
+      state->origin != ORIGIN_CONFIG || state->step > 0)
     return;
   const int heat =
       set_of_fields(&state->table, given) == CONSERVED_VARIABLES ? TOTAL_ENERGY : PRESSURE;

@@ -8,7 +8,7 @@
 #include "driver/initialize.h"
 #include "driver/render.h"
 #include "driver/watcher_list.h"
-#include "io/import.h"
+#include "hdf5/import.h"
 
 const char *flowinit_version(void) { return FLOWINIT_VERSION; }
 

@@ -3,6 +3,7 @@
 #define FLOWINIT_REPORT_H
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "flowinit.h"
 

@@ -30,8 +30,8 @@ static bool is_same_number(double a, double b) { return a == b || (isnan(a) && i
 static bool is_same_formula(const comparison *c, const formula *before, const formula *now) {
   bool same = before->code.count == now->code.count;
   for (int n = 0; same && n < now->code.count; n++) {
-    const instruction a = c->before->program.code[before->code.first + n];
-    const instruction b = c->now->program.code[now->code.first + n];
+    const instruction a = c->before->problem.program.code[before->code.first + n];
+    const instruction b = c->now->problem.program.code[now->code.first + n];
     same = a.op == b.op && a.operand == b.operand && is_same_number(a.constant, b.constant);
   }
   return same;

@@ -39,7 +39,7 @@ static void interpret_output_names(reader *r) {
   read_name_section(r);
   config_setting_t *directory = config_lookup(r->merged, "output.directory");
   const char *given = directory ? config_setting_get_string(directory) : NULL;
-  r->config->output.directory =
+  r->config->output.prefix.directory =
       given ? pool_format(r->pool, "%s", with_home(r->diagnostics, origin_of(directory), given))
             : NULL;
 }

@@ -1,4 +1,4 @@
-// The limits that docs/config.md states.
+// The limits that docs/config.md states, but for those on one formula.
 #ifndef FLOWINIT_CONFIG_INPUT_LIMITS_H
 #define FLOWINIT_CONFIG_INPUT_LIMITS_H
 
@@ -8,9 +8,6 @@ enum {
   MAX_GROUP_SIZE = 1000,
   MAX_LIST_SIZE = 10000,
   MAX_POINTS = 50000,         // of a body
-  MAX_FORMULA_LENGTH = 10000, // in characters, and in operations once constants are put in
-  MAX_FORMULA_NESTING = 100,
-  MAX_CONDITIONS = 100,       // in one chain of ?:
   MAX_CODE_LENGTH = 1 << 22,  // of all formulas together
   MAX_LINE_VALUES = 10000000, // in one frame of a line
   MAX_COMPLAINTS = 20

@@ -83,9 +83,9 @@ static const key body_keys[] = {
    ABOVE(0, INFINITY)},
   {0}};
 
-#define GRAVITY(name, axis, help) {name, KEY_FORMULA, AT(gravity[axis]), help, .otherwise = "0"}
+#define GRAVITY(name, axis, help) {name, KEY_FORMULA, AT(problem.gravity[axis]), help, .otherwise = "0"}
 #define SOURCE(name, v)                                                                            \
-  {name, KEY_FORMULA, AT(sources[v]), "What is added, per volume and time.", .otherwise = "0",     \
+  {name, KEY_FORMULA, AT(problem.sources[v]), "What is added, per volume and time.", .otherwise = "0",     \
    .timed = true, .reads_state = true}
 
 static const key segment_keys[] = {
@@ -96,7 +96,7 @@ static const key segment_keys[] = {
   {0}};
 
 #define SIDE(name, which, help)                                                                    \
-  {name, KEY_SIDE, AT(boundary[which]), help, "outflow",                                          \
+  {name, KEY_SIDE, AT(problem.boundary[which]), help, "outflow",                                          \
    WORDS("outflow", "wall", "periodic", "initial", "open", "no_slip"), .members = segment_keys}
 #define TILE(name, member, help) {name, KEY_TILE, AT(compute.member), help, .otherwise = "tuned"}
 
@@ -150,57 +150,57 @@ static const key history_keys[] = {
   {0}};
 
 const key config_keys[] = {
-  {"name", KEY_TEXT, AT(name), "Starts the name of every output file.",
+  {"name", KEY_TEXT, AT(output.prefix.name), "Starts the name of every output file.",
    .otherwise = "the first config's base name"},
   {"constants", KEY_DEFINITIONS, AT(constants), "Names for use in formulas.", .otherwise = "none"},
   {"derived", KEY_DEFINITIONS, AT(derived),
    "More quantities: formulas of x, y, t and other quantities, in any order.", .otherwise = "none"},
   {"grid", KEY_GROUP, MEMBERS(
-    {"nx", KEY_INTEGER, AT(grid.nx), "Cells along x.", BETWEEN(1, 1e8)},
-    {"ny", KEY_INTEGER, AT(grid.ny), "Cells along y.", BETWEEN(1, 1e8)},
-    {"x", KEY_RANGE, AT(grid.x), "The domain's left and right edges.", .otherwise = "[0, 1]", ANY},
-    {"y", KEY_RANGE, AT(grid.y), "Its bottom and top edges.",
+    {"nx", KEY_INTEGER, AT(problem.grid.nx), "Cells along x.", BETWEEN(1, 1e8)},
+    {"ny", KEY_INTEGER, AT(problem.grid.ny), "Cells along y.", BETWEEN(1, 1e8)},
+    {"x", KEY_RANGE, AT(problem.grid.x), "The domain's left and right edges.", .otherwise = "[0, 1]", ANY},
+    {"y", KEY_RANGE, AT(problem.grid.y), "Its bottom and top edges.",
      .otherwise = "from 0, with square cells", ANY},
-    {"geometry", KEY_WORD, AT(grid.geometry), "In axisymmetry, x is the axis and y the radius.", "planar",
+    {"geometry", KEY_WORD, AT(problem.grid.geometry), "In axisymmetry, x is the axis and y the radius.", "planar",
      WORDS("planar", "axisymmetric")})},
-  {"gas", KEY_GROUP, AT(gas), MEMBERS(GAS_KEYS("1.4", "1"))},
-  NAMED("gases", gases, "Up to four, in place of gas. The first is wherever no other is put.", named_gas_keys),
-  NAMED("tracers", tracers, "Up to four scalars that the gas carries.", tracer_keys),
-  NAMED("bodies", bodies, "Up to 64 fixed solids.", body_keys),
+  {"gas", KEY_GROUP, AT(problem.gas), MEMBERS(GAS_KEYS("1.4", "1"))},
+  NAMED("gases", problem.gases, "Up to four, in place of gas. The first is wherever no other is put.", named_gas_keys),
+  NAMED("tracers", problem.tracers, "Up to four scalars that the gas carries.", tracer_keys),
+  NAMED("bodies", problem.bodies, "Up to 64 fixed solids.", body_keys),
   {"gravity", KEY_GROUP, MEMBERS(
     GRAVITY("x", 0, "The acceleration along x."), GRAVITY("y", 1, "The acceleration along y."))},
   {"sources", KEY_GROUP, MEMBERS(
     SOURCE("density", 0), SOURCE("momentum_x", 1), SOURCE("momentum_y", 2), SOURCE("total_energy", 3))},
   {"initial", KEY_GROUP, MEMBERS(
     {"shock_tube", KEY_GROUP, MEMBERS(
-      {"left", KEY_GROUP, AT(initial.sides[LEFT]), TUBE_STATE("1", "1")},
-      {"right", KEY_GROUP, AT(initial.sides[RIGHT]), TUBE_STATE("0.125", "0.1")},
-      {"angle", KEY_REAL, AT(initial.angle), "Degrees from the x axis to the interface's normal.",
+      {"left", KEY_GROUP, AT(problem.initial.sides[LEFT]), TUBE_STATE("1", "1")},
+      {"right", KEY_GROUP, AT(problem.initial.sides[RIGHT]), TUBE_STATE("0.125", "0.1")},
+      {"angle", KEY_REAL, AT(problem.initial.angle), "Degrees from the x axis to the interface's normal.",
        "0", ANY},
-      {"position", KEY_REAL, AT(initial.tube.position),
+      {"position", KEY_REAL, AT(problem.initial.tube.position),
        "The left state holds where x cos(angle) + y sin(angle) < position.",
        .otherwise = "through the centre", ANY})},
-    {"file", KEY_TEXT, AT(initial.file),
+    {"file", KEY_TEXT, AT(problem.initial.file),
      "An HDF5 file to start from, relative to the config. Its fields lie over the shock tube, if one is given.",
      .otherwise = "none"},
-    {"regions", KEY_REGIONS, AT(initial.regions),
+    {"regions", KEY_REGIONS, AT(problem.initial.regions),
      "Applied in order over the file or the shock tube, if one is given.", .otherwise = "none",
      MEMBERS(WHERE("The points that it covers.", "everywhere", .reads_state = true),
              REGION_STATE(REGION_VALUE, "the state so far"))},
-    {"samples", KEY_INTEGER, AT(initial.samples),
+    {"samples", KEY_INTEGER, AT(problem.initial.samples),
      "Each cell averages the conserved variables at samples x samples points.", "1",
      BETWEEN(1, 64)},
-    {"seed", KEY_INTEGER, AT(initial.seed), "For random().", "0", BETWEEN(0, LARGEST_WHOLE)})},
+    {"seed", KEY_INTEGER, AT(problem.initial.seed), "For random().", "0", BETWEEN(0, LARGEST_WHOLE)})},
   {"filter", KEY_GROUP, MEMBERS(
-    {"passes", KEY_INTEGER, AT(filter.passes), "How often to smooth the initial state.", "0",
+    {"passes", KEY_INTEGER, AT(problem.filter.passes), "How often to smooth the initial state.", "0",
      BETWEEN(0, 1e9)},
-    {"stencil", KEY_WORD, AT(filter.stencil_name),
+    {"stencil", KEY_WORD, AT(problem.filter.stencil_name),
      "The mean of the eight neighbours, of all nine cells, or with weights 1-2-1 by 1-2-1.",
      "neighbors", .words = stencil_names},
-    {"weights", KEY_NUMBERS, AT(filter.weights),
+    {"weights", KEY_NUMBERS, AT(problem.filter.weights),
      "In place of stencil: 9, 25 or 49, row by row from the lowest; they are divided by their sum.",
      .otherwise = "none", ANY},
-    {"variables", KEY_WORD, AT(filter.variables),
+    {"variables", KEY_WORD, AT(problem.filter.variables),
      "Density, momenta and total energy; or density, velocity and pressure.", "conserved",
      WORDS("conserved", "primitive")})},
   {"boundary", KEY_GROUP, MEMBERS(
@@ -209,30 +209,30 @@ const key config_keys[] = {
     SIDE("bottom", BOTTOM, "The side at the least y; as boundary.left."),
     SIDE("top", TOP, "The side at the greatest y; as boundary.left."))},
   {"solver", KEY_GROUP, MEMBERS(
-    {"end_time", KEY_REAL, AT(solver.end_time), "The time to advance to; 0 only initializes.", "0",
+    {"end_time", KEY_REAL, AT(problem.solver.end_time), "The time to advance to; 0 only initializes.", "0",
      BETWEEN(0, INFINITY)},
-    {"max_steps", KEY_INTEGER, AT(solver.max_steps),
+    {"max_steps", KEY_INTEGER, AT(problem.solver.max_steps),
      "Ends the run at this step, counting those before a restart.", .otherwise = "no limit",
      BETWEEN(0, LARGEST_WHOLE)},
-    {"max_seconds", KEY_REAL, AT(solver.max_seconds),
+    {"max_seconds", KEY_REAL, AT(problem.solver.max_seconds),
      "Stops the run with a snapshot after this much wall-clock time.", .otherwise = "no limit",
      ABOVE(0, INFINITY)},
-    {"max_dt", KEY_REAL, AT(solver.max_dt), "No step is longer; for a side's pulse too short to be found.",
+    {"max_dt", KEY_REAL, AT(problem.solver.max_dt), "No step is longer; for a side's pulse too short to be found.",
      .otherwise = "no limit", ABOVE(0, INFINITY)},
-    {"cfl", KEY_REAL, AT(solver.cfl), "The time step, as a share of the longest that is stable.", "0.8",
+    {"cfl", KEY_REAL, AT(problem.solver.cfl), "The time step, as a share of the longest that is stable.", "0.8",
      ABOVE(0, 1)},
-    {"scheme", KEY_WORD, AT(solver.scheme), "Of second order, or of fifth for smooth flow.", "muscl",
+    {"scheme", KEY_WORD, AT(problem.solver.scheme), "Of second order, or of fifth for smooth flow.", "muscl",
      WORDS("muscl", "weno5")},
-    {"flux", KEY_WORD, AT(solver.flux),
+    {"flux", KEY_WORD, AT(problem.solver.flux),
      "hybrid is hllc made stable at shocks; low_mach is for flows far slower than sound.", "hybrid",
      WORDS("hybrid", "low_mach", "hllc", "hll")},
-    {"limiter", KEY_WORD, AT(solver.limiter), "muscl's slope limiter, from sharpest to most diffusive.",
+    {"limiter", KEY_WORD, AT(problem.solver.limiter), "muscl's slope limiter, from sharpest to most diffusive.",
      "mc", WORDS("mc", "van_leer", "minmod", "first_order")})},
-  {"exact", KEY_GROUP, AT(exact), MEMBERS(
+  {"exact", KEY_GROUP, AT(problem.exact), MEMBERS(
     EXACT("density", 0, "Density."), EXACT("velocity_x", 1, "Velocity along x."),
     EXACT("velocity_y", 2, "Velocity along y."), EXACT("pressure", 3, "Pressure."))},
   {"output", KEY_GROUP, MEMBERS(
-    {"directory", KEY_TEXT, AT(output.directory), "Relative to the working directory.",
+    {"directory", KEY_TEXT, AT(output.prefix.directory), "Relative to the working directory.",
      DEFAULT_DIRECTORY},
     {"keep", KEY_INTEGER, AT(output.keep), "How many earlier runs of this name stay; older ones are deleted.",
      .otherwise = "all", BETWEEN(0, 1e9)},
@@ -259,7 +259,7 @@ const key config_keys[] = {
   {"compute", KEY_GROUP, MEMBERS(
     {"backend", KEY_WORD, AT(compute.backend), "auto takes a GPU if one works.", "auto",
      WORDS("auto", "cuda", "cpu")},
-    {"precision", KEY_WORD, AT(compute.precision), "Of the fields. Formulas are always in double.",
+    {"precision", KEY_WORD, AT(problem.precision), "Of the fields. Formulas are always in double.",
      "double", .words = precision_names},
     {"device", KEY_INTEGER, AT(compute.device),
      "The GPU's number. A node's ranks take the GPUs in turn, starting from it.", "0",
@@ -287,7 +287,7 @@ const key *find_key(const key *members, const char *name) {
 }
 
 const char *name_of_key(const config *c, const key *k) {
-  return k->named_value ? c->value_names[k->named_value] : k->name;
+  return k->named_value ? c->problem.value_names[k->named_value] : k->name;
 }
 
 bool is_list_of_groups(const key *k) { return k && k->kind >= KEY_IMAGES; }
@@ -318,9 +318,10 @@ item_label label_at(const void *item) {
 }
 
 bool has_value(const config *c, const key *k, const void *value) {
-  if (value == &c->gas && k->kind == KEY_GROUP)
-    return c->gases.count == 0;
-  if ((value == &c->gases || value == &c->tracers || value == &c->bodies) && k->kind == KEY_NAMED)
+  if (value == &c->problem.gas && k->kind == KEY_GROUP)
+    return c->problem.gases.count == 0;
+  if ((value == &c->problem.gases || value == &c->problem.tracers || value == &c->problem.bodies) &&
+      k->kind == KEY_NAMED)
     return list_at(value).count > 0;
   switch (k->kind) {
   case KEY_INTEGER: return *(const int64_t *)value != UNSET;
@@ -335,7 +336,7 @@ bool has_value(const config *c, const key *k, const void *value) {
   case KEY_FORMULA: return ((const formula *)value)->text != NULL;
   case KEY_TILE: return ((const tile *)value)->width > 0;
   case KEY_NAMED: return value != &c->output.history || c->output.names_history;
-  default: return strcmp(k->name, "shock_tube") != 0 || c->initial.has_tube;
+  default: return strcmp(k->name, "shock_tube") != 0 || c->problem.initial.has_tube;
   }
 }
 

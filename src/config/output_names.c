@@ -29,7 +29,7 @@ static void add_claim(claims *all, const char *kind, const char *name, const cha
 
 static void claim_file(claims *all, const char *part, const char *ending, const char *owner) {
   reader *r = all->reader;
-  const char *name = pool_format(r->pool, "%s_%s%s", r->config->name, part, ending);
+  const char *name = pool_format(r->pool, "%s_%s%s", r->config->output.prefix.name, part, ending);
   if (strlen(name) > NAME_MAX)
     complain(r->diagnostics, origin_at(r, owner),
              "%s needs a shorter name: its file's would have %zu bytes, past the limit of %d",
@@ -49,8 +49,9 @@ static void claim_line(claims *all, const line_settings *line, const char *shown
 }
 
 static void claim_files(claims *all, const config *c) {
-  for (int n = 0; n < c->bodies.count; n++)
-    claim_file(all, c->bodies.items[n].name, "_surface.csv", c->bodies.items[n].key);
+  for (int n = 0; n < c->problem.bodies.count; n++)
+    claim_file(all, c->problem.bodies.items[n].name, "_surface.csv",
+               c->problem.bodies.items[n].key);
   for (int n = 0; n < c->output.images.count; n++)
     claim_file(all, c->output.images.items[n].name, ANY_NUMBER ".png",
                c->output.images.items[n].key);
@@ -69,11 +70,11 @@ static void claim_columns(claims *all, const config *c) {
                                       "momentum_x", "momentum_y", "energy"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
     add_claim(all, "the history's column", fixed[n], "the program itself");
-  for (int n = 0; n < 2 * c->bodies.count; n++)
-    add_claim(
-        all, "the history's column",
-        pool_format(all->reader->pool, "%s_force_%c", c->bodies.items[n / 2].name, "xy"[n % 2]),
-        c->bodies.items[n / 2].key);
+  for (int n = 0; n < 2 * c->problem.bodies.count; n++)
+    add_claim(all, "the history's column",
+              pool_format(all->reader->pool, "%s_force_%c", c->problem.bodies.items[n / 2].name,
+                          "xy"[n % 2]),
+              c->problem.bodies.items[n / 2].key);
   for (int n = 0; n < c->output.history.count; n++)
     add_claim(all, "the history's column", c->output.history.items[n].name,
               c->output.history.items[n].key);

@@ -20,9 +20,10 @@ static const struct {
 
 // The field whose name, with this ending, is `name`; or UNSET.
 static int field_called(const config *c, const char *name, const char *ending) {
-  for (int n = 0; n < count_of_fields(c); n++) {
-    const size_t length = strlen(name_of_field(c, n));
-    if (strncmp(name, name_of_field(c, n), length) == 0 && strcmp(name + length, ending) == 0)
+  for (int n = 0; n < count_of_fields(&c->problem); n++) {
+    const size_t length = strlen(name_of_field(&c->problem, n));
+    if (strncmp(name, name_of_field(&c->problem, n), length) == 0 &&
+        strcmp(name + length, ending) == 0)
       return n;
   }
   return UNSET;
@@ -59,7 +60,7 @@ static name_status compile_built_in(reader *r, const char *text, formula_code *v
 
 static name_status look_up_local_gas(reader *r, bool is_gamma, formula_code *value) {
   const config *c = r->config;
-  const gas_mixture *m = &c->mixture;
+  const gas_mixture *m = &c->problem.mixture;
   const name_status status = r->compiler.look_up(r, "gamma", OF_FLOW, value); // reads the gases
   if (status != NAME_FOUND || (is_gamma && !has_gases(m)))
     return status;
@@ -67,7 +68,7 @@ static name_status look_up_local_gas(reader *r, bool is_gamma, formula_code *val
       is_gamma ? "1 + 1 / energy_per_pressure" : pool_format(r->pool, "%.17g", m->gas_constant[0]);
   for (int k = 1; k < m->gases && !is_gamma; k++)
     text = pool_format(r->pool, "%s + %.17g * %s", text, m->gas_constant[k] - m->gas_constant[0],
-                       c->value_names[FIRST_FRACTION + k]);
+                       c->problem.value_names[FIRST_FRACTION + k]);
   return compile_built_in(r, text, value);
 }
 
@@ -94,8 +95,8 @@ name_status look_up_own_quantity(reader *r, const char *name, formula_code *valu
 }
 
 void suggest_quantities(const reader *r, suggestion *nearest) {
-  for (int n = 0; n < count_of_fields(r->config); n++)
-    consider(nearest, name_of_field(r->config, n));
+  for (int n = 0; n < count_of_fields(&r->config->problem); n++)
+    consider(nearest, name_of_field(&r->config->problem, n));
   for (int n = 0; n < LENGTH_OF(built_ins); n++)
     consider(nearest, built_ins[n].name);
   for (int n = 0; n < r->config->derived.count; n++)
@@ -125,6 +126,6 @@ bool find_quantity(reader *r, const origin *at, const char *path, const char *ty
 
 quantity field_quantity(reader *r, int number) {
   quantity found;
-  find_quantity(r, NULL, "output", name_of_field(r->config, number), &found);
+  find_quantity(r, NULL, "output", name_of_field(&r->config->problem, number), &found);
   return found;
 }

@@ -4,6 +4,13 @@
 
 const char *const setting_names[] = {"gamma", "dx", "dy", NULL};
 
+int index_of_definition(const definition_list *list, const char *name) {
+  for (int n = 0; n < list->count; n++)
+    if (strcmp(list->items[n].name, name) == 0)
+      return n;
+  return UNSET;
+}
+
 reading_state *state_of_section(reader *r, const char *name) {
   if (!r->sections)
     r->sections = pool_allocate(r->pool, (size_t)section_count * sizeof *r->sections);
@@ -35,13 +42,13 @@ const char *fault_of_formula_name(const char *name) {
 
 bool add_code(reader *r, const origin *at, const char *path, formula_code compiled, span *added) {
   config *c = r->config;
-  if (c->code_length + compiled.length > MAX_CODE_LENGTH)
+  if (c->problem.code_length + compiled.length > MAX_CODE_LENGTH)
     return complain(r->diagnostics, at,
                     "%s: the formulas together are past the limit of 4 million operations", path);
-  *added = (span){c->code_length, compiled.length};
+  *added = (span){c->problem.code_length, compiled.length};
   for (int n = 0; n < compiled.length; n++) {
-    r->code = pool_grow(r->pool, r->code, (size_t)c->code_length, sizeof *r->code);
-    r->code[c->code_length++] = compiled.code[n];
+    r->code = pool_grow(r->pool, r->code, (size_t)c->problem.code_length, sizeof *r->code);
+    r->code[c->problem.code_length++] = compiled.code[n];
   }
   return true;
 }

@@ -3,7 +3,7 @@
 #define FLOWINIT_CONFIG_READER_H
 
 #include "diagnostics.h"
-#include "formula.h"
+#include "formula/compiler.h"
 #include "keys.h"
 
 typedef enum { UNREAD, BEING_READ, READ_WELL, READ_BADLY } reading_state;
@@ -34,6 +34,8 @@ typedef struct {
   const derived_state *innermost_derived; // of those being read
   reading_state *sections;                // one for each of config_keys
 } reader;
+
+int index_of_definition(const definition_list *, const char *name); // or UNSET
 
 reading_state *state_of_section(reader *, const char *name);
 

@@ -34,17 +34,17 @@ static bool cells_are_distinct(reader *r, const char *path, const double range[2
 
 bool resolve_grid(reader *r) {
   config *c = r->config;
-  double *x = c->grid.x, *y = c->grid.y;
-  const double nx = (double)c->grid.nx, ny = (double)c->grid.ny;
+  double *x = c->problem.grid.x, *y = c->problem.grid.y;
+  const double nx = (double)c->problem.grid.nx, ny = (double)c->problem.grid.ny;
   if (isnan(x[0]))
     x[0] = 0, x[1] = 1;
   if (isnan(y[0]))
     y[0] = 0, y[1] = (x[1] - x[0]) * (ny / nx);
-  c->mesh =
+  c->problem.mesh =
       (mesh){(int)nx,           (int)ny, (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (x[1] - x[0]) / nx,
              (y[1] - y[0]) / ny};
-  return cells_are_distinct(r, "grid.x", x, c->mesh.dx) &&
-         cells_are_distinct(r, "grid.y", y, c->mesh.dy);
+  return cells_are_distinct(r, "grid.x", x, c->problem.mesh.dx) &&
+         cells_are_distinct(r, "grid.y", y, c->problem.mesh.dy);
 }
 
 static bool has_control_character(const char *text) {
@@ -74,19 +74,22 @@ static const char *encoding_fault(const char *name) {
 
 void resolve_name(reader *r) {
   config *c = r->config;
-  if (!c->name && r->first_file) {
+  if (!c->output.prefix.name && r->first_file) {
     const char *base = basename(r->first_file), *dot = strrchr(base, '.');
-    c->name = pool_format(r->pool, "%.*s", (int)(dot && dot > base ? dot - base : NAME_MAX), base);
+    c->output.prefix.name =
+        pool_format(r->pool, "%.*s", (int)(dot && dot > base ? dot - base : NAME_MAX), base);
   }
-  c->name = c->name ? c->name : "flowinit";
-  const char *fault = strchr(c->name, '/')    ? "has a /; folders belong in output.directory"
-                      : strchr(c->name, ':')  ? "has a :, which ends a file name in the XDMF index"
-                      : strchr(c->name, '\\') ? "has a \\, which ParaView takes for a /"
-                      : strlen(c->name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
-                      : has_control_character(c->name)   ? "has a control character"
-                                                         : encoding_fault(c->name);
+  c->output.prefix.name = c->output.prefix.name ? c->output.prefix.name : "flowinit";
+  const char *fault =
+      strchr(c->output.prefix.name, '/')    ? "has a /; folders belong in output.directory"
+      : strchr(c->output.prefix.name, ':')  ? "has a :, which ends a file name in the XDMF index"
+      : strchr(c->output.prefix.name, '\\') ? "has a \\, which ParaView takes for a /"
+      : strlen(c->output.prefix.name) > MAX_NAME_BYTES ? "is past the limit of 200 bytes"
+      : has_control_character(c->output.prefix.name)   ? "has a control character"
+                                                       : encoding_fault(c->output.prefix.name);
   if (fault)
-    complain(r->diagnostics, origin_at(r, "name"), "the name \"%.200s\" %s%s", c->name, fault,
+    complain(r->diagnostics, origin_at(r, "name"), "the name \"%.200s\" %s%s",
+             c->output.prefix.name, fault,
              origin_at(r, "name") ? "" : "; set another with the key name");
 }
 
@@ -103,17 +106,21 @@ const char *path_of_initial_file(reader *r, const char *given) {
 
 static void resolve_initial(reader *r) {
   config *c = r->config;
-  shock_tube *tube = &c->initial.tube;
+  shock_tube *tube = &c->problem.initial.tube;
   const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
-  c->initial.is_default = !stated && !file && c->initial.regions.compiled.count == 0;
-  c->initial.has_tube = stated || c->initial.is_default;
-  c->initial.base = file ? BASE_PLANES : c->initial.has_tube ? BASE_SHOCK_TUBE : BASE_NONE;
+  c->problem.initial.is_default =
+      !stated && !file && c->problem.initial.regions.compiled.count == 0;
+  c->problem.initial.has_tube = stated || c->problem.initial.is_default;
+  c->problem.initial.base = file                          ? BASE_PLANES
+                            : c->problem.initial.has_tube ? BASE_SHOCK_TUBE
+                                                          : BASE_NONE;
   if (file)
-    c->initial.file = path_of_initial_file(r, c->initial.file);
-  direction_of(c->initial.angle, &tube->normal_x, &tube->normal_y);
+    c->problem.initial.file = path_of_initial_file(r, c->problem.initial.file);
+  direction_of(c->problem.initial.angle, &tube->normal_x, &tube->normal_y);
   resolve_tube_states(r);
   if (isnan(tube->position))
-    tube->position = c->mesh.centre_x * tube->normal_x + c->mesh.centre_y * tube->normal_y;
+    tube->position =
+        c->problem.mesh.centre_x * tube->normal_x + c->problem.mesh.centre_y * tube->normal_y;
 }
 
 // With as many digits as tell it from a limit.
@@ -123,7 +130,7 @@ static const char *exact_text(memory_pool *pool, double value) {
 }
 
 static void check_single_precision(reader *r) {
-  const shock_tube *tube = &r->config->initial.tube;
+  const shock_tube *tube = &r->config->problem.initial.tube;
   for (int n = 0; n < 2 * STATE_SIZE; n++) {
     const int v = n % STATE_SIZE;
     const double value = n < STATE_SIZE ? tube->left[v] : tube->right[v];
@@ -141,27 +148,28 @@ static void check_single_precision(reader *r) {
 // A step changes the time, and each cell, by about this fraction of a signal's crossing of a cell.
 static void check_cfl(reader *r) {
   const config *c = r->config;
-  const bool is_single = c->compute.precision == PRECISION_SINGLE;
+  const bool is_single = c->problem.precision == PRECISION_SINGLE;
   const double rounding = is_single ? (double)FLT_EPSILON : DBL_EPSILON;
-  if (c->solver.cfl < rounding)
+  if (c->problem.solver.cfl < rounding)
     complain(r->diagnostics, origin_at(r, "solver.cfl"),
              "solver.cfl is %g, so the run cannot advance: a step is lost in the rounding of %s "
              "precision",
-             c->solver.cfl, is_single ? "single" : "double");
+             c->problem.solver.cfl, is_single ? "single" : "double");
 }
 
 static void resolve_output(reader *r) {
   config *c = r->config;
   const origin *directory = origin_at(r, "output.directory");
-  c->output.directory = with_home(r->diagnostics, directory, c->output.directory);
-  if (has_control_character(c->output.directory))
+  c->output.prefix.directory = with_home(r->diagnostics, directory, c->output.prefix.directory);
+  if (has_control_character(c->output.prefix.directory))
     complain(r->diagnostics, directory,
              "output.directory has a control character; in a config, a \\ is written \\\\");
-  if (strlen(c->output.directory) > MAX_PATH_BYTES)
+  if (strlen(c->output.prefix.directory) > MAX_PATH_BYTES)
     complain(r->diagnostics, directory, "output.directory is past the limit of %d bytes",
              MAX_PATH_BYTES);
-  const double snapshots = ceil(c->solver.end_time / c->output.interval) + 1;
-  if (was_read_well(r, "solver") && snapshots > MAX_SNAPSHOTS && c->solver.max_steps == UNSET)
+  const double snapshots = ceil(c->problem.solver.end_time / c->output.interval) + 1;
+  if (was_read_well(r, "solver") && snapshots > MAX_SNAPSHOTS &&
+      c->problem.solver.max_steps == UNSET)
     complain(r->diagnostics, origin_at(r, "output.interval"),
              "output.interval asks for %.3g snapshots, past the limit of %d", snapshots,
              MAX_SNAPSHOTS);
@@ -175,13 +183,13 @@ static void resolve_filter(reader *r) {
     complain(r->diagnostics, weights,
              "filter.weights takes the place of filter.stencil; give only one");
   if (!weights || (name && name->source > weights->source)) {
-    c->filter.weights.count = 0;
-    c->filter.stencil = named_stencil((stencil_kind)c->filter.stencil_name);
+    c->problem.filter.weights.count = 0;
+    c->problem.filter.stencil = named_stencil((stencil_kind)c->problem.filter.stencil_name);
     return;
   }
-  c->filter.stencil_name = UNSET;
-  const char *fault =
-      stencil_of_weights(c->filter.weights.items, c->filter.weights.count, &c->filter.stencil);
+  c->problem.filter.stencil_name = UNSET;
+  const char *fault = stencil_of_weights(
+      c->problem.filter.weights.items, c->problem.filter.weights.count, &c->problem.filter.stencil);
   if (fault)
     complain(r->diagnostics, weights, "filter.weights %s", fault);
 }
@@ -189,8 +197,8 @@ static void resolve_filter(reader *r) {
 static void check_gravity_axes(reader *r) {
   const config *c = r->config;
   for (int axis = 0; axis < 2; axis++) {
-    const formula *g = &c->gravity[axis];
-    if ((axis ? c->mesh.ny : c->mesh.nx) == 1 && g->text &&
+    const formula *g = &c->problem.gravity[axis];
+    if ((axis ? c->problem.mesh.ny : c->problem.mesh.nx) == 1 && g->text &&
         (g->expression || strtod(g->text, NULL) != 0))
       complain(r->diagnostics, origin_of_member(r, "gravity", axis ? "y" : "x"),
                "gravity.%c can move nothing, since grid.n%c is 1", "xy"[axis], "xy"[axis]);
@@ -203,11 +211,11 @@ void resolve_config(reader *r) {
     resolve_name(r);
   if (was_read_well(r, "initial") && was_read_well(r, section_of_gases(c)))
     resolve_initial(r);
-  if (c->initial.base == BASE_SHOCK_TUBE && c->compute.precision == PRECISION_SINGLE)
+  if (c->problem.initial.base == BASE_SHOCK_TUBE && c->problem.precision == PRECISION_SINGLE)
     check_single_precision(r);
   if (was_read_well(r, "solver"))
     check_cfl(r);
-  c->program.code = r->code;
+  c->problem.program.code = r->code;
   const bool is_placed = was_read_well(r, "boundary") && was_read_well(r, section_of_gases(c));
   if (is_placed)
     check_sides(r);
@@ -225,5 +233,5 @@ void resolve_config(reader *r) {
     resolve_watching(r);
   if (r->diagnostics->count == 0)
     check_output_names(r);
-  c->program = (program){r->code, r->regions, (uint64_t)c->initial.seed};
+  c->problem.program = (program){r->code, r->regions, (uint64_t)c->problem.initial.seed};
 }

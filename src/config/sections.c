@@ -68,13 +68,14 @@ static name_status look_up(void *owner, const char *name, formula_scope scope,
   reader *r = owner;
   const config *c = r->config;
   if (strcmp(name, "gamma") == 0)
-    return look_up_setting(r, section_of_gases(c), c->mixture.gamma, value);
+    return look_up_setting(r, section_of_gases(c), c->problem.mixture.gamma, value);
   if (strcmp(name, "dx") == 0 || strcmp(name, "dy") == 0)
-    return look_up_setting(r, "grid", name[1] == 'x' ? &c->mesh.dx : &c->mesh.dy, value);
+    return look_up_setting(r, "grid", name[1] == 'x' ? &c->problem.mesh.dx : &c->problem.mesh.dy,
+                           value);
   const int index = index_of_definition(&c->constants, name);
   if (index == UNSET && strcmp(name, "gas_constant") == 0 && !is_own_quantity(c, name) &&
       index_of_definition(&c->derived, name) == UNSET)
-    return look_up_setting(r, section_of_gases(c), c->mixture.gas_constant, value);
+    return look_up_setting(r, section_of_gases(c), c->problem.mixture.gas_constant, value);
   return index != UNSET ? look_up_constant(r, index, value)
                         : look_up_quantity(r, name, scope, value);
 }

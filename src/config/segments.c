@@ -45,7 +45,7 @@ static bool starts_with_whole_state(const reader *r, const region_list *segments
 // A wall cannot move toward the gas.
 static void check_no_slip(reader *r, side which, const origin *at) {
   const config *c = r->config;
-  const region_list *segments = &c->boundary[which];
+  const region_list *segments = &c->problem.boundary[which];
   const int normal = which < BOTTOM ? 1 : 2;
   bool is_no_slip = segments->kind == SIDE_NO_SLIP;
   for (int n = 0; n < segments->compiled.count; n++) {
@@ -58,9 +58,9 @@ static void check_no_slip(reader *r, side which, const origin *at) {
                                                r->code[code.first].constant != 0)))
       complain(r->diagnostics, at,
                "boundary.%s: a no_slip wall moves only along itself, so its %s must be 0",
-               side_names[which], c->value_names[normal]);
+               side_names[which], c->problem.value_names[normal]);
   }
-  if (is_no_slip && !is_viscous(c))
+  if (is_no_slip && !is_viscous(&c->problem))
     complain(r->diagnostics, at,
              "boundary.%s is no_slip, which needs a viscosity above 0; \"wall\" lets the gas slide",
              side_names[which]);
@@ -68,9 +68,9 @@ static void check_no_slip(reader *r, side which, const origin *at) {
 
 void check_sides(reader *r) {
   for (int s = 0; s < SIDE_COUNT; s++) {
-    const region_list *here = &r->config->boundary[s];
+    const region_list *here = &r->config->problem.boundary[s];
     const origin *at = origin_at(r, pool_format(r->pool, "boundary.%s", side_names[s]));
-    if (here->kind == SIDE_PERIODIC && r->config->boundary[s ^ 1].kind != SIDE_PERIODIC)
+    if (here->kind == SIDE_PERIODIC && r->config->problem.boundary[s ^ 1].kind != SIDE_PERIODIC)
       complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
                side_names[s], side_names[s ^ 1]);
     if (here->items && at->displaced && strcmp(at->displaced, "outflow") != 0 &&

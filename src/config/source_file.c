@@ -39,10 +39,10 @@ const char *with_home(diagnostics *d, const origin *named_at, const char *path) 
   if (!starts_at_home(path))
     return path;
   char *expanded = pool_allocate(d->pool, PATH_MAX);
-  report *problem = pool_allocate(d->pool, sizeof *problem);
-  if (expand_home(path, expanded, problem))
+  report *why = pool_allocate(d->pool, sizeof *why);
+  if (expand_home(path, expanded, why))
     return expanded;
-  complain(d, named_at, "%s", problem->message);
+  complain(d, named_at, "%s", why->message);
   return path;
 }
 

@@ -3,20 +3,8 @@
 #ifndef FLOWINIT_CONFIG_STATES_H
 #define FLOWINIT_CONFIG_STATES_H
 
+#include "problem/regions.h"
 #include "reader.h"
-
-enum {
-  GIVES_DENSITY = 1,
-  GIVES_VELOCITY = 2 | 4,
-  GIVES_PRESSURE = 8,
-  GIVES_TEMPERATURE = 1 << TEMPERATURE,
-  GIVES_SHOCK = 1 << SHOCK_MACH | 1 << SHOCK_ANGLE
-};
-
-unsigned values_of(const compiled_region *);
-
-// Whether two of the density, the pressure and the temperature are given.
-bool is_whole_state(unsigned mask);
 
 // Fills in the compiled region's values, or complains.
 bool compile_state(reader *, const region *, const origin *, const char *path, compiled_region *);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "suggestions.h"
+#include "base/suggestions.h"
 
 enum { KEY_NAME_BYTES = 128 };
 

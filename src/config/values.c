@@ -53,7 +53,7 @@ static bool read_number(reader *r, entry e, double *value) {
   if (!read_formula(r, e, FIXED_NUMBER, &given))
     return false;
   *value = r->code[given.code.first].constant;
-  r->config->code_length = given.code.first;
+  r->config->problem.code_length = given.code.first;
   const key *k = e.key;
   const bool is_whole = *value == floor(*value) || (k->kind != KEY_INTEGER && k->kind != KEY_TILE);
   const bool in_range =
@@ -176,7 +176,7 @@ static bool read_regions(reader *r, entry e, region_list *list) {
   if (count > MAX_LIST_SIZE || (count == 0 && e.key->kind == KEY_SIDE))
     return expect(r, e, pool_format(r->pool, ", with from 1 to %d entries", MAX_LIST_SIZE));
   list->items = pool_allocate(r->pool, (size_t)count * sizeof *list->items);
-  list->compiled = (span){r->config->region_count, count};
+  list->compiled = (span){r->config->problem.region_count, count};
   bool good = true;
   for (int n = 0; n < count; n++) {
     entry item = is_list ? element_of(e, n) : e;
@@ -196,8 +196,9 @@ static bool read_regions(reader *r, entry e, region_list *list) {
                    "%s must give a density, a velocity or a pressure, or another value of a state",
                    item.path);
     good &= compiled.kind != SIDE_NONE;
-    r->regions = pool_grow(r->pool, r->regions, (size_t)r->config->region_count, sizeof compiled);
-    r->regions[r->config->region_count++] = compiled;
+    r->regions =
+        pool_grow(r->pool, r->regions, (size_t)r->config->problem.region_count, sizeof compiled);
+    r->regions[r->config->problem.region_count++] = compiled;
   }
   return good;
 }

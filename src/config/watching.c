@@ -17,7 +17,7 @@ static void resolve_fields(reader *r) {
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field != UNSET)
       wanted |= 1U << given.items[n].field;
-  for (int n = 0; n < count_of_fields(c); n++)
+  for (int n = 0; n < count_of_fields(&c->problem); n++)
     if (wanted >> n & 1 || (n >= FLOW_FIELDS && n % 2 == 0 && wanted >> TOTAL_ENERGY & 1))
       all.items[all.count++] = field_quantity(r, n);
   for (int n = 0; given.items && n < given.count; n++)
@@ -26,13 +26,13 @@ static void resolve_fields(reader *r) {
   bool has_solid = false;
   for (int n = 0; n < all.count; n++)
     has_solid |= strcmp(all.items[n].name, "solid") == 0;
-  if (!has_solid && c->bodies.count > 0) // no other dataset makes sense without it
+  if (!has_solid && c->problem.bodies.count > 0) // no other dataset makes sense without it
     find_quantity(r, NULL, "output", "solid", &all.items[all.count++]);
   c->output.fields = all;
 }
 
 static void check_picture(reader *r, const picture_settings *p) {
-  const double *x = r->config->grid.x, *y = r->config->grid.y, *w = p->window;
+  const double *x = r->config->problem.grid.x, *y = r->config->problem.grid.y, *w = p->window;
   if (p->scale == SCALE_LOG && p->range[0] <= 0)
     complain(r->diagnostics, origin_of_member(r, p->key, "range"),
              "%s.range must lie above 0, since the scale is log", p->key);
@@ -66,7 +66,7 @@ static bool is_within(double value, const double range[2]) {
 }
 
 static bool check_point(reader *r, const char *group, const char *name, const double point[2]) {
-  const double *x = r->config->grid.x, *y = r->config->grid.y;
+  const double *x = r->config->problem.grid.x, *y = r->config->problem.grid.y;
   return (is_within(point[0], x) && is_within(point[1], y)) ||
          complain(r->diagnostics, origin_of_member(r, group, name),
                   "%s.%s is [%.15g, %.15g], outside the domain, which is [%.15g, %.15g] by "
@@ -90,8 +90,9 @@ static void resolve_line(reader *r, line_settings *line) {
   if (from[0] == to[0] && from[1] == to[1])
     complain(r->diagnostics, origin_at(r, line->key),
              "%s has no length: from and to are the same point, which is a probe's job", line->key);
-  const double cells = fmax(cells_crossed(from[0], to[0], c->grid.x[0], c->mesh.dx),
-                            cells_crossed(from[1], to[1], c->grid.y[0], c->mesh.dy));
+  const double cells =
+      fmax(cells_crossed(from[0], to[0], c->problem.grid.x[0], c->problem.mesh.dx),
+           cells_crossed(from[1], to[1], c->problem.grid.y[0], c->problem.mesh.dy));
   line->points = line->given_points != UNSET ? line->given_points : (int64_t)fmax(cells, 2);
   const int64_t values = line->points * line->show.count;
   if (values > MAX_LINE_VALUES)
@@ -103,7 +104,7 @@ static void resolve_line(reader *r, line_settings *line) {
 static void resolve_history(reader *r) {
   config *c = r->config;
   c->output.names_history = origin_at(r, "output.history") != NULL;
-  c->output.has_history = c->output.names_history || c->bodies.count > 0;
+  c->output.has_history = c->output.names_history || c->problem.bodies.count > 0;
   add_code(r, NULL, "output", single_load(r->pool, OPERAND_CONSTANT, 1), &c->output.one_code);
   for (int n = 0; n < STATE_SIZE; n++)
     c->output.total_code[n] = field_quantity(r, n).code;
@@ -121,7 +122,7 @@ static void resolve_history(reader *r) {
 void resolve_watching(reader *r) {
   config *c = r->config;
   c->output.precision =
-      c->output.given_precision != UNSET ? c->output.given_precision : c->compute.precision;
+      c->output.given_precision != UNSET ? c->output.given_precision : c->problem.precision;
   resolve_fields(r);
   resolve_images(r);
   for (int n = 0; n < c->output.movies.count; n++)

@@ -33,11 +33,11 @@ static bool read_config_showing(config *wider, const config *c, const char *name
 static void evaluate_everywhere(flow_state *state, const config *wider, span code, double *values) {
   storage *store = &state->storage;
   const bool read_rows = state->formulas_read_rows;
-  state->formulas_read_rows |= uses_operand(wider, code, OPERAND_FIELD_DY);
+  state->formulas_read_rows |= uses_operand(&wider->problem, code, OPERAND_FIELD_DY);
   evaluation e = prepare_quantities(state);
   state->formulas_read_rows = read_rows;
-  e.formulas.code =
-      device_array(store, wider->program.code, (size_t)wider->code_length * sizeof(instruction));
+  e.formulas.code = device_array(store, wider->problem.program.code,
+                                 (size_t)wider->problem.code_length * sizeof(instruction));
   for (block at = {0};
        e.formulas.code && next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
        values += cells_in(at))

@@ -20,14 +20,15 @@ static bool check_fit(flowinit_run *run) {
     tell(&run->progress,
          "warning: there is no GPU here, so the tiles are not checked, nor whether the fields' "
          "%s fit",
-         bytes_text((double)c->mesh.nx * c->mesh.ny * (double)value_size_of(c) * count_of_planes(c))
+         bytes_text((double)c->problem.mesh.nx * c->problem.mesh.ny *
+                    (double)value_size_of(&c->problem) * count_of_planes(&c->problem))
              .text);
     return true;
   }
   flow_state trial = {0};
   report warning = {0};
-  place_state(&trial, c, &run->ranks, ghost_depth_of(c), &(progress){0},
-              c->compute.backend == BACKEND_AUTO ? &warning : &run->report);
+  place_state(&trial, &c->problem, &c->compute, &run->ranks, ghost_depth_of(&c->problem),
+              &(progress){0}, c->compute.backend == BACKEND_AUTO ? &warning : &run->report);
   release_state(&trial);
   if (!is_clean(&warning))
     tell(&run->progress, "warning: on this machine, %s", warning.message);
@@ -38,7 +39,8 @@ bool check_run(flowinit_run *run) {
   const config *c = &run->config;
   if (run->stage != RUN_INITIALIZED && !check_fit(run))
     return false;
-  const starting_point start = {.file = is_restart(run) ? run->restart.path : c->initial.file,
+  const starting_point start = {.file =
+                                    is_restart(run) ? run->restart.path : c->problem.initial.file,
                                 .is_restart = is_restart(run),
                                 .time = is_restart(run) ? run->restart.header.time : 0};
   if (*run->file_note)
@@ -46,7 +48,7 @@ bool check_run(flowinit_run *run) {
   double cells = 0;
   if (!check_states(c, &start, &run->ranks, &run->progress, &cells, &run->report))
     return false;
-  run->sampled_cells = cells < (double)c->mesh.nx * c->mesh.ny ? cells : 0;
+  run->sampled_cells = cells < (double)c->problem.mesh.nx * c->problem.mesh.ny ? cells : 0;
   if (run->sampled_cells > 0)
     tell(&run->progress, "the grid is large, so only a sample of %.0f cells was checked", cells);
   return true;

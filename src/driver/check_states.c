@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "io/import.h"
+#include "hdf5/import.h"
 #include "physics/ghost_cells.h"
 #include "physics/time_step.h"
 #include "solver/diagnose.h"
@@ -35,9 +35,9 @@ static int spread(int n, int count, int last) {
 
 static double work_per_cell(const survey *s, double point_work) {
   const config *c = s->config;
-  return s->start->is_restart
-             ? point_work
-             : (double)(c->initial.samples * c->initial.samples) * (point_work + c->code_length);
+  return s->start->is_restart ? point_work
+                              : (double)(c->problem.initial.samples * c->problem.initial.samples) *
+                                    (point_work + c->problem.code_length);
 }
 
 static void check_cells(survey *s, row_reduction *found, report *r) {
@@ -48,7 +48,7 @@ static void check_cells(survey *s, row_reduction *found, report *r) {
     if (found[j].first_bad >= sub->grid.nx)
       continue;
     if (!s->start->is_restart)
-      explain_bad_cell(s->config, (int)found[j].first_bad, sub->first_row + j, r);
+      explain_bad_cell(&s->config->problem, (int)found[j].first_bad, sub->first_row + j, r);
     refuse_unphysical_cell(store, (int)found[j].first_bad, sub->first_row + j, r);
   }
 }
@@ -58,7 +58,7 @@ static void check_band(survey *s, span rows, row_reduction *found, report *r) {
   storage *store = &s->band;
   const size_t pitch = store->subdomain.pitch;
   release_band(store);
-  store->subdomain = subdomain_of(c, rows, ghost_depth_of(c));
+  store->subdomain = subdomain_of(&c->problem, rows, ghost_depth_of(&c->problem));
   store->subdomain.pitch = pitch;
   store->subdomain.gravity.presence = ABSENT;
   attach_band(store, &s->geometry, r);
@@ -66,19 +66,19 @@ static void check_band(survey *s, span rows, row_reduction *found, report *r) {
       (s->start->file &&
        !import_fields(s->start->is_restart ? s->start->file : NULL, c, &s->geometry, store, r)))
     return;
-  const initial_condition whole = initial_condition_of(c, c->program);
+  const initial_condition whole = initial_condition_of(&c->problem, c->problem.program);
   if (!s->start->is_restart)
     store->backend->initialize(&store->device, &store->subdomain, &store->planes, &whole,
-                               (block){0, 0, c->mesh.nx, rows.count});
+                               (block){0, 0, c->problem.mesh.nx, rows.count});
   if (!s->start->is_restart)
     store->backend->initialize_cut_cells(&store->device, &store->subdomain, &store->planes, &whole);
   check_cells(s, found, r);
-  const scheme boundaries = scheme_of(c, c->program, INFINITY);
+  const scheme boundaries = scheme_of(&c->problem, c->problem.program, INFINITY);
   step_clock clock = {.time = s->start->time};
   store->backend->fill_ghost_cells(&store->device, &store->subdomain, &store->planes, &boundaries,
                                    &clock, GHOSTS_AT_START);
   s->has_bad_boundary |= has_bad_boundary(clock);
-  s->cells += (double)c->mesh.nx * rows.count;
+  s->cells += (double)c->problem.mesh.nx * rows.count;
 }
 
 // Thin bands make a better sample, but a file's chunks would be inflated again for each.
@@ -87,15 +87,17 @@ static void check_bands(survey *s, double affordable_rows, report *r) {
   const bool is_whole = affordable_rows >= s->rows.count;
   const int cells = is_whole || s->start->file ? BAND_CELLS : THIN_BAND_CELLS;
   const double most = is_whole ? s->rows.count : affordable_rows / 2;
-  const int height = (int)fmax(1, fmin(fmin(most, REDUCTION_ROWS), (double)cells / c->mesh.nx));
+  const int height =
+      (int)fmax(1, fmin(fmin(most, REDUCTION_ROWS), (double)cells / c->problem.mesh.nx));
   const int count = is_whole ? divide_up(s->rows.count, height) : (int)(affordable_rows / height);
 
   // The planes of a grid as high as one band, with ghost rows if the real grid has them.
   storage *store = &s->band;
-  store->subdomain = subdomain_of(c, (span){0, c->mesh.ny}, ghost_depth_of(c));
-  store->subdomain.rows = store->subdomain.grid.ny = least_int(height + 1, c->mesh.ny);
+  store->subdomain =
+      subdomain_of(&c->problem, (span){0, c->problem.mesh.ny}, ghost_depth_of(&c->problem));
+  store->subdomain.rows = store->subdomain.grid.ny = least_int(height + 1, c->problem.mesh.ny);
   row_reduction *found = allocate_or_fail(r, (size_t)height, sizeof *found);
-  allocate_planes(store, field_table_of(c).count, r);
+  allocate_planes(store, field_table_of(&c->problem).count, r);
   for (int n = 0; n < count && is_clean(r); n++) {
     const int first = is_whole ? n * height : spread(n, count, s->rows.count - height);
     check_band(s, (span){s->rows.first + first, least_int(height, s->rows.count - first)}, found,
@@ -107,7 +109,7 @@ static void check_bands(survey *s, double affordable_rows, report *r) {
 }
 
 static bool is_bad_ghost(const survey *s, const subdomain *whole, side which, int i, int j) {
-  const scheme boundaries = scheme_of(s->config, s->config->program, INFINITY);
+  const scheme boundaries = scheme_of(&s->config->problem, s->config->problem.program, INFINITY);
   const boundary b = {whole, NULL, &boundaries, gas_of(whole)};
   mixed_primitive given;
   return whole->sides[which] == SIDE_SEGMENTS &&
@@ -118,14 +120,14 @@ static bool is_bad_ghost(const survey *s, const subdomain *whole, side which, in
 // For a grid of which even a row is too much: the formulas alone, at a lattice of cells.
 static void check_lone_cells(survey *s, report *r) {
   const config *c = s->config;
-  const int nx = c->mesh.nx, ny = c->mesh.ny;
+  const int nx = c->problem.mesh.nx, ny = c->problem.mesh.ny;
   const double affordable = fmax(4, WORK_PER_THREAD / work_per_cell(s, LONE_POINT_WORK));
   const int rows = (int)fmin(s->rows.count, sqrt(affordable));
   const int columns = (int)fmin(nx, affordable / rows);
   for (int n = 0; n < rows * columns && is_clean(r) && !s->start->is_restart; n++)
-    explain_bad_cell(c, spread(n % columns, columns, nx - 1),
+    explain_bad_cell(&c->problem, spread(n % columns, columns, nx - 1),
                      s->rows.first + spread(n / columns, rows, s->rows.count - 1), r);
-  const subdomain whole = subdomain_of(c, (span){0, ny}, ghost_depth_of(c));
+  const subdomain whole = subdomain_of(&c->problem, (span){0, ny}, ghost_depth_of(&c->problem));
   for (int n = 0; n < LONE_GHOST_CELLS; n++) {
     const int i = spread(n, LONE_GHOST_CELLS, nx - 1), j = spread(n, LONE_GHOST_CELLS, ny - 1);
     s->has_bad_boundary |=
@@ -139,12 +141,12 @@ static void check_rows(survey *s, report *r) {
   const config *c = s->config;
   const double cell_work =
       work_per_cell(s, POINT_WORK) / s->band.device.workers + (s->start->file ? FILE_WORK : 0);
-  const double affordable_rows = WORK_PER_THREAD / cell_work / c->mesh.nx;
-  const double least_bytes = (double)c->mesh.nx * (double)value_size_of(c) *
-                             field_table_of(c).count *
-                             (c->mesh.ny == 1 ? 1 : 2 + 2 * ghost_depth_of(c));
+  const double affordable_rows = WORK_PER_THREAD / cell_work / c->problem.mesh.nx;
+  const double least_bytes = (double)c->problem.mesh.nx * (double)value_size_of(&c->problem) *
+                             field_table_of(&c->problem).count *
+                             (c->problem.mesh.ny == 1 ? 1 : 2 + 2 * ghost_depth_of(&c->problem));
   // A file is read, and bodies are cut, by whole rows or not at all.
-  if (s->start->file || c->bodies.count > 0)
+  if (s->start->file || c->problem.bodies.count > 0)
     check_bands(s, fmax(2, affordable_rows), r);
   else if (affordable_rows >= least_int(2, s->rows.count) && least_bytes <= BAND_BYTES)
     check_bands(s, affordable_rows, r);
@@ -152,14 +154,13 @@ static void check_rows(survey *s, report *r) {
     check_lone_cells(s, r);
 }
 
-bool check_states(const config *given, const starting_point *start, const ranks *all,
+bool check_states(const config *c, const starting_point *start, const ranks *all,
                   const progress *observer, double *cells, report *r) {
-  config c = *given;
-  c.compute.backend = BACKEND_CPU;
-  survey s = {.config = &c, .start = start, .rows = rows_of_rank(all, c.mesh.ny)};
-  const int threads = threads_for_grid(&c, all);
+  survey s = {.config = c, .start = start, .rows = rows_of_rank(all, c->problem.mesh.ny)};
+  const int threads = threads_for_grid(&c->problem.mesh, &c->compute, all);
   report why_not_gpu = {0};
-  if (build_geometry(&s.geometry, &c, r) && open_device(&s.band, &c, 0, threads, r, &why_not_gpu))
+  if (build_geometry(&s.geometry, &c->problem, r) &&
+      open_device(&s.band, BACKEND_CPU, c->problem.precision, 0, threads, r, &why_not_gpu))
     check_rows(&s, r);
   if (*s.geometry.warning)
     tell(observer, "%s%s", s.geometry.changes_shape ? "warning: " : "", s.geometry.warning);
@@ -167,8 +168,8 @@ bool check_states(const config *given, const starting_point *start, const ranks 
   close_device(&s.band);
   if (!all_agree(all, r))
     return false;
-  if (s.has_bad_boundary && c.solver.end_time > start->time)
-    explain_bad_boundary(&c, start->time, r);
+  if (s.has_bad_boundary && c->problem.solver.end_time > start->time)
+    explain_bad_boundary(&c->problem, start->time, r);
   *cells = s.cells;
   share_sum(all, cells, 1);
   return all_agree(all, r);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "hdf5/import.h"
 #include "initialize.h"
-#include "io/import.h"
 #include "restart.h"
 #include "solver/scheme.h"
 
@@ -34,13 +34,16 @@ static bool read_inputs(flowinit_run *run, const flowinit_source *sources, size_
                    : open_stored_run(&run->stored, index, c, sources, count, r);
   if (restart)
     return read_restart(run, restart, sources, count);
-  return read_fresh_config(c, load_stored_config, sources, count, r) && check_column(&c->mesh, r) &&
-         (!c->initial.file || check_initial_file(c, run->file_note, sizeof run->file_note, r));
+  return read_fresh_config(c, load_stored_config, sources, count, r) &&
+         check_column(&c->problem.mesh, r) &&
+         (!c->problem.initial.file ||
+          check_initial_file(c, run->file_note, sizeof run->file_note, r));
 }
 
 static bool check_rank_count(const config *c, int count, report *r) {
-  const int ny = c->mesh.ny, radius = c->filter.passes > 0 ? c->filter.stencil.radius : 0;
-  const int depth = ghost_depth_of(c) > radius ? ghost_depth_of(c) : radius;
+  const int ny = c->problem.mesh.ny,
+            radius = c->problem.filter.passes > 0 ? c->problem.filter.stencil.radius : 0;
+  const int depth = ghost_depth_of(&c->problem) > radius ? ghost_depth_of(&c->problem) : radius;
   return count == 1 || ny / count >= depth ||
          refuse(r, "%d ranks are too many for grid.ny = %d: each needs %d rows, so use at most %d",
                 count, ny, depth, (int)fmax(1, (double)ny / depth));

@@ -20,7 +20,7 @@ static bool show(flowinit_run *run, occasion now) {
 
 // A call that only advances ends the recording when it brings the flow to the config's end.
 static occasion ending_of(const flowinit_run *run, double start_time) {
-  const double end = run->config.solver.end_time;
+  const double end = run->config.problem.solver.end_time;
   if (run->watchers == every_watcher)
     return is_over(run) ? AT_END : AT_STOP;
   return start_time < end && run->state.time >= end ? AT_END : AT_PAUSE;
@@ -35,7 +35,7 @@ static bool run_loop(flowinit_run *run, const watcher *const *watchers) {
   if (good) {
     while (good && !is_over(run) && run->request != FLOWINIT_STOP)
       good = step_toward(watchers_horizon(run), watchers_hooks(run), &run->stepper, &run->state,
-                         &run->config, &run->report) &&
+                         &run->config.problem, &run->report) &&
              show(run, AFTER_STEPS);
 
     const occasion ending = good ? ending_of(run, start_time) : AT_FAILURE;
@@ -53,7 +53,7 @@ static bool run_loop(flowinit_run *run, const watcher *const *watchers) {
 
 static bool is_restart_at_its_end(const flowinit_run *run) {
   const snapshot_header *h = &run->restart.header;
-  const int64_t max_steps = run->config.solver.max_steps;
+  const int64_t max_steps = run->config.problem.solver.max_steps;
   return is_restart(run) &&
          (h->time >= run->end_time || (max_steps != UNSET && h->step >= max_steps)) &&
          (run->stage != RUN_INITIALIZED || run->state.revision == run->restart.revision);
@@ -79,11 +79,12 @@ static void announce_start(const flowinit_run *run) {
   const config *c = &run->config;
   if (*run->restart.note)
     tell(&run->progress, "%s", run->restart.note);
-  if (c->mesh.nx == 1 && c->mesh.ny >= 10000)
+  if (c->problem.mesh.nx == 1 && c->problem.mesh.ny >= 10000)
     tell(&run->progress, "this flow would run many times faster laid along x, with grid.ny = 1");
-  if (!is_restart(run) && c->filter.weights.count > 0 && c->filter.passes == 0)
+  if (!is_restart(run) && c->problem.filter.weights.count > 0 && c->problem.filter.passes == 0)
     tell(&run->progress, "filter.weights do nothing while filter.passes is 0");
-  if (!is_restart(run) && c->solver.scheme == SCHEME_WENO5 && c->initial.samples > 1)
+  if (!is_restart(run) && c->problem.solver.scheme == SCHEME_WENO5 &&
+      c->problem.initial.samples > 1)
     tell(&run->progress, "weno5 holds point values, so the means of initial.samples limit it to "
                          "second order in smooth flow");
   if (is_restart(run))
@@ -92,15 +93,16 @@ static void announce_start(const flowinit_run *run) {
                         "solver.end_time or solver.max_steps to go on"
                       : "restarting from %s, at time %.9g and step %lld",
          run->restart.path, run->state.time, (long long)run->state.step);
-  else if (c->solver.max_steps > 0 && c->solver.end_time == 0)
+  else if (c->problem.solver.max_steps > 0 && c->problem.solver.end_time == 0)
     tell(&run->progress, "taking no steps: solver.max_steps needs a solver.end_time above 0");
 }
 
 bool execute_run(flowinit_run *run) {
   run->began = seconds_now();
-  run->end_time = run->config.solver.end_time;
+  run->end_time = run->config.problem.solver.end_time;
   if (prepare_state(run) &&
-      (is_over(run) || check_boundaries(&run->stepper, &run->state, &run->config, &run->report))) {
+      (is_over(run) ||
+       check_boundaries(&run->stepper, &run->state, &run->config.problem, &run->report))) {
     announce_start(run);
     if (run->snapshots.stage == SERIES_UNTOUCHED)
       make_missing_movies(run);
@@ -115,7 +117,7 @@ static bool check_frames_are_spaced(const config *c, report *r) {
   const char *key = c->output.movies.count > 0  ? c->output.movies.items[0].key
                     : c->output.lines.count > 0 ? c->output.lines.items[0].key
                                                 : NULL;
-  return !key || c->solver.end_time > 0 ||
+  return !key || c->problem.solver.end_time > 0 ||
          refuse(r,
                 "%s spaces its frames from 0 to solver.end_time, which the config does not give; "
                 "set it to the time that the flow will be advanced to",

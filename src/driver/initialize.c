@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/import.h"
-#include "io/stored_edges.h"
+#include "hdf5/import.h"
+#include "hdf5/stored_edges.h"
 #include "solver/filter.h"
 #include "solver/forcing.h"
 #include "solver/initial_condition.h"
@@ -27,8 +27,8 @@ void reset_run(flowinit_run *run) {
 
 bool place_run(flowinit_run *run) {
   reset_run(run);
-  return place_state(&run->state, &run->config, &run->ranks, ghost_depth_of(&run->config),
-                     &run->progress, &run->report);
+  return place_state(&run->state, &run->config.problem, &run->config.compute, &run->ranks,
+                     ghost_depth_of(&run->config.problem), &run->progress, &run->report);
 }
 
 static void note_what_is_lost_of_file(flowinit_run *run) {
@@ -36,13 +36,13 @@ static void note_what_is_lost_of_file(flowinit_run *run) {
   snapshot_header h;
   config stored = {0};
   report if_no_snapshot = {0};
-  const bool is_snapshot = read_header(c->initial.file, &h, &if_no_snapshot);
+  const bool is_snapshot = read_header(c->problem.initial.file, &h, &if_no_snapshot);
   if (is_snapshot && !has_same_domain(&h, c))
     tell(&run->progress,
          "%s covers [%g, %g] x [%g, %g], and is being stretched to this grid.x and grid.y",
-         c->initial.file, h.x[0], h.x[1], h.y[0], h.y[1]);
+         c->problem.initial.file, h.x[0], h.x[1], h.y[0], h.y[1]);
   if (is_snapshot && read_config(&stored, h.config_text, NULL, 0, &if_no_snapshot) &&
-      stored.bodies.count > c->bodies.count)
+      stored.problem.bodies.count > c->problem.bodies.count)
     add_warning(run, "initial.file has bodies that this config lacks, so their cells become gas");
   free_config(&stored);
   free(h.config_text);
@@ -50,7 +50,7 @@ static void note_what_is_lost_of_file(flowinit_run *run) {
 
 static bool fill_planes(flowinit_run *run) {
   const config *c = &run->config;
-  const char *file = is_restart(run) ? run->restart.path : c->initial.file;
+  const char *file = is_restart(run) ? run->restart.path : c->problem.initial.file;
   if (file)
     import_fields(is_restart(run) ? file : NULL, c, &run->state.geometry, &run->state.storage,
                   &run->report);
@@ -62,7 +62,7 @@ static bool fill_planes(flowinit_run *run) {
     add_warning(run, run->file_note + strlen("warning: "));
   else if (*run->file_note)
     tell(&run->progress, "%s", run->file_note);
-  return apply_initial_condition(&run->state, c, &run->progress, &run->report);
+  return apply_initial_condition(&run->state, &c->problem, &run->progress, &run->report);
 }
 
 static bool restore_edges(flowinit_run *run) {
@@ -77,9 +77,9 @@ bool initialize_run(flowinit_run *run) {
   report *r = &run->report;
   const int64_t step = is_restart(run) ? run->restart.header.step : 0;
   run->start_time = is_restart(run) ? run->restart.header.time : 0;
-  if (!allocate_state(state, c, r))
+  if (!allocate_state(state, &c->problem, r))
     return false;
-  open_stepper(&run->stepper, state, c);
+  open_stepper(&run->stepper, state, &c->problem);
   if (state->geometry.changes_shape)
     add_warning(run, state->geometry.warning);
   else if (*state->geometry.warning)
@@ -90,17 +90,18 @@ bool initialize_run(flowinit_run *run) {
   const double start = seconds_now();
   if (!fill_planes(run))
     return false;
-  run->summary.init = (stage_cost){seconds_now() - start, state->table.count * field_bytes(c)};
+  run->summary.init =
+      (stage_cost){seconds_now() - start, state->table.count * field_bytes(&c->problem)};
   note_filled(state, run->start_time, step, run->restart.header.origin);
   run->restart.revision = state->revision;
   if ((is_restart(run) ? check_physical(state, r) && restore_edges(run)
-                       : check_initial_condition(state, c, r)) &&
-      check_gravity(state, c, r))
+                       : check_initial_condition(state, &c->problem, r)) &&
+      check_gravity(state, &c->problem, r))
     run->stage = RUN_INITIALIZED;
   return is_clean(r);
 }
 
 bool filter_run(flowinit_run *run) {
-  return filter_state(&run->state, &run->config, &run->progress, &run->summary.filter,
+  return filter_state(&run->state, &run->config.problem, &run->progress, &run->summary.filter,
                       &run->report);
 }

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "hdf5/import.h"
 #include "initialize.h"
-#include "io/earlier_runs.h"
-#include "io/ffmpeg.h"
-#include "io/import.h"
+#include "output/earlier_runs.h"
+#include "output/ffmpeg.h"
 
 // An image or a movie.
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 static bool was_drawn_by_run(const flowinit_run *run, const picture_settings *movie) {
   const config *original = &run->stored.original;
   file_name frame;
-  name_file(&frame, &run->config, FILE_FRAME, 0, movie->name);
+  name_file(&frame, &run->config.output.prefix, FILE_FRAME, 0, movie->name);
   bool was_drawn = false;
   for (int n = 0; n < original->output.movies.count; n++)
     was_drawn |= strcmp(original->output.movies.items[n].name, movie->name) == 0 &&
@@ -55,8 +55,9 @@ static drawing_list list_drawings(flowinit_run *run, report *r) {
     if (n >= images && was_drawn_by_run(run, p))
       tell(&run->progress, "keeping %s as the run drew it", p->key);
     else
-      list.items[list.count++] = (drawing){p, n < images ? FILE_IMAGE : FILE_FRAME,
-                                           new_schedule(p->key, p->frames, c->solver.end_time, 0)};
+      list.items[list.count++] =
+          (drawing){p, n < images ? FILE_IMAGE : FILE_FRAME,
+                    new_schedule(p->key, p->frames, c->problem.solver.end_time, 0)};
   }
   return list;
 }
@@ -80,8 +81,8 @@ static bool load_state(flowinit_run *run, int entry, stored_state *s, report *r)
 
 static unsigned fields_read_by(const config *c, span code) {
   unsigned fields = 0;
-  for (const instruction *i = c->program.code + code.first;
-       i < c->program.code + code.first + code.count; i++)
+  for (const instruction *i = c->problem.program.code + code.first;
+       i < c->problem.program.code + code.first + code.count; i++)
     fields |= i->operand >= OPERAND_FIELD ? 1U << (int)i->constant : 0;
   return fields & ~(1U << SOLID_SHARE);
 }
@@ -153,7 +154,7 @@ static void conclude(const flowinit_run *run, const drawing *d, report *r) {
     tell(&run->progress, "warning: %s", why_not.message);
   if (check_was_shown(d->settings, d->schedule.range, r))
     tell(&run->progress, "drew %d picture%s of %s in %s", count, count == 1 ? "" : "s",
-         d->settings->name, run->config.output.directory);
+         d->settings->name, run->config.output.prefix.directory);
 }
 
 bool render_run(flowinit_run *run) {
@@ -164,7 +165,8 @@ bool render_run(flowinit_run *run) {
   const drawing_list list = list_drawings(run, r);
   if (is_clean(r) && run->ranks.rank == 0)
     lock_folder(&lock, &run->config, 0, r);
-  if (all_agree(&run->ranks, r) && place_run(run) && allocate_state(&run->state, &run->config, r))
+  if (all_agree(&run->ranks, r) && place_run(run) &&
+      allocate_state(&run->state, &run->config.problem, r))
     draw_all(run, list, r);
   for (int n = 0; n < list.count && is_clean(r) && run->ranks.rank == 0; n++)
     conclude(run, &list.items[n], r);

@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/run_files.h"
+#include "output/run_files.h"
 
 static bool locate_restart(flowinit_run *run, const char *wanted, const config *names) {
   if (strcmp(wanted, "latest") == 0)
-    return find_latest_snapshot(names->output.directory ? names->output.directory
-                                                        : DEFAULT_DIRECTORY,
-                                names->name, run->restart.path, &run->report);
+    return find_latest_snapshot(names->output.prefix.directory ? names->output.prefix.directory
+                                                               : DEFAULT_DIRECTORY,
+                                names->output.prefix.name, run->restart.path, &run->report);
   return expand_home(wanted, run->restart.path, &run->report);
 }
 
@@ -32,8 +32,8 @@ static bool read_snapshot_and_config(flowinit_run *run, const char *wanted,
                     locate_restart(run, wanted, &names) && read_header(run->restart.path, h, r) &&
                     (is_given ? read_restart_config : read_config)(&run->config, h->config_text,
                                                                    sources, count, r);
-  if (good && !is_given && !names.output.directory)
-    run->config.output.directory =
+  if (good && !is_given && !names.output.prefix.directory)
+    run->config.output.prefix.directory =
         dirname(memcpy(run->restart_folder, run->restart.path, PATH_MAX));
   free_config(&names);
   return good;
@@ -41,22 +41,22 @@ static bool read_snapshot_and_config(flowinit_run *run, const char *wanted,
 
 static bool has_same_sides(const config *a, const config *b) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
-    if (a->boundary[s].kind != b->boundary[s].kind)
+    if (a->problem.boundary[s].kind != b->problem.boundary[s].kind)
       return false;
   return true;
 }
 
 static void describe_gases(const config *c, char *text, size_t size) {
-  size_t used =
-      (size_t)snprintf(text, size, "%s", c->gases.count > 0 ? "the gases" : "one unnamed gas");
-  for (int n = 0; n < c->gases.count; n++) {
-    const gas_settings *g = &c->gases.items[n];
+  size_t used = (size_t)snprintf(text, size, "%s",
+                                 c->problem.gases.count > 0 ? "the gases" : "one unnamed gas");
+  for (int n = 0; n < c->problem.gases.count; n++) {
+    const gas_settings *g = &c->problem.gases.items[n];
     used += (size_t)snprintf(text + used, size - used, " %s (%.15g, %.15g)", g->name, g->gamma,
                              g->gas_constant);
   }
-  for (int n = 0; n < c->tracers.count; n++)
+  for (int n = 0; n < c->problem.tracers.count; n++)
     used += (size_t)snprintf(text + used, size - used, "%s %s", n == 0 ? " with the tracers" : "",
-                             c->tracers.items[n].name);
+                             c->problem.tracers.items[n].name);
 }
 
 static bool check_same_meaning(const char *path, const config *before, const config *now,
@@ -64,7 +64,7 @@ static bool check_same_meaning(const char *path, const config *before, const con
   char had[768], has[768];
   describe_gases(before, had, sizeof had);
   describe_gases(now, has, sizeof has);
-  if (before->grid.geometry != now->grid.geometry)
+  if (before->problem.grid.geometry != now->problem.grid.geometry)
     return refuse(
         r, "%s is of another grid.geometry; initial.file starts a new run from its fields", path);
   return strcmp(had, has) == 0 ||
@@ -114,7 +114,7 @@ static bool compare_starts(flowinit_run *run, const config *before, bool is_late
 
 static void note_lost_digits(restart_point *restart, const config *c) {
   const size_t used = strlen(restart->note);
-  if (restart->header.value_size < value_size_of(c))
+  if (restart->header.value_size < value_size_of(&c->problem))
     snprintf(restart->note + used, sizeof restart->note - used,
              "%swarning: the snapshot is in single precision, so this double run goes on from "
              "rounded values",

@@ -5,8 +5,8 @@
 #ifndef FLOWINIT_RUN_H
 #define FLOWINIT_RUN_H
 
-#include "io/picture_queue.h"
-#include "io/summary.h"
+#include "output/picture_queue.h"
+#include "output/summary.h"
 #include "solver/stepper.h"
 #include "stored_run.h"
 
@@ -58,7 +58,7 @@ struct flowinit_run {
 static inline bool is_restart(const flowinit_run *run) { return *run->restart.path != '\0'; }
 
 static inline bool is_over(const flowinit_run *run) {
-  return run->state.time >= run->end_time || !has_steps_left(&run->state, &run->config);
+  return run->state.time >= run->end_time || !has_steps_left(&run->state, &run->config.problem);
 }
 
 #endif

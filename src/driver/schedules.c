@@ -8,7 +8,7 @@ bool begin_schedules(flowinit_run *run, report *r) {
     return true;
   run->schedules = allocate_or_fail(r, (size_t)schedule_count(c), sizeof *run->schedules);
   if (all_agree(&run->ranks, r)) {
-    const double end = c->solver.end_time, now = run->state.time;
+    const double end = c->problem.solver.end_time, now = run->state.time;
     for (int n = 0; n < c->output.movies.count; n++)
       *movie_schedule(run, n) =
           new_schedule(c->output.movies.items[n].key, c->output.movies.items[n].frames, end, now);

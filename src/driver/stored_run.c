@@ -6,8 +6,8 @@
 
 file_name stored_snapshot(const stored_run *stored, int entry) {
   file_name name;
-  name_file(&name, &(config){.name = stored->name, .output.directory = stored->folder},
-            FILE_SNAPSHOT, stored->index.entries[entry].number, NULL);
+  name_file(&name, &(file_prefix){stored->folder, stored->name}, FILE_SNAPSHOT,
+            stored->index.entries[entry].number, NULL);
   return name;
 }
 
@@ -34,8 +34,9 @@ bool open_stored_run(stored_run *stored, const char *index_path, config *c,
       read_header(stored_snapshot(stored, stored->index.count - 1).final, &last, r) &&
       read_config(&stored->original, last.config_text, NULL, 0, r) &&
       read_config(c, last.config_text, sources, count, r)) {
-    c->name = given.name ? c->name : stored->name;
-    c->output.directory = given.output.directory ? c->output.directory : stored->folder;
+    c->output.prefix.name = given.output.prefix.name ? c->output.prefix.name : stored->name;
+    c->output.prefix.directory =
+        given.output.prefix.directory ? c->output.prefix.directory : stored->folder;
   }
   free_config(&given);
   free(last.config_text);

@@ -2,8 +2,8 @@
 #ifndef FLOWINIT_STORED_RUN_H
 #define FLOWINIT_STORED_RUN_H
 
-#include "io/header.h"
-#include "io/index.h"
+#include "hdf5/header.h"
+#include "output/index.h"
 
 typedef struct {
   char folder[PATH_MAX], name[NAME_MAX + 1];

@@ -11,8 +11,8 @@ bool note_initial_totals(flowinit_run *run) {
 
 bool measure_run(flowinit_run *run, report *r) {
   return reduce_state(&run->state, &run->summary.final, r) &&
-         measure_forces(&run->state, &run->config, run->summary.forces, r) &&
-         measure_errors(&run->state, &run->config, &run->errors, r);
+         measure_forces(&run->state, &run->config.problem, run->summary.forces, r) &&
+         measure_errors(&run->state, &run->config.problem, &run->errors, r);
 }
 
 const run_summary *summarize_run(flowinit_run *run) {

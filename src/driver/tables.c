@@ -9,7 +9,7 @@ bool open_run_table(flowinit_run *run, table *t, const char *part,
                     void (*print_header)(const void *subject, FILE *), const void *subject,
                     double last_kept, double *last, report *r) {
   file_name name;
-  name_file(&name, &run->config, FILE_TABLE, 0, part);
+  name_file(&name, &run->config.output.prefix, FILE_TABLE, 0, part);
   char *header = NULL;
   size_t length;
   FILE *text = open_memstream(&header, &length);

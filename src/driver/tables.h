@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_TABLES_H
 #define FLOWINIT_TABLES_H
 
-#include "io/table.h"
+#include "output/table.h"
 #include "watcher.h"
 
 // Opens NAME_PART.csv on the first rank, with the header that `print_header` makes of `subject`.

@@ -9,7 +9,7 @@
 static const double ROUNDINGS = 6;
 
 static bool observe(flowinit_run *run, occasion now, report *r) {
-  const bool is_single = run->config.compute.precision == PRECISION_SINGLE;
+  const bool is_single = run->config.problem.precision == PRECISION_SINGLE;
   if (strstr(run->summary.warning, "good digits") ||
       !(now == AT_START || now == AT_PAUSE || now == AT_END ||
         (now == AFTER_STEPS && is_single && is_rare_look_due(&run->stepper.latest))))

@@ -29,8 +29,8 @@ static void print_header(const void *subject, FILE *out) {
   fputs("step,time,dt", out);
   for (int v = 0; v < STATE_SIZE; v++)
     fprintf(out, ",%s", fields->fields[fields->variables[CONSERVED_VARIABLES][v]].total);
-  for (int n = 0; n < 2 * run->config.bodies.count; n++)
-    fprintf(out, ",%s_force_%c", run->config.bodies.items[n / 2].name, "xy"[n % 2]);
+  for (int n = 0; n < 2 * run->config.problem.bodies.count; n++)
+    fprintf(out, ",%s_force_%c", run->config.problem.bodies.items[n / 2].name, "xy"[n % 2]);
   for (int n = 0; n < run->config.output.history.count; n++)
     fprintf(out, ",%s", run->config.output.history.items[n].name);
 }
@@ -69,10 +69,10 @@ static bool allocate(flowinit_run *run, report *r) {
   storage *store = &run->state.storage;
   history_watch *w = run->history = allocate_or_fail(r, 1, sizeof *w);
   if (w) {
-    w->force_count = 2 * c->bodies.count;
+    w->force_count = 2 * c->problem.bodies.count;
     w->count = STATE_SIZE + c->output.history.count + w->force_count;
     const double fitting =
-        BUFFER_BYTES * run->ranks.count / ((double)w->count * c->mesh.ny * sizeof(double));
+        BUFFER_BYTES * run->ranks.count / ((double)w->count * c->problem.mesh.ny * sizeof(double));
     w->slots =
         (int)fmax(1, fmin(fitting, ceil((double)MAX_BATCH / (double)c->output.history_every)));
     w->folds = allocate_or_fail(r, (size_t)w->count, sizeof *w->folds);
@@ -94,7 +94,7 @@ static void queue_folds(flowinit_run *run, const planes *p, const evaluation *e,
   storage *store = &run->state.storage;
   store->backend->fold(&store->device, &store->subdomain, p, e, w->folds_on_device,
                        w->count - w->force_count, w->on_device + results_in(run, slot));
-  queue_forces(&run->state, &run->config, p,
+  queue_forces(&run->state, &run->config.problem, p,
                w->on_device + results_in(run, slot + 1) -
                    (size_t)w->force_count * (size_t)store->subdomain.rows);
 }

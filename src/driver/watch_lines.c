@@ -42,7 +42,7 @@ static bool open_line(flowinit_run *run, const line_settings *line, line_watch *
                                line->show.items[n / line->points].code};
   }
   if (all_agree(&run->ranks, r))
-    open_sampler(&w->sampler, &run->state, &run->config, points, count, 1, r);
+    open_sampler(&w->sampler, &run->state, &run->config.problem, points, count, 1, r);
   free(points);
   double last;
   for (int n = 0; n < line->show.count && is_clean(r); n++)
@@ -101,7 +101,7 @@ static void draw_diagram(const config *c, const line_settings *line, int shown, 
     memmove(&values[n * points], &values[n * (1 + points) + 1], points * sizeof *values);
   }
   file_name name;
-  name_file(&name, c, FILE_DIAGRAM, 0, part_for_line(line, shown).text);
+  name_file(&name, &c->output.prefix, FILE_DIAGRAM, 0, part_for_line(line, shown).text);
   const xt_diagram diagram = {
       line->show.items[shown].name, values, times, (int)points, (int)frames, length_of(line)};
   if (is_clean(r) && frames > 0)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "io/ffmpeg.h"
+#include "output/ffmpeg.h"
 #include "schedules.h"
 #include "summarize.h"
 
@@ -47,7 +47,8 @@ static bool encode_movies(flowinit_run *run, report *r) {
 
 static bool lacks_mp4(const flowinit_run *run, int n) {
   file_name video;
-  name_file(&video, &run->config, FILE_MOVIE, 0, run->config.output.movies.items[n].name);
+  name_file(&video, &run->config.output.prefix, FILE_MOVIE, 0,
+            run->config.output.movies.items[n].name);
   // From any other snapshot than the newest, the movie would be cut short, or another run's.
   bool lacks = run->ranks.rank == 0 && is_same_file(run->restart.path, run->snapshots.last_path) &&
                access(video.final, F_OK) != 0;

@@ -56,7 +56,7 @@ static bool start(flowinit_run *run, report *r) {
   double last = 0;
   const bool is_open =
       all_agree(&run->ranks, r) &&
-      open_sampler(&w->sampler, state, c, points, list_points(c, points), MAX_BATCH, r) &&
+      open_sampler(&w->sampler, state, &c->problem, points, list_points(c, points), MAX_BATCH, r) &&
       open_run_table(run, &w->table, "probes", print_header, c, (double)state->step, &last, r);
   free(points);
   if (!is_open)

@@ -8,10 +8,10 @@ static double share_done(const flowinit_run *run) {
   const config *c = &run->config;
   const double steps = (double)run->stepper.steps;
   const double of_time = (run->state.time - run->start_time) /
-                         (fmax(run->end_time, c->solver.end_time) - run->start_time);
-  if (c->solver.max_steps == UNSET)
+                         (fmax(run->end_time, c->problem.solver.end_time) - run->start_time);
+  if (c->problem.solver.max_steps == UNSET)
     return of_time;
-  return fmax(of_time, steps / (steps + (double)(c->solver.max_steps - run->state.step)));
+  return fmax(of_time, steps / (steps + (double)(c->problem.solver.max_steps - run->state.step)));
 }
 
 static bool observe(flowinit_run *run, occasion now, report *r) {
@@ -21,7 +21,7 @@ static bool observe(flowinit_run *run, occasion now, report *r) {
   shown->step = run->state.step;
   if (now == AFTER_STEPS) {
     shown->cell_updates_per_second =
-        cell_count(&run->config.mesh) * (double)run->stepper.steps / run->stepper.seconds;
+        cell_count(&run->config.problem.mesh) * (double)run->stepper.steps / run->stepper.seconds;
     run->request = show_progress(&run->progress, &run->ranks, "stepping", share_done(run));
   }
   return true;

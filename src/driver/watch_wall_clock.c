@@ -4,7 +4,7 @@
 
 static bool observe(flowinit_run *run, occasion now, report *r) {
   (void)r;
-  const double limit = run->config.solver.max_seconds;
+  const double limit = run->config.problem.solver.max_seconds;
   if (now != AFTER_STEPS || isnan(limit) || run->request == FLOWINIT_STOP || is_over(run))
     return true;
   double seconds = seconds_now() - run->began;

@@ -118,7 +118,7 @@ void find_band(cut_grid *grid, int rings, memory_pool *pool) {
 }
 
 // The wall is what the faces leave open, so a uniform pressure gives no force, to rounding.
-void close_with_wall(const cut_grid *g, const config *c, band_cell *cell) {
+void close_with_wall(const cut_grid *g, const problem *p, band_cell *cell) {
   double *a = cell->aperture;
   const bool has_wall = a[LEFT] != a[RIGHT] || a[BOTTOM] != a[TOP];
   const double per_radius = g->is_axisymmetric ? 1 / (g->inner_radius + cell->j + 0.5) : 0;
@@ -130,16 +130,16 @@ void close_with_wall(const cut_grid *g, const config *c, band_cell *cell) {
   cell->curvature = per_radius / (2 * (1 + per_radius * cell->centroid[1]));
   cell->wall[0] = a[LEFT] - a[RIGHT];
   cell->wall[1] = a[BOTTOM] - a[TOP] + per_radius * cell->area;
-  const double spacing = fmin(c->mesh.dx, c->mesh.dy), x = cell->wall[0] * (spacing / c->mesh.dx),
-               y = cell->wall[1] * (spacing / c->mesh.dy);
+  const double spacing = fmin(p->mesh.dx, p->mesh.dy), x = cell->wall[0] * (spacing / p->mesh.dx),
+               y = cell->wall[1] * (spacing / p->mesh.dy);
   cell->wall_area = hypotenuse(x, y);
   cell->body = (has_wall || cell->area < 1) && cell->wall_area > 0 ? cell->body : UNSET;
   if (cell->body == UNSET)
     return;
-  const body_settings *body = &c->bodies.items[cell->body];
+  const body_settings *body = &p->bodies.items[cell->body];
   cell->normal[0] = x / cell->wall_area;
   cell->normal[1] = y / cell->wall_area;
   cell->condition = (wall_condition){
       body->wall == WALL_SLIP,
-      isnan(body->temperature) ? 0 : body->temperature * c->mixture.gas_constant[0]};
+      isnan(body->temperature) ? 0 : body->temperature * p->mixture.gas_constant[0]};
 }

@@ -27,6 +27,6 @@ band_cell *find_band_cell(const cut_grid *, int i, int j);
 bool holds_gas(const cut_grid *, int i, int j);
 
 // Turns the planar measures into those of band_cell.h, and closes each cell with its wall.
-void close_with_wall(const cut_grid *, const config *, band_cell *);
+void close_with_wall(const cut_grid *, const problem *, band_cell *);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct {
 
 // Does nothing without bodies. Refuses a body that the grid misses, and bodies that leave no gas.
 // Free it whatever the result.
-bool build_geometry(body_geometry *, const config *, report *);
+bool build_geometry(body_geometry *, const problem *, report *);
 void free_geometry(body_geometry *);
 
 static inline bool is_solid_cell(const body_geometry *g, int i, int j) {

@@ -45,16 +45,16 @@ void note_coarse_place(coarse_place *p, int body, double x, double y, double wid
 }
 
 static double in_cells(const shapes *all, int axis, double place) {
-  const double size = axis ? all->config->mesh.dy : all->config->mesh.dx;
-  const double cells = (place - domain_along(all->config, axis)[0]) / size;
+  const double size = axis ? all->problem->mesh.dy : all->problem->mesh.dx;
+  const double cells = (place - domain_along(all->problem, axis)[0]) / size;
   return fabs(cells - round(cells)) < 4 * all->hair[axis] / size ? round(cells) : cells;
 }
 
 static void trace_line(node_grid *g, const shapes *all, int axis, int line) {
-  const double *range = domain_along(all->config, !axis),
-               size = axis ? all->config->mesh.dx : all->config->mesh.dy;
+  const double *range = domain_along(all->problem, !axis),
+               size = axis ? all->problem->mesh.dx : all->problem->mesh.dy;
   stretch_list *list = &g->lines[axis][line];
-  for (int body = 0; body < all->config->bodies.count; body++) {
+  for (int body = 0; body < all->problem->bodies.count; body++) {
     const int first = list->count;
     add_stretches(all, body, axis, range[0] + line * size, list);
     if (twin(g, !axis, line) != line)
@@ -253,10 +253,10 @@ static bool close_split_cells(node_grid *g) {
 }
 
 void find_nodes(node_grid *g, const shapes *all) {
-  const config *c = all->config;
-  *g = (node_grid){{c->mesh.nx, c->mesh.ny}, {is_periodic_along(c, 0), is_periodic_along(c, 1)}};
+  const problem *p = all->problem;
+  *g = (node_grid){{p->mesh.nx, p->mesh.ny}, {is_periodic_along(p, 0), is_periodic_along(p, 1)}};
   g->flags = pool_allocate(all->pool,
-                           ((size_t)c->mesh.nx + 1) * ((size_t)c->mesh.ny + 1) * sizeof *g->flags);
+                           ((size_t)p->mesh.nx + 1) * ((size_t)p->mesh.ny + 1) * sizeof *g->flags);
   for (int axis = 0; axis < 2; axis++) {
     g->lines[axis] = pool_allocate(all->pool, ((size_t)g->cells[!axis] + 1) * sizeof(stretch_list));
     for (int line = 0; line <= g->cells[!axis]; line++)

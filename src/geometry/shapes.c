@@ -31,11 +31,13 @@ static void add_stretch(search *s, double from, double to) {
   list->items[list->count++] = (stretch){from, to, s->body, s->body};
 }
 
-static span code_of(const search *s) { return s->shapes->config->bodies.items[s->body].where.code; }
+static span code_of(const search *s) {
+  return s->shapes->problem->bodies.items[s->body].where.code;
+}
 
 static bool is_inside(const search *s, double along) {
   double value;
-  evaluate(&s->shapes->config->program, code_of(s),
+  evaluate(&s->shapes->problem->program, code_of(s),
            &(points){{s->axis ? s->place : along}, s->axis ? along : s->place}, &value);
   return value != 0 && !isnan(value);
 }
@@ -52,11 +54,11 @@ static double bisect(const search *s, double inside, double outside) {
 }
 
 static void search_formula(search *s, double from, double to) {
-  const config *c = s->shapes->config;
+  const problem *p = s->shapes->problem;
   const double along[] = {from, to}, across[] = {s->place, s->place},
-               size = s->axis ? c->mesh.dy : c->mesh.dx;
+               size = s->axis ? p->mesh.dy : p->mesh.dx;
   const extent found =
-      where_true(&c->program, code_of(s), s->axis ? across : along, s->axis ? along : across);
+      where_true(&p->program, code_of(s), s->axis ? across : along, s->axis ? along : across);
   if (found != SOMEWHERE_PERHAPS) {
     s->finest = to - from > size ? FINEST_SEARCH : s->finest;
     if (found == EVERYWHERE)
@@ -80,7 +82,7 @@ static int by_start(const void *first, const void *second) {
 
 // The outline's crossings, sorted, go in and out by turns. They wait at the end of the list.
 static void search_polygon(search *s) {
-  const point_list *outline = &s->shapes->config->bodies.items[s->body].outline;
+  const point_list *outline = &s->shapes->problem->bodies.items[s->body].outline;
   const int along = s->axis, across = !along;
   const double *range = s->shapes->box[s->body][across];
   stretch_list *list = s->found;
@@ -110,34 +112,34 @@ static void search_polygon(search *s) {
 
 static void search_line(const shapes *all, int body, int axis, double place, double shift,
                         stretch_list *found) {
-  const double *range = domain_along(all->config, axis), hair = all->hair[axis];
+  const double *range = domain_along(all->problem, axis), hair = all->hair[axis];
   search s = {all, body, axis, place, shift, FINEST_SEARCH, found, found->count};
-  if (all->config->bodies.items[body].where.text)
+  if (all->problem->bodies.items[body].where.text)
     search_formula(&s, range[0] + shift - hair, range[1] + shift + hair);
   else
     search_polygon(&s);
 }
 
-static double period_along(const config *c, int axis) {
-  return domain_along(c, axis)[1] - domain_along(c, axis)[0];
+static double period_along(const problem *p, int axis) {
+  return domain_along(p, axis)[1] - domain_along(p, axis)[0];
 }
 
 // Whether it stops short of the lines a period beyond each side.
 static bool ends_along(const shapes *all, int body, int axis) {
-  const config *c = all->config;
+  const problem *p = all->problem;
   stretch_list found = {0};
-  search_line(all, body, !axis, domain_along(c, axis)[0] - period_along(c, axis), 0, &found);
-  search_line(all, body, !axis, domain_along(c, axis)[1] + period_along(c, axis), 0, &found);
+  search_line(all, body, !axis, domain_along(p, axis)[0] - period_along(p, axis), 0, &found);
+  search_line(all, body, !axis, domain_along(p, axis)[1] + period_along(p, axis), 0, &found);
   return found.count == 0;
 }
 
-shapes shapes_of(const config *c, memory_pool *pool) {
-  shapes all = {c, pool};
+shapes shapes_of(const problem *p, memory_pool *pool) {
+  shapes all = {p, pool};
   for (int axis = 0; axis < 2; axis++)
     all.hair[axis] =
-        8 * DBL_EPSILON * fmax(fabs(domain_along(c, axis)[0]), fabs(domain_along(c, axis)[1]));
-  for (int n = 0; n < 2 * c->bodies.count; n++) {
-    const point_list *outline = &c->bodies.items[n / 2].outline;
+        8 * DBL_EPSILON * fmax(fabs(domain_along(p, axis)[0]), fabs(domain_along(p, axis)[1]));
+  for (int n = 0; n < 2 * p->bodies.count; n++) {
+    const point_list *outline = &p->bodies.items[n / 2].outline;
     double *range = all.box[n / 2][n % 2];
     range[0] = INFINITY;
     range[1] = -INFINITY;
@@ -145,20 +147,20 @@ shapes shapes_of(const config *c, memory_pool *pool) {
       range[0] = fmin(range[0], outline->items[k][n % 2]);
       range[1] = fmax(range[1], outline->items[k][n % 2]);
     }
-    all.wraps[n / 2][n % 2] = is_periodic_along(c, n % 2) && ends_along(&all, n / 2, n % 2);
+    all.wraps[n / 2][n % 2] = is_periodic_along(p, n % 2) && ends_along(&all, n / 2, n % 2);
   }
   return all;
 }
 
 void add_stretches(const shapes *all, int body, int axis, double place, stretch_list *found) {
-  const config *c = all->config;
-  for (int n = body == UNSET ? 0 : body; n < (body == UNSET ? c->bodies.count : body + 1); n++)
+  const problem *p = all->problem;
+  for (int n = body == UNSET ? 0 : body; n < (body == UNSET ? p->bodies.count : body + 1); n++)
     for (int along = -all->wraps[n][axis]; along <= all->wraps[n][axis]; along++)
       for (int across = -all->wraps[n][!axis]; across <= all->wraps[n][!axis]; across++)
         for (int sign = -1; sign <= 1; sign += 2)
           search_line(all, n, axis,
-                      place + across * period_along(c, !axis) + sign * all->hair[!axis],
-                      along * period_along(c, axis), found);
+                      place + across * period_along(p, !axis) + sign * all->hair[!axis],
+                      along * period_along(p, axis), found);
 }
 
 void join_stretches(stretch_list *list) {

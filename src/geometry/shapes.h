@@ -7,7 +7,7 @@
 #define FLOWINIT_SHAPES_H
 
 #include "base/pool.h"
-#include "config/settings.h"
+#include "problem/problem.h"
 
 typedef struct {
   double from, to;
@@ -17,14 +17,14 @@ typedef struct {
 typedef LIST_OF(stretch) stretch_list;
 
 typedef struct {
-  const config *config;
+  const problem *problem;
   memory_pool *pool;
   double hair[2];
   bool wraps[MAX_BODIES][2];
   double box[MAX_BODIES][2][2]; // the range of a polygon's x, and of its y
 } shapes;
 
-shapes shapes_of(const config *, memory_pool *);
+shapes shapes_of(const problem *, memory_pool *);
 
 // Adds those of one body, or of all for UNSET, on the line along `axis` at this place across it.
 void add_stretches(const shapes *, int body, int axis, double place, stretch_list *);
@@ -32,11 +32,11 @@ void add_stretches(const shapes *, int body, int axis, double place, stretch_lis
 // Puts them in order, and joins those that overlap.
 void join_stretches(stretch_list *);
 
-static inline const double *domain_along(const config *c, int axis) {
-  return axis ? c->grid.y : c->grid.x;
+static inline const double *domain_along(const problem *p, int axis) {
+  return axis ? p->grid.y : p->grid.x;
 }
-static inline bool is_periodic_along(const config *c, int axis) {
-  return c->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC;
+static inline bool is_periodic_along(const problem *p, int axis) {
+  return p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC;
 }
 
 #endif

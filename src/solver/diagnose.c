@@ -4,8 +4,8 @@
 #include "scheme.h"
 
 // What the value fails to be, or NULL.
-static const char *unmet_demand(const config *c, int v, double value) {
-  const bool is_velocity = v == 1 || v == 2, is_single = c->compute.precision == PRECISION_SINGLE;
+static const char *unmet_demand(const problem *p, int v, double value) {
+  const bool is_velocity = v == 1 || v == 2, is_single = p->precision == PRECISION_SINGLE;
   if (!isfinite(value) || (!is_velocity && value <= 0))
     return is_velocity ? "be finite" : "be finite and above 0";
   if (fabs(value) >= 1 / (is_single ? SINGLE_TINY : DOUBLE_TINY))
@@ -15,17 +15,17 @@ static const char *unmet_demand(const config *c, int v, double value) {
   return NULL;
 }
 
-static double given_value(const config *c, const region *next, int v, points at,
+static double given_value(const problem *p, const region *next, int v, points at,
                           const point_states *before) {
   double value = 1;
   at.states = before->value;
   if (next->value[v].text)
-    evaluate(&c->program, next->value[v].code, &at, &value);
+    evaluate(&p->program, next->value[v].code, &at, &value);
   return value;
 }
 
 // For a region that covers the point.
-static bool check_change(const config *c, const region *next, const points *at,
+static bool check_change(const problem *p, const region *next, const points *at,
                          const point_states *before, change_fault fault, bool is_no_slip,
                          const char *point, report *r) {
   if (fault == BAD_FRACTIONS)
@@ -33,9 +33,9 @@ static bool check_change(const config *c, const region *next, const points *at,
   for (int v = 1; v < GIVEN_VALUES; v++) {
     if (v < FIRST_TRACER && !(v < 3 && is_no_slip))
       continue;
-    const double value = given_value(c, next, v, *at, before);
+    const double value = given_value(p, next, v, *at, before);
     if (!isfinite(value) || (v == TEMPERATURE && value <= 0) || (v == SHOCK_MACH && value < 1))
-      return refuse(r, "%s: %s is %g at %s; it must be finite%s", next->place, c->value_names[v],
+      return refuse(r, "%s: %s is %g at %s; it must be finite%s", next->place, p->value_names[v],
                     isnan(value) ? (double)NAN : value, point,
                     v == TEMPERATURE  ? " and above 0"
                     : v == SHOCK_MACH ? " and at least 1"
@@ -45,7 +45,7 @@ static bool check_change(const config *c, const region *next, const points *at,
 }
 
 // Returns whether it found nothing wrong.
-static bool check_point(const config *c, const region_list *list, points *at, point_states *state,
+static bool check_point(const problem *p, const region_list *list, points *at, point_states *state,
                         const char *when, report *r) {
   const region *setter[STATE_SIZE] = {NULL};
   char point[160];
@@ -54,25 +54,25 @@ static bool check_point(const config *c, const region_list *list, points *at, po
   for (int n = 0; n < list->compiled.count; n++) {
     const region *next = &list->items[n];
     const point_states before = *state;
-    if (apply_region(&c->mixture, &c->program, list->compiled.first + n, at, state))
+    if (apply_region(&p->mixture, &p->program, list->compiled.first + n, at, state))
       return refuse(r, "%s: where is NaN at %s", next->place, point);
     if (state->top[0] == list->compiled.first + n &&
-        !check_change(c, next, at, &before, state->fault,
-                      c->program.regions[state->top[0]].kind == SIDE_NO_SLIP, point, r))
+        !check_change(p, next, at, &before, state->fault,
+                      p->program.regions[state->top[0]].kind == SIDE_NO_SLIP, point, r))
       return false;
     for (int v = 0; v < STATE_SIZE && state->top[0] == list->compiled.first + n; v++)
       setter[v] = next->value[v].text ? next : setter[v];
   }
-  const bool is_side = list != &c->initial.regions;
+  const bool is_side = list != &p->initial.regions;
   const side_kind kind = !is_side            ? SIDE_STATE
                          : state->top[0] < 0 ? SIDE_OUTFLOW
-                                             : c->program.regions[state->top[0]].kind;
+                                             : p->program.regions[state->top[0]].kind;
   if (kind < SIDE_OUTLET)
     return true;
   for (int v = kind == SIDE_OUTLET ? STATE_SIZE - 1 : 0; v < STATE_SIZE; v++) {
     const char *name = field_names[primitive_fields[v]];
     const double value = state->value[0][v];
-    const char *demand = unmet_demand(c, v, value);
+    const char *demand = unmet_demand(p, v, value);
     if (!demand)
       continue;
     if (!setter[v])
@@ -86,37 +86,37 @@ static bool check_point(const config *c, const region_list *list, points *at, po
   return true;
 }
 
-void explain_bad_cell(const config *c, int i, int j, report *r) {
-  const int samples = (int)c->initial.samples;
+void explain_bad_cell(const problem *p, int i, int j, report *r) {
+  const int samples = (int)p->initial.samples;
   for (int sample = 0; sample < samples * samples && is_clean(r); sample++) {
     points at = {.i = i, .j = j};
     point_states state;
-    move_to_sample(&c->mesh, sample, samples, &at);
-    clear_states(&c->mixture, &state);
-    if (c->initial.has_tube)
-      apply_shock_tube(&c->mixture, &c->initial.tube, &at, &state);
-    for (int v = 0; v < STATE_SIZE && c->initial.file;
+    move_to_sample(&p->mesh, sample, samples, &at);
+    clear_states(&p->mixture, &state);
+    if (p->initial.has_tube)
+      apply_shock_tube(&p->mixture, &p->initial.tube, &at, &state);
+    for (int v = 0; v < STATE_SIZE && p->initial.file;
          v++) // checked as it was read: any sound value will do
-      state.value[0][v] = c->initial.not_in_file >> v & 1 ? state.value[0][v] : 1;
-    check_point(c, &c->initial.regions, &at, &state, "", r);
+      state.value[0][v] = p->initial.not_in_file >> v & 1 ? state.value[0][v] : 1;
+    check_point(p, &p->initial.regions, &at, &state, "", r);
   }
 }
 
-void explain_bad_boundary(const config *c, double time, report *r) {
-  const int depth = ghost_depth_of(c);
+void explain_bad_boundary(const problem *p, double time, report *r) {
+  const int depth = ghost_depth_of(p);
   char when[48];
   snprintf(when, sizeof when, ", t = %.9g", time);
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const int length = s < BOTTOM ? c->mesh.ny : c->mesh.nx;
-    const int across = s < BOTTOM ? c->mesh.nx : c->mesh.ny;
-    for (int along = -depth; along < length + depth && c->boundary[s].items && is_clean(r); along++)
+    const int length = s < BOTTOM ? p->mesh.ny : p->mesh.nx;
+    const int across = s < BOTTOM ? p->mesh.nx : p->mesh.ny;
+    for (int along = -depth; along < length + depth && p->boundary[s].items && is_clean(r); along++)
       for (int deep = 0; deep < depth; deep++) {
         const int ghost = s == LEFT || s == BOTTOM ? -1 - deep : across + deep;
         const int i = s < BOTTOM ? ghost : along, j = s < BOTTOM ? along : ghost;
-        points at = {{cell_x(&c->mesh, i, 0)}, cell_y(&c->mesh, j, 0), time, i, 0, j};
+        points at = {{cell_x(&p->mesh, i, 0)}, cell_y(&p->mesh, j, 0), time, i, 0, j};
         point_states state;
-        clear_states(&c->mixture, &state);
-        check_point(c, &c->boundary[s], &at, &state, when, r);
+        clear_states(&p->mixture, &state);
+        check_point(p, &p->boundary[s], &at, &state, when, r);
       }
   }
   refuse(r, "a boundary state%s has a pressure that is lost beside its kinetic energy", when);

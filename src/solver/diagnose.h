@@ -3,10 +3,10 @@
 #ifndef FLOWINIT_DIAGNOSE_H
 #define FLOWINIT_DIAGNOSE_H
 
-#include "config/config.h"
+#include "problem/problem.h"
 
 // This may find nothing: a file's values, or the rounding to single precision, can be the cause.
-void explain_bad_cell(const config *, int i, int j, report *);
-void explain_bad_boundary(const config *, double time, report *);
+void explain_bad_cell(const problem *, int i, int j, report *);
+void explain_bad_boundary(const problem *, double time, report *);
 
 #endif

@@ -18,9 +18,9 @@ int passes_in_sweep(const storage *store, const filter_stencil *stencil, int64_t
              : store->backend->filter_depth(stencil, passes < room ? (int)passes : room);
 }
 
-static bool check_result(flow_state *state, const config *c, report *r) {
+static bool check_result(flow_state *state, const problem *p, report *r) {
   reduction found;
-  if (reduce_state(state, &found, r) && found.bad_j >= 0 && c->filter.weights.count > 0)
+  if (reduce_state(state, &found, r) && found.bad_j >= 0 && p->filter.weights.count > 0)
     refuse(r,
            "filter.weights leave cell (%d, %d) without a finite, positive density and pressure, "
            "or with a fraction below 0; negative weights overshoot at a jump, and may grow on "
@@ -30,10 +30,10 @@ static bool check_result(flow_state *state, const config *c, report *r) {
 }
 
 // One field's halo travels while the field before it is filtered.
-static void sweep(flow_state *state, const config *c, int passes) {
+static void sweep(flow_state *state, const problem *p, int passes) {
   storage *store = &state->storage;
-  const int *which = state->table.variables[c->filter.variables], count = state->table.independent;
-  const int reach = passes * c->filter.stencil.radius;
+  const int *which = state->table.variables[p->filter.variables], count = state->table.independent;
+  const int reach = passes * p->filter.stencil.radius;
   start_halo(&state->halo, store, state->ranks, &store->planes, &which[0], 1, reach);
   for (int v = 0; v < count; v++) {
     finish_halo(&state->halo, store, state->ranks);
@@ -43,33 +43,33 @@ static void sweep(flow_state *state, const config *c, int passes) {
     if (has_unequal_cells(&store->subdomain))
       store->backend->filter_by_volume(&store->device, &store->subdomain,
                                        store->planes.field[which[v]], spare_plane(state),
-                                       &c->filter.stencil);
+                                       &p->filter.stencil);
     else
-      store->backend->filter(&store->device, &store->subdomain, store->planes.field[which[v]],
-                             spare_plane(state), &c->filter.stencil, passes,
-                             passes == 1 ? c->compute.filter_tile : c->compute.blocked_filter_tile,
-                             false);
+      store->backend->filter(
+          &store->device, &store->subdomain, store->planes.field[which[v]], spare_plane(state),
+          &p->filter.stencil, passes,
+          passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile, false);
     trade_with_spare_plane(state, which[v]);
   }
-  note_changed(state, (variable_set)c->filter.variables);
+  note_changed(state, (variable_set)p->filter.variables);
 }
 
-bool filter_state(flow_state *state, const config *c, progress *observer, stage_cost *cost,
+bool filter_state(flow_state *state, const problem *p, progress *observer, stage_cost *cost,
                   report *r) {
 
-  if (!check_physical(state, r) || c->filter.passes == 0)
+  if (!check_physical(state, r) || p->filter.passes == 0)
     return is_clean(r);
   derive_stale_fields(state);
 
   const double start = seconds_now();
-  const int fewest_rows = c->mesh.ny / state->ranks->count;
+  const int fewest_rows = p->mesh.ny / state->ranks->count;
   double sweeps_per_piece = 1, piece_start = start;
   int sweeps = 0;
-  for (int64_t left = c->filter.passes; left > 0;) {
-    const int passes = passes_in_sweep(&state->storage, &c->filter.stencil, left, fewest_rows);
-    sweep(state, c, passes);
+  for (int64_t left = p->filter.passes; left > 0;) {
+    const int passes = passes_in_sweep(&state->storage, &p->filter.stencil, left, fewest_rows);
+    sweep(state, p, passes);
     left -= passes;
-    cost->bytes += 2 * state->table.independent * field_bytes(c);
+    cost->bytes += 2 * state->table.independent * field_bytes(p);
     if (left > 0 && ++sweeps < sweeps_per_piece)
       continue;
     if (!finish_and_agree(state, r))
@@ -79,10 +79,10 @@ bool filter_state(flow_state *state, const config *c, progress *observer, stage_
     sweeps_per_piece = paced(sweeps, seconds);
     sweeps = 0;
     piece_start = seconds_now();
-    const double done = 1 - (double)left / (double)c->filter.passes;
+    const double done = 1 - (double)left / (double)p->filter.passes;
     if (show_progress(observer, state->ranks, "filter", done) == FLOWINIT_STOP && left > 0)
       return report_stop(observer, r);
   }
   cost->seconds += seconds_now() - start;
-  return check_result(state, c, r);
+  return check_result(state, p, r);
 }

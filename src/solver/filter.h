@@ -9,7 +9,7 @@
 // How many of the passes that are left the next sweep makes, where each rank has that many rows.
 int passes_in_sweep(const storage *, const filter_stencil *, int64_t passes, int fewest_rows);
 
-// Collective. Applies the config's `filter` group, and adds to `cost`.
-bool filter_state(flow_state *, const config *, progress *, stage_cost *cost, report *);
+// Collective. Applies the problem's `filter` group, and adds to `cost`.
+bool filter_state(flow_state *, const problem *, progress *, stage_cost *cost, report *);
 
 #endif

@@ -24,22 +24,22 @@ static bool is_finite_everywhere(flow_state *state, span code, double time, repo
   return isfinite(sum);
 }
 
-bool check_gravity(flow_state *state, const config *c, report *r) {
+bool check_gravity(flow_state *state, const problem *p, report *r) {
   for (int axis = 0; axis < 2 && is_clean(r); axis++)
-    if (c->gravity[axis].text &&
-        !is_finite_everywhere(state, c->gravity[axis].code, state->time, r))
+    if (p->gravity[axis].text &&
+        !is_finite_everywhere(state, p->gravity[axis].code, state->time, r))
       refuse(r, "gravity.%c is not finite at the centre of some cell", "xy"[axis]);
   return is_clean(r);
 }
 
-bool check_sources(flow_state *state, const config *c, double time, report *r) {
+bool check_sources(flow_state *state, const problem *p, double time, report *r) {
   for (int v = 0; v < STATE_SIZE && is_clean(r); v++)
-    if (c->sources[v].text && !is_finite_everywhere(state, c->sources[v].code, time, r))
+    if (p->sources[v].text && !is_finite_everywhere(state, p->sources[v].code, time, r))
       refuse(r, "sources.%s is not finite in some cell, at t = %.9g", field_names[v], time);
   return is_clean(r);
 }
 
-void explain_bad_source(flow_state *state, const config *c, report *r) {
-  if (check_sources(state, c, state->time, r))
+void explain_bad_source(flow_state *state, const problem *p, report *r) {
+  if (check_sources(state, p, state->time, r))
     refuse(r, "at t = %.9g the sources are too stiff for any time step", state->time);
 }

@@ -4,9 +4,9 @@
 
 #include "state/state.h"
 
-bool check_gravity(flow_state *, const config *, report *);
-bool check_sources(flow_state *, const config *, double time,
+bool check_gravity(flow_state *, const problem *, report *);
+bool check_sources(flow_state *, const problem *, double time,
                    report *); // of the state as it stands
-void explain_bad_source(flow_state *, const config *, report *);
+void explain_bad_source(flow_state *, const problem *, report *);
 
 #endif

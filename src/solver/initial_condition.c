@@ -5,41 +5,41 @@
 #include "diagnose.h"
 #include "physics/mixture.h"
 
-static bool is_plain(const config *c) {
-  bool plain = carried_count(&c->mixture) == 0 && c->bodies.count == 0;
-  for (int n = 0; n < c->initial.regions.compiled.count; n++) {
-    const compiled_region *next = &c->program.regions[c->initial.regions.compiled.first + n];
-    plain &= !uses_operand(c, next->where, OPERAND_FIELD);
+static bool is_plain(const problem *p) {
+  bool plain = carried_count(&p->mixture) == 0 && p->bodies.count == 0;
+  for (int n = 0; n < p->initial.regions.compiled.count; n++) {
+    const compiled_region *next = &p->program.regions[p->initial.regions.compiled.first + n];
+    plain &= !uses_operand(p, next->where, OPERAND_FIELD);
     for (int v = 0; v < GIVEN_VALUES; v++)
-      plain &= v < STATE_SIZE ? !uses_operand(c, next->value[v], OPERAND_FIELD)
+      plain &= v < STATE_SIZE ? !uses_operand(p, next->value[v], OPERAND_FIELD)
                               : next->value[v].count == 0;
   }
   return plain;
 }
 
-initial_condition initial_condition_of(const config *c, program formulas) {
-  return (initial_condition){c->initial.base,
-                             c->initial.tube,
+initial_condition initial_condition_of(const problem *p, program formulas) {
+  return (initial_condition){p->initial.base,
+                             p->initial.tube,
                              formulas,
-                             c->initial.regions.compiled,
-                             (int)c->initial.samples,
-                             is_plain(c),
-                             c->initial.not_in_file,
-                             c->initial.has_tube};
+                             p->initial.regions.compiled,
+                             (int)p->initial.samples,
+                             is_plain(p),
+                             p->initial.not_in_file,
+                             p->initial.has_tube};
 }
 
 // A guess from the formulas' length, so that an ordinary grid takes one piece.
-static double first_piece_cells(const storage *store, const config *c) {
+static double first_piece_cells(const storage *store, const problem *p) {
   const double operations = store->backend->runtime->is_host ? 2e8 : 5e10;
-  const double samples = (double)(c->initial.samples * c->initial.samples);
-  return operations / (samples * (32 + c->code_length));
+  const double samples = (double)(p->initial.samples * p->initial.samples);
+  return operations / (samples * (32 + p->code_length));
 }
 
-static bool evaluate_in_pieces(flow_state *state, const config *c, const initial_condition *whole,
+static bool evaluate_in_pieces(flow_state *state, const problem *p, const initial_condition *whole,
                                progress *observer, report *r) {
   storage *store = &state->storage;
   const subdomain *sub = &store->subdomain;
-  double cells = first_piece_cells(store, c), left = (double)sub->grid.nx * sub->rows;
+  double cells = first_piece_cells(store, p), left = (double)sub->grid.nx * sub->rows;
   const double total = left;
   for (block at = {0};;) {
     const double start = seconds_now();
@@ -62,23 +62,23 @@ static bool evaluate_in_pieces(flow_state *state, const config *c, const initial
   }
 }
 
-bool apply_initial_condition(flow_state *state, const config *c, progress *observer, report *r) {
+bool apply_initial_condition(flow_state *state, const problem *p, progress *observer, report *r) {
   storage *store = &state->storage;
-  const initial_condition whole = initial_condition_of(c, state->formulas);
+  const initial_condition whole = initial_condition_of(p, state->formulas);
   if (whole.regions.count > 0 || whole.not_in_planes ||
       (whole.base == BASE_SHOCK_TUBE && (whole.samples > 1 || !whole.is_plain)))
-    return evaluate_in_pieces(state, c, &whole, observer, r);
+    return evaluate_in_pieces(state, p, &whole, observer, r);
   if (whole.base == BASE_SHOCK_TUBE)
     store->backend->init_shock_tube(&store->device, &store->subdomain, &store->planes, &whole.tube,
-                                    c->compute.init_tile, false);
+                                    state->compute.init_tile, false);
   return finish_and_agree(state, r);
 }
 
-bool check_initial_condition(flow_state *state, const config *c, report *r) {
+bool check_initial_condition(flow_state *state, const problem *p, report *r) {
   reduction found;
   if (!reduce_state(state, &found, r))
     return false;
   if (found.bad_j >= 0)
-    explain_bad_cell(c, found.bad_i, found.bad_j, r);
+    explain_bad_cell(p, found.bad_i, found.bad_j, r);
   return check_physical(state, r);
 }

@@ -1,17 +1,17 @@
-// The config's shock tube and regions.
+// The problem's shock tube and regions.
 #ifndef FLOWINIT_SOLVER_INITIAL_CONDITION_H
 #define FLOWINIT_SOLVER_INITIAL_CONDITION_H
 
 #include "base/progress.h"
 #include "state/state.h"
 
-// `formulas` is the config's program, in the memory of the device that will evaluate it.
-initial_condition initial_condition_of(const config *, program formulas);
+// `formulas` is the problem's program, in the memory of the device that will evaluate it.
+initial_condition initial_condition_of(const problem *, program formulas);
 
 // Collective. Fills the planes, which with `initial.file` must hold its fields already.
-bool apply_initial_condition(flow_state *, const config *, progress *, report *);
+bool apply_initial_condition(flow_state *, const problem *, progress *, report *);
 
 // Collective. Refuses a state that is not physical, naming the region and the value at fault.
-bool check_initial_condition(flow_state *, const config *, report *);
+bool check_initial_condition(flow_state *, const problem *, report *);
 
 #endif

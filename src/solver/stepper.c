@@ -10,21 +10,21 @@
 #include "physics/grid.h"
 #include "scheme.h"
 
-void open_stepper(stepper *s, flow_state *state, const config *c) {
-  *s = (stepper){.setup = {.scheme = scheme_of(c, state->formulas, INFINITY),
+void open_stepper(stepper *s, flow_state *state, const problem *p) {
+  *s = (stepper){.setup = {.scheme = scheme_of(p, state->formulas, INFINITY),
                            .repairs = &s->repairs,
                            .sources_set_step = &s->sources_set_step,
-                           .tile = c->compute.step_tile,
+                           .tile = state->compute.step_tile,
                            .clocks = device_array(&state->storage, NULL,
                                                   (MAX_BATCH + 1) * sizeof(step_clock))},
                  .batch_limit = 1};
   const subdomain *sub = &state->storage.subdomain;
   const bool is_forced =
-      sub->is_axisymmetric || sub->gravity.presence || sub->transport.viscosity || has_sources(c);
+      sub->is_axisymmetric || sub->gravity.presence || sub->transport.viscosity || has_sources(p);
   for (side n = LEFT; n < SIDE_COUNT; n++) {
     s->setup.scheme.initial_edge[n] = state->edges.device[n];
     if (is_forced && sub->sides[n] != SIDE_RANK &&
-        (has_side_kind(c, n, SIDE_WALL) || has_side_kind(c, n, SIDE_NO_SLIP)))
+        (has_side_kind(p, n, SIDE_WALL) || has_side_kind(p, n, SIDE_NO_SLIP)))
       s->setup.scheme.walls[n] =
           device_array(&state->storage, NULL, (size_t)(n < BOTTOM ? sub->rows : sub->grid.nx));
   }
@@ -41,20 +41,20 @@ void close_stepper(stepper *s, flow_state *state) {
   *s = (stepper){0};
 }
 
-bool check_boundaries(stepper *s, flow_state *state, const config *c, report *r) {
+bool check_boundaries(stepper *s, flow_state *state, const problem *p, report *r) {
   s->setup.scheme.target = s->setup.scheme.pause = INFINITY;
   const batch_status status = try_boundaries(state, &s->setup);
   if (finish_and_agree(state, r) && status == BATCH_BAD_BOUNDARY)
-    explain_bad_boundary(c, state->time, r);
+    explain_bad_boundary(p, state->time, r);
   if (is_clean(r) && status == BATCH_BAD_SOURCE)
-    explain_bad_source(state, c, r);
+    explain_bad_source(state, p, r);
   return is_clean(r);
 }
 
-static bool explain_failed_step(flow_state *state, const config *c, double attempted_end,
+static bool explain_failed_step(flow_state *state, const problem *p, double attempted_end,
                                 report *r) {
   const reduction found = reduce_rejected_step(state, r);
-  if (is_clean(r) && !check_sources(state, c, attempted_end, r)) {
+  if (is_clean(r) && !check_sources(state, p, attempted_end, r)) {
     r->status = FLOWINIT_FAILED;
     return false;
   }
@@ -63,10 +63,10 @@ static bool explain_failed_step(flow_state *state, const config *c, double attem
               "step %lld, from time %.9g, leaves cell (%d, %d) at (x, y) = (%.9g, %.9g) without a "
               "positive density and pressure, even at first order with a shorter step%s",
               (long long)state->step + 1, state->time, found.bad_i, found.bad_j,
-              cell_x(&c->mesh, found.bad_i, 0), cell_y(&c->mesh, found.bad_j, 0),
-              c->compute.precision == PRECISION_SINGLE ? "; try double precision"
-              : has_sources(c)                         ? "; the sources may be too stiff"
-              : gravity_of(c)
+              cell_x(&p->mesh, found.bad_i, 0), cell_y(&p->mesh, found.bad_j, 0),
+              p->precision == PRECISION_SINGLE ? "; try double precision"
+              : has_sources(p)                 ? "; the sources may be too stiff"
+              : gravity_of(p)
                   ? "; with gravity, the scale height p / (density g) must span several cells"
                   : "");
 }
@@ -81,7 +81,7 @@ static batch_status take_and_record(stepper *s, flow_state *state, const batch_s
 
 // Takes the whole step again, more cautiously each time. Every cell takes part, so it conserves,
 // and nothing carries over to the next step, so a restart repeats it.
-static bool retake_step(stepper *s, flow_state *state, const config *c, report *r) {
+static bool retake_step(stepper *s, flow_state *state, const problem *p, report *r) {
   static const struct {
     double cfl_factor;
     bool first_order_hll;
@@ -103,12 +103,12 @@ static bool retake_step(stepper *s, flow_state *state, const config *c, report *
   }
   step_clock attempted;
   copy_bytes(&state->storage, &attempted, s->setup.clocks + 1, sizeof attempted);
-  return explain_failed_step(state, c, attempted.time, r);
+  return explain_failed_step(state, p, attempted.time, r);
 }
 
 // No more steps than can still be taken.
 static int batch_size(const stepper *s, int64_t most_steps, const flow_state *state,
-                      const config *c) {
+                      const problem *p) {
   const scheme *limits = &s->setup.scheme;
   const storage *store = &state->storage;
 
@@ -116,17 +116,17 @@ static int batch_size(const stepper *s, int64_t most_steps, const flow_state *st
       fmin(limits->cfl * store->subdomain.spacing / state->signal_speed, limits->max_dt);
   const double to_target = (fmin(limits->target, limits->pause) - state->time) / dt;
   double size = fmin(fmin(s->batch_limit, (double)most_steps), to_target + 2);
-  if (c->solver.max_steps != UNSET)
-    size = fmin(size, (double)(c->solver.max_steps - state->step));
+  if (p->solver.max_steps != UNSET)
+    size = fmin(size, (double)(p->solver.max_steps - state->step));
   return size < 1 ? 1 : (int)size;
 }
 
-static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const config *c,
+static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const problem *p,
                        report *r) {
   // The first step is half as long: an initial jump sets off waves faster than any cell's signal.
   batch_setup setup = s->setup;
   setup.scheme.cfl /= state->step == 0 ? 2 : 1;
-  const int count = state->step == 0 ? 1 : batch_size(s, most_steps, state, c);
+  const int count = state->step == 0 ? 1 : batch_size(s, most_steps, state, p);
   const double start = seconds_now();
   batch_status status = take_and_record(s, state, &setup, count);
   while (status == BATCH_NEEDS_REPAIR && finish_and_agree(state, r))
@@ -141,23 +141,23 @@ static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const 
     return false;
   if (status == BATCH_BAD_BOUNDARY || status == BATCH_BAD_SOURCE) {
     if (status == BATCH_BAD_SOURCE)
-      explain_bad_source(state, c, r);
+      explain_bad_source(state, p, r);
     else
-      explain_bad_boundary(c, state->time, r);
+      explain_bad_boundary(p, state->time, r);
     r->status = FLOWINIT_FAILED;
     return false;
   }
-  return status == BATCH_DONE || retake_step(s, state, c, r);
+  return status == BATCH_DONE || retake_step(s, state, p, r);
 }
 
-bool step_toward(horizon ahead, batch_hooks hooks, stepper *s, flow_state *state, const config *c,
+bool step_toward(horizon ahead, batch_hooks hooks, stepper *s, flow_state *state, const problem *p,
                  report *r) {
   const double start = seconds_now(), time_before = state->time;
   s->latest = (step_record){state->step, 0, {state->time}};
   s->setup.scheme.target = ahead.land_on;
   s->setup.scheme.pause = ahead.pause_at;
   s->setup.hooks = hooks;
-  const bool stepped = take_steps(s, ahead.most_steps, state, c, r);
+  const bool stepped = take_steps(s, ahead.most_steps, state, p, r);
   s->steps += s->latest.count;
   s->seconds += seconds_now() - start;
   return stepped && (state->time > time_before ||

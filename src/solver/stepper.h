@@ -30,18 +30,18 @@ typedef struct {
 } stepper;
 
 // A failure to allocate shows when the device is next finished.
-void open_stepper(stepper *, flow_state *, const config *);
+void open_stepper(stepper *, flow_state *, const problem *);
 void close_stepper(stepper *, flow_state *);
 
 // Refuses a boundary state that is not physical at the state's time.
-bool check_boundaries(stepper *, flow_state *, const config *, report *);
+bool check_boundaries(stepper *, flow_state *, const problem *, report *);
 
 // Takes a fraction of a second's steps toward the horizon, and at least one. The state must have
 // been checked. After a failure it is the last good one.
-bool step_toward(horizon, batch_hooks, stepper *, flow_state *, const config *, report *);
+bool step_toward(horizon, batch_hooks, stepper *, flow_state *, const problem *, report *);
 
-static inline bool has_steps_left(const flow_state *state, const config *c) {
-  return c->solver.max_steps == UNSET || state->step < c->solver.max_steps;
+static inline bool has_steps_left(const flow_state *state, const problem *p) {
+  return p->solver.max_steps == UNSET || state->step < p->solver.max_steps;
 }
 
 #endif

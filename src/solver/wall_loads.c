@@ -5,43 +5,43 @@
 
 #include "scheme.h"
 
-static int count_of_row_forces(const flow_state *state, const config *c) {
-  return 2 * c->bodies.count * state->storage.subdomain.rows;
+static int count_of_row_forces(const flow_state *state, const problem *p) {
+  return 2 * p->bodies.count * state->storage.subdomain.rows;
 }
 
-void queue_forces(flow_state *state, const config *c, const planes *p, double *row_forces) {
+void queue_forces(flow_state *state, const problem *p, const planes *from, double *row_forces) {
   storage *store = &state->storage;
-  const scheme s = scheme_of(c, state->formulas, INFINITY);
-  if (c->bodies.count > 0)
-    store->backend->measure_walls(&store->device, &store->subdomain, p, &s,
-                                  count_of_row_forces(state, c), row_forces);
+  const scheme s = scheme_of(p, state->formulas, INFINITY);
+  if (p->bodies.count > 0)
+    store->backend->measure_walls(&store->device, &store->subdomain, from, &s,
+                                  count_of_row_forces(state, p), row_forces);
 }
 
-bool measure_forces(flow_state *state, const config *c, double forces[MAX_BODIES][2], report *r) {
-  if (c->bodies.count == 0)
+bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIES][2], report *r) {
+  if (p->bodies.count == 0)
     return true;
   storage *store = &state->storage;
-  const size_t bytes = (size_t)count_of_row_forces(state, c) * sizeof(double);
+  const size_t bytes = (size_t)count_of_row_forces(state, p) * sizeof(double);
   double *rows = allocate_or_fail(r, bytes, 1), *on_device = scratch_array(store, bytes);
   prepare_quantities(state);
   if (finish_and_agree(state, r)) {
-    queue_forces(state, c, &store->planes, on_device);
+    queue_forces(state, p, &store->planes, on_device);
     copy_bytes(store, rows, on_device, bytes);
-    fold_down_rows(state, &(quantity_fold){.kind = FOLD_SUM}, 1, rows, 2 * c->bodies.count,
+    fold_down_rows(state, &(quantity_fold){.kind = FOLD_SUM}, 1, rows, 2 * p->bodies.count,
                    (double *)forces, r);
   }
   free(rows);
   return finish_and_agree(state, r);
 }
 
-wall_load *gather_wall_loads(flow_state *state, const config *c, report *r) {
+wall_load *gather_wall_loads(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
   const subdomain *sub = &store->subdomain;
   const cut_grid *grid = &state->geometry.grid;
   wall_load *all = allocate_or_fail(r, (size_t)grid->count + 1, sizeof *all),
             *own = allocate_or_fail(r, (size_t)sub->bodies.count + 1, sizeof *own);
   double forces[MAX_BODIES][2];
-  if (measure_forces(state, c, forces, r) && all && own) {
+  if (measure_forces(state, p, forces, r) && all && own) {
     int next = 0;
     copy_bytes(store, &next, sub->bodies.row_starts, sizeof next);
     copy_bytes(store, own, sub->bodies.loads, (size_t)sub->bodies.count * sizeof *own);

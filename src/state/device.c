@@ -6,23 +6,23 @@
 // With fewer cells than this, a thread gains too little on an idle machine to be worth that.
 enum { LEAST_CELLS_PER_THREAD = 16384 };
 
-int threads_for_grid(const config *c, const ranks *all) {
-  const double cells = (double)c->mesh.nx * c->mesh.ny / all->count;
-  return choose_threads(c->compute.threads, all->cores, cells / LEAST_CELLS_PER_THREAD);
+int threads_for_grid(const mesh *m, const compute_settings *compute, const ranks *all) {
+  const double cells = (double)m->nx * m->ny / all->count;
+  return choose_threads(compute->threads, all->cores, cells / LEAST_CELLS_PER_THREAD);
 }
 
-bool open_device(storage *store, const config *c, int gpu, int threads, report *r,
-                 report *why_not_gpu) {
-  const bool single = c->compute.precision == PRECISION_SINGLE;
+bool open_device(storage *store, backend_choice wanted, precision_choice precision, int gpu,
+                 int threads, report *r, report *why_not_gpu) {
+  const bool single = precision == PRECISION_SINGLE;
   why_not_gpu->message[0] = '\0';
-  if (c->compute.backend != BACKEND_CPU) {
+  if (wanted != BACKEND_CPU) {
     store->backend = single ? &cuda_backend_single : &cuda_backend_double;
     if (cuda_runtime.open(&store->device, gpu, threads))
       return true;
     const int count = cuda_runtime.count_devices();
     if (count > 0 && gpu >= count)
       refuse(r, "%s", store->device.failure);
-    else if (c->compute.backend == BACKEND_CUDA)
+    else if (wanted == BACKEND_CUDA)
       (store->device.is_out_of_memory ? refuse : fail)(r, "the cuda back end cannot start: %s",
                                                        store->device.failure);
     else

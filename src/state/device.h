@@ -3,14 +3,16 @@
 #define FLOWINIT_DEVICE_H
 
 #include "base/ranks.h"
-#include "config/config.h"
+#include "problem/compute_settings.h"
+#include "problem/problem.h"
 #include "storage.h"
 
 // For the CPU's kernels, on this rank's rows.
-int threads_for_grid(const config *, const ranks *);
+int threads_for_grid(const mesh *, const compute_settings *, const ranks *);
 
 // If `auto` ends on the CPU, `why_not_gpu` gets the reason, and otherwise "".
-bool open_device(storage *, const config *, int gpu, int threads, report *, report *why_not_gpu);
+bool open_device(storage *, backend_choice, precision_choice, int gpu, int threads, report *,
+                 report *why_not_gpu);
 void close_device(storage *);
 
 // Refuses a tile that the kernel cannot run, naming the nearest that it can.

@@ -7,13 +7,13 @@ static size_t count_of(const initial_edges *edges, side which) {
   return edges->length[which] * (size_t)edges->fields;
 }
 
-void allocate_edges(initial_edges *edges, storage *store, const field_table *table, const config *c,
-                    report *r) {
+void allocate_edges(initial_edges *edges, storage *store, const field_table *table,
+                    const problem *p, report *r) {
   edges->fields = table->independent;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    if (!holds_initial_state(c, s))
+    if (!holds_initial_state(p, s))
       continue;
-    edges->length[s] = (size_t)(s < BOTTOM ? c->mesh.ny : c->mesh.nx);
+    edges->length[s] = (size_t)(s < BOTTOM ? p->mesh.ny : p->mesh.nx);
     edges->host[s] = allocate_or_fail(r, count_of(edges, s), sizeof(double));
     edges->device[s] = device_array(store, NULL, count_of(edges, s) * sizeof(double));
   }

@@ -13,7 +13,7 @@ typedef struct {
   int fields;
 } initial_edges;
 
-void allocate_edges(initial_edges *, storage *, const field_table *, const config *, report *);
+void allocate_edges(initial_edges *, storage *, const field_table *, const problem *, report *);
 void release_edges(initial_edges *, storage *);
 
 // Collective. From the conserved planes.

@@ -14,7 +14,7 @@ static const field_facts flow_fields[FLOW_FIELDS] = {
     [PRESSURE] = {"pressure", DERIVED_ROLE, EVEN, MOMENTUM_Y},
     [SOUND_SPEED] = {"sound_speed", DERIVED_ROLE, EVEN, TOTAL_ENERGY}};
 
-field_table field_table_of(const config *c) {
+field_table field_table_of(const problem *p) {
 
   field_table table = {
       .count = FLOW_FIELDS,
@@ -22,11 +22,11 @@ field_table field_table_of(const config *c) {
       .variables = {[CONSERVED_VARIABLES] = {DENSITY, MOMENTUM_X, MOMENTUM_Y, TOTAL_ENERGY},
                     [PRIMITIVE_VARIABLES] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE}}};
   memcpy(table.fields, flow_fields, sizeof flow_fields);
-  for (int k = 0; k < carried_count(&c->mixture); k++) {
+  for (int k = 0; k < carried_count(&p->mixture); k++) {
     const int n = carried_field(k);
-    table.fields[table.count++] = (field_facts){name_of_field(c, n), CONSERVED_ROLE, EVEN, n + 1,
-                                                .total = c->carried_totals[k]};
-    table.fields[table.count++] = (field_facts){name_of_field(c, n + 1), DERIVED_ROLE, EVEN, n};
+    table.fields[table.count++] = (field_facts){name_of_field(p, n), CONSERVED_ROLE, EVEN, n + 1,
+                                                .total = p->carried_totals[k]};
+    table.fields[table.count++] = (field_facts){name_of_field(p, n + 1), DERIVED_ROLE, EVEN, n};
     table.variables[CONSERVED_VARIABLES][table.independent] = n;
     table.variables[PRIMITIVE_VARIABLES][table.independent++] = n + 1;
   }

@@ -3,7 +3,7 @@
 #ifndef FLOWINIT_FIELD_TABLE_H
 #define FLOWINIT_FIELD_TABLE_H
 
-#include "config/config.h"
+#include "problem/problem.h"
 
 typedef enum { CONSERVED_ROLE, DERIVED_ROLE } field_role;
 
@@ -27,7 +27,7 @@ typedef struct {
   int variables[2][MAX_FIELDS / 2];
 } field_table;
 
-field_table field_table_of(const config *);
+field_table field_table_of(const problem *);
 
 // The field's number, or -1.
 int find_field(const field_table *, const char *name);

@@ -5,12 +5,12 @@
 #include "device.h"
 #include "subdomain.h"
 
-static bool check_tiles(const storage *store, const config *c, report *r) {
-  return check_tile(store, KERNEL_INIT, 1, c->compute.init_tile, "compute.tiles.init", r) &&
-         check_tile(store, KERNEL_FILTER, 1, c->compute.filter_tile, "compute.tiles.filter", r) &&
-         check_tile(store, KERNEL_FILTER, 2, c->compute.blocked_filter_tile,
+static bool check_tiles(const storage *store, const compute_settings *compute, report *r) {
+  return check_tile(store, KERNEL_INIT, 1, compute->init_tile, "compute.tiles.init", r) &&
+         check_tile(store, KERNEL_FILTER, 1, compute->filter_tile, "compute.tiles.filter", r) &&
+         check_tile(store, KERNEL_FILTER, 2, compute->blocked_filter_tile,
                     "compute.tiles.filter_chain", r) &&
-         check_tile(store, KERNEL_STEP, 1, c->compute.step_tile, "compute.tiles.step", r);
+         check_tile(store, KERNEL_STEP, 1, compute->step_tile, "compute.tiles.step", r);
 }
 
 static bool check_memory(const flow_state *state, int count, report *r) {
@@ -43,19 +43,19 @@ static bool check_memory(const flow_state *state, int count, report *r) {
                     : "");
 }
 
-bool place_state(flow_state *state, const config *given, const ranks *all, int ghost_depth,
-                 const progress *observer, report *r) {
+bool place_state(flow_state *state, const problem *p, const compute_settings *compute,
+                 const ranks *all, int ghost_depth, const progress *observer, report *r) {
   storage *store = &state->storage;
   state->ranks = all;
-  state->table = field_table_of(given);
-  config c = *given;
-  const int gpus = c.compute.backend == BACKEND_CPU ? 0 : cuda_runtime.count_devices();
-  const int gpu = gpus > 0 && c.compute.device < gpus
-                      ? ((int)c.compute.device + all->node_rank) % gpus
-                      : (int)c.compute.device;
-  const int threads = threads_for_grid(&c, all);
+  state->table = field_table_of(p);
+  state->compute = *compute;
+  const int gpus = compute->backend == BACKEND_CPU ? 0 : cuda_runtime.count_devices();
+  const int gpu = gpus > 0 && compute->device < gpus
+                      ? ((int)compute->device + all->node_rank) % gpus
+                      : (int)compute->device;
+  const int threads = threads_for_grid(&p->mesh, compute, all);
   report why_not_gpu = {0};
-  open_device(store, &c, gpu, threads, r, &why_not_gpu);
+  open_device(store, compute->backend, p->precision, gpu, threads, r, &why_not_gpu);
   if (!all_agree(all, r))
     return false;
 
@@ -63,14 +63,13 @@ bool place_state(flow_state *state, const config *given, const ranks *all, int g
   share_maximum(all, &any_on_host, 1);
   if (any_on_host > 0 && !store->backend->runtime->is_host) {
     close_device(store);
-    c.compute.backend = BACKEND_CPU;
-    open_device(store, &c, gpu, threads, r, &why_not_gpu);
+    open_device(store, BACKEND_CPU, p->precision, gpu, threads, r, &why_not_gpu);
     elaborate(&why_not_gpu, "another rank has no GPU");
   }
   if (*why_not_gpu.message)
     tell(observer, "running on the CPU: %s", why_not_gpu.message);
-  store->subdomain = subdomain_of(&c, rows_of_rank(all, c.mesh.ny), ghost_depth);
-  if (is_clean(r) && check_tiles(store, &c, r))
-    check_memory(state, count_of_planes(&c), r);
+  store->subdomain = subdomain_of(p, rows_of_rank(all, p->mesh.ny), ghost_depth);
+  if (is_clean(r) && check_tiles(store, compute, r))
+    check_memory(state, count_of_planes(p), r);
   return all_agree(all, r);
 }

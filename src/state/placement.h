@@ -7,7 +7,7 @@
 
 // Collective. Opens the state's device and chooses its subdomain and fields, but allocates nothing.
 // Refuses a grid or a tile that does not fit the device.
-bool place_state(flow_state *, const config *, const ranks *, int ghost_depth, const progress *,
-                 report *);
+bool place_state(flow_state *, const problem *, const compute_settings *, const ranks *,
+                 int ghost_depth, const progress *, report *);
 
 #endif

@@ -18,16 +18,16 @@ static double straddle(double from_centre, int length, bool wraps, int cells[2])
 }
 
 // Returns the corners that are solid.
-static unsigned locate(const config *c, const flow_state *state, sample_point point,
+static unsigned locate(const problem *p, const flow_state *state, sample_point point,
                        double weights[2], cell_sample cells[CORNERS]) {
   const subdomain *sub = &state->storage.subdomain;
   unsigned solid = 0;
-  const mesh *m = &c->mesh;
+  const mesh *m = &p->mesh;
   int columns[2], rows[2];
   weights[0] = straddle((point.x - m->centre_x) / m->dx, m->nx,
-                        c->boundary[LEFT].kind == SIDE_PERIODIC, columns);
+                        p->boundary[LEFT].kind == SIDE_PERIODIC, columns);
   weights[1] = straddle((point.y - m->centre_y) / m->dy, m->ny,
-                        c->boundary[BOTTOM].kind == SIDE_PERIODIC, rows);
+                        p->boundary[BOTTOM].kind == SIDE_PERIODIC, rows);
   for (int n = 0; n < CORNERS; n++) {
     const int j = rows[n / 2] - sub->first_row;
     cells[n] = (cell_sample){point.code, columns[n % 2], j < sub->rows ? j : -1};
@@ -40,14 +40,14 @@ static size_t values_in(const point_sampler *s, int slots) {
   return (size_t)slots * (size_t)s->count * CORNERS;
 }
 
-bool open_sampler(point_sampler *s, flow_state *state, const config *c, const sample_point *points,
+bool open_sampler(point_sampler *s, flow_state *state, const problem *p, const sample_point *points,
                   int count, int slots, report *r) {
   storage *store = &state->storage;
   *s = (point_sampler){count, allocate_or_fail(r, (size_t)count, sizeof *s->weights),
                        allocate_or_fail(r, (size_t)count, sizeof *s->solid)};
   cell_sample *cells = allocate_or_fail(r, values_in(s, 1), sizeof *cells);
   for (int n = 0; n < count && is_clean(r); n++)
-    s->solid[n] = locate(c, state, points[n], s->weights[n], &cells[n * CORNERS]);
+    s->solid[n] = locate(p, state, points[n], s->weights[n], &cells[n * CORNERS]);
   s->cells = device_array(store, cells, values_in(s, 1) * sizeof *cells);
   s->on_device = device_array(store, NULL, values_in(s, slots) * sizeof(double));
   s->on_host = store->backend->runtime->allocate_staging(&store->device,

@@ -21,7 +21,7 @@ typedef struct {
 } point_sampler;
 
 // Close it whatever the result.
-bool open_sampler(point_sampler *, flow_state *, const config *, const sample_point *, int count,
+bool open_sampler(point_sampler *, flow_state *, const problem *, const sample_point *, int count,
                   int slots, report *);
 void close_sampler(point_sampler *, flow_state *);
 

@@ -4,36 +4,36 @@
 
 #include "device.h"
 
-static void allocate_working_planes(flow_state *state, const config *c, report *r) {
+static void allocate_working_planes(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
-  for (int v = 0; v < state->table.independent && c->solver.scheme == SCHEME_WENO5; v++)
+  for (int v = 0; v < state->table.independent && p->solver.scheme == SCHEME_WENO5; v++)
     state->stage_planes[v] = allocate_plane(store, r);
-  for (int v = 0; v < STATE_SIZE && has_sources(c); v++)
+  for (int v = 0; v < STATE_SIZE && has_sources(p); v++)
     state->source_planes[v] = allocate_plane(store, r);
-  if (gravity_of(c) != VARYING)
+  if (gravity_of(p) != VARYING)
     return;
   for (int axis = 0; axis < 2; axis++)
     store->subdomain.gravity.planes[axis] = allocate_plane(store, r);
   if (is_clean(r))
     store->backend->store_gravity(&store->device, &store->subdomain, &state->formulas,
-                                  (span[]){c->gravity[0].code, c->gravity[1].code},
-                                  c->boundary[BOTTOM].kind == SIDE_PERIODIC);
+                                  (span[]){p->gravity[0].code, p->gravity[1].code},
+                                  p->boundary[BOTTOM].kind == SIDE_PERIODIC);
 }
 
-bool allocate_state(flow_state *state, const config *c, report *r) {
+bool allocate_state(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
-  if (build_geometry(&state->geometry, c, r) && allocate_planes(store, state->table.count, r)) {
+  if (build_geometry(&state->geometry, p, r) && allocate_planes(store, state->table.count, r)) {
     attach_band(store, &state->geometry, r);
-    state->formulas_read_rows = c->bodies.count > 0;
+    state->formulas_read_rows = p->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
     state->formulas = (program){
-        device_array(store, c->program.code, (size_t)c->code_length * sizeof(instruction)),
-        device_array(store, c->program.regions, (size_t)c->region_count * sizeof(compiled_region)),
-        c->program.seed};
-    for (int n = 0; n < c->code_length; n++)
-      state->formulas_read_rows |= c->program.code[n].operand == OPERAND_FIELD_DY;
-    allocate_working_planes(state, c, r);
-    allocate_edges(&state->edges, store, &state->table, c, r);
+        device_array(store, p->program.code, (size_t)p->code_length * sizeof(instruction)),
+        device_array(store, p->program.regions, (size_t)p->region_count * sizeof(compiled_region)),
+        p->program.seed};
+    for (int n = 0; n < p->code_length; n++)
+      state->formulas_read_rows |= p->program.code[n].operand == OPERAND_FIELD_DY;
+    allocate_working_planes(state, p, r);
+    allocate_edges(&state->edges, store, &state->table, p, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
   double widest = (double)store->subdomain.pitch;

@@ -9,6 +9,7 @@
 #include "edges.h"
 #include "field_table.h"
 #include "halo.h"
+#include "problem/compute_settings.h"
 #include "reduction.h"
 
 // Which planes can be trusted. The others are derived when someone needs them.
@@ -24,13 +25,14 @@ typedef enum {
 typedef struct {
   storage storage;
   field_table table;
+  compute_settings compute;
   const ranks *ranks;
   halo halo;
   body_geometry geometry;
   void *stage_planes[MAX_FIELDS / 2]; // for each conserved field, if the scheme has stages
   void *source_planes[STATE_SIZE];
   initial_edges edges;     // taken when a state that was filled, or set before any step, is checked
-  program formulas;        // the config's, on the device
+  program formulas;        // the problem's, on the device
   bool formulas_read_rows; // other than a cell's own, which may be another rank's
 
   // For others to read; only state.c writes them.
@@ -49,7 +51,7 @@ typedef struct {
 } flow_state;
 
 // The device must be open, and the subdomain chosen. Releasing closes the device too.
-bool allocate_state(flow_state *, const config *, report *);
+bool allocate_state(flow_state *, const problem *, report *);
 void release_state(flow_state *);
 
 // Waits for the device, and shares any rank's failure.

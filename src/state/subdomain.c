@@ -6,20 +6,20 @@
 
 // What keeps the step stable beyond the plain grid's limit: a face's coefficient may be twice its
 // cell's, a cut cell lies close to its wall, and the axis adds a term.
-static transport_laws transport_of_gases(const config *c, const subdomain *sub) {
-  const gas_mixture *m = &c->mixture;
-  const double unit = m->gas_constant[0], margin = c->bodies.count > 0    ? 2
+static transport_laws transport_of_gases(const problem *p, const subdomain *sub) {
+  const gas_mixture *m = &p->mixture;
+  const double unit = m->gas_constant[0], margin = p->bodies.count > 0    ? 2
                                                    : sub->is_axisymmetric ? 1.5
                                                                           : 1;
   transport_laws laws = {.viscosity =
-                             !is_viscous(c) ? ABSENT
-                             : has_gases(m) || !isnan(settings_of_gas(c, 0)->reference_temperature)
+                             !is_viscous(p) ? ABSENT
+                             : has_gases(m) || !isnan(settings_of_gas(p, 0)->reference_temperature)
                                  ? VARYING
                                  : UNIFORM};
   laws.stiffness =
       margin * 2 * (sub->weight_x * sub->weight_x + sub->weight_y * sub->weight_y) / sub->spacing;
   for (int k = 0; k < m->gases; k++) {
-    const gas_settings *g = settings_of_gas(c, k);
+    const gas_settings *g = settings_of_gas(p, k);
     laws.viscosities[k] = g->viscosity;
     laws.conduction_per_viscosity[k] =
         g->gamma / (g->gamma - 1) * (g->gas_constant / unit) / g->prandtl;
@@ -30,7 +30,7 @@ static transport_laws transport_of_gases(const config *c, const subdomain *sub) 
   }
   for (int n = 0; n < m->tracers; n++) {
     const double diffusivity = laws.diffusivity[first_tracer_of(m) + n] =
-        c->tracers.items[n].diffusivity;
+        p->tracers.items[n].diffusivity;
     laws.tracers_diffuse |= diffusivity > 0;
     laws.tracer_speed = fmax(laws.tracer_speed, 2 * laws.stiffness * diffusivity);
   }
@@ -41,36 +41,36 @@ static transport_laws transport_of_gases(const config *c, const subdomain *sub) 
 }
 
 // Its planes come later, if it needs them.
-static gravity_field gravity_field_of(const config *c) {
-  gravity_field gravity = {gravity_of(c)};
-  const double half_cell[] = {c->mesh.nx == 1 ? 0 : 0.5 * c->mesh.dx,
-                              c->mesh.ny == 1 ? 0 : 0.5 * c->mesh.dy};
+static gravity_field gravity_field_of(const problem *p) {
+  gravity_field gravity = {gravity_of(p)};
+  const double half_cell[] = {p->mesh.nx == 1 ? 0 : 0.5 * p->mesh.dx,
+                              p->mesh.ny == 1 ? 0 : 0.5 * p->mesh.dy};
   for (int axis = 0; axis < 2 && gravity.presence == UNIFORM; axis++)
     gravity.uniform[axis] =
-        c->gravity[axis].text
-            ? c->program.code[c->gravity[axis].code.first].constant * half_cell[axis]
+        p->gravity[axis].text
+            ? p->program.code[p->gravity[axis].code.first].constant * half_cell[axis]
             : 0;
   return gravity;
 }
 
-int count_of_planes(const config *c) {
-  const int fields = count_of_fields(c);
-  return fields + (c->solver.scheme == SCHEME_WENO5 ? fields / 2 : 0) +
-         (has_sources(c) ? STATE_SIZE : 0) + (gravity_of(c) == VARYING ? 2 : 0) +
-         (c->bodies.count > 0);
+int count_of_planes(const problem *p) {
+  const int fields = count_of_fields(p);
+  return fields + (p->solver.scheme == SCHEME_WENO5 ? fields / 2 : 0) +
+         (has_sources(p) ? STATE_SIZE : 0) + (gravity_of(p) == VARYING ? 2 : 0) +
+         (p->bodies.count > 0);
 }
 
-subdomain subdomain_of(const config *c, span rows, int ghost_depth) {
-  const mesh *m = &c->mesh;
+subdomain subdomain_of(const problem *p, span rows, int ghost_depth) {
+  const mesh *m = &p->mesh;
   subdomain sub = {.grid = *m,
                    .first_row = rows.first,
                    .rows = rows.count,
                    .ghost_depth = ghost_depth,
-                   .mixture = c->mixture};
+                   .mixture = p->mixture};
   // Nothing flows along a direction one cell wide, whatever its sides.
   for (int s = 0; s < SIDE_COUNT; s++)
     sub.sides[s] =
-        (s < BOTTOM ? m->nx : m->ny) == 1 ? SIDE_OUTFLOW : (side_kind)c->boundary[s].kind;
+        (s < BOTTOM ? m->nx : m->ny) == 1 ? SIDE_OUTFLOW : (side_kind)p->boundary[s].kind;
   const bool shares_wrap = rows.count < m->ny && sub.sides[TOP] == SIDE_PERIODIC;
   if (rows.first > 0 || shares_wrap)
     sub.sides[BOTTOM] = SIDE_RANK;
@@ -80,9 +80,9 @@ subdomain subdomain_of(const config *c, span rows, int ghost_depth) {
   sub.weight_x = m->nx == 1 ? 0 : sub.spacing / m->dx;
   sub.weight_y = m->ny == 1 ? 0 : sub.spacing / m->dy;
   sub.per_spacing = 1 / sub.spacing;
-  sub.is_axisymmetric = c->grid.geometry == AXISYMMETRIC;
-  sub.inner_radius = c->grid.y[0] / m->dy;
-  sub.transport = transport_of_gases(c, &sub);
-  sub.gravity = gravity_field_of(c);
+  sub.is_axisymmetric = p->grid.geometry == AXISYMMETRIC;
+  sub.inner_radius = p->grid.y[0] / m->dy;
+  sub.transport = transport_of_gases(p, &sub);
+  sub.gravity = gravity_field_of(p);
   return sub;
 }

@@ -24,7 +24,7 @@ static norms compare_field(flow_state *state, const evaluation *e, const exact_f
   return (norms){sum.l1 / cells, sqrt(sum.l2 / cells), sum.linf};
 }
 
-static void compare_fields(flow_state *state, const config *c, error_report *errors, report *r) {
+static void compare_fields(flow_state *state, const problem *p, error_report *errors, report *r) {
   storage *store = &state->storage;
   const tube_profile *tube = &errors->tube;
   const evaluation e = prepare_quantities(state);
@@ -35,9 +35,9 @@ static void compare_fields(flow_state *state, const config *c, error_report *err
           : NULL;
   const bool is_ready = finish_and_agree(state, r);
   for (int v = 0; v < STATE_SIZE && is_ready; v++) {
-    const exact_field exact = {(int)primitive_fields[v],       c->exact.value[v].code,
+    const exact_field exact = {(int)primitive_fields[v],       p->exact.value[v].code,
                                table ? table + v : NULL,       tube->along_x ? STATE_SIZE : 0,
-                               tube->along_x ? 0 : STATE_SIZE, c->solver.scheme == SCHEME_WENO5};
+                               tube->along_x ? 0 : STATE_SIZE, p->solver.scheme == SCHEME_WENO5};
     if (errors->known >> v & 1)
       errors->norms[v] = compare_field(state, &e, &exact, rows);
   }
@@ -70,27 +70,27 @@ void free_errors(error_report *errors) {
   free(old.computed_profile);
 }
 
-static unsigned fields_with_formulas(const config *c) {
+static unsigned fields_with_formulas(const problem *p) {
   unsigned given = 0;
   for (int v = 0; v < STATE_SIZE; v++)
-    given |= (unsigned)(c->exact.value[v].text != NULL) << v;
+    given |= (unsigned)(p->exact.value[v].text != NULL) << v;
   return given;
 }
 
-static bool is_plain_shock_tube(const flow_state *state, const config *c) {
-  return c->initial.base == BASE_SHOCK_TUBE && c->initial.regions.compiled.count == 0 &&
-         c->bodies.count == 0 && !is_viscous(c) && !gravity_of(c) && !has_sources(c) &&
-         (c->grid.geometry == PLANAR || c->initial.tube.normal_y == 0) &&
-         !fields_with_formulas(c) && state->origin == ORIGIN_CONFIG && state->time > 0;
+static bool is_plain_shock_tube(const flow_state *state, const problem *p) {
+  return p->initial.base == BASE_SHOCK_TUBE && p->initial.regions.compiled.count == 0 &&
+         p->bodies.count == 0 && !is_viscous(p) && !gravity_of(p) && !has_sources(p) &&
+         (p->grid.geometry == PLANAR || p->initial.tube.normal_y == 0) &&
+         !fields_with_formulas(p) && state->origin == ORIGIN_CONFIG && state->time > 0;
 }
 
-bool measure_errors(flow_state *state, const config *c, error_report *errors, report *r) {
+bool measure_errors(flow_state *state, const problem *p, error_report *errors, report *r) {
   if (errors->revision == state->revision)
     return true;
   free_errors(errors);
-  unsigned wanted = fields_with_formulas(c);
-  if (is_plain_shock_tube(state, c)) {
-    errors->why_unknown = solve_tube(c, state->time, &errors->tube, r);
+  unsigned wanted = fields_with_formulas(p);
+  if (is_plain_shock_tube(state, p)) {
+    errors->why_unknown = solve_tube(p, state->time, &errors->tube, r);
     wanted = errors->tube.length > 0 ? (1 << STATE_SIZE) - 1 : 0;
   }
   if (state->origin == ORIGIN_OTHER_CONFIG) {
@@ -99,27 +99,27 @@ bool measure_errors(flow_state *state, const config *c, error_report *errors, re
   }
   errors->known = errors->why_unknown ? 0 : wanted;
   if (errors->known)
-    compare_fields(state, c, errors, r);
+    compare_fields(state, p, errors, r);
   if (wanted && errors->tube.length > 0)
     fetch_profile(state, errors, r);
   errors->revision = finish_and_agree(state, r) ? state->revision : 0;
   return is_clean(r);
 }
 
-bool exact_in_bins(flow_state *state, const config *c, const evaluation *e, int which, binning bins,
-                   double *values, report *r) {
+bool exact_in_bins(flow_state *state, const problem *p, const evaluation *e, int which,
+                   binning bins, double *values, report *r) {
   int v = 0;
   while (v < STATE_SIZE && (int)primitive_fields[v] != which)
     v++;
   if (v == STATE_SIZE || state->origin == ORIGIN_OTHER_CONFIG)
     return false;
-  if (c->exact.value[v].text)
-    average_over_bins(state, e, c->exact.value[v].code, bins, values);
-  if (!is_plain_shock_tube(state, c))
-    return c->exact.value[v].text != NULL;
+  if (p->exact.value[v].text)
+    average_over_bins(state, e, p->exact.value[v].code, bins, values);
+  if (!is_plain_shock_tube(state, p))
+    return p->exact.value[v].text != NULL;
 
   tube_profile tube;
-  const bool applies = !solve_tube(c, state->time, &tube, r) && tube.cells;
+  const bool applies = !solve_tube(p, state->time, &tube, r) && tube.cells;
   const int64_t count = tube.along_x ? bins.columns : bins.rows;
   const int64_t first = tube.along_x ? bins.cells.i : bins.cells.j;
   const int64_t cells = tube.along_x ? bins.cells.width : bins.cells.height;

@@ -15,12 +15,12 @@ typedef struct {
 } error_report;
 
 // Collective. Brings the report up to date with the state.
-bool measure_errors(flow_state *, const config *, error_report *, report *);
+bool measure_errors(flow_state *, const problem *, error_report *, report *);
 void free_errors(error_report *);
 
 // Collective. A field's exact solution in the bins of a grid one cell high or wide. Returns whether
 // it has one.
-bool exact_in_bins(flow_state *, const config *, const evaluation *, int which, binning,
+bool exact_in_bins(flow_state *, const problem *, const evaluation *, int which, binning,
                    double *values, report *);
 
 #endif

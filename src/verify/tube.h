@@ -1,8 +1,8 @@
-// The exact solution of a config's shock tube, on its grid.
+// The exact solution of a problem's shock tube, on its grid.
 #ifndef FLOWINIT_TUBE_H
 #define FLOWINIT_TUBE_H
 
-#include "config/config.h"
+#include "problem/problem.h"
 
 typedef struct {
   bool along_x;
@@ -12,8 +12,8 @@ typedef struct {
 
 // Returns why the solution does not apply, or NULL. An oblique tube gets no cells; the caller frees
 // those of any other. The time is above 0.
-const char *solve_tube(const config *, double time, tube_profile *, report *);
+const char *solve_tube(const problem *, double time, tube_profile *, report *);
 
-double centre_along_tube(const config *, const tube_profile *, int cell);
+double centre_along_tube(const problem *, const tube_profile *, int cell);
 
 #endif

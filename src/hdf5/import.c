@@ -1,0 +1,141 @@
+// Fields from an HDF5 file, checked cell by cell on their way to the device.
+#include "import.h"
+
+#include <stdlib.h>
+
+#include "dataset_names.h"
+#include "dataset_sources.h"
+#include "physics/given_state.h"
+#include "problem/regions.h"
+#include "resample.h"
+#include "unread_fields.h"
+
+bool start_hdf5(void) {
+  hdf5_guard guard;
+  begin_guard(&guard);
+  H5open();
+  return end_guard(&guard);
+}
+
+bool check_fields(const char *path, const config *c, report *r) {
+  field_file s;
+  open_field_file(&s, path, c, r);
+  return close_field_file(&s, r);
+}
+
+// Bit v stands for a point's value v. The fractions come all together, or not at all.
+static unsigned values_not_in(const file_contents *in, bool has_tube) {
+  const gas_mixture *m = &in->mixture;
+  unsigned lacking = 0;
+  for (int v = 0; v < STATE_SIZE && in->is_partial; v++)
+    lacking |=
+        (unsigned)!(gives(in->present, primitive_fields[v]) || (v < 3 && gives(in->present, v)))
+        << v;
+  const unsigned fractions = (in->present >> FLOW_FIELDS) & ((1U << 2 * first_tracer_of(m)) - 1);
+  for (int k = 0; k < carried_count(m) && has_tube; k++)
+    lacking |= (unsigned)!(k < first_tracer_of(m) ? fractions : in->present >> carried_field(k) & 3)
+               << value_of_carried(m, k);
+  return lacking;
+}
+
+static unsigned values_in(const file_contents *in) {
+  unsigned all = (1U << STATE_SIZE) - 1;
+  for (int k = 0; k < carried_count(&in->mixture); k++)
+    all |= 1U << value_of_carried(&in->mixture, k);
+  return all & ~values_not_in(in, true);
+}
+
+bool check_initial_file(config *c, char *note, size_t size, report *r) {
+  field_file s;
+  open_field_file(&s, NULL, c, r);
+  c->problem.initial.not_in_file = values_not_in(&s.contents, c->problem.initial.has_tube);
+  report text = {0};
+  for (int v = 0; v < STATE_SIZE; v++)
+    if (gives(c->problem.initial.not_in_file, v))
+      elaborate(&text, "%s %s", *text.message ? "," : " gives no",
+                field_names[primitive_fields[v]]);
+  if (has_other_size(&s, &c->problem.mesh))
+    elaborate(&text, "%s has %dx%d cells, and is being resampled to %dx%d",
+              *text.message ? ";" : "", s.whole.grid.nx, s.whole.grid.ny, c->problem.mesh.nx,
+              c->problem.mesh.ny);
+  H5G_info_t root = {0};
+  if (is_clean(r) && !*s.guard.cause && s.contents.is_partial &&
+      H5Aexists(s.file, "format_version") == 0 &&
+      check_nothing_unread(&s, c->problem.initial.not_in_file, r))
+    H5Gget_info(s.file, &root);
+  if (is_clean(r) && !*s.guard.cause && overwrites_file(&c->problem, values_in(&s.contents)))
+    refuse(r,
+           "initial.regions overwrite the state of %s everywhere; to start from the file, set "
+           "initial.regions=(), or have them name only what is to change",
+           c->problem.initial.file);
+  const bool has_unused = root.nlinks > (hsize_t)__builtin_popcount(s.contents.present);
+  if (has_unused) {
+    elaborate(&text, "%s holds data that is not read", *text.message ? ", but" : "");
+    list_names(s.file, &text);
+  }
+  snprintf(note, size, "%s%s%.2000s", has_unused ? "warning: " : "",
+           *text.message ? c->problem.initial.file : "", text.message);
+  return close_field_file(&s, r);
+}
+
+static void import_block(const field_file *s, const body_geometry *geometry, storage *store,
+                         block at, double *values, report *r) {
+  const file_contents *in = &s->contents;
+  const size_t count = cells_in(at), fields = (size_t)in->table.count;
+  read_field_block(s, (block){at.i, store->subdomain.first_row + at.j, at.width, at.height},
+                   values);
+  double given[MAX_FIELDS] = {0};
+  for (size_t k = 0; k < count && !*s->guard.cause && is_clean(r); k++) {
+    for (size_t n = 0; n < fields; n++)
+      given[n] = values[n * count + k];
+    const int i = at.i + (int)k % at.width,
+              j = store->subdomain.first_row + at.j + (int)k / at.width;
+    if (!is_solid_cell(geometry, i, j))
+      complete_cell(in, given, i, j, r);
+    for (size_t n = 0; n < fields; n++)
+      values[n * count + k] = given[n];
+  }
+  for (int v = 0; v < in->table.independent; v++) {
+    const int which = in->table.variables[in->known][v];
+    store_doubles(store, which, at, values + (size_t)which * count);
+  }
+}
+
+static void import_cells(const field_file *s, const body_geometry *geometry, storage *store,
+                         report *r) {
+  double *values = allocate_or_fail(r, STAGE_BYTES, 1);
+  for (block at = {0}; is_clean(r) && !*s->guard.cause &&
+                       next_block(&store->subdomain, STAGE_BYTES,
+                                  (size_t)s->contents.table.count * sizeof(double), &at);)
+    import_block(s, geometry, store, at, values, r);
+  free(values);
+  store->backend->derive(&store->device, &store->subdomain, &store->planes, s->contents.known);
+}
+
+bool import_fields(const char *snapshot, const config *c, const body_geometry *geometry,
+                   storage *store, report *r) {
+  field_file s;
+  open_field_file(&s, snapshot, c, r);
+  if (has_other_size(&s, &c->problem.mesh))
+    resample_fields(&s, store, r);
+  else
+    import_cells(&s, geometry, store, r);
+  return close_field_file(&s, r);
+}
+
+bool import_dataset(const char *path, const char *name, int plane, storage *store, report *r) {
+  hdf5_guard guard;
+  const hid_t file = begin_reading(path, &guard, r);
+  const bool exists = is_clean(r) && H5Lexists(file, name, H5P_DEFAULT) > 0;
+  const hid_t dataset = exists ? open_whole_dataset(file, path, name, r) : H5I_INVALID_HID;
+  double *values = dataset > 0 ? allocate_or_fail(r, STAGE_BYTES, 1) : NULL;
+  for (block at = {0}; values && is_clean(r) && !*guard.cause &&
+                       next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
+    transfer_block(dataset, &store->subdomain, at, H5T_NATIVE_DOUBLE, values, NULL);
+    store_doubles(store, plane, at, values);
+  }
+  free(values);
+  if (dataset > 0)
+    H5Dclose(dataset);
+  return end_reading(path, file, &guard, r) && exists;
+}

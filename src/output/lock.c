@@ -1,0 +1,96 @@
+#include "lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "file_names.h"
+
+static bool make_folders(folder_lock *l) {
+  char path[PATH_MAX];
+  for (const char *end = l->directory; *end;) {
+    end += strspn(end, "/");
+    end += strcspn(end, "/");
+    snprintf(path, sizeof path, "%.*s", (int)(end - l->directory), l->directory);
+    if (mkdir(path, 0777) == 0)
+      l->folders_made++;
+    else if (errno != EEXIST)
+      return false;
+  }
+  return true;
+}
+
+static void name_lock(const config *c, char path[PATH_MAX]) {
+  snprintf(path, PATH_MAX, "%s/.%s.lock", c->output.prefix.directory, c->output.prefix.name);
+}
+
+bool has_lock_file(const config *c) {
+  char path[PATH_MAX];
+  name_lock(c, path);
+  return access(path, F_OK) == 0;
+}
+
+// The system drops the lock of a process that dies. A file system without locks gives no
+// protection.
+static bool take_lock(folder_lock *l, const config *c, report *r) {
+  char path[PATH_MAX];
+  name_lock(c, path);
+  for (;;) {
+    l->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (l->lock < 0)
+      return refuse(r, "cannot write in the output folder %s: %s", l->directory, strerror(errno));
+    const bool is_taken = flock(l->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    struct stat held;
+    if (!is_taken && (fstat(l->lock, &held) != 0 || held.st_nlink > 0))
+      break;
+    close(l->lock); // taken, or removed by a holder that has just ended
+    if (is_taken)
+      return refuse(r,
+                    "another run named \"%s\" is still writing to %s; wait for it, or choose "
+                    "another name or folder",
+                    c->output.prefix.name, l->directory);
+  }
+  memcpy(l->lock_path, path, sizeof path);
+  return true;
+}
+
+bool lock_folder(folder_lock *l, const config *c, double first_snapshot_bytes, report *r) {
+  snprintf(l->directory, sizeof l->directory, "%s", c->output.prefix.directory);
+  l->working_directory = open(".", O_PATH | O_CLOEXEC);
+  if (l->working_directory < 0 || !make_folders(l))
+    return refuse(r, "cannot make the output folder %s: %s", l->directory, strerror(errno));
+  if (!take_lock(l, c, r))
+    return false;
+  for (int n = 0; n < FILE_KINDS * MAX_WRITERS; n++) {
+    file_name name;
+    name_temporary_file(&name, &c->output.prefix, (file_kind)(n / MAX_WRITERS), n % MAX_WRITERS);
+    if (unlink(name.temporary) != 0 && errno != ENOENT)
+      return fail(r, "cannot remove %s: %s", name.temporary, strerror(errno));
+  }
+  struct statvfs disk;
+  if (statvfs(l->directory, &disk) != 0)
+    return fail(r, "cannot find the free space in %s: %s", l->directory, strerror(errno));
+  const double available = (double)disk.f_bavail * (double)disk.f_frsize;
+  return first_snapshot_bytes <= available || disk.f_blocks == 0 ||
+         fail(r, "no space on the disk: a snapshot needs %s, but %s has %s free",
+              bytes_text(first_snapshot_bytes).text, l->directory, bytes_text(available).text);
+}
+
+void unlock_folder(folder_lock *l) {
+  if (*l->lock_path) {
+    (void)unlinkat(l->working_directory, l->lock_path, 0); // one that stays does no harm
+    close(l->lock);
+  }
+  for (char *path = l->directory;
+       l->folders_made > 0 && unlinkat(l->working_directory, path, AT_REMOVEDIR) == 0;
+       l->folders_made--)
+    path = dirname(path);
+  if (*l->directory && l->working_directory >= 0)
+    close(l->working_directory);
+  *l = (folder_lock){0};
+}

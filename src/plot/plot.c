@@ -1,0 +1,78 @@
+#include "plot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "body_plot.h"
+#include "curve_plot.h"
+#include "field_plot.h"
+#include "png_file.h"
+
+static const double XT_ASPECT = 1.2;
+
+// Values that differ by less, as a share of their size, are drawn as one: rounding is not a flow.
+static const double DOUBLE_NOISE = 1e-12, SINGLE_NOISE = 1e-6;
+
+binning bins_of_picture(const picture_settings *settings, const config *c) {
+  const view v = view_of(settings, c);
+  return (binning){{v.x.first, v.y.first, v.x.cells, v.y.cells}, v.x.bins, v.y.bins};
+}
+
+static double mirror_sign_of(const picture *p, const view *v) {
+  const bool in_x = v->x.mirror != NO_MIRROR && !v->is_along_y;
+  const bool in_y = v->y.mirror != NO_MIRROR && (v->is_along_y || !v->is_curve);
+  return (in_x && p->parity == ODD_IN_X) || (in_y && p->parity == ODD_IN_Y) ? -1 : 1;
+}
+
+// With the exact solution, and with reflections that change sign.
+static value_range range_shown(const picture *p, size_t count, double mirror_sign) {
+  const scale_choice scale = (scale_choice)p->settings->scale;
+  value_range range = p->range;
+  if (p->exact)
+    widen_range(&range, p->exact, count, scale);
+  if (mirror_sign < 0 && scale == SCALE_LINEAR)
+    widen_range(&range, (double[]){-range.low, -range.high}, 2, scale);
+  for (size_t n = 0; mirror_sign < 0 && scale == SCALE_LOG && n < count; n++)
+    widen_range(&range, &(double){-p->values[n]}, 1, scale);
+  return range;
+}
+
+bool plot_picture(const picture *p, const file_name *name, report *r) {
+  const view v = view_of(p->settings, p->config);
+  const double sign = mirror_sign_of(p, &v);
+  const value_range range = range_shown(p, (size_t)v.x.bins * (size_t)v.y.bins, sign);
+  const double noise =
+      p->config->problem.precision == PRECISION_SINGLE ? SINGLE_NOISE : DOUBLE_NOISE;
+  canvas c;
+  if (!open_page(&c, &v.page, r))
+    return false;
+  draw_heading(&c, &v.page, p->settings->show.name, p->time);
+  if (v.is_curve) {
+    const plot_axis axis = curve_axis_of(p->settings, range, noise);
+    draw_curve(&c, &v, &axis, p->values, p->exact, sign);
+  } else {
+    const colouring colours = colouring_of(p->settings, range, noise);
+    if (draw_field(&c, &v, &colours, p->values, sign, r) &&
+        strcmp(p->settings->show.name, "solid") != 0)
+      draw_bodies(&c, &v, p->config, r);
+  }
+  const bool is_written = is_clean(r) && write_png(&c, name, r);
+  free(c.pixels);
+  return is_written;
+}
+
+bool plot_xt_diagram(const xt_diagram *d, const file_name *name, report *r) {
+  const picture_settings defaults = {.show = {d->quantity}, .range = {NAN, NAN}, .colormap = UNSET};
+  value_range range = {INFINITY, -INFINITY};
+  widen_range(&range, d->values, (size_t)d->points * (size_t)d->frames, SCALE_LINEAR);
+  const colouring colours = colouring_of(&defaults, range, DOUBLE_NOISE);
+  const page sheet = page_of_width(USUAL_WIDTH, XT_ASPECT, COLOUR_BAR);
+  canvas c;
+  if (!open_page(&c, &sheet, r))
+    return false;
+  draw_heading(&c, &sheet, d->quantity, NAN);
+  draw_xt_diagram(&c, &sheet, &colours, d);
+  const bool is_written = write_png(&c, name, r);
+  free(c.pixels);
+  return is_written;
+}

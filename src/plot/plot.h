@@ -1,0 +1,29 @@
+// Draws values as a PNG that is fit for a paper. These functions may run on several threads at
+// once.
+#ifndef FLOWINIT_PLOT_PLOT_H
+#define FLOWINIT_PLOT_PLOT_H
+
+#include "base/files.h"
+#include "scale.h"
+#include "state/field_table.h"
+#include "xt_plot.h"
+
+// The cells that a picture shows, in at most one bin for each pixel of its plot.
+binning bins_of_picture(const picture_settings *, const config *);
+
+typedef struct {
+  const picture_settings *settings;
+  const config *config;
+  const double *values; // one for each bin, bottom row first
+  const double *exact;  // for a curve, the same of the exact solution; or NULL
+  value_range range;    // of the data, which may be empty; the settings' range, if given, wins
+  double time;
+  field_parity parity; // of the quantity, for a mirror
+} picture;
+
+// A grid one cell high or wide gives a curve.
+bool plot_picture(const picture *, const file_name *, report *);
+
+bool plot_xt_diagram(const xt_diagram *, const file_name *, report *);
+
+#endif

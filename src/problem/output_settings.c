@@ -1,0 +1,23 @@
+#include "output_settings.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool are_same_or_unset(const double *a, const double *b, int count) {
+  for (int n = 0; n < count; n++)
+    if (a[n] != b[n] && !(isnan(a[n]) && isnan(b[n])))
+      return false;
+  return true;
+}
+
+bool is_same_picture(const picture_settings *a, const picture_settings *b) {
+  return strcmp(a->show.name, b->show.name) == 0 && are_same_or_unset(a->range, b->range, 2) &&
+         are_same_or_unset(a->window, b->window, 4) && a->scale == b->scale &&
+         a->colormap == b->colormap && a->mirror == b->mirror && a->width == b->width &&
+         a->frames == b->frames;
+}
+
+bool is_bare_image(const picture_settings *p) {
+  return isnan(p->range[0]) && isnan(p->window[0]) && p->scale == SCALE_LINEAR &&
+         p->colormap == UNSET && p->mirror == UNSET && p->width == UNSET;
+}

@@ -1,0 +1,74 @@
+#include "problem.h"
+
+#include "physics/mixture.h"
+
+const char *const field_names[] = {"density",      "momentum_x",  "momentum_y",
+                                   "total_energy", "velocity_x",  "velocity_y",
+                                   "pressure",     "sound_speed", NULL};
+const char *const side_names[] = {"left", "right", "bottom", "top", NULL};
+const char *const precision_names[] = {"double", "single", NULL};
+const field primitive_fields[STATE_SIZE] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE};
+
+int count_of_fields(const problem *p) { return carried_field(carried_count(&p->mixture)); }
+
+const char *name_of_field(const problem *p, int number) {
+  return number < FLOW_FIELDS ? field_names[number] : p->carried_names[number - FLOW_FIELDS];
+}
+
+bool uses_operand(const problem *p, span code, operand_kind operand) {
+  for (int n = 0; n < code.count; n++)
+    if (p->program.code[code.first + n].operand == operand)
+      return true;
+  return false;
+}
+
+// Nothing flows along a direction one cell wide, whatever its sides.
+static bool is_in_use(const problem *p, side which) {
+  return (which < BOTTOM ? p->mesh.nx : p->mesh.ny) > 1;
+}
+
+bool is_timed_side(const problem *p, side which) {
+  const region_list *segments = &p->boundary[which];
+  bool is_timed = false;
+  for (int n = 0; n < segments->compiled.count; n++) {
+    is_timed |= uses_operand(p, segments->items[n].where.code, OPERAND_T);
+    for (int v = 0; v < GIVEN_VALUES; v++)
+      is_timed |= uses_operand(p, segments->items[n].value[v].code, OPERAND_T);
+  }
+  return is_timed && is_in_use(p, which);
+}
+
+bool has_side_kind(const problem *p, side which, side_kind kind) {
+  const region_list *segments = &p->boundary[which];
+  bool has = segments->kind == (int)kind;
+  for (int n = 0; n < segments->compiled.count; n++)
+    has |= p->program.regions[segments->compiled.first + n].kind == kind;
+  return has && is_in_use(p, which);
+}
+
+bool holds_initial_state(const problem *p, side which) {
+  return has_side_kind(p, which, SIDE_INITIAL) || has_side_kind(p, which, SIDE_OPEN);
+}
+
+bool is_viscous(const problem *p) {
+  bool any = false;
+  for (int n = 0; n < p->mixture.gases; n++)
+    any |= settings_of_gas(p, n)->viscosity > 0;
+  return any;
+}
+
+static presence presence_of(const problem *p, const formula *formulas, int count) {
+  presence most = ABSENT;
+  for (const formula *f = formulas; f < formulas + count; f++) {
+    if (f->code.count == 0)
+      continue;
+    const instruction first = p->program.code[f->code.first];
+    if (f->code.count > 1 || first.operand != OPERAND_CONSTANT)
+      return VARYING;
+    most = first.constant != 0 ? UNIFORM : most;
+  }
+  return most;
+}
+
+bool has_sources(const problem *p) { return presence_of(p, p->sources, STATE_SIZE) != ABSENT; }
+presence gravity_of(const problem *p) { return presence_of(p, p->gravity, 2); }

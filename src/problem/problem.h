@@ -1,0 +1,161 @@
+// What is to be solved, as plain data: checked, with defaults filled in and formulas compiled.
+#ifndef FLOWINIT_PROBLEM_PROBLEM_H
+#define FLOWINIT_PROBLEM_PROBLEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/report.h"
+#include "types.h"
+
+// A value with no default that was not given: UNSET, NaN, NULL, or a tile of zero width.
+enum { UNSET = -1, MAX_BODIES = 64 };
+
+typedef enum { PLANAR, AXISYMMETRIC } geometry_choice;
+typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } precision_choice;
+
+typedef struct {
+  const char *text; // as the resolved config shows it
+  span code;
+  const char *expression; // without quotes; NULL for a plain number
+} formula;
+
+// A region, a boundary segment, or the exact solution.
+typedef struct {
+  formula where, value[GIVEN_VALUES];
+  const char *gas;   // a pure one, or NULL
+  int type;          // of a segment: a position among its words
+  const char *place; // "file:line"
+} region;
+
+// A side of the shock tube. Once resolved, it gives only POINT_VALUES.
+typedef struct {
+  double value[GIVEN_VALUES];
+  const char *gas;
+} tube_side;
+
+typedef struct {
+  int kind; // of a side: a side_kind
+  region *items;
+  span compiled; // the items, in the program
+} region_list;
+
+// In each of these, `name` is its part of a file's or a column's name, and `key` its path in the
+// config.
+
+typedef struct {
+  const char *name, *key;
+  double gamma, gas_constant, viscosity, prandtl, reference_temperature, sutherland_temperature;
+} gas_settings;
+
+typedef struct {
+  const char *name, *key;
+  double diffusivity;
+} tracer_settings;
+
+typedef struct {
+  double (*items)[2];
+  int count;
+} point_list;
+
+typedef struct {
+  double *items;
+  int count;
+} number_list;
+
+typedef enum { WALL_SLIP, WALL_NO_SLIP } wall_choice;
+
+typedef struct {
+  const char *name, *key;
+  formula where;
+  point_list points; // once resolved, a file's too
+  const char *file;
+  double scale, angle, at[2];
+  point_list outline; // the points in their places, with no repeats
+  int wall;           // a wall_choice
+  double temperature;
+} body_settings;
+
+#define LIST_OF(type)                                                                              \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    int count;                                                                                     \
+  }
+
+typedef struct {
+  struct {
+    int64_t nx, ny;
+    double x[2], y[2];
+    int geometry; // a geometry_choice
+  } grid;
+  gas_settings gas; // unless there are `gases`
+  LIST_OF(gas_settings) gases;
+  LIST_OF(tracer_settings) tracers;
+  LIST_OF(body_settings) bodies;
+  formula gravity[2], sources[STATE_SIZE];
+  struct {
+    base_kind base;
+    bool has_tube;        // as its base, or beneath its file
+    bool is_default;      // that tube is there only because the config gives no state
+    unsigned not_in_file; // as initial_condition has it; known once the file has been checked
+    tube_side sides[2];
+    shock_tube tube;
+    double angle;
+    const char *file;
+    region_list regions;
+    int64_t samples, seed;
+  } initial;
+  struct {
+    int64_t passes;
+    int stencil_name, variables; // the former is UNSET if there are weights
+    number_list weights;
+    filter_stencil stencil;
+  } filter;
+  region_list boundary[SIDE_COUNT];
+  struct {
+    double end_time, max_seconds, max_dt, cfl;
+    int64_t max_steps;
+    int scheme, flux, limiter;
+  } solver;
+  region exact;
+  int precision; // of the fields: a precision_choice
+
+  mesh mesh;
+  gas_mixture mixture;
+  const char *value_names[GIVEN_VALUES]; // a state's keys; NULL for a gas or tracer that it lacks
+  const char *carried_names[MAX_FIELDS - FLOW_FIELDS]; // of the fields after FLOW_FIELDS
+  const char *carried_totals[MAX_CARRIED];
+  program program; // in host memory
+  int code_length, region_count;
+} problem;
+
+// Lists end in NULL.
+extern const char *const field_names[], *const side_names[], *const precision_names[];
+extern const field primitive_fields[STATE_SIZE];
+
+int count_of_fields(const problem *);
+const char *name_of_field(const problem *, int number);
+
+bool uses_operand(const problem *, span code, operand_kind);
+
+bool is_viscous(const problem *);
+bool has_sources(const problem *);
+presence gravity_of(const problem *);
+
+// Whether the side, or a segment of it, is of this kind.
+bool has_side_kind(const problem *, side, side_kind);
+
+// Whether its formulas use t.
+bool is_timed_side(const problem *, side);
+// Whether it, or a segment of it, holds the initial state.
+bool holds_initial_state(const problem *, side);
+
+static inline size_t value_size_of(const problem *p) {
+  return p->precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
+}
+
+static inline const gas_settings *settings_of_gas(const problem *p, int n) {
+  return p->gases.count > 0 ? &p->gases.items[n] : &p->gas;
+}
+
+#endif
