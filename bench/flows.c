@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/create.h"
-#include "driver/initialize.h"
+#include "driver/simulation.h"
 #include "physics/grid.h"
 #include "solver/step.h"
 
@@ -39,7 +38,8 @@ bool open_flow(flowinit_run **opened, const kernel_facts *facts, tile size, cons
     snprintf(threads, sizeof threads, "compute = { threads = %d; };", like->device.workers);
   const flowinit_source sources[] = {
       {FLOWINIT_TEXT, text}, {FLOWINIT_TEXT, threads}, {FLOWINIT_TEXT, facts->flow}};
-  if (create_run(run, sources, LENGTH_OF(sources)) && place_run(run) && initialize_run(run)) {
+  if (create_simulation(run, sources, LENGTH_OF(sources)) && place_simulation(run) &&
+      initialize_simulation(run)) {
     const step_clock clocks[2] = {{.speed = run->state.signal_speed}};
     copy_bytes(&run->state.storage, run->stepper.setup.clocks, clocks, sizeof clocks);
   } else {
@@ -50,7 +50,7 @@ bool open_flow(flowinit_run **opened, const kernel_facts *facts, tile size, cons
 
 void close_flow(flowinit_run *run) {
   if (run)
-    destroy_run(run);
+    destroy_simulation(run);
   free(run);
 }
 

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "bench.h"
-#include "config/stencils.h"
+#include "problem/stencils.h"
 
 enum {
   KERNEL = 256,

@@ -2,8 +2,8 @@
 #include <jansson.h>
 
 #include "bench.h"
-#include "config/stencils.h"
 #include "physics/grid.h"
+#include "problem/stencils.h"
 
 static double byte_rate(const result *t) { return t->bytes / t->seconds.median; }
 static const char *variant_of(const result *t) { return t->plain ? "plain" : "tuned"; }

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "bench.h"
-#include "config/stencils.h"
 #include "flows.h"
+#include "problem/stencils.h"
 
 static double planted_error; // added to the last cell of each plane that is read back
 

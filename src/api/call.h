@@ -4,7 +4,7 @@
 
 #include <locale.h>
 
-#include "driver/run.h"
+#include "driver/simulation.h"
 
 // Numbers are read and written the C way, whatever the caller's locale, and the caller's
 // current GPU is put back.

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 
 #include "call.h"
-#include "driver/check.h"
+#include "driver/simulation.h"
 #include "driver/summarize.h"
 
 flowinit_status flowinit_check(flowinit_run *run) {
   const call c = enter(run);
   if (is_created(run))
-    check_run(run);
+    check_simulation(run);
   return leave(c);
 }
 

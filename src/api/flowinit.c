@@ -3,10 +3,7 @@
 #include <stdlib.h>
 
 #include "call.h"
-#include "driver/create.h"
-#include "driver/execute.h"
-#include "driver/initialize.h"
-#include "driver/render.h"
+#include "driver/simulation.h"
 #include "driver/watcher_list.h"
 #include "hdf5/import.h"
 
@@ -21,7 +18,7 @@ flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sourc
   if (!*run)
     return FLOWINIT_BAD_INPUT;
   const call c = enter(*run);
-  if (create_run(*run, sources, count) &&
+  if (create_simulation(*run, sources, count) &&
       (*run)->config.compute.cuda_aware_mpi == CUDA_AWARE_MPI_OFF)
     (*run)->ranks.reads_gpu_memory = false;
   return leave(c);
@@ -33,7 +30,7 @@ void flowinit_destroy(flowinit_run *run) {
   if (run && run->ranks.count == 1) // among ranks, MPI may have ended by now
     end_recording(run);
   if (run)
-    destroy_run(run);
+    destroy_simulation(run);
   leave(c);
   free(run);
 }
@@ -53,15 +50,15 @@ void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *conte
 
 flowinit_status flowinit_initialize(flowinit_run *run) {
   const call c = enter(run);
-  if (is_created(run) && end_recording(run) && place_run(run))
-    initialize_run(run);
+  if (is_created(run) && end_recording(run) && place_simulation(run))
+    initialize_simulation(run);
   return leave_after_change(c);
 }
 
 flowinit_status flowinit_filter(flowinit_run *run) {
   const call c = enter(run);
   if (is_initialized(run))
-    filter_run(run);
+    filter_simulation(run);
   return leave_after_change(c);
 }
 
@@ -78,7 +75,7 @@ static bool check_end_time(flowinit_run *run, double time) {
 flowinit_status flowinit_advance(flowinit_run *run, double time) {
   const call c = enter(run);
   if (is_initialized(run) && check_end_time(run, time))
-    advance_run(run, time);
+    advance_simulation(run, time);
   return leave_after_change(c);
 }
 
@@ -112,14 +109,14 @@ flowinit_status flowinit_close_output(flowinit_run *run) {
 flowinit_status flowinit_execute(flowinit_run *run) {
   const call c = enter(run);
   if (is_created(run))
-    execute_run(run);
+    execute_simulation(run);
   return leave_after_change(c);
 }
 
 flowinit_status flowinit_render(flowinit_run *run) {
   const call c = enter(run);
   if (is_created(run))
-    render_run(run);
+    render_simulation(run);
   return leave(c);
 }
 

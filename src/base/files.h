@@ -1,11 +1,14 @@
-// A file appears under its name only when whole: temporary name, fsync, rename.
-#ifndef FLOWINIT_FILES_H
-#define FLOWINIT_FILES_H
+// Files and folders.
+#ifndef FLOWINIT_BASE_FILES_H
+#define FLOWINIT_BASE_FILES_H
 
+#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 
 #include "report.h"
+
+// A file appears under its name only when whole: temporary name, fsync, rename.
 
 typedef struct {
   char final[PATH_MAX], temporary[PATH_MAX];
@@ -22,5 +25,29 @@ FILE *begin_file(const file_name *, report *);
 bool end_file(FILE *, const file_name *, report *);
 
 bool is_same_file(const char *a, const char *b);
+
+// Listing a folder, and copying a file.
+
+typedef struct {
+  struct dirent **entries; // in the order of their names
+  int count;
+} listing;
+
+// A folder that does not exist is empty.
+listing list_folder(const char *path, report *);
+void free_listing(listing);
+
+// Returns `path`, or "" if that is too short.
+const char *join_path(char path[PATH_MAX], const char *folder, const char *file);
+
+// The copy is on the disk when this returns.
+bool copy_file(const char *from, const char *to, report *);
+
+// A path that starts with ~/, which a shell leaves as it is in a file or after --option=.
+
+bool starts_at_home(const char *path);
+
+// Copies any path, with $HOME in place of such a ~.
+bool expand_home(const char *path, char expanded[PATH_MAX], report *);
 
 #endif

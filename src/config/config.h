@@ -2,9 +2,9 @@
 #ifndef FLOWINIT_CONFIG_H
 #define FLOWINIT_CONFIG_H
 
+#include "base/files.h"
 #include "base/report.h"
 #include "changed_start.h"
-#include "home_folder.h"
 #include "print.h"
 #include "print_json.h"
 #include "settings.h"

@@ -1,6 +1,6 @@
 #include "keys.h"
 
-#include "stencils.h"
+#include "problem/stencils.h"
 
 #include <math.h>
 #include <string.h>

@@ -12,10 +12,10 @@
 #include "gases.h"
 #include "output_names.h"
 #include "physics/given_state.h"
+#include "problem/stencils.h"
 #include "segments.h"
 #include "source_file.h"
 #include "states.h"
-#include "stencils.h"
 #include "watching.h"
 
 enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };

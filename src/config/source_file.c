@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "home_folder.h"
+#include "base/files.h"
 
 const char *read_source_file(diagnostics *d, const char *path, const origin *named_at,
                              size_t *bytes_read) {

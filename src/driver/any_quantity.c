@@ -1,5 +1,5 @@
 // A config compiles only the quantities that it uses, so this reads it again with one more.
-#include "any_quantity.h"
+#include "simulation.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "check.h"
+#include "simulation.h"
 
 #include <math.h>
 
@@ -35,7 +35,7 @@ static bool check_fit(flowinit_run *run) {
   return is_clean(&run->report);
 }
 
-bool check_run(flowinit_run *run) {
+bool check_simulation(flowinit_run *run) {
   const config *c = &run->config;
   if (run->stage != RUN_INITIALIZED && !check_fit(run))
     return false;

@@ -1,11 +1,9 @@
-#include "create.h"
+#include "simulation.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "hdf5/import.h"
-#include "initialize.h"
-#include "restart.h"
 #include "solver/scheme.h"
 
 // Every row is padded to 512 bytes, and the kernels work along rows.
@@ -49,7 +47,7 @@ static bool check_rank_count(const config *c, int count, report *r) {
                 count, ny, depth, (int)fmax(1, (double)ny / depth));
 }
 
-bool create_run(flowinit_run *run, const flowinit_source *sources, size_t count) {
+bool create_simulation(flowinit_run *run, const flowinit_source *sources, size_t count) {
   run->created = seconds_now();
   if (!open_ranks(&run->ranks, &run->report))
     return false;
@@ -60,8 +58,8 @@ bool create_run(flowinit_run *run, const flowinit_source *sources, size_t count)
   return is_clean(&run->report);
 }
 
-void destroy_run(flowinit_run *run) {
-  reset_run(run);
+void destroy_simulation(flowinit_run *run) {
+  reset_simulation(run);
   close_ranks(&run->ranks);
   free_config(&run->config);
   close_stored_run(&run->stored);

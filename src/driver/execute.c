@@ -1,6 +1,5 @@
-#include "execute.h"
+#include "simulation.h"
 
-#include "initialize.h"
 #include "summarize.h"
 #include "watch_movies.h"
 #include "watch_snapshots.h"
@@ -71,8 +70,8 @@ static bool take_folder(flowinit_run *run) {
 static bool prepare_state(flowinit_run *run) {
   if (run->stage == RUN_INITIALIZED)
     return check_physical(&run->state, &run->report) && take_folder(run);
-  return place_run(run) && take_folder(run) && initialize_run(run) &&
-         (is_restart(run) || filter_run(run));
+  return place_simulation(run) && take_folder(run) && initialize_simulation(run) &&
+         (is_restart(run) || filter_simulation(run));
 }
 
 static void announce_start(const flowinit_run *run) {
@@ -97,7 +96,7 @@ static void announce_start(const flowinit_run *run) {
     tell(&run->progress, "taking no steps: solver.max_steps needs a solver.end_time above 0");
 }
 
-bool execute_run(flowinit_run *run) {
+bool execute_simulation(flowinit_run *run) {
   run->began = seconds_now();
   run->end_time = run->config.problem.solver.end_time;
   if (prepare_state(run) &&
@@ -124,7 +123,7 @@ static bool check_frames_are_spaced(const config *c, report *r) {
                 key);
 }
 
-bool advance_run(flowinit_run *run, double time) {
+bool advance_simulation(flowinit_run *run, double time) {
   const config *c = &run->config;
   run->end_time = time;
   run->ended = 0;

@@ -1,4 +1,4 @@
-#include "initialize.h"
+#include "simulation.h"
 
 #include "summarize.h"
 
@@ -15,7 +15,7 @@
 #include "state/subdomain.h"
 #include "watcher_list.h"
 
-void reset_run(flowinit_run *run) {
+void reset_simulation(flowinit_run *run) {
   close_watchers(run);
   close_stepper(&run->stepper, &run->state);
   release_state(&run->state);
@@ -25,8 +25,8 @@ void reset_run(flowinit_run *run) {
   run->stage = run->stage == RUN_INITIALIZED ? RUN_CREATED : run->stage;
 }
 
-bool place_run(flowinit_run *run) {
-  reset_run(run);
+bool place_simulation(flowinit_run *run) {
+  reset_simulation(run);
   return place_state(&run->state, &run->config.problem, &run->config.compute, &run->ranks,
                      ghost_depth_of(&run->config.problem), &run->progress, &run->report);
 }
@@ -71,7 +71,7 @@ static bool restore_edges(flowinit_run *run) {
   return finish_and_agree(&run->state, &run->report);
 }
 
-bool initialize_run(flowinit_run *run) {
+bool initialize_simulation(flowinit_run *run) {
   const config *c = &run->config;
   flow_state *state = &run->state;
   report *r = &run->report;
@@ -91,7 +91,7 @@ bool initialize_run(flowinit_run *run) {
   if (!fill_planes(run))
     return false;
   run->summary.init =
-      (stage_cost){seconds_now() - start, state->table.count * field_bytes(&c->problem)};
+      (phase_cost){seconds_now() - start, state->table.count * field_bytes(&c->problem)};
   note_filled(state, run->start_time, step, run->restart.header.origin);
   run->restart.revision = state->revision;
   if ((is_restart(run) ? check_physical(state, r) && restore_edges(run)
@@ -101,7 +101,7 @@ bool initialize_run(flowinit_run *run) {
   return is_clean(r);
 }
 
-bool filter_run(flowinit_run *run) {
+bool filter_simulation(flowinit_run *run) {
   return filter_state(&run->state, &run->config.problem, &run->progress, &run->summary.filter,
                       &run->report);
 }

@@ -1,4 +1,4 @@
-#include "render.h"
+#include "simulation.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "hdf5/import.h"
-#include "initialize.h"
 #include "output/earlier_runs.h"
 #include "output/ffmpeg.h"
 
@@ -157,7 +156,7 @@ static void conclude(const flowinit_run *run, const drawing *d, report *r) {
          d->settings->name, run->config.output.prefix.directory);
 }
 
-bool render_run(flowinit_run *run) {
+bool render_simulation(flowinit_run *run) {
   report *r = &run->report;
   if (run->stored.index.count == 0)
     return refuse(r, "flowinit_render() needs a run that was made from a FLOWINIT_INDEX");
@@ -165,12 +164,12 @@ bool render_run(flowinit_run *run) {
   const drawing_list list = list_drawings(run, r);
   if (is_clean(r) && run->ranks.rank == 0)
     lock_folder(&lock, &run->config, 0, r);
-  if (all_agree(&run->ranks, r) && place_run(run) &&
+  if (all_agree(&run->ranks, r) && place_simulation(run) &&
       allocate_state(&run->state, &run->config.problem, r))
     draw_all(run, list, r);
   for (int n = 0; n < list.count && is_clean(r) && run->ranks.rank == 0; n++)
     conclude(run, &list.items[n], r);
-  reset_run(run);
+  reset_simulation(run);
   unlock_folder(&lock);
   free(list.items);
   return all_agree(&run->ranks, r);

@@ -1,4 +1,4 @@
-#include "restart.h"
+#include "simulation.h"
 
 #include <libgen.h>
 #include <stdlib.h>

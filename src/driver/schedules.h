@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_SCHEDULES_H
 #define FLOWINIT_SCHEDULES_H
 
-#include "run.h"
+#include "simulation.h"
 
 static inline int schedule_count(const config *c) {
   return c->output.movies.count + c->output.lines.count;

@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_SUMMARIZE_H
 #define FLOWINIT_SUMMARIZE_H
 
-#include "run.h"
+#include "simulation.h"
 
 // The initial totals are those of the fields as they stand until a step is taken.
 bool note_initial_totals(flowinit_run *);

@@ -3,7 +3,7 @@
 #ifndef FLOWINIT_WATCHER_H
 #define FLOWINIT_WATCHER_H
 
-#include "run.h"
+#include "simulation.h"
 
 typedef enum {
   AT_START,        // of each call that steps; a watcher that has started already goes on

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/folders.h"
+#include "base/files.h"
 
 #define SUPERSEDED "superseded_"
 

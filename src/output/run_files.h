@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_OUTPUT_RUN_FILES_H
 #define FLOWINIT_OUTPUT_RUN_FILES_H
 
-#include "base/folders.h"
+#include "base/files.h"
 #include "output_list.h"
 
 // With a NULL name, the folder must hold one run only. `path` takes PATH_MAX bytes.

@@ -35,7 +35,7 @@ typedef struct {
   unsigned saved_fields;
   size_t saved_value_size;
   char last_path[PATH_MAX];
-  stage_cost cost; // the seconds are those that the run waited
+  phase_cost cost; // the seconds are those that the run waited
   bool used_background;
   const frame_schedule *schedules; // for the next snapshot to store
   int schedule_count;

@@ -18,7 +18,7 @@ static double cell_update_rate(const run_summary *s) {
              : 0;
 }
 
-static void print_stage(const char *name, stage_cost cost, FILE *out) {
+static void print_stage(const char *name, phase_cost cost, FILE *out) {
   fprintf(out, "  %-9s %9.3g s %9.3g GB/s", name, cost.seconds, cost.bytes / cost.seconds / 1e9);
 }
 
@@ -41,7 +41,7 @@ static void print_stages(const run_summary *s, FILE *out) {
   }
   if (s->steps > 0) {
     print_stage("stepping",
-                (stage_cost){s->stepping_seconds,
+                (phase_cost){s->stepping_seconds,
                              (double)s->steps * table->count * field_bytes(&c->problem)},
                 out);
     print_rate(cell_update_rate(s), out);
@@ -52,7 +52,7 @@ static void print_stages(const run_summary *s, FILE *out) {
   } else if (snapshots->cost.bytes == 0 || c->output.movies.count > 0) {
     fprintf(out, "  %-9s %9.3g s\n", "output", s->output_seconds);
   } else {
-    print_stage("output", (stage_cost){s->output_seconds, snapshots->cost.bytes}, out);
+    print_stage("output", (phase_cost){s->output_seconds, snapshots->cost.bytes}, out);
     fprintf(out, "\n");
   }
   fprintf(out, "  %-9s %9.3g s\n", "total", s->total_seconds);

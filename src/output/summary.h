@@ -17,7 +17,7 @@ typedef struct {
   reduction initial, final;
   double forces[MAX_BODIES][2];
   int64_t steps, recoveries, repairs; // of this run, not counting those before a restart
-  stage_cost init, filter;
+  phase_cost init, filter;
   double stepping_seconds, output_seconds, total_seconds; // output: all that the steps waited for
 } run_summary;
 

@@ -1,6 +1,6 @@
 #include "filter.h"
 
-#include "base/pacing.h"
+#include "base/clock.h"
 #include "physics/grid.h"
 #include "state/subdomain.h"
 
@@ -54,7 +54,7 @@ static void sweep(flow_state *state, const problem *p, int passes) {
   note_changed(state, (variable_set)p->filter.variables);
 }
 
-bool filter_state(flow_state *state, const problem *p, progress *observer, stage_cost *cost,
+bool filter_state(flow_state *state, const problem *p, progress *observer, phase_cost *cost,
                   report *r) {
 
   if (!check_physical(state, r) || p->filter.passes == 0)

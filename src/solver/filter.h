@@ -10,6 +10,6 @@
 int passes_in_sweep(const storage *, const filter_stencil *, int64_t passes, int fewest_rows);
 
 // Collective. Applies the problem's `filter` group, and adds to `cost`.
-bool filter_state(flow_state *, const problem *, progress *, stage_cost *cost, report *);
+bool filter_state(flow_state *, const problem *, progress *, phase_cost *cost, report *);
 
 #endif

@@ -1,7 +1,6 @@
 #include "initial_condition.h"
 
 #include "base/clock.h"
-#include "base/pacing.h"
 #include "diagnose.h"
 #include "physics/mixture.h"
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/pacing.h"
 #include "diagnose.h"
 #include "forcing.h"
 #include "physics/grid.h"

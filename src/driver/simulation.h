@@ -2,8 +2,8 @@
 //
 // A function that takes a run and returns bool is collective: every rank gets the same answer, and
 // the same report.
-#ifndef FLOWINIT_RUN_H
-#define FLOWINIT_RUN_H
+#ifndef FLOWINIT_DRIVER_SIMULATION_H
+#define FLOWINIT_DRIVER_SIMULATION_H
 
 #include "output/picture_queue.h"
 #include "output/summary.h"
@@ -60,5 +60,53 @@ static inline bool is_restart(const flowinit_run *run) { return *run->restart.pa
 static inline bool is_over(const flowinit_run *run) {
   return run->state.time >= run->end_time || !has_steps_left(&run->state, &run->config.problem);
 }
+
+// create.c. From sources to a checked config, and the snapshot to restart from.
+bool create_simulation(flowinit_run *, const flowinit_source *, size_t count);
+void destroy_simulation(flowinit_run *);
+
+// restart.c. Finding the snapshot to restart from, and whether the config continues that snapshot's
+// run.
+
+// Reads the config too: with no file or text among the sources, it is the snapshot's own.
+// `wanted` is a path, or "latest". This is not collective.
+bool read_restart(flowinit_run *, const char *wanted, const flowinit_source *, size_t count);
+
+// initialize.c. Gives a run its fields, from the config's `initial` or from the restart snapshot.
+
+// Gives back the device and the output folder: what follows is a new run of the same config.
+void reset_simulation(flowinit_run *);
+
+// Resets the run, and opens its device. This is quick, and refuses a grid that does not fit.
+bool place_simulation(flowinit_run *);
+
+// After place_simulation.
+bool initialize_simulation(flowinit_run *);
+
+bool filter_simulation(flowinit_run *);
+
+// execute.c. The run's loop.
+
+// The whole run, from an empty device or the fields as they stand, to the last snapshot.
+bool execute_simulation(flowinit_run *);
+
+// The same loop until `time`, with no output but the recordings that the config names.
+bool advance_simulation(flowinit_run *, double time);
+
+// Makes the movies and diagrams of a recording that advance_simulation has left unfinished.
+bool end_recording(flowinit_run *);
+
+bool write_snapshot_of_run(flowinit_run *);
+
+// check.c. Finds what would stop a run before its first step, without allocating its grid.
+bool check_simulation(flowinit_run *);
+
+// render.c. Drawing images and movies from stored snapshots.
+bool render_simulation(flowinit_run *);
+
+// any_quantity.c. A quantity that the config need not have asked for.
+
+// In each cell of the subdomain, packed.
+bool read_quantity(flowinit_run *, const char *name, double *values);
 
 #endif

@@ -1,6 +1,6 @@
 // The filter's stencil, from a name or from weights.
-#ifndef FLOWINIT_CONFIG_STENCILS_H
-#define FLOWINIT_CONFIG_STENCILS_H
+#ifndef FLOWINIT_PROBLEM_STENCILS_H
+#define FLOWINIT_PROBLEM_STENCILS_H
 
 #include "types.h"
 
