@@ -152,9 +152,10 @@ def test_open_mpis_default_binding_leaves_no_core_idle(build):
         (["--bind-to", "hwthread"], {}),
         (["--map-by", "slot:PE=1"], {}),
         ([], {"env": {"SLURM_JOB_ID": 1, "OMPI_MCA_ras": "^slurm", "OMPI_MCA_plm": "^slurm"}}),
+        ([], {"env": {"OMP_PROC_BIND": "close"}}),
         ([], {"wrapper": ["taskset", "-c", max(os.sched_getaffinity(0))]}),
     ],
-    ids=["bind-to", "map-by", "batch job", "taskset"],
+    ids=["bind-to", "map-by", "batch job", "OpenMP", "taskset"],
 )
 def test_a_binding_that_is_asked_for_stays(options, more):
     launchers_cores()

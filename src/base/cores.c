@@ -40,21 +40,25 @@ static bool is_placement_asked_for(void) {
                                           "SLURM_JOB_ID",
                                           "PBS_JOBID",
                                           "LSB_JOBID",
-                                          "PE_HOSTFILE"};
+                                          "PE_HOSTFILE",
+                                          "OMP_PROC_BIND",
+                                          "OMP_PLACES",
+                                          "GOMP_CPU_AFFINITY"};
   for (int n = 0; n < LENGTH_OF(variables); n++)
     if (getenv(variables[n]))
       return true;
   const char *command = getenv("OMPI_COMMAND");
-  return !command || strcmp(command, program_invocation_short_name) != 0 ||
-         omp_get_proc_bind() != omp_proc_bind_false;
+  return !command || strcmp(command, program_invocation_short_name) != 0;
 }
 
 // Unasked, Open MPI binds each of one or two ranks to a single core. They take its own cores.
+// OpenMP is asked nothing until then, since Clang's keeps the cores that it first finds.
 void leave_default_binding(void) {
-  cpu_set_t launchers;
+  cpu_set_t own, launchers;
   if (!is_bound_by_launcher() || is_placement_asked_for() ||
       sched_getaffinity(getppid(), sizeof launchers, &launchers) != 0 ||
-      CPU_COUNT(&launchers) / copies_on_node() <= omp_get_num_procs())
+      sched_getaffinity(0, sizeof own, &own) != 0 ||
+      CPU_COUNT(&launchers) / copies_on_node() <= CPU_COUNT(&own))
     return;
   has_left_binding = sched_setaffinity(0, sizeof launchers, &launchers) == 0;
   if (has_left_binding && count_in("OMP_NUM_THREADS") <= 0)
