@@ -1,5 +1,6 @@
 """A Dataset gives its own run's values, whatever later runs do in its folder."""
 
+import copy
 import json
 import os
 import pickle
@@ -68,6 +69,15 @@ def test_a_sweep_may_open_its_results_after_the_loop():
     for result, density in sweep:
         assert_same(flowinit.open(result["index"]).density.values, density)
         assert_same(flowinit.open(result["last_snapshot"]).density.values, density[-1:])
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_of_a_summarys_path_is_text_and_still_finds_its_run(duplicate):
+    result, density = run(1.2)
+    index = duplicate(result["index"])
+    run(1.3)
+    assert {index} == {"out/sod.xmf2"} and repr(index) == "'out/sod.xmf2'"
+    assert_same(flowinit.open(index).density.values, density)
 
 
 @pytest.mark.parametrize("is_removed_by_hand", [False, True])

@@ -218,3 +218,35 @@ def test_each_initialization_of_a_library_run_is_a_run(output, kept):
         sweep.initialize().advance(number / 100).do("write_snapshot")
     folders = ["out/previous", *sorted(Path("out").glob("superseded_*"), reverse=True)]
     assert [attribute(snapshots(each)[0], "time") for each in folders] == [n / 100 for n in kept]
+
+
+TUBE = {"grid": {"nx": 8, "ny": 1}, "solver": {"end_time": 0.1}, "name": "tube"}
+
+
+@pytest.mark.parametrize("path", ["out/tube_000001.vtkhdf", "link.h5"])
+@pytest.mark.parametrize("output", [{}, {"keep": 0}])
+def test_a_library_run_starts_again_from_the_initial_file_that_it_set_aside(path, output):
+    start = Run(TUBE).execute().get("density")
+    Path("link.h5").symlink_to("out/tube_000001.vtkhdf")
+    again = Run(TUBE, initial={"file": path}, output=output)
+    for _ in range(4):
+        assert_same(again.initialize().get("density"), start)
+        again.execute().do("check")
+
+
+def test_and_from_the_restart_snapshot_that_another_run_set_aside():
+    start = Run(TUBE).execute().get("density")
+    again = Run(TUBE, restart="out/tube_000001.vtkhdf", solver={"end_time": 0.2})
+    for _ in range(3):
+        Run(TUBE, solver={"cfl": 0.3}).execute()
+        assert_same(again.initialize().get("density"), start)
+        again.execute().do("close_output")
+
+
+def test_but_it_reads_an_initial_file_that_the_caller_has_replaced():
+    Run(TUBE).execute()
+    shutil.copy(snapshots()[0], "start.h5")
+    again = Run(TUBE, initial={"file": "start.h5"}).initialize()
+    expected = read_fields(snapshots()[1])["density"]
+    snapshots()[1].replace("start.h5")
+    assert_same(again.initialize().get("density"), expected)

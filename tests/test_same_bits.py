@@ -14,7 +14,7 @@ from test_weights import smoothed
 # IEEE 754 fixes every bit of these.
 EXACT = "ceil copysign fabs floor fma fmax fmin fmod frexp ldexp llround lround nearbyint"
 EXACT += " nextafter remainder rint round sqrt trunc"
-PICTURES = "drawing"  # whose colours and ticks are no result
+PICTURES = "plot"  # whose colours and ticks are no result
 
 
 def inexact_calls(objects):

@@ -39,6 +39,7 @@ bool check_simulation(flowinit_run *run) {
   const config *c = &run->config;
   if (run->stage != RUN_INITIALIZED && !check_fit(run))
     return false;
+  follow_start_file(run);
   const starting_point start = {.file =
                                     is_restart(run) ? run->restart.path : c->problem.initial.file,
                                 .is_restart = is_restart(run),

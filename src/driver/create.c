@@ -55,6 +55,8 @@ bool create_simulation(flowinit_run *run, const flowinit_source *sources, size_t
     check_rank_count(&run->config, run->ranks.count, &run->report);
   if (all_agree(&run->ranks, &run->report))
     run->stage = RUN_CREATED;
+  if (run->stage == RUN_CREATED)
+    follow_start_file(run);
   return is_clean(&run->report);
 }
 

@@ -25,8 +25,18 @@ void reset_simulation(flowinit_run *run) {
   run->stage = run->stage == RUN_INITIALIZED ? RUN_CREATED : run->stage;
 }
 
+void follow_start_file(flowinit_run *run) {
+  config *c = &run->config;
+  char *path = run->restart.path;
+  if (is_restart(run) && follow_file(&run->start_file, path, c) != path)
+    memcpy(path, run->start_file.path, PATH_MAX);
+  else if (!is_restart(run) && c->problem.initial.file)
+    c->problem.initial.file = follow_file(&run->start_file, c->problem.initial.file, c);
+}
+
 bool place_simulation(flowinit_run *run) {
   reset_simulation(run);
+  follow_start_file(run);
   return place_state(&run->state, &run->config.problem, &run->config.compute, &run->ranks,
                      ghost_depth_of(&run->config.problem), &run->progress, &run->report);
 }

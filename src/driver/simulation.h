@@ -5,6 +5,7 @@
 #ifndef FLOWINIT_DRIVER_SIMULATION_H
 #define FLOWINIT_DRIVER_SIMULATION_H
 
+#include "output/aside_folders.h"
 #include "output/picture_queue.h"
 #include "output/summary.h"
 #include "solver/stepper.h"
@@ -29,7 +30,8 @@ struct flowinit_run {
   char file_note[2 * PATH_MAX]; // what `initial.file` lacks, or how it is resampled
   restart_point restart;
   char restart_folder[PATH_MAX];
-  stored_run stored; // to draw from
+  followed_file start_file; // the restart snapshot, or else `initial.file`
+  stored_run stored;        // to draw from
 
   flow_state state;
   stepper stepper;
@@ -76,6 +78,9 @@ bool read_restart(flowinit_run *, const char *wanted, const flowinit_source *, s
 
 // Gives back the device and the output folder: what follows is a new run of the same config.
 void reset_simulation(flowinit_run *);
+
+// Points the run at the file that it starts from, which its own output may have set aside since.
+void follow_start_file(flowinit_run *);
 
 // Resets the run, and opens its device. This is quick, and refuses a grid that does not fit.
 bool place_simulation(flowinit_run *);

@@ -74,3 +74,34 @@ double bytes_set_aside(const config *c, report *r) {
   free(list.numbers);
   return bytes;
 }
+
+// A rename keeps these. The inode alone could have passed to a later file.
+static bool lies_at(const followed_file *file, const char *path) {
+  const struct stat *known = &file->status;
+  struct stat there;
+  return stat(path, &there) == 0 && there.st_dev == known->st_dev &&
+         there.st_ino == known->st_ino && there.st_size == known->st_size &&
+         memcmp(&there.st_mtim, &known->st_mtim, sizeof there.st_mtim) == 0;
+}
+
+static bool find_set_aside(followed_file *file, const config *c) {
+  const aside_list list = list_aside_folders(c, &(report){0});
+  char path[PATH_MAX];
+  bool found = false;
+  for (int n = 0; n < list.count && !found; n++)
+    found = lies_at(
+        file, join_path(path, aside_folder_of(c, list.numbers[n]).path, basename(file->path)));
+  if (found)
+    memcpy(file->path, path, sizeof path);
+  free(list.numbers);
+  return found;
+}
+
+const char *follow_file(followed_file *file, const char *path, const config *c) {
+  if (*file->path && !lies_at(file, path) && find_set_aside(file, c))
+    return file->path;
+  // The name to look for is that of the file itself, and not of a link to it.
+  if (path != file->path && (!realpath(path, file->path) || stat(path, &file->status) != 0))
+    *file->path = '\0';
+  return path;
+}

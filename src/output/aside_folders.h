@@ -4,6 +4,7 @@
 #define FLOWINIT_OUTPUT_ASIDE_FOLDERS_H
 
 #include <limits.h>
+#include <sys/stat.h>
 
 #include "config/config.h"
 
@@ -28,5 +29,15 @@ int make_superseded_folder(const config *, report *);
 
 // Of all the files in those folders.
 double bytes_set_aside(const config *, report *);
+
+// A file that is known again after a run has moved it to one of those folders.
+typedef struct {
+  char path[PATH_MAX]; // where it was last seen, or ""
+  struct stat status;
+} followed_file;
+
+// Where the file that was last seen now lies, if it has been set aside. Otherwise `path`, whose
+// file is followed from now on.
+const char *follow_file(followed_file *, const char *path, const config *);
 
 #endif
