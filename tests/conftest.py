@@ -7,7 +7,7 @@ import pytest
 
 # Tests run side by side, so only those that ask for threads get them, and none may spin.
 os.environ.update(OMP_NUM_THREADS="1", OMP_WAIT_POLICY="passive")
-pytest.register_assert_rewrite("program", "reference")
+pytest.register_assert_rewrite("bodies", "program", "reference")
 
 from library import Failure, Run  # noqa: E402
 from program import BUILD  # noqa: E402

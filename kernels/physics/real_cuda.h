@@ -2,7 +2,7 @@
 //
 // The compiler's own division and square root branch to a routine for subnormal arguments, which
 // stops it from interleaving neighbouring ones. These are the same Newton iterations without the
-// branch, correctly rounded for normal numbers: tests/test_rounding.cu compares them with IEEE's.
+// branch, correctly rounded for normal numbers, as tests/unit/test_rounding.cu checks.
 #ifndef FLOWINIT_REAL_CUDA_H
 #define FLOWINIT_REAL_CUDA_H
 

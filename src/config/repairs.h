@@ -1,5 +1,5 @@
 // Respells what libconfig misreads or refuses, token by token, and leaves the grammar to it.
-// tests/test_libconfig.py shows each case against libconfig itself.
+// tests/config/test_libconfig.py shows each case against libconfig itself.
 #ifndef FLOWINIT_CONFIG_REPAIRS_H
 #define FLOWINIT_CONFIG_REPAIRS_H
 

@@ -1,0 +1,101 @@
+"""Snapshots that released versions wrote, and what a restart keeps of a snapshot's config."""
+
+import json
+import shutil
+
+import h5py
+import pytest
+
+from library import Run
+from program import ROOT, attribute, flowinit, read_fields, sets, snapshots, summary, write_config
+from reference import assert_close, assert_same
+
+DATA = ROOT / "tests" / "data"
+STORED = sorted(path.name for path in DATA.glob("*_000001.vtkhdf"))
+# Release 1.1.0 wrote both snapshots of each of these runs. Its plain flows had version 1.
+CONTINUED = {"release1.1_gases": 2, "release1.1_body": 2, "release1.1_open": 1}
+
+
+def datasets(path):
+    with h5py.File(path) as file:
+        return {name: data[()] for name, data in file.items() if getattr(data, "ndim", 0) == 2}
+
+
+def resolved(*arguments):
+    return json.loads(flowinit("--print-config", *arguments).stdout)
+
+
+@pytest.mark.parametrize("name", STORED)
+def test_each_opens_whole_as_a_restart_and_as_an_initial_file(name):
+    stored = shutil.copy(DATA / name, ".")
+    flowinit(
+        "--restart", stored, "-o", "again", "-s", f"solver.max_steps={attribute(stored, 'step')}"
+    )
+    assert_same(datasets(snapshots("again")[0]), datasets(stored))
+    assert attribute(snapshots("again")[0], "format_version") == 2
+    flowinit("-s", f"initial.file={stored}")
+    assert_same(read_fields(snapshots()[0]), read_fields(stored))
+
+
+@pytest.mark.parametrize("name", CONTINUED)
+def test_a_run_goes_on_as_its_own_release_took_it(backend, name):
+    stored = shutil.copy(DATA / f"{name}_000001.vtkhdf", ".")
+    assert attribute(stored, "format_version") == CONTINUED[name]
+    flowinit("--restart", stored, "--backend", backend)
+    now, then = datasets(f"{name}_000002.vtkhdf"), datasets(DATA / f"{name}_000002.vtkhdf")
+    assert now.keys() == then.keys()
+    for field, values in then.items():
+        assert_close(now[field], values, 1e-13 * abs(values).max())
+
+
+def test_a_shock_tube_of_release_1_0_goes_on_toward_its_exact_solution():
+    stored = shutil.copy(DATA / "format1_000001.vtkhdf", ".")
+    result = summary("--restart", stored, *sets("solver.end_time=0.2"))
+    assert result["time"] == 0.2 and result["error"]["density"]["l1"] < 0.03
+
+
+def test_a_run_of_release_1_0_keeps_its_flux_and_scheme_under_todays_config():
+    stored = DATA / "format1_sod_000001.vtkhdf"
+    grid = sets("grid.nx=16", "grid.ny=1", "grid.y=0,1/16")
+    solver = resolved("-c", "sod.cfg", *grid, "--restart", stored)["solver"]
+    assert (solver["flux"], solver["scheme"]) == ("hllc", "muscl")
+
+
+def test_a_mixture_keeps_its_helium():
+    stored = shutil.copy(DATA / "format2_000001.vtkhdf", ".")
+    resumed = summary("--restart", stored, "-s", "solver.end_time=2e-3")
+    assert_close(
+        resumed["totals"]["final"]["mass_helium"], 1e6 / (2077.1 * 295) * 1.5 * 0.003, 1e-14
+    )
+    assert resumed["steps"] > attribute(stored, "step") > 0
+
+
+def test_the_history_that_a_stored_body_brought_is_not_taken_as_named():
+    stored = DATA / "release1.1_body_000001.vtkhdf"
+    assert "history" not in resolved("--restart", stored)["output"]
+    flowinit("--restart", stored, "-o", "out")
+    assert (snapshots()[0].parent / "release1.1_body_history.csv").exists()
+
+
+CHOICES = {
+    "solver.flux": ["solver.flux=hll"],
+    "solver.scheme": ["solver.scheme=weno5"],
+    "initial.samples": ["initial.samples=3"],
+    "boundary.right": ["boundary.right=wall"],
+    "boundary.top": ["constants.p=2", 'boundary.top={density=1; pressure="p + t"}'],
+}
+
+
+@pytest.mark.parametrize("key", CHOICES)
+def test_a_restart_keeps_each_choice_that_its_config_does_not_name(key):
+    flow = {"grid": {"nx": 12, "ny": 5}, "solver": {"end_time": 0.4}, "output": {"interval": 0.2}}
+    command = ["-c", write_config(flow)]
+    flowinit(*command, *sets(*CHOICES[key]), "-o", "whole")
+    flowinit(*command, *sets(*CHOICES[key], "solver.end_time=0.2"))
+    group, member = key.split(".")
+    default = resolved(*command)[group][member]
+    named = resolved(*command, "--restart", snapshots()[-1], "-s", f"{key}={default}")
+    assert named[group][member] == default
+    flowinit(*command, "--restart", "latest")
+    assert_same(read_fields(snapshots()[-1]), read_fields(snapshots("whole")[-1]))
+    assert Run(flow, restart=snapshots()[-1]).initialize().summary()["time"] == 0.4

@@ -1,0 +1,66 @@
+"""Seeded random configs that combine all that a flow can have."""
+
+import numpy as np
+
+from bodies import SHAPES
+
+STATE = {
+    "density": "1 + 0.5 * sin(2 * pi * (x + y))",
+    "velocity_x": "0.5 * cos(2 * pi * y)",
+    "pressure": 1,
+}
+OPEN_SIDES = ["outflow", "initial", "open", {"type": "outlet", "pressure": 0.9}]
+GASES = {"a": (1.4, 1), "b": (5 / 3, 3), "c": (1.1, 0.4)}
+
+
+def combination(seed):
+    """A config, and the totals that it must keep."""
+    random = np.random.default_rng(seed)
+
+    def any_of(*choices):
+        return choices[random.integers(len(choices))]
+
+    viscosity, is_closed = any_of(0, 0.003), any_of(True, True, False)
+    geometry, gravity = any_of("planar", "planar", "axisymmetric"), any_of(0, 0, -1, "-x * y")
+    kinds = ["wall"] + ["no_slip"] * bool(viscosity) + OPEN_SIDES * (not is_closed)
+    boundary = {side: any_of(*kinds) for side in ("left", "right", "bottom", "top")}
+    boundary |= any_of({}, {"left": "periodic", "right": "periodic"})
+    periodic = any_of({}, {"bottom": "periodic", "top": "periodic"})
+    boundary |= {"bottom": "wall"} if geometry == "axisymmetric" else periodic
+
+    gases = list(GASES)[: any_of(1, 1, 2, 3)]
+    tracers = ["dye", "ink"][: any_of(0, 0, 1, 2)]
+    regions = [STATE | dict.fromkeys(tracers, "x")]
+    regions += [
+        {"where": f"abs(y - {0.3 * n}) < 0.1", "gas": gas} for n, gas in enumerate(gases) if n
+    ]
+    regions += [{"where": "hypot(x - 0.1, y - 0.8) < 0.2", "pressure": any_of(2, 30)}]
+    config = {
+        "grid": {"nx": int(random.integers(30, 140)), "ny": 24, "y": [0, 1], "geometry": geometry},
+        "gases": {
+            gas: {
+                "gamma": GASES[gas][0],
+                "gas_constant": GASES[gas][1],
+                "viscosity": viscosity / 10,
+            }
+            for gas in gases
+        },
+        "tracers": {name: {"diffusivity": any_of(0, 0.001)} for name in tracers},
+        "bodies": any_of(
+            {}, {}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"]
+        ),
+        "gravity": {"y": gravity},
+        "sources": any_of({}, {}, {}, {"momentum_x": "-momentum_x"}),
+        "initial": {"regions": regions},
+        "filter": {"passes": any_of(0, 2)},
+        "boundary": boundary,
+        "solver": {
+            "scheme": any_of("muscl", "muscl", "weno5"),
+            "flux": any_of("hybrid", "hybrid", "hybrid", "low_mach", "hllc", "hll"),
+            "end_time": 0.04,
+        },
+        "output": {"interval": 0.02},
+        "compute": {"precision": any_of("double", "single")},
+    }
+    kept = ["mass"] + [f"mass_{name}" for name in gases * (len(gases) > 1) + tracers]
+    return config, (kept + ["energy"] * (not gravity)) * is_closed
