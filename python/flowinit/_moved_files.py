@@ -51,7 +51,7 @@ class RunPath(str):
 
 
 def tie_paths(summary: dict[str, Any]) -> dict[str, Any]:
-    """Lets `open` find the summary's own run, as when a sweep opens its results after the loop."""
+    """Ties the paths to the summary's own run, for a sweep that opens them after its loop."""
     if summary["last_snapshot"] is None:
         return summary
     last_snapshot = Path(summary["last_snapshot"]).absolute()

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ._library import CONFIGS, FILE, OVERRIDE, RESTART, TEXT, InputError
+from ._moved_files import RunPath
 
 Path = str | os.PathLike[str]
 Settings = Mapping[str, Any]
@@ -26,6 +27,10 @@ def without_nul(text: str) -> bytes:
     return os.fsencode(text)
 
 
+def text_of(path: Path) -> str:
+    return os.fsdecode(path.locate() if isinstance(path, RunPath) else path)
+
+
 def assignments(group: Settings, path: str) -> str:
     keys = [checked_key(key, r"[A-Za-z][\w-]*") for key in group]
     return "".join(f"{key} = {spelled(group[key], path + key)};\n" for key in keys)
@@ -41,7 +46,7 @@ def spelled(value: Any, path: str) -> str:
     if isinstance(value, numbers.Real) and math.isfinite(value):
         return repr(float(value))
     if isinstance(value, (str, os.PathLike)):
-        text = os.fsdecode(value)
+        text = text_of(value)
         return '"' + re.sub(r'["\\\x01-\x1f]', lambda m: f"\\x{ord(m[0]):02x}", text) + '"'
     if isinstance(value, Mapping):
         return "{\n" + assignments(value, path + ".") + "}"
@@ -75,5 +80,5 @@ def sources(
         path = checked_key(key, r"[A-Za-z][\w.\[\]-]*")
         found.append((OVERRIDE, f"{path}={spelled(value, path)}"))
     if restart is not None:
-        found.append((RESTART, os.fspath(restart)))
+        found.append((RESTART, text_of(restart)))
     return [(kind, without_nul(text)) for kind, text in found]

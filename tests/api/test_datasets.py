@@ -71,6 +71,17 @@ def test_a_sweep_may_open_its_results_after_the_loop():
         assert_same(flowinit.open(result["last_snapshot"]).density.values, density[-1:])
 
 
+def test_a_sweep_may_start_each_run_from_one_summarys_snapshot():
+    first, density = run(1.4)
+    start = first["last_snapshot"]
+    for cfl in (0.3, 0.4):
+        keys = TUBE | {"name": "sod", "solver.end_time": 0.2, "solver.cfl": cfl}
+        flowinit.run({"initial.file": start}, keys)
+        assert_same(read_fields(snapshots()[0])["density"], density[-1])
+    with flowinit.Simulation("sod", TUBE, restart=start) as flow:
+        assert_same(flow["density"], density[-1])
+
+
 @pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
 def test_a_copy_of_a_summarys_path_is_text_and_still_finds_its_run(duplicate):
     result, density = run(1.2)
