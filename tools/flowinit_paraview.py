@@ -71,7 +71,7 @@ def show(reader: Any, field: str, width: int) -> Any:
     view.OrientationAxesVisibility = False
     scale = [wider, taller, min(wider, taller)]
     coloured = reader
-    if "solid" in reader.CellData.keys() and field != "solid":  # noqa: SIM118; it is no dict
+    if "solid" in reader.CellData.keys() and field != "solid":  # noqa: SIM118 (it is no dict)
         coloured, bodies = gas_and_bodies(reader)
         grey = show_flat(bodies, view, scale)
         grey.ColorArrayName, grey.AmbientColor = ["CELLS", ""], BODY_GREY

@@ -3,22 +3,26 @@
 import json
 import shutil
 
-import h5py
 import pytest
 
 from library import Run
-from program import ROOT, attribute, flowinit, read_fields, sets, snapshots, summary, write_config
+from program import (
+    ROOT,
+    attribute,
+    datasets,
+    flowinit,
+    read_fields,
+    sets,
+    snapshots,
+    summary,
+    write_config,
+)
 from reference import assert_close, assert_same
 
 DATA = ROOT / "tests" / "data"
 STORED = sorted(path.name for path in DATA.glob("*_000001.vtkhdf"))
 # Release 1.1.0 wrote both snapshots of each of these runs. Its plain flows had version 1.
 CONTINUED = {"release1.1_gases": 2, "release1.1_body": 2, "release1.1_open": 1}
-
-
-def datasets(path):
-    with h5py.File(path) as file:
-        return {name: data[()] for name, data in file.items() if getattr(data, "ndim", 0) == 2}
 
 
 def resolved(*arguments):
