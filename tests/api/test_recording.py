@@ -47,7 +47,9 @@ def test_advancing_in_pieces_records_what_a_whole_run_does(backend, every):
 def test_only_what_is_named_is_recorded(watcher):
     Run(FLOW, output={watcher: WATCHERS[watcher]}).initialize().advance(0.1)
     start = {"lines": "flow_along", "movies": "flow_film"}.get(watcher, f"flow_{watcher}")
-    assert os.listdir("out") and all(name.startswith(start) for name in os.listdir("out"))
+    record, *written = sorted(os.listdir("out"))
+    assert record == ".flow.outputs"
+    assert written and all(name.startswith(start) for name in written)
 
 
 def test_bodies_alone_write_nothing_even_under_a_stored_config():
