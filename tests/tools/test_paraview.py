@@ -84,11 +84,11 @@ def test_an_index_lists_stored_formats_beside_new_snapshots(stored):
     with h5py.File(old) as file:
         x, y = file["x_edges"][()], file["y_edges"][()]
     times = [attribute(path, "time") for path in snapshots()]
-    found = probe([(time, x[1:3].mean(), y[2:4].mean()) for time in times], index)
+    found = probe([(time, x[1:3].mean(), y[-2:].mean()) for time in times], index)
     assert found["times"] == times and len(times) > 1
     assert_same(found["bounds"][:4], [x[0], x[-1], y[0], y[-1]])
     for path, values in zip(snapshots(), found["values"], strict=True):
-        assert_is_cell(values, path, 1, 2)
+        assert_is_cell(values, path, 1, -1)
 
 
 def test_the_tool_draws_bodies_grey_and_leaves_them_out_of_the_range():
