@@ -1,14 +1,12 @@
 #include "call.h"
 
-#include "driver/summarize.h"
-
 call enter(flowinit_run *run) {
   call c = {run, newlocale(LC_ALL_MASK, "C", (locale_t)0), (locale_t)0};
   c.callers = uselocale(c.ours);
   if (run) {
     run->report.status = FLOWINIT_OK;
     run->report.message[0] = '\0';
-    c.may_use_gpu = run->stage >= RUN_CREATED && run->config.compute.backend != BACKEND_CPU;
+    c.may_use_gpu = run->status >= SIMULATION_CREATED && run->config.compute.backend != BACKEND_CPU;
     if (c.may_use_gpu)
       c.callers_context = cuda_runtime.current_context();
     if (run->state.storage.backend)
@@ -31,18 +29,18 @@ flowinit_status leave(call c) {
 flowinit_status leave_after_change(call c) {
 
   report unreported = {0};
-  if (c.run && c.run->stage == RUN_INITIALIZED && c.run->ranks.count > 1)
-    measure_run(c.run, &unreported);
+  if (c.run && c.run->status == SIMULATION_INITIALIZED && c.run->ranks.count > 1)
+    measure_results(&c.run->scene, &unreported);
   return leave(c);
 }
 
 bool is_created(flowinit_run *run) {
-  return run && (run->stage >= RUN_CREATED ||
+  return run && (run->status >= SIMULATION_CREATED ||
                  refuse(&run->report, "flowinit_create() failed for this run"));
 }
 
 bool is_initialized(flowinit_run *run) {
-  return is_created(run) && (run->stage == RUN_INITIALIZED ||
+  return is_created(run) && (run->status == SIMULATION_INITIALIZED ||
                              refuse(&run->report, "call flowinit_initialize() first"));
 }
 

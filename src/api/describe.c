@@ -3,13 +3,19 @@
 
 #include "call.h"
 #include "driver/simulation.h"
-#include "driver/summarize.h"
 
 flowinit_status flowinit_check(flowinit_run *run) {
   const call c = enter(run);
   if (is_created(run))
     check_simulation(run);
   return leave(c);
+}
+
+static bool summarize(flowinit_run *run) {
+  if (!is_initialized(run) || !measure_results(&run->scene, &run->report))
+    return false;
+  run->scene.found.total_seconds = (run->ended > 0 ? run->ended : seconds_now()) - run->created;
+  return true;
 }
 
 // Returns false if the text could not be made.
@@ -20,7 +26,7 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
     if (!is_created(run))
       return false;
     print_config(&run->config, out);
-    print_needs(&run->config, &run->ranks, out);
+    print_needs(&run->scene.context, out);
     if (run->sampled_cells > 0)
       fprintf(out, "# checked: a sample of %.0f cells, since the grid is large\n",
               run->sampled_cells);
@@ -28,13 +34,11 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
   case FLOWINIT_RESOLVED_CONFIG_JSON:
     return (run->config.is_resolved || is_created(run)) && print_config_json(&run->config, out);
   case FLOWINIT_SUMMARY_TEXT:
-    if (!is_initialized(run) || !measure_run(run, &run->report))
+    if (!summarize(run))
       return false;
-    print_summary(summarize_run(run), out);
+    print_summary(&run->scene, out);
     return true;
-  case FLOWINIT_SUMMARY_JSON:
-    return is_initialized(run) && measure_run(run, &run->report) &&
-           print_json_summary(summarize_run(run), out);
+  case FLOWINIT_SUMMARY_JSON: return summarize(run) && print_json_summary(&run->scene, out);
   default: return refuse(&run->report, "there is no topic %d", (int)topic);
   }
 }

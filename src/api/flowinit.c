@@ -1,10 +1,9 @@
-// The public functions that make a run and take it through its stages.
+// The public functions that make a run and take it through its phases.
 #include <math.h>
 #include <stdlib.h>
 
 #include "call.h"
 #include "driver/simulation.h"
-#include "driver/watcher_list.h"
 #include "hdf5/import.h"
 
 const char *flowinit_version(void) { return FLOWINIT_VERSION; }
@@ -93,7 +92,7 @@ flowinit_status flowinit_get_time(flowinit_run *run, double *time, int64_t *step
 flowinit_status flowinit_write_snapshot(flowinit_run *run) {
   const call c = enter(run);
   if (is_initialized(run))
-    write_snapshot_of_run(run);
+    write_snapshot_now(run);
   return leave(c);
 }
 
@@ -101,7 +100,7 @@ flowinit_status flowinit_close_output(flowinit_run *run) {
   const call c = enter(run);
   if (is_created(run)) {
     end_recording(run);
-    close_watchers(run);
+    close_output(&run->scene);
   }
   return leave(c);
 }

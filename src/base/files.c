@@ -49,6 +49,12 @@ bool end_file(FILE *file, const file_name *name, report *r) {
   return publish_file(name, r);
 }
 
+bool close_read_file(FILE *file) { return file && !(ferror(file) | (fclose(file) != 0)); }
+
+bool remove_if_there(const char *path, report *r) {
+  return unlink(path) == 0 || errno == ENOENT || fail_to(r, "remove", path);
+}
+
 bool is_same_file(const char *a, const char *b) {
   struct stat first, second;
   return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
@@ -59,7 +65,7 @@ listing list_folder(const char *path, report *r) {
   listing l = {0};
   l.count = scandir(path, &l.entries, NULL, alphasort);
   if (l.count < 0 && errno != ENOENT && errno != ENOTDIR)
-    fail(r, "cannot list %s: %s", path, strerror(errno));
+    fail_to(r, "list", path);
   return l;
 }
 

@@ -24,6 +24,12 @@ bool publish_file(const file_name *, report *);
 FILE *begin_file(const file_name *, report *);
 bool end_file(FILE *, const file_name *, report *);
 
+// Closes a file that was opened to be read, or takes the NULL of one that could not be. Returns
+// whether all went well; if not, errno says why.
+bool close_read_file(FILE *);
+
+bool remove_if_there(const char *path, report *);
+
 bool is_same_file(const char *a, const char *b);
 
 // Listing a folder, and copying a file.

@@ -14,8 +14,8 @@ void tell(const progress *p, const char *format, ...) {
     p->observer(&(flowinit_progress){.note = note}, p->context);
 }
 
-flowinit_request show_progress(progress *p, const ranks *all, const char *stage, double done) {
-  p->shown.stage = stage;
+flowinit_request show_progress(progress *p, const ranks *all, const char *phase, double done) {
+  p->shown.stage = phase;
   p->shown.done = done;
   double request = p->observer ? p->observer(&p->shown, p->context) : FLOWINIT_GO_ON;
   share_maximum(all, &request, 1);

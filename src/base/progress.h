@@ -14,7 +14,7 @@ typedef struct {
 void tell(const progress *, const char *format, ...) PRINTF_LIKE(2);
 
 // Collective. Returns the most urgent of the ranks' requests.
-flowinit_request show_progress(progress *, const ranks *, const char *stage, double done);
+flowinit_request show_progress(progress *, const ranks *, const char *phase, double done);
 
 // Reports FLOWINIT_STOPPED, and returns false.
 bool report_stop(const progress *, report *);

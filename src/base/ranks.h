@@ -38,6 +38,17 @@ enum { MAX_SWAPS = 2 * MAX_FIELDS };
 void start_swap(const ranks *, side, const void *send, void *receive, size_t bytes);
 void finish_swaps(const ranks *);
 
+static inline bool holds_on_any_rank(const ranks *all, bool holds) {
+  double any = holds;
+  share_maximum(all, &any, 1);
+  return any > 0;
+}
+
+static inline bool holds_on_first_rank(const ranks *all, bool holds) {
+  share_from_first(all, &holds, sizeof holds);
+  return holds;
+}
+
 static inline span rows_of_rank(const ranks *all, int ny) {
   const int first = (int)((int64_t)ny * all->rank / all->count);
   return (span){first, (int)((int64_t)ny * (all->rank + 1) / all->count) - first};

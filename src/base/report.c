@@ -1,5 +1,6 @@
 #include "report.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,10 @@ bool refuse(report *r, const char *format, ...) {
   begin(r, FLOWINIT_BAD_INPUT, format, arguments);
   va_end(arguments);
   return false;
+}
+
+bool fail_to(report *r, const char *verb, const char *path) {
+  return fail(r, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
 void elaborate(report *r, const char *format, ...) {

@@ -21,6 +21,9 @@ static inline bool is_clean(const report *r) { return r->status == FLOWINIT_OK; 
 bool fail(report *, const char *format, ...) PRINTF_LIKE(2);
 bool refuse(report *, const char *format, ...) PRINTF_LIKE(2);
 
+// "cannot VERB PATH", and the cause that errno gives.
+bool fail_to(report *, const char *verb, const char *path);
+
 // Adds to the message of a failure.
 void elaborate(report *, const char *format, ...) PRINTF_LIKE(2);
 
@@ -30,6 +33,8 @@ void *allocate_or_fail(report *, size_t count, size_t size);
 typedef struct {
   char text[32];
 } short_text;
+
+static inline const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
 
 // Such as "1.5 GB".
 short_text bytes_text(double bytes);

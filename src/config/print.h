@@ -7,6 +7,7 @@
 #include "settings.h"
 
 void print_config(const config *, FILE *);
+char *stored_config_text(const config *, report *); // for a snapshot; the caller frees it
 void print_key_reference(FILE *);
 
 #endif

@@ -8,9 +8,19 @@
 
 static const char heading[] = "# Resolved by flowinit ";
 
-void print_stored_config(const config *c, FILE *out) {
-  fprintf(out, "%s%s.\n", heading, FLOWINIT_VERSION);
-  print_config(c, out);
+char *stored_config_text(const config *c, report *r) {
+  char *text = NULL;
+  size_t length;
+  FILE *out = open_memstream(&text, &length);
+  if (out) {
+    fprintf(out, "%s%s.\n", heading, FLOWINIT_VERSION);
+    print_config(c, out);
+  }
+  if (out && fclose(out) == 0)
+    return text;
+  refuse(r, "cannot allocate memory for the config");
+  free(text);
+  return NULL;
 }
 
 // Release 1.0 wrote no heading.

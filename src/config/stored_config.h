@@ -8,8 +8,6 @@
 #include "merge.h"
 #include "settings.h"
 
-void print_stored_config(const config *, FILE *);
-
 // Into an empty merger, as this release would have stored it. False if it cannot be parsed.
 bool merge_stored_config(merger *, const char *text);
 

@@ -69,7 +69,7 @@ static bool read_numbers(reader *r, entry e, double *numbers) {
   const int count = has_type(e, CONFIG_TYPE_LIST) ? config_setting_length(e.setting) : 1;
   if (count != count_of_reals(e.key))
     return expect(r, e,
-                  pool_format(r->pool, ", not %d value%s%s", count, count == 1 ? "" : "s",
+                  pool_format(r->pool, ", not %d value%s%s", count, plural(count),
                               count > count_of_reals(e.key)
                                   ? " (write 0.5 with a decimal point, not a comma)"
                                   : ""));

@@ -1,32 +1,23 @@
 // A config compiles only the quantities that it uses, so this reads it again with one more.
-#include "simulation.h"
-
 #include <stdlib.h>
 #include <string.h>
 
+#include "simulation.h"
 #include "state/quantities.h"
 
 enum { LONGEST_NAME = 200 };
 
-static bool read_config_showing(config *wider, const config *c, const char *name, report *r) {
-  *wider = (config){0};
+static bool read_config_showing(config *wider, const char *resolved, const char *name, report *r) {
   if (!*name || strlen(name) > LONGEST_NAME ||
       name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")])
     return refuse(r, "there is no quantity \"%.100s\"", name);
-  char *resolved = NULL, shown[LONGEST_NAME + 32];
-  size_t size;
-  report why = {0};
-  FILE *out = open_memstream(&resolved, &size);
-  if (out)
-    print_config(c, out);
+  char shown[LONGEST_NAME + 32];
   snprintf(shown, sizeof shown, "output.fields=\"%s\"", name);
-  if (!out || fclose(out) != 0)
-    fail(r, "cannot allocate memory for the config");
-  else if (!read_config(wider, resolved, &(flowinit_source){FLOWINIT_OVERRIDE, shown}, 1, &why)) {
+  report why = {0};
+  if (!read_config(wider, resolved, &(flowinit_source){FLOWINIT_OVERRIDE, shown}, 1, &why)) {
     const char *hint = strstr(why.message, "did you mean");
     refuse(r, "there is no quantity \"%s\"%s%s", name, hint ? "; " : "", hint ? hint : "");
   }
-  free(resolved);
   return is_clean(r);
 }
 
@@ -45,16 +36,16 @@ static void evaluate_everywhere(flow_state *state, const config *wider, span cod
   release_array(store, e.formulas.code);
 }
 
-bool read_quantity(flowinit_run *run, const char *name, double *values) {
-  report *r = &run->report;
-  const int which = find_field(&run->state.table, name);
+bool read_quantity(simulation *sim, const char *name, double *values) {
+  report *r = &sim->report;
+  const int which = find_field(&sim->state.table, name);
   config wider = {0};
   if (which >= 0)
-    read_field(&run->state, which, values);
+    read_field(&sim->state, which, values);
   else
-    read_config_showing(&wider, &run->config, name, r);
-  if (all_agree(&run->ranks, r) && wider.output.fields.items)
-    evaluate_everywhere(&run->state, &wider, wider.output.fields.items[0].code, values);
+    read_config_showing(&wider, sim->scene.context.config_text, name, r);
+  if (all_agree(&sim->ranks, r) && wider.output.fields.items)
+    evaluate_everywhere(&sim->state, &wider, wider.output.fields.items[0].code, values);
   free_config(&wider);
-  return finish_and_agree(&run->state, r);
+  return finish_and_agree(&sim->state, r);
 }

@@ -1,9 +1,8 @@
-#include "simulation.h"
-
 #include <math.h>
 #include <stdlib.h>
 
 #include "hdf5/import.h"
+#include "simulation.h"
 #include "solver/scheme.h"
 
 // Every row is padded to 512 bytes, and the kernels work along rows.
@@ -16,9 +15,9 @@ static bool check_column(const mesh *m, report *r) {
              m->ny, m->ny);
 }
 
-static bool read_inputs(flowinit_run *run, const flowinit_source *sources, size_t count) {
-  config *c = &run->config;
-  report *r = &run->report;
+static bool read_inputs(simulation *sim, const flowinit_source *sources, size_t count) {
+  config *c = &sim->config;
+  report *r = &sim->report;
   const char *restart = NULL, *index = NULL;
 
   for (size_t n = 0; n < count; n++) {
@@ -29,13 +28,13 @@ static bool read_inputs(flowinit_run *run, const flowinit_source *sources, size_
   }
   if (index)
     return restart ? refuse(r, "a run cannot both restart and draw stored snapshots")
-                   : open_stored_run(&run->stored, index, c, sources, count, r);
+                   : read_stored_run(sim, index, sources, count);
   if (restart)
-    return read_restart(run, restart, sources, count);
+    return read_restart(sim, restart, sources, count);
   return read_fresh_config(c, load_stored_config, sources, count, r) &&
          check_column(&c->problem.mesh, r) &&
          (!c->problem.initial.file ||
-          check_initial_file(c, run->file_note, sizeof run->file_note, r));
+          check_initial_file(&c->problem, sim->file_note, sizeof sim->file_note, r));
 }
 
 static bool check_rank_count(const config *c, int count, report *r) {
@@ -47,24 +46,51 @@ static bool check_rank_count(const config *c, int count, report *r) {
                 count, ny, depth, (int)fmax(1, (double)ny / depth));
 }
 
-bool create_simulation(flowinit_run *run, const flowinit_source *sources, size_t count) {
-  run->created = seconds_now();
-  if (!open_ranks(&run->ranks, &run->report))
-    return false;
-  if (read_inputs(run, sources, count))
-    check_rank_count(&run->config, run->ranks.count, &run->report);
-  if (all_agree(&run->ranks, &run->report))
-    run->stage = RUN_CREATED;
-  if (run->stage == RUN_CREATED)
-    follow_start_file(run);
-  return is_clean(&run->report);
+// In the order in which they look. Snapshots come after all that a restart from them would not
+// write again.
+static const watcher *const watchers[] = {&progress_watcher, &wall_clock_watcher, &digit_watcher,
+                                          &probe_watcher,    &history_watcher,    &line_watcher,
+                                          &movie_watcher,    &snapshot_watcher,   &profile_watcher,
+                                          &surface_watcher,  &time_step_watcher,  NULL};
+
+static void add_stored_outputs(output_list *outputs, const char *config_text, report *r) {
+  config stored;
+  if (read_config(&stored, config_text, NULL, 0, &(report){0}))
+    add_outputs_of(outputs, &stored.problem, &stored.output, r);
+  free_config(&stored);
 }
 
-void destroy_simulation(flowinit_run *run) {
-  reset_simulation(run);
-  close_ranks(&run->ranks);
-  free_config(&run->config);
-  close_stored_run(&run->stored);
-  free(run->restart.header.config_text);
-  free(run->description);
+static void set_scene(simulation *sim) {
+  const config *c = &sim->config;
+  sim->scene = (scene){{&c->problem, &c->output, &sim->ranks, &sim->progress,
+                        .add_stored_outputs = add_stored_outputs},
+                       &sim->state,
+                       &sim->stepper,
+                       &sim->restart,
+                       &sim->report};
+  open_scene(&sim->scene, watchers, &sim->report);
+  follow_start_file(sim);
+}
+
+bool create_simulation(simulation *sim, const flowinit_source *sources, size_t count) {
+  sim->created = seconds_now();
+  if (!open_ranks(&sim->ranks, &sim->report))
+    return false;
+  if (read_inputs(sim, sources, count) &&
+      check_rank_count(&sim->config, sim->ranks.count, &sim->report))
+    set_scene(sim);
+  if (all_agree(&sim->ranks, &sim->report))
+    sim->status = SIMULATION_CREATED;
+  return is_clean(&sim->report);
+}
+
+void destroy_simulation(simulation *sim) {
+  reset_simulation(sim);
+  close_ranks(&sim->ranks);
+  free_config(&sim->config);
+  free_scene(&sim->scene);
+  empty_index(&sim->stored.index);
+  free_config(&sim->stored.original);
+  free(sim->restart.header.config_text);
+  free(sim->description);
 }

@@ -1,17 +1,15 @@
-#include "simulation.h"
-
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/run_files.h"
+#include "simulation.h"
 
-static bool locate_restart(flowinit_run *run, const char *wanted, const config *names) {
+static bool locate_restart(simulation *sim, const char *wanted, const config *names) {
   if (strcmp(wanted, "latest") == 0)
     return find_latest_snapshot(names->output.prefix.directory ? names->output.prefix.directory
                                                                : DEFAULT_DIRECTORY,
-                                names->output.prefix.name, run->restart.path, &run->report);
-  return expand_home(wanted, run->restart.path, &run->report);
+                                names->output.prefix.name, sim->restart.path, &sim->report);
+  return expand_home(wanted, sim->restart.path, &sim->report);
 }
 
 static bool has_config(const flowinit_source *sources, size_t count) {
@@ -22,19 +20,19 @@ static bool has_config(const flowinit_source *sources, size_t count) {
 }
 
 // Under its stored config, the run goes on beside its snapshot, wherever that has been moved to.
-static bool read_snapshot_and_config(flowinit_run *run, const char *wanted,
+static bool read_snapshot_and_config(simulation *sim, const char *wanted,
                                      const flowinit_source *sources, size_t count) {
   config names;
-  report *r = &run->report;
-  snapshot_header *h = &run->restart.header;
+  report *r = &sim->report;
+  snapshot_header *h = &sim->restart.header;
   const bool is_given = has_config(sources, count);
   const bool good = (is_given ? read_run_names : read_output_names)(&names, sources, count, r) &&
-                    locate_restart(run, wanted, &names) && read_header(run->restart.path, h, r) &&
-                    (is_given ? read_restart_config : read_config)(&run->config, h->config_text,
+                    locate_restart(sim, wanted, &names) && read_header(sim->restart.path, h, r) &&
+                    (is_given ? read_restart_config : read_config)(&sim->config, h->config_text,
                                                                    sources, count, r);
   if (good && !is_given && !names.output.prefix.directory)
-    run->config.output.prefix.directory =
-        dirname(memcpy(run->restart_folder, run->restart.path, PATH_MAX));
+    sim->config.output.prefix.directory =
+        dirname(memcpy(sim->restart_folder, sim->restart.path, PATH_MAX));
   free_config(&names);
   return good;
 }
@@ -86,22 +84,22 @@ static bool names_a_shape(const char *keys) {
 }
 
 // `latest` takes whatever run left snapshots under the name, so it must not take another flow's.
-static bool compare_starts(flowinit_run *run, const config *before, bool is_latest) {
-  restart_point *restart = &run->restart;
+static bool compare_starts(simulation *sim, const config *before, bool is_latest) {
+  restart_point *restart = &sim->restart;
   char keys[1024] = "a config that cannot be read";
   const bool differs =
-      !before->is_resolved || list_changed_start(before, &run->config, keys, sizeof keys);
+      !before->is_resolved || list_changed_start(before, &sim->config, keys, sizeof keys);
   if (differs)
     restart->header.origin = ORIGIN_OTHER_CONFIG;
-  else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(before, &run->config))
+  else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(before, &sim->config))
     restart->header.origin = ORIGIN_EDITED;
   if (differs && names_a_shape(keys))
     return refuse(
-        &run->report,
+        &sim->report,
         "%s has other bodies; it differs in %s. initial.file starts a new run from its fields",
         restart->path, keys);
   if (differs && is_latest)
-    return refuse(&run->report,
+    return refuse(&sim->report,
                   "%s is of a run that started otherwise; it differs in %s. To start afresh, leave "
                   "out --restart; to go on from it all the same, give --restart its path",
                   restart->path, keys);
@@ -121,18 +119,18 @@ static void note_lost_digits(restart_point *restart, const config *c) {
              used > 0 ? "; " : "");
 }
 
-bool read_restart(flowinit_run *run, const char *wanted, const flowinit_source *sources,
+bool read_restart(simulation *sim, const char *wanted, const flowinit_source *sources,
                   size_t count) {
-  config *c = &run->config;
-  restart_point *restart = &run->restart;
-  report *r = &run->report;
-  if (!read_snapshot_and_config(run, wanted, sources, count))
+  config *c = &sim->config;
+  restart_point *restart = &sim->restart;
+  report *r = &sim->report;
+  if (!read_snapshot_and_config(sim, wanted, sources, count))
     return false;
   config before;
   read_config(&before, restart->header.config_text, NULL, 0, &(report){0});
   if ((!before.is_resolved || check_same_meaning(restart->path, &before, c, r)) &&
-      check_restart(restart->path, &restart->header, c, r) &&
-      compare_starts(run, &before, strcmp(wanted, "latest") == 0))
+      check_restart(restart->path, &restart->header, &c->problem, r) &&
+      compare_starts(sim, &before, strcmp(wanted, "latest") == 0))
     note_lost_digits(restart, c);
   free_config(&before);
   return is_clean(r);

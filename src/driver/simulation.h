@@ -1,29 +1,32 @@
-// A whole run. Only the driver and the API see it; all below them get just what they use.
+// A whole simulation. Only the driver and the API see it; all below them get just what they use.
 //
-// A function that takes a run and returns bool is collective: every rank gets the same answer, and
-// the same report.
+// A function that takes a simulation and returns bool is collective: every rank gets the same
+// answer, and the same report.
 #ifndef FLOWINIT_DRIVER_SIMULATION_H
 #define FLOWINIT_DRIVER_SIMULATION_H
 
-#include "output/aside_folders.h"
-#include "output/picture_queue.h"
+#include "config/config.h"
 #include "output/summary.h"
-#include "solver/stepper.h"
-#include "stored_run.h"
 
 typedef enum {
-  RUN_REFUSED, // by flowinit_create
-  RUN_CREATED,
-  RUN_INITIALIZED // it has fields
-} run_stage;
+  SIMULATION_REFUSED, // by flowinit_create
+  SIMULATION_CREATED,
+  SIMULATION_INITIALIZED // it has fields
+} simulation_status;
 
-struct flowinit_run {
-  run_stage stage;
+// The snapshots that an earlier run left, as its index lists them.
+typedef struct {
+  char folder[PATH_MAX], name[NAME_MAX + 1];
+  snapshot_index index; // empty for a simulation that was not made from an index
+  config original;      // of the last snapshot, with no overrides
+} stored_run;
+
+typedef struct flowinit_run {
+  simulation_status status;
   config config;
   report report;
   ranks ranks;
   progress progress;
-  flowinit_request request; // the observer's latest answer
   char *description;
   double sampled_cells; // that flowinit_check looked at, if they were not all; otherwise 0
 
@@ -35,83 +38,58 @@ struct flowinit_run {
 
   flow_state state;
   stepper stepper;
-  double start_time, end_time; // of the flow: as it was initialized, and where the loop ends
+  scene scene;
+  bool is_recording; // the watchers have paused, and have their movies and diagrams still to make
+  double created, ended; // on the wall clock; `ended` is 0 unless flowinit_execute came last
+} simulation;
 
-  // The watchers of the loop, in order and ending in NULL; and what each keeps, once it has
-  // started.
-  const struct watcher *const *watchers;
-  bool is_recording; // they have paused, and have their movies and diagrams still to make
-  struct probe_watch *probes;
-  struct history_watch *history;
-  struct line_watch *lines;
-  frame_schedule *schedules; // of the movies, and then of the lines
-  value_range *image_ranges; // over all snapshots so far
-  picture_queue pictures;
-  snapshot_series snapshots;
-  double next_snapshot_time;
-  error_report errors;
-  uint64_t profile_revision; // of the state in the profile's file
+static inline bool is_restart(const simulation *sim) { return *sim->restart.path != '\0'; }
 
-  run_summary summary;
-  // On the wall clock. The last two are of flowinit_execute; `ended` is 0 unless that came last.
-  double created, began, ended;
-};
+// From sources to a checked config, and the snapshot to restart from.
+bool create_simulation(simulation *, const flowinit_source *, size_t count);
+void destroy_simulation(simulation *);
 
-static inline bool is_restart(const flowinit_run *run) { return *run->restart.path != '\0'; }
+// Finds the snapshot to restart from, and whether the config continues that snapshot's run. With no
+// file or text among the sources, the config is the snapshot's own. `wanted` is a path, or
+// "latest". This is not collective.
+bool read_restart(simulation *, const char *wanted, const flowinit_source *, size_t count);
 
-static inline bool is_over(const flowinit_run *run) {
-  return run->state.time >= run->end_time || !has_steps_left(&run->state, &run->config.problem);
-}
+// The config is the last snapshot's under the sources, and writes beside the index unless they say
+// otherwise. This is not collective either.
+bool read_stored_run(simulation *, const char *index_path, const flowinit_source *, size_t count);
 
-// create.c. From sources to a checked config, and the snapshot to restart from.
-bool create_simulation(flowinit_run *, const flowinit_source *, size_t count);
-void destroy_simulation(flowinit_run *);
-
-// restart.c. Finding the snapshot to restart from, and whether the config continues that snapshot's
-// run.
-
-// Reads the config too: with no file or text among the sources, it is the snapshot's own.
-// `wanted` is a path, or "latest". This is not collective.
-bool read_restart(flowinit_run *, const char *wanted, const flowinit_source *, size_t count);
-
-// initialize.c. Gives a run its fields, from the config's `initial` or from the restart snapshot.
+// Finds what would stop it before its first step, without allocating its grid.
+bool check_simulation(simulation *);
 
 // Gives back the device and the output folder: what follows is a new run of the same config.
-void reset_simulation(flowinit_run *);
+void reset_simulation(simulation *);
 
-// Points the run at the file that it starts from, which its own output may have set aside since.
-void follow_start_file(flowinit_run *);
+// Points it at the file that it starts from, which its own output may have set aside since. The
+// config that snapshots store then names that place. This is not collective.
+void follow_start_file(simulation *);
 
-// Resets the run, and opens its device. This is quick, and refuses a grid that does not fit.
-bool place_simulation(flowinit_run *);
+// Resets it, and opens its device. This is quick, and refuses a grid that does not fit.
+bool place_simulation(simulation *);
 
-// After place_simulation.
-bool initialize_simulation(flowinit_run *);
-
-bool filter_simulation(flowinit_run *);
-
-// execute.c. The run's loop.
+// After placing it: gives it its fields, from the config's `initial` or from the restart snapshot.
+bool initialize_simulation(simulation *);
+bool filter_simulation(simulation *);
 
 // The whole run, from an empty device or the fields as they stand, to the last snapshot.
-bool execute_simulation(flowinit_run *);
+bool execute_simulation(simulation *);
 
 // The same loop until `time`, with no output but the recordings that the config names.
-bool advance_simulation(flowinit_run *, double time);
+bool advance_simulation(simulation *, double time);
 
 // Makes the movies and diagrams of a recording that advance_simulation has left unfinished.
-bool end_recording(flowinit_run *);
+bool end_recording(simulation *);
 
-bool write_snapshot_of_run(flowinit_run *);
+bool write_snapshot_now(simulation *);
 
-// check.c. Finds what would stop a run before its first step, without allocating its grid.
-bool check_simulation(flowinit_run *);
+// Draws images and movies from stored snapshots.
+bool render_simulation(simulation *);
 
-// render.c. Drawing images and movies from stored snapshots.
-bool render_simulation(flowinit_run *);
-
-// any_quantity.c. A quantity that the config need not have asked for.
-
-// In each cell of the subdomain, packed.
-bool read_quantity(flowinit_run *, const char *name, double *values);
+// A quantity that the config need not have asked for, in each cell of the subdomain, packed.
+bool read_quantity(simulation *, const char *name, double *values);
 
 #endif

@@ -172,7 +172,7 @@ static void parse_call(parser *p, const symbol *function, const char *name) {
   if (count != function->rank && !(takes_more && count > 2))
     reject(p, name,
            pool_format(p->compiler->pool, "%s takes %d argument%s, not %d", function->text,
-                       function->rank, function->rank == 1 ? "" : "s", count));
+                       function->rank, plural(function->rank), count));
   if (function->rank == 1)
     apply_unary(p, function->op, start);
   if (function->rank == 0)

@@ -1,10 +1,10 @@
-#include "compressed_fill.h"
-
 #include <omp.h>
 #include <stdlib.h>
 
 #include "deflate.h"
 #include "guard.h"
+#include "physics/grid.h"
+#include "snapshot_fill.h"
 
 // The chunks of a block are all full but, in a very wide grid, for the last of each row.
 enum { FULL_CHUNKS = MAX_BLOCK_CELLS / CHUNK_CELLS, MAX_CHUNKS = 2 * FULL_CHUNKS };
@@ -27,18 +27,15 @@ typedef struct {
   batch filling, waiting;
 } pipeline;
 
-static int smaller(int a, int b) { return a < b ? a : b; }
-static int parts_in(int length, int part) { return (length - 1) / part + 1; }
-
 static void open_pipeline(pipeline *p, snapshot_values *v, int level, report *r) {
   const size_t size = v->snapshot->value_size;
   const block chunk = chunk_shape(&v->subdomain.grid);
-  const int most = smaller(MAX_CHUNKS, parts_in(v->subdomain.grid.nx, chunk.width) *
-                                           parts_in(v->subdomain.rows, chunk.height));
+  const int most = least_int(MAX_CHUNKS, divide_up(v->subdomain.grid.nx, chunk.width) *
+                                             divide_up(v->subdomain.rows, chunk.height));
   *p = (pipeline){.values = v,
                   .chunk = chunk,
                   .room = deflated_bound(cells_in(chunk) * size),
-                  .threads = smaller(v->threads, most)};
+                  .threads = least_int(v->threads, most)};
   p->filling.deflated = allocate_or_fail(r, (size_t)most, p->room);
   p->waiting.deflated = allocate_or_fail(r, (size_t)most, p->room);
   p->deflaters = allocate_or_fail(r, (size_t)p->threads, sizeof *p->deflaters);
@@ -74,8 +71,8 @@ static void deflate_block(pipeline *p, hid_t dataset, block at, const char *valu
     for (int i = 0; i < at.width; i += p->chunk.width)
       b->chunks[b->count++] = (block){.i = at.i + i,
                                       .j = at.j + j,
-                                      .width = smaller(p->chunk.width, at.width - i),
-                                      .height = smaller(p->chunk.height, at.height - j)};
+                                      .width = least_int(p->chunk.width, at.width - i),
+                                      .height = least_int(p->chunk.height, at.height - j)};
 #pragma omp parallel num_threads(p->threads)
   {
     if (omp_get_thread_num() == 0) // the guard is this thread's
@@ -107,7 +104,7 @@ static void write_shared_rows(pipeline *p, hid_t dataset, int n, int first, int 
   const block at = {.j = first, .width = v->subdomain.grid.nx, .height = end - first};
   if (first == end || !is_going_well(p, r))
     return;
-  transfer_block(dataset, &v->subdomain, at,
+  transfer_block(dataset, size_of_grid(&v->subdomain.grid), v->subdomain.first_row, at,
                  v->snapshot->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE,
                  NULL, block_of_dataset(v, n, at, r));
 }
@@ -116,9 +113,9 @@ static void fill_dataset(pipeline *p, hid_t dataset, int n, report *r) {
   const subdomain *sub = &p->values->subdomain;
   const int height = p->chunk.height, top = sub->first_row + sub->rows;
   // Rows from `first` to the end of `own` are in chunks that no other rank has a part of.
-  const int first = smaller(sub->rows, (height - sub->first_row % height) % height);
+  const int first = least_int(sub->rows, (height - sub->first_row % height) % height);
   subdomain own = *sub;
-  own.rows -= top == sub->grid.ny ? 0 : smaller(top % height, sub->rows - first);
+  own.rows -= top == sub->grid.ny ? 0 : least_int(top % height, sub->rows - first);
   write_shared_rows(p, dataset, n, 0, first, r);
   for (block at = {.j = first};
        is_going_well(p, r) && next_block(&own, FULL_CHUNKS * cells_in(p->chunk), 1, &at);)
@@ -131,8 +128,7 @@ bool fill_compressed(snapshot_values *v, int level, report *r) {
   pipeline p;
   open_pipeline(&p, v, level, r);
   hid_t *datasets = allocate_or_fail(r, (size_t)s->count, sizeof *datasets);
-  begin_guard(&p.guard);
-  const hid_t file = open_hdf5(s->name.temporary, HDF5_UPDATE);
+  const hid_t file = begin_writing(&s->name, HDF5_UPDATE, &p.guard);
   int opened = 0;
   for (; opened < s->count && is_going_well(&p, r); opened++) {
     datasets[opened] = H5Dopen2(file, s->datasets[opened].name, H5P_DEFAULT);
@@ -142,8 +138,7 @@ bool fill_compressed(snapshot_values *v, int level, report *r) {
     write_waiting(&p);
   for (int n = 0; n < opened; n++)
     H5Dclose(datasets[n]);
-  H5Fclose(file);
   free(datasets);
   close_pipeline(&p);
-  return end_guard(&p.guard) ? is_clean(r) : fail_to_write(r, &s->name, p.guard.cause);
+  return end_writing(&s->name, file, &p.guard, r);
 }

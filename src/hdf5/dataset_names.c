@@ -1,7 +1,11 @@
-#include "dataset_names.h"
-
+#include <ctype.h>
+#include <fnmatch.h>
 #include <stdio.h>
+#include <string.h>
 #include <strings.h>
+
+#include "field_file.h"
+#include "physics/given_state.h"
 
 enum { MOST_LISTED = 40 };
 
@@ -21,7 +25,7 @@ static herr_t note_match(hid_t group, const char *name, const H5L_info_t *link, 
 
 short_text find_name(hid_t file, const char *path, const char *wanted, report *r) {
   search s = {.wanted = wanted};
-  if (H5Lexists(file, wanted, H5P_DEFAULT) > 0)
+  if (has_link(file, wanted))
     note_match(file, wanted, NULL, &s);
   else
     H5Literate(file, H5_INDEX_NAME, H5_ITER_INC, NULL, note_match, &s);
@@ -34,10 +38,10 @@ short_text find_name(hid_t file, const char *path, const char *wanted, report *r
 typedef struct {
   report *report;
   int count;
-} listing;
+} name_list;
 
 static herr_t list_name(hid_t file, const char *name, const H5L_info_t *link, void *data) {
-  listing *list = data;
+  name_list *list = data;
   if (list->count == MOST_LISTED) {
     elaborate(list->report, " and more");
     return 1;
@@ -49,9 +53,52 @@ static herr_t list_name(hid_t file, const char *name, const H5L_info_t *link, vo
 }
 
 void list_names(hid_t file, report *r) {
-  listing list = {r, 0};
+  name_list list = {r, 0};
   elaborate(r, "; the file has");
   H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, list_name, &list);
   if (list.count == 0)
     elaborate(r, " nothing");
+}
+
+// What other codes call each of primitive_fields, in lower case with letters and digits alone. A
+// name for the whole vector is listed for both components.
+static const char *const other_names[STATE_SIZE] = {
+    "@(rho|d|dens|density|t|temp|temperature)",
+    "?(rho)@(u|[uvm][x1]|uv|?([xu])@(vel|velo|velocity|velocities|mom|momentum)?([x1u]))",
+    "?(rho)@(v|[uvm][y2]|uv|?([yv])@(vel|velo|velocity|velocities|mom|momentum)?([y2v]))",
+    "@(p|prs|pres|press|pressure|t|temp|temperature|e|energy|totalenergy)"};
+
+typedef struct {
+  const field_file *file;
+  unsigned lacking;
+  report *report;
+} unread_search;
+
+static bool is_name_for(int v, const char *name) {
+  short_text letters = {""};
+  for (size_t used = 0; *name && used + 1 < sizeof letters.text; name++)
+    if (isalnum((unsigned char)*name))
+      letters.text[used++] = (char)tolower((unsigned char)*name);
+  return fnmatch(other_names[v], letters.text, FNM_EXTMATCH) == 0;
+}
+
+static herr_t check_link(hid_t file, const char *path, const H5L_info_t *link, void *data) {
+  const unread_search *s = data;
+  const char *name = basename(path);
+  (void)file, (void)link;
+  for (int v = 0; v < STATE_SIZE && is_clean(s->report); v++)
+    if (gives(s->lacking, v) && is_name_for(v, name))
+      refuse(s->report,
+             "%s holds %.200s, which would go unread, and no %s; rename it, or remove it from the "
+             "file. The names that are read, at the top of the file, are density, velocity_x, "
+             "velocity_y and pressure, or momentum_x, momentum_y and total_energy",
+             s->file->contents.path, path, field_names[primitive_fields[v]]);
+  return !is_clean(s->report);
+}
+
+bool check_nothing_unread(const field_file *file, unsigned lacking, report *r) {
+  if (H5Lvisit(file->file, H5_INDEX_NAME, H5_ITER_INC, check_link,
+               &(unread_search){file, lacking, r}) > 0)
+    list_names(file->file, r);
+  return is_clean(r);
 }

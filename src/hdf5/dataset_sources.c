@@ -1,5 +1,3 @@
-#include "dataset_sources.h"
-
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -7,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "field_file.h"
 #include "guard.h"
 
 enum { MAX_NESTING = 16, LABEL_BYTES = 2048 };

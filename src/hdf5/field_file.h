@@ -1,27 +1,88 @@
-// An HDF5 file of fields, open for reading: which it holds, and on what grid.
+// What the files that read fields share among themselves.
 #ifndef FLOWINIT_HDF5_FIELD_FILE_H
 #define FLOWINIT_HDF5_FIELD_FILE_H
 
-#include "config/config.h"
+#include <hdf5.h>
+
+#include "base/report.h"
 #include "guard.h"
-#include "imported_cells.h"
+#include "problem/output_settings.h"
+#include "state/field_table.h"
+
+// dataset_names.c. The names in a user's HDF5 file. Both functions run under a guard.
+
+// The name at the top of the file that is `wanted`, or else differs only in case; "" if there is
+// none. Refuses a choice between two.
+short_text find_name(hid_t file, const char *path, const char *wanted, report *);
+
+// Adds the file's datasets and groups to the message of a failure.
+void list_names(hid_t file, report *);
+
+// dataset_sources.c. Where a dataset's values really lie. HDF5 reads zeros, with no error, for
+// those that are missing.
+
+// Opens a dataset under a guard, and refuses it unless all that it needs is at hand: the target of
+// its link, its filters, its external storage and its virtual sources. Close any result above 0.
+hid_t open_whole_dataset(hid_t file, const char *path, const char *name, report *);
+
+// imported_cells.c. Checks the values that a file gives for one cell, and works out those of its
+// gases and tracers.
+
+// What a file of fields holds.
+typedef struct {
+  const char *path;
+  field_table table;
+  gas_mixture mixture;
+  unsigned present;
+  double gamma;    // the file's own, or NaN if it names none
+  double rounding; // how far the coarsest dataset may be from agreeing with the others
+  variable_set known;
+  bool is_partial; // it has neither set whole; what it lacks gets a stand-in
+} file_contents;
+
+// `values` has a place for each field. Afterward it holds the whole `known` set.
+bool complete_cell(const file_contents *, double values[MAX_FIELDS], int i, int j, report *);
+
+typedef struct {
+  char text[48];
+} attribute_name;
+
+// Such as gamma_helium.
+attribute_name attribute_of_gas(const char *property, const gas_settings *);
+
+// field_file.c. An HDF5 file of fields, open for reading: which it holds, and on what grid.
 
 typedef struct {
   file_contents contents;
-  subdomain whole; // only its grid's size, which is that of the datasets
+  grid_size size; // of the datasets
   hid_t file, datasets[MAX_FIELDS];
   hdf5_guard guard;
 } field_file;
 
 // A snapshot; or for NULL, `initial.file`. Close it whatever the result.
-void open_field_file(field_file *, const char *snapshot, const config *, report *);
+void open_field_file(field_file *, const char *snapshot, const problem *, report *);
 bool close_field_file(field_file *, report *);
+
+static inline bool is_read_well(const field_file *s, const report *r) {
+  return is_clean(r) && !*s->guard.cause;
+}
 
 // Reads a block of the file's own grid, one field after another.
 void read_field_block(const field_file *, block, double *values);
 
 static inline bool has_other_size(const field_file *s, const mesh *m) {
-  return s->whole.grid.nx != m->nx || s->whole.grid.ny != m->ny;
+  return s->size.nx != m->nx || s->size.ny != m->ny;
 }
+
+// dataset_names.c. Datasets of `initial.file` that hold a field under another name, and would
+// silently go unread.
+
+// Bit v of `lacking` stands for primitive_fields[v]. Refuses a file that seems to hold one of
+// those.
+bool check_nothing_unread(const field_file *, unsigned lacking, report *);
+
+// resample.c. Fields from a file of another resolution. Each cell takes the mean of the conserved
+// fields over the file's cells that it overlaps, so totals are kept and no new extreme appears.
+void resample_fields(const field_file *, storage *, report *); // fills every plane
 
 #endif

@@ -108,6 +108,16 @@ bool end_reading(const char *path, hid_t file, hdf5_guard *guard, report *r) {
   return end_guard(guard) ? is_clean(r) : refuse_unreadable(path, "", guard->cause, r);
 }
 
+hid_t begin_writing(const file_name *name, hdf5_access mode, hdf5_guard *guard) {
+  begin_guard(guard);
+  return open_hdf5(name->temporary, mode);
+}
+
+bool end_writing(const file_name *name, hid_t file, hdf5_guard *guard, report *r) {
+  H5Fclose(file);
+  return end_guard(guard) ? is_clean(r) : fail_to_write(r, name, guard->cause);
+}
+
 bool read_attribute(hid_t file, const char *name, hid_t type, void *value) {
   if (H5Aexists(file, name) <= 0)
     return false;
@@ -121,27 +131,27 @@ bool read_attribute(hid_t file, const char *name, hid_t type, void *value) {
   return good;
 }
 
-int find_row_axis(hid_t space, const mesh *m) {
+int find_row_axis(hid_t space, grid_size grid) {
   // With an axis of length 1 on either side, every shape that will do has (ny, nx) in it.
   hsize_t padded[H5S_MAX_RANK + 2] = {1};
   const int rank = H5Sget_simple_extent_dims(space, padded + 1, NULL);
-  if (rank < 1 || rank > 3 || H5Sget_simple_extent_npoints(space) != (hssize_t)m->nx * m->ny)
+  if (rank < 1 || rank > 3 || H5Sget_simple_extent_npoints(space) != (hssize_t)grid.nx * grid.ny)
     return NO_ROW_AXIS;
   padded[rank + 1] = 1;
   const int beyond = rank == 1;
   for (int axis = -beyond; axis < rank - 1 + beyond; axis++)
-    if (padded[axis + 1] == (hsize_t)m->ny && padded[axis + 2] == (hsize_t)m->nx)
+    if (padded[axis + 1] == (hsize_t)grid.ny && padded[axis + 2] == (hsize_t)grid.nx)
       return axis;
   return NO_ROW_AXIS;
 }
 
-void transfer_block(hid_t dataset, const subdomain *sub, block at, hid_t type, void *into,
+void transfer_block(hid_t dataset, grid_size grid, int first_row, block at, hid_t type, void *into,
                     const void *from) {
   const hid_t stored = H5Dget_space(dataset);
   // The dataset's own axes start at 1.
   hsize_t start[H5S_MAX_RANK + 1] = {0}, count[H5S_MAX_RANK + 1] = {1, 1, 1, 1};
-  const int found = find_row_axis(stored, &sub->grid), row = found == NO_ROW_AXIS ? 1 : found + 1;
-  start[row] = (hsize_t)sub->first_row + (hsize_t)at.j;
+  const int found = find_row_axis(stored, grid), row = found == NO_ROW_AXIS ? 1 : found + 1;
+  start[row] = (hsize_t)first_row + (hsize_t)at.j;
   start[row + 1] = (hsize_t)at.i;
   count[row] = (hsize_t)at.height;
   count[row + 1] = (hsize_t)at.width;
@@ -168,6 +178,13 @@ hid_t make_dataset(hid_t owner, const char *name, hid_t type, int rank, const hs
   H5Sclose(space);
   H5Pclose(properties);
   return dataset;
+}
+
+void put_dataset(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
+                 const void *values) {
+  const hid_t dataset = make_dataset(owner, name, type, rank, shape, timeless(H5P_DATASET_CREATE));
+  H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+  H5Dclose(dataset);
 }
 
 hid_t make_group(hid_t owner, const char *name) {

@@ -7,9 +7,11 @@
 
 #include <hdf5.h>
 
+#include "base/files.h"
 #include "state/storage.h"
 
 enum { FORMAT_VERSION = 2 }; // the newest
+#define EDGES_GROUP "initial_edges"
 
 typedef struct {
   char cause[256]; // of the first failure, or ""
@@ -28,23 +30,39 @@ hid_t open_hdf5(const char *path, hdf5_access);
 hid_t begin_reading(const char *path, hdf5_guard *, report *);
 bool end_reading(const char *path, hid_t file, hdf5_guard *, report *);
 
+// The same for the temporary file of one that is being written.
+hid_t begin_writing(const file_name *, hdf5_access, hdf5_guard *);
+bool end_writing(const file_name *, hid_t file, hdf5_guard *, report *);
+
 // Properties without times, so that equal runs give equal bytes. make_dataset closes them.
 hid_t timeless(hid_t property_class);
 hid_t make_dataset(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
                    hid_t properties);
+void put_dataset(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
+                 const void *values);
 hid_t make_group(hid_t owner, const char *name);
+
+static inline bool has_link(hid_t file, const char *name) {
+  return H5Lexists(file, name, H5P_DEFAULT) > 0;
+}
 
 // Returns whether the file has this attribute, as one number.
 bool read_attribute(hid_t file, const char *name, hid_t type, void *value);
 
+typedef struct {
+  int nx, ny;
+} grid_size;
+
+static inline grid_size size_of_grid(const mesh *m) { return (grid_size){m->nx, m->ny}; }
+
 // The axis that y runs along, with x along the next, in a shape of (ny, nx), (1, ny, nx) or
 // (ny, nx, 1). A grid one cell wide may also be (ny,), or (nx,), for which this is -1.
 enum { NO_ROW_AXIS = -2 };
-int find_row_axis(hid_t space, const mesh *);
+int find_row_axis(hid_t space, grid_size);
 
 // Reads a block of such a dataset `into` packed values, or if that is NULL writes it `from`
-// them.
-void transfer_block(hid_t dataset, const subdomain *, block, hid_t type, void *into,
+// them. The block's rows count from `first_row`.
+void transfer_block(hid_t dataset, grid_size, int first_row, block, hid_t type, void *into,
                     const void *from);
 
 #endif

@@ -4,14 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "guard.h"
-#include "import.h"
+#include "field_file.h"
 
 enum { MAX_STORED_CONFIG = 256 << 20 };
-
-static bool has_link(hid_t file, const char *name) {
-  return H5Lexists(file, name, H5P_DEFAULT) > 0;
-}
 
 // Of fixed length as we write it, or of variable length as h5py does.
 static char *read_config_text(hid_t file, report *r) {
@@ -54,12 +49,15 @@ static int64_t read_extent(hid_t file, const char *name, double range[2]) {
 
 static const char cell_data[] = "VTKHDF/CellData";
 
-// Every flow has these.
-static field_table flow_fields(void) { return field_table_of(&(problem){0}); }
+static bool names_flow_field(const char *name) {
+  for (int n = 0; n < FLOW_FIELDS; n++)
+    if (strcmp(field_names[n], name) == 0)
+      return true;
+  return false;
+}
 
 // Those that ParaView is shown, and that are at the root too, which vectors are not.
 static char *list_quantities(hid_t file, report *r) {
-  const field_table table = flow_fields();
   H5G_info_t group = {0};
   if (has_link(file, "VTKHDF") && has_link(file, cell_data))
     H5Gget_info_by_name(file, cell_data, &group, H5P_DEFAULT);
@@ -79,7 +77,7 @@ static char *list_quantities(hid_t file, report *r) {
     char *name = memset(names + used, 0, (size_t)length + 2);
     if (H5Lget_name_by_idx(file, cell_data, H5_INDEX_NAME, H5_ITER_INC, n, name, (size_t)length + 1,
                            H5P_DEFAULT) == length &&
-        find_field(&table, name) < 0 && has_link(file, name)) {
+        !names_flow_field(name) && has_link(file, name)) {
       name[length] = '/';
       used += (size_t)length + 1;
     }
@@ -97,11 +95,10 @@ static size_t value_size_in(hid_t file, const char *name) {
 }
 
 static void read_datasets(hid_t file, snapshot_header *h, report *r) {
-  const field_table table = flow_fields();
-  for (int n = 0; n < table.count; n++)
-    h->fields |= (unsigned)has_link(file, table.fields[n].name) << n;
+  for (int n = 0; n < FLOW_FIELDS; n++)
+    h->fields |= (unsigned)has_link(file, field_names[n]) << n;
   if (h->fields) {
-    h->value_size = value_size_in(file, table.fields[__builtin_ctz(h->fields)].name);
+    h->value_size = value_size_in(file, field_names[__builtin_ctz(h->fields)]);
     return;
   }
   char *names = list_quantities(file, r), *rest = names;
@@ -153,11 +150,11 @@ bool read_header(const char *path, snapshot_header *h, report *r) {
   return end_reading(path, file, &guard, r);
 }
 
-bool note_carried_fields(const char *path, snapshot_header *h, const config *c, report *r) {
+bool note_carried_fields(const char *path, snapshot_header *h, const problem *p, report *r) {
   hdf5_guard guard;
   const hid_t file = begin_reading(path, &guard, r);
-  for (int n = FLOW_FIELDS; n < count_of_fields(&c->problem) && is_clean(r); n++)
-    h->fields |= (unsigned)has_link(file, name_of_field(&c->problem, n)) << n;
+  for (int n = FLOW_FIELDS; n < count_of_fields(p) && is_clean(r); n++)
+    h->fields |= (unsigned)has_link(file, name_of_field(p, n)) << n;
   return end_reading(path, file, &guard, r);
 }
 
@@ -178,37 +175,38 @@ static bool same_range(const double a[2], const double b[2]) {
   return fabs(a[0] - b[0]) + fabs(a[1] - b[1]) <= 1e-12 * (b[1] - b[0]);
 }
 
-bool has_same_domain(const snapshot_header *h, const config *c) {
-  return same_range(h->x, c->problem.grid.x) && same_range(h->y, c->problem.grid.y);
+bool has_same_domain(const snapshot_header *h, const problem *p) {
+  return same_range(h->x, p->grid.x) && same_range(h->y, p->grid.y);
 }
 
-bool check_same_grid(const char *path, const snapshot_header *h, const config *c, report *r) {
-  return (h->nx == c->problem.grid.nx && h->ny == c->problem.grid.ny && has_same_domain(h, c)) ||
+bool check_same_grid(const char *path, const snapshot_header *h, const problem *p, report *r) {
+  return (h->nx == p->grid.nx && h->ny == p->grid.ny && has_same_domain(h, p)) ||
          refuse(r,
                 "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
                 "%dx%d on [%g, %g] x [%g, %g]; initial.file starts a new run from its fields",
                 path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1],
-                c->problem.mesh.nx, c->problem.mesh.ny, c->problem.grid.x[0], c->problem.grid.x[1],
-                c->problem.grid.y[0], c->problem.grid.y[1]);
+                p->mesh.nx, p->mesh.ny, p->grid.x[0], p->grid.x[1], p->grid.y[0], p->grid.y[1]);
 }
 
-bool check_restart(const char *path, snapshot_header *h, const config *c, report *r) {
-  if (!check_same_grid(path, h, c, r) || !note_carried_fields(path, h, c, r))
+bool check_restart(const char *path, snapshot_header *h, const problem *p, report *r) {
+  if (!check_same_grid(path, h, p, r) || !note_carried_fields(path, h, p, r))
     return false;
-  const field_table table = field_table_of(&c->problem);
+  const field_table table = field_table_of(p);
   for (int n = 0; n < table.count; n++)
     if (table.fields[n].role == CONSERVED_ROLE && !(h->fields >> n & 1))
       return refuse(r,
                     "%s has no %s: a restart needs the conserved fields density, momentum_x, "
                     "momentum_y and total_energy in output.fields",
                     path, table.fields[n].name);
-  if (h->gamma != c->problem.mixture.gamma[0])
+  if (h->gamma != p->mixture.gamma[0])
     return refuse(r,
                   "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
                   "from its fields",
-                  path, h->gamma, c->problem.mixture.gamma[0]);
-  if (h->time > c->problem.solver.end_time)
+                  path, h->gamma, p->mixture.gamma[0]);
+  if (h->time > p->solver.end_time)
     return refuse(r, "%s is at time %.9g, past solver.end_time = %.9g", path, h->time,
-                  c->problem.solver.end_time);
-  return check_fields(path, c, r);
+                  p->solver.end_time);
+  field_file file; // opening it checks the datasets' names, types and shapes
+  open_field_file(&file, path, p, r);
+  return close_field_file(&file, r);
 }

@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_HDF5_HEADER_H
 #define FLOWINIT_HDF5_HEADER_H
 
-#include "config/config.h"
+#include "problem/output_settings.h"
 #include "state/state.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 bool read_header(const char *path, snapshot_header *, report *);
 
 // A header's `fields` are at first only those of every flow. This adds the config's others.
-bool note_carried_fields(const char *path, snapshot_header *, const config *, report *);
+bool note_carried_fields(const char *path, snapshot_header *, const problem *, report *);
 
 // The names of the quantities that are not fields, in order, each followed by a slash; or NULL.
 // The caller frees them, whatever the result.
@@ -26,8 +26,8 @@ bool read_quantity_names(const char *path, char **names, report *);
 
 char *load_stored_config(const char *path); // a stored_config_loader
 
-bool has_same_domain(const snapshot_header *, const config *);
-bool check_same_grid(const char *path, const snapshot_header *, const config *, report *);
-bool check_restart(const char *path, snapshot_header *, const config *, report *);
+bool has_same_domain(const snapshot_header *, const problem *);
+bool check_same_grid(const char *path, const snapshot_header *, const problem *, report *);
+bool check_restart(const char *path, snapshot_header *, const problem *, report *);
 
 #endif

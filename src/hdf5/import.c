@@ -3,24 +3,15 @@
 
 #include <stdlib.h>
 
-#include "dataset_names.h"
-#include "dataset_sources.h"
+#include "field_file.h"
 #include "physics/given_state.h"
 #include "problem/regions.h"
-#include "resample.h"
-#include "unread_fields.h"
 
 bool start_hdf5(void) {
   hdf5_guard guard;
   begin_guard(&guard);
   H5open();
   return end_guard(&guard);
-}
-
-bool check_fields(const char *path, const config *c, report *r) {
-  field_file s;
-  open_field_file(&s, path, c, r);
-  return close_field_file(&s, r);
 }
 
 // Bit v stands for a point's value v. The fractions come all together, or not at all.
@@ -45,36 +36,34 @@ static unsigned values_in(const file_contents *in) {
   return all & ~values_not_in(in, true);
 }
 
-bool check_initial_file(config *c, char *note, size_t size, report *r) {
+bool check_initial_file(problem *p, char *note, size_t size, report *r) {
   field_file s;
-  open_field_file(&s, NULL, c, r);
-  c->problem.initial.not_in_file = values_not_in(&s.contents, c->problem.initial.has_tube);
+  open_field_file(&s, NULL, p, r);
+  p->initial.not_in_file = values_not_in(&s.contents, p->initial.has_tube);
   report text = {0};
   for (int v = 0; v < STATE_SIZE; v++)
-    if (gives(c->problem.initial.not_in_file, v))
+    if (gives(p->initial.not_in_file, v))
       elaborate(&text, "%s %s", *text.message ? "," : " gives no",
                 field_names[primitive_fields[v]]);
-  if (has_other_size(&s, &c->problem.mesh))
+  if (has_other_size(&s, &p->mesh))
     elaborate(&text, "%s has %dx%d cells, and is being resampled to %dx%d",
-              *text.message ? ";" : "", s.whole.grid.nx, s.whole.grid.ny, c->problem.mesh.nx,
-              c->problem.mesh.ny);
+              *text.message ? ";" : "", s.size.nx, s.size.ny, p->mesh.nx, p->mesh.ny);
   H5G_info_t root = {0};
-  if (is_clean(r) && !*s.guard.cause && s.contents.is_partial &&
-      H5Aexists(s.file, "format_version") == 0 &&
-      check_nothing_unread(&s, c->problem.initial.not_in_file, r))
+  if (is_read_well(&s, r) && s.contents.is_partial && H5Aexists(s.file, "format_version") == 0 &&
+      check_nothing_unread(&s, p->initial.not_in_file, r))
     H5Gget_info(s.file, &root);
-  if (is_clean(r) && !*s.guard.cause && overwrites_file(&c->problem, values_in(&s.contents)))
+  if (is_read_well(&s, r) && overwrites_file(p, values_in(&s.contents)))
     refuse(r,
            "initial.regions overwrite the state of %s everywhere; to start from the file, set "
            "initial.regions=(), or have them name only what is to change",
-           c->problem.initial.file);
+           p->initial.file);
   const bool has_unused = root.nlinks > (hsize_t)__builtin_popcount(s.contents.present);
   if (has_unused) {
     elaborate(&text, "%s holds data that is not read", *text.message ? ", but" : "");
     list_names(s.file, &text);
   }
   snprintf(note, size, "%s%s%.2000s", has_unused ? "warning: " : "",
-           *text.message ? c->problem.initial.file : "", text.message);
+           *text.message ? p->initial.file : "", text.message);
   return close_field_file(&s, r);
 }
 
@@ -85,7 +74,7 @@ static void import_block(const field_file *s, const body_geometry *geometry, sto
   read_field_block(s, (block){at.i, store->subdomain.first_row + at.j, at.width, at.height},
                    values);
   double given[MAX_FIELDS] = {0};
-  for (size_t k = 0; k < count && !*s->guard.cause && is_clean(r); k++) {
+  for (size_t k = 0; k < count && is_read_well(s, r); k++) {
     for (size_t n = 0; n < fields; n++)
       given[n] = values[n * count + k];
     const int i = at.i + (int)k % at.width,
@@ -104,19 +93,19 @@ static void import_block(const field_file *s, const body_geometry *geometry, sto
 static void import_cells(const field_file *s, const body_geometry *geometry, storage *store,
                          report *r) {
   double *values = allocate_or_fail(r, STAGE_BYTES, 1);
-  for (block at = {0}; is_clean(r) && !*s->guard.cause &&
-                       next_block(&store->subdomain, STAGE_BYTES,
-                                  (size_t)s->contents.table.count * sizeof(double), &at);)
+  for (block at = {0};
+       is_read_well(s, r) && next_block(&store->subdomain, STAGE_BYTES,
+                                        (size_t)s->contents.table.count * sizeof(double), &at);)
     import_block(s, geometry, store, at, values, r);
   free(values);
   store->backend->derive(&store->device, &store->subdomain, &store->planes, s->contents.known);
 }
 
-bool import_fields(const char *snapshot, const config *c, const body_geometry *geometry,
+bool import_fields(const char *snapshot, const problem *p, const body_geometry *geometry,
                    storage *store, report *r) {
   field_file s;
-  open_field_file(&s, snapshot, c, r);
-  if (has_other_size(&s, &c->problem.mesh))
+  open_field_file(&s, snapshot, p, r);
+  if (has_other_size(&s, &p->mesh))
     resample_fields(&s, store, r);
   else
     import_cells(&s, geometry, store, r);
@@ -126,16 +115,41 @@ bool import_fields(const char *snapshot, const config *c, const body_geometry *g
 bool import_dataset(const char *path, const char *name, int plane, storage *store, report *r) {
   hdf5_guard guard;
   const hid_t file = begin_reading(path, &guard, r);
-  const bool exists = is_clean(r) && H5Lexists(file, name, H5P_DEFAULT) > 0;
+  const bool exists = is_clean(r) && has_link(file, name);
   const hid_t dataset = exists ? open_whole_dataset(file, path, name, r) : H5I_INVALID_HID;
   double *values = dataset > 0 ? allocate_or_fail(r, STAGE_BYTES, 1) : NULL;
   for (block at = {0}; values && is_clean(r) && !*guard.cause &&
                        next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
-    transfer_block(dataset, &store->subdomain, at, H5T_NATIVE_DOUBLE, values, NULL);
+    transfer_block(dataset, size_of_grid(&store->subdomain.grid), store->subdomain.first_row, at,
+                   H5T_NATIVE_DOUBLE, values, NULL);
     store_doubles(store, plane, at, values);
   }
   free(values);
   if (dataset > 0)
     H5Dclose(dataset);
   return end_reading(path, file, &guard, r) && exists;
+}
+
+static void read_edge(hid_t file, const char *path, initial_edges *edges, side which, report *r) {
+  char name[32];
+  snprintf(name, sizeof name, "%s/%s", EDGES_GROUP, side_names[which]);
+  if (!has_link(file, EDGES_GROUP) || !has_link(file, name))
+    return;
+  const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
+  if (H5Sget_simple_extent_npoints(space) == edges->fields * (hssize_t)edges->length[which])
+    H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, edges->host[which]);
+  else
+    refuse(r, "%s: %s does not have the shape (%d, %zu)", path, name, edges->fields,
+           edges->length[which]);
+  H5Sclose(space);
+  H5Dclose(dataset);
+}
+
+bool read_edges(const char *path, initial_edges *edges, report *r) {
+  hdf5_guard guard;
+  const hid_t file = begin_reading(path, &guard, r);
+  for (side s = LEFT; s < SIDE_COUNT && is_clean(r); s++)
+    if (edges->host[s])
+      read_edge(file, path, edges, s, r);
+  return end_reading(path, file, &guard, r);
 }

@@ -1,5 +1,4 @@
-#include "imported_cells.h"
-
+#include "field_file.h"
 #include "physics/given_state.h"
 
 attribute_name attribute_of_gas(const char *property, const gas_settings *g) {

@@ -1,9 +1,7 @@
-#include "resample.h"
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "dataset_sources.h"
+#include "field_file.h"
 #include "physics/grid.h"
 #include "physics/mixture.h"
 
@@ -78,17 +76,17 @@ static overlap overlap_of(int64_t old_cell, int old_count, int64_t new_cell, int
 }
 
 static void resample_along_x(resampler *s, int j, report *r) {
-  const mesh *old = &s->file->whole.grid;
+  const grid_size *old = &s->file->size;
   const int nx = s->store->subdomain.grid.nx;
   if (j >= s->held.j + s->held.height) {
     s->held = (block){0, j, old->nx, least_int(s->held.height, old->ny - j)};
     read_field_block(s->file, s->held, s->values);
     if (s->solid >= 0)
-      transfer_block(s->solid, &s->file->whole, s->held, H5T_NATIVE_DOUBLE,
+      transfer_block(s->solid, s->file->size, 0, s->held, H5T_NATIVE_DOUBLE,
                      s->values + (size_t)s->file->contents.table.count * cells_in(s->held), NULL);
   }
   memset(s->across, 0, (size_t)nx * sizeof *s->across);
-  for (int i = 0; i < old->nx && is_clean(r) && !*s->file->guard.cause; i++) {
+  for (int i = 0; i < old->nx && is_read_well(s->file, r); i++) {
     const weighted_cell one = conserved_cell(s, i, j, r);
     for (int64_t column = (int64_t)i * nx / old->nx; column * old->nx < (int64_t)(i + 1) * nx;
          column++) {
@@ -117,8 +115,8 @@ static void store_row(resampler *s, int j) {
 
 static void resample_rows(resampler *s, report *r) {
   const subdomain *sub = &s->store->subdomain;
-  const int ny = sub->grid.ny, old_ny = s->file->whole.grid.ny;
-  for (int j = 0, latest = -1; j < sub->rows && is_clean(r) && !*s->file->guard.cause; j++) {
+  const int ny = sub->grid.ny, old_ny = s->file->size.ny;
+  for (int j = 0, latest = -1; j < sub->rows && is_read_well(s->file, r); j++) {
     const int64_t row = sub->first_row + j;
     memset(s->sums, 0, (size_t)sub->grid.nx * sizeof *s->sums);
     for (int old_row = (int)(row * old_ny / ny); (int64_t)old_row * ny < (row + 1) * old_ny;
@@ -132,7 +130,7 @@ static void resample_rows(resampler *s, report *r) {
       for (int i = 0; i < sub->grid.nx; i++)
         add_share(s, &s->sums[i], radius * (double)(part.high - part.low) / old_ny, &s->across[i]);
     }
-    if (is_clean(r) && !*s->file->guard.cause)
+    if (is_read_well(s->file, r))
       store_row(s, j);
   }
 }
@@ -140,11 +138,10 @@ static void resample_rows(resampler *s, report *r) {
 void resample_fields(const field_file *file, storage *store, report *r) {
   const file_contents *in = &file->contents;
   const size_t nx = (size_t)store->subdomain.grid.nx;
-  const size_t row_bytes =
-      (size_t)file->whole.grid.nx * (size_t)(in->table.count + 1) * sizeof(double);
+  const size_t row_bytes = (size_t)file->size.nx * (size_t)(in->table.count + 1) * sizeof(double);
   const int rows = 1 + (int)(STAGE_BYTES / row_bytes);
-  const bool has_solid = H5Aexists(file->file, "format_version") > 0 &&
-                         H5Lexists(file->file, "solid", H5P_DEFAULT) > 0;
+  const bool has_solid =
+      H5Aexists(file->file, "format_version") > 0 && has_link(file->file, "solid");
   resampler s = {file,
                  store,
                  in->table.independent,

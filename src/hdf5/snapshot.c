@@ -1,12 +1,9 @@
 #include "snapshot.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/stored_config.h"
-#include "imported_cells.h"
-#include "stored_edges.h"
+#include "field_file.h"
 
 static int by_field_then_name(const void *first, const void *second) {
   const quantity *a = first, *b = second;
@@ -15,14 +12,14 @@ static int by_field_then_name(const void *first, const void *second) {
   return (unsigned)a->field < (unsigned)b->field ? -1 : 1;
 }
 
-bool choose_datasets(snapshot *s, const config *c, report *r) {
-  const quantity_list *chosen = &c->output.fields;
+bool choose_datasets(snapshot *s, report *r) {
+  const quantity_list *chosen = &s->output->fields;
   const size_t most = (size_t)chosen->count + (size_t)s->table->count;
   s->datasets = allocate_or_fail(r, most, sizeof *s->datasets);
   s->offsets = allocate_or_fail(r, most, sizeof *s->offsets);
   if (!is_clean(r))
     return false;
-  s->value_size = s->is_for_restart ? value_size_of(&c->problem) : output_value_size(c);
+  s->value_size = s->is_for_restart ? value_size_of(s->problem) : output_value_size(s->output);
   s->fields = s->is_for_restart ? mask_of(s->table, CONSERVED_VARIABLES) : 0;
   for (int n = 0; n < chosen->count; n++)
     if (chosen->items[n].field < 0)
@@ -80,18 +77,17 @@ static hid_t text_type(size_t size, H5T_cset_t encoding) {
   return type;
 }
 
-static void put_gases(hid_t file, const config *c) {
-  put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, c->problem.mixture.gamma);
-  for (int n = 0; n < c->problem.gases.count; n++) {
-    const gas_settings *g = &c->problem.gases.items[n];
+static void put_gases(hid_t file, const problem *p) {
+  put_attribute(file, "gamma", H5T_NATIVE_DOUBLE, 0, p->mixture.gamma);
+  for (int n = 0; n < p->gases.count; n++) {
+    const gas_settings *g = &p->gases.items[n];
     put_attribute(file, attribute_of_gas("gamma", g).text, H5T_NATIVE_DOUBLE, 0, &g->gamma);
     put_attribute(file, attribute_of_gas("gas_constant", g).text, H5T_NATIVE_DOUBLE, 0,
                   &g->gas_constant);
   }
 }
 
-static void put_description(hid_t file, const snapshot *s, const config *c,
-                            const char *config_text) {
+static void put_description(hid_t file, const snapshot *s) {
   hid_t type = text_type(H5T_VARIABLE, H5T_CSET_UTF8);
   put_attribute(file, "format", type, 0, &(const char *){"flowinit"});
   H5Tclose(type);
@@ -101,53 +97,50 @@ static void put_description(hid_t file, const snapshot *s, const config *c,
   put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
   if (s->origin != ORIGIN_CONFIG)
     put_attribute(file, "origin", H5T_NATIVE_INT64, 0, &(int64_t){s->origin});
-  if (s->value_size != value_size_of(&c->problem))
+  if (s->value_size != value_size_of(s->problem))
     put_attribute(file, "run_value_size", H5T_NATIVE_INT64, 0,
-                  &(int64_t){(int64_t)value_size_of(&c->problem)});
-  put_gases(file, c);
-  type = text_type(strlen(config_text), H5T_CSET_UTF8);
-  const hid_t dataset = make_dataset(file, "config", type, 0, NULL, timeless(H5P_DATASET_CREATE));
-  H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, config_text);
-  H5Dclose(dataset);
+                  &(int64_t){(int64_t)value_size_of(s->problem)});
+  put_gases(file, s->problem);
+  type = text_type(strlen(s->config_text), H5T_CSET_UTF8);
+  put_dataset(file, "config", type, 0, NULL, s->config_text);
   H5Tclose(type);
 }
 
-static void put_edges(hid_t file, const char *name, const double range[2], int cells, report *r) {
+static void put_cell_edges(hid_t file, const char *name, const double range[2], int cells,
+                           report *r) {
   double *edges = allocate_or_fail(r, (size_t)cells + 1, sizeof *edges);
   if (!edges)
     return;
   for (int n = 0; n < cells; n++)
     edges[n] = range[0] + n * ((range[1] - range[0]) / cells);
   edges[cells] = range[1];
-  const hid_t dataset = make_dataset(file, name, H5T_NATIVE_DOUBLE, 1,
-                                     &(hsize_t){(hsize_t)cells + 1}, timeless(H5P_DATASET_CREATE));
-  H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, edges);
-  H5Dclose(dataset);
+  put_dataset(file, name, H5T_NATIVE_DOUBLE, 1, &(hsize_t){(hsize_t)cells + 1}, edges);
   free(edges);
 }
 
-static void make_scalar(hid_t file, snapshot *s, const config *c, int which) {
-  const hsize_t shape[] = {(hsize_t)c->problem.mesh.ny, (hsize_t)c->problem.mesh.nx};
+static void make_scalar(hid_t file, snapshot *s, int which) {
+  const hsize_t shape[] = {(hsize_t)s->problem->mesh.ny, (hsize_t)s->problem->mesh.nx};
   const hid_t properties = timeless(H5P_DATASET_CREATE);
-  if (c->output.compression > 0) {
-    const block chunk = chunk_shape(&c->problem.mesh);
+  if (s->output->compression > 0) {
+    const block chunk = chunk_shape(&s->problem->mesh);
     H5Pset_chunk(properties, 2, (hsize_t[]){(hsize_t)chunk.height, (hsize_t)chunk.width});
     H5Pset_shuffle(properties);
-    H5Pset_deflate(properties, (unsigned)c->output.compression);
+    H5Pset_deflate(properties, (unsigned)s->output->compression);
   } else {
     H5Pset_alloc_time(properties, H5D_ALLOC_TIME_EARLY);
     H5Pset_fill_time(properties, H5D_FILL_TIME_NEVER);
   }
   const hid_t dataset =
       make_dataset(file, s->datasets[which].name, value_type(s), 2, shape, properties);
-  if (c->output.compression == 0)
+  if (s->output->compression == 0)
     s->offsets[which] = H5Dget_offset(dataset);
   H5Dclose(dataset);
 }
 
 // Of one step, and a view of the datasets at the root: one for a scalar, or two for a vector.
-static void make_cell_array(hid_t cells, const snapshot *s, const mesh *m, const char *name,
+static void make_cell_array(hid_t cells, hid_t offsets, const snapshot *s, const char *name,
                             const char *const sources[2]) {
+  const mesh *m = &s->problem->mesh;
   const hsize_t shape[] = {1, (hsize_t)m->ny, (hsize_t)m->nx, 3};
   const int rank = sources[1] ? 4 : 3;
   const hid_t properties = timeless(H5P_DATASET_CREATE);
@@ -162,43 +155,34 @@ static void make_cell_array(hid_t cells, const snapshot *s, const mesh *m, const
   H5Dclose(make_dataset(cells, name, value_type(s), rank, shape, properties));
   H5Sclose(component);
   H5Sclose(whole);
-}
-
-static void put_pair(hid_t group, const char *name, hid_t type, const void *values) {
-  const hid_t dataset =
-      make_dataset(group, name, type, 1, &(hsize_t){2}, timeless(H5P_DATASET_CREATE));
-  H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
-  H5Dclose(dataset);
+  put_dataset(offsets, name, H5T_NATIVE_INT64, 1, &(hsize_t){2}, (int64_t[]){0, 0});
 }
 
 // VTK ignores the time of a file with one step, and ParaView then numbers a series 0, 1, 2. So the
 // one step is listed twice, at the same time and offset, and ParaView's clock merges the two.
-static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
+static void make_vtk_view(hid_t file, const snapshot *s) {
   const hid_t type = text_type(9, H5T_CSET_ASCII);
   const hid_t vtk = make_group(file, "VTKHDF"), cells = make_group(vtk, "CellData"),
               steps = make_group(vtk, "Steps"), offsets = make_group(steps, "CellDataOffsets");
-  const mesh *m = &c->problem.mesh;
+  const mesh *m = &s->problem->mesh;
   put_attribute(vtk, "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0});
   put_attribute(vtk, "Type", type, 0, "ImageData");
   put_attribute(vtk, "WholeExtent", H5T_NATIVE_INT64, 6, (int64_t[]){0, m->nx, 0, m->ny, 0, 0});
   put_attribute(vtk, "Origin", H5T_NATIVE_DOUBLE, 3,
-                (double[]){c->problem.grid.x[0], c->problem.grid.y[0], 0});
+                (double[]){s->problem->grid.x[0], s->problem->grid.y[0], 0});
   put_attribute(vtk, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){m->dx, m->dy, 1});
   put_attribute(vtk, "Direction", H5T_NATIVE_DOUBLE, 9, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
   put_attribute(steps, "NSteps", H5T_NATIVE_INT64, 0, &(int64_t){2});
-  put_pair(steps, "Values", H5T_NATIVE_DOUBLE, (double[]){s->time, s->time});
+  put_dataset(steps, "Values", H5T_NATIVE_DOUBLE, 1, &(hsize_t){2}, (double[]){s->time, s->time});
   cell_array arrays[MAX_FIELDS];
   for (int n = 0, count = list_cell_arrays(s->table, s->fields, arrays); n < count; n++) {
     const field_facts *x = &s->table->fields[arrays[n].field];
-    make_cell_array(cells, s, m, arrays[n].name,
+    make_cell_array(cells, offsets, s, arrays[n].name,
                     (const char *[]){x->name, arrays[n].is_vector ? x[1].name : NULL});
-    put_pair(offsets, arrays[n].name, H5T_NATIVE_INT64, (int64_t[]){0, 0});
   }
   for (const quantity *q = s->datasets; q < s->datasets + s->count; q++)
-    if (!is_flow_field(q)) {
-      make_cell_array(cells, s, m, q->name, (const char *[]){q->name, NULL});
-      put_pair(offsets, q->name, H5T_NATIVE_INT64, (int64_t[]){0, 0});
-    }
+    if (!is_flow_field(q))
+      make_cell_array(cells, offsets, s, q->name, (const char *[]){q->name, NULL});
   H5Gclose(offsets);
   H5Gclose(steps);
   H5Gclose(cells);
@@ -206,27 +190,29 @@ static void make_vtk_view(hid_t file, const snapshot *s, const config *c) {
   H5Tclose(type);
 }
 
-bool lay_out_snapshot(snapshot *s, const config *c, report *r) {
-  char *config_text = NULL;
-  size_t length;
-  FILE *text = open_memstream(&config_text, &length);
-  if (text)
-    print_stored_config(c, text);
-  if (!text || fclose(text) != 0) {
-    free(config_text);
-    return fail_to_write(r, &s->name, strerror(errno));
+// The initial state of the sides that hold it.
+static void put_initial_edges(hid_t file, const initial_edges *edges) {
+  hid_t group = H5I_INVALID_HID;
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    if (!edges->host[s])
+      continue;
+    group = group < 0 ? make_group(file, EDGES_GROUP) : group;
+    const hsize_t shape[] = {(hsize_t)edges->fields, edges->length[s]};
+    put_dataset(group, side_names[s], H5T_NATIVE_DOUBLE, 2, shape, edges->host[s]);
   }
+  if (group >= 0)
+    H5Gclose(group);
+}
+
+bool lay_out_snapshot(snapshot *s, report *r) {
   hdf5_guard guard;
-  begin_guard(&guard);
-  const hid_t file = open_hdf5(s->name.temporary, HDF5_CREATE);
-  put_description(file, s, c, config_text);
-  put_edges(file, "x_edges", c->problem.grid.x, c->problem.mesh.nx, r);
-  put_edges(file, "y_edges", c->problem.grid.y, c->problem.mesh.ny, r);
+  const hid_t file = begin_writing(&s->name, HDF5_CREATE, &guard);
+  put_description(file, s);
+  put_cell_edges(file, "x_edges", s->problem->grid.x, s->problem->mesh.nx, r);
+  put_cell_edges(file, "y_edges", s->problem->grid.y, s->problem->mesh.ny, r);
   for (int n = 0; n < s->count; n++)
-    make_scalar(file, s, c, n);
-  make_vtk_view(file, s, c);
-  write_edges(file, s->edges);
-  H5Fclose(file);
-  free(config_text);
-  return end_guard(&guard) ? is_clean(r) : fail_to_write(r, &s->name, guard.cause);
+    make_scalar(file, s, n);
+  make_vtk_view(file, s);
+  put_initial_edges(file, s->edges);
+  return end_writing(&s->name, file, &guard, r);
 }

@@ -3,7 +3,7 @@
 #define FLOWINIT_HDF5_SNAPSHOT_H
 
 #include "base/files.h"
-#include "config/config.h"
+#include "problem/output_settings.h"
 #include "state/state.h"
 #include "state/storage.h"
 
@@ -11,6 +11,9 @@ enum { CHUNK_CELLS = 1 << 15 }; // at most; a chunk and its shuffled copy fit a 
 
 typedef struct {
   file_name name;
+  const problem *problem;
+  const output_settings *output;
+  const char *config_text;
   double time;
   int64_t step;
   int number;
@@ -27,11 +30,11 @@ typedef struct {
   uint64_t *offsets; // where each one's values start, if they are not compressed
 } snapshot;
 
-static inline size_t output_value_size(const config *c) {
-  return c->output.precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
+static inline size_t output_value_size(const output_settings *output) {
+  return output->precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
 }
 
-bool choose_datasets(snapshot *, const config *, report *);
+bool choose_datasets(snapshot *, report *);
 void free_datasets(snapshot *);
 
 // Of a compressed dataset: whole rows, or part of one.
@@ -45,6 +48,6 @@ typedef struct {
 } cell_array;
 int list_cell_arrays(const field_table *, unsigned fields, cell_array arrays[MAX_FIELDS]);
 
-bool lay_out_snapshot(snapshot *, const config *, report *);
+bool lay_out_snapshot(snapshot *, report *);
 
 #endif

@@ -1,11 +1,10 @@
-#include "snapshot_values.h"
-
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/cores.h"
+#include "snapshot_fill.h"
 
 static size_t cells_of(const subdomain *sub) { return (size_t)sub->grid.nx * (size_t)sub->rows; }
 
@@ -14,12 +13,11 @@ static size_t source_size(const snapshot_values *v, int n) {
                                             : v->state->storage.backend->value_size;
 }
 
-void open_values(snapshot_values *v, const snapshot *s, const config *c, flow_state *state,
-                 report *r) {
+void open_values(snapshot_values *v, const snapshot *s, flow_state *state, report *r) {
   *v = (snapshot_values){.snapshot = s,
                          .subdomain = state->storage.subdomain,
                          .threads =
-                             choose_threads(c->compute.threads, state->ranks->cores, INFINITY),
+                             choose_threads(state->compute.threads, state->ranks->cores, INFINITY),
                          .state = state};
   bool evaluates = false, converts = false;
   for (int n = 0; n < s->count; n++) {

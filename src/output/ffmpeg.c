@@ -1,12 +1,11 @@
-#include "ffmpeg.h"
-
 #include <errno.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "file_names.h"
+#include "folder.h"
+#include "pictures.h"
 
 // Those that browsers can play, the best first. Left to choose, an ffmpeg without libx264 takes
 // MPEG-4 part 2, which they cannot. Each is tried, since one that ffmpeg lists may be a stub.
@@ -87,23 +86,23 @@ static bool join_frames(const file_name *frame, int first, int end, const file_n
   return run_ffmpeg(words, gave_up, r);
 }
 
-bool encode_movie(const config *c, const picture_settings *movie, int end, const progress *observer,
+bool encode_movie(const output_context *c, const picture_settings *movie, int end,
                   report *why_not) {
-  file_name frame, video;
+  file_name frame;
   int first = end;
   do
-    name_file(&frame, &c->output.prefix, FILE_FRAME, first - 1, movie->name);
+    frame = name_file(&c->output->prefix, FILE_FRAME, first - 1, movie->name);
   while (access(frame.final, F_OK) == 0 && --first > 0);
   if (first == end)
     return true;
-  name_file(&video, &c->output.prefix, FILE_MOVIE, 0, movie->name);
+  const file_name video = name_file(&c->output->prefix, FILE_MOVIE, 0, movie->name);
   report outcome = {0};
   bool gave_up;
   join_frames(&frame, first, end, &video, &encoders[0], &gave_up, &outcome);
   for (int n = 1; n < LENGTH_OF(encoders) && gave_up; n++)
     if (join_frames(&frame, first, end, &video, &encoders[n], &gave_up, &(report){0})) {
-      tell(observer, "%s is encoded with %s, since %s did not work", video.final, encoders[n].name,
-           encoders[0].name);
+      tell(c->progress, "%s is encoded with %s, since %s did not work", video.final,
+           encoders[n].name, encoders[0].name);
       outcome.status = FLOWINIT_OK;
     }
   if (gave_up)

@@ -1,7 +1,7 @@
-#include "file_names.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "folder.h"
 
 enum { DIGITS = 6 };
 
@@ -26,17 +26,18 @@ void name_temporary_file(file_name *name, const file_prefix *prefix, file_kind k
            kinds[kind].word, writer);
 }
 
-void name_file(file_name *name, const file_prefix *prefix, file_kind kind, int number,
-               const char *part) {
+file_name name_file(const file_prefix *prefix, file_kind kind, int number, const char *part) {
   const char *directory = prefix->directory;
   const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
   char digits[16] = "";
   if (kinds[kind].has_number)
     snprintf(digits, sizeof digits, "_%0*d", DIGITS, number);
-  snprintf(name->final, PATH_MAX, "%s%s%s%s%s%s%s%s", directory, slash,
+  file_name name;
+  snprintf(name.final, PATH_MAX, "%s%s%s%s%s%s%s%s", directory, slash,
            kinds[kind].is_hidden ? "." : "", prefix->name, kinds[kind].has_part ? "_" : "",
            kinds[kind].has_part ? part : "", digits, kinds[kind].extension);
-  name_temporary_file(name, prefix, kind, 0);
+  name_temporary_file(&name, prefix, kind, 0);
+  return name;
 }
 
 file_part part_for_line(const line_settings *line, int shown) {

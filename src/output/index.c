@@ -1,12 +1,12 @@
 // The mesh is one cell deep in z, because ParaView draws XDMF's 2D meshes in the wrong plane.
 // It is given by its edges, because ParaView and VisIt read an origin and a spacing in opposite
 // orders.
-#include "index.h"
-
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "series.h"
 
 bool add_to_index(snapshot_index *index, index_entry entry, report *r) {
   if (index->count == index->capacity) {
@@ -48,14 +48,15 @@ static void print_name(const char *name, FILE *out) {
     fprintf(out, strchr("&<>\"'", *name) ? "&#%d;" : "%c", *name);
 }
 
-static void print_group(const index_entry *e, const config *c, const char *group, FILE *out) {
+static void print_group(const index_entry *e, const output_context *c, const char *group,
+                        FILE *out) {
   // ParaView trims spaces, and the bytes of accented letters, from the start of a file name.
-  fputs((signed char)*c->output.prefix.name <= ' ' ? "./" : "", out);
-  print_name(c->output.prefix.name, out);
+  fputs((signed char)*c->output->prefix.name <= ' ' ? "./" : "", out);
+  print_name(c->output->prefix.name, out);
   fprintf(out, "_%06d.vtkhdf:%s", e->number, group);
 }
 
-static void print_edges(const index_entry *e, const config *c, const char *name, int cells,
+static void print_edges(const index_entry *e, const output_context *c, const char *name, int cells,
                         FILE *out) {
   fprintf(out, "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"8\" Dimensions=\"%d\">",
           cells + 1);
@@ -63,23 +64,23 @@ static void print_edges(const index_entry *e, const config *c, const char *name,
   fprintf(out, "%s</DataItem>\n", name);
 }
 
-static void print_array(const index_entry *e, const config *c, const char *name, bool is_vector,
-                        FILE *out) {
+static void print_array(const index_entry *e, const output_context *c, const char *name,
+                        bool is_vector, FILE *out) {
   fputs(" <Attribute Name=\"", out);
   print_name(name, out);
   fprintf(out,
           "\" AttributeType=\"%s\" Center=\"Cell\">\n"
           "  <DataItem Format=\"HDF\" NumberType=\"Float\" Precision=\"%zu\" Dimensions=\"1 %d "
           "%d%s\">",
-          is_vector ? "Vector" : "Scalar", e->value_size, c->problem.mesh.ny, c->problem.mesh.nx,
+          is_vector ? "Vector" : "Scalar", e->value_size, c->problem->mesh.ny, c->problem->mesh.nx,
           is_vector ? " 3" : "");
   print_group(e, c, is_vector ? "/VTKHDF/CellData/" : "/", out);
   print_name(name, out);
   fputs("</DataItem>\n </Attribute>\n", out);
 }
 
-static void print_entry(const index_entry *e, const config *c, FILE *out) {
-  const mesh *m = &c->problem.mesh;
+static void print_entry(const index_entry *e, const output_context *c, FILE *out) {
+  const mesh *m = &c->problem->mesh;
   const double dz = fmin(m->dx, m->dy);
   fprintf(out,
           "<Grid Name=\"%06d\" GridType=\"Uniform\">\n"
@@ -94,7 +95,7 @@ static void print_entry(const index_entry *e, const config *c, FILE *out) {
           "%.17g %.17g</DataItem>\n"
           " </Geometry>\n",
           -dz / 2, dz / 2);
-  const field_table table = field_table_of(&c->problem);
+  const field_table table = field_table_of(c->problem);
   cell_array arrays[MAX_FIELDS];
   for (int n = 0, count = list_cell_arrays(&table, e->fields, arrays); n < count; n++)
     print_array(e, c, arrays[n].name, arrays[n].is_vector, out);
@@ -103,9 +104,8 @@ static void print_entry(const index_entry *e, const config *c, FILE *out) {
   fprintf(out, "</Grid>\n");
 }
 
-bool publish_index(snapshot_index *index, const config *c, report *r) {
-  file_name name;
-  name_file(&name, &c->output.prefix, FILE_INDEX, 0, 0);
+bool publish_index(snapshot_index *index, const output_context *c, report *r) {
+  const file_name name = name_file(&c->output->prefix, FILE_INDEX, 0, NULL);
   FILE *out = begin_file(&name, r);
   if (out) {
     fprintf(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"
@@ -126,14 +126,13 @@ bool read_index(const char *path, snapshot_index *index, report *r) {
   while (in && is_clean(r) && fgets(line, sizeof line, in))
     if (sscanf(line, " <Grid Name=\"%6[0-9]\"", digits) == 1)
       add_to_index(index, (index_entry){.number = (int)strtol(digits, NULL, 10)}, r);
-  if (!in || ferror(in) | (fclose(in) != 0))
+  if (!close_read_file(in))
     refuse(r, "cannot read %s: %s", path, strerror(errno));
   return is_clean(r);
 }
 
-bool is_in_published_index(const config *c, int number) {
-  file_name name;
-  name_file(&name, &c->output.prefix, FILE_INDEX, 0, 0);
+bool is_in_published_index(const output_context *c, int number) {
+  const file_name name = name_file(&c->output->prefix, FILE_INDEX, 0, NULL);
   snapshot_index listed = {0};
   report unreadable = {0};
   read_index(name.final, &listed, &unreadable);

@@ -1,5 +1,3 @@
-#include "lock.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -9,7 +7,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "file_names.h"
+#include "folder.h"
 
 static bool make_folders(folder_lock *l) {
   char path[PATH_MAX];
@@ -25,21 +23,21 @@ static bool make_folders(folder_lock *l) {
   return true;
 }
 
-static void name_lock(const config *c, char path[PATH_MAX]) {
-  snprintf(path, PATH_MAX, "%s/.%s.lock", c->output.prefix.directory, c->output.prefix.name);
+static void name_lock(const file_prefix *prefix, char path[PATH_MAX]) {
+  snprintf(path, PATH_MAX, "%s/.%s.lock", prefix->directory, prefix->name);
 }
 
-bool has_lock_file(const config *c) {
+bool has_lock_file(const file_prefix *prefix) {
   char path[PATH_MAX];
-  name_lock(c, path);
+  name_lock(prefix, path);
   return access(path, F_OK) == 0;
 }
 
 // The system drops the lock of a process that dies. A file system without locks gives no
 // protection.
-static bool take_lock(folder_lock *l, const config *c, report *r) {
+static bool take_lock(folder_lock *l, const file_prefix *prefix, report *r) {
   char path[PATH_MAX];
-  name_lock(c, path);
+  name_lock(prefix, path);
   for (;;) {
     l->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (l->lock < 0)
@@ -53,28 +51,29 @@ static bool take_lock(folder_lock *l, const config *c, report *r) {
       return refuse(r,
                     "another run named \"%s\" is still writing to %s; wait for it, or choose "
                     "another name or folder",
-                    c->output.prefix.name, l->directory);
+                    prefix->name, l->directory);
   }
   memcpy(l->lock_path, path, sizeof path);
   return true;
 }
 
-bool lock_folder(folder_lock *l, const config *c, double first_snapshot_bytes, report *r) {
-  snprintf(l->directory, sizeof l->directory, "%s", c->output.prefix.directory);
+bool lock_folder(folder_lock *l, const file_prefix *prefix, double first_snapshot_bytes,
+                 report *r) {
+  snprintf(l->directory, sizeof l->directory, "%s", prefix->directory);
   l->working_directory = open(".", O_PATH | O_CLOEXEC);
   if (l->working_directory < 0 || !make_folders(l))
     return refuse(r, "cannot make the output folder %s: %s", l->directory, strerror(errno));
-  if (!take_lock(l, c, r))
+  if (!take_lock(l, prefix, r))
     return false;
   for (int n = 0; n < FILE_KINDS * MAX_WRITERS; n++) {
     file_name name;
-    name_temporary_file(&name, &c->output.prefix, (file_kind)(n / MAX_WRITERS), n % MAX_WRITERS);
+    name_temporary_file(&name, prefix, (file_kind)(n / MAX_WRITERS), n % MAX_WRITERS);
     if (unlink(name.temporary) != 0 && errno != ENOENT)
-      return fail(r, "cannot remove %s: %s", name.temporary, strerror(errno));
+      return fail_to(r, "remove", name.temporary);
   }
   struct statvfs disk;
   if (statvfs(l->directory, &disk) != 0)
-    return fail(r, "cannot find the free space in %s: %s", l->directory, strerror(errno));
+    return fail_to(r, "find the free space in", l->directory);
   const double available = (double)disk.f_bavail * (double)disk.f_frsize;
   return first_snapshot_bytes <= available || disk.f_blocks == 0 ||
          fail(r, "no space on the disk: a snapshot needs %s, but %s has %s free",

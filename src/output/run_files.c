@@ -1,9 +1,116 @@
-#include "run_files.h"
-
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "folder.h"
 #include "hdf5/header.h"
+
+// Images of these and of the fields count as a run's, whichever config asked for them.
+static const char *const usual_images[] = {"mach", "vorticity", "schlieren"};
+
+static bool is_usual_image(const char *name) {
+  bool is_usual = false;
+  for (int n = 0; field_names[n]; n++)
+    is_usual |= strcmp(name, field_names[n]) == 0;
+  for (int n = 0; n < LENGTH_OF(usual_images); n++)
+    is_usual |= strcmp(name, usual_images[n]) == 0;
+  return is_usual;
+}
+
+static void add_output(output_list *list, file_kind kind, const char *part, report *r) {
+  for (int n = 0; n < list->count; n++)
+    if (list->items[n].kind == kind && strcmp(list->items[n].part.text, part) == 0)
+      return;
+  named_output *grown = reallocarray(list->items, (size_t)list->count + 1, sizeof *grown);
+  if (!grown) {
+    refuse(r, "cannot allocate memory for the names of outputs");
+    return;
+  }
+  list->items = grown;
+  named_output *added = &grown[list->count++];
+  added->kind = kind;
+  snprintf(added->part.text, sizeof added->part.text, "%s", part);
+}
+
+void add_outputs_of(output_list *list, const problem *p, const output_settings *output, report *r) {
+  if (output->probes.count > 0)
+    add_output(list, FILE_TABLE, "probes", r);
+  if (output->has_history)
+    add_output(list, FILE_TABLE, "history", r);
+  for (int n = 0; n < p->bodies.count; n++)
+    add_output(list, FILE_TABLE, part_for_surface(&p->bodies.items[n]).text, r);
+  for (int n = 0; n < output->images.count; n++)
+    if (!is_usual_image(output->images.items[n].name))
+      add_output(list, FILE_IMAGE, output->images.items[n].name, r);
+  for (int n = 0; n < output->lines.count; n++)
+    for (int shown = 0; shown < output->lines.items[n].show.count; shown++) {
+      const file_part part = part_for_line(&output->lines.items[n], shown);
+      add_output(list, FILE_TABLE, part.text, r);
+      add_output(list, FILE_DIAGRAM, part.text, r);
+    }
+  for (int n = 0; n < output->movies.count; n++) {
+    add_output(list, FILE_FRAME, output->movies.items[n].name, r);
+    add_output(list, FILE_MOVIE, output->movies.items[n].name, r);
+  }
+}
+
+output_list list_outputs(const output_context *c, report *r) {
+  output_list list = {.run_name = c->output->prefix.name};
+  add_outputs_of(&list, c->problem, c->output, r);
+  return list;
+}
+
+// Adds those in the folder's record, if it has one.
+static void read_record(output_list *list, const char *folder, report *r) {
+  const file_name name = name_file(&(file_prefix){folder, list->run_name}, FILE_RECORD, 0, NULL);
+  FILE *in = fopen(name.final, "re");
+  if (!in && (errno == ENOENT || errno == ENOTDIR))
+    return;
+  char word[16];
+  file_part part;
+  while (in && fscanf(in, "%15s %255s", word, part.text) == 2)
+    for (file_kind kind = FILE_IMAGE; kind <= FILE_DIAGRAM; kind++)
+      if (strcmp(word, word_for_kind(kind)) == 0)
+        add_output(list, kind, part.text, r);
+  if (!close_read_file(in))
+    fail_to(r, "read", name.final);
+}
+
+bool write_record(const output_list *list, const output_context *c, report *r) {
+  const file_name name = name_file(&c->output->prefix, FILE_RECORD, 0, NULL);
+  if (list->count == 0)
+    return remove_if_there(name.final, r);
+  FILE *out = begin_file(&name, r);
+  for (int n = 0; n < list->count && out; n++)
+    fprintf(out, "%s %s\n", word_for_kind(list->items[n].kind), list->items[n].part.text);
+  return end_file(out, &name, r);
+}
+
+static void try_output(const output_list *list, const char *file, file_kind kind, const char *part,
+                       output_file *found) {
+  const int number = found->kind == FILE_KINDS ? match_file(file, list->run_name, kind, part) : -1;
+  if (number >= 0)
+    *found = (output_file){kind, number, part};
+}
+
+// For a name without its folder. The first output that fits decides.
+static output_file recognize_file(const output_list *list, const char *file) {
+  output_file found = {FILE_KINDS};
+  for (int n = 0; n < list->count; n++)
+    try_output(list, file, list->items[n].kind, list->items[n].part.text, &found);
+  try_output(list, file, FILE_SNAPSHOT, "", &found);
+  try_output(list, file, FILE_INDEX, "", &found);
+  try_output(list, file, FILE_PROFILE, "", &found);
+  try_output(list, file, FILE_RECORD, "", &found);
+  try_output(list, file, FILE_TABLE, "probes", &found);
+  try_output(list, file, FILE_TABLE, "history", &found);
+  for (int n = 0; field_names[n]; n++)
+    try_output(list, file, FILE_IMAGE, field_names[n], &found);
+  for (int n = 0; n < LENGTH_OF(usual_images); n++)
+    try_output(list, file, FILE_IMAGE, usual_images[n], &found);
+  return found;
+}
 
 // The number of a snapshot of the run `name`, or -1.
 static int snapshot_number(const char *file, const char *name) {
@@ -39,26 +146,22 @@ static const char *newest_in(listing l, const char *name) {
   return NULL;
 }
 
-int newest_snapshot(const config *c, report *r) {
-  const listing l = list_folder(c->output.prefix.directory, r);
-  const char *newest = newest_in(l, c->output.prefix.name);
-  const int number = newest ? snapshot_number(newest, c->output.prefix.name) : -1;
+int newest_snapshot(const file_prefix *prefix, report *r) {
+  const listing l = list_folder(prefix->directory, r);
+  const char *newest = newest_in(l, prefix->name);
+  const int number = newest ? snapshot_number(newest, prefix->name) : -1;
   free_listing(l);
   return number;
 }
 
-void learn_outputs(output_list *outputs, const char *folder, report *r) {
+void learn_outputs(output_list *outputs, const output_context *c, const char *folder, report *r) {
   read_record(outputs, folder, r);
   const listing l = list_folder(folder, r);
   const char *newest = newest_in(l, outputs->run_name);
   char path[PATH_MAX];
   snapshot_header h = {0};
-  config stored = {0};
-  report unreadable = {0};
-  if (newest && read_header(join_path(path, folder, newest), &h, &unreadable) &&
-      read_config(&stored, h.config_text, NULL, 0, &unreadable))
-    add_outputs_of(outputs, &stored, r);
-  free_config(&stored);
+  if (newest && read_header(join_path(path, folder, newest), &h, &(report){0}))
+    c->add_stored_outputs(outputs, h.config_text, r);
   free(h.config_text);
   free_listing(l);
 }

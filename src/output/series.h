@@ -1,16 +1,44 @@
-// A run's series of snapshots, written now or behind the stepping, and its index. Functions that
-// return bool are collective.
+// A simulation's snapshots, and their index.
 #ifndef FLOWINIT_OUTPUT_SERIES_H
 #define FLOWINIT_OUTPUT_SERIES_H
 
 #include "base/clock.h"
 #include "base/progress.h"
-#include "frame_schedule.h"
-#include "hdf5/background_write.h"
+#include "folder.h"
+#include "hdf5/frame_schedule.h"
 #include "hdf5/header.h"
-#include "index.h"
-#include "lock.h"
+#include "hdf5/snapshot.h"
+#include "hdf5/snapshot_fill.h"
 #include "state/state.h"
+
+// index.c. The XDMF index, which shows ParaView a run's snapshots as one time series.
+
+typedef struct {
+  double time;
+  int number;
+  unsigned fields;
+  size_t value_size;
+  char *quantities; // the names of its other datasets, in order, each followed by a slash
+} index_entry;
+
+typedef struct {
+  index_entry *entries;
+  int count, capacity;
+  int published; // how many of them the file lists
+} snapshot_index;
+
+bool add_to_index(snapshot_index *, index_entry, report *); // which then owns `quantities`
+bool add_snapshot_to_index(snapshot_index *, const snapshot *, report *);
+void empty_index(snapshot_index *);
+bool is_in_published_index(const output_context *, int number);
+
+// The numbers of the snapshots that an index file lists, as entries with nothing else set.
+bool read_index(const char *path, snapshot_index *, report *);
+
+bool publish_index(snapshot_index *, const output_context *, report *);
+
+// series.c. A run's series of snapshots, written now or behind the stepping, and its index.
+// Functions that return bool are collective.
 
 typedef enum {
   SERIES_CLOSED,
@@ -19,14 +47,13 @@ typedef enum {
   SERIES_READY,
   SERIES_PENDING, // a snapshot is being written, or waits for its name
   SERIES_FAILED   // the last snapshot could not be written
-} series_stage;
+} series_status;
 
 typedef struct {
-  series_stage stage;
+  const output_context *context;
+  series_status status;
   double earlier_bytes; // that earlier runs held in its folder once it had begun
-  const config *config;
-  const ranks *ranks;
-  folder_lock lock; // these two on the first rank only
+  folder_lock lock;     // these two on the first rank only
   snapshot_index index;
   double index_time; // when that was last published
 
@@ -37,8 +64,7 @@ typedef struct {
   char last_path[PATH_MAX];
   phase_cost cost; // the seconds are those that the run waited
   bool used_background;
-  const frame_schedule *schedules; // for the next snapshot to store
-  int schedule_count;
+  frame_schedule *schedules; // of the movies and then of the lines, once they have begun
 
   snapshot snapshot; // the one under way
   report outcome;    // of writing it, apart from any failure that the run itself has met since
@@ -62,14 +88,16 @@ typedef enum {
 // For a restart that will take no step. Returns whether its folder is to be left as it is. It is
 // not if it holds no snapshot of this name, or if a kill or a full disk left the newest one
 // unindexed.
-bool leave_series_untouched(snapshot_series *, const config *, const ranks *, const restart_point *,
-                            const progress *, report *);
+bool leave_series_untouched(snapshot_series *, const restart_point *, report *);
 
 // Takes the run's name in its folder, which finds out whether that can be used.
-bool open_series(snapshot_series *, const config *, const ranks *, report *);
+bool open_series(snapshot_series *, report *);
 
 // Makes way among an earlier run's files, unless it has begun already.
-bool begin_series(snapshot_series *, const restart_point *, const progress *, report *);
+bool begin_series(snapshot_series *, const restart_point *, report *);
+
+// For a flow that stands at `time`, unless it has been done. A restart takes those of its snapshot.
+bool begin_schedules(snapshot_series *, const restart_point *, double time, report *);
 
 bool save_snapshot(snapshot_series *, flow_state *, save_mode, report *);
 bool poll_series(snapshot_series *, report *);  // publishes a background snapshot if it is ready
@@ -79,6 +107,6 @@ void close_series(snapshot_series *);           // which may then be opened for 
 // Whether the last snapshot is of this revision, in the run's precision, with the conserved fields.
 bool can_restart_from_last(const snapshot_series *, const flow_state *);
 
-double snapshot_bytes(const config *);
+double snapshot_bytes(const output_context *);
 
 #endif

@@ -6,19 +6,32 @@
 #include <unistd.h>
 
 #include "solver/scheme.h"
+#include "solver/wall_loads.h"
 #include "state/subdomain.h"
+
+bool measure_results(scene *s, report *r) {
+  findings *found = &s->found;
+  const bool is_measured = reduce_state(s->state, &found->final, r) &&
+                           measure_forces(s->state, s->context.problem, found->forces, r) &&
+                           measure_errors(s->state, s->context.problem, &found->errors, r);
+  if (s->stepper->steps == 0)
+    found->initial = found->final;
+  return is_measured;
+}
+
+static bool has_profile(const scene *s) { return s->found.profile_revision == s->state->revision; }
 
 static const char *total_name(const field_table *table, int v) {
   return table->fields[table->variables[CONSERVED_VARIABLES][v]].total;
 }
 
-static double cell_update_rate(const run_summary *s) {
-  return s->steps > 0
-             ? cell_count(&s->config->problem.mesh) * (double)s->steps / s->stepping_seconds
-             : 0;
+static double cell_update_rate(const scene *s) {
+  return s->stepper->steps > 0 ? cell_count(&s->context.problem->mesh) * (double)s->stepper->steps /
+                                     s->stepper->seconds
+                               : 0;
 }
 
-static void print_stage(const char *name, phase_cost cost, FILE *out) {
+static void print_phase(const char *name, phase_cost cost, FILE *out) {
   fprintf(out, "  %-9s %9.3g s %9.3g GB/s", name, cost.seconds, cost.bytes / cost.seconds / 1e9);
 }
 
@@ -27,35 +40,35 @@ static void print_rate(double cells_per_second, FILE *out) {
   fprintf(out, " %9.4g %ccell/s\n", cells_per_second / (is_fast ? 1e9 : 1e6), is_fast ? 'G' : 'M');
 }
 
-static void print_stages(const run_summary *s, FILE *out) {
-  const config *c = s->config;
-  const snapshot_series *snapshots = s->snapshots;
+static void print_phases(const scene *s, FILE *out) {
+  const output_context *c = &s->context;
+  const snapshot_series *snapshots = &s->snapshots;
   const field_table *table = &s->state->table;
-  print_stage("init", s->init, out);
+  print_phase("init", s->found.init, out);
   fprintf(out, "\n");
-  if (s->filter.seconds > 0) {
-    print_stage("filter", s->filter, out);
-    print_rate(table->independent * cell_count(&c->problem.mesh) *
-                   (double)c->problem.filter.passes / s->filter.seconds,
+  if (s->found.filter.seconds > 0) {
+    print_phase("filter", s->found.filter, out);
+    print_rate(table->independent * cell_count(&c->problem->mesh) *
+                   (double)c->problem->filter.passes / s->found.filter.seconds,
                out);
   }
-  if (s->steps > 0) {
-    print_stage("stepping",
-                (phase_cost){s->stepping_seconds,
-                             (double)s->steps * table->count * field_bytes(&c->problem)},
+  if (s->stepper->steps > 0) {
+    print_phase("stepping",
+                (phase_cost){s->stepper->seconds,
+                             (double)s->stepper->steps * table->count * field_bytes(c->problem)},
                 out);
     print_rate(cell_update_rate(s), out);
   }
   if (snapshots->used_background) {
-    fprintf(out, "  %-9s %9.3g s of waiting for %s of fields\n", "output", s->output_seconds,
+    fprintf(out, "  %-9s %9.3g s of waiting for %s of fields\n", "output", s->found.output_seconds,
             bytes_text(snapshots->cost.bytes).text);
-  } else if (snapshots->cost.bytes == 0 || c->output.movies.count > 0) {
-    fprintf(out, "  %-9s %9.3g s\n", "output", s->output_seconds);
+  } else if (snapshots->cost.bytes == 0 || c->output->movies.count > 0) {
+    fprintf(out, "  %-9s %9.3g s\n", "output", s->found.output_seconds);
   } else {
-    print_stage("output", (phase_cost){s->output_seconds, snapshots->cost.bytes}, out);
+    print_phase("output", (phase_cost){s->found.output_seconds, snapshots->cost.bytes}, out);
     fprintf(out, "\n");
   }
-  fprintf(out, "  %-9s %9.3g s\n", "total", s->total_seconds);
+  fprintf(out, "  %-9s %9.3g s\n", "total", s->found.total_seconds);
 }
 
 static void print_errors(const error_report *errors, FILE *out) {
@@ -69,49 +82,49 @@ static void print_errors(const error_report *errors, FILE *out) {
     fprintf(out, "the exact solution does not apply: %s\n", errors->why_unknown);
 }
 
-static void print_path(const char *label, const config *c, file_kind kind, const char *part,
+static void print_path(const char *label, const output_context *c, file_kind kind, const char *part,
                        FILE *out) {
-  file_name name;
-  name_file(&name, &c->output.prefix, kind, 0, part);
+  const file_name name = name_file(&c->output->prefix, kind, 0, part);
   if (access(name.final, F_OK) == 0)
     fprintf(out, "%s: %s\n", label, name.final);
 }
 
-static void print_watchers_files(const config *c, FILE *out) {
-  if (c->output.probes.count > 0)
+static void print_watchers_files(const output_context *c, FILE *out) {
+  if (c->output->probes.count > 0)
     print_path("probes", c, FILE_TABLE, "probes", out);
-  for (int n = 0; n < c->problem.bodies.count; n++)
-    print_path("surface", c, FILE_TABLE, part_for_surface(&c->problem.bodies.items[n]).text, out);
-  if (c->output.has_history)
+  for (int n = 0; n < c->problem->bodies.count; n++)
+    print_path("surface", c, FILE_TABLE, part_for_surface(&c->problem->bodies.items[n]).text, out);
+  if (c->output->has_history)
     print_path("history", c, FILE_TABLE, "history", out);
-  for (int n = 0; n < c->output.lines.count; n++)
-    for (int shown = 0; shown < c->output.lines.items[n].show.count; shown++)
+  for (int n = 0; n < c->output->lines.count; n++)
+    for (int shown = 0; shown < c->output->lines.items[n].show.count; shown++)
       print_path("x-t diagram", c, FILE_DIAGRAM,
-                 part_for_line(&c->output.lines.items[n], shown).text, out);
-  for (int n = 0; n < c->output.movies.count; n++)
-    print_path("movie", c, FILE_MOVIE, c->output.movies.items[n].name, out);
+                 part_for_line(&c->output->lines.items[n], shown).text, out);
+  for (int n = 0; n < c->output->movies.count; n++)
+    print_path("movie", c, FILE_MOVIE, c->output->movies.items[n].name, out);
 }
 
-void print_summary(const run_summary *s, FILE *out) {
-  const config *c = s->config;
+void print_summary(const scene *s, FILE *out) {
+  const output_context *c = &s->context;
   const storage *store = &s->state->storage;
   fprintf(out, "%s: %d x %d cells on [%g, %g] x [%g, %g], %s precision, on %s (%s",
-          c->output.prefix.name, c->problem.mesh.nx, c->problem.mesh.ny, c->problem.grid.x[0],
-          c->problem.grid.x[1], c->problem.grid.y[0], c->problem.grid.y[1],
-          precision_names[c->problem.precision], store->device.name, store->backend->runtime->name);
+          c->output->prefix.name, c->problem->mesh.nx, c->problem->mesh.ny, c->problem->grid.x[0],
+          c->problem->grid.x[1], c->problem->grid.y[0], c->problem->grid.y[1],
+          precision_names[c->problem->precision], store->device.name,
+          store->backend->runtime->name);
   if (s->state->ranks->count > 1)
     fprintf(out, ", %d ranks", s->state->ranks->count);
   if (store->backend->runtime->is_host)
-    fprintf(out, ", %d thread%s", store->device.workers, store->device.workers == 1 ? "" : "s");
+    fprintf(out, ", %d thread%s", store->device.workers, plural(store->device.workers));
   fprintf(out, ")\n");
-  print_stages(s, out);
+  print_phases(s, out);
   if (s->state->step > 0)
     fprintf(out,
             "time %.9g after %lld steps; to stay positive, %lld cells were repaired and %lld steps "
             "retaken\n",
-            s->state->time, (long long)s->state->step, (long long)s->repairs,
-            (long long)s->recoveries);
-  if (s->ran_out_of_time)
+            s->state->time, (long long)s->state->step, (long long)s->stepper->repairs.cells,
+            (long long)s->stepper->recoveries);
+  if (s->found.ran_out_of_time)
     fprintf(out, "stopped short of the end by solver.max_seconds\n");
   int width = 0;
   for (int v = 0; v < s->state->table.independent; v++)
@@ -119,25 +132,23 @@ void print_summary(const run_summary *s, FILE *out) {
   fprintf(out, "totals: %*s %22s\n", width + 16, "initial", "final");
   for (int v = 0; v < s->state->table.independent; v++)
     fprintf(out, "  %-*s %21.15g %22.15g\n", width, total_name(&s->state->table, v),
-            s->initial.total[v], s->final.total[v]);
-  for (int n = 0; n < c->problem.bodies.count; n++)
-    fprintf(out, "force on %s: %.9g along x, %.9g along y\n", c->problem.bodies.items[n].name,
-            s->forces[n][0], s->forces[n][1]);
-  print_errors(s->errors, out);
+            s->found.initial.total[v], s->found.final.total[v]);
+  for (int n = 0; n < c->problem->bodies.count; n++)
+    fprintf(out, "force on %s: %.9g along x, %.9g along y\n", c->problem->bodies.items[n].name,
+            s->found.forces[n][0], s->found.forces[n][1]);
+  print_errors(&s->found.errors, out);
   print_watchers_files(c, out);
-  file_name name;
-  name_file(&name, &c->output.prefix, FILE_PROFILE, 0, 0);
-  if (s->wrote_profile)
-    fprintf(out, "profile: %s\n", name.final);
-  name_file(&name, &c->output.prefix, FILE_INDEX, 0, 0);
-  if (s->snapshots->index.count > 0)
+  if (has_profile(s))
+    fprintf(out, "profile: %s\n", name_file(&c->output->prefix, FILE_PROFILE, 0, NULL).final);
+  const file_name name = name_file(&c->output->prefix, FILE_INDEX, 0, NULL);
+  if (s->snapshots.index.count > 0)
     fprintf(out, "%d snapshot%s%s: open %s in ParaView, and pick \"Surface\"\n",
-            s->snapshots->index.count, s->snapshots->index.count == 1 ? "" : "s",
-            c->output.images.count > 0 ? ", with images" : "", name.final);
-  if (s->snapshots->earlier_bytes > 0)
-    fprintf(out, "earlier runs hold %s in %s%s\n", bytes_text(s->snapshots->earlier_bytes).text,
-            c->output.prefix.directory,
-            c->output.keep == UNSET ? "; output.keep would limit them" : "");
+            s->snapshots.index.count, plural(s->snapshots.index.count),
+            c->output->images.count > 0 ? ", with images" : "", name.final);
+  if (s->snapshots.earlier_bytes > 0)
+    fprintf(out, "earlier runs hold %s in %s%s\n", bytes_text(s->snapshots.earlier_bytes).text,
+            c->output->prefix.directory,
+            c->output->keep == UNSET ? "; output.keep would limit them" : "");
 }
 
 // These give null for what JSON cannot hold: a NaN, or a path that is not UTF-8.
@@ -153,34 +164,34 @@ static json_t *json_totals(const field_table *table, const reduction *found) {
   return totals;
 }
 
-static json_t *json_forces(const run_summary *s) {
-  json_t *all = s->config->problem.bodies.count > 0 ? json_object() : NULL;
-  for (int n = 0; n < s->config->problem.bodies.count; n++)
-    json_object_set_new(all, s->config->problem.bodies.items[n].name,
-                        json_pack("{so so}", "x", or_null(json_real(s->forces[n][0])), "y",
-                                  or_null(json_real(s->forces[n][1]))));
+static json_t *json_forces(const scene *s) {
+  json_t *all = s->context.problem->bodies.count > 0 ? json_object() : NULL;
+  for (int n = 0; n < s->context.problem->bodies.count; n++)
+    json_object_set_new(all, s->context.problem->bodies.items[n].name,
+                        json_pack("{so so}", "x", or_null(json_real(s->found.forces[n][0])), "y",
+                                  or_null(json_real(s->found.forces[n][1]))));
   return all;
 }
 
-static json_t *json_movies(const config *c) {
-  json_t *all = c->output.movies.count > 0 ? json_object() : NULL;
-  for (int n = 0; n < c->output.movies.count; n++) {
-    file_name video;
-    name_file(&video, &c->output.prefix, FILE_MOVIE, 0, c->output.movies.items[n].name);
-    json_object_set_new(all, c->output.movies.items[n].name,
+static json_t *json_movies(const output_context *c) {
+  json_t *all = c->output->movies.count > 0 ? json_object() : NULL;
+  for (int n = 0; n < c->output->movies.count; n++) {
+    const file_name video =
+        name_file(&c->output->prefix, FILE_MOVIE, 0, c->output->movies.items[n].name);
+    json_object_set_new(all, c->output->movies.items[n].name,
                         json_path(video.final, access(video.final, F_OK) == 0));
   }
   return all;
 }
 
 // A warning may quote a path or another program, which need not be in UTF-8.
-static json_t *json_warning(const run_summary *s) {
-  json_t *exact = json_string(s->warning);
+static json_t *json_warning(const scene *s) {
+  json_t *exact = json_string(s->found.warning);
   if (exact)
     return exact;
-  char plain[sizeof s->warning];
+  char plain[sizeof s->found.warning];
   for (size_t n = 0; n < sizeof plain; n++)
-    plain[n] = (unsigned char)s->warning[n] < 128 ? s->warning[n] : (char)'?';
+    plain[n] = (unsigned char)s->found.warning[n] < 128 ? s->found.warning[n] : (char)'?';
   return json_string(plain);
 }
 
@@ -195,67 +206,63 @@ static json_t *json_errors(const error_report *errors) {
   return all;
 }
 
-bool print_json_summary(const run_summary *s, FILE *out) {
-  const config *c = s->config;
+bool print_json_summary(const scene *s, FILE *out) {
+  const output_context *c = &s->context;
   const storage *store = &s->state->storage;
-  file_name index, profile;
-  name_file(&index, &c->output.prefix, FILE_INDEX, 0, 0);
-  name_file(&profile, &c->output.prefix, FILE_PROFILE, 0, 0);
+  const file_name index = name_file(&c->output->prefix, FILE_INDEX, 0, NULL);
+  const file_name profile = name_file(&c->output->prefix, FILE_PROFILE, 0, NULL);
   // clang-format off
   json_t *summary = json_pack(
       "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} so* si so so so* so* so* so* ss* so* ss*}",
-      "name", c->output.prefix.name,
+      "name", c->output->prefix.name,
       "backend", store->backend->runtime->name,
       "device", store->device.name,
-      "precision", precision_names[c->problem.precision],
+      "precision", precision_names[c->problem->precision],
       "ranks", s->state->ranks->count,
-      "nx", c->problem.mesh.nx,
-      "ny", c->problem.mesh.ny,
-      "domain", "x", c->problem.grid.x[0], c->problem.grid.x[1], "y", c->problem.grid.y[0], c->problem.grid.y[1],
+      "nx", c->problem->mesh.nx,
+      "ny", c->problem->mesh.ny,
+      "domain", "x", c->problem->grid.x[0], c->problem->grid.x[1], "y", c->problem->grid.y[0], c->problem->grid.y[1],
       "steps", (json_int_t)s->state->step,
-      "recoveries", (json_int_t)s->recoveries,
-      "repairs", (json_int_t)s->repairs,
+      "recoveries", (json_int_t)s->stepper->recoveries,
+      "repairs", (json_int_t)s->stepper->repairs.cells,
       "time", s->state->time,
-      "seconds", "total", s->total_seconds, "init", s->init.seconds, "filter", s->filter.seconds,
-                 "stepping", s->stepping_seconds, "output", s->output_seconds,
+      "seconds", "total", s->found.total_seconds, "init", s->found.init.seconds, "filter", s->found.filter.seconds,
+                 "stepping", s->stepper->seconds, "output", s->found.output_seconds,
       "cell_updates_per_second", cell_update_rate(s),
-      "totals", "initial", json_totals(&s->state->table, &s->initial), "final", json_totals(&s->state->table, &s->final),
+      "totals", "initial", json_totals(&s->state->table, &s->found.initial), "final", json_totals(&s->state->table, &s->found.final),
       "forces", json_forces(s),
-      "snapshots", s->snapshots->index.count,
-      "index", json_path(index.final, s->snapshots->index.count > 0),
-      "last_snapshot", json_path(s->snapshots->last_path, s->snapshots->index.count > 0),
-      "profile", s->wrote_profile ? json_path(profile.final, true) : NULL,
+      "snapshots", s->snapshots.index.count,
+      "index", json_path(index.final, s->snapshots.index.count > 0),
+      "last_snapshot", json_path(s->snapshots.last_path, s->snapshots.index.count > 0),
+      "profile", has_profile(s) ? json_path(profile.final, true) : NULL,
       "movies", json_movies(c),
-      "earlier_runs_bytes", s->snapshots->earlier_bytes > 0 ? json_integer((json_int_t)s->snapshots->earlier_bytes) : NULL,
-      "error", json_errors(s->errors),
-      "error_note", s->errors->why_unknown,
-      "warning", *s->warning ? json_warning(s) : NULL,
-      "stopped_by", s->ran_out_of_time ? "max_seconds" : NULL);
+      "earlier_runs_bytes", s->snapshots.earlier_bytes > 0 ? json_integer((json_int_t)s->snapshots.earlier_bytes) : NULL,
+      "error", json_errors(&s->found.errors),
+      "error_note", s->found.errors.why_unknown,
+      "warning", *s->found.warning ? json_warning(s) : NULL,
+      "stopped_by", s->found.ran_out_of_time ? "max_seconds" : NULL);
   // clang-format on
   const bool printed = summary && json_dumpf(summary, out, JSON_INDENT(2)) == 0;
   json_decref(summary);
   return printed && fputc('\n', out) != EOF;
 }
 
-void print_needs(const config *c, const ranks *all, FILE *out) {
-  const subdomain sub =
-      subdomain_of(&c->problem, rows_of_rank(all, c->problem.mesh.ny), ghost_depth_of(&c->problem));
-  const double memory =
-      plane_bytes(&cpu_runtime, value_size_of(&c->problem), &sub, count_of_planes(&c->problem));
-  double count = c->problem.solver.end_time > 0
-                     ? 1 + fmax(1, ceil(c->problem.solver.end_time / c->output.interval - 1e-9))
+void print_needs(const output_context *c, FILE *out) {
+  const problem *p = c->problem;
+  const subdomain sub = subdomain_of(p, rows_of_rank(c->ranks, p->mesh.ny), ghost_depth_of(p));
+  const double memory = plane_bytes(&cpu_runtime, value_size_of(p), &sub, count_of_planes(p));
+  double count = p->solver.end_time > 0
+                     ? 1 + fmax(1, ceil(p->solver.end_time / c->output->interval - 1e-9))
                      : 1;
-  count = c->problem.solver.max_steps == UNSET
-              ? count
-              : fmin(count, 1 + (double)c->problem.solver.max_steps);
-  count = c->output.snapshots ? count : 0;
+  count = p->solver.max_steps == UNSET ? count : fmin(count, 1 + (double)p->solver.max_steps);
+  count = c->output->snapshots ? count : 0;
   fprintf(out, "# memory: %s (%.0f bytes) for the fields%s\n", bytes_text(memory).text, memory,
-          all->count > 1 ? ", on each rank" : "");
+          c->ranks->count > 1 ? ", on each rank" : "");
   if (count > 1)
     fprintf(out, "# and, if it is free, %s of host memory in all to write in the background\n",
             bytes_text(snapshot_bytes(c)).text);
   fprintf(out, "# disk: %s for %.0f snapshot%s of %s%s\n",
-          bytes_text(count * snapshot_bytes(c)).text, count, count == 1 ? "" : "s",
+          bytes_text(count * snapshot_bytes(c)).text, count, plural(count),
           bytes_text(snapshot_bytes(c)).text,
-          c->output.compression > 0 ? ", before compression" : "");
+          c->output->compression > 0 ? ", before compression" : "");
 }

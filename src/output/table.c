@@ -22,8 +22,25 @@ static long find_kept_rows(FILE *file, const char *header, double last_kept, dou
   return kept;
 }
 
-double open_table(table *t, const file_name *name, const char *header, double last_kept,
-                  report *r) {
+// Hands the rows to the system, so that a kill loses none. A failure leaves only whole rows.
+static bool flush_table(table *t, report *r) {
+  if (t->file && !t->error && fflush(t->file) != 0)
+    t->error = errno;
+  if (!t->error) {
+    t->whole_bytes = t->file ? ftell(t->file) : 0;
+    return is_clean(r);
+  }
+  fail_to_write(r, &t->name, strerror(t->error));
+  if (t->file) {
+    close_table(t);
+    if (truncate(t->name.final, t->whole_bytes) != 0)
+      elaborate(r, "; its last row may be cut short");
+  }
+  return false;
+}
+
+static double open_file_of_table(table *t, const file_name *name, const char *header,
+                                 double last_kept, report *r) {
   *t = (table){.name = *name, .file = fopen(name->final, "a+e")};
   double last = NAN;
   if (t->file)
@@ -34,6 +51,33 @@ double open_table(table *t, const file_name *name, const char *header, double la
     t->error = errno;
   flush_table(t, r);
   return last;
+}
+
+bool open_table(scene *s, table *t, const char *part,
+                void (*print_header)(const void *subject, FILE *), const void *subject,
+                double last_kept, double *last, report *r) {
+  const file_name name = name_file(&s->context.output->prefix, FILE_TABLE, 0, part);
+  char *header = NULL;
+  size_t length;
+  FILE *text = open_memstream(&header, &length);
+  if (text)
+    print_header(subject, text);
+  *last = NAN;
+  if (!text || fclose(text) != 0)
+    fail_to_write(r, &name, strerror(errno));
+  else if (is_first_rank(s))
+    *last = open_file_of_table(t, &name, header, last_kept, r);
+  free(header);
+  share_from_first(s->context.ranks, last, sizeof *last);
+  return scene_agrees(s, r);
+}
+
+bool settle_table(scene *s, table *t, event now, report *r) {
+  const bool syncs = now == BEFORE_SNAPSHOT || now == AT_END;
+  if (syncs && flush_table(t, r) && t->file && fsync(fileno(t->file)) != 0)
+    t->error = errno;
+  flush_table(t, r);
+  return scene_agrees(s, r);
 }
 
 void add_row(table *t, const double *values, size_t count) {
@@ -56,28 +100,6 @@ void take_back_row(table *t) {
   t->last_row_bytes = 0;
 }
 
-bool flush_table(table *t, report *r) {
-  if (t->file && !t->error && fflush(t->file) != 0)
-    t->error = errno;
-  if (!t->error) {
-    t->whole_bytes = t->file ? ftell(t->file) : 0;
-    return is_clean(r);
-  }
-  fail_to_write(r, &t->name, strerror(t->error));
-  if (t->file) {
-    close_table(t);
-    if (truncate(t->name.final, t->whole_bytes) != 0)
-      elaborate(r, "; its last row may be cut short");
-  }
-  return false;
-}
-
-bool sync_table(table *t, report *r) {
-  if (flush_table(t, r) && t->file && fsync(fileno(t->file)) != 0)
-    t->error = errno;
-  return flush_table(t, r);
-}
-
 void close_table(table *t) {
   if (t->file)
     (void)fclose(t->file); // all that could be written has been flushed and checked
@@ -98,8 +120,8 @@ double *read_table(const table *t, size_t columns, size_t *rows, report *r) {
     values[n] = getdelim(&line, &room, (n + 1) % columns ? ',' : '\n', file) > 0
                     ? strtod(line, NULL)
                     : (double)NAN;
-  if (!file || ferror(file) | (fclose(file) != 0))
-    fail(r, "cannot read %s: %s", t->name.final, strerror(errno));
+  if (!close_read_file(file))
+    fail_to(r, "read", t->name.final);
   free(line);
   return values;
 }

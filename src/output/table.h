@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_OUTPUT_TABLE_H
 #define FLOWINIT_OUTPUT_TABLE_H
 
-#include "base/files.h"
+#include "watcher.h"
 
 typedef struct {
   file_name name;
@@ -12,17 +12,19 @@ typedef struct {
   int error; // the errno of a failed write, after which no row is added
 } table;
 
-// Keeps the rows of an earlier file with the same header whose first value is at most `last_kept`.
-// Returns the first value of the last row that it kept, or NaN.
-double open_table(table *, const file_name *, const char *header, double last_kept, report *);
+// Collective. Opens NAME_PART.csv, with the header that `print_header` makes of `subject`. It keeps
+// the rows of an earlier file with the same header whose first value is at most `last_kept`. `last`
+// gets the first value of the last row that it kept, or NaN.
+bool open_table(scene *, table *, const char *part,
+                void (*print_header)(const void *subject, FILE *), const void *subject,
+                double last_kept, double *last, report *);
 
 // With enough digits to read back exactly.
 void add_row(table *, const double *values, size_t count);
 void take_back_row(table *); // the last that was added
 
-// Hands the rows to the system, so that a kill loses none. A failure leaves only whole rows.
-bool flush_table(table *, report *);
-bool sync_table(table *, report *); // the same, and waits for the disk
+// Collective. Flushes the rows; before a snapshot and at the end, it also waits for the disk.
+bool settle_table(scene *, table *, event, report *);
 void close_table(table *);
 
 // Every row, one after another. The caller frees them.

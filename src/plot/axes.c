@@ -2,8 +2,7 @@
 
 #include <stdio.h>
 
-#include "ticks.h"
-#include "type.h"
+#include "canvas.h"
 
 // In ems, outward from the frame.
 static const double TICK = 0.35, MINOR_TICK = 0.2, LABEL_GAP = 0.6, TITLE_GAP = 0.95;

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/files.h"
 #include "base/report.h"
 
 // The palette has 16 levels of tint, each under 16 levels of ink, which smooth the edges of type
@@ -47,5 +48,25 @@ typedef struct {
 
 // It has round ends, so one of no length is a dot.
 void stroke(const canvas *, const pen *, canvas_point from, canvas_point to);
+
+// type.c. Sets a line of UTF-8 text on a canvas. Sizes are those of an em, in pixels.
+
+// The others need this to have passed.
+bool check_font(report *);
+
+double text_length(const char *text, double size);
+
+typedef struct {
+  double size;
+  double anchor; // the share of the text that comes before its point
+  bool runs_upward;
+} type_style;
+
+// The point is at half the height of a digit. Text that would leave the canvas is moved along its
+// line, and made smaller if that is not enough.
+void draw_text(const canvas *, const char *text, canvas_point, type_style);
+
+// png_file.c. Writes a canvas as a PNG with a palette.
+bool write_png(const canvas *, const file_name *, report *);
 
 #endif

@@ -1,8 +1,7 @@
-#include "curve_plot.h"
-
 #include <stdio.h>
 
-#include "type.h"
+#include "canvas.h"
+#include "view.h"
 
 static const double HEADROOM = 0.05; // of the range, so that a plateau does not lie on the frame
 static const double LINE = 0.13, EXACT_LINE = 0.06, DOT = 0.32, SAMPLE = 1.6, GAP = 0.5; // ems
@@ -74,7 +73,7 @@ void draw_curve(const canvas *c, const view *v, const plot_axis *axis, const dou
   const curve_style thin = {{INK, fmax(EXACT_LINE * p->em, 0.8), p->plot}};
   const int cells = along->cells;
   char text[32];
-  snprintf(text, sizeof text, "%d cell%s", cells, cells == 1 ? "" : "s");
+  snprintf(text, sizeof text, "%d cell%s", cells, plural(cells));
   trace(c, &computed, along, &axis->scale, values, mirror_sign);
   const double next = draw_entry(c, p, computed, text, p->key.x);
   if (exact) {

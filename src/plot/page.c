@@ -1,6 +1,6 @@
-#include "page.h"
-
 #include <math.h>
+
+#include "axes.h"
 
 // In ems. An axis's margin holds its ticks, labels and title.
 static const double UPRIGHT_AXIS = 6, LEVEL_AXIS = 3.5, HEADING = 2.4, OVERHANG = 2;
@@ -11,14 +11,14 @@ static int pixels(double ems, int em) { return (int)lround(ems * em); }
 static int at_least_one(double length) { return (int)fmax(1, round(length)); }
 
 // Beside a wide plot, a bar would be too short to read.
-static bool is_key_beside(double aspect, key_kind key) { return key == COLOUR_BAR && aspect <= 2; }
+static bool is_key_beside(double aspect, page_key key) { return key == COLOUR_BAR && aspect <= 2; }
 
-static int side_margins(int em, double aspect, key_kind key) {
+static int side_margins(int em, double aspect, page_key key) {
   const double right = is_key_beside(aspect, key) ? BAR_GAP + BAR + UPRIGHT_AXIS : OVERHANG;
   return pixels(UPRIGHT_AXIS + right, em);
 }
 
-static page arrange(int width, int em, box plot, double aspect, key_kind key) {
+static page arrange(int width, int em, box plot, double aspect, page_key key) {
   plot.x = pixels(UPRIGHT_AXIS, em) + (width - plot.width - side_margins(em, aspect, key)) / 2;
   plot.y = pixels(HEADING, em);
   int bottom = plot.y + plot.height + pixels(LEVEL_AXIS, em);
@@ -30,7 +30,7 @@ static page arrange(int width, int em, box plot, double aspect, key_kind key) {
   return (page){width, bottom + bottom % 2, em, plot, place};
 }
 
-page page_of_width(int width, double aspect, key_kind key) {
+page page_of_width(int width, double aspect, page_key key) {
   width -= width % 2;
   const int em = 5 + width / 64;
   const double across = fmin(width - side_margins(em, aspect, key), TALLEST_PLOT * width * aspect);
@@ -39,7 +39,7 @@ page page_of_width(int width, double aspect, key_kind key) {
                  key);
 }
 
-page page_round_plot(int longer_side, double aspect, key_kind key) {
+page page_round_plot(int longer_side, double aspect, page_key key) {
   const int em = 5 + longer_side / 48;
   const box plot = {0, 0, at_least_one(longer_side * fmin(aspect, 1)),
                     at_least_one(longer_side / fmax(aspect, 1))};

@@ -6,14 +6,13 @@
 #include "base/files.h"
 #include "scale.h"
 #include "state/field_table.h"
-#include "xt_plot.h"
 
 // The cells that a picture shows, in at most one bin for each pixel of its plot.
-binning bins_of_picture(const picture_settings *, const config *);
+binning bins_of_picture(const picture_settings *, const problem *);
 
 typedef struct {
   const picture_settings *settings;
-  const config *config;
+  const problem *problem;
   const double *values; // one for each bin, bottom row first
   const double *exact;  // for a curve, the same of the exact solution; or NULL
   value_range range;    // of the data, which may be empty; the settings' range, if given, wins
@@ -24,6 +23,16 @@ typedef struct {
 // A grid one cell high or wide gives a curve.
 bool plot_picture(const picture *, const file_name *, report *);
 
+// A quantity along a line, against time.
+typedef struct {
+  const char *quantity;
+  const double *values; // a row of `points` for each of `frames`
+  const double *times;  // of each row; they never fall, but may repeat or be unevenly spaced
+  int points, frames;
+  double length; // of the line
+} xt_diagram;
+
+// In colours, with distance across and time upward.
 bool plot_xt_diagram(const xt_diagram *, const file_name *, report *);
 
 #endif

@@ -1,12 +1,12 @@
 // The format is four chunks round a zlib stream. libpng would make that stream with zlib, which
 // is slower than libdeflate.
-#include "png_file.h"
-
 #include <arpa/inet.h>
 #include <errno.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "canvas.h"
 
 enum { LEVEL = 1, BITS = 8, WITH_PALETTE = 3, FILTER_UP = 2 };
 

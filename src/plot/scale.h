@@ -4,12 +4,7 @@
 
 #include <math.h>
 
-#include "config/config.h"
-
-// Starts empty, as {INFINITY, -INFINITY}.
-typedef struct {
-  double low, high;
-} value_range;
+#include "problem/output_settings.h"
 
 // To take in the values that the scale can show: the finite ones, which for SCALE_LOG must be above
 // 0.

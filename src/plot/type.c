@@ -1,8 +1,7 @@
-#include "type.h"
-
 #include <math.h>
 #include <string.h>
 
+#include "canvas.h"
 #include "font.h"
 
 enum { LARGEST_GLYPH = 192 };            // pixels; the widest picture has an em of 133

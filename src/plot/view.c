@@ -53,13 +53,11 @@ static void lay_out_field(view *v, int64_t width, const mesh *m) {
   fit_bins(&v->y, v->page.plot.height);
 }
 
-view view_of(const picture_settings *settings, const config *c) {
-  const mesh *m = &c->problem.mesh;
-  view v = {
-      span_of("x", c->problem.grid.x, m->nx, settings->window, mirror_of(settings, LEFT, RIGHT)),
-      span_of("y", c->problem.grid.y, m->ny, settings->window + 2,
-              mirror_of(settings, BOTTOM, TOP)),
-      m->nx == 1 || m->ny == 1, m->nx == 1 && m->ny > 1};
+view view_of(const picture_settings *settings, const problem *p) {
+  const mesh *m = &p->mesh;
+  view v = {span_of("x", p->grid.x, m->nx, settings->window, mirror_of(settings, LEFT, RIGHT)),
+            span_of("y", p->grid.y, m->ny, settings->window + 2, mirror_of(settings, BOTTOM, TOP)),
+            m->nx == 1 || m->ny == 1, m->nx == 1 && m->ny > 1};
   if (v.is_curve) {
     const int width = settings->width == UNSET ? USUAL_WIDTH : (int)settings->width;
     v.page = page_of_width(width, CURVE_ASPECT, LEGEND);

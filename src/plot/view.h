@@ -3,7 +3,7 @@
 #define FLOWINIT_PLOT_VIEW_H
 
 #include "axes.h"
-#include "config/config.h"
+#include "problem/output_settings.h"
 
 enum { USUAL_WIDTH = 1024 }; // of a picture that has no cells to suit
 
@@ -22,7 +22,7 @@ typedef struct {
   page page;
 } view;
 
-view view_of(const picture_settings *, const config *);
+view view_of(const picture_settings *, const problem *);
 
 typedef struct {
   int bin;
@@ -31,5 +31,24 @@ typedef struct {
 
 // What lies at the nth of `count` equal parts of the axis, such as its pixels.
 bin_place bin_under(const view_span *, int n, int count);
+
+// field_plot.c. A quantity over x and y, in colours.
+
+// `values` are the bins', bottom row first. Their reflections are multiplied by `mirror_sign`.
+bool draw_field(canvas *, const view *, const colouring *, const double *values, double mirror_sign,
+                report *);
+
+// field_plot.c. Draws the bodies over a field, with their true outlines.
+bool draw_bodies(const canvas *, const view *, const problem *, report *);
+
+// curve_plot.c. A quantity along a grid that is one cell high or wide.
+
+// `data` is the range of the values, and `noise` their relative rounding.
+plot_axis curve_axis_of(const picture_settings *, value_range data, double noise);
+
+// `values` and `exact`, which may be NULL, are the bins'. Their reflections are multiplied by
+// `mirror_sign`.
+void draw_curve(const canvas *, const view *, const plot_axis *, const double *values,
+                const double *exact, double mirror_sign);
 
 #endif

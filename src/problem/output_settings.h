@@ -2,6 +2,8 @@
 #ifndef FLOWINIT_PROBLEM_OUTPUT_SETTINGS_H
 #define FLOWINIT_PROBLEM_OUTPUT_SETTINGS_H
 
+#include <math.h>
+
 #include "problem.h"
 
 enum { MAX_SNAPSHOTS = 1000000, DEFAULT_FRAMES = 200 };
@@ -27,6 +29,11 @@ typedef struct {
   quantity *items;
   int count;
 } quantity_list;
+
+typedef struct {
+  double low, high;
+} value_range;
+#define EMPTY_RANGE ((value_range){INFINITY, -INFINITY})
 
 typedef enum { SCALE_LINEAR, SCALE_LOG } scale_choice;
 typedef enum { MAP_SEQUENTIAL, MAP_DIVERGING, MAP_SCHLIEREN, MAP_GRAY, MAP_HEAT } colour_map;

@@ -14,6 +14,7 @@ from source_tree import sources
 
 LAYERS = "cli api driver output plot hdf5 verify solver state geometry config problem formula base"
 LAYERS = LAYERS.split()
+CONFIG_USERS = ("cli", "api", "driver", "config")
 PUBLIC_HEADER = "flowinit.h"
 MOST_FILES = 25  # in a folder
 
@@ -55,6 +56,8 @@ def may_use(user, used):
         return layer(used) == "cli"
     if used.parts[0] == "kernels":
         return layer(used) in ("physics", None)
+    if layer(used) == "config":
+        return layer(user) in CONFIG_USERS
     return layer(user) in LAYERS and layer(used) in LAYERS[LAYERS.index(layer(user)) :]
 
 
@@ -114,6 +117,7 @@ SOUND_TREE = {
     "src/output/index.h": '#include "types.h" // no flowinit_run here',
     "src/output/index.c": '#include "index.h"\n#include "lock.h"',
     "src/output/lock.h": "#include <stdio.h>",
+    "src/config/config.h": "",
     "kernels/types.h": "",
     "kernels/backend.h": '#include "types.h"',
     "kernels/physics/gas.h": '#include "types.h"',
@@ -128,6 +132,7 @@ SOUND_TREE = {
         ("src/output/a.c", '#include "../driver/run.h"', "may not use src/driver/run.h"),
         ("src/output/a.c", "#include <driver/run.h>", "may not use src/driver/run.h"),
         ("src/output/a.c", '#include "cpu/tiles.h"', "may not use kernels/cpu/tiles.h"),
+        ("src/output/a.c", '#include "config/config.h"', "may not use src/config/config.h"),
         ("src/cli/a.c", '#include "output/index.h"', "may not use src/output/index.h"),
         ("kernels/cpu/a.c", '#include "output/index.h"', "may not use src/output/index.h"),
         ("kernels/cuda/a.cu", '#include "cpu/tiles.h"', "may not use kernels/cpu/tiles.h"),
