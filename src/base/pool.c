@@ -1,5 +1,6 @@
 #include "pool.h"
 
+#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,13 @@ char *pool_format(memory_pool *pool, const char *format, ...) {
   vsnprintf(text, size, format, arguments);
   va_end(arguments);
   return text;
+}
+
+char *pool_lower_case(memory_pool *pool, const char *text) {
+  char *lower = pool_format(pool, "%s", text);
+  for (char *letter = lower; *letter; letter++)
+    *letter = (char)tolower((unsigned char)*letter);
+  return lower;
 }
 
 // The capacity is kept in front of the items.

@@ -16,6 +16,7 @@ typedef struct {
 
 void *pool_allocate(memory_pool *, size_t bytes);
 char *pool_format(memory_pool *, const char *format, ...) PRINTF_LIKE(2);
+char *pool_lower_case(memory_pool *, const char *text);
 // Makes room for one more in an array that only this function has allocated.
 void *pool_grow(memory_pool *, void *items, size_t count, size_t item_size);
 

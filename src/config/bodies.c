@@ -1,13 +1,12 @@
-#include "bodies.h"
-
+// Defaults and checks for the bodies, and for the geometry that they lie in.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "outline_file.h"
+#include "diagnostics.h"
 #include "physics/given_state.h"
 #include "physics/power.h"
-#include "source_file.h"
+#include "reader.h"
 
 enum { LEAST_CELLS = 4 };
 
@@ -95,7 +94,7 @@ static void resolve_shape(reader *r, body_settings *b) {
     complain(r->diagnostics, at, "%s must give exactly one of where, points and file", b->key);
   else if (b->where.text && !(isnan(b->scale) && isnan(b->angle) && isnan(b->at[0])))
     complain(r->diagnostics, at, "%s: scale, angle and at move points, not a formula", b->key);
-  else if (uses_operand(&r->config->problem, b->where.code, OPERAND_RANDOM))
+  else if (uses_operand(r->problem, b->where.code, OPERAND_RANDOM))
     complain(r->diagnostics, at, "%s: random() gives a shape no outline", b->key);
   else if (b->file)
     read_file(r, b);
@@ -106,36 +105,35 @@ static void resolve_shape(reader *r, body_settings *b) {
 }
 
 void resolve_bodies(reader *r) {
-  config *c = r->config;
-  if (c->problem.bodies.count > MAX_BODIES)
+  problem *p = r->problem;
+  if (p->bodies.count > MAX_BODIES)
     complain(r->diagnostics, origin_at(r, "bodies"), "there are %d bodies, past the limit of %d",
-             c->problem.bodies.count, MAX_BODIES);
-  if (c->problem.bodies.count > 0 &&
-      (c->problem.mesh.nx < LEAST_CELLS || c->problem.mesh.ny < LEAST_CELLS))
+             p->bodies.count, MAX_BODIES);
+  if (p->bodies.count > 0 && (p->mesh.nx < LEAST_CELLS || p->mesh.ny < LEAST_CELLS))
     complain(r->diagnostics, origin_at(r, "bodies"),
              "bodies need a grid of at least %d cells each way", LEAST_CELLS);
-  for (int n = 0; n < c->problem.bodies.count; n++) {
-    body_settings *b = &c->problem.bodies.items[n];
+  for (int n = 0; n < p->bodies.count; n++) {
+    body_settings *b = &p->bodies.items[n];
     resolve_shape(r, b);
-    if (!is_viscous(&c->problem) && (b->wall == WALL_NO_SLIP || !isnan(b->temperature)))
+    if (!is_viscous(p) && (b->wall == WALL_NO_SLIP || !isnan(b->temperature)))
       complain(r->diagnostics, origin_at(r, b->key), "%s: %s needs a viscosity above 0", b->key,
                b->wall == WALL_NO_SLIP ? "no_slip" : "a wall's temperature");
   }
 }
 
 void resolve_axis(reader *r) {
-  config *c = r->config;
-  region_list *bottom = &c->problem.boundary[BOTTOM];
-  if (c->problem.grid.geometry != AXISYMMETRIC)
+  problem *p = r->problem;
+  region_list *bottom = &p->boundary[BOTTOM];
+  if (p->grid.geometry != AXISYMMETRIC)
     return;
   const origin *at = origin_at(r, "grid.geometry");
-  if (c->problem.grid.y[0] < 0)
+  if (p->grid.y[0] < 0)
     complain(r->diagnostics, at, "in axisymmetry y is the radius, so grid.y cannot start below 0");
-  else if (bottom->kind == SIDE_PERIODIC && c->problem.mesh.ny > 1)
+  else if (bottom->kind == SIDE_PERIODIC && p->mesh.ny > 1)
     complain(r->diagnostics, at, "in axisymmetry y is the radius, so its sides cannot be periodic");
-  else if (c->problem.grid.y[0] == 0 && bottom->kind > SIDE_WALL && c->problem.mesh.ny > 1)
+  else if (p->grid.y[0] == 0 && bottom->kind > SIDE_WALL && p->mesh.ny > 1)
     complain(r->diagnostics, origin_at(r, "boundary.bottom"),
              "boundary.bottom lies on the axis, so it can only be \"wall\", or left out");
-  else if (c->problem.grid.y[0] == 0 && bottom->kind == SIDE_OUTFLOW)
+  else if (p->grid.y[0] == 0 && bottom->kind == SIDE_OUTFLOW)
     bottom->kind = SIDE_WALL;
 }

@@ -1,10 +1,10 @@
-#include "changed_start.h"
-
+// Whether two configs start from the same state, as a run and its restart must.
 #include <math.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "keys.h"
+#include "settings.h"
 
 static const char *const start_sections[] = {"initial", "filter", "bodies"};
 

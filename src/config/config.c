@@ -1,12 +1,11 @@
-// The stages of reading: repair and parse each source, merge them, read the values, resolve them.
+// Reading a config: lex and parse each source, merge them, read the values, resolve them.
 #include "config.h"
 
 #include <stdlib.h>
 
-#include "resolve.h"
-#include "sections.h"
-#include "source_file.h"
-#include "stored_config.h"
+#include "diagnostics.h"
+#include "merge.h"
+#include "reader.h"
 
 // On the heap, since a jump out of the pool may lose changes to local variables.
 typedef struct {
@@ -80,6 +79,7 @@ static bool read_with(reading how, config *c, const flowinit_source *sources, si
       merge_stored_config(&w->merger, how.beneath);
     const bool is_merged = merge_sources(&w->merger, sources, count);
     reader r = {.config = c,
+                .problem = &c->problem,
                 .pool = &w->pool,
                 .diagnostics = &w->diagnostics,
                 .merged = &w->merger.merged,

@@ -4,9 +4,6 @@
 
 #include "base/files.h"
 #include "base/report.h"
-#include "changed_start.h"
-#include "print.h"
-#include "print_json.h"
 #include "settings.h"
 
 // Reports every mistake that it can find. `stored` is a snapshot's config, which lies beneath the

@@ -1,11 +1,10 @@
-#include "gases.h"
-
+// The gases and tracers: their names, which become keys of states and fields, and their constants.
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "physics/mixture.h"
-#include "quantities.h"
+#include "reader.h"
 
 enum { LONGEST_NAME = 22 }; // so that fraction_NAME is a short_text
 
@@ -39,13 +38,11 @@ static const char *entry_name(reader *r, const char *section, int n) {
 
 // The first gas's partial density is not carried, so G takes its place.
 static void name_fields(reader *r, int k, const char *name) {
-  config *c = r->config;
-  c->problem.carried_names[2 * k] = is_per_mass(&c->problem.mixture, k)
-                                        ? pool_format(r->pool, "density_%s", name)
-                                        : "energy_per_pressure";
-  c->problem.carried_names[2 * k + 1] =
-      c->problem.value_names[value_of_carried(&c->problem.mixture, k)];
-  c->problem.carried_totals[k] = pool_format(r->pool, "mass_%s", name);
+  problem *p = r->problem;
+  p->carried_names[2 * k] = is_per_mass(&p->mixture, k) ? pool_format(r->pool, "density_%s", name)
+                                                        : "energy_per_pressure";
+  p->carried_names[2 * k + 1] = p->value_names[value_of_carried(&p->mixture, k)];
+  p->carried_totals[k] = pool_format(r->pool, "mass_%s", name);
 }
 
 static void check_name(reader *r, const char *section, const char *name) {
@@ -73,35 +70,35 @@ static void check_name(reader *r, const char *section, const char *name) {
 }
 
 void name_gases_and_tracers(reader *r) {
-  config *c = r->config;
-  gas_mixture *m = &c->problem.mixture;
+  problem *p = r->problem;
+  gas_mixture *m = &p->mixture;
   const int gases = count_entries(r, "gases", MAX_GASES);
   *m = (gas_mixture){gases > 0 ? gases : 1, count_entries(r, "tracers", MAX_TRACERS)};
   for (int v = 0; v < STATE_SIZE; v++)
-    c->problem.value_names[v] = field_names[primitive_fields[v]];
-  c->problem.value_names[TEMPERATURE] = "temperature";
-  c->problem.value_names[SHOCK_MACH] = "shock_mach";
-  c->problem.value_names[SHOCK_ANGLE] = "shock_angle";
+    p->value_names[v] = field_names[primitive_fields[v]];
+  p->value_names[TEMPERATURE] = "temperature";
+  p->value_names[SHOCK_MACH] = "shock_mach";
+  p->value_names[SHOCK_ANGLE] = "shock_angle";
   for (int n = 0; n < gases; n++) {
-    c->problem.value_names[FIRST_FRACTION + n] =
+    p->value_names[FIRST_FRACTION + n] =
         pool_format(r->pool, "fraction_%s", entry_name(r, "gases", n));
     if (has_gases(m))
       name_fields(r, n, entry_name(r, "gases", n));
   }
   for (int n = 0; n < m->tracers; n++) {
-    c->problem.value_names[FIRST_TRACER + n] = entry_name(r, "tracers", n);
-    name_fields(r, first_tracer_of(m) + n, c->problem.value_names[FIRST_TRACER + n]);
+    p->value_names[FIRST_TRACER + n] = entry_name(r, "tracers", n);
+    name_fields(r, first_tracer_of(m) + n, p->value_names[FIRST_TRACER + n]);
   }
   for (int n = 0; n < gases; n++)
     check_name(r, "gases", entry_name(r, "gases", n));
   for (int n = 0; n < m->tracers; n++)
-    check_name(r, "tracers", c->problem.value_names[FIRST_TRACER + n]);
+    check_name(r, "tracers", p->value_names[FIRST_TRACER + n]);
   if (gases > 0 && origin_at(r, "gas"))
     complain(r->diagnostics, origin_at(r, "gases"), "gases takes the place of gas; give only one");
 }
 
-const char *section_of_gases(const config *c) {
-  return c->problem.value_names[FIRST_FRACTION] ? "gases" : "gas";
+const char *section_of_gases(const problem *p) {
+  return p->value_names[FIRST_FRACTION] ? "gases" : "gas";
 }
 
 static bool complete_gas(reader *r, gas_settings *g) {
@@ -132,21 +129,21 @@ static bool check_sutherland(reader *r, const gas_settings *g, const char *path)
 }
 
 bool resolve_gases(reader *r) {
-  config *c = r->config;
+  problem *p = r->problem;
   bool good = true;
-  for (int n = 0; n < c->problem.mixture.gases; n++) {
-    if (c->problem.gases.count > 0)
-      good &= complete_gas(r, &c->problem.gases.items[n]);
-    good &= check_sutherland(r, settings_of_gas(&c->problem, n),
-                             c->problem.gases.count > 0 ? c->problem.gases.items[n].key : "gas");
-    c->problem.mixture.gamma[n] = settings_of_gas(&c->problem, n)->gamma;
-    c->problem.mixture.gas_constant[n] = settings_of_gas(&c->problem, n)->gas_constant;
+  for (int n = 0; n < p->mixture.gases; n++) {
+    if (p->gases.count > 0)
+      good &= complete_gas(r, &p->gases.items[n]);
+    good &= check_sutherland(r, settings_of_gas(p, n),
+                             p->gases.count > 0 ? p->gases.items[n].key : "gas");
+    p->mixture.gamma[n] = settings_of_gas(p, n)->gamma;
+    p->mixture.gas_constant[n] = settings_of_gas(p, n)->gas_constant;
   }
   return good;
 }
 
 int find_gas(reader *r, const origin *at, const char *path, const char *name) {
-  const char *const *fractions = r->config->problem.value_names + FIRST_FRACTION;
+  const char *const *fractions = r->problem->value_names + FIRST_FRACTION;
   const char *listed = "";
   for (int n = 0; n < MAX_GASES && fractions[n]; n++) {
     const char *own = fractions[n] + strlen("fraction_");

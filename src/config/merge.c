@@ -1,17 +1,140 @@
 #include "merge.h"
 
+#include <ctype.h>
 #include <locale.h>
 #include <string.h>
 #include <strings.h>
 
-#include "override.h"
-#include "repairs.h"
-#include "syntax_error.h"
-#include "unknown_keys.h"
+#include "base/suggestions.h"
+#include "lexer.h"
+
+enum { KEY_NAME_BYTES = 128 };
+
+// The name of key `k` in this group's config, or NULL. A tracer's is looked up, as is a fraction's.
+static const char *spelled(char name[KEY_NAME_BYTES], const key *k, const config_setting_t *group) {
+  if (!k->named_value)
+    return k->name;
+  while (config_setting_parent(group))
+    group = config_setting_parent(group);
+  const bool is_tracer = k->named_value >= FIRST_TRACER;
+  const config_setting_t *list = config_setting_get_member(group, is_tracer ? "tracers" : "gases");
+  const config_setting_t *entry =
+      list && config_setting_is_group(list)
+          ? config_setting_get_elem(
+                list, (unsigned)(k->named_value - (is_tracer ? FIRST_TRACER : FIRST_FRACTION)))
+          : NULL;
+  if (entry)
+    snprintf(name, KEY_NAME_BYTES, "%s%s", is_tracer ? "" : "fraction_",
+             config_setting_name(entry));
+  return entry ? name : NULL;
+}
+
+static const key *key_of_member(const key *members, const config_setting_t *member) {
+  char room[KEY_NAME_BYTES];
+  for (const key *k = members; k && k->name; k++) {
+    const char *name = spelled(room, k, member);
+    if (name && (strcmp(name, config_setting_name(member)) == 0 || strcmp(name, ANY_NAME) == 0))
+      return k;
+  }
+  return NULL;
+}
+
+// The full path of the first key called `name`.
+static const char *home_of(memory_pool *pool, const key *members, const char *name) {
+  if (find_key(members, name))
+    return name;
+  for (const key *k = members; k->name; k++) {
+    const char *rest = k->kind == KEY_GROUP ? home_of(pool, k->members, name) : NULL;
+    if (rest)
+      return pool_format(pool, "%s.%s", k->name, rest);
+  }
+  return NULL;
+}
+
+static bool complain_of_unknown_key(diagnostics *d, const config_setting_t *member,
+                                    const key *members, const char *group) {
+  const origin *at = origin_of(member);
+  const char *name = config_setting_name(member);
+  if (d->count > MAX_COMPLAINTS)
+    return complain(d, at, "unknown key");
+  suggestion nearest = {.typed = name};
+  const char *hint = members->name ? "; the keys here are" : "; there are no keys here";
+  for (const key *k = members; k->name; k++) {
+    const char *known = spelled(pool_allocate(d->pool, KEY_NAME_BYTES), k, member);
+    if (!known)
+      continue;
+    consider(&nearest, known);
+    hint = pool_format(d->pool, "%s %s%s", hint, known, k[1].name ? "," : "");
+  }
+  const char *home = nearest.distance > 1 ? home_of(d->pool, config_keys, name) : NULL;
+  if (home)
+    nearest = (suggestion){.typed = name, .best = home};
+  return complain(d, at, "unknown key %s%s%.100s%s", group, *group ? "." : "", name,
+                  is_close(&nearest) ? did_you_mean(d->pool, &nearest) : hint);
+}
+
+bool has_known_members(diagnostics *d, const key *members, const config_setting_t *group,
+                       const char *path) {
+  bool good = true;
+  for (int n = 0; group && n < config_setting_length(group); n++) {
+    const config_setting_t *member = config_setting_get_elem(group, (unsigned)n);
+    if (!key_of_member(members, member))
+      good = complain_of_unknown_key(d, member, members, path);
+  }
+  return good;
+}
+
+// Whether a setting has groups just where its key does, with only known keys. The key may be NULL.
+static bool is_well_formed(const key *k, const config_setting_t *setting) {
+  const bool is_group = config_setting_is_group(setting);
+  const bool needs_group =
+      k && (k->kind == KEY_GROUP || k->kind == KEY_DEFINITIONS || k->kind == KEY_NAMED);
+  if (is_group ? !k || (!needs_group && !is_list_of_groups(k)) : needs_group)
+    return false;
+  for (int n = 0; n < config_setting_length(setting); n++) {
+    const config_setting_t *part = config_setting_get_elem(setting, (unsigned)n);
+    const key *of_part = is_group ? key_of_member(k->members, part) : k;
+    if ((is_group && k->members && !of_part) || !is_well_formed(of_part, part))
+      return false;
+  }
+  return true;
+}
+
+#define NAME_RULE "a name starts with a letter, and has only letters, digits and _"
+
+static bool is_name(const char *word) {
+  for (const char *letter = word; *letter; letter++)
+    if (!isalnum((unsigned char)*letter) && !strchr("_-", *letter))
+      return false;
+  return isalpha((unsigned char)*word);
+}
+
+// Names the cause behind libconfig's "syntax error", from the token at which it stopped. Returns
+// false.
+static bool explain_syntax_error(const lexed_text *text, const config_t *refused) {
+  diagnostics *d = text->diagnostics;
+  const size_t line = (size_t)config_error_line(refused);
+  const token *stop = token_on_line(text, line), *after = token_on_line(text, line + 1);
+  const token *before = line > 1 ? token_on_line(text, line - 1) : NULL;
+  if (strstr(config_error_text(refused), "duplicate"))
+    return complain(d, stop->origin, "%.100s is given twice", stop->text);
+  if (before && strchr("=:", *before->text))
+    return complain(d, stop->origin, "a value is missing after =");
+  if (before && before->is_key)
+    return complain(d, before->origin, "expected = after %.100s", before->text);
+  if (stop->is_key && isalpha((unsigned char)*stop->text) && strchr(stop->text, '.'))
+    return complain(d, stop->origin,
+                    "in a file, a dotted key is written as a group: grid = { nx = 16; };");
+  if (stop->is_key && !is_name(stop->text) && strchr("=:", *after->text))
+    return complain(d, stop->origin, "%.100s is no key: " NAME_RULE, stop->text);
+  return complain(d, stop->origin,
+                  "%s; look for a missing comma, = or key, or a formula without double quotes",
+                  config_error_text(refused));
+}
 
 // A setting of the source that is being merged.
 typedef struct {
-  const repaired_text *text;
+  const lexed_text *text;
   const config_setting_t *setting;
   const char *name;     // NULL in a list, and at the root
   const key *key;       // NULL for a constant, or if unknown
@@ -182,14 +305,13 @@ static bool parse(config_t *parsed, const char *text) {
 static void merge_source(merger *m, flowinit_source_kind kind, const char *label,
                          const char *given) {
   diagnostics *d = m->diagnostics;
-  repaired_text text = {
-      .diagnostics = d, .source = m->source_count++, .bytes_read = &m->bytes_read};
-  bool good = kind == FLOWINIT_FILE   ? repair_file(&text, given)
-              : kind == FLOWINIT_TEXT ? repair_string(&text, label, given)
-                                      : repair_override(&text, given);
+  lexed_text text = {.diagnostics = d, .source = m->source_count++, .bytes_read = &m->bytes_read};
+  bool good = kind == FLOWINIT_FILE   ? lex_file(&text, given)
+              : kind == FLOWINIT_TEXT ? lex_string(&text, label, given)
+                                      : lex_override(&text, given);
   config_destroy(&m->parsed);
   config_init(&m->parsed);
-  // Where the repairs gave up, the cause may be a mistake in the text before.
+  // Where the lexer gave up, the cause may be a mistake in the text before.
   if (!parse(&m->parsed, joined_tokens(&text)) &&
       (good || (size_t)config_error_line(&m->parsed) <= text.count))
     good = explain_syntax_error(&text, &m->parsed);

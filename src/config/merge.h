@@ -4,7 +4,11 @@
 #ifndef FLOWINIT_CONFIG_MERGE_H
 #define FLOWINIT_CONFIG_MERGE_H
 
+#include <stdio.h>
+
 #include "diagnostics.h"
+#include "keys.h"
+#include "settings.h"
 
 typedef struct {
   diagnostics *diagnostics;
@@ -25,5 +29,22 @@ bool merge_text(merger *, const char *label, const char *text);
 
 // Copies a member of a group from another merger, unless this one has it. Returns whether it did.
 bool supply_setting(merger *, const config_setting_t *);
+
+// Refuses keys that the table lacks, and says what may have been meant. `group` may be NULL.
+bool has_known_members(diagnostics *, const key *members, const config_setting_t *group,
+                       const char *path);
+
+// stored_config.c
+
+// Into an empty merger, as this release would have stored it. False if it cannot be parsed.
+bool merge_stored_config(merger *, const char *text);
+
+// These add keys of a stored config that the merged sources leave out.
+
+// For a restart: those whose defaults may change between releases, and so would change the run.
+void keep_choices_of_run(merger *, const merger *stored);
+
+// For `initial.file`: those that give the stored fields their place and their meaning.
+void take_grid_and_gases(merger *, const merger *stored);
 
 #endif

@@ -1,13 +1,191 @@
-// A file is titles, then points, then notes. A line that could belong to either side of those
-// borders is refused, since a lost or a false corner still makes a polygon.
-#include "outline_file.h"
-
+// A body's coordinate file, as airfoil collections and spreadsheets write it.
 #include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "outline_line.h"
-#include "outline_order.h"
-#include "source_file.h"
+#include "base/pool.h"
+#include "diagnostics.h"
+#include "physics/power.h"
+#include "reader.h"
+#include "settings.h"
+
+// What one line of a coordinate file holds.
+typedef enum {
+  BLANK_LINE,
+  POINT_LINE,
+  BRACKETED_LINE, // a point, but for a number such as (0.003), which may stand for its negative
+  DAMAGED_LINE,   // no point, but more like one than like a title or a note
+  TEXT_LINE
+} line_kind;
+
+typedef struct {
+  const char *text;
+  int number; // in its file
+  line_kind kind;
+  int fields, numbers; // `numbers` counts those before the first field that is not one
+  double point[2];     // the first two of them
+  bool starts_whole;   // whether the first field is digits alone, as in a section's name
+} outline_line;
+
+#define SEPARATORS " \t,;\""
+#define DIGITS "0123456789"
+
+typedef struct {
+  const char *text;
+  bool is_number, has_doubtful_sign;
+  double value;
+} line_field;
+
+// Old tables bracket a value that is doubtful, and others one that is negative.
+static line_field parse_field(memory_pool *pool, const char *text, int length) {
+  const bool is_bracketed = text[0] == '(' && text[length - 1] == ')';
+  char *bare = pool_format(pool, "%.*s", length - 2 * is_bracketed, text + is_bracketed), *end;
+  char *fortran_exponent = strpbrk(bare, "dD");
+  if (fortran_exponent)
+    *fortran_exponent = 'e';
+  const double value = strtod(bare, &end);
+  return (line_field){.text = pool_format(pool, "%.*s", length, text),
+                      .is_number = end > bare && !*end && !strpbrk(bare, "xX") && isfinite(value),
+                      .has_doubtful_sign = is_bracketed && value != 0 && !strchr("+-", *bare),
+                      .value = value};
+}
+
+static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+static bool has_word(const char *text) {
+  for (; *text && *text != '#'; text++)
+    if (is_letter(text[0]) && is_letter(text[1]))
+      return true;
+  return false;
+}
+
+static bool is_like_decimal(line_field f) { return strchr(f.text, '.') && strpbrk(f.text, DIGITS); }
+
+// Such as "1.0 0.0 tail", "1.0 ......", "1.0 nan", "l.0 0.5" or "0.95-0.01", and not "E 387",
+// "20 nov 2005" or "8.5% thick".
+static bool is_like_point(const outline_line *line, line_field x, line_field y) {
+  if (line->numbers >= 2)
+    return true;
+  if (line->numbers == 1)
+    return !has_word(line->text) || (line->fields == 2 && is_like_decimal(x));
+  return is_like_decimal(x) && !has_word(line->text) &&
+         (!is_letter(*x.text) || (y.is_number && is_like_decimal(y)));
+}
+
+static outline_line parse_outline_line(memory_pool *pool, const char *text, int number) {
+  outline_line line = {.text = text, .number = number};
+  line_field first[3] = {{.text = ""}, {.text = ""}, {.text = ""}};
+  while (*(text += strspn(text, SEPARATORS)) && *text != '#') {
+    const int length = (int)strcspn(text, SEPARATORS "#");
+    const line_field f = parse_field(pool, text, length);
+    if (line.fields < 3)
+      first[line.fields] = f;
+    line.numbers += f.is_number && line.numbers == line.fields;
+    line.fields++;
+    text += length;
+  }
+  const line_field x = first[0], y = first[1];
+  line.point[0] = x.value;
+  line.point[1] = y.value;
+  line.starts_whole = x.text[strspn(x.text, DIGITS)] == '\0';
+  // A third column must be 0, so that 0,5 and 0,1 with decimal commas are not taken for points.
+  if (line.numbers == line.fields &&
+      (line.fields == 2 || (line.fields == 3 && first[2].value == 0)))
+    line.kind = x.has_doubtful_sign || y.has_doubtful_sign ? BRACKETED_LINE : POINT_LINE;
+  else if (line.fields > 0)
+    line.kind = is_like_point(&line, x, y) ? DAMAGED_LINE : TEXT_LINE;
+  return line;
+}
+
+// Lednicer's order, which lists both surfaces of a wing section from the same edge.
+
+static double distance_between(const double a[2], const double b[2]) {
+  return hypotenuse(a[0] - b[0], a[1] - b[1]);
+}
+
+// Positive if the point lies to the left of the line.
+static double side_of(const double *from, const double *to, const double *point) {
+  return (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0]);
+}
+
+// The ends of the two surfaces, if the second starts at `split`.
+typedef struct {
+  const double *nose, *tail, *other_nose, *other_tail;
+} surface_ends;
+
+static surface_ends ends_of(point_list list, int split) {
+  return (surface_ends){list.items[0], list.items[split - 1], list.items[split],
+                        list.items[list.count - 1]};
+}
+
+static bool lie_side_by_side(surface_ends e) {
+  const double near = distance_between(e.tail, e.other_nose) / 4;
+  return distance_between(e.nose, e.other_nose) < near &&
+         distance_between(e.tail, e.other_tail) < near;
+}
+
+// Taken as a polygon, the list jumps from each tail to the other nose. If those two edges touch or
+// cross, it is no simple polygon.
+static bool jumps_meet(surface_ends e) {
+  return side_of(e.tail, e.other_nose, e.nose) * side_of(e.tail, e.other_nose, e.other_tail) <= 0 &&
+         side_of(e.other_tail, e.nose, e.tail) * side_of(e.other_tail, e.nose, e.other_nose) <= 0;
+}
+
+static point_list without_first(point_list list) {
+  return (point_list){list.items + 1, list.count - 1};
+}
+
+// Whether the first "point" is the counts of two such surfaces, which follow it.
+static bool starts_with_counts(point_list list) {
+  const double upper = list.items[0][0], lower = list.items[0][1];
+  if (upper < 2 || lower < 2 || upper != floor(upper) || upper + lower != list.count - 1)
+    return false;
+  const surface_ends e = ends_of(without_first(list), (int)upper);
+  return lie_side_by_side(e) || jumps_meet(e);
+}
+
+static bool has_only_short_steps(point_list list, int split) {
+  const double jump = distance_between(list.items[split - 1], list.items[split]);
+  for (int n = 1; n < list.count; n++)
+    if (n != split && distance_between(list.items[n - 1], list.items[n]) > jump / 2)
+      return false;
+  return true;
+}
+
+// Returns where the second surface starts, or 0.
+static int find_split(point_list list) {
+  for (int split = 2; split <= list.count - 2; split++) {
+    const surface_ends e = ends_of(list, split);
+    if (lie_side_by_side(e) && (jumps_meet(e) || has_only_short_steps(list, split)))
+      return split;
+  }
+  return 0;
+}
+
+// If the second point is the nose of both, the first is something else.
+// Whether two such surfaces start at the first point, with no counts.
+static bool starts_with_nose(point_list list) {
+  const int split = find_split(list);
+  return split > 0 && (distance_between(list.items[0], list.items[split]) == 0 ||
+                       distance_between(list.items[1], list.items[split]) > 0);
+}
+
+// The points once round the outline, without any counts. A list in another order is only copied.
+static point_list in_one_loop(memory_pool *pool, point_list list) {
+  const bool is_counted = starts_with_counts(list);
+  const int split = is_counted ? (int)list.items[0][0] : find_split(list);
+  if (is_counted)
+    list = without_first(list);
+  const point_list loop = {pool_allocate(pool, (size_t)list.count * sizeof *list.items),
+                           list.count};
+  for (int n = 0; n < list.count; n++)
+    memcpy(loop.items[n], list.items[n < split ? split - 1 - n : n], sizeof *list.items);
+  return loop;
+}
+
+// A file is titles, then points, then notes. A line that could belong to either side of those
+// borders is refused, since a lost or a false corner still makes a polygon.
 
 #define EXPECTED_POINT "expected a point's x and y, with decimal points"
 

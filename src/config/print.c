@@ -1,8 +1,10 @@
-#include "print.h"
-
+// The resolved config as a config file, and the reference of keys.
+#include <jansson.h>
 #include <limits.h>
+#include <stdlib.h>
 
 #include "keys.h"
+#include "settings.h"
 
 static void print_group(const config *, const key *members, const char *base, int indent, FILE *);
 
@@ -139,3 +141,133 @@ static void print_keys(const key *members, const char *prefix, FILE *out) {
 }
 
 void print_key_reference(FILE *out) { print_keys(config_keys, "", out); }
+
+// Each of these returns NULL if memory runs out.
+static json_t *json_of_value(const config *, const key *, const void *value);
+
+static json_t *with_member(json_t *object, const char *name, json_t *member) {
+  if (json_object_set_new(object, name, member) == 0)
+    return object;
+  json_decref(object);
+  return NULL;
+}
+
+static json_t *with_element(json_t *array, json_t *element) {
+  if (json_array_append_new(array, element) == 0)
+    return array;
+  json_decref(array);
+  return NULL;
+}
+
+// JSON cannot hold a path that is not UTF-8.
+static json_t *json_of_text(const char *text) {
+  json_t *string = json_string(text);
+  return string ? string : json_null();
+}
+
+static json_t *json_of_formula(const formula *f) {
+  return f->expression ? json_of_text(f->expression) : json_real(strtod(f->text, NULL));
+}
+
+static json_t *json_of_quantities(const quantity_list *list) {
+  json_t *array = json_array();
+  for (int n = 0; n < list->count; n++)
+    array = with_element(array, json_string(list->items[n].name));
+  return array;
+}
+
+static json_t *json_of_numbers(const double *numbers, int count) {
+  json_t *array = json_array();
+  for (int n = 0; n < count; n++)
+    array = with_element(array, json_real(numbers[n]));
+  return array;
+}
+
+static json_t *json_of_points(const point_list *list) {
+  json_t *array = json_array();
+  for (int n = 0; n < list->count; n++)
+    array = with_element(array, json_pack("[ff]", list->items[n][0], list->items[n][1]));
+  return array;
+}
+
+static json_t *json_of_definitions(const definition_list *list) {
+  json_t *object = json_object();
+  for (int n = 0; n < list->count; n++)
+    object = with_member(object, list->items[n].name, json_of_formula(&list->items[n].value));
+  return object;
+}
+
+static json_t *json_of_group(const config *c, const key *members, const char *base) {
+  json_t *object = json_object();
+  for (const key *k = members; k->name; k++)
+    if (has_value(c, k, base + k->offset))
+      object = with_member(object, name_of_key(c, k), json_of_value(c, k, base + k->offset));
+  return object;
+}
+
+static json_t *json_of_named(const config *c, const key *k, item_list list) {
+  json_t *object = json_object();
+  for (int n = 0; n < list.count; n++) {
+    const char *item = list.items + (size_t)n * k->item_size;
+    object = with_member(object, label_at(item).name, json_of_group(c, k->members->members, item));
+  }
+  return object;
+}
+
+static json_t *json_of_images(const config *c, const key *k) {
+  json_t *array = json_array();
+  for (int n = 0; n < c->output.images.count; n++) {
+    const picture_settings *image = &c->output.images.items[n];
+    array = with_element(array, is_bare_image(image)
+                                    ? json_string(image->name)
+                                    : json_of_group(c, k->members, (const char *)image));
+  }
+  return array;
+}
+
+static json_t *json_of_regions(const config *c, const key *k, const region_list *list) {
+  json_t *array = json_array();
+  for (int n = 0; n < list->compiled.count; n++)
+    array = with_element(array, json_of_group(c, k->members, (const char *)&list->items[n]));
+  return array;
+}
+
+static json_t *json_of_value(const config *c, const key *k, const void *value) {
+  const double *reals = value;
+  const tile *size = value;
+  const region_list *list = value;
+  switch (k->kind) {
+  case KEY_INTEGER: return json_integer(*(const int64_t *)value);
+  case KEY_REAL: return json_real(*reals);
+  case KEY_WORD: return json_string(k->words[*(const int *)value]);
+  case KEY_TEXT: return json_of_text(*(const char *const *)value);
+  case KEY_FORMULA: return json_of_formula(value);
+  case KEY_SWITCH: return json_boolean(*(const bool *)value);
+  case KEY_QUANTITY: return json_string(((const quantity *)value)->name);
+  case KEY_QUANTITIES: return json_of_quantities(value);
+  case KEY_NUMBERS:
+    return json_of_numbers(((const number_list *)value)->items,
+                           ((const number_list *)value)->count);
+  case KEY_WINDOW:
+  case KEY_POINT:
+  case KEY_RANGE: return json_of_numbers(reals, count_of_reals(k));
+  case KEY_POINTS: return json_of_points(value);
+  case KEY_TILE: return json_pack("[ii]", size->width, size->height);
+  case KEY_GROUP: return json_of_group(c, k->members, value);
+  case KEY_DEFINITIONS: return json_of_definitions(value);
+  case KEY_NAMED: return json_of_named(c, k, list_at(value));
+  case KEY_IMAGES: return json_of_images(c, k);
+  case KEY_REGIONS: return json_of_regions(c, k, list);
+  case KEY_SIDE:
+    return list->kind == SIDE_SEGMENTS ? json_of_regions(c, k, list)
+                                       : json_string(k->words[list->kind]);
+  }
+  return NULL;
+}
+
+bool print_config_json(const config *c, FILE *out) {
+  json_t *all = json_of_group(c, config_keys, (const char *)c);
+  const bool printed = all && json_dumpf(all, out, JSON_INDENT(2)) == 0 && fputc('\n', out) != EOF;
+  json_decref(all);
+  return printed;
+}

@@ -1,9 +1,8 @@
-#include "quantities.h"
-
-#include <ctype.h>
+// The quantities that a config can name, as formula code: fields, built-ins and derived ones.
 #include <string.h>
 
 #include "physics/mixture.h"
+#include "reader.h"
 
 // In these formulas, and in no others, FIELD_dx and FIELD_dy are a field's derivatives, and gamma
 // and gas_constant are those of the mixture in the cell.
@@ -19,11 +18,10 @@ static const struct {
                  {"schlieren", "hypot(density_dx, density_dy)"}};
 
 // The field whose name, with this ending, is `name`; or UNSET.
-static int field_called(const config *c, const char *name, const char *ending) {
-  for (int n = 0; n < count_of_fields(&c->problem); n++) {
-    const size_t length = strlen(name_of_field(&c->problem, n));
-    if (strncmp(name, name_of_field(&c->problem, n), length) == 0 &&
-        strcmp(name + length, ending) == 0)
+static int field_called(const problem *p, const char *name, const char *ending) {
+  for (int n = 0; n < count_of_fields(p); n++) {
+    const size_t length = strlen(name_of_field(p, n));
+    if (strncmp(name, name_of_field(p, n), length) == 0 && strcmp(name + length, ending) == 0)
       return n;
   }
   return UNSET;
@@ -38,8 +36,8 @@ static const char *formula_of_built_in(const char *name) {
 
 bool is_built_in_quantity(const char *name) { return formula_of_built_in(name); }
 
-bool is_own_quantity(const config *c, const char *name) {
-  return field_called(c, name, "") != UNSET || formula_of_built_in(name);
+bool is_own_quantity(const problem *p, const char *name) {
+  return field_called(p, name, "") != UNSET || formula_of_built_in(name);
 }
 
 static bool load_field(reader *r, operand_kind operand, int number, formula_code *value) {
@@ -59,8 +57,8 @@ static name_status compile_built_in(reader *r, const char *text, formula_code *v
 }
 
 static name_status look_up_local_gas(reader *r, bool is_gamma, formula_code *value) {
-  const config *c = r->config;
-  const gas_mixture *m = &c->problem.mixture;
+  const problem *p = r->problem;
+  const gas_mixture *m = &p->mixture;
   const name_status status = r->compiler.look_up(r, "gamma", OF_FLOW, value); // reads the gases
   if (status != NAME_FOUND || (is_gamma && !has_gases(m)))
     return status;
@@ -68,7 +66,7 @@ static name_status look_up_local_gas(reader *r, bool is_gamma, formula_code *val
       is_gamma ? "1 + 1 / energy_per_pressure" : pool_format(r->pool, "%.17g", m->gas_constant[0]);
   for (int k = 1; k < m->gases && !is_gamma; k++)
     text = pool_format(r->pool, "%s + %.17g * %s", text, m->gas_constant[k] - m->gas_constant[0],
-                       c->problem.value_names[FIRST_FRACTION + k]);
+                       p->value_names[FIRST_FRACTION + k]);
   return compile_built_in(r, text, value);
 }
 
@@ -79,8 +77,8 @@ static name_status look_up_in_built_in(void *owner, const char *name, formula_sc
   (void)scope;
   if (strcmp(name, "gamma") == 0 || strcmp(name, "gas_constant") == 0)
     return look_up_local_gas(r, strcmp(name, "gamma") == 0, value);
-  if (load_field(r, OPERAND_FIELD_DX, field_called(r->config, name, "_dx"), value) ||
-      load_field(r, OPERAND_FIELD_DY, field_called(r->config, name, "_dy"), value))
+  if (load_field(r, OPERAND_FIELD_DX, field_called(r->problem, name, "_dx"), value) ||
+      load_field(r, OPERAND_FIELD_DY, field_called(r->problem, name, "_dy"), value))
     return NAME_FOUND;
   if (load_field(r, OPERAND_FIELD, strcmp(name, "solid_share") == 0 ? SOLID_SHARE : UNSET, value))
     return NAME_FOUND;
@@ -88,15 +86,15 @@ static name_status look_up_in_built_in(void *owner, const char *name, formula_sc
 }
 
 name_status look_up_own_quantity(reader *r, const char *name, formula_code *value) {
-  if (load_field(r, OPERAND_FIELD, field_called(r->config, name, ""), value))
+  if (load_field(r, OPERAND_FIELD, field_called(r->problem, name, ""), value))
     return NAME_FOUND;
   const char *text = formula_of_built_in(name);
   return text ? compile_built_in(r, text, value) : NAME_UNKNOWN;
 }
 
 void suggest_quantities(const reader *r, suggestion *nearest) {
-  for (int n = 0; n < count_of_fields(&r->config->problem); n++)
-    consider(nearest, name_of_field(&r->config->problem, n));
+  for (int n = 0; n < count_of_fields(r->problem); n++)
+    consider(nearest, name_of_field(r->problem, n));
   for (int n = 0; n < LENGTH_OF(built_ins); n++)
     consider(nearest, built_ins[n].name);
   for (int n = 0; n < r->config->derived.count; n++)
@@ -105,10 +103,8 @@ void suggest_quantities(const reader *r, suggestion *nearest) {
 
 bool find_quantity(reader *r, const origin *at, const char *path, const char *typed,
                    quantity *found) {
-  char *name = pool_format(r->pool, "%s", typed);
-  for (char *letter = name; *letter; letter++)
-    *letter = (char)tolower((unsigned char)*letter);
-  *found = (quantity){.name = name, .field = field_called(r->config, name, "")};
+  const char *name = pool_lower_case(r->pool, typed);
+  *found = (quantity){.name = name, .field = field_called(r->problem, name, "")};
   formula_code code;
   const name_status status = look_up_own_quantity(r, name, &code);
   if (status != NAME_UNKNOWN)
@@ -126,6 +122,6 @@ bool find_quantity(reader *r, const origin *at, const char *path, const char *ty
 
 quantity field_quantity(reader *r, int number) {
   quantity found;
-  find_quantity(r, NULL, "output", name_of_field(&r->config->problem, number), &found);
+  find_quantity(r, NULL, "output", name_of_field(r->problem, number), &found);
   return found;
 }

@@ -41,14 +41,14 @@ const char *fault_of_formula_name(const char *name) {
 }
 
 bool add_code(reader *r, const origin *at, const char *path, formula_code compiled, span *added) {
-  config *c = r->config;
-  if (c->problem.code_length + compiled.length > MAX_CODE_LENGTH)
+  problem *p = r->problem;
+  if (p->code_length + compiled.length > MAX_CODE_LENGTH)
     return complain(r->diagnostics, at,
                     "%s: the formulas together are past the limit of 4 million operations", path);
-  *added = (span){c->problem.code_length, compiled.length};
+  *added = (span){p->code_length, compiled.length};
   for (int n = 0; n < compiled.length; n++) {
-    r->code = pool_grow(r->pool, r->code, (size_t)c->problem.code_length, sizeof *r->code);
-    r->code[c->problem.code_length++] = compiled.code[n];
+    r->code = pool_grow(r->pool, r->code, (size_t)p->code_length, sizeof *r->code);
+    r->code[p->code_length++] = compiled.code[n];
   }
   return true;
 }

@@ -5,6 +5,7 @@
 #include "diagnostics.h"
 #include "formula/compiler.h"
 #include "keys.h"
+#include "problem/regions.h"
 
 typedef enum { UNREAD, BEING_READ, READ_WELL, READ_BADLY } reading_state;
 
@@ -21,6 +22,7 @@ typedef struct derived_state {
 
 typedef struct {
   config *config;
+  problem *problem; // the config's
   memory_pool *pool;
   diagnostics *diagnostics;
   const config_t *merged;
@@ -53,5 +55,87 @@ const char *fault_of_formula_name(const char *name);
 bool add_code(reader *, const origin *, const char *path, formula_code, span *added);
 bool add_formula(reader *, const origin *, const char *path, const char *text, formula_scope,
                  span *added);
+
+// sections.c
+void read_all_sections(reader *);
+void read_name_section(reader *);
+
+// values.c
+
+// A key with its setting, which is NULL if it was not given.
+typedef struct {
+  const key *key;
+  const config_setting_t *setting;
+  const char *path;
+} entry;
+
+// Stores the value at the key's offset from `base`.
+bool read_entry(reader *, entry, char *base);
+
+// quantities.c
+bool is_built_in_quantity(const char *name);
+
+// These two know the fields and the built-ins.
+bool is_own_quantity(const problem *, const char *name);
+name_status look_up_own_quantity(reader *, const char *name, formula_code *);
+
+void suggest_quantities(const reader *, suggestion *);
+
+// Any quantity, once `derived` has been read; or a complaint about `path`.
+bool find_quantity(reader *, const origin *, const char *path, const char *name, quantity *);
+quantity field_quantity(reader *, int number);
+
+// gases.c
+
+// Before anything else is read. `derived` and the constants must have been listed.
+void name_gases_and_tracers(reader *);
+
+// The section that holds the gas: "gas" or "gases".
+const char *section_of_gases(const problem *);
+bool resolve_gases(reader *); // once that has been read
+
+// Its position, or else UNSET and a complaint about `path`.
+int find_gas(reader *, const origin *, const char *path, const char *name);
+
+// states.c
+
+// Fills in the compiled region's values, or complains.
+bool compile_state(reader *, const region *, const origin *, const char *path, compiled_region *);
+
+// Works out both sides' POINT_VALUES, once the gases are known.
+void resolve_tube_states(reader *);
+
+// Complains, and returns SIDE_NONE, if the segment's type and its values do not go together.
+side_kind kind_of_segment(reader *, const region *, unsigned values, const origin *,
+                          const char *path);
+
+void check_sides(reader *);
+
+// bodies.c
+
+// These need the gases, the grid and the sides to have been read well.
+void resolve_bodies(reader *);
+void resolve_axis(reader *);
+
+// outline_file.c
+
+// Complains, and returns no points, if it cannot be understood.
+point_list read_outline_file(reader *, const origin *named_at, const char *path);
+
+// outputs.c
+
+// Once the output and the grid have been read well.
+void resolve_outputs(reader *);
+
+// No two outputs share a file, a dataset or a column, and no file's name is too long.
+// It follows resolve_name and resolve_outputs. The grammar has already kept each
+// output's name to letters, digits, _ and -.
+void check_output_names(reader *);
+
+// resolve.c
+void resolve_name(reader *);
+bool resolve_grid(reader *);
+const char *path_of_initial_file(reader *, const char *given);
+void resolve_config(reader *); // once every section has been read
 
 #endif

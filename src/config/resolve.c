@@ -1,5 +1,4 @@
-#include "resolve.h"
-
+// Defaults that depend on other keys, and checks across keys.
 #include <float.h>
 #include <limits.h>
 #include <locale.h>
@@ -8,15 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "bodies.h"
-#include "gases.h"
-#include "output_names.h"
+#include "diagnostics.h"
 #include "physics/given_state.h"
 #include "problem/stencils.h"
-#include "segments.h"
-#include "source_file.h"
-#include "states.h"
-#include "watching.h"
+#include "reader.h"
 
 enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
 
@@ -33,18 +27,18 @@ static bool cells_are_distinct(reader *r, const char *path, const double range[2
 }
 
 bool resolve_grid(reader *r) {
-  config *c = r->config;
-  double *x = c->problem.grid.x, *y = c->problem.grid.y;
-  const double nx = (double)c->problem.grid.nx, ny = (double)c->problem.grid.ny;
+  problem *p = r->problem;
+  double *x = p->grid.x, *y = p->grid.y;
+  const double nx = (double)p->grid.nx, ny = (double)p->grid.ny;
   if (isnan(x[0]))
     x[0] = 0, x[1] = 1;
   if (isnan(y[0]))
     y[0] = 0, y[1] = (x[1] - x[0]) * (ny / nx);
-  c->problem.mesh =
+  p->mesh =
       (mesh){(int)nx,           (int)ny, (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (x[1] - x[0]) / nx,
              (y[1] - y[0]) / ny};
-  return cells_are_distinct(r, "grid.x", x, c->problem.mesh.dx) &&
-         cells_are_distinct(r, "grid.y", y, c->problem.mesh.dy);
+  return cells_are_distinct(r, "grid.x", x, p->mesh.dx) &&
+         cells_are_distinct(r, "grid.y", y, p->mesh.dy);
 }
 
 static bool has_control_character(const char *text) {
@@ -105,22 +99,18 @@ const char *path_of_initial_file(reader *r, const char *given) {
 }
 
 static void resolve_initial(reader *r) {
-  config *c = r->config;
-  shock_tube *tube = &c->problem.initial.tube;
+  problem *p = r->problem;
+  shock_tube *tube = &p->initial.tube;
   const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
-  c->problem.initial.is_default =
-      !stated && !file && c->problem.initial.regions.compiled.count == 0;
-  c->problem.initial.has_tube = stated || c->problem.initial.is_default;
-  c->problem.initial.base = file                          ? BASE_PLANES
-                            : c->problem.initial.has_tube ? BASE_SHOCK_TUBE
-                                                          : BASE_NONE;
+  p->initial.is_default = !stated && !file && p->initial.regions.compiled.count == 0;
+  p->initial.has_tube = stated || p->initial.is_default;
+  p->initial.base = file ? BASE_PLANES : p->initial.has_tube ? BASE_SHOCK_TUBE : BASE_NONE;
   if (file)
-    c->problem.initial.file = path_of_initial_file(r, c->problem.initial.file);
-  direction_of(c->problem.initial.angle, &tube->normal_x, &tube->normal_y);
+    p->initial.file = path_of_initial_file(r, p->initial.file);
+  direction_of(p->initial.angle, &tube->normal_x, &tube->normal_y);
   resolve_tube_states(r);
   if (isnan(tube->position))
-    tube->position =
-        c->problem.mesh.centre_x * tube->normal_x + c->problem.mesh.centre_y * tube->normal_y;
+    tube->position = p->mesh.centre_x * tube->normal_x + p->mesh.centre_y * tube->normal_y;
 }
 
 // With as many digits as tell it from a limit.
@@ -130,7 +120,7 @@ static const char *exact_text(memory_pool *pool, double value) {
 }
 
 static void check_single_precision(reader *r) {
-  const shock_tube *tube = &r->config->problem.initial.tube;
+  const shock_tube *tube = &r->problem->initial.tube;
   for (int n = 0; n < 2 * STATE_SIZE; n++) {
     const int v = n % STATE_SIZE;
     const double value = n < STATE_SIZE ? tube->left[v] : tube->right[v];
@@ -147,14 +137,14 @@ static void check_single_precision(reader *r) {
 
 // A step changes the time, and each cell, by about this fraction of a signal's crossing of a cell.
 static void check_cfl(reader *r) {
-  const config *c = r->config;
-  const bool is_single = c->problem.precision == PRECISION_SINGLE;
+  const problem *p = r->problem;
+  const bool is_single = p->precision == PRECISION_SINGLE;
   const double rounding = is_single ? (double)FLT_EPSILON : DBL_EPSILON;
-  if (c->problem.solver.cfl < rounding)
+  if (p->solver.cfl < rounding)
     complain(r->diagnostics, origin_at(r, "solver.cfl"),
              "solver.cfl is %g, so the run cannot advance: a step is lost in the rounding of %s "
              "precision",
-             c->problem.solver.cfl, is_single ? "single" : "double");
+             p->solver.cfl, is_single ? "single" : "double");
 }
 
 static void resolve_output(reader *r) {
@@ -177,28 +167,28 @@ static void resolve_output(reader *r) {
 
 // Between sources, the later of a name and weights overrides the earlier.
 static void resolve_filter(reader *r) {
-  config *c = r->config;
+  problem *p = r->problem;
   const origin *name = origin_at(r, "filter.stencil"), *weights = origin_at(r, "filter.weights");
   if (name && weights && name->source == weights->source)
     complain(r->diagnostics, weights,
              "filter.weights takes the place of filter.stencil; give only one");
   if (!weights || (name && name->source > weights->source)) {
-    c->problem.filter.weights.count = 0;
-    c->problem.filter.stencil = named_stencil((stencil_kind)c->problem.filter.stencil_name);
+    p->filter.weights.count = 0;
+    p->filter.stencil = named_stencil((stencil_kind)p->filter.stencil_name);
     return;
   }
-  c->problem.filter.stencil_name = UNSET;
-  const char *fault = stencil_of_weights(
-      c->problem.filter.weights.items, c->problem.filter.weights.count, &c->problem.filter.stencil);
+  p->filter.stencil_name = UNSET;
+  const char *fault =
+      stencil_of_weights(p->filter.weights.items, p->filter.weights.count, &p->filter.stencil);
   if (fault)
     complain(r->diagnostics, weights, "filter.weights %s", fault);
 }
 
 static void check_gravity_axes(reader *r) {
-  const config *c = r->config;
+  const problem *p = r->problem;
   for (int axis = 0; axis < 2; axis++) {
-    const formula *g = &c->problem.gravity[axis];
-    if ((axis ? c->problem.mesh.ny : c->problem.mesh.nx) == 1 && g->text &&
+    const formula *g = &p->gravity[axis];
+    if ((axis ? p->mesh.ny : p->mesh.nx) == 1 && g->text &&
         (g->expression || strtod(g->text, NULL) != 0))
       complain(r->diagnostics, origin_of_member(r, "gravity", axis ? "y" : "x"),
                "gravity.%c can move nothing, since grid.n%c is 1", "xy"[axis], "xy"[axis]);
@@ -207,16 +197,18 @@ static void check_gravity_axes(reader *r) {
 
 void resolve_config(reader *r) {
   config *c = r->config;
+  problem *p = r->problem;
   if (was_read_well(r, "name"))
     resolve_name(r);
-  if (was_read_well(r, "initial") && was_read_well(r, section_of_gases(c)))
+  if (was_read_well(r, "initial") && was_read_well(r, section_of_gases(&c->problem)))
     resolve_initial(r);
-  if (c->problem.initial.base == BASE_SHOCK_TUBE && c->problem.precision == PRECISION_SINGLE)
+  if (p->initial.base == BASE_SHOCK_TUBE && p->precision == PRECISION_SINGLE)
     check_single_precision(r);
   if (was_read_well(r, "solver"))
     check_cfl(r);
-  c->problem.program.code = r->code;
-  const bool is_placed = was_read_well(r, "boundary") && was_read_well(r, section_of_gases(c));
+  p->program.code = r->code;
+  const bool is_placed =
+      was_read_well(r, "boundary") && was_read_well(r, section_of_gases(&c->problem));
   if (is_placed)
     check_sides(r);
   if (is_placed && was_read_well(r, "grid"))
@@ -230,8 +222,8 @@ void resolve_config(reader *r) {
   if (was_read_well(r, "output"))
     resolve_output(r);
   if (was_read_well(r, "output") && was_read_well(r, "grid"))
-    resolve_watching(r);
+    resolve_outputs(r);
   if (r->diagnostics->count == 0)
     check_output_names(r);
-  c->problem.program = (program){r->code, r->regions, (uint64_t)c->problem.initial.seed};
+  p->program = (program){r->code, r->regions, (uint64_t)p->initial.seed};
 }

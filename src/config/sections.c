@@ -1,13 +1,69 @@
-#include "sections.h"
-
+// Reads the keys at the top of the table, and the constants. Each is read on its first use, since a
+// section may use constants and a constant may use gamma, dx and dy.
 #include <string.h>
 
-#include "derived.h"
-#include "gases.h"
-#include "quantities.h"
-#include "resolve.h"
-#include "unknown_keys.h"
-#include "values.h"
+#include "merge.h"
+#include "reader.h"
+
+static const config_setting_t *derived_setting(const reader *r, int index) {
+  return config_setting_get_elem(config_lookup(r->merged, "derived"), (unsigned)index);
+}
+
+// NULL if a derived quantity may have this name.
+static const char *fault_of_derived_name(const reader *r, const char *name) {
+  return is_own_quantity(r->problem, name) ? "it is that of a field or a built-in quantity"
+         : index_of_definition(&r->config->constants, name) != UNSET ? "it is that of a constant"
+         : is_key_of_state(name)                                     ? "it is a key of a state"
+                                                                     : fault_of_formula_name(name);
+}
+
+// Each name in `derived` is read on its first use.
+static reading_state read_derived(reader *r, int index) {
+  static const key formula_of_flow = {.kind = KEY_FORMULA, .timed = true, .reads_flow = true};
+  derived_state *own = &r->derived[index];
+  if (own->state != UNREAD)
+    return own->state;
+  definition *d = &r->config->derived.items[index];
+  const entry e = {&formula_of_flow, derived_setting(r, index),
+                   pool_format(r->pool, "derived.%.100s", d->name)};
+  *own = (derived_state){BEING_READ, e.path, r->innermost_derived};
+  r->innermost_derived = own;
+  const char *fault = fault_of_derived_name(r, d->name);
+  const bool good = fault ? complain(r->diagnostics, origin_of(e.setting),
+                                     "%s needs another name: %s", e.path, fault)
+                          : read_entry(r, e, (char *)&d->value);
+  r->innermost_derived = own->needed_by;
+  return own->state = good ? READ_WELL : READ_BADLY;
+}
+
+static void complain_of_circle(reader *r, int index) {
+  const derived_state *start = &r->derived[index];
+  const char *rest = start->path;
+  for (const derived_state *link = r->innermost_derived; link != start; link = link->needed_by)
+    rest = pool_format(r->pool, "%s, which needs %s", link->path, rest);
+  complain(r->diagnostics, origin_of(derived_setting(r, index)),
+           "derived names form a circle: %s needs %s", start->path, rest);
+}
+
+// A field, a built-in or a derived name in a formula.
+static name_status look_up_quantity(reader *r, const char *name, formula_scope scope,
+                                    formula_code *value) {
+  const int index = index_of_definition(&r->config->derived, name);
+  if (index == UNSET && !is_own_quantity(r->problem, name))
+    return NAME_UNKNOWN;
+  if (scope != OF_FLOW && !reads_state_alone(scope))
+    return NAME_OUT_OF_SCOPE;
+  if (is_own_quantity(r->problem, name))
+    return look_up_own_quantity(r, name, value);
+  const reading_state state = read_derived(r, index);
+  if (state == BEING_READ)
+    complain_of_circle(r, index);
+  if (state != READ_WELL)
+    return NAME_FAULTY;
+  const span code = r->config->derived.items[index].value.code;
+  *value = (formula_code){r->code + code.first, code.count};
+  return NAME_FOUND;
+}
 
 static reading_state read_section(reader *r, const char *name) {
   const key *k = find_key(config_keys, name);
@@ -18,7 +74,7 @@ static reading_state read_section(reader *r, const char *name) {
   bool good = read_entry(r, (entry){k, config_lookup(r->merged, name), name}, (char *)r->config);
   if (good && strcmp(name, "grid") == 0)
     good = resolve_grid(r);
-  if (good && strcmp(name, section_of_gases(r->config)) == 0)
+  if (good && strcmp(name, section_of_gases(r->problem)) == 0)
     good = resolve_gases(r);
   return *state = good ? READ_WELL : READ_BADLY;
 }
@@ -67,15 +123,15 @@ static name_status look_up(void *owner, const char *name, formula_scope scope,
                            formula_code *value) {
   reader *r = owner;
   const config *c = r->config;
+  const problem *p = r->problem;
   if (strcmp(name, "gamma") == 0)
-    return look_up_setting(r, section_of_gases(c), c->problem.mixture.gamma, value);
+    return look_up_setting(r, section_of_gases(&c->problem), p->mixture.gamma, value);
   if (strcmp(name, "dx") == 0 || strcmp(name, "dy") == 0)
-    return look_up_setting(r, "grid", name[1] == 'x' ? &c->problem.mesh.dx : &c->problem.mesh.dy,
-                           value);
+    return look_up_setting(r, "grid", name[1] == 'x' ? &p->mesh.dx : &p->mesh.dy, value);
   const int index = index_of_definition(&c->constants, name);
-  if (index == UNSET && strcmp(name, "gas_constant") == 0 && !is_own_quantity(c, name) &&
+  if (index == UNSET && strcmp(name, "gas_constant") == 0 && !is_own_quantity(&c->problem, name) &&
       index_of_definition(&c->derived, name) == UNSET)
-    return look_up_setting(r, section_of_gases(c), c->problem.mixture.gas_constant, value);
+    return look_up_setting(r, section_of_gases(&c->problem), p->mixture.gas_constant, value);
   return index != UNSET ? look_up_constant(r, index, value)
                         : look_up_quantity(r, name, scope, value);
 }

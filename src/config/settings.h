@@ -2,6 +2,8 @@
 #ifndef FLOWINIT_CONFIG_SETTINGS_H
 #define FLOWINIT_CONFIG_SETTINGS_H
 
+#include <stdio.h>
+
 #include "problem/compute_settings.h"
 #include "problem/output_settings.h"
 
@@ -24,5 +26,20 @@ typedef struct {
   bool is_resolved;        // read_config() succeeded
   struct allocation *pool; // owns all that the pointers above lead to
 } config;
+
+// print.c
+void print_config(const config *, FILE *);
+char *stored_config_text(const config *, report *); // for a snapshot; the caller frees it
+void print_key_reference(FILE *);
+
+// The resolved config as JSON, for scripts. It has the keys and the nesting of a config file.
+bool print_config_json(const config *, FILE *);
+
+// changed_start.c
+
+// Returns whether any key that defines the start differs, and lists those in `keys`, as in
+// "initial.regions[1].density, filter.passes". A list that does not fit ends in "...".
+// Formulas are compared as compiled, with their constants put in.
+bool list_changed_start(const config *before, const config *now, char *keys, size_t size);
 
 #endif

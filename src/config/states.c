@@ -1,9 +1,8 @@
-#include "states.h"
-
+// What the states of regions, segments and the shock tube may give together.
 #include <string.h>
 
-#include "gases.h"
 #include "physics/given_state.h"
+#include "reader.h"
 
 static bool check_values(reader *r, unsigned mask, const char *pure, const origin *at,
                          const char *path) {
@@ -28,7 +27,7 @@ bool compile_state(reader *r, const region *given, const origin *at, const char 
     return true;
   const int pure = find_gas(r, at, path, given->gas);
   bool good = pure != UNSET;
-  for (int n = 0; n < r->config->problem.mixture.gases && good; n++)
+  for (int n = 0; n < r->problem->mixture.gases && good; n++)
     good = add_code(r, at, path, single_load(r->pool, OPERAND_CONSTANT, n == pure),
                     &compiled->value[FIRST_FRACTION + n]);
   return good;
@@ -38,8 +37,8 @@ static bool has_shock(const tube_side *s) { return !isnan(s->value[SHOCK_MACH]);
 
 // `state` holds the side's defaults, or behind a shock the other side's state.
 static void resolve_tube_side(reader *r, side which, double *state) {
-  config *c = r->config;
-  tube_side *given = &c->problem.initial.sides[which];
+  problem *p = r->problem;
+  tube_side *given = &p->initial.sides[which];
   const char *path = pool_format(r->pool, "initial.shock_tube.%s", side_names[which]);
   const origin *at = origin_at(r, path);
   unsigned mask = 0;
@@ -53,34 +52,116 @@ static void resolve_tube_side(reader *r, side which, double *state) {
              "%s gives its state twice over: with shock_mach, it follows from the other side's",
              path);
   const int pure = given->gas ? find_gas(r, at, path, given->gas) : UNSET;
-  for (int n = 0; n < c->problem.mixture.gases && pure != UNSET; n++) {
+  for (int n = 0; n < p->mixture.gases && pure != UNSET; n++) {
     given->value[FIRST_FRACTION + n] = n == pure;
     mask |= 1U << (FIRST_FRACTION + n);
   }
   if (!gives(mask, SHOCK_ANGLE))
-    given->value[SHOCK_ANGLE] = c->problem.initial.angle + (which == RIGHT ? 180 : 0);
-  if (change_state(&c->problem.mixture, mask | 1U << SHOCK_ANGLE, given->value, state) ==
-      BAD_FRACTIONS)
+    given->value[SHOCK_ANGLE] = p->initial.angle + (which == RIGHT ? 180 : 0);
+  if (change_state(&p->mixture, mask | 1U << SHOCK_ANGLE, given->value, state) == BAD_FRACTIONS)
     complain(r->diagnostics, at, "%s: " FRACTION_RULE, path);
   given->gas = NULL;
   for (int v = 0; v < GIVEN_VALUES; v++)
-    given->value[v] = v < POINT_VALUES && v != FIRST_FRACTION && c->problem.value_names[v]
-                          ? state[v]
-                          : (double)NAN;
+    given->value[v] =
+        v < POINT_VALUES && v != FIRST_FRACTION && p->value_names[v] ? state[v] : (double)NAN;
 }
 
 void resolve_tube_states(reader *r) {
-  config *c = r->config;
-  double *states[] = {c->problem.initial.tube.left, c->problem.initial.tube.right};
+  problem *p = r->problem;
+  double *states[] = {p->initial.tube.left, p->initial.tube.right};
   const double sod[][POINT_VALUES] = {{1, 0, 0, 1, 1}, {0.125, 0, 0, 0.1, 1}};
-  const side first = has_shock(&c->problem.initial.sides[LEFT]) ? RIGHT : LEFT, second = first ^ 1;
-  if (has_shock(&c->problem.initial.sides[first]))
+  const side first = has_shock(&p->initial.sides[LEFT]) ? RIGHT : LEFT, second = first ^ 1;
+  if (has_shock(&p->initial.sides[first]))
     complain(r->diagnostics, origin_at(r, "initial.shock_tube"),
              "initial.shock_tube: only one side can have a shock_mach, since its shock runs into "
              "the other");
   memcpy(states[first], sod[first], sizeof sod[0]);
   resolve_tube_side(r, first, states[first]);
-  memcpy(states[second], has_shock(&c->problem.initial.sides[second]) ? states[first] : sod[second],
+  memcpy(states[second], has_shock(&p->initial.sides[second]) ? states[first] : sod[second],
          sizeof sod[0]);
   resolve_tube_side(r, second, states[second]);
+}
+
+// In the order of the words of a segment's type.
+static const struct {
+  side_kind kind;
+  unsigned needs, allows;
+  const char *rule;
+} types[] = {
+    {SIDE_OUTFLOW, 0, 0, "either a type or a state's values"},
+    {SIDE_WALL, 0, 0, "either a type or a state's values"},
+    {SIDE_INITIAL, 0, 0, "either a type or a state's values"},
+    {SIDE_OPEN, 0, ~0U, NULL},
+    {SIDE_OUTLET, GIVES_PRESSURE, GIVES_PRESSURE, "a pressure and nothing else, as an outlet"},
+    {SIDE_RESERVOIR, 0, ~(unsigned)(GIVES_VELOCITY | GIVES_SHOCK),
+     "a pressure and a density, or either with a temperature, and no velocity, as a reservoir"},
+    {SIDE_NO_SLIP, 0, GIVES_VELOCITY | GIVES_TEMPERATURE,
+     "no more than a velocity and a temperature, as a no-slip wall"}};
+
+side_kind kind_of_segment(reader *r, const region *segment, unsigned given, const origin *at,
+                          const char *path) {
+  if (segment->type == UNSET && given)
+    return SIDE_STATE;
+  const int type = segment->type == UNSET ? 0 : segment->type;
+  if (segment->type != UNSET && !(types[type].needs & ~given) && !(given & ~types[type].allows) &&
+      (types[type].kind != SIDE_RESERVOIR || is_whole_state(given)))
+    return types[type].kind == SIDE_OPEN && given ? SIDE_OPEN_TO_STATE : types[type].kind;
+  complain(r->diagnostics, at, "%s must give %s", path, types[type].rule);
+  return SIDE_NONE;
+}
+
+// A later state may leave values to an earlier one.
+static bool starts_with_whole_state(const reader *r, const region_list *segments) {
+  for (int n = 0; n < segments->compiled.count; n++) {
+    const compiled_region *segment = &r->regions[segments->compiled.first + n];
+    if (segment->kind == SIDE_STATE || segment->kind == SIDE_OPEN_TO_STATE)
+      return is_whole_state(values_of(segment));
+  }
+  return true;
+}
+
+// A wall cannot move toward the gas.
+static void check_no_slip(reader *r, side which, const origin *at) {
+  const problem *p = r->problem;
+  const region_list *segments = &p->boundary[which];
+  const int normal = which < BOTTOM ? 1 : 2;
+  bool is_no_slip = segments->kind == SIDE_NO_SLIP;
+  for (int n = 0; n < segments->compiled.count; n++) {
+    const compiled_region *segment = &r->regions[segments->compiled.first + n];
+    const span code = segment->value[normal];
+    if (segment->kind != SIDE_NO_SLIP)
+      continue;
+    is_no_slip = true;
+    if (code.count > 1 || (code.count == 1 && (r->code[code.first].operand != OPERAND_CONSTANT ||
+                                               r->code[code.first].constant != 0)))
+      complain(r->diagnostics, at,
+               "boundary.%s: a no_slip wall moves only along itself, so its %s must be 0",
+               side_names[which], p->value_names[normal]);
+  }
+  if (is_no_slip && !is_viscous(p))
+    complain(r->diagnostics, at,
+             "boundary.%s is no_slip, which needs a viscosity above 0; \"wall\" lets the gas slide",
+             side_names[which]);
+}
+
+void check_sides(reader *r) {
+  for (int s = 0; s < SIDE_COUNT; s++) {
+    const region_list *here = &r->problem->boundary[s];
+    const origin *at = origin_at(r, pool_format(r->pool, "boundary.%s", side_names[s]));
+    if (here->kind == SIDE_PERIODIC && r->problem->boundary[s ^ 1].kind != SIDE_PERIODIC)
+      complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
+               side_names[s], side_names[s ^ 1]);
+    if (here->items && at->displaced && strcmp(at->displaced, "outflow") != 0 &&
+        here->items[0].where.text)
+      complain(r->diagnostics, at,
+               "this would turn the rest of boundary.%s from \"%s\" to outflow; give the whole "
+               "side, as in boundary.%s=({type=wall}, {where=...})",
+               side_names[s], at->displaced, side_names[s]);
+    check_no_slip(r, (side)s, at);
+    if (!starts_with_whole_state(r, here))
+      complain(r->diagnostics, at,
+               "boundary.%s: its first state needs both a density and a pressure, or either with a "
+               "temperature",
+               side_names[s]);
+  }
 }

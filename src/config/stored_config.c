@@ -1,10 +1,11 @@
-#include "stored_config.h"
-
+// The config that a snapshot stores: how it is written, how that of an earlier release is brought
+// up to date, and which of its keys a later config takes from it.
 #include <stdlib.h>
 #include <string.h>
 
-#include "literals.h"
-#include "print.h"
+#include "keys.h"
+#include "merge.h"
+#include "settings.h"
 
 static const char heading[] = "# Resolved by flowinit ";
 

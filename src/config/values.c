@@ -1,13 +1,10 @@
-#include "values.h"
-
+// Turns a merged setting into its value in the config, as the table of keys directs.
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#include "quantities.h"
-#include "segments.h"
-#include "states.h"
-#include "unknown_keys.h"
+#include "merge.h"
+#include "reader.h"
 
 static bool has_type(entry e, int type) {
   return e.setting && config_setting_type(e.setting) == type;
@@ -26,7 +23,7 @@ static bool is_given(entry e) { return e.setting || e.key->preset; }
 // `ending` says what it is instead.
 static bool expect(reader *r, entry e, const char *ending) {
   if (has_type(e, CONFIG_TYPE_BOOL))
-    return false; // repairs.c's stand-in for a value that it complained of
+    return false; // the lexer's stand-in for a value that it complained of
   char allowed[512] = "";
   FILE *text = fmemopen(allowed, sizeof allowed, "w");
   if (text) {
@@ -53,7 +50,7 @@ static bool read_number(reader *r, entry e, double *value) {
   if (!read_formula(r, e, FIXED_NUMBER, &given))
     return false;
   *value = r->code[given.code.first].constant;
-  r->config->problem.code_length = given.code.first;
+  r->problem->code_length = given.code.first;
   const key *k = e.key;
   const bool is_whole = *value == floor(*value) || (k->kind != KEY_INTEGER && k->kind != KEY_TILE);
   const bool in_range =
@@ -176,7 +173,7 @@ static bool read_regions(reader *r, entry e, region_list *list) {
   if (count > MAX_LIST_SIZE || (count == 0 && e.key->kind == KEY_SIDE))
     return expect(r, e, pool_format(r->pool, ", with from 1 to %d entries", MAX_LIST_SIZE));
   list->items = pool_allocate(r->pool, (size_t)count * sizeof *list->items);
-  list->compiled = (span){r->config->problem.region_count, count};
+  list->compiled = (span){r->problem->region_count, count};
   bool good = true;
   for (int n = 0; n < count; n++) {
     entry item = is_list ? element_of(e, n) : e;
@@ -196,9 +193,8 @@ static bool read_regions(reader *r, entry e, region_list *list) {
                    "%s must give a density, a velocity or a pressure, or another value of a state",
                    item.path);
     good &= compiled.kind != SIDE_NONE;
-    r->regions =
-        pool_grow(r->pool, r->regions, (size_t)r->config->problem.region_count, sizeof compiled);
-    r->regions[r->config->problem.region_count++] = compiled;
+    r->regions = pool_grow(r->pool, r->regions, (size_t)r->problem->region_count, sizeof compiled);
+    r->regions[r->problem->region_count++] = compiled;
   }
   return good;
 }

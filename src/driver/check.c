@@ -188,20 +188,20 @@ static bool check_states(const problem *p, const compute_settings *compute,
 // The run may be meant for another machine, unless the config names a back end that is here.
 static bool check_fit(simulation *sim) {
   const config *c = &sim->config;
+  const problem *p = &sim->config.problem;
   if (c->compute.backend == BACKEND_CUDA &&
       holds_on_any_rank(&sim->ranks, cuda_runtime.count_devices() <= 0)) {
     tell(&sim->progress,
          "warning: there is no GPU here, so the tiles are not checked, nor whether the fields' "
          "%s fit",
-         bytes_text((double)c->problem.mesh.nx * c->problem.mesh.ny *
-                    (double)value_size_of(&c->problem) * count_of_planes(&c->problem))
+         bytes_text((double)p->mesh.nx * p->mesh.ny * (double)value_size_of(p) * count_of_planes(p))
              .text);
     return true;
   }
   flow_state trial = {0};
   report warning = {0};
-  place_state(&trial, &c->problem, &c->compute, &sim->ranks, ghost_depth_of(&c->problem),
-              &(progress){0}, c->compute.backend == BACKEND_AUTO ? &warning : &sim->report);
+  place_state(&trial, p, &c->compute, &sim->ranks, ghost_depth_of(p), &(progress){0},
+              c->compute.backend == BACKEND_AUTO ? &warning : &sim->report);
   release_state(&trial);
   if (!is_clean(&warning))
     tell(&sim->progress, "warning: on this machine, %s", warning.message);
@@ -210,20 +210,19 @@ static bool check_fit(simulation *sim) {
 
 bool check_simulation(simulation *sim) {
   const config *c = &sim->config;
+  const problem *p = &sim->config.problem;
   if (sim->status != SIMULATION_INITIALIZED && !check_fit(sim))
     return false;
   follow_start_file(sim);
-  const starting_point start = {.file =
-                                    is_restart(sim) ? sim->restart.path : c->problem.initial.file,
+  const starting_point start = {.file = is_restart(sim) ? sim->restart.path : p->initial.file,
                                 .is_restart = is_restart(sim),
                                 .time = is_restart(sim) ? sim->restart.header.time : 0};
   if (*sim->file_note)
     tell(&sim->progress, "%s", sim->file_note);
   double cells = 0;
-  if (!check_states(&c->problem, &c->compute, &start, &sim->ranks, &sim->progress, &cells,
-                    &sim->report))
+  if (!check_states(p, &c->compute, &start, &sim->ranks, &sim->progress, &cells, &sim->report))
     return false;
-  sim->sampled_cells = cells < (double)c->problem.mesh.nx * c->problem.mesh.ny ? cells : 0;
+  sim->sampled_cells = cells < (double)p->mesh.nx * p->mesh.ny ? cells : 0;
   if (sim->sampled_cells > 0)
     tell(&sim->progress, "the grid is large, so only a sample of %.0f cells was checked", cells);
   return true;

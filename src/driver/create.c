@@ -37,10 +37,9 @@ static bool read_inputs(simulation *sim, const flowinit_source *sources, size_t 
           check_initial_file(&c->problem, sim->file_note, sizeof sim->file_note, r));
 }
 
-static bool check_rank_count(const config *c, int count, report *r) {
-  const int ny = c->problem.mesh.ny,
-            radius = c->problem.filter.passes > 0 ? c->problem.filter.stencil.radius : 0;
-  const int depth = ghost_depth_of(&c->problem) > radius ? ghost_depth_of(&c->problem) : radius;
+static bool check_rank_count(const problem *p, int count, report *r) {
+  const int ny = p->mesh.ny, radius = p->filter.passes > 0 ? p->filter.stencil.radius : 0;
+  const int depth = ghost_depth_of(p) > radius ? ghost_depth_of(p) : radius;
   return count == 1 || ny / count >= depth ||
          refuse(r, "%d ranks are too many for grid.ny = %d: each needs %d rows, so use at most %d",
                 count, ny, depth, (int)fmax(1, (double)ny / depth));
@@ -77,7 +76,7 @@ bool create_simulation(simulation *sim, const flowinit_source *sources, size_t c
   if (!open_ranks(&sim->ranks, &sim->report))
     return false;
   if (read_inputs(sim, sources, count) &&
-      check_rank_count(&sim->config, sim->ranks.count, &sim->report))
+      check_rank_count(&sim->config.problem, sim->ranks.count, &sim->report))
     set_scene(sim);
   if (all_agree(&sim->ranks, &sim->report))
     sim->status = SIMULATION_CREATED;

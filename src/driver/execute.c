@@ -74,15 +74,14 @@ static bool prepare_state(simulation *sim) {
 }
 
 static void announce_start(const simulation *sim) {
-  const config *c = &sim->config;
+  const problem *p = &sim->config.problem;
   if (*sim->restart.note)
     tell(&sim->progress, "%s", sim->restart.note);
-  if (c->problem.mesh.nx == 1 && c->problem.mesh.ny >= 10000)
+  if (p->mesh.nx == 1 && p->mesh.ny >= 10000)
     tell(&sim->progress, "this flow would run many times faster laid along x, with grid.ny = 1");
-  if (!is_restart(sim) && c->problem.filter.weights.count > 0 && c->problem.filter.passes == 0)
+  if (!is_restart(sim) && p->filter.weights.count > 0 && p->filter.passes == 0)
     tell(&sim->progress, "filter.weights do nothing while filter.passes is 0");
-  if (!is_restart(sim) && c->problem.solver.scheme == SCHEME_WENO5 &&
-      c->problem.initial.samples > 1)
+  if (!is_restart(sim) && p->solver.scheme == SCHEME_WENO5 && p->initial.samples > 1)
     tell(&sim->progress, "weno5 holds point values, so the means of initial.samples limit it to "
                          "second order in smooth flow");
   if (is_restart(sim))
@@ -91,7 +90,7 @@ static void announce_start(const simulation *sim) {
                                 "solver.end_time or solver.max_steps to go on"
                               : "restarting from %s, at time %.9g and step %lld",
          sim->restart.path, sim->state.time, (long long)sim->state.step);
-  else if (c->problem.solver.max_steps > 0 && c->problem.solver.end_time == 0)
+  else if (p->solver.max_steps > 0 && p->solver.end_time == 0)
     tell(&sim->progress, "taking no steps: solver.max_steps needs a solver.end_time above 0");
 }
 

@@ -42,17 +42,17 @@ bool place_simulation(simulation *sim) {
 }
 
 static void note_what_is_lost_of_file(simulation *sim) {
-  const config *c = &sim->config;
+  const problem *p = &sim->config.problem;
   snapshot_header h;
   config stored = {0};
   report if_no_snapshot = {0};
-  const bool is_snapshot = read_header(c->problem.initial.file, &h, &if_no_snapshot);
-  if (is_snapshot && !has_same_domain(&h, &c->problem))
+  const bool is_snapshot = read_header(p->initial.file, &h, &if_no_snapshot);
+  if (is_snapshot && !has_same_domain(&h, p))
     tell(&sim->progress,
          "%s covers [%g, %g] x [%g, %g], and is being stretched to this grid.x and grid.y",
-         c->problem.initial.file, h.x[0], h.x[1], h.y[0], h.y[1]);
+         p->initial.file, h.x[0], h.x[1], h.y[0], h.y[1]);
   if (is_snapshot && read_config(&stored, h.config_text, NULL, 0, &if_no_snapshot) &&
-      stored.problem.bodies.count > c->problem.bodies.count)
+      stored.problem.bodies.count > p->bodies.count)
     add_warning(&sim->scene,
                 "initial.file has bodies that this config lacks, so their cells become gas");
   free_config(&stored);
@@ -60,11 +60,11 @@ static void note_what_is_lost_of_file(simulation *sim) {
 }
 
 static bool fill_planes(simulation *sim) {
-  const config *c = &sim->config;
-  const char *file = is_restart(sim) ? sim->restart.path : c->problem.initial.file;
+  const problem *p = &sim->config.problem;
+  const char *file = is_restart(sim) ? sim->restart.path : p->initial.file;
   if (file)
-    import_fields(is_restart(sim) ? file : NULL, &c->problem, &sim->state.geometry,
-                  &sim->state.storage, &sim->report);
+    import_fields(is_restart(sim) ? file : NULL, p, &sim->state.geometry, &sim->state.storage,
+                  &sim->report);
   if (!finish_and_agree(&sim->state, &sim->report) || is_restart(sim))
     return is_clean(&sim->report);
   if (file)
@@ -73,7 +73,7 @@ static bool fill_planes(simulation *sim) {
     add_warning(&sim->scene, sim->file_note + strlen("warning: "));
   else if (*sim->file_note)
     tell(&sim->progress, "%s", sim->file_note);
-  return apply_initial_condition(&sim->state, &c->problem, &sim->progress, &sim->report);
+  return apply_initial_condition(&sim->state, p, &sim->progress, &sim->report);
 }
 
 static bool restore_edges(simulation *sim) {
@@ -83,14 +83,14 @@ static bool restore_edges(simulation *sim) {
 }
 
 bool initialize_simulation(simulation *sim) {
-  const config *c = &sim->config;
+  const problem *p = &sim->config.problem;
   flow_state *state = &sim->state;
   report *r = &sim->report;
   const int64_t step = is_restart(sim) ? sim->restart.header.step : 0;
   sim->scene.start_time = is_restart(sim) ? sim->restart.header.time : 0;
-  if (!allocate_state(state, &c->problem, r))
+  if (!allocate_state(state, p, r))
     return false;
-  open_stepper(&sim->stepper, state, &c->problem);
+  open_stepper(&sim->stepper, state, p);
   if (state->geometry.changes_shape)
     add_warning(&sim->scene, state->geometry.warning);
   else if (*state->geometry.warning)
@@ -101,13 +101,12 @@ bool initialize_simulation(simulation *sim) {
   const double start = seconds_now();
   if (!fill_planes(sim))
     return false;
-  sim->scene.found.init =
-      (phase_cost){seconds_now() - start, state->table.count * field_bytes(&c->problem)};
+  sim->scene.found.init = (phase_cost){seconds_now() - start, state->table.count * field_bytes(p)};
   note_filled(state, sim->scene.start_time, step, sim->restart.header.origin);
   sim->restart.revision = state->revision;
   if ((is_restart(sim) ? check_physical(state, r) && restore_edges(sim)
-                       : check_initial_condition(state, &c->problem, r)) &&
-      check_gravity(state, &c->problem, r))
+                       : check_initial_condition(state, p, r)) &&
+      check_gravity(state, p, r))
     sim->status = SIMULATION_INITIALIZED;
   return is_clean(r);
 }

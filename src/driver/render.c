@@ -99,27 +99,26 @@ static drawing_list list_drawings(simulation *sim, report *r) {
 }
 
 static bool load_state(simulation *sim, int entry, stored_state *s, report *r) {
-  const config *c = &sim->config;
+  const problem *p = &sim->config.problem;
   flow_state *state = &sim->state;
   s->name = stored_snapshot(&sim->stored, entry);
   const snapshot_header *h = &s->header;
-  if (read_header(s->name.final, &s->header, r) &&
-      check_same_grid(s->name.final, h, &c->problem, r) &&
-      note_carried_fields(s->name.final, &s->header, &c->problem, r)) {
+  if (read_header(s->name.final, &s->header, r) && check_same_grid(s->name.final, h, p, r) &&
+      note_carried_fields(s->name.final, &s->header, p, r)) {
     s->is_whole = !(mask_of(&state->table, CONSERVED_VARIABLES) & ~h->fields) ||
                   !(mask_of(&state->table, PRIMITIVE_VARIABLES) & ~h->fields);
     if (s->is_whole)
-      import_fields(s->name.final, &c->problem, &state->geometry, &state->storage, r);
+      import_fields(s->name.final, p, &state->geometry, &state->storage, r);
   }
   free(s->header.config_text);
   note_filled(state, h->time, h->step, h->origin);
   return finish_and_agree(state, r);
 }
 
-static unsigned fields_read_by(const config *c, span code) {
+static unsigned fields_read_by(const problem *p, span code) {
   unsigned fields = 0;
-  for (const instruction *i = c->problem.program.code + code.first;
-       i < c->problem.program.code + code.first + code.count; i++)
+  for (const instruction *i = p->program.code + code.first;
+       i < p->program.code + code.first + code.count; i++)
     fields |= i->operand >= OPERAND_FIELD ? 1U << (int)i->constant : 0;
   return fields & ~(1U << SOLID_SHARE);
 }
@@ -128,7 +127,7 @@ static unsigned fields_read_by(const config *c, span code) {
 // else its own dataset, which is then drawn from the density's plane.
 static bool load_part(simulation *sim, const stored_state *s, quantity *shown, report *r) {
   flow_state *state = &sim->state;
-  const unsigned read = fields_read_by(&sim->config, shown->code);
+  const unsigned read = fields_read_by(&sim->config.problem, shown->code);
 
   if (read & ~(s->header.fields & mask_of(&state->table, CONSERVED_VARIABLES))) {
     shown->code = sim->config.output.total_code[DENSITY];

@@ -37,32 +37,32 @@ static bool read_snapshot_and_config(simulation *sim, const char *wanted,
   return good;
 }
 
-static bool has_same_sides(const config *a, const config *b) {
+static bool has_same_sides(const problem *a, const problem *b) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
-    if (a->problem.boundary[s].kind != b->problem.boundary[s].kind)
+    if (a->boundary[s].kind != b->boundary[s].kind)
       return false;
   return true;
 }
 
-static void describe_gases(const config *c, char *text, size_t size) {
-  size_t used = (size_t)snprintf(text, size, "%s",
-                                 c->problem.gases.count > 0 ? "the gases" : "one unnamed gas");
-  for (int n = 0; n < c->problem.gases.count; n++) {
-    const gas_settings *g = &c->problem.gases.items[n];
+static void describe_gases(const problem *p, char *text, size_t size) {
+  size_t used =
+      (size_t)snprintf(text, size, "%s", p->gases.count > 0 ? "the gases" : "one unnamed gas");
+  for (int n = 0; n < p->gases.count; n++) {
+    const gas_settings *g = &p->gases.items[n];
     used += (size_t)snprintf(text + used, size - used, " %s (%.15g, %.15g)", g->name, g->gamma,
                              g->gas_constant);
   }
-  for (int n = 0; n < c->problem.tracers.count; n++)
+  for (int n = 0; n < p->tracers.count; n++)
     used += (size_t)snprintf(text + used, size - used, "%s %s", n == 0 ? " with the tracers" : "",
-                             c->problem.tracers.items[n].name);
+                             p->tracers.items[n].name);
 }
 
-static bool check_same_meaning(const char *path, const config *before, const config *now,
+static bool check_same_meaning(const char *path, const problem *before, const problem *now,
                                report *r) {
   char had[768], has[768];
   describe_gases(before, had, sizeof had);
   describe_gases(now, has, sizeof has);
-  if (before->problem.grid.geometry != now->problem.grid.geometry)
+  if (before->grid.geometry != now->grid.geometry)
     return refuse(
         r, "%s is of another grid.geometry; initial.file starts a new run from its fields", path);
   return strcmp(had, has) == 0 ||
@@ -91,7 +91,8 @@ static bool compare_starts(simulation *sim, const config *before, bool is_latest
       !before->is_resolved || list_changed_start(before, &sim->config, keys, sizeof keys);
   if (differs)
     restart->header.origin = ORIGIN_OTHER_CONFIG;
-  else if (restart->header.origin == ORIGIN_CONFIG && !has_same_sides(before, &sim->config))
+  else if (restart->header.origin == ORIGIN_CONFIG &&
+           !has_same_sides(&before->problem, &sim->config.problem))
     restart->header.origin = ORIGIN_EDITED;
   if (differs && names_a_shape(keys))
     return refuse(
@@ -110,9 +111,9 @@ static bool compare_starts(simulation *sim, const config *before, bool is_latest
   return true;
 }
 
-static void note_lost_digits(restart_point *restart, const config *c) {
+static void note_lost_digits(restart_point *restart, const problem *p) {
   const size_t used = strlen(restart->note);
-  if (restart->header.value_size < value_size_of(&c->problem))
+  if (restart->header.value_size < value_size_of(p))
     snprintf(restart->note + used, sizeof restart->note - used,
              "%swarning: the snapshot is in single precision, so this double run goes on from "
              "rounded values",
@@ -128,10 +129,10 @@ bool read_restart(simulation *sim, const char *wanted, const flowinit_source *so
     return false;
   config before;
   read_config(&before, restart->header.config_text, NULL, 0, &(report){0});
-  if ((!before.is_resolved || check_same_meaning(restart->path, &before, c, r)) &&
+  if ((!before.is_resolved || check_same_meaning(restart->path, &before.problem, &c->problem, r)) &&
       check_restart(restart->path, &restart->header, &c->problem, r) &&
       compare_starts(sim, &before, strcmp(wanted, "latest") == 0))
-    note_lost_digits(restart, c);
+    note_lost_digits(restart, &c->problem);
   free_config(&before);
   return is_clean(r);
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "physics/formula.h"
-#include "stack.h"
 
 typedef struct {
   formula_compiler *compiler;
@@ -107,7 +106,7 @@ static void load(parser *p, operand_kind operand, double value) {
 }
 
 // Replaces the code from `start` on by its value, if it has only one.
-static void fold(parser *p, int start) {
+static void fold_constants(parser *p, int start) {
   if (p->failed || p->length - start > 4)
     return;
   for (int n = start; n < p->length; n++)
@@ -122,7 +121,7 @@ static void fold(parser *p, int start) {
 
 static void apply_unary(parser *p, opcode op, int start) {
   emit(p, (instruction){op, OPERAND_CONSTANT, 0});
-  fold(p, start);
+  fold_constants(p, start);
 }
 
 // The operands' code starts at `left` and `right`. One that is a single load needs no stack.
@@ -140,7 +139,7 @@ static void apply_binary(parser *p, opcode op, int left, int right) {
   } else {
     emit(p, (instruction){op, OPERAND_STACK, 0});
   }
-  fold(p, left);
+  fold_constants(p, left);
 }
 
 static void parse_conditional(parser *);
@@ -220,10 +219,9 @@ static void parse_name(parser *p) {
   const char *where = p->at;
   while (isalnum((unsigned char)*p->at) || *p->at == '_')
     p->at++;
-  char *name = pool_format(p->compiler->pool, "%.*s", (int)(p->at - where), where);
-  const bool is_constant_t = strcmp(name, "T") == 0 && p->compiler->has_constant_t;
-  for (char *c = name; *c && !is_constant_t; c++)
-    *c = (char)tolower((unsigned char)*c);
+  const char *typed = pool_format(p->compiler->pool, "%.*s", (int)(p->at - where), where);
+  const bool is_constant_t = strcmp(typed, "T") == 0 && p->compiler->has_constant_t;
+  const char *name = is_constant_t ? typed : pool_lower_case(p->compiler->pool, typed);
   const int start = p->length;
   const symbol *function = find_function(name);
   if (function)
@@ -309,6 +307,45 @@ static void parse_binary(parser *p, int least_rank) {
     last_rank = next->rank;
     n = -1;
   }
+}
+
+// How much of the machine's stack the expression from `first` up to `end` needs.
+static int stack_needed(const instruction *code, int first, int end) {
+  int depth = 0, most = 0;
+  for (int n = first + 1; n < end; n++) {
+    const bool selects = code[n].op == OP_SELECT || code[n].op == OP_SELECT_LAST;
+    depth += code[n].op == OP_LOAD ? 1 : selects ? -2 : -(code[n].operand == OPERAND_STACK);
+    most = depth > most ? depth : most;
+  }
+  return most;
+}
+
+// Each part is evaluated above the results of those before it.
+static int stack_needed_in_turn(int first, int second, int third) {
+  const int most = first > second + 1 ? first : second + 1;
+  return most > third + 2 ? most : third + 2;
+}
+
+static void reverse(instruction *code, int first, int end) {
+  for (int low = first, high = end - 1; low < high; low++, high--) {
+    const instruction held = code[low];
+    code[low] = code[high];
+    code[high] = held;
+  }
+}
+
+// The three parts of c ? a : b start at these places. Moves b to the front if that saves stack, as
+// it does all along a chain, and returns the operation that finishes the selection.
+static opcode order_selection(instruction *code, int condition, int if_true, int if_false,
+                              int end) {
+  const int c = stack_needed(code, condition, if_true), a = stack_needed(code, if_true, if_false),
+            b = stack_needed(code, if_false, end);
+  if (stack_needed_in_turn(c, a, b) <= stack_needed_in_turn(b, c, a))
+    return OP_SELECT;
+  reverse(code, condition, if_false);
+  reverse(code, if_false, end);
+  reverse(code, condition, end);
+  return OP_SELECT_LAST;
 }
 
 static void select_between(parser *p, int condition, int if_true, int if_false) {

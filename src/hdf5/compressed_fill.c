@@ -1,3 +1,5 @@
+// Fills a snapshot's chunked datasets: threads deflate a batch of chunks while
+// the last is written.
 #include <omp.h>
 #include <stdlib.h>
 

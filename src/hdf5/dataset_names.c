@@ -1,3 +1,4 @@
+// The names in a user's HDF5 file. These functions run under a guard.
 #include <ctype.h>
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,3 +1,5 @@
+// Where a dataset's values really lie. HDF5 reads zeros, with no error, for
+// those that are missing.
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// An HDF5 file of fields, open for reading: which it holds, and on what grid.
 #include "field_file.h"
 
 #include "physics/given_state.h"

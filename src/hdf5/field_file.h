@@ -9,7 +9,7 @@
 #include "problem/output_settings.h"
 #include "state/field_table.h"
 
-// dataset_names.c. The names in a user's HDF5 file. Both functions run under a guard.
+// dataset_names.c
 
 // The name at the top of the file that is `wanted`, or else differs only in case; "" if there is
 // none. Refuses a choice between two.
@@ -18,15 +18,13 @@ short_text find_name(hid_t file, const char *path, const char *wanted, report *)
 // Adds the file's datasets and groups to the message of a failure.
 void list_names(hid_t file, report *);
 
-// dataset_sources.c. Where a dataset's values really lie. HDF5 reads zeros, with no error, for
-// those that are missing.
+// dataset_sources.c
 
 // Opens a dataset under a guard, and refuses it unless all that it needs is at hand: the target of
 // its link, its filters, its external storage and its virtual sources. Close any result above 0.
 hid_t open_whole_dataset(hid_t file, const char *path, const char *name, report *);
 
-// imported_cells.c. Checks the values that a file gives for one cell, and works out those of its
-// gases and tracers.
+// imported_cells.c
 
 // What a file of fields holds.
 typedef struct {
@@ -50,8 +48,7 @@ typedef struct {
 // Such as gamma_helium.
 attribute_name attribute_of_gas(const char *property, const gas_settings *);
 
-// field_file.c. An HDF5 file of fields, open for reading: which it holds, and on what grid.
-
+// field_file.c
 typedef struct {
   file_contents contents;
   grid_size size; // of the datasets
@@ -74,15 +71,13 @@ static inline bool has_other_size(const field_file *s, const mesh *m) {
   return s->size.nx != m->nx || s->size.ny != m->ny;
 }
 
-// dataset_names.c. Datasets of `initial.file` that hold a field under another name, and would
+// Datasets of `initial.file` that hold a field under another name, and would
 // silently go unread.
-
 // Bit v of `lacking` stands for primitive_fields[v]. Refuses a file that seems to hold one of
 // those.
 bool check_nothing_unread(const field_file *, unsigned lacking, report *);
 
-// resample.c. Fields from a file of another resolution. Each cell takes the mean of the conserved
-// fields over the file's cells that it overlaps, so totals are kept and no new extreme appears.
+// resample.c
 void resample_fields(const field_file *, storage *, report *); // fills every plane
 
 #endif

@@ -1,3 +1,5 @@
+// Checks the values that a file gives for one cell, and works out those of its
+// gases and tracers.
 #include "field_file.h"
 #include "physics/given_state.h"
 

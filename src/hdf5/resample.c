@@ -1,3 +1,5 @@
+// Fields from a file of another resolution. Each cell takes the mean of the conserved
+// fields over the file's cells that it overlaps, so totals are kept and no new extreme appears.
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,3 +1,4 @@
+// Writes a rank's rows into a snapshot that has been laid out.
 #include "snapshot_fill.h"
 
 #include <errno.h>

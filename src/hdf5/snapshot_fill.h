@@ -8,9 +8,7 @@
 #include "snapshot.h"
 #include "state/quantities.h"
 
-// snapshot_values.c. The values of a snapshot's datasets, in its precision: from the flow, or from
-// a copy on the host.
-
+// snapshot_values.c
 enum { MAX_BLOCK_CELLS = STAGE_BYTES / sizeof(double) };
 
 typedef struct {
@@ -35,18 +33,17 @@ const void *block_of_dataset(snapshot_values *, int n, block, report *);
 // Fills memory that can then be another's `copy`.
 bool copy_values(snapshot_values *, char *copy, report *);
 
-// snapshot_fill.c. Writes a rank's rows into a snapshot that has been laid out.
+// snapshot_fill.c
 
 // Ranks may call this together if the snapshot is not compressed, and otherwise in turn.
 bool fill_snapshot(snapshot_values *, report *);
 
-// compressed_fill.c. Fills a snapshot's chunked datasets: threads deflate a batch of chunks while
-// the last is written.
+// compressed_fill.c
 
 // One rank at a time. The bytes do not depend on the number of threads.
 bool fill_compressed(snapshot_values *, int level, report *);
 
-// snapshot_fill.c. Writes a snapshot's datasets on a thread of its own, from a copy in host memory.
+// Writes a snapshot's datasets on a thread of its own, from a copy in host memory.
 
 typedef struct {
   device host;

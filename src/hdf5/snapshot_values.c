@@ -1,3 +1,5 @@
+// The values of a snapshot's datasets, in its precision: from the flow, or from
+// a copy on the host.
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>

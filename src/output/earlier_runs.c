@@ -1,3 +1,5 @@
+// Moving an earlier run's files out of the way. Each function also records the
+// config's outputs.
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Joins a movie's frames into an MP4, with the ffmpeg on the PATH.
 #include <errno.h>
 #include <spawn.h>
 #include <string.h>

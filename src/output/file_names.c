@@ -1,3 +1,4 @@
+// The names of a run's files in its output folder.
 #include <stdlib.h>
 #include <string.h>
 

@@ -22,8 +22,7 @@ typedef struct {
   void (*add_stored_outputs)(struct output_list *, const char *config_text, report *);
 } output_context;
 
-// file_names.c. The names of a run's files in its output folder.
-
+// file_names.c
 typedef enum {
   FILE_SNAPSHOT, // NAME_000000.vtkhdf
   FILE_INDEX,    // NAME.xmf2
@@ -65,8 +64,7 @@ int match_file(const char *file, const char *run_name, file_kind, const char *pa
 // The N of "_NNNNNN" followed by exactly `extension`, or -1.
 int number_in(const char *text, const char *extension);
 
-// lock.c. Making the output folder, and keeping a second run of the same name out of it.
-
+// lock.c
 typedef struct {
   char lock_path[PATH_MAX]; // "" unless the lock is held
   int lock;
@@ -80,9 +78,7 @@ bool lock_folder(folder_lock *, const file_prefix *, double first_snapshot_bytes
 bool has_lock_file(const file_prefix *); // of a live run, or of one that was killed
 void unlock_folder(folder_lock *);       // removes folders that it made and that stayed empty
 
-// run_files.c. Which files are a run's. That depends on the names of its movies, lines and bodies,
-// so a run leaves a record of them for the later runs of its name, whose configs may have others.
-
+// run_files.c
 typedef struct {
   file_kind kind;
   file_part part;
@@ -108,8 +104,7 @@ typedef struct {
   const char *part; // good until the list next changes
 } output_file;
 
-// run_files.c. Finding the files that a run of some name has left in a folder.
-
+// Finding the files that a run of some name has left in a folder.
 // With a NULL name, the folder must hold one run only. `path` takes PATH_MAX bytes.
 bool find_latest_snapshot(const char *directory, const char *name, char *path, report *);
 
@@ -139,8 +134,7 @@ void free_run_files(run_files *);
 
 int count_of_kind(const run_files *, file_kind);
 
-// earlier_runs.c. Moving an earlier run's files out of the way. Each function also records the
-// config's outputs.
+// earlier_runs.c
 
 // For a new series: moves the run of its name to previous/, and the one there to a new
 // superseded_N/. `restart` is the snapshot from elsewhere that the series starts with, or NULL for

@@ -1,3 +1,4 @@
+// The XDMF index, which shows ParaView a run's snapshots as one time series.
 // The mesh is one cell deep in z, because ParaView draws XDMF's 2D meshes in the wrong plane.
 // It is given by its edges, because ParaView and VisIt read an origin and a spacing in opposite
 // orders.

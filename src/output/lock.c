@@ -1,3 +1,4 @@
+// Making the output folder, and keeping a second run of the same name out of it.
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>

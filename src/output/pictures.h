@@ -50,7 +50,7 @@ void close_picture_queue(picture_queue *, flow_state *);
 // Refuses a logarithmic scale that has had nothing to show.
 bool check_was_shown(const picture_settings *, value_range so_far, report *);
 
-// ffmpeg.c. Joins a movie's frames into an MP4, with the ffmpeg on the PATH.
+// ffmpeg.c
 
 // Takes the frames before number `end`, back to the first or to a gap. The frames are the result,
 // and this a convenience: if it cannot be done, that is no failure of the run.

@@ -1,3 +1,5 @@
+// Which files are a run's. That depends on the names of its movies, lines and bodies,
+// so a run leaves a record of them for the later runs of its name, whose configs may have others.
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,3 +1,5 @@
+// A run's series of snapshots, written now or behind the stepping, and its index.
+// Functions that return bool are collective.
 #include "series.h"
 
 #include <stdlib.h>

@@ -11,8 +11,7 @@
 #include "hdf5/snapshot_fill.h"
 #include "state/state.h"
 
-// index.c. The XDMF index, which shows ParaView a run's snapshots as one time series.
-
+// index.c
 typedef struct {
   double time;
   int number;
@@ -37,9 +36,7 @@ bool read_index(const char *path, snapshot_index *, report *);
 
 bool publish_index(snapshot_index *, const output_context *, report *);
 
-// series.c. A run's series of snapshots, written now or behind the stepping, and its index.
-// Functions that return bool are collective.
-
+// series.c
 typedef enum {
   SERIES_CLOSED,
   SERIES_UNTOUCHED, // a restart takes no step, so the series is only counted

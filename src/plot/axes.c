@@ -1,3 +1,4 @@
+// The lettering of a page: its heading, and axes with ticks, labels and a title.
 #include "axes.h"
 
 #include <stdio.h>

@@ -6,9 +6,7 @@
 #include "problem/output_settings.h"
 #include "scale.h"
 
-// page.c. Where the plot and its colour bar go. That never depends on the values, so a movie holds
-// still.
-
+// page.c
 typedef struct {
   int width, height; // even, as video needs
   int em;            // the size of the type, in pixels
@@ -21,7 +19,7 @@ typedef enum { COLOUR_BAR, LEGEND } page_key;
 page page_of_width(int width, double aspect, page_key);
 page page_round_plot(int longer_side, double aspect, page_key);
 
-// ticks.c. Numbers as print has them, in UTF-8 and in any locale: with a true minus, and raised
+// Numbers as print has them, in UTF-8 and in any locale: with a true minus, and raised
 // powers.
 
 typedef struct {
@@ -32,8 +30,7 @@ numeral with_decimals(double value, int decimals);
 numeral with_digits(double value, int most_digits);
 numeral power_of_ten(int exponent);
 
-// ticks.c. Chooses round values to mark on a scale, and their labels.
-
+// ticks.c
 enum { MAX_TICKS = 96 };
 
 typedef struct {
@@ -51,8 +48,7 @@ typedef struct {
 // For an axis that is `length` ems long. No two labels touch.
 void choose_ticks(tick_list *, const plot_scale *, double length, bool is_upright);
 
-// axes.c. The lettering of a page: its heading, and axes with ticks, labels and a title.
-
+// axes.c
 bool open_page(canvas *, const page *, report *);
 
 // A time of NaN is left out.
@@ -67,7 +63,7 @@ typedef struct {
 // Frames the box, and puts the axis on its left, right or bottom.
 void draw_axis(const canvas *, const page *, box, side, const plot_axis *);
 
-// colours.c. The colour maps, in each of which equal steps look equal.
+// colours.c
 
 // For a position on the colour bar. What lies past an end has that end's shade.
 static inline uint8_t shade_at(double position) {
@@ -76,7 +72,7 @@ static inline uint8_t shade_at(double position) {
   return position < 0 ? FIRST_SHADE : position > 1 ? FIRST_SHADE + SHADES - 1 : NOT_A_NUMBER;
 }
 
-// colours.c. How a quantity's values become colours, and the bar that shows it.
+// How a quantity's values become colours, and the bar that shows it.
 
 typedef struct {
   colour_map map;

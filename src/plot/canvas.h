@@ -49,7 +49,7 @@ typedef struct {
 // It has round ends, so one of no length is a dot.
 void stroke(const canvas *, const pen *, canvas_point from, canvas_point to);
 
-// type.c. Sets a line of UTF-8 text on a canvas. Sizes are those of an em, in pixels.
+// type.c
 
 // The others need this to have passed.
 bool check_font(report *);
@@ -66,7 +66,7 @@ typedef struct {
 // line, and made smaller if that is not enough.
 void draw_text(const canvas *, const char *text, canvas_point, type_style);
 
-// png_file.c. Writes a canvas as a PNG with a palette.
+// png_file.c
 bool write_png(const canvas *, const file_name *, report *);
 
 #endif

@@ -1,3 +1,4 @@
+// The colour maps, in each of which equal steps look equal, and the colour bar.
 #include <math.h>
 #include <string.h>
 

@@ -1,3 +1,4 @@
+// A quantity along a grid that is one cell high or wide.
 #include <stdio.h>
 
 #include "canvas.h"

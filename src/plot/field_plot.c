@@ -1,3 +1,4 @@
+// A quantity over x and y, in colours.
 #include <stdlib.h>
 #include <string.h>
 

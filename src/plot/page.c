@@ -1,3 +1,5 @@
+// Where the plot and its colour bar go. That never depends on the values, so a movie holds
+// still.
 #include <math.h>
 
 #include "axes.h"

@@ -1,3 +1,4 @@
+// Writes a canvas as a PNG with a palette.
 // The format is four chunks round a zlib stream. libpng would make that stream with zlib, which
 // is slower than libdeflate.
 #include <arpa/inet.h>

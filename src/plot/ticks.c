@@ -1,3 +1,4 @@
+// Chooses round values to mark on a scale, and their labels.
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Sets a line of UTF-8 text on a canvas. Sizes are those of an em, in pixels.
 #include <math.h>
 #include <string.h>
 

@@ -32,16 +32,16 @@ typedef struct {
 // What lies at the nth of `count` equal parts of the axis, such as its pixels.
 bin_place bin_under(const view_span *, int n, int count);
 
-// field_plot.c. A quantity over x and y, in colours.
+// field_plot.c
 
 // `values` are the bins', bottom row first. Their reflections are multiplied by `mirror_sign`.
 bool draw_field(canvas *, const view *, const colouring *, const double *values, double mirror_sign,
                 report *);
 
-// field_plot.c. Draws the bodies over a field, with their true outlines.
+// Draws the bodies over a field, with their true outlines.
 bool draw_bodies(const canvas *, const view *, const problem *, report *);
 
-// curve_plot.c. A quantity along a grid that is one cell high or wide.
+// curve_plot.c
 
 // `data` is the range of the values, and `noise` their relative rounding.
 plot_axis curve_axis_of(const picture_settings *, value_range data, double noise);

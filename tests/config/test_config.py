@@ -224,7 +224,7 @@ def test_the_table_of_keys_can_grow():
     sources += [*(ROOT / "src/formula").glob("*.c"), *(ROOT / "src/problem").glob("*.c")]
     sources += [ROOT / f"src/base/{name}.c" for name in ("files", "pool", "report", "suggestions")]
     flags = ["-D_GNU_SOURCE", "-fsanitize=address", f"-iquote{ROOT}/src/config"]
-    flags += [f"-I{ROOT}/src", f"-I{ROOT}/kernels", "-lm"]
+    flags += ['-DFLOWINIT_VERSION="0"', f"-I{ROOT}/src", f"-I{ROOT}/kernels", "-lm"]
     flags += call("pkg-config", "--cflags", "--libs", "libconfig", "jansson").stdout.split()
     call("cc", *sources, *flags)
     assert call("./a.out").stdout == "7"

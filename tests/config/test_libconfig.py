@@ -1,4 +1,4 @@
-"""Why each repair of src/config/repairs.c exists: what libconfig alone makes of the text, and what
+"""Why src/config/lexer.c respells each case: what libconfig alone makes of the text, and what
 flowinit does. Each case is one that some version of libconfig gets wrong.
 """
 

@@ -179,8 +179,9 @@ def importers_of_tests(top):
     return [path for path in sorted(top.rglob("*.py")) if tests & set(imported_names(path))]
 
 
-def test_no_folder_of_tests_is_crowded():
-    assert crowded_folders(ROOT / "tests") == []
+@pytest.mark.parametrize("top", ["src", "tests"])
+def test_no_folder_is_crowded(top):
+    assert set(crowded_folders(ROOT / top)) <= {ROOT / "src/state"}
 
 
 def test_a_planted_crowd_is_found():

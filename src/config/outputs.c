@@ -1,10 +1,121 @@
-#include "watching.h"
-
+// Defaults and checks for what a run puts out: fields, pictures, probes, lines and the history.
 #include <float.h>
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "quantities.h"
+#include "reader.h"
+
+#define ANY_NUMBER "_NNNNNN" // no name in a config has capitals
+
+typedef struct {
+  const char *thing; // such as "the column a_pressure"
+  const char *owner; // a key, or else a part of the program in words
+  const origin *at;
+  size_t order;
+} claim;
+
+typedef struct {
+  reader *reader;
+  claim *items;
+  size_t count;
+} claims;
+
+static void add_claim(claims *all, const char *kind, const char *name, const char *owner) {
+  reader *r = all->reader;
+  all->items = pool_grow(r->pool, all->items, all->count, sizeof(claim));
+  all->items[all->count] =
+      (claim){pool_format(r->pool, "%s %s", kind, name), owner, origin_at(r, owner), all->count};
+  all->count++;
+}
+
+static void claim_file(claims *all, const char *part, const char *ending, const char *owner) {
+  reader *r = all->reader;
+  const char *name = pool_format(r->pool, "%s_%s%s", r->config->output.prefix.name, part, ending);
+  if (strlen(name) > NAME_MAX)
+    complain(r->diagnostics, origin_at(r, owner),
+             "%s needs a shorter name: its file's would have %zu bytes, past the limit of %d",
+             owner, strlen(name), NAME_MAX);
+  add_claim(all, "the file", name, owner);
+}
+
+// A diagram whose name ends in a number could be taken for a picture's frame.
+static void claim_line(claims *all, const line_settings *line, const char *shown) {
+  char *part = pool_format(all->reader->pool, "%s_%s", line->name, shown);
+  claim_file(all, part, ".csv", line->key);
+  char *last = strrchr(part, '_');
+  if (strlen(last) == strlen(ANY_NUMBER) && strspn(last + 1, "0123456789") == strlen(last + 1)) {
+    *last = '\0';
+    claim_file(all, part, ANY_NUMBER ".png", line->key);
+  }
+}
+
+static void claim_files(claims *all, const config *c) {
+  for (int n = 0; n < c->problem.bodies.count; n++)
+    claim_file(all, c->problem.bodies.items[n].name, "_surface.csv",
+               c->problem.bodies.items[n].key);
+  for (int n = 0; n < c->output.images.count; n++)
+    claim_file(all, c->output.images.items[n].name, ANY_NUMBER ".png",
+               c->output.images.items[n].key);
+  for (int n = 0; n < c->output.movies.count; n++)
+    claim_file(all, c->output.movies.items[n].name, ANY_NUMBER ".png",
+               c->output.movies.items[n].key);
+  for (int n = 0; n < c->output.lines.count; n++) {
+    const line_settings *line = &c->output.lines.items[n];
+    for (int q = 0; q < line->show.count; q++)
+      claim_line(all, line, line->show.items[q].name);
+  }
+}
+
+static void claim_columns(claims *all, const config *c) {
+  static const char *const fixed[] = {"step",       "time",       "dt",    "mass",
+                                      "momentum_x", "momentum_y", "energy"};
+  for (int n = 0; n < LENGTH_OF(fixed); n++)
+    add_claim(all, "the history's column", fixed[n], "the program itself");
+  for (int n = 0; n < 2 * c->problem.bodies.count; n++)
+    add_claim(all, "the history's column",
+              pool_format(all->reader->pool, "%s_force_%c", c->problem.bodies.items[n / 2].name,
+                          "xy"[n % 2]),
+              c->problem.bodies.items[n / 2].key);
+  for (int n = 0; n < c->output.history.count; n++)
+    add_claim(all, "the history's column", c->output.history.items[n].name,
+              c->output.history.items[n].key);
+  for (int n = 0; n < c->output.probes.count; n++) {
+    const probe_settings *probe = &c->output.probes.items[n];
+    for (int q = 0; q < probe->show.count; q++)
+      add_claim(all, "the probes' column",
+                pool_format(all->reader->pool, "%s_%s", probe->name, probe->show.items[q].name),
+                probe->key);
+  }
+}
+
+static void claim_datasets(claims *all, const config *c) {
+  static const char *const fixed[] = {"config",  "initial_edges", "x_edges",
+                                      "y_edges", "velocity",      "momentum"};
+  for (int n = 0; n < LENGTH_OF(fixed); n++)
+    add_claim(all, "the dataset", fixed[n], "the program itself");
+  for (int n = 0; n < c->output.fields.count; n++)
+    add_claim(all, "the dataset", c->output.fields.items[n].name, "output.fields");
+}
+
+static int by_thing_then_order(const void *first, const void *second) {
+  const claim *a = first, *b = second;
+  const int difference = strcmp(a->thing, b->thing);
+  return difference ? difference : (a->order > b->order) - (a->order < b->order);
+}
+
+void check_output_names(reader *r) {
+  claims all = {.reader = r};
+  claim_files(&all, r->config);
+  claim_columns(&all, r->config);
+  claim_datasets(&all, r->config);
+  qsort(all.items, all.count, sizeof(claim), by_thing_then_order);
+  for (const claim *later = all.items + 1; later < all.items + all.count; later++)
+    if (strcmp(later[-1].thing, later->thing) == 0)
+      complain(r->diagnostics, later->at, "%s and %s would both write %s", later[-1].owner,
+               later->owner, later->thing);
+}
 
 // The fields come first, in the order of their table. The energy means nothing without what the gas
 // carries, so it brings that along.
@@ -32,7 +143,7 @@ static void resolve_fields(reader *r) {
 }
 
 static void check_picture(reader *r, const picture_settings *p) {
-  const double *x = r->config->problem.grid.x, *y = r->config->problem.grid.y, *w = p->window;
+  const double *x = r->problem->grid.x, *y = r->problem->grid.y, *w = p->window;
   if (p->scale == SCALE_LOG && p->range[0] <= 0)
     complain(r->diagnostics, origin_of_member(r, p->key, "range"),
              "%s.range must lie above 0, since the scale is log", p->key);
@@ -66,7 +177,7 @@ static bool is_within(double value, const double range[2]) {
 }
 
 static bool check_point(reader *r, const char *group, const char *name, const double point[2]) {
-  const double *x = r->config->problem.grid.x, *y = r->config->problem.grid.y;
+  const double *x = r->problem->grid.x, *y = r->problem->grid.y;
   return (is_within(point[0], x) && is_within(point[1], y)) ||
          complain(r->diagnostics, origin_of_member(r, group, name),
                   "%s.%s is [%.15g, %.15g], outside the domain, which is [%.15g, %.15g] by "
@@ -82,7 +193,7 @@ static double cells_crossed(double from, double to, double edge, double cell_siz
 }
 
 static void resolve_line(reader *r, line_settings *line) {
-  const config *c = r->config;
+  const problem *p = r->problem;
   const double *from = line->from, *to = line->to;
   const bool starts_inside = check_point(r, line->key, "from", from);
   if (!check_point(r, line->key, "to", to) || !starts_inside)
@@ -90,9 +201,8 @@ static void resolve_line(reader *r, line_settings *line) {
   if (from[0] == to[0] && from[1] == to[1])
     complain(r->diagnostics, origin_at(r, line->key),
              "%s has no length: from and to are the same point, which is a probe's job", line->key);
-  const double cells =
-      fmax(cells_crossed(from[0], to[0], c->problem.grid.x[0], c->problem.mesh.dx),
-           cells_crossed(from[1], to[1], c->problem.grid.y[0], c->problem.mesh.dy));
+  const double cells = fmax(cells_crossed(from[0], to[0], p->grid.x[0], p->mesh.dx),
+                            cells_crossed(from[1], to[1], p->grid.y[0], p->mesh.dy));
   line->points = line->given_points != UNSET ? line->given_points : (int64_t)fmax(cells, 2);
   const int64_t values = line->points * line->show.count;
   if (values > MAX_LINE_VALUES)
@@ -119,7 +229,7 @@ static void resolve_history(reader *r) {
   }
 }
 
-void resolve_watching(reader *r) {
+void resolve_outputs(reader *r) {
   config *c = r->config;
   c->output.precision =
       c->output.given_precision != UNSET ? c->output.given_precision : c->problem.precision;

@@ -1,4 +1,4 @@
-#include "repairs.h"
+#include "lexer.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -6,20 +6,65 @@
 #include <string.h>
 #include <strings.h>
 
+#include "diagnostics.h"
 #include "keys.h"
-#include "source_file.h"
+
+static bool is_in_list(const brackets *b) {
+  return b->depth > 0 && b->open[b->depth].closer != '}';
+}
+
+static bool open_bracket(brackets *b, char bracket, diagnostics *d, const origin *at) {
+  if (b->depth == MAX_NESTING)
+    return complain(d, at, "brackets are nested past the limit of %d", MAX_NESTING);
+  b->depth++;
+  b->open[b->depth].closer = strchr("{}[]()", bracket)[1];
+  b->open[b->depth].keys = 0;
+  b->open[b->depth].opened = at;
+  return true;
+}
+
+static bool complain_of_unclosed(const brackets *b, diagnostics *d) {
+  return complain(d, b->open[b->depth].opened, "a bracket here is never closed with %c",
+                  b->open[b->depth].closer);
+}
+
+static bool close_bracket(brackets *b, char bracket, diagnostics *d, const origin *at) {
+  if (b->depth == 0)
+    return complain(d, at, "this %c closes nothing", bracket);
+  if (b->open[b->depth].closer != bracket && at->line == 0)
+    return complain_of_unclosed(b, d);
+  if (b->open[b->depth].closer != bracket)
+    return complain(d, at, "expected the %c that closes line %d's bracket, but found %c",
+                    b->open[b->depth].closer, b->open[b->depth].opened->line, bracket);
+  b->depth--;
+  return true;
+}
+
+// Takes note of a punctuation mark, or of the final NUL. Returns false after a complaint.
+static bool follow_brackets(brackets *b, char mark, diagnostics *d, const origin *at) {
+  if (mark == '\0')
+    return b->depth == 0 || complain_of_unclosed(b, d);
+  if (strchr("{[(", mark))
+    return open_bracket(b, mark, d, at);
+  if (strchr("}])", mark))
+    return close_bracket(b, mark, d, at);
+  if (mark == ';' && is_in_list(b))
+    return complain(d, at, "a list's entries have one comma between them; is a ] or ) missing?");
+  return !strchr("=:", mark) || ++b->open[b->depth].keys <= MAX_GROUP_SIZE ||
+         complain(d, at, "past the limit of %d entries in one group", MAX_GROUP_SIZE);
+}
 
 #define PUNCTUATION "=:;,{}[]()"
 
 // A place in one file, or in one string.
 typedef struct {
-  repaired_text *out;
+  lexed_text *out;
   memory_pool *pool;
   const char *at;
   origin *line;
 } cursor;
 
-static bool repair_from(repaired_text *, const char *label, const char *text);
+static bool lex_from(lexed_text *, const char *label, const char *text);
 
 static bool starts(const char *text, const char *prefix) {
   return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -45,7 +90,7 @@ static void move_to(cursor *c, const char *end) {
 
 // Puts `text` in place of all up to `end`, or nothing if it is NULL.
 static bool replace(cursor *c, const char *end, const char *text) {
-  repaired_text *out = c->out;
+  lexed_text *out = c->out;
   if (text) {
     out->tokens = pool_grow(c->pool, out->tokens, out->count, sizeof(token));
     out->tokens[out->count++] = (token){text, c->line, false};
@@ -112,7 +157,7 @@ static const char *respelled_text(const cursor *c, const char *end) {
   return text;
 }
 
-static bool repair_quoted(cursor *c) {
+static bool lex_quoted(cursor *c) {
   const char *end = closing_quote(c);
   if (!end)
     return false;
@@ -125,7 +170,7 @@ static bool repair_quoted(cursor *c) {
 // libconfig looks in the working directory, wants the line to itself, and exits on finding a
 // folder.
 static bool include_file(cursor *c) {
-  repaired_text *out = c->out;
+  lexed_text *out = c->out;
   c->at += strlen("@include");
   c->at += strspn(c->at, " \t");
   if (*c->at != '"')
@@ -139,16 +184,16 @@ static bool include_file(cursor *c) {
   const char *path = beside(c->pool, c->line->file, with_home(out->diagnostics, c->line, name));
   const char *text = read_source_file(out->diagnostics, path, c->line, out->bytes_read);
   out->includes++;
-  const bool good = text && repair_from(out, path, text);
+  const bool good = text && lex_from(out, path, text);
   out->includes--;
   return good && replace(c, end + 1 + (end[1] == ';'), NULL);
 }
 
 // libconfig refuses an array that mixes 1 and 1.0, a trailing comma and a spare semicolon. So
 // arrays become lists, and the separators that it does not need are dropped.
-static bool repair_punctuation(cursor *c) {
+static bool lex_punctuation(cursor *c) {
   const char mark = *c->at;
-  repaired_text *out = c->out;
+  lexed_text *out = c->out;
   if (!follow_brackets(&out->brackets, mark, out->diagnostics, c->line))
     return false;
   if (strchr("])", mark) && follows(c, ","))
@@ -180,7 +225,7 @@ static bool parse_number(memory_pool *pool, const char *typed, double *value) {
   return end > word && strspn(end, "L") == strlen(end) && strpbrk(word, "0123456789");
 }
 
-bool is_number(memory_pool *pool, const char *word) {
+static bool is_number(memory_pool *pool, const char *word) {
   return parse_number(pool, word, &(double){0});
 }
 
@@ -189,14 +234,14 @@ static bool is_boolean(const char *word) {
 }
 
 static bool follows_switch(const cursor *c) {
-  const repaired_text *out = c->out;
+  const lexed_text *out = c->out;
   return out->count >= 2 && is_name_of_switch(out->tokens[out->count - 2].text);
 }
 
 // libconfig wraps large integers and reads "." as 0, so every number becomes a plain real. A value
 // that is complained of becomes `false`, so that the mistakes after it are found too; a switch's
 // own true or false becomes a word.
-static bool repair_value(cursor *c) {
+static bool lex_value(cursor *c) {
   diagnostics *d = c->out->diagnostics;
   const bool in_list = is_in_list(&c->out->brackets);
   const char *word = word_at(c, ";,)]}#\""), *end = c->at + strlen(word);
@@ -221,7 +266,7 @@ static bool repair_value(cursor *c) {
 }
 
 // libconfig refuses a constant called true or false, but takes it behind a *.
-static bool repair_key(cursor *c) {
+static bool lex_key(cursor *c) {
   const char *word = word_at(c, PUNCTUATION "#\"");
   replace(c, c->at + strlen(word), is_boolean(word) ? pool_format(c->pool, "*%s", word) : word);
   c->out->tokens[c->out->count - 1].is_key = true;
@@ -233,13 +278,10 @@ const char *key_name(memory_pool *pool, const config_setting_t *setting) {
   const char *group = config_setting_name(config_setting_parent(setting));
   if (group && strcasecmp(group, "constants") == 0 && strcmp(parsed, "T") == 0)
     return "T";
-  char *name = pool_format(pool, "%s", parsed + (*parsed == '*' && is_boolean(parsed + 1)));
-  for (char *letter = name; *letter; letter++)
-    *letter = (char)tolower((unsigned char)*letter);
-  return name;
+  return pool_lower_case(pool, parsed + (*parsed == '*' && is_boolean(parsed + 1)));
 }
 
-static bool repair_next(cursor *c) {
+static bool lex_next(cursor *c) {
   if (blank_length(c->at))
     return replace(c, c->at + blank_length(c->at), NULL);
   if (*c->at == '#' || starts(c->at, "//"))
@@ -249,34 +291,34 @@ static bool repair_next(cursor *c) {
   if (starts(c->at, "@include"))
     return include_file(c);
   if (*c->at == '"')
-    return repair_quoted(c);
+    return lex_quoted(c);
   const bool continues_text = is_in_list(&c->out->brackets) && follows(c, "\"");
   if ((is_value_due(c) || continues_text) && !strchr(";,{}[]()", *c->at))
-    return repair_value(c);
-  return strchr(PUNCTUATION, *c->at) ? repair_punctuation(c) : repair_key(c);
+    return lex_value(c);
+  return strchr(PUNCTUATION, *c->at) ? lex_punctuation(c) : lex_key(c);
 }
 
-static bool repair_from(repaired_text *out, const char *label, const char *text) {
+static bool lex_from(lexed_text *out, const char *label, const char *text) {
   cursor c = {.out = out, .pool = out->diagnostics->pool, .at = text};
   begin_line(&c, label, out->is_override && out->includes == 0 ? 0 : 1);
   while (*c.at)
-    if (!repair_next(&c))
+    if (!lex_next(&c))
       return false;
   return true;
 }
 
-bool repair_string(repaired_text *out, const char *label, const char *text) {
-  return repair_from(out, label, text) &&
+bool lex_string(lexed_text *out, const char *label, const char *text) {
+  return lex_from(out, label, text) &&
          follow_brackets(&out->brackets, '\0', out->diagnostics, NULL);
 }
 
-bool repair_file(repaired_text *out, const char *name) {
+bool lex_file(lexed_text *out, const char *name) {
   const char *path = with_home(out->diagnostics, NULL, name);
   const char *text = read_source_file(out->diagnostics, path, NULL, out->bytes_read);
-  return text && repair_string(out, path, text);
+  return text && lex_string(out, path, text);
 }
 
-const char *joined_tokens(const repaired_text *t) {
+const char *joined_tokens(const lexed_text *t) {
   size_t size = 1;
   for (size_t n = 0; n < t->count; n++)
     size += strlen(t->tokens[n].text) + 1;
@@ -286,6 +328,73 @@ const char *joined_tokens(const repaired_text *t) {
   return text;
 }
 
-const token *token_on_line(const repaired_text *t, size_t line) {
+const token *token_on_line(const lexed_text *t, size_t line) {
   return &t->tokens[line < 1 ? 0 : line > t->count ? t->count - 1 : line - 1];
+}
+
+static const char *name_at(memory_pool *pool, const char *text) {
+  int length = 0;
+  while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '-')
+    length++;
+  return pool_format(pool, "%.*s", length, text);
+}
+
+// `k` is NULL for a constant, or for an unknown key.
+static const char *spelled_for(memory_pool *pool, const key *k, const char *value) {
+  const bool is_list = k && ((k->kind >= KEY_QUANTITIES && k->kind <= KEY_TILE) ||
+                             (k->kind == KEY_IMAGES && *value != '{'));
+  const bool is_scalar = !k || k->kind <= KEY_FORMULA;
+  if (is_list && *value != '[' && *value != '(')
+    return pool_format(pool, "[%s]", value);
+  if (is_scalar && *value != '"' && *value != '\'' &&
+      ((k && k->kind == KEY_TEXT) || !is_number(pool, value)))
+    return quoted(pool, value);
+  return value;
+}
+
+// Moves past "[n]" and returns n, or else returns UNSET.
+static long take_index(const char **at) {
+  if (**at != '[' || !isdigit((unsigned char)(*at)[1]))
+    return UNSET;
+  char *end;
+  const long index = strtol(*at + 1, &end, 10);
+  if (*end != ']')
+    return UNSET;
+  *at = end + 1;
+  return index;
+}
+
+bool lex_override(lexed_text *out, const char *assignment) {
+  memory_pool *pool = out->diagnostics->pool;
+  const origin whole = {.file = pool_format(pool, "--set %.200s", assignment)};
+  const char *at = assignment + strspn(assignment, " "), *opening = "", *closing = "";
+  const key *members = config_keys;
+  key_step *steps = pool_allocate(pool, (MAX_NESTING + 1) * sizeof *steps);
+  out->is_override = true;
+  out->steps = steps;
+  for (int depth = 0; depth <= MAX_NESTING; depth++, at++) {
+    const char *typed = name_at(pool, at), *name = pool_lower_case(pool, typed);
+    at += strlen(name);
+    const long index = take_index(&at);
+    at += strspn(at, " ");
+    if (!*name || (*at != '.' && *at != '='))
+      break;
+    const key *k = find_key(members, name);
+    const bool is_unknown = members && !k; // which the reader reports, with a suggestion
+    if (index != UNSET && !is_unknown && !is_list_of_groups(k))
+      return complain(out->diagnostics, &whole,
+                      "%.100s is no list of groups, so it takes no [n]; give its whole value",
+                      name);
+    steps[depth] = (key_step){is_unknown ? UNSET : index, *at == '='};
+    if (*at == '=') {
+      const char *value = spelled_for(pool, k, at + 1 + strspn(at + 1, " "));
+      return lex_string(out, whole.file,
+                        pool_format(pool, "%s%s=%s\n%s", opening, typed, value, closing));
+    }
+    members = k ? k->members : NULL;
+    opening = pool_format(pool, "%s%s={", opening, typed);
+    closing = pool_format(pool, "%s}", closing);
+  }
+  return complain(out->diagnostics, &whole,
+                  "expected KEY=VALUE, as in grid.nx=256 or initial.regions[0].density=2");
 }
