@@ -7,7 +7,7 @@ add_library(flowinit_core STATIC ${core_sources}
 target_include_directories(flowinit_core PUBLIC .)
 target_compile_definitions(flowinit_core PUBLIC FLOWINIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(flowinit_core SYSTEM PRIVATE "${FLOWINIT_STB}")
-set_source_files_properties(plot/font.c PROPERTIES OBJECT_DEPENDS "${FLOWINIT_FONT}"
+set_source_files_properties(plot/type.c PROPERTIES OBJECT_DEPENDS "${FLOWINIT_FONT}"
                             COMPILE_DEFINITIONS FLOWINIT_FONT="${FLOWINIT_FONT}")
 target_link_libraries(flowinit_core
   PUBLIC flowinit_kernels PkgConfig::FLOWINIT_NEEDS

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "call.h"
-#include "driver/simulation.h"
 
 flowinit_status flowinit_check(flowinit_run *run) {
   const call c = enter(run);

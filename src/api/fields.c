@@ -1,6 +1,5 @@
 // The public functions that read and set fields. Reading a field involves no other rank.
 #include "call.h"
-#include "driver/simulation.h"
 #include "state/fractions.h"
 
 // The field's number, or -1. `argument` is the pointer that goes with the name.

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 #include "call.h"
-#include "driver/simulation.h"
-#include "hdf5/import.h"
 
 const char *flowinit_version(void) { return FLOWINIT_VERSION; }
 

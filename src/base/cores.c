@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <math.h>
 #include <omp.h>
-#include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "machine.h"

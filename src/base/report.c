@@ -2,9 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void append(report *r, const char *format, va_list arguments) {
   const size_t used = strlen(r->message);

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "flowinit.h"
 
@@ -33,6 +34,10 @@ void *allocate_or_fail(report *, size_t count, size_t size);
 typedef struct {
   char text[32];
 } short_text;
+
+static inline bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
 
 static inline const char *plural(int64_t count) { return count == 1 ? "" : "s"; }
 

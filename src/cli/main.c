@@ -6,35 +6,35 @@
 
 #include "cli.h"
 
-static flowinit_status print_topic(flowinit_run *run, flowinit_topic topic) {
-  const char *text;
-  const flowinit_status status = flowinit_describe(run, topic, &text);
-  if (status == FLOWINIT_OK)
-    fputs(text, stdout);
-  else
+// Prints the cause of any status but FLOWINIT_OK.
+static flowinit_status explained(const flowinit_run *run, flowinit_status status) {
+  end_progress_line();
+  if (status != FLOWINIT_OK)
     fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
   return status;
 }
 
-static flowinit_status check(flowinit_run *run, options *o, flowinit_topic resolved) {
-  flowinit_observe(run, watch_run, o);
-  const flowinit_status status = flowinit_check(run);
+static flowinit_status print_topic(flowinit_run *run, flowinit_topic topic) {
+  const char *text;
+  const flowinit_status status = explained(run, flowinit_describe(run, topic, &text));
   if (status == FLOWINIT_OK)
-    return print_topic(run, resolved);
-  fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+    fputs(text, stdout);
   return status;
 }
 
-static int execute(flowinit_run *run, options *o, ensemble copies) {
+static flowinit_status check(flowinit_run *run, const options *o) {
+  const flowinit_status status = explained(run, flowinit_check(run));
+  return status != FLOWINIT_OK
+             ? status
+             : print_topic(run, o->json ? FLOWINIT_RESOLVED_CONFIG_JSON : FLOWINIT_RESOLVED_CONFIG);
+}
+
+static int execute(flowinit_run *run, const options *o, ensemble copies) {
   if (copies.count > 1 && !claim_output(copies, run))
     return FLOWINIT_BAD_INPUT;
   if (copies.count > 1 && !o->quiet)
     announce_ensemble(copies);
-  flowinit_observe(run, watch_run, o);
-  const flowinit_status status = flowinit_execute(run);
-  end_progress_line();
-  if (status != FLOWINIT_OK)
-    fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+  const flowinit_status status = explained(run, flowinit_execute(run));
   if (status != FLOWINIT_OK && status != FLOWINIT_STOPPED)
     return (int)status;
   const char *summary; // there is none if the run was stopped before it had its fields
@@ -51,12 +51,8 @@ static int execute(flowinit_run *run, options *o, ensemble copies) {
   return status == FLOWINIT_OK ? (int)printed : 128 + SIGTERM;
 }
 
-static int render(flowinit_run *run, options *o) {
-  flowinit_observe(run, watch_run, o);
-  const flowinit_status status = flowinit_render(run);
-  end_progress_line();
-  if (status != FLOWINIT_OK)
-    fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
+static int render(flowinit_run *run) {
+  const flowinit_status status = explained(run, flowinit_render(run));
   return status != FLOWINIT_STOPPED ? (int)status
                                     : 128 + (stopping_signal() ? stopping_signal() : SIGTERM);
 }
@@ -87,16 +83,13 @@ static int act(options *o, ensemble copies) {
     status = (int)print_topic(run, FLOWINIT_KEY_REFERENCE);
   } else if (o->action == PRINT_CONFIG) {
     status = (int)print_config_alone(run, (flowinit_status)status);
-  } else if (status != FLOWINIT_OK) {
-    fprintf(stderr, "flowinit: %s\n", flowinit_message(run));
-  } else {
+  } else if (explained(run, (flowinit_status)status) == FLOWINIT_OK) {
     for (size_t n = 0; n < o->source_count && !o->quiet; n++)
       if (o->sources[n].kind == FLOWINIT_FILE)
         fprintf(stderr, "flowinit: read %s\n", o->sources[n].text);
-    const flowinit_topic resolved =
-        o->json ? FLOWINIT_RESOLVED_CONFIG_JSON : FLOWINIT_RESOLVED_CONFIG;
-    status = o->action == CHECK    ? (int)check(run, o, resolved)
-             : o->action == RENDER ? render(run, o)
+    flowinit_observe(run, watch_run, o);
+    status = o->action == CHECK    ? (int)check(run, o)
+             : o->action == RENDER ? render(run)
                                    : execute(run, o, copies);
   }
   flowinit_destroy(run);
@@ -104,7 +97,7 @@ static int act(options *o, ensemble copies) {
 }
 
 int main(int argc, char **argv) {
-  // Otherwise each kernel is loaded at its first launch, inside a timed stage.
+  // Otherwise each kernel is loaded at its first launch, inside a timed phase.
   if (setenv("CUDA_MODULE_LOADING", "EAGER", 0) != 0 || !catch_signals()) {
     perror("flowinit");
     return FLOWINIT_FAILED;

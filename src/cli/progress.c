@@ -63,19 +63,19 @@ static void print_progress(const flowinit_progress *p, bool on_terminal, double 
   bar_is_showing = on_terminal;
 }
 
-// Short stages show nothing. Snapshots between steps count as part of the stepping.
+// Short phases show nothing. Snapshots between steps count as part of the stepping.
 static void consider_showing(const flowinit_progress *p) {
-  static const char *stage = "";
+  static const char *phase = "";
   static double began, shown;
   struct timespec clock;
   if (clock_gettime(CLOCK_MONOTONIC, &clock) != 0)
     return;
   const double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
-  if (strcmp(p->stage, "output") == 0 && strcmp(stage, "stepping") == 0)
+  if (strcmp(p->stage, "output") == 0 && strcmp(phase, "stepping") == 0)
     return;
-  if (strcmp(p->stage, stage) != 0)
+  if (strcmp(p->stage, phase) != 0)
     began = shown = now;
-  stage = p->stage;
+  phase = p->stage;
   const bool on_terminal = isatty(STDERR_FILENO);
   const double pause = on_terminal ? 0.2 : now - began < 10 ? 2 : now - began < 300 ? 10 : 60;
   if (now - shown < pause)

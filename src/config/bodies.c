@@ -1,7 +1,6 @@
 // Defaults and checks for the bodies, and for the geometry that they lie in.
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "diagnostics.h"
 #include "physics/given_state.h"
@@ -64,7 +63,7 @@ static void check_outline(reader *r, const body_settings *b) {
     breadth = fmax(breadth, fabs(distance_from(edges[0], edges[n].from)));
   }
   if (!(breadth > 0 && size < 1e100)) {
-    complain(r->diagnostics, origin_at(r, b->key), "%s: its points enclose no area", b->key);
+    COMPLAIN_AT(r, b->key, "%s: its points enclose no area", b->key);
     return;
   }
   qsort(edges, (size_t)outline->count, sizeof *edges, by_left_end);
@@ -72,10 +71,11 @@ static void check_outline(reader *r, const body_settings *b) {
     for (const edge *other = e + 1; other < end && left_end(other) <= fmax(e->from[0], e->to[0]);
          other++)
       if (straddles(*e, *other, 1e-12 * size) && straddles(*other, *e, 1e-12 * size)) {
-        complain(r->diagnostics, origin_at(r, b->key),
-                 "%s: its outline crosses itself, between (%.6g, %.6g) and (%.6g, %.6g); list the "
-                 "points in order round it",
-                 b->key, e->from[0], e->from[1], e->to[0], e->to[1]);
+        COMPLAIN_AT(
+            r, b->key,
+            "%s: its outline crosses itself, between (%.6g, %.6g) and (%.6g, %.6g); list the "
+            "points in order round it",
+            b->key, e->from[0], e->from[1], e->to[0], e->to[1]);
         return;
       }
 }
@@ -107,17 +107,16 @@ static void resolve_shape(reader *r, body_settings *b) {
 void resolve_bodies(reader *r) {
   problem *p = r->problem;
   if (p->bodies.count > MAX_BODIES)
-    complain(r->diagnostics, origin_at(r, "bodies"), "there are %d bodies, past the limit of %d",
-             p->bodies.count, MAX_BODIES);
+    COMPLAIN_AT(r, "bodies", "there are %d bodies, past the limit of %d", p->bodies.count,
+                MAX_BODIES);
   if (p->bodies.count > 0 && (p->mesh.nx < LEAST_CELLS || p->mesh.ny < LEAST_CELLS))
-    complain(r->diagnostics, origin_at(r, "bodies"),
-             "bodies need a grid of at least %d cells each way", LEAST_CELLS);
+    COMPLAIN_AT(r, "bodies", "bodies need a grid of at least %d cells each way", LEAST_CELLS);
   for (int n = 0; n < p->bodies.count; n++) {
     body_settings *b = &p->bodies.items[n];
     resolve_shape(r, b);
     if (!is_viscous(p) && (b->wall == WALL_NO_SLIP || !isnan(b->temperature)))
-      complain(r->diagnostics, origin_at(r, b->key), "%s: %s needs a viscosity above 0", b->key,
-               b->wall == WALL_NO_SLIP ? "no_slip" : "a wall's temperature");
+      COMPLAIN_AT(r, b->key, "%s: %s needs a viscosity above 0", b->key,
+                  b->wall == WALL_NO_SLIP ? "no_slip" : "a wall's temperature");
   }
 }
 
@@ -132,8 +131,8 @@ void resolve_axis(reader *r) {
   else if (bottom->kind == SIDE_PERIODIC && p->mesh.ny > 1)
     complain(r->diagnostics, at, "in axisymmetry y is the radius, so its sides cannot be periodic");
   else if (p->grid.y[0] == 0 && bottom->kind > SIDE_WALL && p->mesh.ny > 1)
-    complain(r->diagnostics, origin_at(r, "boundary.bottom"),
-             "boundary.bottom lies on the axis, so it can only be \"wall\", or left out");
+    COMPLAIN_AT(r, "boundary.bottom",
+                "boundary.bottom lies on the axis, so it can only be \"wall\", or left out");
   else if (p->grid.y[0] == 0 && bottom->kind == SIDE_OUTFLOW)
     bottom->kind = SIDE_WALL;
 }

@@ -4,7 +4,6 @@
 
 #include "base/files.h"
 #include "keys.h"
-#include "settings.h"
 
 static const char *const start_sections[] = {"initial", "filter", "bodies"};
 

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "diagnostics.h"
 #include "merge.h"
 #include "reader.h"
 

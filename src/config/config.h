@@ -3,7 +3,6 @@
 #define FLOWINIT_CONFIG_H
 
 #include "base/files.h"
-#include "base/report.h"
 #include "settings.h"
 
 // Reports every mistake that it can find. `stored` is a snapshot's config, which lies beneath the

@@ -94,7 +94,7 @@ void name_gases_and_tracers(reader *r) {
   for (int n = 0; n < m->tracers; n++)
     check_name(r, "tracers", p->value_names[FIRST_TRACER + n]);
   if (gases > 0 && origin_at(r, "gas"))
-    complain(r->diagnostics, origin_at(r, "gases"), "gases takes the place of gas; give only one");
+    COMPLAIN_AT(r, "gases", "gases takes the place of gas; give only one");
 }
 
 const char *section_of_gases(const problem *p) {
@@ -111,21 +111,19 @@ static bool complete_gas(reader *r, gas_settings *g) {
     g->gas_constant = isnan(g->gas_constant) ? known_gases[n].gas_constant : g->gas_constant;
   }
   return !isnan(g->gamma + g->gas_constant) ||
-         complain(r->diagnostics, origin_at(r, g->key),
-                  "%s is an unknown gas, so it needs its gamma and gas_constant%s", g->key,
-                  is_close(&nearest) ? did_you_mean(r->pool, &nearest) : "");
+         COMPLAIN_AT(r, g->key, "%s is an unknown gas, so it needs its gamma and gas_constant%s",
+                     g->key, is_close(&nearest) ? did_you_mean(r->pool, &nearest) : "");
 }
 
 static bool check_sutherland(reader *r, const gas_settings *g, const char *path) {
   if (isnan(g->reference_temperature) != isnan(g->sutherland_temperature))
-    return complain(r->diagnostics, origin_at(r, path),
-                    "%s has half of Sutherland's law: give both reference_temperature and "
-                    "sutherland_temperature",
-                    path);
+    return COMPLAIN_AT(r, path,
+                       "%s has half of Sutherland's law: give both reference_temperature and "
+                       "sutherland_temperature",
+                       path);
   return isnan(g->reference_temperature) || g->viscosity > 0 ||
          origin_of_member(r, path, "viscosity") ||
-         complain(r->diagnostics, origin_at(r, path), "%s: Sutherland's law needs a viscosity",
-                  path);
+         COMPLAIN_AT(r, path, "%s: Sutherland's law needs a viscosity", path);
 }
 
 bool resolve_gases(reader *r) {

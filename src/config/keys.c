@@ -139,8 +139,8 @@ static const key line_keys[] = {
    .otherwise = "one a cell", BETWEEN(2, MAX_LINE_VALUES)},
   {0}};
 
-#define COLUMN(name, fold, help)                                                                   \
-  {name, KEY_FORMULA, offsetof(history_settings, value[fold]), help,                               \
+#define COLUMN(name, kind, help)                                                                   \
+  {name, KEY_FORMULA, offsetof(history_settings, value[kind]), help,                               \
    .otherwise = "none; give one of the three", .timed = true, .reads_flow = true}
 static const key history_keys[] = {
   COLUMN("integral", FOLD_SUM, "The formula's integral over the domain."),

@@ -2,8 +2,6 @@
 #ifndef FLOWINIT_CONFIG_KEYS_H
 #define FLOWINIT_CONFIG_KEYS_H
 
-#include <stdio.h>
-
 #include "base/pool.h"
 #include "settings.h"
 

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "diagnostics.h"
 #include "keys.h"
 
 static bool is_in_list(const brackets *b) {
@@ -66,10 +65,6 @@ typedef struct {
 
 static bool lex_from(lexed_text *, const char *label, const char *text);
 
-static bool starts(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool give_up(const cursor *c, const char *cause) {
   return complain(c->out->diagnostics, c->line, "%s", cause);
 }
@@ -109,15 +104,18 @@ static bool is_value_due(const cursor *c) {
 
 // A no-break space or a byte-order mark is as invisible as a space.
 static size_t blank_length(const char *at) {
-  return isspace((unsigned char)*at) ? 1 : starts(at, "\u00a0") ? 2 : starts(at, "\ufeff") ? 3 : 0;
+  return isspace((unsigned char)*at) ? 1
+         : starts_with(at, "\u00a0") ? 2
+         : starts_with(at, "\ufeff") ? 3
+                                     : 0;
 }
 
 // libconfig lets an unclosed comment swallow the rest, or all up to the end of the next comment.
 static bool drop_block_comment(cursor *c) {
   for (const char *end = c->at + 2; *end; end++) {
-    if (starts(end, "*/"))
+    if (starts_with(end, "*/"))
       return replace(c, end + 2, NULL);
-    if (isspace((unsigned char)*end) && starts(end + 1, "/* "))
+    if (isspace((unsigned char)*end) && starts_with(end + 1, "/* "))
       break;
   }
   return give_up(c, "this /* comment is not closed with */");
@@ -139,8 +137,9 @@ static const char *closing_quote(const cursor *c) {
 // Whether every libconfig reads this as the same escape. \a, \b and \v are escapes only from 1.8.
 static bool is_escape(const char *backslash) {
   const char *next = backslash + 1;
-  return strchr("\\\"nrtf", *next) || (strchr("xX", *next) && isxdigit((unsigned char)next[1]) &&
-                                       isxdigit((unsigned char)next[2]) && !starts(next + 1, "00"));
+  return strchr("\\\"nrtf", *next) ||
+         (strchr("xX", *next) && isxdigit((unsigned char)next[1]) &&
+          isxdigit((unsigned char)next[2]) && !starts_with(next + 1, "00"));
 }
 
 // The quoted text up to `end` on one line, with each backslash that stands for itself doubled.
@@ -207,8 +206,8 @@ static bool lex_punctuation(cursor *c) {
 
 static char *word_at(const cursor *c, const char *enders) {
   const char *end = c->at;
-  while (*end && !strchr(enders, *end) && !blank_length(end) && !starts(end, "/*") &&
-         !starts(end, "//"))
+  while (*end && !strchr(enders, *end) && !blank_length(end) && !starts_with(end, "/*") &&
+         !starts_with(end, "//"))
     end++;
   return pool_format(c->pool, "%.*s", (int)(end - c->at), c->at);
 }
@@ -216,7 +215,7 @@ static char *word_at(const cursor *c, const char *enders) {
 // Also takes libconfig's L suffix, Fortran's d exponent and a typographic minus.
 static bool parse_number(memory_pool *pool, const char *typed, double *value) {
   char *word = pool_format(pool, "%s", typed), *end;
-  if (starts(word, "\u2212"))
+  if (starts_with(word, "\u2212"))
     *(word += strlen("\u2212") - 1) = '-';
   char *exponent = strpbrk(word, "xX") ? NULL : strpbrk(word, "dD");
   if (exponent)
@@ -284,11 +283,11 @@ const char *key_name(memory_pool *pool, const config_setting_t *setting) {
 static bool lex_next(cursor *c) {
   if (blank_length(c->at))
     return replace(c, c->at + blank_length(c->at), NULL);
-  if (*c->at == '#' || starts(c->at, "//"))
+  if (*c->at == '#' || starts_with(c->at, "//"))
     return replace(c, c->at + strcspn(c->at, "\r\n"), NULL);
-  if (starts(c->at, "/*"))
+  if (starts_with(c->at, "/*"))
     return drop_block_comment(c);
-  if (starts(c->at, "@include"))
+  if (starts_with(c->at, "@include"))
     return include_file(c);
   if (*c->at == '"')
     return lex_quoted(c);

@@ -4,11 +4,8 @@
 #ifndef FLOWINIT_CONFIG_MERGE_H
 #define FLOWINIT_CONFIG_MERGE_H
 
-#include <stdio.h>
-
 #include "diagnostics.h"
 #include "keys.h"
-#include "settings.h"
 
 typedef struct {
   diagnostics *diagnostics;

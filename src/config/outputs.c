@@ -34,9 +34,9 @@ static void claim_file(claims *all, const char *part, const char *ending, const 
   reader *r = all->reader;
   const char *name = pool_format(r->pool, "%s_%s%s", r->config->output.prefix.name, part, ending);
   if (strlen(name) > NAME_MAX)
-    complain(r->diagnostics, origin_at(r, owner),
-             "%s needs a shorter name: its file's would have %zu bytes, past the limit of %d",
-             owner, strlen(name), NAME_MAX);
+    COMPLAIN_AT(r, owner,
+                "%s needs a shorter name: its file's would have %zu bytes, past the limit of %d",
+                owner, strlen(name), NAME_MAX);
   add_claim(all, "the file", name, owner);
 }
 
@@ -199,16 +199,17 @@ static void resolve_line(reader *r, line_settings *line) {
   if (!check_point(r, line->key, "to", to) || !starts_inside)
     return;
   if (from[0] == to[0] && from[1] == to[1])
-    complain(r->diagnostics, origin_at(r, line->key),
-             "%s has no length: from and to are the same point, which is a probe's job", line->key);
+    COMPLAIN_AT(r, line->key,
+                "%s has no length: from and to are the same point, which is a probe's job",
+                line->key);
   const double cells = fmax(cells_crossed(from[0], to[0], p->grid.x[0], p->mesh.dx),
                             cells_crossed(from[1], to[1], p->grid.y[0], p->mesh.dy));
   line->points = line->given_points != UNSET ? line->given_points : (int64_t)fmax(cells, 2);
   const int64_t values = line->points * line->show.count;
   if (values > MAX_LINE_VALUES)
-    complain(r->diagnostics, origin_at(r, line->key),
-             "%s has %lld values in a frame, past the limit of %d; give it fewer points", line->key,
-             (long long)values, MAX_LINE_VALUES);
+    COMPLAIN_AT(r, line->key,
+                "%s has %lld values in a frame, past the limit of %d; give it fewer points",
+                line->key, (long long)values, MAX_LINE_VALUES);
 }
 
 static void resolve_history(reader *r) {
@@ -224,8 +225,7 @@ static void resolve_history(reader *r) {
     for (int kind = 0; kind < LENGTH_OF(column->value); kind++)
       given += column->value[kind].text != NULL;
     if (given != 1)
-      complain(r->diagnostics, origin_at(r, column->key),
-               "%s must give exactly one of integral, min and max", column->key);
+      COMPLAIN_AT(r, column->key, "%s must give exactly one of integral, min and max", column->key);
   }
 }
 

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "keys.h"
-#include "settings.h"
 
 static void print_group(const config *, const key *members, const char *base, int indent, FILE *);
 

@@ -5,7 +5,6 @@
 #include "diagnostics.h"
 #include "formula/compiler.h"
 #include "keys.h"
-#include "problem/regions.h"
 
 typedef enum { UNREAD, BEING_READ, READ_WELL, READ_BADLY } reading_state;
 
@@ -44,6 +43,8 @@ reading_state *state_of_section(reader *, const char *name);
 // Where a key was given, or NULL. A path may have an index, as in output.images[1].
 const origin *origin_at(reader *, const char *path);
 const origin *origin_of_member(reader *, const char *group, const char *name);
+
+#define COMPLAIN_AT(r, path, ...) complain((r)->diagnostics, origin_at(r, path), __VA_ARGS__)
 
 // The settings that a formula may name, ending in NULL.
 extern const char *const setting_names[];

@@ -82,9 +82,8 @@ void resolve_name(reader *r) {
       : has_control_character(c->output.prefix.name)   ? "has a control character"
                                                        : encoding_fault(c->output.prefix.name);
   if (fault)
-    complain(r->diagnostics, origin_at(r, "name"), "the name \"%.200s\" %s%s",
-             c->output.prefix.name, fault,
-             origin_at(r, "name") ? "" : "; set another with the key name");
+    COMPLAIN_AT(r, "name", "the name \"%.200s\" %s%s", c->output.prefix.name, fault,
+                origin_at(r, "name") ? "" : "; set another with the key name");
 }
 
 // Absolute, so that the resolved config runs from anywhere.
@@ -128,10 +127,10 @@ static void check_single_precision(reader *r) {
                                    field_names[primitive_fields[v]]);
     const bool too_large = fabs(value) * SINGLE_TINY > 1;
     if (too_large || ((v == 0 || v == 3) && (float)value <= (float)SINGLE_TINY))
-      complain(r->diagnostics, origin_at(r, path),
-               "%s is %s, but single precision holds only %s; use double, or other units", path,
-               exact_text(r->pool, value),
-               too_large ? "sizes up to 1e30" : "values that round to more than 1e-30");
+      COMPLAIN_AT(r, path,
+                  "%s is %s, but single precision holds only %s; use double, or other units", path,
+                  exact_text(r->pool, value),
+                  too_large ? "sizes up to 1e30" : "values that round to more than 1e-30");
   }
 }
 
@@ -141,10 +140,10 @@ static void check_cfl(reader *r) {
   const bool is_single = p->precision == PRECISION_SINGLE;
   const double rounding = is_single ? (double)FLT_EPSILON : DBL_EPSILON;
   if (p->solver.cfl < rounding)
-    complain(r->diagnostics, origin_at(r, "solver.cfl"),
-             "solver.cfl is %g, so the run cannot advance: a step is lost in the rounding of %s "
-             "precision",
-             p->solver.cfl, is_single ? "single" : "double");
+    COMPLAIN_AT(r, "solver.cfl",
+                "solver.cfl is %g, so the run cannot advance: a step is lost in the rounding of %s "
+                "precision",
+                p->solver.cfl, is_single ? "single" : "double");
 }
 
 static void resolve_output(reader *r) {
@@ -160,9 +159,9 @@ static void resolve_output(reader *r) {
   const double snapshots = ceil(c->problem.solver.end_time / c->output.interval) + 1;
   if (was_read_well(r, "solver") && snapshots > MAX_SNAPSHOTS &&
       c->problem.solver.max_steps == UNSET)
-    complain(r->diagnostics, origin_at(r, "output.interval"),
-             "output.interval asks for %.3g snapshots, past the limit of %d", snapshots,
-             MAX_SNAPSHOTS);
+    COMPLAIN_AT(r, "output.interval",
+                "output.interval asks for %.3g snapshots, past the limit of %d", snapshots,
+                MAX_SNAPSHOTS);
 }
 
 // Between sources, the later of a name and weights overrides the earlier.

@@ -13,10 +13,7 @@ typedef struct {
   formula value;
 } definition;
 
-typedef struct {
-  definition *items;
-  int count;
-} definition_list;
+typedef LIST_OF(definition) definition_list;
 
 typedef struct {
   problem problem;

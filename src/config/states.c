@@ -72,9 +72,10 @@ void resolve_tube_states(reader *r) {
   const double sod[][POINT_VALUES] = {{1, 0, 0, 1, 1}, {0.125, 0, 0, 0.1, 1}};
   const side first = has_shock(&p->initial.sides[LEFT]) ? RIGHT : LEFT, second = first ^ 1;
   if (has_shock(&p->initial.sides[first]))
-    complain(r->diagnostics, origin_at(r, "initial.shock_tube"),
-             "initial.shock_tube: only one side can have a shock_mach, since its shock runs into "
-             "the other");
+    COMPLAIN_AT(
+        r, "initial.shock_tube",
+        "initial.shock_tube: only one side can have a shock_mach, since its shock runs into "
+        "the other");
   memcpy(states[first], sod[first], sizeof sod[0]);
   resolve_tube_side(r, first, states[first]);
   memcpy(states[second], has_shock(&p->initial.sides[second]) ? states[first] : sod[second],

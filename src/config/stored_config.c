@@ -3,9 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "keys.h"
 #include "merge.h"
-#include "settings.h"
 
 static const char heading[] = "# Resolved by flowinit ";
 
@@ -26,8 +24,7 @@ char *stored_config_text(const config *c, report *r) {
 
 // Release 1.0 wrote no heading.
 static long major_release_of(const char *text) {
-  return strncmp(text, heading, strlen(heading)) == 0 ? strtol(text + strlen(heading), NULL, 10)
-                                                      : 1;
+  return starts_with(text, heading) ? strtol(text + strlen(heading), NULL, 10) : 1;
 }
 
 // Release 1 stored the history that bodies bring as if the config had named it.

@@ -1,9 +1,7 @@
 // A config compiles only the quantities that it uses, so this reads it again with one more.
-#include <stdlib.h>
 #include <string.h>
 
 #include "simulation.h"
-#include "state/quantities.h"
 
 enum { LONGEST_NAME = 200 };
 

@@ -1,7 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "hdf5/import.h"
 #include "simulation.h"
 #include "solver/scheme.h"
 

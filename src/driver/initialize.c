@@ -1,7 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hdf5/import.h"
 #include "simulation.h"
 #include "solver/filter.h"
 #include "solver/forcing.h"
@@ -69,7 +68,7 @@ static bool fill_planes(simulation *sim) {
     return is_clean(&sim->report);
   if (file)
     note_what_is_lost_of_file(sim);
-  if (strncmp(sim->file_note, "warning: ", strlen("warning: ")) == 0)
+  if (starts_with(sim->file_note, "warning: "))
     add_warning(&sim->scene, sim->file_note + strlen("warning: "));
   else if (*sim->file_note)
     tell(&sim->progress, "%s", sim->file_note);

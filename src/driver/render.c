@@ -1,11 +1,9 @@
 // Drawing images and movies from the snapshots that an earlier run left.
 #include <libgen.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "hdf5/import.h"
 #include "simulation.h"
 
 static file_name stored_snapshot(const stored_run *stored, int entry) {
@@ -55,10 +53,7 @@ typedef struct {
   frame_schedule schedule; // of which an image uses only the range and the count
 } drawing;
 
-typedef struct {
-  drawing *items;
-  int count;
-} drawing_list;
+typedef LIST_OF(drawing) drawing_list;
 
 typedef struct {
   file_name name;

@@ -1,5 +1,4 @@
 #include <libgen.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "simulation.h"
@@ -75,9 +74,8 @@ static bool check_same_meaning(const char *path, const problem *before, const pr
 static bool names_a_shape(const char *keys) {
   for (const char *at = keys; *at; at += strcspn(at, ","), at += strspn(at, ", ")) {
     const char *last = memrchr(at, '.', strcspn(at, ","));
-    if (strncmp(at, "bodies", strlen("bodies")) == 0 &&
-        !(last && (strncmp(last, ".wall", strlen(".wall")) == 0 ||
-                   strncmp(last, ".temperature", strlen(".temperature")) == 0)))
+    if (starts_with(at, "bodies") &&
+        !(last && (starts_with(last, ".wall") || starts_with(last, ".temperature"))))
       return true;
   }
   return false;

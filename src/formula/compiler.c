@@ -73,7 +73,7 @@ static void reject(parser *p, const char *where, const char *cause) {
 
 static bool accept(parser *p, const char *token) {
   p->at += strspn(p->at, " \t\r\n");
-  const bool found = !p->failed && strncmp(p->at, token, strlen(token)) == 0;
+  const bool found = !p->failed && starts_with(p->at, token);
   p->at += found ? strlen(token) : 0;
   return found;
 }

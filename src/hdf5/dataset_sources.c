@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 
 #include "field_file.h"
-#include "guard.h"
 
 enum { MAX_NESTING = 16, LABEL_BYTES = 2048 };
 

@@ -2,9 +2,6 @@
 #ifndef FLOWINIT_HDF5_FIELD_FILE_H
 #define FLOWINIT_HDF5_FIELD_FILE_H
 
-#include <hdf5.h>
-
-#include "base/report.h"
 #include "guard.h"
 #include "problem/output_settings.h"
 #include "state/field_table.h"

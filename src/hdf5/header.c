@@ -1,10 +1,10 @@
-#include "header.h"
-
+// What a snapshot says of itself, and whether a run can go on from it.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "field_file.h"
+#include "import.h"
 
 enum { MAX_STORED_CONFIG = 256 << 20 };
 

@@ -5,7 +5,7 @@
 
 #include "field_file.h"
 #include "physics/given_state.h"
-#include "problem/regions.h"
+#include "problem/problem.h"
 
 bool start_hdf5(void) {
   hdf5_guard guard;

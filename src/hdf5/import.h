@@ -5,7 +5,35 @@
 #include "geometry/geometry.h"
 #include "problem/output_settings.h"
 #include "state/edges.h"
+#include "state/state.h"
 
+// header.c
+typedef struct {
+  char *config_text; // the caller frees it, whatever the result
+  double time, gamma, x[2], y[2];
+  int64_t step, nx, ny;
+  int number;
+  state_origin origin;
+  unsigned fields;
+  size_t value_size;
+} snapshot_header;
+
+bool read_header(const char *path, snapshot_header *, report *);
+
+// A header's `fields` are at first only those of every flow. This adds the config's others.
+bool note_carried_fields(const char *path, snapshot_header *, const problem *, report *);
+
+// The names of the quantities that are not fields, in order, each followed by a slash; or NULL.
+// The caller frees them, whatever the result.
+bool read_quantity_names(const char *path, char **names, report *);
+
+char *load_stored_config(const char *path); // a stored_config_loader
+
+bool has_same_domain(const snapshot_header *, const problem *);
+bool check_same_grid(const char *path, const snapshot_header *, const problem *, report *);
+bool check_restart(const char *path, snapshot_header *, const problem *, report *);
+
+// import.c
 bool start_hdf5(void); // which otherwise starts at its first use
 
 // Checks the datasets' names, types and shapes. `initial.file` need not hold a whole state: the

@@ -4,10 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/files.h"
 #include "folder.h"
 #include "hdf5/frame_schedule.h"
 
@@ -34,7 +32,7 @@ static aside_folder aside_folder_of(const file_prefix *prefix, int number) {
 
 // Or 0 for any other name, such as a user's superseded_2_best.
 static int number_of_superseded(const char *name) {
-  if (strncmp(name, SUPERSEDED, strlen(SUPERSEDED)) != 0)
+  if (!starts_with(name, SUPERSEDED))
     return 0;
   const char *digits = name + strlen(SUPERSEDED);
   const size_t count = strspn(digits, "0123456789");
@@ -181,30 +179,10 @@ static bool delete_surplus_runs(const output_context *c, const struct stat *spar
   return is_clean(r);
 }
 
-typedef enum { MOVES, STAYS, IS_COPIED } fate;
-
-// The run's files in one folder, and what is to become of each.
-typedef struct {
-  run_files files;
-  fate *fates;
-} move_plan;
-
-static move_plan plan_to_move_all(const char *folder, const output_list *outputs, report *r) {
-  move_plan plan = {list_run_files(folder, outputs, r), NULL};
-  plan.fates = allocate_or_fail(r, (size_t)plan.files.count, sizeof *plan.fates);
-  plan.files.count = plan.fates ? plan.files.count : 0;
-  return plan;
-}
-
-static void free_plan(move_plan *plan) {
-  free(plan->fates);
-  free_run_files(&plan->files);
-}
-
-static int count_of(fate wanted, const move_plan *plan) {
+static int count_of(file_fate wanted, const run_files *files) {
   int count = 0;
-  for (int n = 0; n < plan->files.count; n++)
-    count += plan->fates[n] == wanted;
+  for (int n = 0; n < files->count; n++)
+    count += files->items[n].fate == wanted;
   return count;
 }
 
@@ -220,19 +198,19 @@ static void move_file(const char *from, const char *to, const char *folder, repo
 }
 
 // The newest go first, so that a kill leaves a series with no gap.
-static bool carry_out(const move_plan *plan, const output_context *c, int destination,
+static bool carry_out(const run_files *files, const output_context *c, int destination,
                       const char *which, report *r) {
   const aside_folder folder = aside_folder_of(&c->output->prefix, destination);
   char from[PATH_MAX], to[PATH_MAX];
-  for (int n = plan->files.count - 1; n >= 0 && is_clean(r); n--) {
-    join_path(from, plan->files.folder, plan->files.items[n].name);
-    join_path(to, folder.path, plan->files.items[n].name);
-    if (plan->fates[n] == IS_COPIED)
+  for (int n = files->count - 1; n >= 0 && is_clean(r); n--) {
+    join_path(from, files->folder, files->items[n].name);
+    join_path(to, folder.path, files->items[n].name);
+    if (files->items[n].fate == IS_COPIED)
       copy_file(from, to, r);
-    else if (plan->fates[n] == MOVES)
+    else if (files->items[n].fate == MOVES)
       move_file(from, to, folder.path, r);
   }
-  const int moved = count_of(MOVES, plan), copied = count_of(IS_COPIED, plan);
+  const int moved = count_of(MOVES, files), copied = count_of(IS_COPIED, files);
   short_text copies = {""};
   if (copied > 0)
     snprintf(copies.text, sizeof copies.text, ", and copied %d table%s,", copied, plural(copied));
@@ -242,11 +220,11 @@ static bool carry_out(const move_plan *plan, const output_context *c, int destin
   return is_clean(r);
 }
 
-static bool supersede(const move_plan *plan, const output_context *c, const char *which,
+static bool supersede(const run_files *files, const output_context *c, const char *which,
                       report *r) {
   return is_clean(r) &&
-         (count_of(STAYS, plan) == plan->files.count ||
-          carry_out(plan, c, make_superseded_folder(&c->output->prefix, r), which, r));
+         (count_of(STAYS, files) == files->count ||
+          carry_out(files, c, make_superseded_folder(&c->output->prefix, r), which, r));
 }
 
 // While a whole run moves into or out of previous/, a marker holds the number of the folder that it
@@ -277,20 +255,12 @@ static bool set_marker(const output_context *c, int destination, report *r) {
   return end_file(out, &name, r);
 }
 
-static bool holds_snapshot(const run_files *files, const char *snapshot) {
-  char path[PATH_MAX];
-  for (int n = 0; n < files->count && snapshot; n++)
-    if (is_same_file(join_path(path, files->folder, files->items[n].name), snapshot))
-      return true;
-  return false;
-}
-
 // `unfinished` is the marker's number.
-static void shift_runs(const move_plan *last, const move_plan *before, int unfinished,
+static void shift_runs(const run_files *last, const run_files *before, int unfinished,
                        const output_context *c, report *r) {
   // A record alone is no run.
-  const bool has_last = last->files.count > count_of_kind(&last->files, FILE_RECORD);
-  if (unfinished > PREVIOUS || (unfinished == NO_MOVE && has_last && before->files.count > 0)) {
+  const bool has_last = last->count > count_of_kind(last, FILE_RECORD);
+  if (unfinished > PREVIOUS || (unfinished == NO_MOVE && has_last && before->count > 0)) {
     const int number =
         unfinished > PREVIOUS ? unfinished : make_superseded_folder(&c->output->prefix, r);
     if (set_marker(c, number, r))
@@ -310,15 +280,16 @@ static void set_last_run_aside(const output_context *c, const char *restart, rep
   learn_outputs(&outputs, c, previous.path, r);
   if (unfinished > PREVIOUS)
     learn_outputs(&outputs, c, aside_folder_of(&c->output->prefix, unfinished).path, r);
-  move_plan last = plan_to_move_all(c->output->prefix.directory, &outputs, r),
-            before = plan_to_move_all(previous.path, &outputs, r);
+  run_files last = list_run_files(c->output->prefix.directory, &outputs, r),
+            before = list_run_files(previous.path, &outputs, r);
   // A restart goes on reading its snapshot, which must therefore stay where it is.
-  if (!holds_snapshot(&before.files, restart))
+  struct stat snapshot;
+  if (!restart || stat(restart, &snapshot) != 0 || !holds(&before, &snapshot))
     shift_runs(&last, &before, unfinished, c, r);
   else if (supersede(&last, c, "of an earlier run", r) && unfinished == PREVIOUS)
     set_marker(c, NO_MOVE, r);
-  free_plan(&before);
-  free_plan(&last);
+  free_run_files(&before);
+  free_run_files(&last);
   free(outputs.items);
 }
 
@@ -331,8 +302,7 @@ bool make_way_for_series(const output_context *c, const char *restart, report *r
   if (!restart)
     delete_surplus_runs(c, has_initial_file ? &initial_file : NULL, r);
   const output_list outputs = list_outputs(c, r);
-  if (is_clean(r))
-    write_record(&outputs, c, r);
+  write_record(&outputs, c, r);
   free(outputs.items);
   return is_clean(r);
 }
@@ -341,16 +311,8 @@ bool make_way_for_series(const output_context *c, const char *restart, report *r
 static output_list record_all_outputs(const output_context *c, report *r) {
   output_list outputs = list_outputs(c, r);
   learn_outputs(&outputs, c, c->output->prefix.directory, r);
-  if (is_clean(r))
-    write_record(&outputs, c, r);
+  write_record(&outputs, c, r);
   return outputs;
-}
-
-static bool goes_on_writing(const output_list *own, const char *table_part) {
-  for (int n = 0; n < own->count; n++)
-    if (own->items[n].kind == FILE_TABLE && strcmp(own->items[n].part.text, table_part) == 0)
-      return true;
-  return false;
 }
 
 static int frames_before(const char *snapshot, const char *movie, report *r) {
@@ -364,14 +326,14 @@ static int frames_before(const char *snapshot, const char *movie, report *r) {
 // Returns whether anything is at stake but files that are about to be written again: the profile,
 // or the images of a snapshot that a kill cut short. An MP4 is at stake, or one that stayed could
 // pass for the longer movie's.
-static bool keep_the_past(move_plan *plan, const output_context *c, const char *kept,
+static bool keep_the_past(run_files *files, const output_context *c, const char *kept,
                           int kept_number, report *r) {
   output_list own = list_outputs(c, r);
   const char *movie = NULL;
   int frames = 0;
   bool is_at_stake = false;
-  for (int n = 0; n < plan->files.count; n++) {
-    const output_file file = plan->files.items[n].is;
+  for (int n = 0; n < files->count; n++) {
+    const output_file file = files->items[n].is;
     if (file.kind == FILE_FRAME && file.part != movie) {
       movie = file.part;
       frames = frames_before(kept, movie, r);
@@ -380,10 +342,11 @@ static bool keep_the_past(move_plan *plan, const output_context *c, const char *
     if (file.kind == FILE_INDEX || file.kind == FILE_RECORD ||
         (has_snapshots_number && file.number <= kept_number) ||
         (file.kind == FILE_FRAME && file.number < frames))
-      plan->fates[n] = STAYS;
-    if (file.kind == FILE_TABLE && goes_on_writing(&own, file.part))
-      plan->fates[n] = IS_COPIED;
-    is_at_stake |= plan->fates[n] != STAYS && file.kind != FILE_PROFILE && file.kind != FILE_IMAGE;
+      files->items[n].fate = STAYS;
+    if (file.kind == FILE_TABLE && has_output(&own, FILE_TABLE, file.part))
+      files->items[n].fate = IS_COPIED;
+    is_at_stake |=
+        files->items[n].fate != STAYS && file.kind != FILE_PROFILE && file.kind != FILE_IMAGE;
   }
   free(own.items);
   return is_at_stake;
@@ -391,10 +354,10 @@ static bool keep_the_past(move_plan *plan, const output_context *c, const char *
 
 bool supersede_later_files(const output_context *c, const char *kept, int kept_number, report *r) {
   output_list outputs = record_all_outputs(c, r);
-  move_plan plan = plan_to_move_all(c->output->prefix.directory, &outputs, r);
-  if (keep_the_past(&plan, c, kept, kept_number, r))
-    supersede(&plan, c, "later than the restart", r);
-  free_plan(&plan);
+  run_files files = list_run_files(c->output->prefix.directory, &outputs, r);
+  if (keep_the_past(&files, c, kept, kept_number, r))
+    supersede(&files, c, "later than the restart", r);
+  free_run_files(&files);
   free(outputs.items);
   // What a kill left of a run on its way to previous/ is now a run of its own.
   return read_marker(c, r) == PREVIOUS ? set_marker(c, NO_MOVE, r) : is_clean(r);
@@ -402,15 +365,15 @@ bool supersede_later_files(const output_context *c, const char *kept, int kept_n
 
 bool supersede_pictures(const output_context *c, const picture_settings *drawn, report *r) {
   output_list outputs = record_all_outputs(c, r);
-  move_plan plan = plan_to_move_all(c->output->prefix.directory, &outputs, r);
-  for (int n = 0; n < plan.files.count; n++) {
-    const output_file file = plan.files.items[n].is;
+  run_files files = list_run_files(c->output->prefix.directory, &outputs, r);
+  for (int n = 0; n < files.count; n++) {
+    const output_file file = files.items[n].is;
     const bool is_picture =
         file.kind == FILE_IMAGE || file.kind == FILE_FRAME || file.kind == FILE_MOVIE;
-    plan.fates[n] = is_picture && strcmp(file.part, drawn->name) == 0 ? MOVES : STAYS;
+    files.items[n].fate = is_picture && strcmp(file.part, drawn->name) == 0 ? MOVES : STAYS;
   }
-  supersede(&plan, c, "that will be drawn again", r);
-  free_plan(&plan);
+  supersede(&files, c, "that will be drawn again", r);
+  free_run_files(&files);
   free(outputs.items);
   return is_clean(r);
 }

@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "folder.h"
 #include "pictures.h"
 
 // Those that browsers can play, the best first. Left to choose, an ffmpeg without libx264 takes

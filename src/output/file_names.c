@@ -62,7 +62,7 @@ int number_in(const char *text, const char *extension) {
 
 // What follows `start` in `text`; or NULL, as it is for a NULL text.
 static const char *after(const char *text, const char *start) {
-  return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+  return text && starts_with(text, start) ? text + strlen(start) : NULL;
 }
 
 int match_file(const char *file, const char *run_name, file_kind kind, const char *part) {

@@ -93,9 +93,10 @@ typedef struct output_list {
 
 // The caller frees the items.
 output_list list_outputs(const output_context *, report *);
+bool has_output(const output_list *, file_kind, const char *part);
 void add_outputs_of(output_list *, const problem *, const output_settings *, report *);
 
-// Into the config's folder. An empty list leaves no record.
+// Into the output folder, unless the report holds a failure. An empty list leaves no record.
 bool write_record(const output_list *, const output_context *, report *);
 
 typedef struct {
@@ -116,9 +117,12 @@ int newest_snapshot(const file_prefix *, report *);
 // snapshot.
 void learn_outputs(output_list *, const output_context *, const char *folder, report *);
 
+typedef enum { MOVES, STAYS, IS_COPIED } file_fate;
+
 typedef struct {
   const char *name; // without the folder
   output_file is;
+  file_fate fate; // when its run is set aside
 } run_file;
 
 typedef struct {

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "pictures.h"
 #include "watcher.h"
 
 static void limit_horizon(const scene *s, const void *own, horizon *ahead) {

@@ -6,10 +6,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/progress.h"
 #include "folder.h"
 #include "plot/plot.h"
-#include "problem/output_settings.h"
 #include "state/state.h"
 
 typedef enum { SLOT_FREE, SLOT_FILLED, SLOT_DRAWING, SLOT_DRAWN } slot_status;

@@ -1,5 +1,4 @@
 // At the end: the distance from the exact solution, and a shock tube's profile.
-#include "folder.h"
 #include "watcher.h"
 
 // A shock tube's computed cells beside the exact ones, as CSV. Where the exact solution does not

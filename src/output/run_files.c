@@ -3,27 +3,33 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "folder.h"
-#include "hdf5/header.h"
+#include "hdf5/import.h"
 
 // Images of these and of the fields count as a run's, whichever config asked for them.
-static const char *const usual_images[] = {"mach", "vorticity", "schlieren"};
+static const char *usual_image(int n) {
+  static const char *const others[] = {"mach", "vorticity", "schlieren", NULL};
+  return n < FLOW_FIELDS ? field_names[n] : others[n - FLOW_FIELDS];
+}
 
 static bool is_usual_image(const char *name) {
-  bool is_usual = false;
-  for (int n = 0; field_names[n]; n++)
-    is_usual |= strcmp(name, field_names[n]) == 0;
-  for (int n = 0; n < LENGTH_OF(usual_images); n++)
-    is_usual |= strcmp(name, usual_images[n]) == 0;
-  return is_usual;
+  int n = 0;
+  while (usual_image(n) && strcmp(name, usual_image(n)) != 0)
+    n++;
+  return usual_image(n);
+}
+
+bool has_output(const output_list *list, file_kind kind, const char *part) {
+  for (int n = 0; n < list->count; n++)
+    if (list->items[n].kind == kind && strcmp(list->items[n].part.text, part) == 0)
+      return true;
+  return false;
 }
 
 static void add_output(output_list *list, file_kind kind, const char *part, report *r) {
-  for (int n = 0; n < list->count; n++)
-    if (list->items[n].kind == kind && strcmp(list->items[n].part.text, part) == 0)
-      return;
+  if (has_output(list, kind, part))
+    return;
   named_output *grown = reallocarray(list->items, (size_t)list->count + 1, sizeof *grown);
   if (!grown) {
     refuse(r, "cannot allocate memory for the names of outputs");
@@ -81,6 +87,8 @@ static void read_record(output_list *list, const char *folder, report *r) {
 
 bool write_record(const output_list *list, const output_context *c, report *r) {
   const file_name name = name_file(&c->output->prefix, FILE_RECORD, 0, NULL);
+  if (!is_clean(r))
+    return false;
   if (list->count == 0)
     return remove_if_there(name.final, r);
   FILE *out = begin_file(&name, r);
@@ -107,10 +115,8 @@ static output_file recognize_file(const output_list *list, const char *file) {
   try_output(list, file, FILE_RECORD, "", &found);
   try_output(list, file, FILE_TABLE, "probes", &found);
   try_output(list, file, FILE_TABLE, "history", &found);
-  for (int n = 0; field_names[n]; n++)
-    try_output(list, file, FILE_IMAGE, field_names[n], &found);
-  for (int n = 0; n < LENGTH_OF(usual_images); n++)
-    try_output(list, file, FILE_IMAGE, usual_images[n], &found);
+  for (int n = 0; usual_image(n); n++)
+    try_output(list, file, FILE_IMAGE, usual_image(n), &found);
   return found;
 }
 

@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "folder.h"
 #include "state/subdomain.h"
 
 // The index is rewritten whole. Past this many snapshots, that waits for a second since the last

@@ -3,10 +3,9 @@
 #define FLOWINIT_OUTPUT_SERIES_H
 
 #include "base/clock.h"
-#include "base/progress.h"
 #include "folder.h"
 #include "hdf5/frame_schedule.h"
-#include "hdf5/header.h"
+#include "hdf5/import.h"
 #include "hdf5/snapshot.h"
 #include "hdf5/snapshot_fill.h"
 #include "state/state.h"

@@ -3,8 +3,6 @@
 
 #include <stdio.h>
 
-#include "canvas.h"
-
 // In ems, outward from the frame.
 static const double TICK = 0.35, MINOR_TICK = 0.2, LABEL_GAP = 0.6, TITLE_GAP = 0.95;
 enum { LONGEST_NAME = 200, LONGEST_LINE = 512 };

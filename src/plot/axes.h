@@ -3,7 +3,6 @@
 #define FLOWINIT_PLOT_AXES_H
 
 #include "canvas.h"
-#include "problem/output_settings.h"
 #include "scale.h"
 
 // page.c

@@ -1,7 +1,6 @@
 // A quantity along a grid that is one cell high or wide.
 #include <stdio.h>
 
-#include "canvas.h"
 #include "view.h"
 
 static const double HEADROOM = 0.05; // of the range, so that a plateau does not lie on the frame

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "axes.h"
 #include "geometry/shapes.h"
 #include "view.h"
 

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "axes.h"
-#include "canvas.h"
 #include "view.h"
 
 static const double XT_ASPECT = 1.2;

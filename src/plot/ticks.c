@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "axes.h"
-#include "canvas.h"
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 

@@ -1,9 +1,32 @@
 // Sets a line of UTF-8 text on a canvas. Sizes are those of an em, in pixels.
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 #include "canvas.h"
-#include "font.h"
+
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <stb_truetype.h>
+
+// DejaVu Sans, which is built into the library so that pictures look the same everywhere.
+__asm__(".pushsection .rodata\n"
+        "font_file: .incbin \"" FLOWINIT_FONT "\"\n"
+        ".popsection");
+extern const unsigned char font_file[] __attribute__((visibility("hidden")));
+
+static stbtt_fontinfo the_font;
+static bool is_read;
+
+static void read_font(void) {
+  is_read =
+      stbtt_GetFontOffsetForIndex(font_file, 0) == 0 && stbtt_InitFont(&the_font, font_file, 0);
+}
+
+// NULL if the file that the build found is no font.
+static const stbtt_fontinfo *built_in_font(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  return pthread_once(&once, read_font) == 0 && is_read ? &the_font : NULL;
+}
 
 enum { LARGEST_GLYPH = 192 };            // pixels; the widest picture has an em of 133
 static const double DIGIT_HEIGHT = 0.73; // ems

@@ -3,7 +3,6 @@
 #define FLOWINIT_PLOT_VIEW_H
 
 #include "axes.h"
-#include "problem/output_settings.h"
 
 enum { USUAL_WIDTH = 1024 }; // of a picture that has no cells to suit
 

@@ -1,6 +1,5 @@
 #include "output_settings.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool are_same_or_unset(const double *a, const double *b, int count) {

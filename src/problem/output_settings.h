@@ -25,10 +25,7 @@ static inline bool is_flow_field(const quantity *q) {
   return q->field >= 0 && q->field < FLOW_FIELDS;
 }
 
-typedef struct {
-  quantity *items;
-  int count;
-} quantity_list;
+typedef LIST_OF(quantity) quantity_list;
 
 typedef struct {
   double low, high;

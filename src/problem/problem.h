@@ -11,6 +11,12 @@
 // A value with no default that was not given: UNSET, NaN, NULL, or a tile of zero width.
 enum { UNSET = -1, MAX_BODIES = 64 };
 
+#define LIST_OF(type)                                                                              \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    int count;                                                                                     \
+  }
+
 typedef enum { PLANAR, AXISYMMETRIC } geometry_choice;
 typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } precision_choice;
 
@@ -58,10 +64,7 @@ typedef struct {
   int count;
 } point_list;
 
-typedef struct {
-  double *items;
-  int count;
-} number_list;
+typedef LIST_OF(double) number_list;
 
 typedef enum { WALL_SLIP, WALL_NO_SLIP } wall_choice;
 
@@ -75,12 +78,6 @@ typedef struct {
   int wall;           // a wall_choice
   double temperature;
 } body_settings;
-
-#define LIST_OF(type)                                                                              \
-  struct {                                                                                         \
-    type *items;                                                                                   \
-    int count;                                                                                     \
-  }
 
 typedef struct {
   struct {
@@ -157,5 +154,28 @@ static inline size_t value_size_of(const problem *p) {
 static inline const gas_settings *settings_of_gas(const problem *p, int n) {
   return p->gases.count > 0 ? &p->gases.items[n] : &p->gas;
 }
+
+// Which values a region gives. Bit v of a mask stands for value v of GIVEN_VALUES.
+
+enum {
+  GIVES_DENSITY = 1,
+  GIVES_VELOCITY = 2 | 4,
+  GIVES_PRESSURE = 8,
+  GIVES_TEMPERATURE = 1 << TEMPERATURE,
+  GIVES_SHOCK = 1 << SHOCK_MACH | 1 << SHOCK_ANGLE
+};
+
+unsigned values_of(const compiled_region *);
+
+int count_thermodynamic_values(unsigned mask);
+
+// Whether two of the density, the pressure and the temperature are given.
+bool is_whole_state(unsigned mask);
+
+// Whether in every cell the initial regions replace, without reading the state, all the
+// POINT_VALUES whose bits are set in `in_file`. Replacing both its density and its pressure counts
+// as that: such regions were written to stand alone, and the velocities that they leave out are
+// meant to be 0.
+bool overwrites_file(const problem *, unsigned in_file);
 
 #endif

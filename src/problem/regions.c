@@ -1,6 +1,5 @@
-#include "regions.h"
-
 #include "physics/regions.h"
+#include "problem.h"
 
 unsigned values_of(const compiled_region *state) {
   unsigned mask = 0;
