@@ -2,7 +2,6 @@ cmake_minimum_required(VERSION 3.22)
 project(flowinit VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "2D compressible-flow initializer and stencil mini-app")
 
-set(FLOWINIT_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if there is an nvcc")
 option(FLOWINIT_MPI "Share a grid among MPI ranks" OFF)
 option(FLOWINIT_TESTS "Build the tests' programs (needs cmocka)" OFF)
 option(FLOWINIT_SANITIZE "Check host code with AddressSanitizer and UBSan" OFF)
@@ -20,7 +19,6 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 include(GNUInstallDirs)
-include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/options.cmake)
 

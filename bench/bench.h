@@ -1,4 +1,4 @@
-// The parts of flowinit-bench. It times the table of operations that flowinit itself calls.
+// The parts of flowinit-bench. It times the kernels that flowinit itself launches.
 #ifndef FLOWINIT_BENCH_H
 #define FLOWINIT_BENCH_H
 
@@ -7,17 +7,20 @@
 
 enum { MAX_SIZES = 64, MAX_TILES = 256, MAX_PASSES = 1000 };
 
-// The first are numbered as kernel_kind has them, and the rest are those of flows.h.
-enum { BENCH_KERNELS = KERNEL_COUNT + 9, BASIC_KERNELS = (1 << KERNEL_COUNT) - 1 };
+// The first are numbered as bench_kind has them, and the rest are those of flows.h.
+enum {
+  BENCH_KERNELS = BASIC_COUNT + 10,
+  STEP_OF_CONFIG = BENCH_KERNELS - 1,
+  BASIC_KERNELS = (1 << BASIC_COUNT) - 1
+};
 
 typedef struct {
   const char *name;
-  kernel_kind kind;
+  bench_kind kind;
   int values_moved, operations; // per cell; a multiply-add is one operation
   int planes, inputs;           // the first `inputs` planes hold data, and the rest start as NaN
   bool has_plain;
   const char *flow, *carried; // what its config adds to the plain step's, and a value that it gives
-  int stages;                 // if there are several
 } kernel_facts;
 
 // kernels.c
@@ -29,11 +32,11 @@ typedef struct {
   tile sizes[MAX_SIZES], tiles[MAX_TILES];
   int size_count, tile_count, passes, device;
   filter_stencil stencil;
-  bool sweeps, names_device;
+  bool sweeps, names_device, names_precision;
   backend_choice backend;
   precision_choice precision;
   enum { AS_TABLE, AS_JSON, AS_CSV } format;
-  const char *tiles_file, *compared[2];
+  const char *config, *tiles_file, *compared[2];
 } options;
 
 // options.c. Exits on bad usage, and after --help and --version.
@@ -44,14 +47,14 @@ typedef struct {
   storage *storage;
   int kernel, passes;
   filter_stencil stencil;
+  const char *config; // the file, for STEP_OF_CONFIG
   flowinit_run *flow; // which has a storage of its own; or NULL
-  step_clock *clocks;
   reference reference;
   double *rows; // STAGE_BYTES of room
 } workload;
 
 // workload.c. Close a workload whatever the result of opening it.
-subdomain bench_subdomain(tile size);
+context bench_context(tile size, precision_choice);
 bool open_workload(workload *, storage *, int kernel, tile size, const options *, report *);
 void close_workload(workload *);
 tile run_workload(const workload *, tile, bool plain); // queues it, and returns the tile used

@@ -5,16 +5,19 @@
 #include "bench.h"
 
 // On the same device as `like`. Close the flow whatever the result.
-bool open_flow(flowinit_run **, const kernel_facts *, tile size, const storage *like, report *);
+bool open_flow(flowinit_run **, const workload *, tile size, const storage *like, report *);
 void close_flow(flowinit_run *);
 storage *storage_of_flow(flowinit_run *);
+
+// Takes the grid and the precision of --config, where the options name none.
+bool follow_config(options *, report *);
 
 // Queues the first step, which leaves its input as it is. Returns the tile used.
 tile step_flow(flowinit_run *, tile);
 
-// The step must keep the mass and leave every cell physical. On a small grid, it must also give
-// the bits of the CPU with another tile, which the tests hold to exact solutions. Sets the tile to
-// that used.
-bool verify_flow(flowinit_run *, const kernel_facts *, tile *, report *);
+// The step must leave every cell physical, and give the bits of the CPU with another tile, which
+// the tests hold to exact solutions. A built-in flow must keep its mass, and is compared on a small
+// grid. Sets the tile to that used.
+bool verify_flow(const workload *, tile *, report *);
 
 #endif

@@ -6,28 +6,27 @@
 // A step's operations are the double-precision instructions that an H100 executes for each cell,
 // as Nsight Compute counts them at 4096 x 4096.
 const kernel_facts kernels[BENCH_KERNELS] = {
-    {"fill", KERNEL_FILL, 1, 0, 1, 0},
-    {"copy", KERNEL_COPY, 2, 0, 2, 1},
-    {"add", KERNEL_ADD, 3, 1, 2, 2},
-    {"swap", KERNEL_SWAP, 4, 0, 2, 2},
-    {"init", KERNEL_INIT, 8, 0, 8, 0, .has_plain = true},
-    {"filter", KERNEL_FILTER, 2, 0, 3, 1, .has_plain = true},
-    {"step", KERNEL_STEP, 8, 344, 8, 4},
-    {"step_hybrid", KERNEL_STEP, 8, 316, 8, .flow = ""},
-    {"step_low_mach", KERNEL_STEP, 8, 354, 8, .flow = "solver = { flux = \"low_mach\"; };"},
-    {"step_tracer", KERNEL_STEP, 10, 391, 10, .flow = "tracers = { dye = {}; };", .carried = "dye"},
-    {"step_gases", KERNEL_STEP, 12, 492, 12,
+    {"fill", BENCH_FILL, 1, 0, 1, 0},
+    {"copy", BENCH_COPY, 2, 0, 2, 1},
+    {"add", BENCH_ADD, 3, 1, 2, 2},
+    {"swap", BENCH_SWAP, 4, 0, 2, 2},
+    {"init", BENCH_INIT, 8, 0, 8, 0, .has_plain = true},
+    {"filter", BENCH_FILTER, 2, 0, 3, 1, .has_plain = true},
+    {"step", BENCH_STEP, 8, 344, 8, 4},
+    {"step_hybrid", BENCH_STEP, 8, 316, 8, .flow = ""},
+    {"step_low_mach", BENCH_STEP, 8, 354, 8, .flow = "solver = { flux = \"low_mach\"; };"},
+    {"step_tracer", BENCH_STEP, 10, 391, 10, .flow = "tracers = { dye = {}; };", .carried = "dye"},
+    {"step_gases", BENCH_STEP, 12, 492, 12,
      .flow = "gases = { heavy = { gamma = 1.4; gas_constant = 1; }; light = { gamma = 1.6; "
              "gas_constant = 4; }; };",
      .carried = "fraction_light"},
-    {"step_body", KERNEL_STEP, 8, 314, 9,
+    {"step_body", BENCH_STEP, 8, 314, 9,
      .flow = "bodies = { cylinder = { where = \"hypot(x - 0.5, y - 0.5) < 0.125\"; }; };"},
-    {"step_axis", KERNEL_STEP, 8, 362, 8,
-     .flow = CLOSED "grid = { geometry = \"axisymmetric\"; };"},
-    {"step_gravity", KERNEL_STEP, 8, 341, 8, .flow = CLOSED "gravity = { y = -0.1; };"},
-    {"step_viscosity", KERNEL_STEP, 8, 486, 8, .flow = "gas = { viscosity = 1e-6; };"},
-    {"step_weno5", KERNEL_STEP, 32, 2917, 12, .flow = "solver = { scheme = \"weno5\"; };",
-     .stages = 3}};
+    {"step_axis", BENCH_STEP, 8, 362, 8, .flow = CLOSED "grid = { geometry = \"axisymmetric\"; };"},
+    {"step_gravity", BENCH_STEP, 8, 341, 8, .flow = CLOSED "gravity = { y = -0.1; };"},
+    {"step_viscosity", BENCH_STEP, 8, 486, 8, .flow = "gas = { viscosity = 1e-6; };"},
+    {"step_weno5", BENCH_STEP, 32, 2917, 12, .flow = "solver = { scheme = \"weno5\"; };"},
+    {"step_config", BENCH_STEP, .flow = ""}};
 
 int operations_of_stencil(const filter_stencil *s) {
   const int r = s->radius;

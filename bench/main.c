@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/cores.h"
-#include "bench.h"
-#include "physics/grid.h"
+#include "flows.h"
+#include "grid/grid.h"
 
 enum {
   SWEEP_STEPS = 4,
@@ -30,8 +30,12 @@ typedef struct {
 
 static bool is_wanted(const bench *b, int kernel) { return b->options.kernels >> kernel & 1; }
 
-static int passes_for_tiles(const options *o, int kernel) {
-  return kernel == KERNEL_FILTER ? o->passes : kernels[kernel].stages;
+static kernel_id id_of(int kernel) {
+  const bench_kind kind = kernels[kernel].kind;
+  return kind == BENCH_STEP     ? march_kernel
+         : kind == BENCH_FILTER ? filter_kernel
+         : kind == BENCH_INIT   ? fill_shock_tube_kernel
+                                : stream_kernel;
 }
 
 // Halves a sweep's first length until its last fits the grid: all tiles past that are the same one.
@@ -41,10 +45,11 @@ static int fitted(int first, int multiple, int length) {
   return first;
 }
 
-static int plan_trials(const bench *b, int kernel, tile size, trial trials[MAX_TRIALS]) {
+static int plan_trials(const bench *b, const workload *w, tile size, trial trials[MAX_TRIALS]) {
   const options *o = &b->options;
+  const int kernel = w->kernel;
   const tile_rule rule =
-      b->storage.backend->tile_rule(kernels[kernel].kind, passes_for_tiles(o, kernel));
+      b->storage.backend->tile_rule(id_of(kernel), &w->storage->context.model, o->passes);
   const tile smallest = {fitted(rule.sweep_width, rule.width_multiple, size.width),
                          fitted(rule.sweep_height, 1, size.height)};
   int count = 0;
@@ -66,18 +71,17 @@ static int plan_trials(const bench *b, int kernel, tile size, trial trials[MAX_T
 }
 
 static double bytes_needed(const bench *b, tile size) {
-  const subdomain whole = bench_subdomain(size);
-  int most = kernels[KERNEL_COPY].planes;
-  for (int k = 0; k < KERNEL_COUNT; k++)
+  const patch whole = bench_context(size, b->options.precision).patch;
+  int most = kernels[BENCH_COPY].planes;
+  for (int k = 0; k < BASIC_COUNT; k++)
     most = is_wanted(b, k) && kernels[k].planes > most ? kernels[k].planes : most;
-  return plane_bytes(b->storage.backend->runtime, b->storage.backend->value_size, &whole, most) +
-         4.0 * STAGE_BYTES;
+  return plane_bytes(b->storage.backend, b->storage.value_size, &whole, most) + 4.0 * STAGE_BYTES;
 }
 
 static tile default_size(const bench *b) {
   const storage *store = &b->storage;
-  int length = store->backend->runtime->is_host ? 4096 : 8192;
-  while ((double)length * length * (double)store->backend->value_size <
+  int length = store->backend->is_host ? 4096 : 8192;
+  while ((double)length * length * (double)store->value_size <
          2.0 * (double)store->device.cache_bytes)
     length += length / 2;
   while (length > 512 &&
@@ -95,8 +99,7 @@ static bool check_plan(bench *b) {
              bytes_text((double)b->storage.device.free_bytes).text);
   for (int k = 0; k < BENCH_KERNELS; k++)
     for (int n = 0; n < o->tile_count && is_wanted(b, k); n++)
-      check_tile(&b->storage, kernels[k].kind, passes_for_tiles(o, k), o->tiles[n], kernels[k].name,
-                 &b->report);
+      check_tile(&b->storage, id_of(k), o->passes, o->tiles[n], kernels[k].name, &b->report);
   if (o->tiles_file && is_clean(&b->report))
     check_tiles_file(o, &b->report);
   return is_clean(&b->report);
@@ -109,9 +112,14 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
   const bool verified = verify_workload(w, &used, t.plain, &check);
   if (!verified)
     fail(&b->wrong_result, "%s", check.message);
-  const tile size = {store->subdomain.grid.nx, store->subdomain.rows};
-  const double plane = (double)size.width * size.height * (double)store->backend->value_size;
-  const int touched = w->kernel == KERNEL_FILTER && w->passes == 1 ? 2 : kernels[w->kernel].planes;
+  const tile size = {store->context.patch.grid.nx, store->context.patch.rows};
+  const double plane = (double)size.width * size.height * (double)store->value_size;
+  const int conserved = STATE_SIZE + store->context.model.carried;
+  const int touched = w->config                                     ? store->allocation_count
+                      : w->kernel == BENCH_FILTER && w->passes == 1 ? 2
+                                                                    : kernels[w->kernel].planes;
+  const int moved = w->config ? conserved * (store->context.model.scheme == SCHEME_WENO5 ? 8 : 2)
+                              : kernels[w->kernel].values_moved;
   *found = (result){.kernel = w->kernel,
                     .plain = t.plain,
                     .is_default = t.tile.width == 0,
@@ -121,14 +129,14 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
                     .tile = used,
                     .passes = w->passes,
                     .sweeps = sweeps_of_workload(w, t.plain),
-                    .bytes = kernels[w->kernel].values_moved * plane,
+                    .bytes = moved * plane,
                     .seconds = time_workload(w, t.tile, t.plain)};
   return finish_device(store, &b->report);
 }
 
 static bool measure_copy(bench *b, tile size, result *copy) {
   workload w;
-  if (open_workload(&w, &b->storage, KERNEL_COPY, size, &b->options, &b->report))
+  if (open_workload(&w, &b->storage, BENCH_COPY, size, &b->options, &b->report))
     measure(b, &w, (trial){{0, 0}, false}, copy);
   close_workload(&w);
   return is_clean(&b->report);
@@ -150,28 +158,28 @@ static bool open_or_skip(bench *b, workload *w, int kernel, tile size) {
 // The plain filter's passes all take equally long, and on a CPU that is long.
 static bool shorten_plain_filter(bench *b, workload *w, tile size) {
   const double affordable = fmax(1, PLAIN_CPU_CELLS / ((double)size.width * size.height));
-  if (!b->storage.backend->runtime->is_host || w->passes <= (int)affordable)
+  if (!b->storage.backend->is_host || w->passes <= (int)affordable)
     return true;
   options shorter = b->options;
   shorter.passes = (int)affordable;
   close_workload(w);
-  return open_workload(w, &b->storage, KERNEL_FILTER, size, &shorter, &b->report);
+  return open_workload(w, &b->storage, BENCH_FILTER, size, &shorter, &b->report);
 }
 
 static void measure_kernel(bench *b, int kernel, const result *copy) {
   const options *o = &b->options;
   trial trials[MAX_TRIALS];
-  const int count = plan_trials(b, kernel, copy->size, trials);
   workload w;
   const bool is_open = open_or_skip(b, &w, kernel, copy->size);
-  for (int n = 0; n < count && is_open && is_clean(&b->report); n++) {
+  const int count = is_open ? plan_trials(b, &w, copy->size, trials) : 0;
+  for (int n = 0; n < count && is_clean(&b->report); n++) {
     if (trials[n].plain && !shorten_plain_filter(b, &w, copy->size))
       break;
     if (o->sweeps && n % SWEEP_STEPS == 0)
       fprintf(stderr, "flowinit-bench: %s on %dx%d: tile %d of %d\n", kernels[kernel].name,
               copy->size.width, copy->size.height, n + 1, count);
     result *next = &b->results[b->count];
-    if (kernel == KERNEL_COPY && trials[n].tile.width == 0)
+    if (kernel == BENCH_COPY && trials[n].tile.width == 0)
       *next = *copy;
     else if (!measure(b, &w, trials[n], next))
       break;
@@ -196,13 +204,15 @@ static bool run_bench(bench *b) {
   report why_not_gpu = {0};
   const int threads = choose_threads(UNSET, cores_of_lone_process(), INFINITY);
   omp_set_num_threads(threads); // for the loops that check the answers
-  if (!open_device(&b->storage, o->backend, o->precision, o->device, threads, &b->report,
+  if ((o->config && !follow_config(o, &b->report)) ||
+      !open_device(&b->storage, o->backend, o->precision, o->device, threads, &b->report,
                    &why_not_gpu))
     return false;
   if (*why_not_gpu.message)
-    fprintf(stderr, "flowinit-bench: running on the CPU: %s\n", why_not_gpu.message);
-  if (o->names_device && b->storage.backend->runtime->is_host)
+    fprintf(stderr, "flowinit-bench: %s\n", why_not_gpu.message);
+  if (o->names_device && b->storage.backend->is_host)
     fputs("flowinit-bench: warning: --device has no effect on the CPU\n", stderr);
+  b->storage.context = bench_context((tile){1, 1}, o->precision);
   const bool has_default_size = o->size_count == 0;
   if (has_default_size)
     o->sizes[o->size_count++] = default_size(b);
@@ -215,8 +225,7 @@ static bool run_bench(bench *b) {
     measure_on_grid(b, o->kernels & (has_default_size ? BASIC_KERNELS : ~0U), o->sizes[n]);
   if (has_default_size) { // arithmetic bounds the other steps, so they need no grid beyond the
                           // cache
-    const int length =
-        least_int(o->sizes[0].width, b->storage.backend->runtime->is_host ? 1024 : 4096);
+    const int length = least_int(o->sizes[0].width, b->storage.backend->is_host ? 1024 : 4096);
     measure_on_grid(b, o->kernels & ~(unsigned)BASIC_KERNELS, (tile){length, length});
   }
   const double arithmetic_rate = measure_arithmetic(&b->storage);

@@ -13,6 +13,7 @@ enum {
   PRECISION,
   BACKEND,
   TILES,
+  CONFIG,
   PASSES,
   STENCIL,
   DEVICE,
@@ -30,6 +31,10 @@ static unsigned given; // bit n stands for option KERNEL + n
 
 static const struct argp_option table[] = {
     {"kernel", KERNEL, "K,...", 0, "Any of " KERNEL_NAMES " (default: all)", 0},
+    {"config", CONFIG, "FILE.cfg", 0,
+     "Time the step of this config, as step_config: on its own grid and in its own precision, "
+     "unless others are given",
+     0},
     {"size", SIZE, "NXxNY,...", 0, "Grids (default: one that fits the device and not its cache)",
      0},
     {"precision", PRECISION, "single|double", 0, "The values' type (default: double)", 0},
@@ -75,9 +80,9 @@ static void add_pairs(struct argp_state *state, char *list, tile *pairs, int *co
 static void add_kernels(struct argp_state *state, char *list, unsigned *mask) {
   for (const char *item; (item = strsep(&list, ","));) {
     int n = 0;
-    while (n < BENCH_KERNELS && strcasecmp(item, kernels[n].name) != 0)
+    while (n < STEP_OF_CONFIG && strcasecmp(item, kernels[n].name) != 0)
       n++;
-    if (n == BENCH_KERNELS)
+    if (n == STEP_OF_CONFIG)
       argp_error(state, "no kernel '%s'; there are " KERNEL_NAMES, item);
     *mask |= 1U << n;
   }
@@ -116,7 +121,7 @@ static void warn_of_idle_options(const options *o) {
   for (const struct argp_option *option = table; option->name; option++) {
     const bool is_of_filter = option->key == PASSES || option->key == STENCIL;
     const char *why = is_given(COMPARE) ? "with --compare"
-                      : is_of_filter && !(o->kernels >> KERNEL_FILTER & 1)
+                      : is_of_filter && !(o->kernels >> BENCH_FILTER & 1)
                           ? "without the kernel filter"
                           : NULL;
     if (why && option->key != COMPARE && is_given(option->key))
@@ -127,14 +132,16 @@ static void warn_of_idle_options(const options *o) {
 static void finish_options(struct argp_state *state, options *o) {
   if (state->arg_num != (is_given(COMPARE) ? 2 : 0))
     argp_error(state, "only --compare takes files, and it takes two: OLD.json NEW.json");
+  o->named_kernels |= o->config ? 1U << STEP_OF_CONFIG : 0;
+  o->names_precision = is_given(PRECISION);
   o->kernels = o->named_kernels ? o->named_kernels
                : o->tiles_file  ? BASIC_KERNELS
-                                : (1U << BENCH_KERNELS) - 1;
+                                : (1U << STEP_OF_CONFIG) - 1;
   o->sweeps |= o->tiles_file && o->tile_count == 0;
   o->names_device = is_given(DEVICE);
-  if (o->tiles_file && o->kernels >> KERNEL_INIT == 0)
+  if (o->tiles_file && o->kernels >> BENCH_INIT == 0)
     argp_error(state, "--save-tiles needs one of the kernels init, filter and step");
-  if (o->tiles_file && __builtin_popcount(o->kernels >> KERNEL_STEP) > 1)
+  if (o->tiles_file && __builtin_popcount(o->kernels >> BENCH_STEP) > 1)
     argp_error(state, "a config has one tile for its step, so give --save-tiles one kind of step");
   warn_of_idle_options(o);
 }
@@ -165,6 +172,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
       argp_error(state, "give only one of --json and --csv");
     o->format = key == JSON ? AS_JSON : AS_CSV;
     break;
+  case CONFIG: o->config = value; break;
   case SAVE_TILES: o->tiles_file = value; break;
   case STENCIL: o->stencil = read_stencil(state, value); break;
   case DEVICE:

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/runge_kutta.h"
+#include "scheme/runge_kutta.h"
 #include "textbook_step.h"
 
 double input_value(int plane, int i, int j) {
@@ -61,34 +61,34 @@ static bool allow_for_filter(reference *ref, const filter_stencil *s, int passes
          refuse(r, "--stencil: with these weights the values grow past 1e30 in %d passes", passes);
 }
 
-bool make_reference(reference *ref, kernel_kind kernel, int nx, int ny,
+bool make_reference(reference *ref, bench_kind kernel, int nx, int ny,
                     const filter_stencil *stencil, int passes, report *r) {
-  static const int outputs[KERNEL_COUNT] = {1, 1, 1, 2, FLOW_FIELDS, 1, STATE_SIZE};
-  const int depth = kernel == KERNEL_STEP     ? reach_of_scheme(SCHEME_MUSCL)
-                    : kernel == KERNEL_FILTER ? passes * stencil->radius
-                                              : 1;
+  static const int outputs[BASIC_COUNT] = {1, 1, 1, 2, FLOW_FIELDS, 1, STATE_SIZE};
+  const int depth = kernel == BENCH_STEP     ? reach_of_scheme(SCHEME_MUSCL)
+                    : kernel == BENCH_FILTER ? passes * stencil->radius
+                                             : 1;
   const int width = shortened(nx, depth, PERIOD_X), height = shortened(ny, depth, PERIOD_Y);
   const size_t cells = (size_t)width * (size_t)height;
   double *out = allocate_or_fail(r, cells * 2 * STATE_SIZE, sizeof *out);
   *ref = (reference){
-      kernel, nx, ny, depth, width, height, outputs[kernel], kernel == KERNEL_STEP ? 16 : 4, out};
+      kernel, nx, ny, depth, width, height, outputs[kernel], kernel == BENCH_STEP ? 16 : 4, out};
   if (!out)
     return false;
   double *in = out + STATE_SIZE * cells;
   for (size_t n = 0; n < STATE_SIZE * cells; n++)
     in[n] = input_value((int)(n / cells), (int)(n % cells) % width, (int)(n % cells) / width);
   for (size_t n = 0; n < cells; n++) {
-    out[n] = (kernel == KERNEL_SWAP ? 0 : in[n]) +
-             (kernel == KERNEL_SWAP || kernel == KERNEL_ADD ? in[cells + n] : 0);
+    out[n] = (kernel == BENCH_SWAP ? 0 : in[n]) +
+             (kernel == BENCH_SWAP || kernel == BENCH_ADD ? in[cells + n] : 0);
     out[cells + n] = in[n];
   }
-  for (int pass = 0; pass < passes && kernel == KERNEL_FILTER; pass++) {
+  for (int pass = 0; pass < passes && kernel == BENCH_FILTER; pass++) {
     smooth(stencil, width, height, in, out);
     memcpy(in, out, cells * sizeof *in);
   }
-  if (kernel == KERNEL_STEP)
+  if (kernel == BENCH_STEP)
     textbook_step(width, height, in, out);
-  return kernel != KERNEL_FILTER || allow_for_filter(ref, stencil, passes, r);
+  return kernel != BENCH_FILTER || allow_for_filter(ref, stencil, passes, r);
 }
 
 int first_wrong(const reference *ref, int output, int i, int j, const double *values, int count,
@@ -101,8 +101,8 @@ int first_wrong(const reference *ref, int output, int i, int j, const double *va
       ref->answers + (size_t)(output * ref->small_ny + row) * (size_t)ref->small_nx;
   for (int x = i; x < i + count; x++) {
     const double expected =
-        ref->kernel == KERNEL_FILL ? x % 4096 + 4096 * (j % 4096)
-        : ref->kernel == KERNEL_INIT
+        ref->kernel == BENCH_FILL ? x % 4096 + 4096 * (j % 4096)
+        : ref->kernel == BENCH_INIT
             ? sod[x + 0.5 > interface][output]
             : answers[in_small_grid(x, ref->nx, ref->small_nx, ref->depth, PERIOD_X)];
     if (!(fabs(values[x - i] - expected) <= tolerance))

@@ -13,6 +13,18 @@ enum { PERIOD_X = 61, PERIOD_Y = 59 };
 #define BENCH_GAMMA 1.4
 #define BENCH_DT_OVER_DX 0.125 // dt/dx
 
+// The first four are numbered as stream_kind has them.
+typedef enum {
+  BENCH_FILL,
+  BENCH_COPY,
+  BENCH_ADD,
+  BENCH_SWAP,
+  BENCH_INIT,
+  BENCH_FILTER,
+  BENCH_STEP,
+  BASIC_COUNT
+} bench_kind;
+
 // Exact in single precision. Planes 0 to 3 make a smooth flow with some noise.
 double input_value(int plane, int i, int j);
 
@@ -20,14 +32,14 @@ double input_value(int plane, int i, int j);
 shock_tube bench_tube(int nx, int ny);
 
 typedef struct {
-  kernel_kind kernel;
+  bench_kind kernel;
   int nx, ny, depth, small_nx, small_ny;
   int outputs;      // how many planes the kernel writes
   double roundings; // that a right answer may be off by, in units of the precision's epsilon
   double *answers;  // for each output, a small grid; the caller frees them
 } reference;
 
-bool make_reference(reference *, kernel_kind, int nx, int ny, const filter_stencil *, int passes,
+bool make_reference(reference *, bench_kind, int nx, int ny, const filter_stencil *, int passes,
                     report *);
 
 // Returns the first of `count` cells from (i, j) that is further than `tolerance` off, or -1.

@@ -2,7 +2,7 @@
 #include <jansson.h>
 
 #include "bench.h"
-#include "physics/grid.h"
+#include "grid/grid.h"
 #include "problem/stencils.h"
 
 static double byte_rate(const result *t) { return t->bytes / t->seconds.median; }
@@ -22,9 +22,9 @@ void print_heading(const options *o, const storage *store) {
          "fraction_of_nominal,fits_in_cache,verified");
   if (o->format != AS_TABLE)
     return;
-  printf("flowinit-bench %s, %s precision, built with %s\n%s: ", FLOWINIT_VERSION,
+  printf("flowinit-bench %s, %s precision, compiled by %s\n%s: ", FLOWINIT_VERSION,
          precision_names[o->precision], d->compiler, d->name);
-  if (store->backend->runtime->is_host)
+  if (store->backend->is_host)
     printf("%d thread%s", d->workers, d->workers == 1 ? "" : "s");
   else
     printf("driver for %s, nominal %.0f GB/s", d->driver, d->nominal_bandwidth / 1e9);
@@ -87,8 +87,8 @@ static json_t *json_result(const options *o, double nominal, const result *t) {
       "fraction_of_nominal", nominal > 0 ? json_real(byte_rate(t) / nominal) : NULL,
       "default_tile", t->is_default,
                    "sweeps", t->sweeps,
-                   "operations_per_cell", t->kernel == KERNEL_FILTER ? operations_of_stencil(&o->stencil) : kernels[t->kernel].operations,
-                   "stencil", t->kernel == KERNEL_FILTER ? json_stencil(&o->stencil) : NULL,
+                   "operations_per_cell", t->kernel == BENCH_FILTER ? operations_of_stencil(&o->stencil) : kernels[t->kernel].operations,
+                   "stencil", t->kernel == BENCH_FILTER ? json_stencil(&o->stencil) : NULL,
                    "fits_in_cache", t->fits_in_cache,
       "verified", t->verified);
 }
@@ -97,11 +97,11 @@ static json_t *json_device(const storage *store, double arithmetic_rate) {
   const device *d = &store->device;
   return json_pack("{ss ss ss ss ss si si sf sI so?}",
       "name", d->name,
-      "backend", store->backend->runtime->name,
+      "backend", store->backend->name,
       "driver", d->driver,
       "compiler", d->compiler,
       "version", FLOWINIT_VERSION,
-      store->backend->runtime->is_host ? "threads" : "multiprocessors", d->workers,
+      store->backend->is_host ? "threads" : "multiprocessors", d->workers,
       "index", d->index,
                    "giga_operations_per_s", arithmetic_rate / 1e9,
                    "cache_bytes", (json_int_t)d->cache_bytes,
@@ -118,7 +118,7 @@ bool print_ending(const options *o, const storage *store, double arithmetic_rate
     printf("\nArithmetic alone: %.0f G multiply-adds a second.\n", arithmetic_rate / 1e9);
     puts(all_verified ? "Every row's result passed its check."
                       : "The rows marked WRONG failed their check.");
-    if (o->passes > 1 && fastest_result(KERNEL_FILTER, results, count))
+    if (o->passes > 1 && fastest_result(BENCH_FILTER, results, count))
       puts("The filter's GB/s and shares count the bytes of one pass; compare its Gcell/s.");
     for (int k = 0; k < BENCH_KERNELS && (o->sweeps || o->tile_count > 1); k++) {
       const result *best = fastest_result(k, results, count);

@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_BENCH_TILE_ENTRY_H
 #define FLOWINIT_BENCH_TILE_ENTRY_H
 
-#include "types.h"
+#include "abi/formulas.h"
 
 // The new text, which the caller frees; or NULL, if compute.tiles.KEY cannot be set alone.
 char *with_tile_entry(const char *text, const char *key, tile, const char *comment);

@@ -14,7 +14,7 @@ static const char HEADING[] = "# Tiles that beat the defaults in flowinit-bench.
 static short_text key_of(const options *o, int kernel) {
   short_text key;
   snprintf(key.text, sizeof key.text, "%s%s", kernels[kernels[kernel].kind].name,
-           kernel == KERNEL_FILTER && o->passes > 1 ? "_chain" : "");
+           kernel == BENCH_FILTER && o->passes > 1 ? "_chain" : "");
   return key;
 }
 
@@ -71,7 +71,7 @@ static char *set_tile(const options *o, char *text, int kernel, tile shape, cons
 
 bool check_tiles_file(const options *o, report *r) {
   char *text = read_tiles_file(o->tiles_file, r);
-  for (int k = KERNEL_INIT; k < BENCH_KERNELS && text; k++)
+  for (int k = BENCH_INIT; k < BENCH_KERNELS && text; k++)
     if (o->kernels >> k & 1)
       text = set_tile(o, text, k, (tile){1, 1}, "", r);
   free(text);
@@ -98,7 +98,7 @@ static void write_tiles_file(const char *path, const char *text, report *r) {
 bool save_tiles(const options *o, const char *device_name, const result *results, int count,
                 report *r) {
   char *text = read_tiles_file(o->tiles_file, r);
-  for (int k = KERNEL_INIT; k < BENCH_KERNELS && text; k++) {
+  for (int k = BENCH_INIT; k < BENCH_KERNELS && text; k++) {
     const result *best = result_to_save(k, results, count);
     if (best) {
       char comment[512];

@@ -12,12 +12,12 @@ static const double SMALL_SPREAD = 0.01; // between the quartiles, as a share of
 // The seconds that one run takes, among `runs` queued back to back.
 static double take_sample(const workload *w, tile shape, bool plain, int runs) {
   storage *store = w->storage;
-  if (!store->backend->runtime->is_host)
+  if (!store->backend->is_host)
     run_workload(w, shape, plain); // keeps the GPU busy while the timed ones are being queued
-  store->backend->runtime->start_timer(&store->device);
+  store->backend->start_timer(&store->device);
   for (int n = 0; n < runs; n++)
     run_workload(w, shape, plain);
-  return store->backend->runtime->stop_timer(&store->device) / runs;
+  return store->backend->stop_timer(&store->device) / runs;
 }
 
 static int ascending(const void *a, const void *b) {
@@ -52,11 +52,12 @@ timing time_workload(const workload *w, tile shape, bool plain) {
 double measure_arithmetic(storage *store) {
   void *unused = device_array(store, NULL, sizeof(double));
   double best = 0, spent = 0;
+  launch(store, JOB(multiply_add, items(0), unused)); // compiles it
   for (int n = 0; n < STEADY_SAMPLES && spent < PATIENCE_SECONDS && unused; n++) {
-    store->backend->runtime->start_timer(&store->device);
-    const double operations = store->backend->multiply_add(&store->device, unused);
-    const double seconds = fmax(store->backend->runtime->stop_timer(&store->device), 1e-7);
-    best = fmax(best, operations / seconds);
+    store->backend->start_timer(&store->device);
+    launch(store, JOB(multiply_add, items(4 * store->device.workers), unused));
+    const double seconds = fmax(store->backend->stop_timer(&store->device), 1e-7);
+    best = fmax(best, 4.0 * store->device.workers * MULTIPLY_ADDS / seconds);
     spent += seconds;
   }
   release_array(store, unused);

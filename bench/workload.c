@@ -5,31 +5,37 @@
 #include <stdlib.h>
 
 #include "flows.h"
-#include "physics/grid.h"
+#include "grid/grid.h"
 #include "solver/filter.h"
-#include "solver/scheme.h"
-#include "state/subdomain.h"
+#include "solver/step.h"
+#include "state/context.h"
 
-subdomain bench_subdomain(tile size) {
-  const problem p = {.mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
-                     .mixture = {1, 0, {BENCH_GAMMA}, {1}}};
-  return subdomain_of(&p, (span){0, size.height}, ghost_depth_of(&p));
+// One gas on cells of size 1, between outflow sides.
+context bench_context(tile size, precision_choice precision) {
+  const problem plain = {
+      .gas = {.gamma = BENCH_GAMMA, .gas_constant = 1, .prandtl = 1},
+      .solver = {.max_dt = NAN, .cfl = BENCH_DT_OVER_DX, .flux = FLUX_HLLC},
+      .precision = precision,
+      .mesh = {size.width, size.height, 0.5 * size.width, 0.5 * size.height, 1, 1},
+      .mixture = {1, 0, {BENCH_GAMMA}, {1}}};
+  return context_of(&plain, (span){0, size.height});
 }
 
 bool open_workload(workload *w, storage *store, int kernel, tile size, const options *o,
                    report *r) {
-  *w = (workload){store, kernel, kernel == KERNEL_FILTER ? o->passes : 1, o->stencil};
+  *w = (workload){store, kernel, kernel == BENCH_FILTER ? o->passes : 1, o->stencil,
+                  kernel == STEP_OF_CONFIG ? o->config : NULL};
   if (kernels[kernel].flow) {
-    if (open_flow(&w->flow, &kernels[kernel], size, store, r))
+    if (open_flow(&w->flow, w, size, store, r))
       w->storage = storage_of_flow(w->flow);
     return is_clean(r);
   }
   const step_clock clocks[2] = {{.speed = 1}}; // every run takes the same step from the same state
-  store->subdomain = bench_subdomain(size);
-  w->clocks = device_array(store, clocks, sizeof clocks);
+  store->context = bench_context(size, o->precision);
+  store->context.patch.clock = device_array(store, clocks, sizeof clocks);
   w->rows = allocate_or_fail(r, STAGE_BYTES, 1);
   return allocate_planes(store, kernels[kernel].planes, r) &&
-         make_reference(&w->reference, (kernel_kind)kernel, size.width, size.height, &w->stencil,
+         make_reference(&w->reference, (bench_kind)kernel, size.width, size.height, &w->stencil,
                         w->passes, r);
 }
 
@@ -38,16 +44,16 @@ void close_workload(workload *w) {
     close_flow(w->flow);
     return;
   }
-  release_array(w->storage, w->clocks);
+  release_array(w->storage, w->storage->context.patch.clock);
   release_planes(w->storage);
   free(w->reference.answers);
   free(w->rows);
 }
 
 static int next_depth(const workload *w, int left, bool plain) {
-  return plain || w->kernel != KERNEL_FILTER
+  return plain || w->kernel != BENCH_FILTER
              ? 1
-             : passes_in_sweep(w->storage, &w->stencil, left, w->storage->subdomain.rows);
+             : passes_in_sweep(w->storage, &w->stencil, left, w->storage->context.patch.rows);
 }
 
 int sweeps_of_workload(const workload *w, bool plain) {
@@ -65,9 +71,11 @@ static tile run_filter(const workload *w, tile shape, bool plain) {
        from = to, to = 3 - to) {
     const int depth = next_depth(w, left, plain);
     const bool takes_shape = plain || (depth == 1) == (w->passes == 1);
-    const tile used = store->backend->filter(
-        &store->device, &store->subdomain, store->planes.field[from], store->planes.field[to],
-        &w->stencil, depth, takes_shape ? shape : (tile){0}, plain);
+    void *const *fields = store->context.patch.planes.field;
+    const tile used = launch(
+        store, &(job){filter_kernel,
+                      &(filter_arguments){fields[from], fields[to], w->stencil, depth, plain},
+                      all_cells(&store->context.patch), takes_shape ? shape : (tile){0}});
     first = from == 0 ? used : first;
     left -= depth;
   }
@@ -76,32 +84,33 @@ static tile run_filter(const workload *w, tile shape, bool plain) {
 
 tile run_workload(const workload *w, tile shape, bool plain) {
   storage *store = w->storage;
-  const subdomain *sub = &store->subdomain;
+  const patch *local = &store->context.patch;
   if (w->flow)
     return step_flow(w->flow, shape);
-  if (w->kernel == KERNEL_FILTER)
+  if (w->kernel == BENCH_FILTER)
     return run_filter(w, shape, plain);
-  if (w->kernel == KERNEL_INIT) {
-    const shock_tube tube = bench_tube(sub->grid.nx, sub->grid.ny);
-    return store->backend->init_shock_tube(&store->device, sub, &store->planes, &tube, shape,
-                                           plain);
-  }
-  if (w->kernel == KERNEL_STEP) {
-    const scheme s = {SCHEME_MUSCL, FLUX_HLLC, LIMITER_MC, BENCH_DT_OVER_DX,
-                      INFINITY,     INFINITY,  INFINITY};
-    store->backend->fill_ghost_cells(&store->device, sub, &store->planes, &s, w->clocks,
-                                     GHOSTS_AT_START);
-    return store->backend->step(&store->device, sub, &store->planes, &s, w->clocks,
-                                (span){0, sub->rows}, shape);
-  }
-  return store->backend->stream(&store->device, sub, (kernel_kind)w->kernel, store->planes.field[0],
-                                store->planes.field[w->kernel != KERNEL_FILL], shape);
+  void *const *fields = local->planes.field;
+  const block cells = all_cells(local);
+  if (w->kernel == BENCH_INIT)
+    return launch(store,
+                  &(job){fill_shock_tube_kernel,
+                         &(fill_shock_tube_arguments){bench_tube(cells.width, cells.height), plain},
+                         cells, shape});
+  if (w->kernel != BENCH_STEP)
+    return launch(store, &(job){stream_kernel,
+                                &(stream_arguments){(stream_kind)w->kernel, fields[0],
+                                                    fields[w->kernel != BENCH_FILL]},
+                                cells, shape});
+  context ctx = store->context;
+  memcpy(ctx.patch.results.field, fields + STATE_SIZE, STATE_SIZE * sizeof *fields);
+  fill_sides(store, &ctx);
+  return launch_march(store, ctx, shape, 0, cells.height);
 }
 
 // One period of rows comes from the host, and the device doubles it until the plane is full.
 static void load_plane(const workload *w, int plane) {
   storage *store = w->storage;
-  subdomain period = store->subdomain;
+  patch period = store->context.patch;
   period.rows = least_int(period.rows, PERIOD_Y);
   for (block at = {0}; next_block(&period, STAGE_BYTES, sizeof(double), &at);) {
     double *next = w->rows;
@@ -112,24 +121,22 @@ static void load_plane(const workload *w, int plane) {
                                                    : next[-PERIOD_X];
     store_doubles(store, plane, at, w->rows);
   }
-  char *first = store->planes.field[plane];
-  for (int done = period.rows; done < store->subdomain.rows; done *= 2)
-    store->backend->runtime->copy_rows(&store->device, first + (size_t)done * period.pitch,
-                                       period.pitch, first, period.pitch,
-                                       (size_t)period.grid.nx * store->backend->value_size,
-                                       (size_t)least_int(done, store->subdomain.rows - done));
+  char *first = store->context.patch.planes.field[plane];
+  for (int done = period.rows; done < store->context.patch.rows; done *= 2)
+    store->backend->copy_rows(&store->device, first + (size_t)done * period.pitch, period.pitch,
+                              first, period.pitch, (size_t)period.grid.nx * store->value_size,
+                              (size_t)least_int(done, store->context.patch.rows - done));
 }
 
 static bool check_output(const workload *w, int output, report *r) {
   storage *store = w->storage;
   const int plane =
-      output + (w->kernel == KERNEL_STEP ? STATE_SIZE
-                                         : w->kernel == KERNEL_COPY || w->kernel == KERNEL_FILTER);
+      output +
+      (w->kernel == BENCH_STEP ? STATE_SIZE : w->kernel == BENCH_COPY || w->kernel == BENCH_FILTER);
 
   const double tolerance =
-      (store->backend->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) *
-      w->reference.roundings;
-  for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
+      (store->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) * w->reference.roundings;
+  for (block at = {0}; next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);) {
     fetch_doubles(store, plane, at, w->rows);
     int64_t wrong = INT64_MAX;
 #pragma omp parallel for reduction(min : wrong) if (cells_in(at) > 100000)
@@ -149,7 +156,7 @@ static bool check_output(const workload *w, int output, report *r) {
 
 bool verify_workload(const workload *w, tile *shape, bool plain, report *r) {
   if (w->flow)
-    return verify_flow(w->flow, &kernels[w->kernel], shape, r);
+    return verify_flow(w, shape, r);
   for (int plane = 0; plane < kernels[w->kernel].planes; plane++)
     load_plane(w, plane);
   *shape = run_workload(w, *shape, plain);

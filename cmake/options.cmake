@@ -4,11 +4,8 @@ set(c_options -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-semantic
               -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers)
 # Clang warns of each loop that it was asked to vectorise and did not, which varies with its version.
 list(APPEND c_options $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
-set(cuda_options -fmad=false -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wno-unknown-pragmas
-                 -Xcompiler=-Wno-missing-field-initializers)
 if(FLOWINIT_WERROR)
   list(APPEND c_options -Werror)
-  list(APPEND cuda_options -Werror=all-warnings)
 endif()
 if(FLOWINIT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -19,6 +16,5 @@ endif()
 if(FLOWINIT_FUZZ)
   list(APPEND c_options -fsanitize=fuzzer-no-link)
 endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_options}>"
-                    "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
-add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+add_compile_options(${c_options})
+add_compile_definitions(_GNU_SOURCE)

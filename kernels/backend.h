@@ -1,15 +1,50 @@
-// The one table of operations, in four instances: (CPU, CUDA) x (single, double).
+// A back end holds memory, and launches the kernels of kernel_list.h. There are two: CPU and CUDA.
 //
-// Operations may be queued and return at once. The first failure is kept in the device and makes
-// every later call of `copy_rows` and `finish` return false, so only those two need checking.
+// Work may be queued and return at once. The first failure is kept in the device and makes every
+// later call of `copy_rows` and `finish` return false, so only those two need checking.
 #ifndef FLOWINIT_BACKEND_H
 #define FLOWINIT_BACKEND_H
 
-#include "types.h"
+#include "abi/tuned.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+typedef enum {
+#define KERNEL(name, ...) name##_kernel,
+#include "kernel_list.h"
+#undef KERNEL
+  KERNEL_COUNT
+} kernel_id;
+
+typedef enum {
+  PART_MARCH,
+  PART_CUT_CELLS,
+  PART_SIDES,
+  PART_SOURCES,
+  PART_CORRECTIONS,
+  PART_WATCHERS,
+  PART_SETUP,
+  PART_COUNT
+} step_part;
+
+// One launch of a kernel.
+typedef struct {
+  kernel_id kernel;
+  const void *arguments;
+  block cells; // a list's items are the cells of row 0
+  tile tile;   // for a tuned kernel; zero width asks for the best known
+  // The kernel ahead of it is the march, and neither touches what the other writes.
+  bool runs_beside_march;
+} job;
+
+// JOB(stream, cells, STREAM_COPY, a, b) lasts until the end of its block.
+#define JOB(name, its_cells, ...)                                                                  \
+  (&(job){name##_kernel, &(name##_arguments){__VA_ARGS__}, its_cells})
+
+// The tiles that a tuned kernel can run, and those worth trying: widths of 1, 2, 4 and 8 times
+// `sweep_width` by the same multiples of `sweep_height`.
+typedef struct {
+  int width_multiple, max_width, max_height;
+  int sweep_width, sweep_height;
+} tile_rule;
 
 typedef struct {
   char name[256], driver[64], compiler[64];
@@ -19,14 +54,16 @@ typedef struct {
   int workers; // CPU threads, or GPU multiprocessors
   char failure[1024];
   bool is_out_of_memory; // that is the failure
+  bool is_absent;        // it failed to open because the machine has no such device at all
+  double compile_seconds;
+  int compiled_kernels; // that were not in the cache
 
   // For the back end's own use.
-  void *stream, *start_event, *stop_event;
+  struct gpu *gpu;
   double start_time;
-  bool overlaps_launches;
 } device;
 
-// What does not depend on the precision. Releasing NULL does nothing.
+// Releasing NULL does nothing.
 typedef struct {
   const char *name;
   bool is_host;
@@ -34,6 +71,7 @@ typedef struct {
   bool (*open)(device *, int index, int threads);
   void (*select)(device *); // for the calling thread
   void (*close)(device *);
+
   // Rows start on 256-byte boundaries, and every byte is 0xff: a NaN in either precision.
   void *(*allocate_rows)(device *, size_t row_bytes, size_t rows, size_t *pitch);
   size_t (*expected_pitch)(size_t row_bytes);
@@ -44,102 +82,33 @@ typedef struct {
   bool (*copy_rows)(device *, void *to, size_t to_pitch, const void *from, size_t from_pitch,
                     size_t row_bytes, size_t rows);
   void (*queue_copy)(device *, void *to, const void *from, size_t bytes);
+
+  // Returns the tile that a tuned kernel used.
+  tile (*launch)(device *, const context *, const job *);
+  // Tells of a launch to come. The first that needs compiling then compiles them all at once.
+  void (*expect)(device *, const context *, const job *);
+  tile_rule (*tile_rule)(kernel_id, const model *, int passes);
+  // How many of `passes` the filter's next sweep through memory makes.
+  int (*filter_depth)(const model *, const filter_stencil *, int passes);
+
   bool (*finish)(device *);
   void (*start_timer)(device *);
   double (*stop_timer)(device *); // seconds that the work queued since the start took
-  // GPUs only: the calling thread's context, or NULL. Neither of these creates one.
-  void *(*current_context)(void);
-  bool (*restore_context)(void *);
-} runtime;
-
-typedef enum {
-  KERNEL_FILL,
-  KERNEL_COPY,
-  KERNEL_ADD,
-  KERNEL_SWAP,
-  KERNEL_INIT,
-  KERNEL_FILTER,
-  KERNEL_STEP,
-  KERNEL_COUNT
-} kernel_kind;
-
-// The tiles that a kernel can run, and those worth trying: widths of 1, 2, 4 and 8 times
-// `sweep_width` by the same multiples of `sweep_height`.
-typedef struct {
-  int width_multiple, max_width, max_height;
-  int sweep_width, sweep_height;
-} tile_rule;
-
-// A tile of zero width asks for the tuned one. Each kernel returns the tile that it used.
-typedef struct {
-  const runtime *runtime;
-  size_t value_size;
-
-  tile_rule (*tile_rule)(kernel_kind, int passes); // a step's passes are its stages
-  // The benchmark's fill (a), copy (b = a), add (a += b) and swap.
-  tile (*stream)(device *, const subdomain *, kernel_kind, void *a, void *b, tile);
-
-  // Nothing but multiply-adds, as many as the device can overlap; returns how many. It may write a
-  // value.
-  double (*multiply_add)(device *, void *result);
-  // `plain` selects the one-thread-per-cell baseline.
-  tile (*init_shock_tube)(device *, const subdomain *, const planes *, const shock_tube *, tile,
-                          bool plain);
-  // A block that is part of a row starts and ends on a multiple of 1,024, or at the row's end.
-  void (*initialize)(device *, const subdomain *, const planes *, const initial_condition *, block);
-  void (*derive)(device *, const subdomain *, const planes *, variable_set known);
-  void (*reduce)(device *, const subdomain *, const planes *, span rows, row_reduction *);
-
-  // Quantities. Arrays are in the device's memory. `fold` gives each fold's result for every row in
-  // turn, and `compare` each row's norms.
-  void (*sample)(device *, const subdomain *, const planes *, const evaluation *,
-                 const cell_sample *, int count, double *values);
-  void (*average)(device *, const subdomain *, const planes *, const evaluation *, span code,
-                  binning, double *means);
-  void (*fold)(device *, const subdomain *, const planes *, const evaluation *,
-               const quantity_fold *, int count, double *results);
-  void (*compare)(device *, const subdomain *, const planes *, const evaluation *,
-                  const exact_field *, norms *results);
-
-  // How many of `passes` the next sweep through memory makes. `filter` takes only such a number,
-  // and several only if their reach is within the subdomain's rows and, for a stencil with no name,
-  // its columns.
-  int (*filter_depth)(const filter_stencil *, int passes);
-  tile (*filter)(device *, const subdomain *, const void *from, void *to, const filter_stencil *,
-                 int passes, tile, bool plain);
-
-  // These do nothing unless the clock is running: short of the target, with a finite speed.
-  void (*fill_ghost_cells)(device *, const subdomain *, const planes *, const scheme *,
-                           step_clock *, ghost_pass);
-  tile (*step)(device *, const subdomain *, const planes *, const scheme *, step_clock *, span rows,
-               tile);
-
-  void (*step_band)(device *, const subdomain *, const planes *, const scheme *, step_clock *,
-                    band_stage);
-  void (*find_sources)(device *, const subdomain *, const planes *, const scheme *, step_clock *);
-  void (*complete_step)(device *, const subdomain *, const planes *, const scheme *, step_clock *);
-
-  // Starts a round of physics/repair.h, if the step from this clock needs it. It takes the planes
-  // as they stand after the step.
-  void (*inspect)(device *, const subdomain *, const planes *, step_clock *, cell_mark *,
-                  int round);
-
-  void (*initialize_cut_cells)(device *, const subdomain *, const planes *,
-                               const initial_condition *);
-  void (*store_gravity)(device *, const subdomain *, const program *, const span code[2],
-                        bool is_periodic);
-  void (*filter_by_volume)(device *, const subdomain *, const void *from, void *to,
-                           const filter_stencil *);
-  // Fills the band's `loads`, and gives physics/band.h's force_in_row for each of `count`.
-  void (*measure_walls)(device *, const subdomain *, const planes *, const scheme *, int count,
-                        double *forces);
 } backend;
 
-extern const runtime cpu_runtime, cuda_runtime;
-extern const backend cpu_backend_single, cpu_backend_double;
-extern const backend cuda_backend_single, cuda_backend_double;
+extern const backend cpu_backend, cuda_backend;
 
-#ifdef __cplusplus
+// A CUDA device with no GPU behind it, for an architecture such as 90. It can only be told what to
+// expect, compile that into the cache, and be closed.
+bool open_cuda_compiler(device *, int architecture);
+bool compile_expected(device *);
+
+// The calling thread's CUDA context, or NULL. Neither of these creates one.
+void *current_cuda_context(void);
+bool restore_cuda_context(void *);
+
+static inline size_t value_size_in(const model *m) {
+  return m->is_single ? sizeof(float) : sizeof(double);
 }
-#endif
+
 #endif

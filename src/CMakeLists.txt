@@ -17,7 +17,6 @@ target_link_libraries(flowinit_core
 add_library(flowinit SHARED api/call.c api/describe.c api/fields.c api/flowinit.c)
 add_library(flowinit::flowinit ALIAS flowinit)
 target_link_libraries(flowinit PRIVATE flowinit_core)
-target_compile_definitions(flowinit PRIVATE FLOWINIT_HAS_CUDA=$<BOOL:${FLOWINIT_HAS_CUDA}>)
 target_link_options(flowinit PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"
                     LINKER:--as-needed)
 set_target_properties(flowinit PROPERTIES VERSION ${PROJECT_VERSION}

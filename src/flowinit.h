@@ -38,7 +38,7 @@ typedef struct {
 /* Such as "2.0.0". */
 const char *flowinit_version(void);
 
-/* 1 if the library was built with CUDA, whether or not there is a GPU; otherwise 0. */
+/* 1, since every build can use a GPU. A run's summary says what it ran on. */
 int flowinit_has_cuda(void);
 
 /* Reads and checks the sources; later ones override earlier ones. Touches no device and writes
@@ -55,6 +55,10 @@ const char *flowinit_message(const flowinit_run *run);
  * no grid and writes nothing; a huge grid is sampled. A grid or a tile that does not fit is refused
  * if compute.backend names a back end that is present, and is otherwise a note to the observer. */
 flowinit_status flowinit_check(flowinit_run *run);
+
+/* Compiles every GPU kernel that the run can use into the cache, for an architecture such as
+ * "sm_90". Needs NVRTC, but no GPU. A run otherwise compiles what it lacks as it starts. */
+flowinit_status flowinit_compile(flowinit_run *run, const char *architecture);
 
 /* Opens the device, allocates the fields, and fills them from `initial` or the restart snapshot.
  * Calling it again starts a new run, with a new series of snapshots. */

@@ -13,6 +13,7 @@ from library import Failure, Run  # noqa: E402
 from program import BUILD  # noqa: E402
 
 os.environ["FLOWINIT_BUILD"] = str(BUILD)  # for the Python package
+os.environ.setdefault("FLOWINIT_CACHE", str(BUILD / "kernel-cache"))
 
 PRECISIONS = ["double", "single"]
 BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]

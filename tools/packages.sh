@@ -22,9 +22,4 @@ need_packages() {
 prepare_to_build() {
   need_packages build-essential cmake pkg-config libconfig-dev libhdf5-dev libjansson-dev
   need_packages libisal-dev libdeflate-dev libstb-dev fonts-dejavu-core
-  PATH=$PATH:/usr/local/cuda/bin
-  if command -v nvidia-smi >/dev/null && ! command -v nvcc >/dev/null; then
-    echo "There is an NVIDIA driver but no nvcc, so this build is for the CPU only."
-    echo "To use the GPU, install CUDA 12 or later, delete build/, and run this again."
-  fi
 }

@@ -15,10 +15,9 @@ done
 
 build() {
   local preset=$1
-  shift
   echo "Building the $preset preset"
   cmake --preset "$preset" -DFLOWINIT_TESTS=ON -DFLOWINIT_WERROR="$everything" \
-    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@" >/dev/null
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null
   cmake --build --preset "$preset" --parallel "$(nproc)" >/dev/null
 }
 
@@ -29,13 +28,9 @@ prepare_to_build
 need_packages libcmocka-dev locales python3-{h5py,matplotlib,numpy,pytest,pytest-xdist,xarray}
 if $everything; then # the serial and the MPI build share nearly all their objects
   need_packages ccache
-  export CCACHE_DIR=$PWD/build-cache CMAKE_{C,CUDA}_COMPILER_LAUNCHER=ccache
+  export CCACHE_DIR=$PWD/build-cache CMAKE_C_COMPILER_LAUNCHER=ccache
 fi
-for_gpu=(-DFLOWINIT_CUDA=AUTO)
-if $everything && ! command -v nvidia-smi >/dev/null; then
-  for_gpu+=(-DCMAKE_CUDA_ARCHITECTURES=90-real) # enough to check the kernels
-fi
-build release "${for_gpu[@]}"
+build release
 if ! $everything; then
   run_tests -m 'not (mpi or paraview or install)'
   exit
@@ -44,7 +39,7 @@ fi
 need_packages clang clang-format clang-tidy libomp-dev libclang-rt-dev shellcheck python3-venv \
   git file ffmpeg dpkg-dev man-db libopenmpi-dev openmpi-bin \
   paraview python3-paraview xvfb xauth libgl1-mesa-dri
-build mpi "${for_gpu[@]}"
+build mpi
 build fuzz
 build sanitizers
 tools/lint.sh

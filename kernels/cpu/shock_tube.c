@@ -1,50 +1,45 @@
 // The eight fields of a shock tube.
-#include "physics/cells.h"
-#include "tiles.h"
+#include "cpu/tiles.h"
+#include "grid/cells.h"
 
 typedef struct {
-  const subdomain *subdomain;
-  const planes *planes;
+  const context *ctx;
   const shock_tube *tube;
   cell left, right;
-} init_job;
+} tube_task;
 
-VECTORIZED static double OPERATION(init_patch)(const void *context, patch cells) {
-  const init_job *job = context;
-  const mesh grid = job->subdomain->grid;
-  const shock_tube tube = *job->tube;
+VECTORIZED static void IN_PRECISION(init_tile)(const void *given, block cells) {
+  const tube_task *task = given;
+  const mesh grid = task->ctx->patch.grid;
+  const shock_tube tube = *task->tube;
   for (int j = cells.j; j < cells.j + cells.height; j++) {
-    const double y = cell_y(&grid, job->subdomain->first_row + j, 0);
+    const double y = cell_y(&grid, task->ctx->patch.first_row + j, 0);
     for (int f = 0; f < FLOW_FIELDS; f++) {
-      real *row = row_of(job->planes->field[f], job->subdomain->pitch, j);
-      const real left = job->left.value[f], right = job->right.value[f];
+      real *row = row_of(task->ctx->patch.planes.field[f], task->ctx->patch.pitch, j);
+      const real left = task->left.value[f], right = task->right.value[f];
       INDEPENDENT
       for (int i = cells.i; i < cells.i + cells.width; i++)
         row[i] = is_left_of(&tube, cell_x(&grid, i, 0), y) ? left : right;
     }
   }
-  return 0;
 }
 
-static double init_patch_plain(const void *context, patch cells) {
-  const init_job *job = context;
-  const subdomain *sub = job->subdomain;
+static void init_tile_plain(const void *given, block cells) {
+  const tube_task *task = given;
+  const context *ctx = task->ctx;
   for (int j = cells.j; j < cells.j + cells.height; j++)
     for (int i = cells.i; i < cells.i + cells.width; i++) {
-      const bool left = is_left_of(job->tube, cell_x(&sub->grid, i, 0),
-                                   cell_y(&sub->grid, sub->first_row + j, 0));
-      store_cell(job->planes, cell_offset(sub, i, j), left ? job->left : job->right);
+      const bool left = is_left_of(task->tube, cell_x(&ctx->patch.grid, i, 0),
+                                   cell_y(&ctx->patch.grid, ctx->patch.first_row + j, 0));
+      store_cell(&ctx->patch.planes, cell_offset(ctx, i, j), left ? task->left : task->right);
     }
-  return 0;
 }
 
-tile OPERATION(init_shock_tube)(device *d, const subdomain *sub, const planes *p,
-                                const shock_tube *tube, tile shape, bool plain) {
-  const gas g = gas_of(sub);
-  const init_job job = {sub, p, tube, cell_from_primitive(g, rounded_state(tube->left)),
-                        cell_from_primitive(g, rounded_state(tube->right))};
-  shape = tile_or(d, shape, (tile){8192, 16}, sub->rows);
-  for_each_tile(d, sub->grid.nx, all_rows(sub), shape,
-                plain ? init_patch_plain : OPERATION(init_patch), &job);
-  return shape;
+tile IN_PRECISION(cpu_fill_shock_tube)(device *d, const context *ctx, const job *j) {
+  const fill_shock_tube_arguments *a = j->arguments;
+  const tube_task task = {ctx, &a->tube,
+                          cell_from_primitive(first_gas(ctx), rounded_state(a->tube.left)),
+                          cell_from_primitive(first_gas(ctx), rounded_state(a->tube.right))};
+  return for_each_tile(d, j->cells, tile_or(d, j, (tile){8192, 16}),
+                       a->is_plain ? init_tile_plain : IN_PRECISION(init_tile), &task);
 }

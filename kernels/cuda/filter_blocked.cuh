@@ -4,38 +4,16 @@
 // registers. A row read from memory falls through all the passes, and comes out of each one row
 // further south and one column further west. So a thread needs columns from its west alone, and
 // the strip's first 2 * PASSES columns go wrong and are dropped.
-#ifndef FLOWINIT_CUDA_FILTER_BLOCKED_CUH
-#define FLOWINIT_CUDA_FILTER_BLOCKED_CUH
+#include "cuda/filter.cuh"
+#include "cuda/filter_edge.cuh"
 
-#include "filter_edge.cuh"
-#include "physics/filter_stencil.h"
-
-namespace {
-
-constexpr int MOST_WARPS = 8;
-
-// A strip several warps wide drops a smaller share of its columns. Double precision lacks the
-// registers for that, and the bandwidth to shared memory.
-constexpr bool JOINS_WARPS = IS_SINGLE;
-
-// Rounded up to keep the stores aligned.
-constexpr __host__ __device__ int dropped_columns(int passes) {
-  return (2 * passes + WIDE - 1) / WIDE * WIDE;
-}
-constexpr __host__ __device__ int strip_width(int passes, int warps) {
-  return warps * WARP * CELLS - dropped_columns(passes);
-}
-// Each warp of a strip ends one batch after the warp to its west.
-constexpr __host__ __device__ int batch_count(int passes, int warps, int height) {
-  return (height + 2 * passes + BATCH - 1) / BATCH + warps - 1;
-}
+constexpr bool JOINS_WARPS = joins_warps(WIDE);
 
 // One instruction, where row_of() takes five, if `pitch` comes as a parameter of its own.
-DEVICE real *rows_above(real *cell, unsigned pitch, unsigned rows) {
+INLINE real *rows_above(real *cell, unsigned pitch, unsigned rows) {
   return (real *)((char *)cell + (size_t)rows * pitch);
 }
 
-template <stencil_kind STENCIL, int PASSES>
 struct pass_pipeline {
   // Where registers run short, the older row's west columns are shuffled in again, not kept.
   static constexpr bool FORGETS = PASSES * sizeof(real) > 48;
@@ -53,7 +31,7 @@ struct pass_pipeline {
       shuffle_west_columns(north);
     real result[CELLS];
     UNROLL for (int n = 0; n < CELLS; n++) result[n] =
-        smoothed(STENCIL, &south[pass][n + 1], &middle[pass][n + 1], &north[n + 1]);
+        smoothed(KIND, &south[pass][n + 1], &middle[pass][n + 1], &north[n + 1]);
     UNROLL for (int n = 0; n < 2 + CELLS; n++) {
       south[pass][n] = middle[pass][n];
       middle[pass][n] = north[n];
@@ -63,48 +41,49 @@ struct pass_pipeline {
 };
 
 // With joined warps a block is one strip. Otherwise each warp is one, and threadIdx.y counts them.
-template <stencil_kind STENCIL, int PASSES>
-__global__ void __launch_bounds__(MOST_WARPS *WARP)
-    filter_blocked(subdomain sub, const void *__restrict__ from, void *__restrict__ to, tile shape,
-                   unsigned pitch) {
+ENTRY(sweep_arguments, FILTER_WARPS *WARP) {
+  const tile shape = at.shape;
+  const unsigned pitch = at.pitch;
   static_assert(PASSES <= 2 * edge_exchange::RUN_LENGTH, "a batch must fit the exchange");
   // A batch's rows go down the pipeline STAGGER passes apart, so that one __syncwarp() serves
   // several. These distances are the fastest measured.
   constexpr int STAGGER = JOINS_WARPS ? 4 : PASSES;
-  constexpr int LOADED_AHEAD = pass_pipeline<STENCIL, PASSES>::FORGETS ? 1 : BATCH;
+  constexpr int LOADED_AHEAD = pass_pipeline::FORGETS ? 1 : BATCH;
   constexpr int PREFETCHED_AHEAD = IS_SINGLE ? 5 : 6;
 
   const int warps = blockDim.x / WARP, lane = threadIdx.x % WARP;
-  const int strip = strip_width(PASSES, warps);
+  const int strip = blocked_strip(PASSES, warps, WIDE);
   const int tile_start = blockIdx.x * shape.width, start = tile_start + threadIdx.y * strip;
-  const int stop = least_int(least_int(start + strip, tile_start + shape.width), sub.grid.nx);
-  const int first = tile_row() * shape.height, end = least_int(first + shape.height, sub.rows);
+  const int stop =
+      least_int(least_int(start + strip, tile_start + shape.width), ctx->patch.grid.nx);
+  const int first = tile_row() * shape.height,
+            end = least_int(first + shape.height, ctx->patch.rows);
   if (start >= stop || first >= end)
     return;
 
-  const int i = start - dropped_columns(PASSES) + threadIdx.x * CELLS; // after the last pass
-  real *input[CELLS], *const output = row_of(to, sub.pitch, first) + i;
+  const int i = start - aligned_up(2 * PASSES, WIDE) + threadIdx.x * CELLS; // after the last pass
+  real *input[CELLS], *const output = row_of(a.to, ctx->patch.pitch, first) + i;
   unsigned height[CELLS / WIDE]; // of what this thread stores
   UNROLL for (int n = 0; n < CELLS; n++) input[n] =
-      row_of(from, sub.pitch, -PASSES) + fold_column(&sub, least_int(i + n, stop) + PASSES);
+      row_of(a.from, ctx->patch.pitch, -PASSES) + fold_column(ctx, least_int(i + n, stop) + PASSES);
   UNROLL for (int n = 0; n < CELLS; n += WIDE) height[n / WIDE] =
       i + n >= start && i + n < stop ? end - first : 0;
 
   const auto input_row = [&](int j) {
-    return PASSES + fold_row(&sub, max(first - PASSES, least_int(j, end + PASSES - 1)));
+    return PASSES + fold_row(ctx, max(first - PASSES, least_int(j, end + PASSES - 1)));
   };
-  const auto load = [&](real(&row)[CELLS], int at) {
-    UNROLL for (int n = 0; n < CELLS; n++) row[n] = __ldg(rows_above(input[n], pitch, at));
+  const auto load = [&](real(&row)[CELLS], int up) {
+    UNROLL for (int n = 0; n < CELLS; n++) row[n] = __ldg(rows_above(input[n], pitch, up));
   };
   // Whole packs keep branches out of the loop. The last may spill into the row's padding.
-  const auto store = [&](const blocked_row &row, unsigned at) {
+  const auto store = [&](const blocked_row &row, unsigned up) {
     UNROLL for (int n = 0; n < CELLS; n += WIDE) {
-      if (at < height[n / WIDE])
-        store_streaming(rows_above(output, pitch, at) + n, &row[2 + n]);
+      if (up < height[n / WIDE])
+        store_streaming(rows_above(output, pitch, up) + n, &row[2 + n]);
     }
   };
 
-  pass_pipeline<STENCIL, PASSES> passes = {};
+  pass_pipeline passes = {};
   edge_exchange edges;
   real loaded[LOADED_AHEAD][CELLS];
   int j = first - PASSES - (JOINS_WARPS ? threadIdx.x / WARP * BATCH : 0); // see `edge_exchange`
@@ -142,6 +121,3 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP)
       edges.end_batch();
   }
 }
-
-} // namespace
-#endif

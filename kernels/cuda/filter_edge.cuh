@@ -2,16 +2,13 @@
 #ifndef FLOWINIT_CUDA_FILTER_EDGE_CUH
 #define FLOWINIT_CUDA_FILTER_EDGE_CUH
 
-#include "tiles.cuh"
+#include "cuda/warps.cuh"
 
-namespace {
-
-constexpr int CELLS = 4;
-constexpr int BATCH = 3; // rows; after three, a pipeline's registers are back in their roles
+constexpr int CELLS = BLOCKED_CELLS;
 
 using blocked_row = real[2 + CELLS]; // the two columns from the west, then the thread's own
 
-DEVICE void shuffle_west_columns(blocked_row &row) {
+INLINE void shuffle_west_columns(blocked_row &row) {
   UNROLL for (int n = 0; n < 2; n++) row[n] = __shfl_up_sync(WHOLE_WARP, row[CELLS + n], 1);
 }
 
@@ -30,7 +27,7 @@ DEVICE void shuffle_west_columns(blocked_row &row) {
 // warp reads what nobody wrote, for rows that are dropped.
 struct edge_exchange {
   static constexpr int RUN_LENGTH = 16, RUN = WARP - 1 + RUN_LENGTH, OTHER_RUN = RUN + RUN_LENGTH;
-  static constexpr int LINE = 80, PER_WARP = 2 * BATCH * LINE;
+  static constexpr int LINE = EXCHANGE_LINE, PER_WARP = 2 * BATCH * LINE;
   static_assert(OTHER_RUN + RUN_LENGTH <= LINE && PER_WARP % WARP == 0, "an XOR swaps the runs");
   int mine, wests, my_turn, wests_turn;
 
@@ -43,7 +40,7 @@ struct edge_exchange {
     wests_turn = follows_a_warp ? RUN ^ OTHER_RUN : 0;
   }
 
-  DEVICE pack<2> *line(int row, int pass) {
+  INLINE pack<2> *line(int row, int pass) {
     extern __shared__ pack<2> places[];
     return places + (2 * row + pass % 2) * LINE + pass / 2;
   }
@@ -64,5 +61,4 @@ struct edge_exchange {
   }
 };
 
-} // namespace
 #endif

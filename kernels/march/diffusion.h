@@ -1,8 +1,8 @@
-// The fluxes of physics/transport.h, by central differences over three rows.
+// The fluxes of gas/transport.h, by central differences over three rows.
 #ifndef FLOWINIT_MARCH_DIFFUSION_H
 #define FLOWINIT_MARCH_DIFFUSION_H
 
-#include "flags.h"
+#include "march/flags.h"
 
 typedef struct {
   lanes velocity[2], temperature;
@@ -29,9 +29,9 @@ typedef struct {
   int above, reach;
 } diffusion;
 
-MARCH void find_transport(const march *m, int k, int reach, const lanes temperature,
-                          lanes viscosity, lanes conductivity) {
-  const transport_laws *laws = &m->subdomain->transport;
+INLINE void find_transport(const march *m, int k, int reach, const lanes temperature,
+                           lanes viscosity, lanes conductivity) {
+  const transport_laws *laws = &m->ctx->parameters.transport;
   const transport uniform = uniform_transport(laws, k);
   if (follows_sutherland(laws, k))
     EACH_CELL(m->cells, reach, reach) {
@@ -46,8 +46,8 @@ MARCH void find_transport(const march *m, int k, int reach, const lanes temperat
     }
 }
 
-MARCH void mix_transport(const march *m, march_features f, int reach, const cell_row *cells,
-                         diffusing_row *row) {
+INLINE void mix_transport(const march *m, march_features f, int reach, const cell_row *cells,
+                          diffusing_row *row) {
   lanes first[2], other[2];
   find_transport(m, 0, reach, row->temperature, first[0], first[1]);
   EACH_CELL(m->cells, reach, reach) {
@@ -66,8 +66,8 @@ MARCH void mix_transport(const march *m, march_features f, int reach, const cell
   }
 }
 
-MARCH void find_crossings_in_x(strip cells, int reach, const diffusing_row *row,
-                               lanes crossing[2]) {
+INLINE void find_crossings_in_x(strip cells, int reach, const diffusing_row *row,
+                                lanes crossing[2]) {
   UNROLL for (int axis = 0; axis < 2; axis++) {
     const lane_view west = view_of(row->velocity[axis], -1),
                     east = view_of(row->velocity[axis], +1);
@@ -76,8 +76,9 @@ MARCH void find_crossings_in_x(strip cells, int reach, const diffusing_row *row,
 }
 
 // `values` are the cells' own, or the same at a later time. Without flags, no face is closed.
-STAGE void add_diffusing_row(march_view m, march_features f, diffusion d, const cell_row *cells,
-                             const mixed_lanes *values, const cell_flags *flags) {
+VECTOR_ROUTINE void add_diffusing_row(march_view m, march_features f, diffusion d,
+                                      const cell_row *cells, const mixed_lanes *values,
+                                      const cell_flags *flags) {
   diffusing_row *row = AGED(d.memory->rows, 3, 0);
   const int reach = d.reach + 1;
   if (flags)
@@ -111,8 +112,8 @@ typedef struct {
   real curvature;
 } diffusing_side;
 
-MARCH diffusing_side side_of_row(march_features f, const diffusing_row *row,
-                                 const lanes crossing[2], int axis, int shift, real curvature) {
+INLINE diffusing_side side_of_row(march_features f, const diffusing_row *row,
+                                  const lanes crossing[2], int axis, int shift, real curvature) {
   diffusing_side one = {
       {view_of(row->velocity[axis], shift), view_of(row->velocity[1 - axis], shift)},
       {view_of(crossing[axis], shift), view_of(crossing[1 - axis], shift)},
@@ -126,17 +127,17 @@ MARCH diffusing_side side_of_row(march_features f, const diffusing_row *row,
   return one;
 }
 
-MARCH real per_cell_size(const march *m, int axis) {
-  return (real)((axis ? m->subdomain->weight_y : m->subdomain->weight_x) *
-                m->subdomain->per_spacing);
+INLINE real per_cell_size(const march *m, int axis) {
+  return (real)((axis ? m->ctx->patch.weight_y : m->ctx->patch.weight_x) *
+                m->ctx->patch.per_spacing);
 }
 
-MARCH void find_stresses(bool varies, const march *m, march_features f, int axis, int west,
-                         int east, diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
+INLINE void find_stresses(bool varies, const march *m, march_features f, int axis, int west,
+                          int east, diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
   const real across = per_cell_size(m, axis), along = (real)0.25 * per_cell_size(m, 1 - axis),
              per_dy = per_cell_size(m, 1);
   const real scale = axis ? m->dt_over_dy : m->dt_over_dx;
-  const transport uniform = uniform_transport(&m->subdomain->transport, 0);
+  const transport uniform = uniform_transport(&m->ctx->parameters.transport, 0);
   EACH_CELL(m->cells, west, east) {
     const transport t = {
         scale * (varies ? harmonic_mean(a.viscosity.value[n], b.viscosity.value[n])
@@ -160,8 +161,8 @@ MARCH void find_stresses(bool varies, const march *m, march_features f, int axis
   }
 }
 
-MARCH void find_open_stresses(const march *m, march_features f, diffusion d, int axis,
-                              diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
+INLINE void find_open_stresses(const march *m, march_features f, diffusion d, int axis,
+                               diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
   const int west = d.reach + !axis;
   WITH_FIXED(f.is_axisymmetric, WITH_CONSTANT(find_stresses, f.viscosity == VARYING, m, f, axis,
                                               west, d.reach, a, b, fluxes));
@@ -175,7 +176,7 @@ MARCH void find_open_stresses(const march *m, march_features f, diffusion d, int
 }
 
 // Between the middle row and the newest.
-STAGE void find_north_stresses(march_view m, march_features f, diffusion d) {
+VECTOR_ROUTINE void find_north_stresses(march_view m, march_features f, diffusion d) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 1), *above = AGED(d.memory->rows, 3, 0);
   find_open_stresses(
       m, f, d, 1, side_of_row(f, below, below->crossing, 1, 0, curvature_above(m, f, d.above - 1)),
@@ -184,16 +185,16 @@ STAGE void find_north_stresses(march_view m, march_features f, diffusion d) {
 }
 
 // What leaves a cell through its north and south faces.
-MARCH real vertical_outflow(march_features f, real curvature, real north, real south) {
+INLINE real vertical_outflow(march_features f, real curvature, real north, real south) {
   return f.is_axisymmetric ? fused(curvature, north + south, north - south) : north - south;
 }
 
-MARCH void add_hoop_stress(const march *m, march_features f, diffusion d, const lanes rise,
-                           state_lanes *gains) {
+INLINE void add_hoop_stress(const march *m, march_features f, diffusion d, const lanes rise,
+                            state_lanes *gains) {
   const diffusing_row *row = AGED(d.memory->rows, 3, 1);
   const real curvature = curvature_above(m, f, d.above - 1), per_dx = per_cell_size(m, 0),
              per_dy = per_cell_size(m, 1), dt_over_dy = m->dt_over_dy;
-  const real uniform = uniform_transport(&m->subdomain->transport, 0).viscosity;
+  const real uniform = uniform_transport(&m->ctx->parameters.transport, 0).viscosity;
   EACH_CELL(m->cells, d.reach, d.reach) {
     const real divergence = (real)0.5 * (per_dx * row->crossing[0][n] + per_dy * rise[n]);
     const real pressure = hoop_pressure(f.viscosity == VARYING ? row->viscosity[n] : uniform,
@@ -203,8 +204,8 @@ MARCH void add_hoop_stress(const march *m, march_features f, diffusion d, const 
   }
 }
 
-MARCH void add_net_stresses(const march *m, march_features f, diffusion d, real curvature,
-                            const viscous_lanes *east, state_lanes *gains) {
+INLINE void add_net_stresses(const march *m, march_features f, diffusion d, real curvature,
+                             const viscous_lanes *east, state_lanes *gains) {
   const viscous_lanes *south = AGED(d.memory->across_y, 2, 1),
                       *north = AGED(d.memory->across_y, 2, 0);
   const lane_view normal = view_of(east->normal, -1), shear = view_of(east->shear, -1),
@@ -222,7 +223,8 @@ MARCH void add_net_stresses(const march *m, march_features f, diffusion d, real 
 }
 
 // Adds what the middle row's cells gain over the step.
-STAGE void add_viscous_gains(march_view m, march_features f, diffusion d, state_lanes *gains) {
+VECTOR_ROUTINE void add_viscous_gains(march_view m, march_features f, diffusion d,
+                                      state_lanes *gains) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
                       *above = AGED(d.memory->rows, 3, 0);
   const real curvature = curvature_above(m, f, d.above - 1);
@@ -244,15 +246,16 @@ STAGE void add_viscous_gains(march_view m, march_features f, diffusion d, state_
 }
 
 // The flux of a tracer for each unit by which it falls across a face, over its diffusivity.
-MARCH real conductance(march_features f, real scale, real volume, real other_volume,
-                       cell_flags flags, cell_flags other_flags) {
+INLINE real conductance(march_features f, real scale, real volume, real other_volume,
+                        cell_flags flags, cell_flags other_flags) {
   return barriers_between(f, flags, other_flags) & STOPS_GAS
              ? 0
              : 2 * scale * reciprocal(volume + other_volume);
 }
 
 // Sets what the middle row's tracers gain over the step.
-STAGE void find_tracer_gains(march_view m, march_features f, diffusion d, mixed_lanes *gains) {
+VECTOR_ROUTINE void find_tracer_gains(march_view m, march_features f, diffusion d,
+                                      mixed_lanes *gains) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
                       *above = AGED(d.memory->rows, 3, 0);
   const real curvature = curvature_above(m, f, d.above - 1),
@@ -275,7 +278,7 @@ STAGE void find_tracer_gains(march_view m, march_features f, diffusion d, mixed_
   }
   EACH_CARRIED(f, f.gases, f.carried) {
     const lane_view west = view_of(row->tracers[k], -1), east = view_of(row->tracers[k], +1);
-    const real diffusivity = (real)m->subdomain->transport.diffusivity[k];
+    const real diffusivity = (real)m->ctx->parameters.transport.diffusivity[k];
     EACH_CELL(m->cells, d.reach, d.reach) {
       const real own = row->tracers[k][n];
       gains->carried[k][n] =

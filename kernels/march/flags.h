@@ -1,32 +1,32 @@
 // What is special about each cell of a row: shocks, faults, bodies and walls.
-#ifndef FLOWINIT_FLAGS_H
-#define FLOWINIT_FLAGS_H
+#ifndef FLOWINIT_MARCH_FLAGS_H
+#define FLOWINIT_MARCH_FLAGS_H
 
-#include "physics/riemann_solver.h"
-#include "slopes.h"
+#include "march/slopes.h"
+#include "scheme/riemann_solver.h"
 
-MARCH bool looks_for_shocks(march_features f) {
+INLINE bool looks_for_shocks(march_features f) {
   return watches_for_shocks(f.flux) || f.scheme == SCHEME_WENO5;
 }
 
 // Forces spoil the symmetry between a wall's ghost cells and the gas, so its faces are sealed.
-MARCH bool has_barriers(march_features f) { return f.has_bodies || is_forced(f); }
+INLINE bool has_barriers(march_features f) { return f.has_bodies || is_forced(f); }
 
-MARCH bool has_flags(march_features f) {
-  return looks_for_shocks(f) || f.repairs || has_barriers(f) || f.tracers_diffuse;
+INLINE bool has_flags(march_features f) {
+  return looks_for_shocks(f) || f.is_correction || has_barriers(f) || f.tracers_diffuse;
 }
 
-// Between two cells of the band round a body, physics/band_fluxes.h finds the flux.
-MARCH cell_flags barriers_between(march_features f, cell_flags a, cell_flags b) {
+// Between two cells of the band round a body, cut_cells/fluxes.h finds the flux.
+INLINE cell_flags barriers_between(march_features f, cell_flags a, cell_flags b) {
   const cell_flags all = STOPS_GAS | STOPS_ENERGY | STOPS_SHEAR;
   return (may_have(f.has_bodies) && a & b & IN_BAND ? IN_BAND | all : 0) |
          (may_have(is_forced(f)) ? (a | b) & all : 0);
 }
 
-MARCH real jump_across(differences d, int n) { return d.behind.value[n] + d.ahead.value[n]; }
+INLINE real jump_across(differences d, int n) { return d.behind.value[n] + d.ahead.value[n]; }
 
-MARCH void find_shocks(bool is_mixed, const march *m, const reconstruction *r, lanes sound_speed,
-                       flag_lanes flags) {
+INLINE void find_shocks(bool is_mixed, const march *m, const reconstruction *r, lanes sound_speed,
+                        flag_lanes flags) {
   const differences u = r->along[0][1], p_x = r->along[0][3], v = r->along[1][2],
                     p_y = r->along[1][3];
   const cell_row *row = r->cells;
@@ -39,41 +39,42 @@ MARCH void find_shocks(bool is_mixed, const march *m, const reconstruction *r, l
   }
 }
 
-MARCH void flag_walls(const march *m, flag_lanes flags) {
-  uint8_t *const *walls = m->scheme->walls;
-  const int nx = m->subdomain->grid.nx;
-  if (m->j < 0 || m->j >= m->subdomain->rows) {
+INLINE void flag_walls(const march *m, flag_lanes flags) {
+  uint8_t *const *walls = m->ctx->patch.walls;
+  const bool *is_sealed = m->ctx->patch.is_sealed;
+  const int nx = m->ctx->patch.grid.nx;
+  if (m->j < 0 || m->j >= m->ctx->patch.rows) {
     const uint8_t *wall = m->j < 0 ? walls[BOTTOM] : walls[TOP];
-    if (wall)
+    if (m->j < 0 ? is_sealed[BOTTOM] : is_sealed[TOP])
       EACH_RARE_CELL(m->cells, 0, 0) {
         const int i = m->i + n - FIRST_LANE;
         flags[n] |= i >= 0 && i < nx ? wall[i] : 0;
       }
     return;
   }
-  if (walls[LEFT])
+  if (is_sealed[LEFT])
     add_flags_at(m->cells, -1 - m->i, &walls[LEFT][m->j], flags);
-  if (walls[RIGHT])
+  if (is_sealed[RIGHT])
     add_flags_at(m->cells, nx - m->i, &walls[RIGHT][m->j], flags);
 }
 
-STAGE void find_flags(march_view m, march_features f, const reconstruction *r, lanes sound_speed,
-                      flag_lanes flags) {
+VECTOR_ROUTINE void find_flags(march_view m, march_features f, const reconstruction *r,
+                               lanes sound_speed, flag_lanes flags) {
   if (looks_for_shocks(f))
     WITH_CONSTANT(find_shocks, f.gases, m, r, sound_speed, flags);
   else
     EACH_CELL(m->cells, 1, 1) { flags[n] = 0; }
   if (f.has_bodies) {
-    const body_mark *map = m->subdomain->bodies.map + m->at;
+    const body_mark *map = m->ctx->patch.bodies.map + m->at;
     EACH_CELL(m->cells, 1, 1) { flags[n] |= map[n - FIRST_LANE] != PLAIN_CELL ? IN_BAND : 0; }
   }
   if (is_forced(f))
     flag_walls(m, flags);
-  if (f.repairs)
+  if (f.is_correction)
     EACH_RARE_CELL(m->cells, 1, 1) { flags[n] |= mark_at(m, n, 0, 0) ? AT_FAULT : 0; }
 }
 
-STAGE void flatten_faces_at_fault(march_view m, const reconstruction *r) {
+VECTOR_ROUTINE void flatten_faces_at_fault(march_view m, const reconstruction *r) {
   EACH_RARE_CELL(m->cells, 1, 1) {
     EACH_FACE {
       if (is_flat(m, n, face))

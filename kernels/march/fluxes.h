@@ -1,9 +1,9 @@
 // The fluxes through a row of faces.
-#ifndef FLOWINIT_FLUXES_H
-#define FLOWINIT_FLUXES_H
+#ifndef FLOWINIT_MARCH_FLUXES_H
+#define FLOWINIT_MARCH_FLUXES_H
 
-#include "flags.h"
-#include "physics/weno.h"
+#include "march/flags.h"
+#include "scheme/weno.h"
 
 // One side of a row of faces: the states there, and something about the cells behind them.
 typedef struct {
@@ -22,20 +22,20 @@ typedef struct {
   face_side behind, ahead;
 } face_row;
 
-MARCH primitive state_behind(const face_row *row, int n) {
+INLINE primitive state_behind(const face_row *row, int n) {
   return rotated_state(row->along_y, primitive_in(&row->behind.states, n));
 }
 
-MARCH primitive state_ahead(const face_row *row, int n) {
+INLINE primitive state_ahead(const face_row *row, int n) {
   return rotated_state(row->along_y, primitive_in(&row->ahead.states, n));
 }
 
-MARCH cell_flags flags_of_face(const face_row *row, int n) {
+INLINE cell_flags flags_of_face(const face_row *row, int n) {
   return row->behind.flags.value[n] | row->ahead.flags.value[n];
 }
 
 // HLL takes a face that runs across a shock, and those of a cell at fault.
-MARCH cell_flags flags_for_hll(bool along_y) {
+INLINE cell_flags flags_for_hll(bool along_y) {
   return AT_FAULT | (along_y ? SHOCK_IN_X : SHOCK_IN_Y);
 }
 
@@ -47,7 +47,7 @@ typedef struct {
 
 typedef enum { NOTHING_CARRIED, TRACERS_CARRIED, GASES_CARRIED } cargo;
 
-MARCH real wave_speed_of_face(cargo load, const march *m, const face_row *row, int n) {
+INLINE real wave_speed_of_face(cargo load, const march *m, const face_row *row, int n) {
   const gas g = load == GASES_CARRIED
                     ? gas_with(m->gas, lesser(row->behind.energy_per_pressure.value[n],
                                               row->ahead.energy_per_pressure.value[n]))
@@ -55,8 +55,8 @@ MARCH real wave_speed_of_face(cargo load, const march *m, const face_row *row, i
   return wave_speed_estimate(g, state_behind(row, n), state_ahead(row, n));
 }
 
-MARCH void put_flux(flux_kind kind, cargo load, const march *m, const face_row *row, int n,
-                    real wave_speed, flux_lanes *fluxes) {
+INLINE void put_flux(flux_kind kind, cargo load, const march *m, const face_row *row, int n,
+                     real wave_speed, flux_lanes *fluxes) {
   const face_flux flux = riemann_flux(
       kind, gas_in_lane(m, load == GASES_CARRIED, row->behind.energy_per_pressure.value, n),
       state_behind(row, n),
@@ -70,8 +70,8 @@ MARCH void put_flux(flux_kind kind, cargo load, const march *m, const face_row *
 }
 
 // With no branch. Returns whether there is a face that this flux does not suit.
-MARCH bool put_usual_fluxes(flux_kind kind, cargo load, const march *m, const face_row *row,
-                            flux_lanes *fluxes, flag_lanes is_special) {
+INLINE bool put_usual_fluxes(flux_kind kind, cargo load, const march *m, const face_row *row,
+                             flux_lanes *fluxes, flag_lanes is_special) {
   const cell_flags special =
       flags_for_hll(row->along_y) | (kind == FLUX_LOW_MACH ? SHOCK_IN_X | SHOCK_IN_Y : 0);
   lanes wave_speeds;
@@ -94,8 +94,8 @@ MARCH bool put_usual_fluxes(flux_kind kind, cargo load, const march *m, const fa
   return any_special;
 }
 
-MARCH bool put_fluxes_with(cargo load, flux_kind kind, const march *m, const face_row *row,
-                           flux_lanes *fluxes, flag_lanes is_special) {
+INLINE bool put_fluxes_with(cargo load, flux_kind kind, const march *m, const face_row *row,
+                            flux_lanes *fluxes, flag_lanes is_special) {
   switch (kind) {
   case FLUX_HYBRID: return put_usual_fluxes(FLUX_HYBRID, load, m, row, fluxes, is_special);
   case FLUX_LOW_MACH: return put_usual_fluxes(FLUX_LOW_MACH, load, m, row, fluxes, is_special);
@@ -104,8 +104,8 @@ MARCH bool put_fluxes_with(cargo load, flux_kind kind, const march *m, const fac
   }
 }
 
-MARCH face_side side_of_faces(march_features f, const mixed_lanes *faces, const cell_row *cells,
-                              const lanes sound_speed, const flag_lanes flags, int shift) {
+INLINE face_side side_of_faces(march_features f, const mixed_lanes *faces, const cell_row *cells,
+                               const lanes sound_speed, const flag_lanes flags, int shift) {
   face_side one = {view_of_states(&faces->flow, shift)};
   if (f.gases)
     one.energy_per_pressure = view_of(faces->carried[0], shift);
@@ -119,8 +119,8 @@ MARCH face_side side_of_faces(march_features f, const mixed_lanes *faces, const 
   return one;
 }
 
-MARCH void find_point_fluxes(bool is_mixed, const march *m, march_features f, bool along_y,
-                             const cell_row *row, state_lanes *fluxes) {
+INLINE void find_point_fluxes(bool is_mixed, const march *m, march_features f, bool along_y,
+                              const cell_row *row, state_lanes *fluxes) {
   const real *density = densities_of(f, row);
   EACH_CELL(m->cells, 1, 1) {
     primitive w = primitive_at(&row->values.flow, n);
@@ -135,8 +135,8 @@ MARCH void find_point_fluxes(bool is_mixed, const march *m, march_features f, bo
 
 // The correction is left out where it would take more from a cell than it has, or unsettle the
 // pressure: at shocks, at steep contacts, and where the gas changes.
-MARCH void find_correction_shares(const march *m, march_features f, const face_row *row,
-                                  lanes share) {
+INLINE void find_correction_shares(const march *m, march_features f, const face_row *row,
+                                   lanes share) {
   const lane_view behind = view_of(row->behind.cells->specific_volume, 0),
                   ahead = view_of(row->ahead.cells->specific_volume, row->ahead.shift);
   EACH_CELL(m->cells, 1, 0) {
@@ -154,8 +154,8 @@ MARCH void find_correction_shares(const march *m, march_features f, const face_r
   }
 }
 
-MARCH void correct_fluxes_along(bool along_y, const march *m, march_features f, const face_row *row,
-                                flux_lanes *fluxes) {
+INLINE void correct_fluxes_along(bool along_y, const march *m, march_features f,
+                                 const face_row *row, flux_lanes *fluxes) {
   state_lanes points[2];
   lanes share;
   find_correction_shares(m, f, row, share);
@@ -189,38 +189,39 @@ MARCH void correct_fluxes_along(bool along_y, const march *m, march_features f, 
   }
 }
 
-STAGE void correct_fluxes(march_view m, march_features f, const face_row *__restrict row,
-                          flux_lanes *fluxes) {
+VECTOR_ROUTINE void correct_fluxes(march_view m, march_features f, const face_row *__restrict row,
+                                   flux_lanes *fluxes) {
   WITH_CONSTANT(correct_fluxes_along, row->along_y, m, f, row, fluxes);
 }
 
-MARCH bool put_fluxes_along(bool along_y, cargo load, flux_kind kind, const march *m,
-                            const face_row *given, flux_lanes *fluxes, flag_lanes is_special) {
+INLINE bool put_fluxes_along(bool along_y, cargo load, flux_kind kind, const march *m,
+                             const face_row *given, flux_lanes *fluxes, flag_lanes is_special) {
   face_row row = *given;
   row.along_y = along_y;
   return put_fluxes_with(load, kind, m, &row, fluxes, is_special);
 }
 
-STAGE bool put_plain_fluxes(march_view m, flux_kind kind, const face_row *row, flux_lanes *fluxes,
-                            flag_lanes is_special) {
+VECTOR_ROUTINE bool put_plain_fluxes(march_view m, flux_kind kind, const face_row *row,
+                                     flux_lanes *fluxes, flag_lanes is_special) {
   return WITH_CONSTANT(put_fluxes_along, row->along_y, NOTHING_CARRIED, kind, m, row, fluxes,
                        is_special);
 }
 
-STAGE bool put_fluxes_of_tracers(march_view m, flux_kind kind, const face_row *row,
-                                 flux_lanes *fluxes, flag_lanes is_special) {
+VECTOR_ROUTINE bool put_fluxes_of_tracers(march_view m, flux_kind kind, const face_row *row,
+                                          flux_lanes *fluxes, flag_lanes is_special) {
   return WITH_CONSTANT(put_fluxes_along, row->along_y, TRACERS_CARRIED, kind, m, row, fluxes,
                        is_special);
 }
 
-STAGE bool put_fluxes_of_gases(march_view m, flux_kind kind, const face_row *row,
-                               flux_lanes *fluxes, flag_lanes is_special) {
+VECTOR_ROUTINE bool put_fluxes_of_gases(march_view m, flux_kind kind, const face_row *row,
+                                        flux_lanes *fluxes, flag_lanes is_special) {
   return WITH_CONSTANT(put_fluxes_along, row->along_y, GASES_CARRIED, kind, m, row, fluxes,
                        is_special);
 }
 
-STAGE void put_special_fluxes(march_view m, march_features f, cargo load, const face_row *row,
-                              const flag_lanes is_special, flux_lanes *fluxes) {
+VECTOR_ROUTINE void put_special_fluxes(march_view m, march_features f, cargo load,
+                                       const face_row *row, const flag_lanes is_special,
+                                       flux_lanes *fluxes) {
   EACH_RARE_CELL(m->cells, 1, 0) {
     if (watches_for_shocks(f.flux) ? is_special[n] : flags_of_face(row, n) & AT_FAULT)
       put_flux(flags_of_face(row, n) &
@@ -231,13 +232,13 @@ STAGE void put_special_fluxes(march_view m, march_features f, cargo load, const 
   }
 }
 
-MARCH bool may_touch_walls(const march *m, bool along_y) {
-  return along_y ? m->j == 0 || m->j == m->subdomain->rows
-                 : m->scheme->walls[LEFT] || m->scheme->walls[RIGHT];
+INLINE bool may_touch_walls(const march *m, bool along_y) {
+  return along_y ? m->j == 0 || m->j == m->ctx->patch.rows
+                 : m->ctx->patch.is_sealed[LEFT] || m->ctx->patch.is_sealed[RIGHT];
 }
 
-STAGE bool find_barriers(march_view m, march_features f, const face_row *__restrict row,
-                         flag_lanes barriers) {
+VECTOR_ROUTINE bool find_barriers(march_view m, march_features f, const face_row *__restrict row,
+                                  flag_lanes barriers) {
   cell_flags any = 0;
   EACH_CELL(m->cells, 1, 0) {
     any |= barriers[n] = barriers_between(f, row->behind.flags.value[n], row->ahead.flags.value[n]);
@@ -246,8 +247,8 @@ STAGE bool find_barriers(march_view m, march_features f, const face_row *__restr
 }
 
 // A wall still takes the pressure.
-STAGE void close_faces(march_view m, march_features f, bool along_y, const flag_lanes barriers,
-                       flux_lanes *fluxes) {
+VECTOR_ROUTINE void close_faces(march_view m, march_features f, bool along_y,
+                                const flag_lanes barriers, flux_lanes *fluxes) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     const cell_flags closing =
         v == MOMENTUM_X + along_y ? (cell_flags)IN_BAND : (cell_flags)STOPS_GAS;
@@ -262,7 +263,7 @@ STAGE void close_faces(march_view m, march_features f, bool along_y, const flag_
     }
 }
 
-STAGE void carry(march_view m, march_features f, const face_row *row, flux_lanes *fluxes) {
+VECTOR_ROUTINE void carry(march_view m, march_features f, const face_row *row, flux_lanes *fluxes) {
   EACH_CARRIED(f, 0, f.carried) {
     const lane_view left = view_of(row->behind.faces->carried[k], 0),
                     right = k == 0 && f.gases
@@ -278,17 +279,14 @@ STAGE void carry(march_view m, march_features f, const face_row *row, flux_lanes
 }
 
 // Every face gets the usual flux. Then the few that it does not suit get another, or none.
-MARCH void find_fluxes(const march *m, march_features f, const face_row *row, flux_lanes *fluxes) {
-  // A GPU kernel that has carried fields finds their volumes in any case.
-  const cargo load = f.gases                                 ? GASES_CARRIED
-                     : (IS_GPU ? f.most_carried : f.carried) ? TRACERS_CARRIED
-                                                             : NOTHING_CARRIED;
+INLINE void find_fluxes(const march *m, march_features f, const face_row *row, flux_lanes *fluxes) {
+  const cargo load = f.gases ? GASES_CARRIED : f.carried ? TRACERS_CARRIED : NOTHING_CARRIED;
   flag_lanes is_special, barriers;
   const bool any_special =
       (load == GASES_CARRIED     ? put_fluxes_of_gases(m, f.flux, row, fluxes, is_special)
        : load == TRACERS_CARRIED ? put_fluxes_of_tracers(m, f.flux, row, fluxes, is_special)
                                  : put_plain_fluxes(m, f.flux, row, fluxes, is_special)) ||
-      f.repairs;
+      f.is_correction;
   if (f.scheme == SCHEME_WENO5)
     correct_fluxes(m, f, row, fluxes);
   const bool any_barrier = has_barriers(f) &&

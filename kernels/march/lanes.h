@@ -14,18 +14,18 @@
 //     add_flags_at(strip, place)     for the cell that far east of lane FIRST_LANE, if it is a lane
 //     AGED(ring, size, age)          the entry of a ring that was the newest `age` rounds ago
 //
-// A STAGE is a function of its own on a CPU, which keeps the time to compile in bounds.
+// A VECTOR_ROUTINE is a function of its own on a CPU, which keeps the time to compile in bounds.
 // There, a loop stays scalar if it reads through `m` or another struct only for some cells.
 // On a GPU all threads must take a view together, so never take one under a cell's condition.
-#ifndef FLOWINIT_LANES_H
-#define FLOWINIT_LANES_H
+#ifndef FLOWINIT_MARCH_LANES_H
+#define FLOWINIT_MARCH_LANES_H
 
-#include "physics/cells.h"
+#include "grid/cells.h"
 
 #ifdef __CUDACC__
-#include "lanes_cuda.h"
+#include "march/lanes_cuda.h"
 #else
-#include "lanes_cpu.h"
+#include "march/lanes_cpu.h"
 #endif
 
 // A state, or a flux, for each cell.
@@ -43,49 +43,49 @@ typedef struct {
   lane_view of[STATE_SIZE];
 } state_view;
 
-MARCH state_view view_of_states(const state_lanes *row, int shift) {
+INLINE state_view view_of_states(const state_lanes *row, int shift) {
   const state_view view = {{view_of(row->value[0], shift), view_of(row->value[1], shift),
                             view_of(row->value[2], shift), view_of(row->value[3], shift)}};
   return view;
 }
 
-MARCH state_view fetch_conserved(const planes *p, ptrdiff_t at) {
+INLINE state_view fetch_conserved(const planes *p, ptrdiff_t at) {
   const state_view view = {{fetch(value_at(p, DENSITY, at)), fetch(value_at(p, MOMENTUM_X, at)),
                             fetch(value_at(p, MOMENTUM_Y, at)),
                             fetch(value_at(p, TOTAL_ENERGY, at))}};
   return view;
 }
 
-MARCH primitive primitive_in(const state_view *view, int n) {
+INLINE primitive primitive_in(const state_view *view, int n) {
   const primitive w = {view->of[0].value[n], view->of[1].value[n], view->of[2].value[n],
                        view->of[3].value[n]};
   return w;
 }
 
-MARCH conserved conserved_in(const state_view *view, int n) {
+INLINE conserved conserved_in(const state_view *view, int n) {
   const conserved u = {view->of[0].value[n], view->of[1].value[n], view->of[2].value[n],
                        view->of[3].value[n]};
   return u;
 }
 
-MARCH primitive primitive_at(const state_lanes *row, int n) {
+INLINE primitive primitive_at(const state_lanes *row, int n) {
   const state_view view = view_of_states(row, 0);
   return primitive_in(&view, n);
 }
 
-MARCH conserved conserved_at(const state_lanes *row, int n) {
+INLINE conserved conserved_at(const state_lanes *row, int n) {
   const state_view view = view_of_states(row, 0);
   return conserved_in(&view, n);
 }
 
-MARCH void put_primitive(state_lanes *row, int n, primitive w) {
+INLINE void put_primitive(state_lanes *row, int n, primitive w) {
   row->value[0][n] = w.density;
   row->value[1][n] = w.velocity_x;
   row->value[2][n] = w.velocity_y;
   row->value[3][n] = w.pressure;
 }
 
-MARCH void put_conserved(state_lanes *row, int n, conserved u) {
+INLINE void put_conserved(state_lanes *row, int n, conserved u) {
   row->value[0][n] = u.density;
   row->value[1][n] = u.momentum_x;
   row->value[2][n] = u.momentum_y;

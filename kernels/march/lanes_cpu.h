@@ -1,14 +1,12 @@
 // The CPU's spelling of lanes.h.
-#ifndef FLOWINIT_LANES_CPU_H
-#define FLOWINIT_LANES_CPU_H
+#ifndef FLOWINIT_MARCH_LANES_CPU_H
+#define FLOWINIT_MARCH_LANES_CPU_H
 
-#include "physics/real.h"
-
-#define MARCH INLINE
-#define STAGE VECTOR_ROUTINE
+#include "abi/tuned.h"
+#include "math/real.h"
 
 // The strip's first cell is lane FIRST_LANE. Most loops start one before it, on a cache line.
-enum { IS_GPU = false, MAX_STRIP = 512, FIRST_LANE = 17, LANE_COUNT = MAX_STRIP + 48 };
+enum { IS_GPU = false, FIRST_LANE = 17, LANE_COUNT = MAX_STRIP + 48 };
 
 typedef struct {
   int width;
@@ -49,15 +47,15 @@ typedef struct {
 // The entries stay where they are, and the row's number picks the newest.
 #define AGED(ring, size, age) (&(ring)[(unsigned)(m->j + 60 - (age)) % (size)])
 
-MARCH bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }
+INLINE bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }
 
-MARCH lane_view view_of(const lanes row, int shift) { return (lane_view){row + shift}; }
-MARCH flag_view view_of_flags(const flag_lanes row, int shift) { return (flag_view){row + shift}; }
-MARCH lane_view fetch(const real *address) { return (lane_view){address - FIRST_LANE}; }
-MARCH lane_target target_at(real *address) { return (lane_target){address - FIRST_LANE}; }
-MARCH void flush(strip cells, const lane_target *target) { (void)cells, (void)target; }
+INLINE lane_view view_of(const lanes row, int shift) { return (lane_view){row + shift}; }
+INLINE flag_view view_of_flags(const flag_lanes row, int shift) { return (flag_view){row + shift}; }
+INLINE lane_view fetch(const real *address) { return (lane_view){address - FIRST_LANE}; }
+INLINE lane_target target_at(real *address) { return (lane_target){address - FIRST_LANE}; }
+INLINE void flush(strip cells, const lane_target *target) { (void)cells, (void)target; }
 
-MARCH void add_flags_at(strip cells, int place, const uint8_t *added, flag_lanes flags) {
+INLINE void add_flags_at(strip cells, int place, const uint8_t *added, flag_lanes flags) {
   if (place >= -1 && place <= cells.width)
     flags[FIRST_LANE + place] |= *added;
 }

@@ -1,16 +1,9 @@
 // The GPU's spelling of lanes.h. A neighbour in another thread comes by shuffle. The strip's outer
 // columns only feed the others.
-#ifndef FLOWINIT_LANES_CUDA_H
-#define FLOWINIT_LANES_CUDA_H
+#ifndef FLOWINIT_MARCH_LANES_CUDA_H
+#define FLOWINIT_MARCH_LANES_CUDA_H
 
-#include "physics/real.h"
-
-// Each variant of the kernel has a type of its own for `march_features`, with constants for what
-// it fixes. The compiler then drops unused stages before it inlines them, which is far quicker.
-#define MARCH                                                                                      \
-  template <typename march_features = void>                                                        \
-  static __device__ __forceinline__
-#define STAGE MARCH
+#include "math/real.h"
 
 #pragma nv_diag_suppress loop_not_reachable
 
@@ -40,25 +33,21 @@ struct lane_target {
 #define EACH_CELL(strip, west, east) UNROLL for (int n = ((void)(strip), 0); n < LANE_COUNT; n++)
 #define EACH_RARE_CELL EACH_CELL
 
-// Unrolled, a few stay in registers. More would spill in any case, and take minutes to compile.
-enum { FEW_CARRIED = 2 };
-#define UNROLL_IF_FEW _Pragma("unroll (march_features::most_carried <= FEW_CARRIED ? 8 : 1)")
-#define EACH_CARRIED(f, first, end)                                                                \
-  UNROLL_IF_FEW for (int k = 0; k < (f).most_carried; k++) if (k >= (first) && k < (end))
+#define EACH_CARRIED(f, first, end) UNROLL for (int k = (first); k < (end); k++)
 
 // Registers cannot be indexed, so each round moves the entries along.
 #define AGED(ring, size, age) (&(ring)[age])
 
 template <typename Entry, int SIZE>
-static __device__ __forceinline__ void turn_ring(Entry (&ring)[SIZE]) {
+INLINE void turn_ring(Entry (&ring)[SIZE]) {
   UNROLL for (int age = SIZE - 1; age > 0; age--) ring[age] = ring[age - 1];
   ring[0] = {};
 }
 
-MARCH bool is_own(strip cells, int n) { return n < cells.room; }
+INLINE bool is_own(strip cells, int n) { return n < cells.room; }
 
 template <typename View, typename Value>
-static __device__ __forceinline__ View shifted(const Value *row, int shift) {
+INLINE View shifted(const Value *row, int shift) {
   View view;
   UNROLL for (int n = 0; n < LANE_COUNT; n++) {
     const int place = n + shift, slot = (place % LANE_COUNT + LANE_COUNT) % LANE_COUNT;
@@ -70,16 +59,16 @@ static __device__ __forceinline__ View shifted(const Value *row, int shift) {
   return view;
 }
 
-MARCH lane_view view_of(const lanes row, int shift) { return shifted<lane_view>(row, shift); }
-MARCH flag_view view_of_flags(const flag_lanes row, int shift) {
+INLINE lane_view view_of(const lanes row, int shift) { return shifted<lane_view>(row, shift); }
+INLINE flag_view view_of_flags(const flag_lanes row, int shift) {
   return shifted<flag_view>(row, shift);
 }
-MARCH lane_view fetch(const real *address) { return *(const lane_view *)address; }
-MARCH lane_target target_at(real *address) { return {{}, address}; }
+INLINE lane_view fetch(const real *address) { return *(const lane_view *)address; }
+INLINE lane_target target_at(real *address) { return {{}, address}; }
 
 // A thread that holds the row's last cell may spill into the ghost cells, which are filled anew
 // each step.
-MARCH void flush(strip cells, const lane_target *target) {
+INLINE void flush(strip cells, const lane_target *target) {
   uint64_t bits; // as one word, or the compiler splits the store
   memcpy(&bits, target->value, sizeof bits);
   if (cells.room > 0)
@@ -87,7 +76,7 @@ MARCH void flush(strip cells, const lane_target *target) {
 }
 
 // With a branch for each lane, the compiler would index the registers, and so move them to memory.
-MARCH void add_flags_at(strip cells, int place, const uint8_t *added, flag_lanes flags) {
+INLINE void add_flags_at(strip cells, int place, const uint8_t *added, flag_lanes flags) {
   const cell_flags all = (unsigned)place < LANE_COUNT ? *added << 8 * place : 0;
   EACH_CELL(cells, 0, 0) { flags[n] |= all >> 8 * n & 0xff; }
 }

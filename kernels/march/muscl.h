@@ -1,33 +1,33 @@
-// A row's faces by physics/muscl_hancock.h.
-#ifndef FLOWINIT_MUSCL_H
-#define FLOWINIT_MUSCL_H
+// A row's faces by scheme/muscl_hancock.h.
+#ifndef FLOWINIT_MARCH_MUSCL_H
+#define FLOWINIT_MARCH_MUSCL_H
 
-#include "diffusion.h"
-#include "physics/muscl_hancock.h"
+#include "march/diffusion.h"
+#include "scheme/muscl_hancock.h"
 
 typedef struct {
   state_lanes slopes[2], kicks;
 } muscl_work;
 
-MARCH void clear_gains(strip cells, int reach, state_lanes *gains) {
+INLINE void clear_gains(strip cells, int reach, state_lanes *gains) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(cells, reach, reach) { gains->value[v][n] = NOTHING; }
   }
 }
 
 // `rows` is how far above the row being worked on they are wanted.
-STAGE void add_source_gains(march_view m, int rows, int reach, state_lanes *gains) {
+VECTOR_ROUTINE void add_source_gains(march_view m, int rows, int reach, state_lanes *gains) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     const lane_view source =
-        fetch((const real *)m->scheme->source_planes[v] + m->at + rows * m->stride);
+        fetch((const real *)m->ctx->patch.source_planes[v] + m->at + rows * m->stride);
     EACH_CELL(m->cells, reach, reach) {
       gains->value[v][n] = fused(m->dt, source.value[n], gains->value[v][n]);
     }
   }
 }
 
-MARCH void turn_gains_to_kicks(bool is_mixed, const march *m, const cell_row *row,
-                               state_lanes *kicks) {
+INLINE void turn_gains_to_kicks(bool is_mixed, const march *m, const cell_row *row,
+                                state_lanes *kicks) {
   EACH_CELL(m->cells, 1, 1) {
     put_primitive(kicks, n,
                   kick_of_gain(gas_in_lane(m, is_mixed, row->values.carried[0], n),
@@ -36,8 +36,8 @@ MARCH void turn_gains_to_kicks(bool is_mixed, const march *m, const cell_row *ro
   }
 }
 
-MARCH void add_spreading(bool is_mixed, const march *m, real curvature, const cell_row *row,
-                         state_lanes *kicks) {
+INLINE void add_spreading(bool is_mixed, const march *m, real curvature, const cell_row *row,
+                          state_lanes *kicks) {
   EACH_CELL(m->cells, 1, 1) {
     put_primitive(kicks, n,
                   spread_about_axis(gas_in_lane(m, is_mixed, row->values.carried[0], n),
@@ -47,8 +47,8 @@ MARCH void add_spreading(bool is_mixed, const march *m, real curvature, const ce
 }
 
 // Gravity's kick cancels that of the hydrostatic slope, which it also puts back.
-STAGE void find_kicks(march_view m, march_features f, const cell_row *row, diffusion at_start,
-                      muscl_work *w) {
+VECTOR_ROUTINE void find_kicks(march_view m, march_features f, const cell_row *row,
+                               diffusion at_start, muscl_work *w) {
   clear_gains(m->cells, 1, &w->kicks);
   if (f.viscosity)
     add_viscous_gains(m, f, at_start, &w->kicks);
@@ -68,8 +68,8 @@ STAGE void find_kicks(march_view m, march_features f, const cell_row *row, diffu
   }
 }
 
-MARCH void predict_cells(bool is_mixed, bool is_kicked, bool keeps_centres, const march *m,
-                         const reconstruction *r, const muscl_work *w) {
+INLINE void predict_cells(bool is_mixed, bool is_kicked, bool keeps_centres, const march *m,
+                          const reconstruction *r, const muscl_work *w) {
   const cell_row *row = r->cells;
   state_lanes *west = &r->faces[LEFT]->flow, *east = &r->faces[RIGHT]->flow,
               *south = &r->faces[BOTTOM]->flow, *north = &r->faces[TOP]->flow,
@@ -89,8 +89,8 @@ MARCH void predict_cells(bool is_mixed, bool is_kicked, bool keeps_centres, cons
   }
 }
 
-STAGE void predict_row(march_view m, march_features f, const reconstruction *r, diffusion at_start,
-                       muscl_work *w) {
+VECTOR_ROUTINE void predict_row(march_view m, march_features f, const reconstruction *r,
+                                diffusion at_start, muscl_work *w) {
   limit_slopes(f.limiter, m->cells, r->along[0], STATE_SIZE, w->slopes[0].value);
   limit_slopes(f.limiter, m->cells, r->along[1], STATE_SIZE, w->slopes[1].value);
   if (is_forced(f)) {

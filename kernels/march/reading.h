@@ -1,8 +1,8 @@
 // Reading a row of cells, and the differences round it.
-#ifndef FLOWINIT_READING_H
-#define FLOWINIT_READING_H
+#ifndef FLOWINIT_MARCH_READING_H
+#define FLOWINIT_MARCH_READING_H
 
-#include "march.h"
+#include "march/march.h"
 
 // A GPU needs a whole round to load a row.
 typedef struct {
@@ -18,20 +18,20 @@ typedef struct {
   lanes lift[2]; // under gravity: the hydrostatic rise in pressure to the east and north faces
 } cell_row;
 
-MARCH const real *densities_of(march_features f, const cell_row *row) {
+INLINE const real *densities_of(march_features f, const cell_row *row) {
   return f.gases ? row->mass_density : row->values.flow.value[0];
 }
-MARCH const real *molar_volumes_of(march_features f, const cell_row *row) {
+INLINE const real *molar_volumes_of(march_features f, const cell_row *row) {
   return f.gases ? row->molar_volume : row->specific_volume;
 }
 
-MARCH void fetch_row(march_features f, const planes *p, ptrdiff_t at, fetched_row *to) {
+INLINE void fetch_row(march_features f, const planes *p, ptrdiff_t at, fetched_row *to) {
   to->flow = fetch_conserved(p, at);
   EACH_CARRIED(f, 0, f.carried) { to->carried[k] = fetch(value_at(p, carried_field(k), at)); }
 }
 
-MARCH void read_flow(bool is_mixed, const march *m, int reach, const fetched_row *from,
-                     cell_row *to) {
+INLINE void read_flow(bool is_mixed, const march *m, int reach, const fetched_row *from,
+                      cell_row *to) {
   const state_view fetched = from->flow;
   const lane_view energy_per_pressure = is_mixed ? from->carried[0] : fetched.of[0];
   EACH_CELL(m->cells, reach, reach) {
@@ -43,8 +43,8 @@ MARCH void read_flow(bool is_mixed, const march *m, int reach, const fetched_row
   }
 }
 
-MARCH void read_gases(const march *m, march_features f, int reach, const fetched_row *from,
-                      cell_row *to) {
+INLINE void read_gases(const march *m, march_features f, int reach, const fetched_row *from,
+                       cell_row *to) {
   real *moles = to->values.flow.value[0];
   const lane_view energy_per_pressure = from->carried[0];
   EACH_CELL(m->cells, reach, reach) {
@@ -53,20 +53,21 @@ MARCH void read_gases(const march *m, march_features f, int reach, const fetched
   }
   EACH_CARRIED(f, 1, f.gases) {
     const lane_view partial = from->carried[k];
-    const real excess = m->masses->inverse[k % MAX_GASES] - 1;
+    const real excess = m->ctx->parameters.moles_per_mass[k % MAX_GASES].IN_REAL - 1;
     EACH_CELL(m->cells, reach, reach) { moles[n] = fused(partial.value[n], excess, moles[n]); }
   }
   EACH_CELL(m->cells, reach, reach) { to->molar_volume[n] = reciprocal(moles[n]); }
   EACH_CARRIED(f, 1, f.gases) {
     const lane_view partial = from->carried[k];
-    const real moles_per_mass = m->masses->inverse[k % MAX_GASES];
+    const real moles_per_mass = m->ctx->parameters.moles_per_mass[k % MAX_GASES].IN_REAL;
     EACH_CELL(m->cells, reach, reach) {
       to->values.carried[k][n] = partial.value[n] * moles_per_mass * to->molar_volume[n];
     }
   }
 }
 
-STAGE void read_cells(march_view m, march_features f, const fetched_row *from, cell_row *to) {
+VECTOR_ROUTINE void read_cells(march_view m, march_features f, const fetched_row *from,
+                               cell_row *to) {
   const int reach = lookahead(f) + 1;
   WITH_CONSTANT(read_flow, f.gases, m, reach, from, to);
   if (f.gases)
@@ -79,14 +80,14 @@ STAGE void read_cells(march_view m, march_features f, const fetched_row *from, c
   }
 }
 
-MARCH bool is_unphysical(march_features f, const cell_row *row, int n) {
+INLINE bool is_unphysical(march_features f, const cell_row *row, int n) {
   return !((int)(densities_of(f, row)[n] > REAL_TINY) &
            (int)(row->values.flow.value[3][n] * row->specific_volume[n] > REAL_TINY));
 }
 
 // A stage of a step may leave a cell unphysical. The next then finds its fluxes from the state that
 // the cell had at the step's start. That still conserves, and only the step's result must be good.
-STAGE void replace_unphysical_cells(march_view m, march_features f, cell_row *row) {
+VECTOR_ROUTINE void replace_unphysical_cells(march_view m, march_features f, cell_row *row) {
   const int reach = lookahead(f) + 1;
   cell_flags any = 0;
   EACH_CELL(m->cells, reach, reach) { any |= is_unphysical(f, row, n); }
@@ -94,7 +95,7 @@ STAGE void replace_unphysical_cells(march_view m, march_features f, cell_row *ro
     return;
   fetched_row fetched;
   cell_row start;
-  fetch_row(f, &m->scheme->start, m->at + lookahead(f) * m->stride, &fetched);
+  fetch_row(f, &m->ctx->patch.start, m->at + lookahead(f) * m->stride, &fetched);
   read_cells(m, f, &fetched, &start);
   EACH_RARE_CELL(m->cells, reach, reach) {
     if (!is_unphysical(f, row, n))
@@ -110,19 +111,19 @@ STAGE void replace_unphysical_cells(march_view m, march_features f, cell_row *ro
 }
 
 // Half a cell's fall along an axis, in the row `rows` above the one being worked on.
-MARCH void find_falls(const march *m, march_features f, int axis, int rows, int reach,
-                      lanes falls) {
+INLINE void find_falls(const march *m, march_features f, int axis, int rows, int reach,
+                       lanes falls) {
   if (f.gravity == VARYING) {
     const lane_view plane =
-        fetch((const real *)m->subdomain->gravity.planes[axis] + m->at + rows * m->stride);
+        fetch((const real *)m->ctx->patch.half_fall[axis] + m->at + rows * m->stride);
     EACH_CELL(m->cells, reach, reach) { falls[n] = plane.value[n]; }
   } else {
-    const real uniform = half_fall(m->subdomain, UNIFORM, axis, 0);
+    const real uniform = half_fall(m->ctx, axis, 0);
     EACH_CELL(m->cells, reach, reach) { falls[n] = uniform; }
   }
 }
 
-STAGE void find_lifts(march_view m, march_features f, cell_row *row) {
+VECTOR_ROUTINE void find_lifts(march_view m, march_features f, cell_row *row) {
   const int reach = lookahead(f) + 1;
   const real *density = densities_of(f, row);
   UNROLL for (int axis = 0; axis < 2; axis++) {
@@ -133,8 +134,8 @@ STAGE void find_lifts(march_view m, march_features f, cell_row *row) {
 
 // Differences of pressure leave out the hydrostatic part, which makes a gas at rest stay so
 // (Kappeli and Mishra 2016). These are from each cell to the one above it.
-STAGE void find_rises(march_view m, march_features f, const cell_row *below, const cell_row *above,
-                      mixed_lanes *rises) {
+VECTOR_ROUTINE void find_rises(march_view m, march_features f, const cell_row *below,
+                               const cell_row *above, mixed_lanes *rises) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(m->cells, 1, 1) {
       rises->flow.value[v][n] = above->values.flow.value[v][n] - below->values.flow.value[v][n];
@@ -149,13 +150,14 @@ STAGE void find_rises(march_view m, march_features f, const cell_row *below, con
   }
 }
 
-MARCH void find_run(strip cells, int reach, const lanes row, lanes run) {
+INLINE void find_run(strip cells, int reach, const lanes row, lanes run) {
   const lane_view east = view_of(row, +1);
   EACH_CELL(cells, reach + 1, reach) { run[n] = east.value[n] - row[n]; }
 }
 
 // The same to the cell east of it.
-STAGE void find_runs(march_view m, march_features f, const cell_row *row, mixed_lanes *runs) {
+VECTOR_ROUTINE void find_runs(march_view m, march_features f, const cell_row *row,
+                              mixed_lanes *runs) {
   const int reach = lookahead(f);
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     find_run(m->cells, reach, row->values.flow.value[v], runs->flow.value[v]);

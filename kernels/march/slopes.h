@@ -1,9 +1,9 @@
 // The differences round a row of cells, and its limited slopes.
-#ifndef FLOWINIT_SLOPES_H
-#define FLOWINIT_SLOPES_H
+#ifndef FLOWINIT_MARCH_SLOPES_H
+#define FLOWINIT_MARCH_SLOPES_H
 
-#include "physics/slope_limiter.h"
-#include "reading.h"
+#include "march/reading.h"
+#include "scheme/slope_limiter.h"
 
 // To each cell from the one behind it, and from it to the one ahead; for WENO, also the next two.
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
   mixed_lanes *centres; // the cells' states at the time of the fluxes; tracers only if they diffuse
 } reconstruction;
 
-MARCH differences differences_along_x(march_features f, const lanes run) {
+INLINE differences differences_along_x(march_features f, const lanes run) {
   differences d = {view_of(run, -1), view_of(run, 0)};
   if (lookahead(f) > 1) {
     d.far_behind = view_of(run, -2);
@@ -29,14 +29,14 @@ MARCH differences differences_along_x(march_features f, const lanes run) {
   return d;
 }
 
-MARCH differences differences_along_y(const lanes behind, const lanes ahead, const lanes far_behind,
-                                      const lanes far_ahead) {
+INLINE differences differences_along_y(const lanes behind, const lanes ahead,
+                                       const lanes far_behind, const lanes far_ahead) {
   const differences d = {view_of(behind, 0), view_of(ahead, 0), view_of(far_behind, 0),
                          view_of(far_ahead, 0)};
   return d;
 }
 
-MARCH void view_differences(march_features f, reconstruction *r) {
+INLINE void view_differences(march_features f, reconstruction *r) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     r->along[0][v] = differences_along_x(f, r->runs->flow.value[v]);
     r->along[1][v] = differences_along_y(r->rises[0]->flow.value[v], r->rises[1]->flow.value[v],
@@ -44,8 +44,8 @@ MARCH void view_differences(march_features f, reconstruction *r) {
   }
 }
 
-MARCH void limit_with(limiter_kind limiter, strip cells, const differences *d, int count,
-                      lanes *slopes) {
+INLINE void limit_with(limiter_kind limiter, strip cells, const differences *d, int count,
+                       lanes *slopes) {
   UNROLL for (int v = 0; v < count; v++) {
     const differences one = d[v];
     EACH_CELL(cells, 1, 1) {
@@ -54,8 +54,8 @@ MARCH void limit_with(limiter_kind limiter, strip cells, const differences *d, i
   }
 }
 
-STAGE void limit_slopes(limiter_kind limiter, strip cells, const differences *d, int count,
-                        lanes *slopes) {
+VECTOR_ROUTINE void limit_slopes(limiter_kind limiter, strip cells, const differences *d, int count,
+                                 lanes *slopes) {
   switch (limiter) {
   case LIMITER_MC: limit_with(LIMITER_MC, cells, d, count, slopes); break;
   case LIMITER_VAN_LEER: limit_with(LIMITER_VAN_LEER, cells, d, count, slopes); break;

@@ -2,11 +2,11 @@
 //
 // Gravity works on the mean of a cell's old and new density, and on the mass that crosses its
 // faces. So a uniform field conserves the total and the potential energy together.
-#ifndef FLOWINIT_UPDATE_H
-#define FLOWINIT_UPDATE_H
+#ifndef FLOWINIT_MARCH_UPDATE_H
+#define FLOWINIT_MARCH_UPDATE_H
 
-#include "fluxes.h"
-#include "muscl.h"
+#include "march/fluxes.h"
+#include "march/muscl.h"
 
 // A row's faces and fluxes, as one round leaves them for the next.
 typedef struct {
@@ -24,11 +24,11 @@ typedef struct {
 } closed_row;
 
 // The fluxes through a cell's north and south faces, times their shares of area, and added.
-MARCH real vertical_sum(march_features f, real curvature, real north, real south) {
+INLINE real vertical_sum(march_features f, real curvature, real north, real south) {
   return f.is_axisymmetric ? fused(curvature, north - south, north + south) : north + south;
 }
 
-MARCH void add_curvature_gains(const march *m, const closed_row *c, state_lanes *gains) {
+INLINE void add_curvature_gains(const march *m, const closed_row *c, state_lanes *gains) {
   const faced_row *row = c->row;
   const real dt_over_dy = m->dt_over_dy;
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
@@ -41,8 +41,8 @@ MARCH void add_curvature_gains(const march *m, const closed_row *c, state_lanes 
   }
 }
 
-MARCH void add_gravity_gains(const march *m, march_features f, const closed_row *c,
-                             state_lanes *gains) {
+INLINE void add_gravity_gains(const march *m, march_features f, const closed_row *c,
+                              state_lanes *gains) {
   lanes falls[2];
   find_falls(m, f, 0, -1, 0, falls[0]);
   find_falls(m, f, 1, -1, 0, falls[1]);
@@ -63,8 +63,8 @@ MARCH void add_gravity_gains(const march *m, march_features f, const closed_row 
   }
 }
 
-STAGE void find_gains(march_view m, march_features f, const closed_row *__restrict c, diffusion d,
-                      mixed_lanes *gains) {
+VECTOR_ROUTINE void find_gains(march_view m, march_features f, const closed_row *__restrict c,
+                               diffusion d, mixed_lanes *gains) {
   clear_gains(m->cells, 0, &gains->flow);
   if (f.is_axisymmetric)
     add_curvature_gains(m, c, &gains->flow);
@@ -78,21 +78,21 @@ STAGE void find_gains(march_view m, march_features f, const closed_row *__restri
     find_tracer_gains(m, f, d, gains);
 }
 
-MARCH bool is_later_stage(const march *m, march_features f) {
-  return f.scheme == SCHEME_WENO5 && m->scheme->stage > 0;
+INLINE bool is_later_stage(const march *m, march_features f) {
+  return f.scheme == SCHEME_WENO5 && m->ctx->substep.stage > 0;
 }
 
-// As physics/runge_kutta.h has it.
-MARCH void blend(const march *m, int which, lanes values) {
-  const lane_view start = fetch(value_at(&m->scheme->start, which, m->at - m->stride));
-  const real share = (real)share_of_stage(m->scheme->stage);
+// As scheme/runge_kutta.h has it.
+INLINE void blend(const march *m, int which, lanes values) {
+  const lane_view start = fetch(value_at(&m->ctx->patch.start, which, m->at - m->stride));
+  const real share = (real)share_of_stage(m->ctx->substep.stage);
   EACH_CELL(m->cells, 0, 0) {
     values[n] = fused(share, values[n] - start.value[n], start.value[n]);
   }
 }
 
-MARCH void find_net_outflow(const march *m, march_features f, real curvature, const lanes east,
-                            const lanes south, const lanes north, lanes net) {
+INLINE void find_net_outflow(const march *m, march_features f, real curvature, const lanes east,
+                             const lanes south, const lanes north, lanes net) {
   const lane_view west = view_of(east, -1);
   EACH_CELL(m->cells, 0, 0) {
     net[n] = (east[n] - west.value[n]) + vertical_outflow(f, curvature, north[n], south[n]);
@@ -102,15 +102,15 @@ MARCH void find_net_outflow(const march *m, march_features f, real curvature, co
 // G is not conserved: G_t + div(G u) = G div u, with the faces' own volumes for div u (Johnsen and
 // Colonius 2006). Its new values are also left in `energy_per_pressure`. A source of mass adds gas
 // like that in the cell.
-STAGE void update_carried(march_view m, march_features f, const closed_row *__restrict c,
-                          const mixed_lanes *gains, lanes energy_per_pressure) {
+VECTOR_ROUTINE void update_carried(march_view m, march_features f, const closed_row *__restrict c,
+                                   const mixed_lanes *gains, lanes energy_per_pressure) {
   const ptrdiff_t at = m->at - m->stride;
   lanes expansion, values;
   if (f.gases)
     find_net_outflow(m, f, c->curvature, c->row->east.volume, c->row->south.volume,
                      c->north->volume, expansion);
   EACH_CARRIED(f, 0, f.carried) {
-    const lane_view cells = fetch(value_at(m->planes, carried_field(k), at));
+    const lane_view cells = fetch(value_at(&m->ctx->patch.planes, carried_field(k), at));
     const bool is_energy = k == 0 && f.gases;
     find_net_outflow(m, f, c->curvature, c->row->east.carried[k], c->row->south.carried[k],
                      c->north->carried[k], values);
@@ -123,7 +123,7 @@ STAGE void update_carried(march_view m, march_features f, const closed_row *__re
     if (gains && f.tracers_diffuse && k >= f.gases)
       EACH_CELL(m->cells, 0, 0) { values[n] += gains->carried[k][n]; }
     if (f.has_sources && !is_energy) {
-      const lane_view source = fetch((const real *)m->scheme->source_planes[DENSITY] + at);
+      const lane_view source = fetch((const real *)m->ctx->patch.source_planes[DENSITY] + at);
       EACH_CELL(m->cells, 0, 0) {
         values[n] +=
             m->dt * source.value[n] *
@@ -132,7 +132,7 @@ STAGE void update_carried(march_view m, march_features f, const closed_row *__re
     }
     if (is_later_stage(m, f))
       blend(m, carried_field(k), values);
-    lane_target result = target_at(value_at(m->planes, carried_field(k) + 1, at));
+    lane_target result = target_at(value_at(&m->ctx->patch.results, carried_field(k), at));
     EACH_CELL(m->cells, 0, 0) { result.value[n] = values[n]; }
     flush(m->cells, &result);
     if (is_energy)
@@ -140,7 +140,7 @@ STAGE void update_carried(march_view m, march_features f, const closed_row *__re
   }
 }
 
-MARCH conserved advanced_cell(const closed_row *c, int n) {
+INLINE conserved advanced_cell(const closed_row *c, int n) {
   return advanced(conserved_in(&c->cells, n),
                   outflow(conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
                   outflow(conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
@@ -150,8 +150,8 @@ MARCH conserved advanced_cell(const closed_row *c, int n) {
 // divisions, so a CPU adds the gains there for nothing.
 typedef enum { GIVEN_NOTHING, GIVEN_GAINS, GIVEN_RESULTS } given_part;
 
-MARCH conserved updated_cell(given_part part, const closed_row *c, const state_lanes *given,
-                             int n) {
+INLINE conserved updated_cell(given_part part, const closed_row *c, const state_lanes *given,
+                              int n) {
   if (part == GIVEN_RESULTS)
     return conserved_at(given, n);
   const conserved u = advanced_cell(c, n);
@@ -159,19 +159,19 @@ MARCH conserved updated_cell(given_part part, const closed_row *c, const state_l
 }
 
 // The band measures its own speed.
-MARCH void store_row(bool is_mixed, given_part part, const march *m, march_features f,
-                     const closed_row *c, const state_lanes *given, const lanes energy_per_pressure,
-                     lanes fastest) {
+INLINE void store_row(bool is_mixed, given_part part, const march *m, march_features f,
+                      const closed_row *c, const state_lanes *given,
+                      const lanes energy_per_pressure, lanes fastest) {
   const bool is_plain = part == GIVEN_NOTHING;
   lane_target targets[STATE_SIZE];
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    targets[v] = target_at(value_at(m->planes, STATE_SIZE + v, m->at - m->stride));
+    targets[v] = target_at(value_at(&m->ctx->patch.results, v, m->at - m->stride));
   }
 
   // Skipping it in the early stages repays the branch only where a GPU lacks the arithmetic.
   const bool needs_speed = !IS_GPU || sizeof(real) < sizeof(double) || f.scheme == SCHEME_MUSCL ||
-                           measures_speed(m->subdomain, m->scheme);
-  const transport_laws *laws = &m->subdomain->transport;
+                           measures_speed(m->ctx);
+  const transport_laws *laws = &m->ctx->parameters.transport;
   const real slowing = (real)laws->speed_times_density, least = (real)laws->tracer_speed;
   EACH_CELL(m->cells, 0, 0) {
     const conserved u = updated_cell(part, c, given, n);
@@ -190,8 +190,8 @@ MARCH void store_row(bool is_mixed, given_part part, const march *m, march_featu
   UNROLL for (int v = 0; v < STATE_SIZE; v++) { flush(m->cells, &targets[v]); }
 }
 
-STAGE void update_row(march_view m, march_features f, const closed_row *__restrict c, diffusion d,
-                      lanes fastest) {
+VECTOR_ROUTINE void update_row(march_view m, march_features f, const closed_row *__restrict c,
+                               diffusion d, lanes fastest) {
   const bool has_gains = is_forced(f) || f.tracers_diffuse;
   mixed_lanes gains;
   lanes energy_per_pressure;

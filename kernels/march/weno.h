@@ -1,20 +1,20 @@
-// A row's faces by physics/weno.h.
+// A row's faces by scheme/weno.h.
 #ifndef FLOWINIT_MARCH_WENO_H
 #define FLOWINIT_MARCH_WENO_H
 
-#include "physics/riemann_solver.h"
-#include "physics/weno.h"
-#include "slopes.h"
+#include "march/slopes.h"
+#include "scheme/riemann_solver.h"
+#include "scheme/weno.h"
 
-MARCH five_cells five_in(const differences *d, int n) {
+INLINE five_cells five_in(const differences *d, int n) {
   const five_cells five = {d->far_behind.value[n], d->behind.value[n], d->ahead.value[n],
                            d->far_ahead.value[n]};
   return five;
 }
 
 // One loop serves both axes, with the velocities' lanes exchanged.
-MARCH void interpolate_cells(bool is_mixed, const march *m, march_features f,
-                             const reconstruction *r, int axis, const lanes sound_speed) {
+INLINE void interpolate_cells(bool is_mixed, const march *m, march_features f,
+                              const reconstruction *r, int axis, const lanes sound_speed) {
   const cell_row *row = r->cells;
   const int order[STATE_SIZE] = {0, 1 + axis, 2 - axis, 3};
   differences d[STATE_SIZE];
@@ -49,8 +49,8 @@ MARCH void interpolate_cells(bool is_mixed, const march *m, march_features f,
   }
 }
 
-STAGE void interpolate_row(march_view m, march_features f, const reconstruction *r, int axis,
-                           const lanes sound_speed) {
+VECTOR_ROUTINE void interpolate_row(march_view m, march_features f, const reconstruction *r,
+                                    int axis, const lanes sound_speed) {
   WITH_CONSTANT(interpolate_cells, f.gases, m, f, r, axis, sound_speed);
 }
 

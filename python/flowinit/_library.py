@@ -70,7 +70,7 @@ def version() -> str:
 
 
 def has_cuda() -> bool:
-    """Whether the package was built with CUDA. A run's summary says what it ran on."""
+    """True, since every build can use a GPU. A run's summary says what it ran on."""
     return bool(library.flowinit_has_cuda())
 
 

@@ -8,15 +8,15 @@ call enter(flowinit_run *run) {
     run->report.message[0] = '\0';
     c.may_use_gpu = run->status >= SIMULATION_CREATED && run->config.compute.backend != BACKEND_CPU;
     if (c.may_use_gpu)
-      c.callers_context = cuda_runtime.current_context();
+      c.callers_context = current_cuda_context();
     if (run->state.storage.backend)
-      run->state.storage.backend->runtime->select(&run->state.storage.device);
+      run->state.storage.backend->select(&run->state.storage.device);
   }
   return c;
 }
 
 flowinit_status leave(call c) {
-  if (c.may_use_gpu && !cuda_runtime.restore_context(c.callers_context))
+  if (c.may_use_gpu && !restore_cuda_context(c.callers_context))
     fail(&c.run->report, "CUDA failed while restoring the caller's GPU");
   uselocale(c.callers);
   if (c.ours)

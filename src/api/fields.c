@@ -15,9 +15,10 @@ static int named_field(flowinit_run *run, const char *name, const void *argument
 }
 
 static void check_count(flowinit_run *run, size_t count) {
-  const subdomain *sub = &run->state.storage.subdomain;
-  if (count != (size_t)sub->grid.nx * (size_t)sub->rows)
-    refuse(&run->report, "the field has %d x %d values, not %zu", sub->grid.nx, sub->rows, count);
+  const patch *local = &run->state.storage.context.patch;
+  if (count != (size_t)local->grid.nx * (size_t)local->rows)
+    refuse(&run->report, "the field has %d x %d values, not %zu", local->grid.nx, local->rows,
+           count);
 }
 
 flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *values,
@@ -54,16 +55,15 @@ flowinit_status flowinit_view_field(flowinit_run *run, const char *name, flowini
   derive_stale_fields(&run->state);
   if (finish_device(&run->state.storage, &run->report) && view) {
     const storage *store = &run->state.storage;
-    const subdomain *sub = &store->subdomain;
-    *view =
-        (flowinit_view){.data = store->planes.field[which],
-                        .pitch = sub->pitch,
-                        .value_size = store->backend->value_size,
-                        .nx = sub->grid.nx,
-                        .ny = sub->grid.ny,
-                        .first_row = sub->first_row,
-                        .rows = sub->rows,
-                        .cuda_device = store->backend->runtime->is_host ? -1 : store->device.index};
+    const patch *local = &store->context.patch;
+    *view = (flowinit_view){.data = store->context.patch.planes.field[which],
+                            .pitch = local->pitch,
+                            .value_size = store->value_size,
+                            .nx = local->grid.nx,
+                            .ny = local->grid.ny,
+                            .first_row = local->first_row,
+                            .rows = local->rows,
+                            .cuda_device = store->backend->is_host ? -1 : store->device.index};
   }
   return leave(c);
 }

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "call.h"
+#include "solver/kernels.h"
 
 const char *flowinit_version(void) { return FLOWINIT_VERSION; }
 
-int flowinit_has_cuda(void) { return FLOWINIT_HAS_CUDA; }
+int flowinit_has_cuda(void) { return 1; }
 
 flowinit_status flowinit_create(flowinit_run **run, const flowinit_source *sources, size_t count) {
   if (!run)
@@ -38,11 +39,23 @@ const char *flowinit_message(const flowinit_run *run) {
                                   : run->report.message;
 }
 
-void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *context) {
+void flowinit_observe(flowinit_run *run, flowinit_observer observer, void *given) {
   if (!run)
     return;
   run->progress.observer = observer;
-  run->progress.context = context;
+  run->progress.context = given;
+}
+
+flowinit_status flowinit_compile(flowinit_run *run, const char *architecture) {
+  const call c = enter(run);
+  int compiled = 0;
+  if (is_created(run)) {
+    compile_ahead(&run->config.problem, architecture ? architecture : "", &compiled, &run->report);
+    if (ranks_agree(run))
+      tell(&run->progress, "compiled %d kernel%s for %s; the cache has all that this run can use",
+           compiled, plural(compiled), architecture);
+  }
+  return leave(c);
 }
 
 flowinit_status flowinit_initialize(flowinit_run *run) {

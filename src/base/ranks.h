@@ -3,8 +3,8 @@
 #ifndef FLOWINIT_RANKS_H
 #define FLOWINIT_RANKS_H
 
+#include "abi/context.h"
 #include "report.h"
-#include "types.h"
 
 typedef struct {
   int rank, count;

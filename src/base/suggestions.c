@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "physics/grid.h"
+#include "grid/grid.h"
 
 enum { LONGEST_NAME = 64 };
 

@@ -3,7 +3,7 @@
 #ifndef FLOWINIT_SUMS_H
 #define FLOWINIT_SUMS_H
 
-#include "physics/double_double.h"
+#include "math/double_double.h"
 
 // The low part gathers what each addition rounds off (Neumaier 1974): with s = a + b rounded and
 // |a| >= |b|, that is (a - s) + b.

@@ -6,11 +6,12 @@
 
 #include "flowinit.h"
 
-typedef enum { RUN, CHECK, PRINT_CONFIG, RENDER, LIST, HELP_CONFIG } action;
+typedef enum { RUN, CHECK, PRINT_CONFIG, RENDER, COMPILE, LIST, HELP_CONFIG } action;
 
 typedef struct {
   action action;
   bool json, quiet;
+  const char *architecture; // to compile for
   flowinit_source *sources; // configs first, then overrides; each text is allocated
   size_t source_count;
 } options;

@@ -88,17 +88,17 @@ static int act(options *o, ensemble copies) {
       if (o->sources[n].kind == FLOWINIT_FILE)
         fprintf(stderr, "flowinit: read %s\n", o->sources[n].text);
     flowinit_observe(run, watch_run, o);
-    status = o->action == CHECK    ? (int)check(run, o)
-             : o->action == RENDER ? render(run)
-                                   : execute(run, o, copies);
+    status = o->action == CHECK     ? (int)check(run, o)
+             : o->action == RENDER  ? render(run)
+             : o->action == COMPILE ? (int)explained(run, flowinit_compile(run, o->architecture))
+                                    : execute(run, o, copies);
   }
   flowinit_destroy(run);
   return status;
 }
 
 int main(int argc, char **argv) {
-  // Otherwise each kernel is loaded at its first launch, inside a timed phase.
-  if (setenv("CUDA_MODULE_LOADING", "EAGER", 0) != 0 || !catch_signals()) {
+  if (!catch_signals()) {
     perror("flowinit");
     return FLOWINIT_FAILED;
   }

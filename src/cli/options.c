@@ -10,6 +10,7 @@ enum {
   RESTART,
   RENDER_INDEX,
   CHECK_ONLY,
+  COMPILE_FOR,
   CONFIG_ONLY,
   JSON,
   LIST_CONFIGS,
@@ -31,6 +32,10 @@ static const struct argp_option table[] = {
     {"check", CHECK_ONLY, NULL, 0,
      "Check the initial and boundary states, and print the resolved config and the memory and disk "
      "needed; write nothing",
+     0},
+    {"compile", COMPILE_FOR, "sm_XX", 0,
+     "Compile and cache the run's GPU kernels for that architecture, and run nothing; needs NVRTC "
+     "but no GPU",
      0},
     {"print-config", CONFIG_ONLY, NULL, 0,
      "Print the resolved config as JSON, even if its initial.file cannot be used", 0},
@@ -69,6 +74,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
     o->action = o->action == RUN ? RENDER : o->action;
     break;
   case CHECK_ONLY: o->action = CHECK; break;
+  case COMPILE_FOR: o->action = COMPILE, o->architecture = value; break;
   case CONFIG_ONLY: o->action = PRINT_CONFIG; break;
   case LIST_CONFIGS: o->action = LIST; break;
   case KEY_HELP: o->action = HELP_CONFIG; break;

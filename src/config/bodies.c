@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "diagnostics.h"
-#include "physics/given_state.h"
-#include "physics/power.h"
+#include "formula/given_state.h"
+#include "math/power.h"
 #include "reader.h"
 
 enum { LEAST_CELLS = 4 };

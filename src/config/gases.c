@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "physics/mixture.h"
+#include "gas/mixture.h"
 #include "reader.h"
 
 enum { LONGEST_NAME = 22 }; // so that fraction_NAME is a short_text

@@ -268,6 +268,9 @@ const key config_keys[] = {
     {"cuda_aware_mpi", KEY_WORD, AT(compute.cuda_aware_mpi),
      "auto hands GPU memory to an MPI that takes it; off sends halos through the host.", "auto",
      WORDS("auto", "off")},
+    {"time_parts", KEY_SWITCH, AT(compute.time_parts),
+     "Show in the summary where the steps' time goes. A GPU then waits for each kernel, which slows a small grid.",
+     "false", WORDS("false", "true")},
     {"tiles", KEY_GROUP, MEMBERS(
       TILE("init", init_tile, "For the shock tube's init kernel."),
       TILE("filter", filter_tile, "For a single filter pass."),

@@ -343,34 +343,34 @@ bool merge_text(merger *m, const char *label, const char *text) {
 }
 
 // An empty setting of the same name, type and origin.
-static config_setting_t *add_like(config_setting_t *parent, const config_setting_t *model) {
+static config_setting_t *add_like(config_setting_t *parent, const config_setting_t *pattern) {
   config_setting_t *added =
-      config_setting_add(parent, config_setting_name(model), config_setting_type(model));
+      config_setting_add(parent, config_setting_name(pattern), config_setting_type(pattern));
   if (added)
-    config_setting_set_hook(added, config_setting_get_hook(model));
+    config_setting_set_hook(added, config_setting_get_hook(pattern));
   return added;
 }
 
-static bool add_copy(config_setting_t *parent, const config_setting_t *model) {
-  config_setting_t *copy = add_like(parent, model);
-  if (copy && config_setting_type(model) == CONFIG_TYPE_FLOAT)
-    config_setting_set_float(copy, config_setting_get_float(model));
-  if (copy && config_setting_type(model) == CONFIG_TYPE_STRING)
-    config_setting_set_string(copy, config_setting_get_string(model));
-  for (int n = 0; copy && n < config_setting_length(model); n++)
-    add_copy(copy, config_setting_get_elem(model, (unsigned)n));
+static bool add_copy(config_setting_t *parent, const config_setting_t *pattern) {
+  config_setting_t *copy = add_like(parent, pattern);
+  if (copy && config_setting_type(pattern) == CONFIG_TYPE_FLOAT)
+    config_setting_set_float(copy, config_setting_get_float(pattern));
+  if (copy && config_setting_type(pattern) == CONFIG_TYPE_STRING)
+    config_setting_set_string(copy, config_setting_get_string(pattern));
+  for (int n = 0; copy && n < config_setting_length(pattern); n++)
+    add_copy(copy, config_setting_get_elem(pattern, (unsigned)n));
   return copy != NULL;
 }
 
 // The group with the path of another merger's, which is made if need be. NULL if something else
 // stands there.
-static config_setting_t *group_like(merger *m, const config_setting_t *model) {
-  if (config_setting_is_root(model))
+static config_setting_t *group_like(merger *m, const config_setting_t *pattern) {
+  if (config_setting_is_root(pattern))
     return config_root_setting(&m->merged);
-  config_setting_t *parent = group_like(m, config_setting_parent(model));
+  config_setting_t *parent = group_like(m, config_setting_parent(pattern));
   config_setting_t *own =
-      parent ? config_setting_get_member(parent, config_setting_name(model)) : NULL;
-  own = own || !parent ? own : add_like(parent, model);
+      parent ? config_setting_get_member(parent, config_setting_name(pattern)) : NULL;
+  own = own || !parent ? own : add_like(parent, pattern);
   return own && config_setting_is_group(own) ? own : NULL;
 }
 

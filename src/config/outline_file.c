@@ -6,7 +6,7 @@
 
 #include "base/pool.h"
 #include "diagnostics.h"
-#include "physics/power.h"
+#include "math/power.h"
 #include "reader.h"
 #include "settings.h"
 

@@ -1,7 +1,7 @@
 // The quantities that a config can name, as formula code: fields, built-ins and derived ones.
 #include <string.h>
 
-#include "physics/mixture.h"
+#include "gas/mixture.h"
 #include "reader.h"
 
 // In these formulas, and in no others, FIELD_dx and FIELD_dy are a field's derivatives, and gamma

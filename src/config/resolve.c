@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "diagnostics.h"
-#include "physics/given_state.h"
+#include "formula/given_state.h"
 #include "problem/stencils.h"
 #include "reader.h"
 

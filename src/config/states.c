@@ -1,7 +1,7 @@
 // What the states of regions, segments and the shock tube may give together.
 #include <string.h>
 
-#include "physics/given_state.h"
+#include "formula/given_state.h"
 #include "reader.h"
 
 static bool check_values(reader *r, unsigned mask, const char *pure, const origin *at,

@@ -25,13 +25,15 @@ static void evaluate_everywhere(flow_state *state, const config *wider, span cod
   state->formulas_read_rows |= uses_operand(&wider->problem, code, OPERAND_FIELD_DY);
   evaluation e = prepare_quantities(state);
   state->formulas_read_rows = read_rows;
-  e.formulas.code = device_array(store, wider->problem.program.code,
-                                 (size_t)wider->problem.code_length * sizeof(instruction));
+  program *formulas = &store->context.parameters.formulas, own = *formulas;
+  formulas->code = device_array(store, wider->problem.program.code,
+                                (size_t)wider->problem.code_length * sizeof(instruction));
   for (block at = {0};
-       e.formulas.code && next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
+       formulas->code && next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);
        values += cells_in(at))
     evaluate_block(state, &e, code, at, values);
-  release_array(store, e.formulas.code);
+  release_array(store, formulas->code);
+  *formulas = own;
 }
 
 bool read_quantity(simulation *sim, const char *name, double *values) {

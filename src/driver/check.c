@@ -1,17 +1,18 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "boundary/ghost_cells.h"
+#include "fields/totals.h"
 #include "hdf5/import.h"
-#include "physics/ghost_cells.h"
-#include "physics/time_step.h"
+#include "scheme/time_step.h"
 #include "simulation.h"
 #include "solver/diagnose.h"
 #include "solver/initial_condition.h"
-#include "solver/scheme.h"
+#include "solver/step.h"
+#include "state/context.h"
 #include "state/device.h"
 #include "state/placement.h"
 #include "state/state.h"
-#include "state/subdomain.h"
 
 // The initial and boundary states, made on the host a slab of rows at a time and then dropped.
 
@@ -51,41 +52,42 @@ static double work_per_cell(const survey *s, double point_work) {
 
 static void check_cells(survey *s, row_reduction *found, report *r) {
   storage *store = &s->slab;
-  const subdomain *sub = &store->subdomain;
-  store->backend->reduce(&store->device, sub, &store->planes, (span){0, sub->rows}, found);
-  for (int j = 0; j < sub->rows && is_clean(r); j++) {
-    if (found[j].first_bad >= sub->grid.nx)
+  const patch *local = &store->context.patch;
+  launch(store, JOB(sum_totals, ((block){0, 0, 1, local->rows}), found));
+  for (int j = 0; j < local->rows && is_clean(r); j++) {
+    if (found[j].first_bad >= local->grid.nx)
       continue;
     if (!s->start->is_restart)
-      explain_bad_cell(s->problem, (int)found[j].first_bad, sub->first_row + j, r);
-    refuse_unphysical_cell(store, (int)found[j].first_bad, sub->first_row + j, r);
+      explain_bad_cell(s->problem, (int)found[j].first_bad, local->first_row + j, r);
+    refuse_unphysical_cell(store, (int)found[j].first_bad, local->first_row + j, r);
   }
 }
 
 static void check_slab(survey *s, span rows, row_reduction *found, report *r) {
   const problem *p = s->problem;
   storage *store = &s->slab;
-  const size_t pitch = store->subdomain.pitch;
+  const patch before = store->context.patch;
   release_band(store);
-  store->subdomain = subdomain_of(p, rows, ghost_depth_of(p));
-  store->subdomain.pitch = pitch;
-  store->subdomain.gravity.presence = ABSENT;
+  store->context = context_of(p, rows);
+  store->context.patch.pitch = before.pitch;
+  store->context.patch.planes = before.planes;
+  store->context.model.gravity = ABSENT; // which has no bearing on whether a state is physical
   attach_band(store, &s->geometry, r);
   if (!is_clean(r) ||
       (s->start->file &&
        !import_fields(s->start->is_restart ? s->start->file : NULL, p, &s->geometry, store, r)))
     return;
-  const initial_condition whole = initial_condition_of(p, p->program);
+  const initial_condition whole = initial_condition_of(p);
   if (!s->start->is_restart) {
-    store->backend->initialize(&store->device, &store->subdomain, &store->planes, &whole,
-                               (block){0, 0, p->mesh.nx, rows.count});
-    store->backend->initialize_cut_cells(&store->device, &store->subdomain, &store->planes, &whole);
+    launch(store, &(job){kernel_for_regions(&whole), &whole, all_cells(&store->context.patch)});
+    launch(store, &(job){fill_cut_cells_kernel, &whole, items(store->context.patch.bodies.count)});
   }
   check_cells(s, found, r);
-  const scheme boundaries = scheme_of(p, p->program, INFINITY);
   step_clock clock = {.time = s->start->time};
-  store->backend->fill_ghost_cells(&store->device, &store->subdomain, &store->planes, &boundaries,
-                                   &clock, GHOSTS_AT_START);
+  context trial = store->context;
+  trial.patch.clock = &clock;
+  trial.substep.is_trial = true;
+  fill_sides(store, &trial);
   s->has_bad_boundary |= has_bad_boundary(clock);
   s->cells += (double)p->mesh.nx * rows.count;
 }
@@ -101,8 +103,8 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
 
   // The planes of a grid as high as one slab, with ghost rows if the real grid has them.
   storage *store = &s->slab;
-  store->subdomain = subdomain_of(p, (span){0, p->mesh.ny}, ghost_depth_of(p));
-  store->subdomain.rows = store->subdomain.grid.ny = least_int(height + 1, p->mesh.ny);
+  store->context = context_of(p, (span){0, p->mesh.ny});
+  store->context.patch.rows = store->context.patch.grid.ny = least_int(height + 1, p->mesh.ny);
   row_reduction *found = allocate_or_fail(r, (size_t)height, sizeof *found);
   allocate_planes(store, field_table_of(p).count, r);
   for (int n = 0; n < count && is_clean(r); n++) {
@@ -115,13 +117,11 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
   free(found);
 }
 
-static bool is_bad_ghost(const survey *s, const subdomain *whole, side which, int i, int j) {
-  const scheme boundaries = scheme_of(s->problem, s->problem->program, INFINITY);
-  const boundary b = {whole, NULL, &boundaries, gas_of(whole)};
+static bool is_bad_ghost(const survey *s, const context *whole, side which, int i, int j) {
   mixed_primitive given;
-  return whole->sides[which] == SIDE_SEGMENTS &&
-         segments_at(&b, which, i, j, s->start->time, &given) >= SIDE_OUTLET &&
-         isinf(speed_of_given(&b, &given));
+  return whole->patch.sides[which] == SIDE_SEGMENTS &&
+         segments_at(whole, which, i, j, s->start->time, &given) >= SIDE_OUTLET &&
+         isinf(speed_of_given(whole, &given));
 }
 
 // For a grid of which even a row is too much: the formulas alone, at a lattice of cells.
@@ -134,7 +134,7 @@ static void check_lone_cells(survey *s, report *r) {
   for (int n = 0; n < rows * columns && is_clean(r) && !s->start->is_restart; n++)
     explain_bad_cell(p, spread(n % columns, columns, nx - 1),
                      s->rows.first + spread(n / columns, rows, s->rows.count - 1), r);
-  const subdomain whole = subdomain_of(p, (span){0, ny}, ghost_depth_of(p));
+  const context whole = context_of(p, (span){0, ny});
   for (int n = 0; n < LONE_GHOST_CELLS; n++) {
     const int i = spread(n, LONE_GHOST_CELLS, nx - 1), j = spread(n, LONE_GHOST_CELLS, ny - 1);
     s->has_bad_boundary |=
@@ -190,7 +190,7 @@ static bool check_fit(simulation *sim) {
   const config *c = &sim->config;
   const problem *p = &sim->config.problem;
   if (c->compute.backend == BACKEND_CUDA &&
-      holds_on_any_rank(&sim->ranks, cuda_runtime.count_devices() <= 0)) {
+      holds_on_any_rank(&sim->ranks, cuda_backend.count_devices() <= 0)) {
     tell(&sim->progress,
          "warning: there is no GPU here, so the tiles are not checked, nor whether the fields' "
          "%s fit",
@@ -200,7 +200,7 @@ static bool check_fit(simulation *sim) {
   }
   flow_state trial = {0};
   report warning = {0};
-  place_state(&trial, p, &c->compute, &sim->ranks, ghost_depth_of(p), &(progress){0},
+  place_state(&trial, p, &c->compute, &sim->ranks, &(progress){0},
               c->compute.backend == BACKEND_AUTO ? &warning : &sim->report);
   release_state(&trial);
   if (!is_clean(&warning))

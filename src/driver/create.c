@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "simulation.h"
-#include "solver/scheme.h"
+#include "state/context.h"
 
 // Every row is padded to 512 bytes, and the kernels work along rows.
 static bool check_column(const mesh *m, report *r) {

@@ -5,9 +5,9 @@
 #include "solver/filter.h"
 #include "solver/forcing.h"
 #include "solver/initial_condition.h"
-#include "solver/scheme.h"
+#include "solver/kernels.h"
+#include "state/context.h"
 #include "state/placement.h"
-#include "state/subdomain.h"
 
 void reset_simulation(simulation *sim) {
   reset_scene(&sim->scene);
@@ -37,7 +37,7 @@ bool place_simulation(simulation *sim) {
   reset_simulation(sim);
   follow_start_file(sim);
   return place_state(&sim->state, &sim->config.problem, &sim->config.compute, &sim->ranks,
-                     ghost_depth_of(&sim->config.problem), &sim->progress, &sim->report);
+                     &sim->progress, &sim->report);
 }
 
 static void note_what_is_lost_of_file(simulation *sim) {
@@ -87,9 +87,10 @@ bool initialize_simulation(simulation *sim) {
   report *r = &sim->report;
   const int64_t step = is_restart(sim) ? sim->restart.header.step : 0;
   sim->scene.start_time = is_restart(sim) ? sim->restart.header.time : 0;
-  if (!allocate_state(state, p, r))
+  compile_kernels(&state->storage, p, r);
+  if (!all_agree(&sim->ranks, r) || !allocate_state(state, p, r))
     return false;
-  open_stepper(&sim->stepper, state, p);
+  open_stepper(&sim->stepper, state);
   if (state->geometry.changes_shape)
     add_warning(&sim->scene, state->geometry.warning);
   else if (*state->geometry.warning)

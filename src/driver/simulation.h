@@ -89,7 +89,7 @@ bool write_snapshot_now(simulation *);
 // Draws images and movies from stored snapshots.
 bool render_simulation(simulation *);
 
-// A quantity that the config need not have asked for, in each cell of the subdomain, packed.
+// A quantity that the config need not have asked for, in each cell of the patch, packed.
 bool read_quantity(simulation *, const char *name, double *values);
 
 #endif

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/formula.h"
+#include "formula/interpreter.h"
 
 typedef struct {
   formula_compiler *compiler;

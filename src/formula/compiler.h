@@ -1,9 +1,9 @@
-// Compiles a formula by recursive descent, for the machine of physics/formula.h.
+// Compiles a formula by recursive descent, for the machine of formula/interpreter.h.
 #ifndef FLOWINIT_FORMULA_COMPILER_H
 #define FLOWINIT_FORMULA_COMPILER_H
 
+#include "abi/context.h"
 #include "base/suggestions.h"
-#include "types.h"
 
 enum {
   MAX_FORMULA_LENGTH = 10000, // in characters, and in operations once constants are put in

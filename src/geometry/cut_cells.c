@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "physics/power.h"
+#include "math/power.h"
 
 typedef struct {
   double x, y;

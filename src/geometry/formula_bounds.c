@@ -1,6 +1,6 @@
 #include "formula_bounds.h"
 
-#include "physics/formula.h"
+#include "formula/interpreter.h"
 
 // With `low` above `high`, the value is NaN throughout.
 typedef struct {
@@ -118,7 +118,7 @@ static bounds selected(bounds condition, bounds if_true, bounds if_false) {
                                  : either(if_true, if_false);
 }
 
-// The machine is that of physics/formula.h.
+// The machine is that of formula/interpreter.h.
 extent where_true(const program *formulas, span code, const double x[2], const double y[2]) {
   bounds stack[FORMULA_STACK + 1], result = between(0, 0);
   int depth = 0;

@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_FORMULA_BOUNDS_H
 #define FLOWINIT_FORMULA_BOUNDS_H
 
-#include "types.h"
+#include "abi/context.h"
 
 typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } extent;
 

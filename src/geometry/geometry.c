@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "neighbourhoods.h"
-#include "physics/runge_kutta.h"
+#include "scheme/runge_kutta.h"
 
 static void describe_coarse_place(body_geometry *g, const problem *p) {
   const node_grid *nodes = &g->grid.nodes;

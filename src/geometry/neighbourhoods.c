@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "physics/power.h"
+#include "math/power.h"
 
 // A neighbourhood needs the grid's `least_area` of gas, and this share of that for each cell's
 // length of its walls; or the sound that they reflect would cross it within a step.

@@ -3,8 +3,8 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "formula/interpreter.h"
 #include "formula_bounds.h"
-#include "physics/formula.h"
 
 // In cells. A formula whose bounds are loose everywhere is searched at the coarser spacing.
 static const double FINEST_SEARCH = 1e-7, COARSEST_SEARCH = 0.25;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "deflate.h"
+#include "grid/grid.h"
 #include "guard.h"
-#include "physics/grid.h"
 #include "snapshot_fill.h"
 
 // The chunks of a block are all full but, in a very wide grid, for the last of each row.
@@ -31,9 +31,9 @@ typedef struct {
 
 static void open_pipeline(pipeline *p, snapshot_values *v, int level, report *r) {
   const size_t size = v->snapshot->value_size;
-  const block chunk = chunk_shape(&v->subdomain.grid);
-  const int most = least_int(MAX_CHUNKS, divide_up(v->subdomain.grid.nx, chunk.width) *
-                                             divide_up(v->subdomain.rows, chunk.height));
+  const block chunk = chunk_shape(&v->patch.grid);
+  const int most = least_int(MAX_CHUNKS, divide_up(v->patch.grid.nx, chunk.width) *
+                                             divide_up(v->patch.rows, chunk.height));
   *p = (pipeline){.values = v,
                   .chunk = chunk,
                   .room = deflated_bound(cells_in(chunk) * size),
@@ -56,7 +56,7 @@ static void close_pipeline(pipeline *p) {
 static void write_waiting(pipeline *p) {
   const batch *b = &p->waiting;
   for (int n = 0; n < b->count && !*p->guard.cause; n++) {
-    const hsize_t start[] = {(hsize_t)p->values->subdomain.first_row + (hsize_t)b->chunks[n].j,
+    const hsize_t start[] = {(hsize_t)p->values->patch.first_row + (hsize_t)b->chunks[n].j,
                              (hsize_t)b->chunks[n].i};
     H5Dwrite_chunk(b->dataset, H5P_DEFAULT, 0, start, b->sizes[n],
                    b->deflated + (size_t)n * p->room);
@@ -103,26 +103,26 @@ static bool is_going_well(const pipeline *p, const report *r) {
 // HDF5's own filters merge these rows with those that other ranks have in the same chunk.
 static void write_shared_rows(pipeline *p, hid_t dataset, int n, int first, int end, report *r) {
   snapshot_values *v = p->values;
-  const block at = {.j = first, .width = v->subdomain.grid.nx, .height = end - first};
+  const block at = {.j = first, .width = v->patch.grid.nx, .height = end - first};
   if (first == end || !is_going_well(p, r))
     return;
-  transfer_block(dataset, size_of_grid(&v->subdomain.grid), v->subdomain.first_row, at,
+  transfer_block(dataset, size_of_grid(&v->patch.grid), v->patch.first_row, at,
                  v->snapshot->value_size == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE,
                  NULL, block_of_dataset(v, n, at, r));
 }
 
 static void fill_dataset(pipeline *p, hid_t dataset, int n, report *r) {
-  const subdomain *sub = &p->values->subdomain;
-  const int height = p->chunk.height, top = sub->first_row + sub->rows;
+  const patch *local = &p->values->patch;
+  const int height = p->chunk.height, top = local->first_row + local->rows;
   // Rows from `first` to the end of `own` are in chunks that no other rank has a part of.
-  const int first = least_int(sub->rows, (height - sub->first_row % height) % height);
-  subdomain own = *sub;
-  own.rows -= top == sub->grid.ny ? 0 : least_int(top % height, sub->rows - first);
+  const int first = least_int(local->rows, (height - local->first_row % height) % height);
+  patch own = *local;
+  own.rows -= top == local->grid.ny ? 0 : least_int(top % height, local->rows - first);
   write_shared_rows(p, dataset, n, 0, first, r);
   for (block at = {.j = first};
        is_going_well(p, r) && next_block(&own, FULL_CHUNKS * cells_in(p->chunk), 1, &at);)
     deflate_block(p, dataset, at, block_of_dataset(p->values, n, at, r), r);
-  write_shared_rows(p, dataset, n, own.rows, sub->rows, r);
+  write_shared_rows(p, dataset, n, own.rows, local->rows, r);
 }
 
 bool fill_compressed(snapshot_values *v, int level, report *r) {

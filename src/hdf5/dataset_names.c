@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "field_file.h"
-#include "physics/given_state.h"
+#include "formula/given_state.h"
 
 enum { MOST_LISTED = 40 };
 

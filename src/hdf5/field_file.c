@@ -1,8 +1,8 @@
 // An HDF5 file of fields, open for reading: which it holds, and on what grid.
 #include "field_file.h"
 
-#include "physics/given_state.h"
-#include "physics/logarithm.h"
+#include "formula/given_state.h"
+#include "math/logarithm.h"
 
 #define SINGLE_ROUNDING 2e-6
 

@@ -86,7 +86,7 @@ static char *list_quantities(hid_t file, report *r) {
   return names;
 }
 
-static size_t value_size_in(hid_t file, const char *name) {
+static size_t stored_value_size(hid_t file, const char *name) {
   const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT), type = H5Dget_type(dataset);
   const size_t size = H5Tget_size(type);
   H5Tclose(type);
@@ -98,12 +98,12 @@ static void read_datasets(hid_t file, snapshot_header *h, report *r) {
   for (int n = 0; n < FLOW_FIELDS; n++)
     h->fields |= (unsigned)has_link(file, field_names[n]) << n;
   if (h->fields) {
-    h->value_size = value_size_in(file, field_names[__builtin_ctz(h->fields)]);
+    h->value_size = stored_value_size(file, field_names[__builtin_ctz(h->fields)]);
     return;
   }
   char *names = list_quantities(file, r), *rest = names;
   if (names && *names)
-    h->value_size = value_size_in(file, strsep(&rest, "/"));
+    h->value_size = stored_value_size(file, strsep(&rest, "/"));
   free(names);
 }
 

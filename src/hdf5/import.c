@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "field_file.h"
-#include "physics/given_state.h"
+#include "formula/given_state.h"
 #include "problem/problem.h"
 
 bool start_hdf5(void) {
@@ -71,14 +71,14 @@ static void import_block(const field_file *s, const body_geometry *geometry, sto
                          block at, double *values, report *r) {
   const file_contents *in = &s->contents;
   const size_t count = cells_in(at), fields = (size_t)in->table.count;
-  read_field_block(s, (block){at.i, store->subdomain.first_row + at.j, at.width, at.height},
+  read_field_block(s, (block){at.i, store->context.patch.first_row + at.j, at.width, at.height},
                    values);
   double given[MAX_FIELDS] = {0};
   for (size_t k = 0; k < count && is_read_well(s, r); k++) {
     for (size_t n = 0; n < fields; n++)
       given[n] = values[n * count + k];
     const int i = at.i + (int)k % at.width,
-              j = store->subdomain.first_row + at.j + (int)k / at.width;
+              j = store->context.patch.first_row + at.j + (int)k / at.width;
     if (!is_solid_cell(geometry, i, j))
       complete_cell(in, given, i, j, r);
     for (size_t n = 0; n < fields; n++)
@@ -94,11 +94,11 @@ static void import_cells(const field_file *s, const body_geometry *geometry, sto
                          report *r) {
   double *values = allocate_or_fail(r, STAGE_BYTES, 1);
   for (block at = {0};
-       is_read_well(s, r) && next_block(&store->subdomain, STAGE_BYTES,
+       is_read_well(s, r) && next_block(&store->context.patch, STAGE_BYTES,
                                         (size_t)s->contents.table.count * sizeof(double), &at);)
     import_block(s, geometry, store, at, values, r);
   free(values);
-  store->backend->derive(&store->device, &store->subdomain, &store->planes, s->contents.known);
+  derive_planes(store, s->contents.known);
 }
 
 bool import_fields(const char *snapshot, const problem *p, const body_geometry *geometry,
@@ -119,9 +119,9 @@ bool import_dataset(const char *path, const char *name, int plane, storage *stor
   const hid_t dataset = exists ? open_whole_dataset(file, path, name, r) : H5I_INVALID_HID;
   double *values = dataset > 0 ? allocate_or_fail(r, STAGE_BYTES, 1) : NULL;
   for (block at = {0}; values && is_clean(r) && !*guard.cause &&
-                       next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);) {
-    transfer_block(dataset, size_of_grid(&store->subdomain.grid), store->subdomain.first_row, at,
-                   H5T_NATIVE_DOUBLE, values, NULL);
+                       next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);) {
+    transfer_block(dataset, size_of_grid(&store->context.patch.grid),
+                   store->context.patch.first_row, at, H5T_NATIVE_DOUBLE, values, NULL);
     store_doubles(store, plane, at, values);
   }
   free(values);

@@ -1,7 +1,7 @@
 // Checks the values that a file gives for one cell, and works out those of its
 // gases and tracers.
 #include "field_file.h"
-#include "physics/given_state.h"
+#include "formula/given_state.h"
 
 attribute_name attribute_of_gas(const char *property, const gas_settings *g) {
   attribute_name name;
@@ -103,8 +103,7 @@ bool complete_cell(const file_contents *s, double values[MAX_FIELDS], int i, int
   if (!check_carried(s, values, i, j, r))
     return false;
   const bool is_mixture = complete_carried(s, values);
-  const gas own =
-      gas_of(&(subdomain){.mixture.gamma = {isnan(s->gamma) ? s->mixture.gamma[0] : s->gamma}});
+  const gas own = gas_of_gamma(isnan(s->gamma) ? s->mixture.gamma[0] : s->gamma);
   return check_flow(s,
                     has_gases(&s->mixture) && isnan(s->gamma)
                         ? gas_with(own, values[ENERGY_PER_PRESSURE])

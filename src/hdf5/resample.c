@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "field_file.h"
-#include "physics/grid.h"
-#include "physics/mixture.h"
+#include "gas/mixture.h"
+#include "grid/grid.h"
 
 enum { MOST_SUMS = STATE_SIZE + MAX_CARRIED + 1 };
 
@@ -79,7 +79,7 @@ static overlap overlap_of(int64_t old_cell, int old_count, int64_t new_cell, int
 
 static void resample_along_x(resampler *s, int j, report *r) {
   const grid_size *old = &s->file->size;
-  const int nx = s->store->subdomain.grid.nx;
+  const int nx = s->store->context.patch.grid.nx;
   if (j >= s->held.j + s->held.height) {
     s->held = (block){0, j, old->nx, least_int(s->held.height, old->ny - j)};
     read_field_block(s->file, s->held, s->values);
@@ -100,7 +100,7 @@ static void resample_along_x(resampler *s, int j, report *r) {
 
 static void store_row(resampler *s, int j) {
   const file_contents *in = &s->file->contents;
-  const int nx = s->store->subdomain.grid.nx, piece = STAGE_BYTES / sizeof(double);
+  const int nx = s->store->context.patch.grid.nx, piece = STAGE_BYTES / sizeof(double);
   for (int i = 0; i < nx && in->is_partial; i++) {
     double *u = s->sums[i].of;
     u[TOTAL_ENERGY] +=
@@ -116,20 +116,21 @@ static void store_row(resampler *s, int j) {
 }
 
 static void resample_rows(resampler *s, report *r) {
-  const subdomain *sub = &s->store->subdomain;
-  const int ny = sub->grid.ny, old_ny = s->file->size.ny;
-  for (int j = 0, latest = -1; j < sub->rows && is_read_well(s->file, r); j++) {
-    const int64_t row = sub->first_row + j;
-    memset(s->sums, 0, (size_t)sub->grid.nx * sizeof *s->sums);
+  const patch *local = &s->store->context.patch;
+  const int ny = local->grid.ny, old_ny = s->file->size.ny;
+  for (int j = 0, latest = -1; j < local->rows && is_read_well(s->file, r); j++) {
+    const int64_t row = local->first_row + j;
+    memset(s->sums, 0, (size_t)local->grid.nx * sizeof *s->sums);
     for (int old_row = (int)(row * old_ny / ny); (int64_t)old_row * ny < (row + 1) * old_ny;
          old_row++) {
       if (old_row != latest)
         resample_along_x(s, latest = old_row, r);
       const overlap part = overlap_of(old_row, old_ny, row, ny);
-      const double radius = sub->is_axisymmetric
-                                ? sub->inner_radius + 0.5 * (double)(part.low + part.high) / old_ny
-                                : 1;
-      for (int i = 0; i < sub->grid.nx; i++)
+      const double radius =
+          s->store->context.model.is_axisymmetric
+              ? local->inner_radius + 0.5 * (double)(part.low + part.high) / old_ny
+              : 1;
+      for (int i = 0; i < local->grid.nx; i++)
         add_share(s, &s->sums[i], radius * (double)(part.high - part.low) / old_ny, &s->across[i]);
     }
     if (is_read_well(s->file, r))
@@ -139,7 +140,7 @@ static void resample_rows(resampler *s, report *r) {
 
 void resample_fields(const field_file *file, storage *store, report *r) {
   const file_contents *in = &file->contents;
-  const size_t nx = (size_t)store->subdomain.grid.nx;
+  const size_t nx = (size_t)store->context.patch.grid.nx;
   const size_t row_bytes = (size_t)file->size.nx * (size_t)(in->table.count + 1) * sizeof(double);
   const int rows = 1 + (int)(STAGE_BYTES / row_bytes);
   const bool has_solid =
@@ -155,7 +156,7 @@ void resample_fields(const field_file *file, storage *store, report *r) {
                  allocate_or_fail(r, nx, sizeof *s.sums)};
   if (is_clean(r))
     resample_rows(&s, r);
-  store->backend->derive(&store->device, &store->subdomain, &store->planes, CONSERVED_VARIABLES);
+  derive_planes(store, CONSERVED_VARIABLES);
   if (s.solid > 0)
     H5Dclose(s.solid);
   free(s.values);

@@ -21,12 +21,12 @@ static bool write_all(int file, const char *data, size_t bytes, off_t offset) {
 // Straight to the datasets' places, which needs no HDF5 on this thread and no collective I/O.
 static bool fill_plain(snapshot_values *v, report *r) {
   const snapshot *s = v->snapshot;
-  const subdomain *sub = &v->subdomain;
+  const patch *local = &v->patch;
   const int file = open(s->name.temporary, O_WRONLY | O_CLOEXEC);
   bool good = file >= 0;
   for (int n = 0; n < s->count; n++)
-    for (block at = {0}; good && is_clean(r) && next_block(sub, MAX_BLOCK_CELLS, 1, &at);) {
-      const size_t cell = (size_t)(sub->first_row + at.j) * (size_t)sub->grid.nx + (size_t)at.i;
+    for (block at = {0}; good && is_clean(r) && next_block(local, MAX_BLOCK_CELLS, 1, &at);) {
+      const size_t cell = (size_t)(local->first_row + at.j) * (size_t)local->grid.nx + (size_t)at.i;
       good = write_all(file, block_of_dataset(v, n, at, r), cells_in(at) * s->value_size,
                        (off_t)(s->offsets[n] + cell * s->value_size));
     }
@@ -43,8 +43,8 @@ bool fill_snapshot(snapshot_values *v, report *r) {
          sync_file(&v->snapshot->name, r);
 }
 
-static void *write_copy(void *context) {
-  background_write *w = context;
+static void *write_copy(void *given) {
+  background_write *w = given;
   fill_snapshot(&w->values, w->outcome);
   w->has_ended = true;
   return NULL;
@@ -54,8 +54,8 @@ static bool make_room(background_write *w, size_t bytes, int sharers) {
   if (bytes <= w->copy_bytes)
     return true;
   free_background_write(w);
-  if (cpu_runtime.open(&w->host, 0, 1) && bytes <= w->host.free_bytes / 2 / (size_t)sharers)
-    w->copy = cpu_runtime.allocate_rows(&w->host, bytes, 1, &w->copy_bytes);
+  if (cpu_backend.open(&w->host, 0, 1) && bytes <= w->host.free_bytes / 2 / (size_t)sharers)
+    w->copy = cpu_backend.allocate_rows(&w->host, bytes, 1, &w->copy_bytes);
   w->copy_bytes = w->copy ? bytes : 0;
   return w->copy != NULL;
 }
@@ -63,11 +63,11 @@ static bool make_room(background_write *w, size_t bytes, int sharers) {
 bool start_background_write(background_write *w, snapshot_values *values, int sharers,
                             report *outcome) {
   const snapshot *s = values->snapshot;
-  const subdomain *sub = &values->subdomain;
-  const size_t plane = (size_t)sub->grid.nx * (size_t)sub->rows * s->value_size;
+  const patch *local = &values->patch;
+  const size_t plane = (size_t)local->grid.nx * (size_t)local->rows * s->value_size;
   if (!make_room(w, plane * (size_t)s->count, sharers) || !copy_values(values, w->copy, outcome))
     return false;
-  w->values = (snapshot_values){s, *sub, values->threads, w->copy};
+  w->values = (snapshot_values){s, *local, values->threads, w->copy};
   w->outcome = outcome;
   w->has_ended = false;
   return w->is_running = pthread_create(&w->thread, NULL, write_copy, w) == 0;
@@ -80,7 +80,7 @@ void await_background_write(background_write *w) {
 }
 
 void free_background_write(background_write *w) {
-  cpu_runtime.release(&w->host, w->copy);
+  cpu_backend.release(&w->host, w->copy);
   w->copy = NULL;
   w->copy_bytes = 0;
 }

@@ -13,7 +13,7 @@ enum { MAX_BLOCK_CELLS = STAGE_BYTES / sizeof(double) };
 
 typedef struct {
   const snapshot *snapshot;
-  subdomain subdomain;
+  patch patch;
   int threads;      // that may work on them
   const char *copy; // each dataset's rows in turn, packed; or NULL, and then the rest is used
   flow_state *state;

@@ -8,16 +8,15 @@
 #include "base/cores.h"
 #include "snapshot_fill.h"
 
-static size_t cells_of(const subdomain *sub) { return (size_t)sub->grid.nx * (size_t)sub->rows; }
+static size_t cells_of(const patch *local) { return (size_t)local->grid.nx * (size_t)local->rows; }
 
 static size_t source_size(const snapshot_values *v, int n) {
-  return v->snapshot->datasets[n].field < 0 ? sizeof(double)
-                                            : v->state->storage.backend->value_size;
+  return v->snapshot->datasets[n].field < 0 ? sizeof(double) : v->state->storage.value_size;
 }
 
 void open_values(snapshot_values *v, const snapshot *s, flow_state *state, report *r) {
   *v = (snapshot_values){.snapshot = s,
-                         .subdomain = state->storage.subdomain,
+                         .patch = state->storage.context.patch,
                          .threads =
                              choose_threads(state->compute.threads, state->ranks->cores, INFINITY),
                          .state = state};
@@ -26,7 +25,7 @@ void open_values(snapshot_values *v, const snapshot *s, flow_state *state, repor
     evaluates |= s->datasets[n].field < 0;
     converts |= source_size(v, n) != s->value_size;
   }
-  const size_t all = cells_of(&v->subdomain), cells = all < MAX_BLOCK_CELLS ? all : MAX_BLOCK_CELLS;
+  const size_t all = cells_of(&v->patch), cells = all < MAX_BLOCK_CELLS ? all : MAX_BLOCK_CELLS;
   if (evaluates) {
     v->evaluation = prepare_quantities(state);
     v->evaluated = allocate_or_fail(r, cells, sizeof(double));
@@ -54,15 +53,15 @@ static void narrow(const snapshot_values *v, const quantity *q, block at, const 
            "cannot write %s: %s is %g in cell (%d, %d), which single precision cannot hold; set "
            "output.precision = \"double\"",
            s->name.final, q->name, from[n], at.i + (int)n % at.width,
-           v->subdomain.first_row + at.j + (int)n / at.width);
+           v->patch.first_row + at.j + (int)n / at.width);
       return;
     }
   }
 }
 
 static size_t place_in_copy(const snapshot_values *v, int n, block at) {
-  const subdomain *sub = &v->subdomain;
-  return ((size_t)n * cells_of(sub) + (size_t)at.j * (size_t)sub->grid.nx + (size_t)at.i) *
+  const patch *local = &v->patch;
+  return ((size_t)n * cells_of(local) + (size_t)at.j * (size_t)local->grid.nx + (size_t)at.i) *
          v->snapshot->value_size;
 }
 
@@ -87,18 +86,18 @@ const void *block_of_dataset(snapshot_values *v, int n, block at, report *r) {
 
 bool copy_values(snapshot_values *v, char *copy, report *r) {
   const snapshot *s = v->snapshot;
-  const subdomain *sub = &v->subdomain;
+  const patch *local = &v->patch;
   storage *store = &v->state->storage;
-  const size_t row = (size_t)sub->grid.nx * s->value_size;
+  const size_t row = (size_t)local->grid.nx * s->value_size;
   for (int n = 0; n < s->count; n++) {
     const int which = s->datasets[n].field;
     block at = {0};
     if (which >= 0 && source_size(v, n) == s->value_size)
-      store->backend->runtime->copy_rows(&store->device, copy + place_in_copy(v, n, at), row,
-                                         store->planes.field[which], sub->pitch, row,
-                                         (size_t)sub->rows);
+      store->backend->copy_rows(&store->device, copy + place_in_copy(v, n, at), row,
+                                store->context.patch.planes.field[which], local->pitch, row,
+                                (size_t)local->rows);
     else
-      while (is_clean(r) && next_block(sub, MAX_BLOCK_CELLS, 1, &at))
+      while (is_clean(r) && next_block(local, MAX_BLOCK_CELLS, 1, &at))
         memcpy(copy + place_in_copy(v, n, at), block_of_dataset(v, n, at, r),
                cells_in(at) * s->value_size);
   }

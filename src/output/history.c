@@ -45,7 +45,7 @@ static void list_reductions(const output_context *c, quantity_fold *reductions) 
 }
 
 static size_t results_in(const scene *s, const history_watch *w, int slots) {
-  return (size_t)slots * (size_t)w->count * (size_t)s->state->storage.subdomain.rows;
+  return (size_t)slots * (size_t)w->count * (size_t)s->state->storage.context.patch.rows;
 }
 
 static void close_history(scene *s, void *own) {
@@ -53,7 +53,7 @@ static void close_history(scene *s, void *own) {
   storage *store = &s->state->storage;
   release_array(store, w->reductions_on_device);
   release_array(store, w->on_device);
-  store->backend->runtime->release_staging(&store->device, w->on_host);
+  store->backend->release_staging(&store->device, w->on_host);
   close_table(&w->table);
   free(w->reductions);
   free(w->values);
@@ -78,19 +78,19 @@ static bool allocate(scene *s, history_watch *w, report *r) {
     w->reductions_on_device =
         device_array(store, w->reductions, (size_t)w->count * sizeof *w->reductions);
     w->on_device = device_array(store, NULL, bytes);
-    w->on_host = store->backend->runtime->allocate_staging(&store->device, bytes);
+    w->on_host = store->backend->allocate_staging(&store->device, bytes);
   }
   return finish_and_agree(s->state, r);
 }
 
-static void queue_reductions(scene *s, const history_watch *w, const planes *p, const evaluation *e,
-                             int slot) {
+static void queue_slot(scene *s, const history_watch *w, const planes *p, const evaluation *e,
+                       int slot) {
   storage *store = &s->state->storage;
-  store->backend->fold(&store->device, &store->subdomain, p, e, w->reductions_on_device,
-                       w->count - w->force_count, w->on_device + results_in(s, w, slot));
+  queue_reductions(s->state, p, e, w->reductions_on_device, w->count - w->force_count,
+                   w->on_device + results_in(s, w, slot));
   queue_forces(s->state, s->context.problem, p,
                w->on_device + results_in(s, w, slot + 1) -
-                   (size_t)w->force_count * (size_t)store->subdomain.rows);
+                   (size_t)w->force_count * (size_t)store->context.patch.rows);
 }
 
 static void after_step(scene *s, void *own, const planes *p, const step_clock *clock,
@@ -100,7 +100,7 @@ static void after_step(scene *s, void *own, const planes *p, const step_clock *c
   if (step % every != 0)
     return;
   const evaluation e = prepare_quantities_in_batch(s->state, p, clock);
-  queue_reductions(s, w, p, &e, (int)(step / every - w->last_step / every - 1));
+  queue_slot(s, w, p, &e, (int)(step / every - w->last_step / every - 1));
 }
 
 static void limit_horizon(const scene *s, const void *own, horizon *ahead) {
@@ -154,7 +154,7 @@ static bool take_row_now(scene *s, history_watch *w, double dt, report *r) {
   if (!add_rows(s, w, r))
     return false;
   const evaluation e = prepare_quantities(s->state);
-  queue_reductions(s, w, &s->state->storage.planes, &e, 0);
+  queue_slot(s, w, &s->state->storage.context.patch.planes, &e, 0);
   w->ends_off_schedule =
       w->last_row_step != UNSET && s->state->step % s->context.output->history_every != 0;
   note_row(w, s->state->step, s->state->time, dt);

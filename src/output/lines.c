@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/power.h"
+#include "math/power.h"
 #include "state/point_sampler.h"
 #include "table.h"
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "physics/transport.h"
-#include "state/subdomain.h"
+#include "gas/transport.h"
+#include "state/context.h"
 #include "watcher.h"
 
 static double share_done(const scene *s) {
@@ -93,7 +93,7 @@ static bool explain_time_step(scene *s, void *own, event now, report *r) {
   if (now != AFTER_STEPS || *has_explained)
     return true;
   reduction found = {0};
-  if (diffuses(&s->state->storage.subdomain.transport) && is_rare_look_due(&s->stepper->latest) &&
+  if (diffuses(&s->state->storage.context) && is_rare_look_due(&s->stepper->latest) &&
       !reduce_state(s->state, &found, r))
     return false;
   if (s->stepper->sources_set_step)

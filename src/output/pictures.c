@@ -8,8 +8,8 @@
 #include "state/quantities.h"
 #include "verify/errors.h"
 
-static void *draw(void *context) {
-  picture_slot *slot = context;
+static void *draw(void *given) {
+  picture_slot *slot = given;
   plot_picture(&slot->picture, &slot->name, &slot->outcome);
   slot->status = SLOT_DRAWN;
   return NULL;
@@ -95,7 +95,7 @@ static picture_slot *free_slot(picture_queue *queue, int threads) {
 }
 
 static void make_room(picture_slot *slot, storage *store, size_t values) {
-  const runtime *rt = store->backend->runtime;
+  const backend *rt = store->backend;
   if (values <= slot->room)
     return;
   rt->release_staging(&store->device, slot->values);
@@ -163,8 +163,7 @@ bool take_picture(picture_queue *queue, flow_state *state, const picture_setting
 void close_picture_queue(picture_queue *queue, flow_state *state) {
   for (int n = 0; queue->slots && n < MAX_WRITERS; n++) {
     await_drawing(queue, &queue->slots[n]);
-    state->storage.backend->runtime->release_staging(&state->storage.device,
-                                                     queue->slots[n].values);
+    state->storage.backend->release_staging(&state->storage.device, queue->slots[n].values);
   }
   free(queue->slots);
   *queue = (picture_queue){queue->context};

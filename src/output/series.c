@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "state/subdomain.h"
+#include "state/context.h"
 
 // The index is rewritten whole. Past this many snapshots, that waits for a second since the last
 // time, or a run's cost would grow with the square of their number.
@@ -228,7 +228,7 @@ static void start_writing(snapshot_series *series, flow_state *state, save_mode 
 
 bool can_restart_from_last(const snapshot_series *series, const flow_state *state) {
   return series->saved_revision == state->revision &&
-         series->saved_value_size == state->storage.backend->value_size &&
+         series->saved_value_size == state->storage.value_size &&
          (mask_of(&state->table, CONSERVED_VARIABLES) & ~series->saved_fields) == 0;
 }
 

@@ -5,9 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "solver/scheme.h"
 #include "solver/wall_loads.h"
-#include "state/subdomain.h"
+#include "state/context.h"
 
 bool measure_results(scene *s, report *r) {
   findings *found = &s->found;
@@ -40,7 +39,15 @@ static void print_rate(double cells_per_second, FILE *out) {
   fprintf(out, " %9.4g %ccell/s\n", cells_per_second / (is_fast ? 1e9 : 1e6), is_fast ? 'G' : 'M');
 }
 
+static const char *const part_names[PART_SETUP] = {"march",   "cut_cells",   "sides",
+                                                   "sources", "corrections", "watchers"};
+
 static void print_phases(const scene *s, FILE *out) {
+  const storage *store = &s->state->storage;
+  if (!store->backend->is_host)
+    fprintf(out, "  %-9s %9.3g s for %d kernel%s not in the cache\n", "compile",
+            store->device.compile_seconds, store->device.compiled_kernels,
+            plural(store->device.compiled_kernels));
   const output_context *c = &s->context;
   const snapshot_series *snapshots = &s->snapshots;
   const field_table *table = &s->state->table;
@@ -59,6 +66,9 @@ static void print_phases(const scene *s, FILE *out) {
                 out);
     print_rate(cell_update_rate(s), out);
   }
+  for (int n = 0; n < PART_SETUP; n++)
+    if (store->part_seconds[n] > 0)
+      fprintf(out, "    %-12s %9.3g s\n", part_names[n], store->part_seconds[n]);
   if (snapshots->used_background) {
     fprintf(out, "  %-9s %9.3g s of waiting for %s of fields\n", "output", s->found.output_seconds,
             bytes_text(snapshots->cost.bytes).text);
@@ -110,11 +120,10 @@ void print_summary(const scene *s, FILE *out) {
   fprintf(out, "%s: %d x %d cells on [%g, %g] x [%g, %g], %s precision, on %s (%s",
           c->output->prefix.name, c->problem->mesh.nx, c->problem->mesh.ny, c->problem->grid.x[0],
           c->problem->grid.x[1], c->problem->grid.y[0], c->problem->grid.y[1],
-          precision_names[c->problem->precision], store->device.name,
-          store->backend->runtime->name);
+          precision_names[c->problem->precision], store->device.name, store->backend->name);
   if (s->state->ranks->count > 1)
     fprintf(out, ", %d ranks", s->state->ranks->count);
-  if (store->backend->runtime->is_host)
+  if (store->backend->is_host)
     fprintf(out, ", %d thread%s", store->device.workers, plural(store->device.workers));
   fprintf(out, ")\n");
   print_phases(s, out);
@@ -162,6 +171,13 @@ static json_t *json_totals(const field_table *table, const reduction *found) {
   for (int v = 0; v < table->independent; v++)
     json_object_set_new(totals, total_name(table, v), or_null(json_real(found->total[v])));
   return totals;
+}
+
+static json_t *json_parts(const storage *store) {
+  json_t *all = store->times_parts ? json_object() : NULL;
+  for (int n = 0; n < PART_SETUP && all; n++)
+    json_object_set_new(all, part_names[n], json_real(store->part_seconds[n]));
+  return all;
 }
 
 static json_t *json_forces(const scene *s) {
@@ -213,9 +229,9 @@ bool print_json_summary(const scene *s, FILE *out) {
   const file_name profile = name_file(&c->output->prefix, FILE_PROFILE, 0, NULL);
   // clang-format off
   json_t *summary = json_pack(
-      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf} sf s{so so} so* si so so so* so* so* so* ss* so* ss*}",
+      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf sf} so* sf s{so so} so* si so so so* so* so* so* ss* so* ss*}",
       "name", c->output->prefix.name,
-      "backend", store->backend->runtime->name,
+      "backend", store->backend->name,
       "device", store->device.name,
       "precision", precision_names[c->problem->precision],
       "ranks", s->state->ranks->count,
@@ -227,7 +243,8 @@ bool print_json_summary(const scene *s, FILE *out) {
       "repairs", (json_int_t)s->stepper->repairs.cells,
       "time", s->state->time,
       "seconds", "total", s->found.total_seconds, "init", s->found.init.seconds, "filter", s->found.filter.seconds,
-                 "stepping", s->stepper->seconds, "output", s->found.output_seconds,
+                 "stepping", s->stepper->seconds, "output", s->found.output_seconds, "compile", store->device.compile_seconds,
+      "step_seconds", json_parts(store),
       "cell_updates_per_second", cell_update_rate(s),
       "totals", "initial", json_totals(&s->state->table, &s->found.initial), "final", json_totals(&s->state->table, &s->found.final),
       "forces", json_forces(s),
@@ -249,8 +266,8 @@ bool print_json_summary(const scene *s, FILE *out) {
 
 void print_needs(const output_context *c, FILE *out) {
   const problem *p = c->problem;
-  const subdomain sub = subdomain_of(p, rows_of_rank(c->ranks, p->mesh.ny), ghost_depth_of(p));
-  const double memory = plane_bytes(&cpu_runtime, value_size_of(p), &sub, count_of_planes(p));
+  const patch local = context_of(p, rows_of_rank(c->ranks, p->mesh.ny)).patch;
+  const double memory = plane_bytes(&cpu_backend, value_size_of(p), &local, count_of_planes(p));
   double count = p->solver.end_time > 0
                      ? 1 + fmax(1, ceil(p->solver.end_time / c->output->interval - 1e-9))
                      : 1;

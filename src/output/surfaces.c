@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "physics/grid.h"
-#include "physics/power.h"
+#include "grid/grid.h"
+#include "math/power.h"
 #include "solver/wall_loads.h"
 #include "watcher.h"
 

@@ -58,16 +58,16 @@ horizon watchers_horizon(const scene *s) {
   return ahead;
 }
 
-static void after_step(void *context, const planes *p, const step_clock *clock, int64_t step) {
-  scene *s = context;
+static void after_step(void *given, const planes *p, const step_clock *clock, int64_t step) {
+  scene *s = given;
   EACH_WATCH(w) {
     if (w->watcher->after_step && is_wanted(s, w))
       w->watcher->after_step(s, w->own, p, clock, step);
   }
 }
 
-static void meanwhile(void *context) {
-  scene *s = context;
+static void meanwhile(void *given) {
+  scene *s = given;
   show_watchers(s, WHILE_STEPPING, s->report);
 }
 

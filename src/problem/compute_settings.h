@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "types.h"
+#include "abi/context.h"
 
 typedef enum { BACKEND_AUTO, BACKEND_CUDA, BACKEND_CPU } backend_choice;
 typedef enum { CUDA_AWARE_MPI_AUTO, CUDA_AWARE_MPI_OFF } cuda_aware_mpi_choice;
@@ -12,6 +12,7 @@ typedef enum { CUDA_AWARE_MPI_AUTO, CUDA_AWARE_MPI_OFF } cuda_aware_mpi_choice;
 typedef struct {
   int backend, cuda_aware_mpi; // a backend_choice and a cuda_aware_mpi_choice
   int64_t device, threads;
+  bool time_parts;
   tile init_tile, filter_tile, blocked_filter_tile, step_tile;
 } compute_settings;
 

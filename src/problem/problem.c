@@ -1,6 +1,6 @@
 #include "problem.h"
 
-#include "physics/mixture.h"
+#include "gas/mixture.h"
 
 const char *const field_names[] = {"density",      "momentum_x",  "momentum_y",
                                    "total_energy", "velocity_x",  "velocity_y",

@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "abi/context.h"
 #include "base/report.h"
-#include "types.h"
 
 // A value with no default that was not given: UNSET, NaN, NULL, or a tile of zero width.
 enum { UNSET = -1, MAX_BODIES = 64 };

@@ -1,4 +1,4 @@
-#include "physics/regions.h"
+#include "formula/regions.h"
 #include "problem.h"
 
 unsigned values_of(const compiled_region *state) {

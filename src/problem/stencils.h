@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_PROBLEM_STENCILS_H
 #define FLOWINIT_PROBLEM_STENCILS_H
 
-#include "types.h"
+#include "abi/context.h"
 
 extern const char *const stencil_names[]; // by stencil_kind, and ending in NULL
 

@@ -2,8 +2,20 @@
 
 #include <math.h>
 
-#include "physics/time_step.h"
+#include "scheme/time_step.h"
 #include "step.h"
+
+context context_of_batch(const flow_state *state, const batch_setup *setup) {
+  context ctx = state->storage.context;
+  ctx.model = setup->is_first_order ? at_first_order(ctx.model) : ctx.model;
+  ctx.parameters.cfl *= setup->cfl_share;
+  ctx.parameters.max_dt *= setup->max_dt_share;
+  ctx.patch.results = planes_after_steps(state, 1);
+  ctx.patch.clock = setup->clocks;
+  ctx.patch.target = setup->target;
+  ctx.patch.pause = setup->pause;
+  return ctx;
+}
 
 batch_status take_batch(flow_state *state, const batch_setup *setup, int count, double *times) {
   const batch_hooks *hooks = &setup->hooks;
@@ -12,17 +24,16 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
   for (int n = 1; n <= count; n++)
     clocks[n].time = NOT_REACHED;
   copy_bytes(store, setup->clocks, clocks, (size_t)(count + 1) * sizeof *clocks);
-  for (int n = 0; n < count; n++) {
-    const planes p = planes_after_steps(state, n);
-    step_clock *clock = setup->clocks + n;
-    if (!prepare_step(state, &setup->scheme, &p, clock))
-      break;
-    queue_step(state, &setup->scheme, setup->tile, &p, clock);
-    const planes after = planes_after_steps(state, n + 1);
+  context ctx = context_of_batch(state, setup);
+  for (int n = 1; n <= count && prepare_step(state, &ctx); n++) {
+    queue_step(state, &ctx, setup->tile);
     if (setup->repairs)
-      queue_repairs(setup->repairs, state, &setup->scheme, &p, &after, clock);
+      queue_repairs(setup->repairs, state, &ctx);
+    ctx.patch.planes = planes_after_steps(state, n);
+    ctx.patch.results = planes_after_steps(state, n + 1);
+    ctx.patch.clock++;
     if (hooks->after_step)
-      hooks->after_step(hooks->context, &after, clock + 1, state->step + n + 1);
+      hooks->after_step(hooks->context, &ctx.patch.planes, ctx.patch.clock, state->step + n);
   }
   if (hooks->meanwhile)
     hooks->meanwhile(hooks->context);
@@ -52,11 +63,8 @@ batch_status try_boundaries(flow_state *state, const batch_setup *setup) {
   storage *store = &state->storage;
   step_clock now = {state->time, state->signal_speed, 0};
   copy_bytes(store, setup->clocks, &now, sizeof now);
-  store->backend->fill_ghost_cells(&store->device, &store->subdomain, &store->planes,
-                                   &setup->scheme, setup->clocks, GHOSTS_AT_START);
-  if (setup->scheme.source_planes[0])
-    store->backend->find_sources(&store->device, &store->subdomain, &store->planes, &setup->scheme,
-                                 setup->clocks);
+  const context ctx = context_of_batch(state, setup);
+  fill_sides_and_sources(state, &ctx);
   gather_clocks(state, &now, setup->clocks, 1);
   return has_bad_boundary(now) ? BATCH_BAD_BOUNDARY
          : has_bad_source(now) ? BATCH_BAD_SOURCE

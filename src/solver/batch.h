@@ -25,13 +25,18 @@ typedef struct {
 } batch_hooks;
 
 typedef struct {
-  scheme scheme;
+  double target, pause;           // as the patch has them
+  double cfl_share, max_dt_share; // of the problem's
+  bool is_first_order;            // with HLL, whatever the problem says
   batch_hooks hooks;
   repair_queue *repairs; // or NULL for none
   tile tile;
   bool *sources_set_step; // becomes true once they have
   step_clock *clocks;     // on the device: MAX_BATCH + 1 of them
 } batch_setup;
+
+// For the batch's first step.
+context context_of_batch(const flow_state *, const batch_setup *);
 
 // Collective. Takes up to `count` steps, and leaves the state at the last good one. `times` gets
 // the time after each of those.

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "physics/time_step.h"
+#include "scheme/time_step.h"
 
 static void gather_maxima(flow_state *state, step_clock *to, const step_clock *from, int count,
                           double *repaired) {

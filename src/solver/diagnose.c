@@ -1,7 +1,7 @@
 #include "diagnose.h"
 
-#include "physics/regions.h"
-#include "scheme.h"
+#include "formula/regions.h"
+#include "state/context.h"
 
 // What the value fails to be, or NULL.
 static const char *unmet_demand(const problem *p, int v, double value) {

@@ -1,21 +1,20 @@
 #include "filter.h"
 
 #include "base/clock.h"
-#include "physics/grid.h"
-#include "state/subdomain.h"
+#include "grid/grid.h"
+#include "state/context.h"
 
-static bool has_unequal_cells(const subdomain *sub) {
-  return sub->bodies.map || sub->is_axisymmetric;
-}
+static bool has_unequal_cells(const model *m) { return m->has_bodies || m->is_axisymmetric; }
 
 int passes_in_sweep(const storage *store, const filter_stencil *stencil, int64_t passes,
                     int fewest_rows) {
   const int room = is_named(stencil)
                        ? fewest_rows
-                       : least_int(fewest_rows, store->subdomain.grid.nx) / stencil->radius;
-  return room == 0 || has_unequal_cells(&store->subdomain)
+                       : least_int(fewest_rows, store->context.patch.grid.nx) / stencil->radius;
+  return room == 0 || has_unequal_cells(&store->context.model)
              ? 1
-             : store->backend->filter_depth(stencil, passes < room ? (int)passes : room);
+             : store->backend->filter_depth(&store->context.model, stencil,
+                                            passes < room ? (int)passes : room);
 }
 
 static bool check_result(flow_state *state, const problem *p, report *r) {
@@ -34,21 +33,20 @@ static void sweep(flow_state *state, const problem *p, int passes) {
   storage *store = &state->storage;
   const int *which = state->table.variables[p->filter.variables], count = state->table.independent;
   const int reach = passes * p->filter.stencil.radius;
-  start_halo(&state->halo, store, state->ranks, &store->planes, &which[0], 1, reach);
+  start_halo(&state->halo, store, state->ranks, &store->context.patch.planes, &which[0], 1, reach);
   for (int v = 0; v < count; v++) {
     finish_halo(&state->halo, store, state->ranks);
     if (v + 1 < count)
-      start_halo(&state->halo, store, state->ranks, &store->planes, &which[v + 1], 1, reach);
+      start_halo(&state->halo, store, state->ranks, &store->context.patch.planes, &which[v + 1], 1,
+                 reach);
 
-    if (has_unequal_cells(&store->subdomain))
-      store->backend->filter_by_volume(&store->device, &store->subdomain,
-                                       store->planes.field[which[v]], spare_plane(state),
-                                       &p->filter.stencil);
-    else
-      store->backend->filter(
-          &store->device, &store->subdomain, store->planes.field[which[v]], spare_plane(state),
-          &p->filter.stencil, passes,
-          passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile, false);
+    const filter_arguments a = {store->context.patch.planes.field[which[v]], spare_plane(state),
+                                p->filter.stencil, passes};
+    launch(
+        store,
+        &(job){has_unequal_cells(&store->context.model) ? filter_by_volume_kernel : filter_kernel,
+               &a, all_cells(&store->context.patch),
+               passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile});
     trade_with_spare_plane(state, which[v]);
   }
   note_changed(state, (variable_set)p->filter.variables);

@@ -9,13 +9,12 @@
 static bool is_finite_everywhere(flow_state *state, span code, double time, report *r) {
   storage *store = &state->storage;
   const quantity_fold fold = {code, FOLD_SUM}, *on_device = device_array(store, &fold, sizeof fold);
-  const size_t bytes = (size_t)store->subdomain.rows * sizeof(double);
+  const size_t bytes = (size_t)store->context.patch.rows * sizeof(double);
   evaluation e = prepare_quantities(state);
   e.time = time;
   double *rows = allocate_or_fail(r, bytes, 1), *results = scratch_array(store, bytes), sum = 0;
   if (finish_and_agree(state, r)) {
-    store->backend->fold(&store->device, &store->subdomain, &store->planes, &e, on_device, 1,
-                         results);
+    queue_reductions(state, &store->context.patch.planes, &e, on_device, 1, results);
     copy_bytes(store, rows, results, bytes);
     fold_down_rows(state, &fold, 1, rows, 1, &sum, r);
   }

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "diagnose.h"
-#include "physics/mixture.h"
+#include "gas/mixture.h"
 
 static bool is_plain(const problem *p) {
   bool plain = carried_count(&p->mixture) == 0 && p->bodies.count == 0;
@@ -16,20 +16,26 @@ static bool is_plain(const problem *p) {
   return plain;
 }
 
-initial_condition initial_condition_of(const problem *p, program formulas) {
-  return (initial_condition){p->initial.base,
-                             p->initial.tube,
-                             formulas,
-                             p->initial.regions.compiled,
-                             (int)p->initial.samples,
-                             is_plain(p),
-                             p->initial.not_in_file,
+initial_condition initial_condition_of(const problem *p) {
+  return (initial_condition){p->initial.base,         p->initial.tube, p->initial.regions.compiled,
+                             (int)p->initial.samples, is_plain(p),     p->initial.not_in_file,
                              p->initial.has_tube};
+}
+
+bool needs_formulas(const initial_condition *s) {
+  return s->regions.count > 0 || s->not_in_planes ||
+         (s->base == BASE_SHOCK_TUBE && (s->samples > 1 || !s->is_plain));
+}
+
+kernel_id kernel_for_regions(const initial_condition *s) {
+  return !s->is_plain     ? fill_regions_kernel
+         : s->samples > 1 ? fill_plain_means_kernel
+                          : fill_plain_points_kernel;
 }
 
 // A guess from the formulas' length, so that an ordinary grid takes one piece.
 static double first_piece_cells(const storage *store, const problem *p) {
-  const double operations = store->backend->runtime->is_host ? 2e8 : 5e10;
+  const double operations = store->backend->is_host ? 2e8 : 5e10;
   const double samples = (double)(p->initial.samples * p->initial.samples);
   return operations / (samples * (32 + p->code_length));
 }
@@ -37,14 +43,14 @@ static double first_piece_cells(const storage *store, const problem *p) {
 static bool evaluate_in_pieces(flow_state *state, const problem *p, const initial_condition *whole,
                                progress *observer, report *r) {
   storage *store = &state->storage;
-  const subdomain *sub = &store->subdomain;
-  double cells = first_piece_cells(store, p), left = (double)sub->grid.nx * sub->rows;
+  const patch *local = &store->context.patch;
+  double cells = first_piece_cells(store, p), left = (double)local->grid.nx * local->rows;
   const double total = left;
   for (block at = {0};;) {
     const double start = seconds_now();
     const size_t piece = 1024 * (size_t)fmin(ceil(cells / 1024), 1 << 20);
-    if (left > 0 && next_block(sub, piece, 1, &at)) {
-      store->backend->initialize(&store->device, sub, &store->planes, whole, at);
+    if (left > 0 && next_block(local, piece, 1, &at)) {
+      launch(store, &(job){kernel_for_regions(whole), whole, at});
       left -= (double)cells_in(at);
     }
     if (!finish_and_agree(state, r))
@@ -52,8 +58,8 @@ static bool evaluate_in_pieces(flow_state *state, const problem *p, const initia
     cells = paced((double)piece, seconds_now() - start);
     double share_left = left / total;
     share_maximum(state->ranks, &share_left, 1);
-    if (share_left == 0 && sub->bodies.map)
-      store->backend->initialize_cut_cells(&store->device, sub, &store->planes, whole);
+    if (share_left == 0 && store->context.model.has_bodies)
+      launch(store, &(job){fill_cut_cells_kernel, whole, items(local->bodies.count)});
     if (share_left == 0)
       return true;
     if (show_progress(observer, state->ranks, "init", 1 - share_left) == FLOWINIT_STOP)
@@ -63,13 +69,12 @@ static bool evaluate_in_pieces(flow_state *state, const problem *p, const initia
 
 bool apply_initial_condition(flow_state *state, const problem *p, progress *observer, report *r) {
   storage *store = &state->storage;
-  const initial_condition whole = initial_condition_of(p, state->formulas);
-  if (whole.regions.count > 0 || whole.not_in_planes ||
-      (whole.base == BASE_SHOCK_TUBE && (whole.samples > 1 || !whole.is_plain)))
+  const initial_condition whole = initial_condition_of(p);
+  if (needs_formulas(&whole))
     return evaluate_in_pieces(state, p, &whole, observer, r);
   if (whole.base == BASE_SHOCK_TUBE)
-    store->backend->init_shock_tube(&store->device, &store->subdomain, &store->planes, &whole.tube,
-                                    state->compute.init_tile, false);
+    launch(store, &(job){fill_shock_tube_kernel, &(fill_shock_tube_arguments){whole.tube},
+                         all_cells(&store->context.patch), state->compute.init_tile});
   return finish_and_agree(state, r);
 }
 

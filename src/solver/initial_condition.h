@@ -5,8 +5,11 @@
 #include "base/progress.h"
 #include "state/state.h"
 
-// `formulas` is the problem's program, in the memory of the device that will evaluate it.
-initial_condition initial_condition_of(const problem *, program formulas);
+initial_condition initial_condition_of(const problem *);
+
+// Otherwise it is a plain shock tube, or a file alone.
+bool needs_formulas(const initial_condition *);
+kernel_id kernel_for_regions(const initial_condition *);
 
 // Collective. Fills the planes, which with `initial.file` must hold its fields already.
 bool apply_initial_condition(flow_state *, const problem *, progress *, report *);

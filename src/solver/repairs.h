@@ -1,4 +1,4 @@
-// Queues the rounds of physics/repair.h behind a step.
+// Queues the rounds of scheme/flux_correction.h behind a step.
 //
 // A run that needs none queues none. A step that finds too few rounds queued fails, and is taken
 // again with more, as are the steps after it. So their number changes the speed, but never a
@@ -18,9 +18,8 @@ typedef struct {
 
 void close_repairs(repair_queue *, storage *);
 
-// Collective. `before` and `after` are the planes on each side of the step from `clock`.
-void queue_repairs(const repair_queue *, flow_state *, const scheme *, const planes *before,
-                   const planes *after, step_clock *clock);
+// Collective. The context is that of the step.
+void queue_repairs(const repair_queue *, flow_state *, const context *);
 
 // Learns from the clock that a good step wrote.
 void note_repairs(repair_queue *, step_clock after);

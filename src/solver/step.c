@@ -1,113 +1,109 @@
 #include "step.h"
 
+#include "boundary/ghost_cells.h"
 #include "clocks.h"
-#include "physics/runge_kutta.h"
-#include "physics/time_step.h"
+#include "scheme/sources.h"
 
-static bool has_timed_side(const scheme *s) {
-  return s->is_timed[LEFT] || s->is_timed[RIGHT] || s->is_timed[BOTTOM] || s->is_timed[TOP];
+static bool share_and_go_on(flow_state *state, const context *ctx) {
+  return state->ranks->count == 1 || is_running(share_clock(state, ctx->patch.clock), ctx);
 }
 
-static bool share_and_go_on(flow_state *state, const scheme *s, step_clock *clock) {
-  return state->ranks->count == 1 || is_running(share_clock(state, clock), s);
+static void fill_ghosts(storage *store, const context *ctx, ghost_pass pass) {
+  launch_with(store, ctx, JOB(fill_ghost_cells, items(ghost_cell_count(ctx)), pass));
 }
 
-static void exchange_rows(flow_state *state, const planes *p, int count, int rows) {
-  start_halo(&state->halo, &state->storage, state->ranks, p,
-             state->table.variables[CONSERVED_VARIABLES], count, rows);
-  finish_halo(&state->halo, &state->storage, state->ranks);
+void fill_sides(storage *store, const context *ctx) {
+  fill_ghosts(store, ctx, ctx->substep.stage == 0 ? GHOSTS_AT_START : GHOSTS_AT_STAGE);
 }
 
-static void fill_ghosts_and_sources(flow_state *state, const scheme *s, const planes *p,
-                                    step_clock *clock) {
-  storage *store = &state->storage;
-  store->backend->fill_ghost_cells(&store->device, &store->subdomain, p, s, clock,
-                                   s->stage == 0 ? GHOSTS_AT_START : GHOSTS_AT_STAGE);
-  if (!s->source_planes[0])
+void fill_sides_and_sources(flow_state *state, const context *ctx) {
+  fill_sides(&state->storage, ctx);
+  if (!ctx->model.has_sources)
     return;
-  store->backend->find_sources(&store->device, &store->subdomain, p, s, clock);
-  if (s->kind == SCHEME_MUSCL) // for its predictor
-    exchange_rows(state,
-                  &(planes){{s->source_planes[0], s->source_planes[1], s->source_planes[2],
-                             s->source_planes[3]}},
-                  STATE_SIZE, store->subdomain.ghost_depth);
+  launch_with(&state->storage, ctx, JOB(find_sources, all_cells(&ctx->patch), 0));
+  void *const *sources = ctx->patch.source_planes;
+  if (ctx->model.scheme == SCHEME_MUSCL) // for its predictor
+    exchange_rows(state, &(planes){{sources[0], sources[1], sources[2], sources[3]}}, STATE_SIZE,
+                  ctx->patch.ghost_depth);
 }
 
-bool prepare_step(flow_state *state, const scheme *s, const planes *p, step_clock *clock) {
-  storage *store = &state->storage;
-  if (has_timed_side(s) && !share_and_go_on(state, s, clock))
+bool prepare_step(flow_state *state, const context *ctx) {
+  const bool *is_timed = ctx->parameters.is_timed;
+  const bool has_timed_side =
+      is_timed[LEFT] || is_timed[RIGHT] || is_timed[BOTTOM] || is_timed[TOP];
+  if (has_timed_side && !share_and_go_on(state, ctx))
     return false;
-  fill_ghosts_and_sources(state, s, p, clock);
-  if (!share_and_go_on(state, s, clock))
+  fill_sides_and_sources(state, ctx);
+  if (!share_and_go_on(state, ctx))
     return false;
-  if (has_timed_side(s) && s->kind == SCHEME_MUSCL)
-    store->backend->fill_ghost_cells(&store->device, &store->subdomain, p, s, clock,
-                                     GHOSTS_AT_MIDDLE);
+  if (has_timed_side && ctx->model.scheme == SCHEME_MUSCL)
+    fill_ghosts(&state->storage, ctx, GHOSTS_AT_MIDDLE);
   return true;
 }
 
+tile launch_march(storage *store, context ctx, tile shape, int first, int rows) {
+  if (ctx.patch.grid.ny == 1) // it has no ghost rows, and reads its one row in their place
+    ctx.patch.pitch = 0;
+  return launch_with(
+      store, &ctx,
+      &(job){march_kernel, &(no_arguments){0}, {0, first, ctx.patch.grid.nx, rows}, shape});
+}
+
 // Among ranks, the rows that need no halo are stepped while it travels.
-static tile march(flow_state *state, const scheme *s, tile shape, const planes *p,
-                  step_clock *clock) {
-  storage *store = &state->storage;
-  const subdomain *sub = &store->subdomain;
-  const int rows = sub->rows, depth = state->ranks->count > 1 ? sub->ghost_depth : 0,
-            inner = rows - 2 * depth;
-  start_halo(&state->halo, store, state->ranks, p, state->table.variables[CONSERVED_VARIABLES],
-             state->table.independent, depth);
-  const tile used = inner > 0 ? store->backend->step(&store->device, sub, p, s, clock,
-                                                     (span){depth, inner}, shape)
-                              : shape;
-  if (depth == 0)
-    return used;
-  finish_halo(&state->halo, store, state->ranks);
-  store->backend->step(&store->device, sub, p, s, clock, (span){0, inner > 0 ? depth : rows},
-                       shape);
+static tile march(flow_state *state, const context *ctx, tile shape) {
+  const int rows = ctx->patch.rows, depth = ctx->patch.ghost_depth, inner = rows - 2 * depth;
+  if (state->ranks->count == 1)
+    return launch_march(&state->storage, *ctx, shape, 0, rows);
+  start_halo(&state->halo, &state->storage, state->ranks, &ctx->patch.planes,
+             state->table.variables[CONSERVED_VARIABLES], state->table.independent, depth);
+  const tile used = inner > 0 ? launch_march(&state->storage, *ctx, shape, depth, inner) : shape;
+  finish_halo(&state->halo, &state->storage, state->ranks);
+  launch_march(&state->storage, *ctx, shape, 0, inner > 0 ? depth : rows);
   if (inner > 0)
-    store->backend->step(&store->device, sub, p, s, clock, (span){rows - depth, depth}, shape);
+    launch_march(&state->storage, *ctx, shape, rows - depth, depth);
   return used;
 }
 
-// Planes that have a step read the conserved fields `from`, and write them `to`.
-static planes route(const field_table *table, void *const *from, void *const *to) {
-  planes p = {{NULL}};
-  for (int v = 0; v < table->independent; v++) {
-    const int which = table->variables[CONSERVED_VARIABLES][v];
-    p.field[which] = from[v];
-    p.field[table->fields[which].partner] = to[v];
-  }
-  return p;
+static void step_cut_cells(flow_state *state, const context *ctx) {
+  storage *store = &state->storage;
+  job next = {fit_cut_cells_kernel, &(no_arguments){0}, items(ctx->patch.bodies.count)};
+  next.runs_beside_march = !ctx->substep.is_correction;
+  launch_with(store, ctx, &next);
+  launch_with(store, ctx, &(job){update_cut_cells_kernel, next.arguments, next.cells});
+  exchange_rows(state, &ctx->patch.results, state->table.independent, 2);
+  launch_with(store, ctx, &(job){merge_cut_cells_kernel, next.arguments, next.cells});
+  launch_with(store, ctx, &(job){redistribute_kernel, next.arguments, next.cells});
 }
 
-// The first and the last stage write the partners' planes, and the middle one a third set.
-tile queue_step(flow_state *state, const scheme *given, tile shape, const planes *start,
-                step_clock *clock) {
-  storage *store = &state->storage;
-  const field_table *table = &state->table;
-  void *own[MAX_FIELDS / 2] = {NULL}, *partners[MAX_FIELDS / 2] = {NULL};
-  for (int v = 0; v < table->independent; v++) {
-    own[v] = start->field[table->variables[CONSERVED_VARIABLES][v]];
-    partners[v] = start->field[table->fields[table->variables[CONSERVED_VARIABLES][v]].partner];
-  }
-  scheme s = *given;
-  s.start = *start;
-  void *const *from = own;
+// One step of
+//
+//     U_t + F(U)_x + G(U)_y = S(U),    U = (rho, rho u, rho v, E, scalars),
+//
+// where F and G hold the Euler and the viscous fluxes, and S gravity, the axis and the sources.
+// Each stage of scheme/runge_kutta.h goes from V to
+//
+//     V' = U + b (V - dt/dx (F_east - F_west) - dt/dy (G_north - G_south) + dt S - U).
+//
+// MUSCL-Hancock has one stage, with b = 1 and V = U.
+tile queue_step(flow_state *state, const context *step, tile shape) {
+  const int stages = stage_count(step->model.scheme);
+  context ctx = *step;
   tile used = shape;
-  for (s.stage = 0; s.stage < stage_count(s.kind); s.stage++) {
-    void *const *to = s.stage == 1 ? state->stage_planes : partners;
-    const planes p = route(table, from, to), results = route(table, to, to);
-    if (s.stage > 0 || (s.marks && s.kind == SCHEME_WENO5))
-      fill_ghosts_and_sources(state, &s, &p, clock);
-    used = march(state, &s, shape, &p, clock);
-    for (band_stage stage = BAND_RECONSTRUCT;
-         stage <= BAND_REDISTRIBUTE && store->subdomain.bodies.map; stage++) {
-      if (stage == BAND_MERGE)
-        exchange_rows(state, &results, table->independent, 2);
-      store->backend->step_band(&store->device, &store->subdomain, &p, &s, clock, stage);
-    }
-    if (s.stage + 1 == stage_count(s.kind) && needs_completion(&store->subdomain, &s))
-      store->backend->complete_step(&store->device, &store->subdomain, &p, &s, clock);
-    from = to;
+  ctx.patch.start = step->patch.planes;
+  for (ctx.substep.stage = 0; ctx.substep.stage < stages; ctx.substep.stage++) {
+    ctx.patch.planes = ctx.substep.stage == 0 ? step->patch.planes : ctx.patch.results;
+    ctx.patch.results = ctx.substep.stage == 1 ? state->stage_planes : step->patch.results;
+    // 1. V beyond the sides, and S. The first stage has them, unless later ones wrote over S.
+    if (ctx.substep.stage > 0 || (ctx.substep.is_correction && stages > 1))
+      fill_sides_and_sources(state, &ctx);
+    // 2. F, G and V' in the whole cells: march/row.h.
+    used = march(state, &ctx, shape);
+    // 3. The same in the cells that the bodies cut: cut_cells/step.h.
+    if (ctx.model.has_bodies)
+      step_cut_cells(state, &ctx);
   }
+  // 4. S to second order, and the signal speed if the march could not measure it: scheme/sources.h.
+  if (needs_completion(&ctx))
+    launch_with(&state->storage, &ctx, JOB(complete_step, all_cells(&ctx.patch), 0));
   return used;
 }

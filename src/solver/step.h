@@ -1,14 +1,29 @@
-// Queues the kernels of one step, or of a round of its repair.
+// Queues the kernels of one step, or of a pass of its correction. Those with a state are
+// collective.
 #ifndef FLOWINIT_SOLVER_STEP_H
 #define FLOWINIT_SOLVER_STEP_H
 
 #include "state/state.h"
 
-// Collective. What must come before the step's length is known: its ghost cells and its sources.
-// Returns false if the host knows that the clock has stopped.
-bool prepare_step(flow_state *, const scheme *, const planes *, step_clock *);
+// The ghost cells and the sources of the context's stage.
+void fill_sides_and_sources(flow_state *, const context *);
 
-// Collective. Every stage, from those planes into their partners. Returns the tile used.
-tile queue_step(flow_state *, const scheme *, tile, const planes *, step_clock *);
+// What must come before the step's length is known. Returns false if the host knows that the clock
+// has stopped.
+bool prepare_step(flow_state *, const context *);
+
+// Every stage, from the context's planes into its results. Returns the tile used.
+tile queue_step(flow_state *, const context *, tile);
+
+// Two parts of a stage, which are not collective: its ghost cells, and its march over some rows.
+void fill_sides(storage *, const context *);
+tile launch_march(storage *, context, tile, int first, int rows);
+
+static inline model at_first_order(model m) {
+  m.scheme = SCHEME_MUSCL;
+  m.flux = FLUX_HLL;
+  m.limiter = LIMITER_FIRST_ORDER;
+  return m;
+}
 
 #endif

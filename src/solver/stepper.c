@@ -6,42 +6,32 @@
 #include "base/clock.h"
 #include "diagnose.h"
 #include "forcing.h"
-#include "physics/grid.h"
-#include "scheme.h"
+#include "grid/grid.h"
+#include "state/context.h"
 
-void open_stepper(stepper *s, flow_state *state, const problem *p) {
-  *s = (stepper){.setup = {.scheme = scheme_of(p, state->formulas, INFINITY),
+void open_stepper(stepper *s, flow_state *state) {
+  *s = (stepper){.setup = {.target = INFINITY,
+                           .pause = INFINITY,
+                           .cfl_share = 1,
+                           .max_dt_share = 1,
                            .repairs = &s->repairs,
                            .sources_set_step = &s->sources_set_step,
                            .tile = state->compute.step_tile,
                            .clocks = device_array(&state->storage, NULL,
                                                   (MAX_BATCH + 1) * sizeof(step_clock))},
                  .batch_limit = 1};
-  const subdomain *sub = &state->storage.subdomain;
-  const bool is_forced =
-      sub->is_axisymmetric || sub->gravity.presence || sub->transport.viscosity || has_sources(p);
-  for (side n = LEFT; n < SIDE_COUNT; n++) {
-    s->setup.scheme.initial_edge[n] = state->edges.device[n];
-    if (is_forced && sub->sides[n] != SIDE_RANK &&
-        (has_side_kind(p, n, SIDE_WALL) || has_side_kind(p, n, SIDE_NO_SLIP)))
-      s->setup.scheme.walls[n] =
-          device_array(&state->storage, NULL, (size_t)(n < BOTTOM ? sub->rows : sub->grid.nx));
-  }
-  memcpy(s->setup.scheme.source_planes, state->source_planes, sizeof state->source_planes);
 }
 
 void close_stepper(stepper *s, flow_state *state) {
   if (s->setup.clocks) {
     release_array(&state->storage, s->setup.clocks);
     close_repairs(&s->repairs, &state->storage);
-    for (side n = LEFT; n < SIDE_COUNT; n++)
-      release_array(&state->storage, s->setup.scheme.walls[n]);
   }
   *s = (stepper){0};
 }
 
 bool check_boundaries(stepper *s, flow_state *state, const problem *p, report *r) {
-  s->setup.scheme.target = s->setup.scheme.pause = INFINITY;
+  s->setup.target = s->setup.pause = INFINITY;
   const batch_status status = try_boundaries(state, &s->setup);
   if (finish_and_agree(state, r) && status == BATCH_BAD_BOUNDARY)
     explain_bad_boundary(p, state->time, r);
@@ -87,14 +77,9 @@ static bool retake_step(stepper *s, flow_state *state, const problem *p, report 
   } attempts[] = {{0.5, false}, {0.25, false}, {0.5, true}, {1.0 / 16, true}};
   for (int n = 0; n < LENGTH_OF(attempts); n++) {
     batch_setup cautious = s->setup;
-    cautious.scheme.cfl *= attempts[n].cfl_factor;
-    cautious.scheme.max_dt *= attempts[n].cfl_factor;
+    cautious.cfl_share = cautious.max_dt_share = attempts[n].cfl_factor;
+    cautious.is_first_order = attempts[n].first_order_hll;
     cautious.repairs = NULL;
-    if (attempts[n].first_order_hll) {
-      cautious.scheme.kind = SCHEME_MUSCL;
-      cautious.scheme.flux = FLUX_HLL;
-      cautious.scheme.limiter = LIMITER_FIRST_ORDER;
-    }
     if (take_and_record(s, state, &cautious, 1) == BATCH_DONE) {
       s->recoveries++;
       return finish_and_agree(state, r);
@@ -108,12 +93,12 @@ static bool retake_step(stepper *s, flow_state *state, const problem *p, report 
 // No more steps than can still be taken.
 static int batch_size(const stepper *s, int64_t most_steps, const flow_state *state,
                       const problem *p) {
-  const scheme *limits = &s->setup.scheme;
+  const parameters *limits = &state->storage.context.parameters;
   const storage *store = &state->storage;
 
   const double dt =
-      fmin(limits->cfl * store->subdomain.spacing / state->signal_speed, limits->max_dt);
-  const double to_target = (fmin(limits->target, limits->pause) - state->time) / dt;
+      fmin(limits->cfl * store->context.patch.spacing / state->signal_speed, limits->max_dt);
+  const double to_target = (fmin(s->setup.target, s->setup.pause) - state->time) / dt;
   double size = fmin(fmin(s->batch_limit, (double)most_steps), to_target + 2);
   if (p->solver.max_steps != UNSET)
     size = fmin(size, (double)(p->solver.max_steps - state->step));
@@ -124,7 +109,7 @@ static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const 
                        report *r) {
   // The first step is half as long: an initial jump sets off waves faster than any cell's signal.
   batch_setup setup = s->setup;
-  setup.scheme.cfl /= state->step == 0 ? 2 : 1;
+  setup.cfl_share = state->step == 0 ? 0.5 : 1;
   const int count = state->step == 0 ? 1 : batch_size(s, most_steps, state, p);
   const double start = seconds_now();
   batch_status status = take_and_record(s, state, &setup, count);
@@ -151,14 +136,15 @@ static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const 
 
 bool step_toward(horizon ahead, batch_hooks hooks, stepper *s, flow_state *state, const problem *p,
                  report *r) {
-  const double start = seconds_now(), time_before = state->time;
+  const device *d = &state->storage.device;
+  const double start = seconds_now() - d->compile_seconds, time_before = state->time;
   s->latest = (step_record){state->step, 0, {state->time}};
-  s->setup.scheme.target = ahead.land_on;
-  s->setup.scheme.pause = ahead.pause_at;
+  s->setup.target = ahead.land_on;
+  s->setup.pause = ahead.pause_at;
   s->setup.hooks = hooks;
   const bool stepped = take_steps(s, ahead.most_steps, state, p, r);
   s->steps += s->latest.count;
-  s->seconds += seconds_now() - start;
+  s->seconds += seconds_now() - d->compile_seconds - start;
   return stepped && (state->time > time_before ||
                      fail(r, "at step %lld the time step is too small to change the time, %.17g%s",
                           (long long)state->step, state->time,

@@ -30,7 +30,7 @@ typedef struct {
 } stepper;
 
 // A failure to allocate shows when the device is next finished.
-void open_stepper(stepper *, flow_state *, const problem *);
+void open_stepper(stepper *, flow_state *);
 void close_stepper(stepper *, flow_state *);
 
 // Refuses a boundary state that is not physical at the state's time.

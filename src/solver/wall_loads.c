@@ -3,18 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "scheme.h"
+#include "cut_cells/loads.h"
 
 static int count_of_row_forces(const flow_state *state, const problem *p) {
-  return 2 * p->bodies.count * state->storage.subdomain.rows;
+  return 2 * p->bodies.count * state->storage.context.patch.rows;
 }
 
 void queue_forces(flow_state *state, const problem *p, const planes *from, double *row_forces) {
   storage *store = &state->storage;
-  const scheme s = scheme_of(p, state->formulas, INFINITY);
-  if (p->bodies.count > 0)
-    store->backend->measure_walls(&store->device, &store->subdomain, from, &s,
-                                  count_of_row_forces(state, p), row_forces);
+  if (p->bodies.count == 0)
+    return;
+  launch_on_planes(store, from, JOB(measure_walls, items(store->context.patch.bodies.count), 0));
+  launch_on_planes(store, from, JOB(sum_forces, items(count_of_row_forces(state, p)), row_forces));
 }
 
 bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIES][2], report *r) {
@@ -25,7 +25,7 @@ bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIE
   double *rows = allocate_or_fail(r, bytes, 1), *on_device = scratch_array(store, bytes);
   prepare_quantities(state);
   if (finish_and_agree(state, r)) {
-    queue_forces(state, p, &store->planes, on_device);
+    queue_forces(state, p, &store->context.patch.planes, on_device);
     copy_bytes(store, rows, on_device, bytes);
     fold_down_rows(state, &(quantity_fold){.kind = FOLD_SUM}, 1, rows, 2 * p->bodies.count,
                    (double *)forces, r);
@@ -36,17 +36,17 @@ bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIE
 
 wall_load *gather_wall_loads(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
-  const subdomain *sub = &store->subdomain;
+  const patch *local = &store->context.patch;
   const cut_grid *grid = &state->geometry.grid;
   wall_load *all = allocate_or_fail(r, (size_t)grid->count + 1, sizeof *all),
-            *own = allocate_or_fail(r, (size_t)sub->bodies.count + 1, sizeof *own);
+            *own = allocate_or_fail(r, (size_t)local->bodies.count + 1, sizeof *own);
   double forces[MAX_BODIES][2];
   if (measure_forces(state, p, forces, r) && all && own) {
     int next = 0;
-    copy_bytes(store, &next, sub->bodies.row_starts, sizeof next);
-    copy_bytes(store, own, sub->bodies.loads, (size_t)sub->bodies.count * sizeof *own);
-    for (int n = place_in_band(grid, 0, sub->first_row);
-         n < grid->count && grid->cells[n].j < sub->first_row + sub->rows; n++) {
+    copy_bytes(store, &next, local->bodies.row_starts, sizeof next);
+    copy_bytes(store, own, local->bodies.loads, (size_t)local->bodies.count * sizeof *own);
+    for (int n = place_in_band(grid, 0, local->first_row);
+         n < grid->count && grid->cells[n].j < local->first_row + local->rows; n++) {
       if (grid->cells[n].body != UNSET)
         all[n] = own[next];
       next += grid->cells[n].area > 0;

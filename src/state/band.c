@@ -3,34 +3,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/grid.h"
+#include "grid/grid.h"
 
 typedef struct {
-  const subdomain *subdomain;
+  const context *ctx;
   const cut_grid *grid;
   band_cell *cells;
-  int *starts; // of each row's cells in that list, from ghost_depth rows below the subdomain
+  int *starts; // of each row's cells in that list, from ghost_depth rows below the patch
 } slice;
 
-static size_t lead_of(const storage *store) { return ROW_LEAD / store->backend->value_size; }
+static size_t lead_of(const storage *store) { return ROW_LEAD / store->value_size; }
 static size_t stride_of(const storage *store) {
-  return store->subdomain.pitch / store->backend->value_size;
+  return store->context.patch.pitch / store->value_size;
 }
 
-// The grid's row that lies at row j of the subdomain, if this rank or another holds it there; or
+// The grid's row that lies at row j of the patch, if this rank or another holds it there; or
 // -1.
 static int listed_row(const slice *s, int j) {
-  const subdomain *sub = s->subdomain;
-  const int ny = sub->grid.ny, row = s->grid->nodes.is_periodic[1] ? (sub->first_row + j + ny) % ny
-                                                                   : sub->first_row + j;
-  return fold_any_row(sub, j) == j && row >= 0 && row < ny ? row : -1;
+  const patch *local = &s->ctx->patch;
+  const int ny = local->grid.ny, row = s->grid->nodes.is_periodic[1]
+                                           ? (local->first_row + j + ny) % ny
+                                           : local->first_row + j;
+  return fold_any_row(s->ctx, j) == j && row >= 0 && row < ny ? row : -1;
 }
 
 // Returns their number. With no room for them yet, that is all.
 static int list_cells(slice *s) {
-  const int depth = s->subdomain->ghost_depth;
+  const int depth = s->ctx->patch.ghost_depth;
   int count = 0;
-  for (int j = -depth; j < s->subdomain->rows + depth; j++) {
+  for (int j = -depth; j < s->ctx->patch.rows + depth; j++) {
     const int row = listed_row(s, j), end = place_in_band(s->grid, 0, row + 1);
     s->starts[j + depth] = count;
     for (int n = place_in_band(s->grid, 0, row); n < end; n++) {
@@ -43,13 +44,13 @@ static int list_cells(slice *s) {
       count++;
     }
   }
-  return s->starts[s->subdomain->rows + 2 * depth] = count;
+  return s->starts[s->ctx->patch.rows + 2 * depth] = count;
 }
 
 // A ghost cell has the mark of the cell that it mirrors or repeats.
 static void mark_row(const slice *s, int ghost_row, body_mark *marks) {
-  const subdomain *sub = s->subdomain;
-  const int depth = sub->ghost_depth, nx = sub->grid.nx, j = fold_any_row(sub, ghost_row),
+  const patch *local = &s->ctx->patch;
+  const int depth = local->ghost_depth, nx = local->grid.nx, j = fold_any_row(s->ctx, ghost_row),
             row = listed_row(s, j);
   for (int i = 0; i < nx; i++)
     marks[i] =
@@ -57,8 +58,8 @@ static void mark_row(const slice *s, int ghost_row, body_mark *marks) {
   for (int n = s->starts[j + depth]; n < s->starts[j + depth + 1]; n++)
     marks[s->cells[n].i] = n + 1;
   for (int n = 1; n <= depth; n++) {
-    marks[-n] = marks[fold_column(sub, -n)];
-    marks[nx - 1 + n] = marks[fold_column(sub, nx - 1 + n)];
+    marks[-n] = marks[fold_column(s->ctx, -n)];
+    marks[nx - 1 + n] = marks[fold_column(s->ctx, nx - 1 + n)];
   }
 }
 
@@ -76,37 +77,37 @@ static void take_in_row(block *extent, const body_mark *marks, int first, int en
 }
 
 static void send_map(storage *store, const slice *s, report *r) {
-  subdomain *sub = &store->subdomain;
-  const size_t stride = stride_of(store), depth = (size_t)sub->ghost_depth,
-               rows = (size_t)sub->rows + 2 * depth;
+  patch *local = &store->context.patch;
+  const size_t stride = stride_of(store), depth = (size_t)local->ghost_depth,
+               rows = (size_t)local->rows + 2 * depth;
   body_mark *map = device_array(store, NULL, rows * stride * sizeof *map),
             *row = allocate_or_fail(r, stride, sizeof *row);
-  sub->bodies.map = map ? map + depth * stride + lead_of(store) : NULL;
+  local->bodies.map = map ? map + depth * stride + lead_of(store) : NULL;
   for (size_t n = 0; n < rows && map && row; n++) {
     mark_row(s, (int)n - (int)depth, row + lead_of(store));
-    take_in_row(&sub->bodies.extent, row + lead_of(store), -(int)depth, sub->grid.nx + (int)depth,
-                (int)n - (int)depth);
+    take_in_row(&local->bodies.extent, row + lead_of(store), -(int)depth,
+                local->grid.nx + (int)depth, (int)n - (int)depth);
     copy_bytes(store, map + n * stride, row, stride * sizeof *row);
   }
   free(row);
 }
 
 void attach_band(storage *store, const body_geometry *geometry, report *r) {
-  subdomain *sub = &store->subdomain;
-  if (!geometry->pool)
+  patch *local = &store->context.patch;
+  if (!store->context.model.has_bodies)
     return;
-  slice s = {sub, &geometry->grid, NULL,
-             allocate_or_fail(r, (size_t)(sub->rows + 2 * sub->ghost_depth) + 1, sizeof(int))};
+  slice s = {&store->context, &geometry->grid, NULL,
+             allocate_or_fail(r, (size_t)(local->rows + 2 * local->ghost_depth) + 1, sizeof(int))};
   const size_t count = s.starts ? (size_t)list_cells(&s) : 0;
   s.cells = allocate_or_fail(r, count + 1, sizeof *s.cells);
   if (s.starts && s.cells) {
     list_cells(&s);
-    sub->bodies = (body_band){.cells = device_array(store, s.cells, count * sizeof *s.cells),
-                              .row_starts = device_array(store, s.starts + sub->ghost_depth,
-                                                         ((size_t)sub->rows + 1) * sizeof(int)),
-                              .count = (int)count,
-                              .work = device_array(store, NULL, count * BAND_WORK_BYTES),
-                              .loads = device_array(store, NULL, count * sizeof(wall_load))};
+    local->bodies = (body_band){.cells = device_array(store, s.cells, count * sizeof *s.cells),
+                                .row_starts = device_array(store, s.starts + local->ghost_depth,
+                                                           ((size_t)local->rows + 1) * sizeof(int)),
+                                .count = (int)count,
+                                .work = device_array(store, NULL, count * BAND_WORK_BYTES),
+                                .loads = device_array(store, NULL, count * sizeof(wall_load))};
     send_map(store, &s, r);
   }
   free(s.cells);
@@ -114,9 +115,9 @@ void attach_band(storage *store, const body_geometry *geometry, report *r) {
 }
 
 void release_band(storage *store) {
-  body_band *band = &store->subdomain.bodies;
+  body_band *band = &store->context.patch.bodies;
   if (band->map)
-    release_array(store, band->map - (size_t)store->subdomain.ghost_depth * stride_of(store) -
+    release_array(store, band->map - (size_t)store->context.patch.ghost_depth * stride_of(store) -
                              lead_of(store));
   release_array(store, band->cells);
   release_array(store, band->row_starts);

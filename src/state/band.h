@@ -1,4 +1,4 @@
-// A subdomain's part of the bodies' geometry, on its device.
+// A patch's part of the bodies' geometry, on its device.
 #ifndef FLOWINIT_STATE_BAND_H
 #define FLOWINIT_STATE_BAND_H
 

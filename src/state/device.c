@@ -13,37 +13,38 @@ int threads_for_grid(const mesh *m, const compute_settings *compute, const ranks
 
 bool open_device(storage *store, backend_choice wanted, precision_choice precision, int gpu,
                  int threads, report *r, report *why_not_gpu) {
-  const bool single = precision == PRECISION_SINGLE;
+  store->value_size = precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
   why_not_gpu->message[0] = '\0';
   if (wanted != BACKEND_CPU) {
-    store->backend = single ? &cuda_backend_single : &cuda_backend_double;
-    if (cuda_runtime.open(&store->device, gpu, threads))
+    store->backend = &cuda_backend;
+    if (cuda_backend.open(&store->device, gpu, threads))
       return true;
-    const int count = cuda_runtime.count_devices();
+    const int count = cuda_backend.count_devices();
     if (count > 0 && gpu >= count)
       refuse(r, "%s", store->device.failure);
     else if (wanted == BACKEND_CUDA)
       (store->device.is_out_of_memory ? refuse : fail)(r, "the cuda back end cannot start: %s",
                                                        store->device.failure);
     else
-      elaborate(why_not_gpu, "%s", store->device.failure);
+      elaborate(why_not_gpu, "%srunning on the CPU: %s",
+                store->device.is_absent ? "" : "warning: ", store->device.failure);
     close_device(store);
     if (!is_clean(r))
       return false;
   }
-  store->backend = single ? &cpu_backend_single : &cpu_backend_double;
-  return cpu_runtime.open(&store->device, 0, threads) || fail(r, "%s", store->device.failure);
+  store->backend = &cpu_backend;
+  return cpu_backend.open(&store->device, 0, threads) || fail(r, "%s", store->device.failure);
 }
 
 void close_device(storage *store) {
   if (store->backend)
-    store->backend->runtime->close(&store->device);
+    store->backend->close(&store->device);
   store->backend = NULL;
 }
 
-bool check_tile(const storage *store, kernel_kind kernel, int passes, tile shape, const char *label,
+bool check_tile(const storage *store, kernel_id kernel, int passes, tile shape, const char *label,
                 report *r) {
-  const tile_rule rule = store->backend->tile_rule(kernel, passes);
+  const tile_rule rule = store->backend->tile_rule(kernel, &store->context.model, passes);
   const int multiple = rule.width_multiple;
   const int rounded =
       shape.width < multiple ? multiple : (shape.width + multiple / 2) / multiple * multiple;
@@ -56,6 +57,6 @@ bool check_tile(const storage *store, kernel_kind kernel, int passes, tile shape
          refuse(r,
                 "%s: the %s back end cannot run a %dx%d tile here: the width must be "
                 "%sat most %d, and the height at most %d; the nearest is %dx%d",
-                label, store->backend->runtime->name, shape.width, shape.height, step.text,
-                rule.max_width, rule.max_height, nearest.width, nearest.height);
+                label, store->backend->name, shape.width, shape.height, step.text, rule.max_width,
+                rule.max_height, nearest.width, nearest.height);
 }

@@ -10,33 +10,41 @@ static size_t count_of(const initial_edges *edges, side which) {
 void allocate_edges(initial_edges *edges, storage *store, const field_table *table,
                     const problem *p, report *r) {
   edges->fields = table->independent;
+  patch *local = &store->context.patch;
+  const model *m = &store->context.model;
+  const bool is_forced = m->is_axisymmetric || m->gravity || m->viscosity || m->has_sources;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
+    local->is_sealed[s] = is_forced && local->sides[s] != SIDE_RANK &&
+                          (has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP));
+    if (local->is_sealed[s])
+      local->walls[s] =
+          device_array(store, NULL, (size_t)(s < BOTTOM ? local->rows : local->grid.nx));
     if (!holds_initial_state(p, s))
       continue;
     edges->length[s] = (size_t)(s < BOTTOM ? p->mesh.ny : p->mesh.nx);
     edges->host[s] = allocate_or_fail(r, count_of(edges, s), sizeof(double));
-    edges->device[s] = device_array(store, NULL, count_of(edges, s) * sizeof(double));
+    local->initial_edge[s] = edges->device[s] =
+        device_array(store, NULL, count_of(edges, s) * sizeof(double));
   }
 }
 
 void release_edges(initial_edges *edges, storage *store) {
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     free(edges->host[s]);
+    release_array(store, store->context.patch.walls[s]);
     release_array(store, edges->device[s]);
   }
 }
 
 // This rank's part of it.
 static void fetch_edge(storage *store, int plane, side which, double *values) {
-  subdomain line = store->subdomain;
-  const int i = which == RIGHT ? line.grid.nx - 1 : 0;
-  const int j = which < BOTTOM ? 0 : (which == TOP ? line.grid.ny - 1 : 0) - line.first_row;
-  if (j < 0 || j >= line.rows)
-    return;
-  values += which < BOTTOM ? line.first_row : 0;
-  *(which < BOTTOM ? &line.grid.nx : &line.rows) = 1;
-  for (block at = {0}; next_block(&line, STAGE_BYTES, sizeof(double), &at); values += cells_in(at))
-    fetch_doubles(store, plane, (block){i + at.i, j + at.j, at.width, at.height}, values);
+  const patch *local = &store->context.patch;
+  const int j = (which == TOP ? local->grid.ny - 1 : 0) - local->first_row;
+  if (which < BOTTOM)
+    fetch_line(store, plane, (block){which == RIGHT ? local->grid.nx - 1 : 0, 0, 1, local->rows},
+               values + local->first_row);
+  else if (j >= 0 && j < local->rows)
+    fetch_line(store, plane, (block){0, j, local->grid.nx, 1}, values);
 }
 
 void capture_edges(initial_edges *edges, storage *store, const field_table *table,

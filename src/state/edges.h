@@ -13,6 +13,7 @@ typedef struct {
   int fields;
 } initial_edges;
 
+// Also makes room for what the walls along the sides stop.
 void allocate_edges(initial_edges *, storage *, const field_table *, const problem *, report *);
 void release_edges(initial_edges *, storage *);
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "physics/mixture.h"
+#include "gas/mixture.h"
 
 static const field_facts flow_fields[FLOW_FIELDS] = {
     [DENSITY] = {"density", CONSERVED_ROLE, EVEN, VELOCITY_X, .total = "mass"},

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/given_state.h"
+#include "formula/given_state.h"
 
 static int fraction_field(int gas_number) { return carried_field(gas_number) + 1; }
 
 // `all` gets each gas's fractions in turn.
 static void complete_fractions(flow_state *state, const double *const *values, unsigned mask,
                                size_t cells, double *all, report *r) {
-  const subdomain *sub = &state->storage.subdomain;
-  const int gases = sub->mixture.gases;
+  const patch *local = &state->storage.context.patch;
+  const int gases = state->storage.context.parameters.mixture.gases;
   for (int k = 0; k < gases; k++)
     if (!gives(mask, k))
       read_field(state, fraction_field(k), all + (size_t)k * cells);
@@ -22,17 +22,17 @@ static void complete_fractions(flow_state *state, const double *const *values, u
       fractions[k] = all[(size_t)k * cells + n];
     }
     if (!set_fractions(gases, mask, given, fractions, STORED_FRACTION_SLACK))
-      refuse(r, "in cell (%zu, %zu), " FRACTION_RULE, n % (size_t)sub->grid.nx,
-             (size_t)sub->first_row + n / (size_t)sub->grid.nx);
+      refuse(r, "in cell (%zu, %zu), " FRACTION_RULE, n % (size_t)local->grid.nx,
+             (size_t)local->first_row + n / (size_t)local->grid.nx);
     for (int k = 0; k < gases; k++)
       all[(size_t)k * cells + n] = fractions[k];
   }
 }
 
 bool set_state(flow_state *state, const double *const values[MAX_FIELDS], report *r) {
-  const subdomain *sub = &state->storage.subdomain;
-  const int gases = first_tracer_of(&sub->mixture);
-  const size_t cells = (size_t)sub->grid.nx * (size_t)sub->rows;
+  const patch *local = &state->storage.context.patch;
+  const int gases = first_tracer_of(&state->storage.context.parameters.mixture);
+  const size_t cells = (size_t)local->grid.nx * (size_t)local->rows;
   unsigned mask = 0;
   for (int k = 0; k < gases; k++)
     mask |= (unsigned)(values[fraction_field(k)] != NULL) << k;

@@ -1,4 +1,4 @@
-// Fills the rows beyond a subdomain from its neighbours. Work queued in between overlaps the
+// Fills the rows beyond a patch from its neighbours. Work queued in between overlaps the
 // messages.
 #ifndef FLOWINIT_HALO_H
 #define FLOWINIT_HALO_H

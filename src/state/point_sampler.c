@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "fields/sampling.h"
+
 enum { CORNERS = 4 };
 
 // Finds the two cells round a place, given in cells from the grid's centre, and the second's
@@ -11,8 +13,8 @@ static double straddle(double from_centre, int length, bool wraps, int cells[2])
   double place = from_centre + 0.5 * (length - 1);
   place = fabs(place - round(place)) < 1e-9 ? round(place) : place; // a centre, but for rounding
   for (int n = 0; n < 2; n++) {
-    const int cell = (int)floor(place) + n;
-    cells[n] = wraps ? (cell + length) % length : cell < 0 ? 0 : cell < length ? cell : length - 1;
+    const int near = (int)floor(place) + n;
+    cells[n] = wraps ? (near + length) % length : near < 0 ? 0 : near < length ? near : length - 1;
   }
   return place - floor(place);
 }
@@ -20,7 +22,7 @@ static double straddle(double from_centre, int length, bool wraps, int cells[2])
 // Returns the corners that are solid.
 static unsigned locate(const problem *p, const flow_state *state, sample_point point,
                        double weights[2], cell_sample cells[CORNERS]) {
-  const subdomain *sub = &state->storage.subdomain;
+  const patch *local = &state->storage.context.patch;
   unsigned solid = 0;
   const mesh *m = &p->mesh;
   int columns[2], rows[2];
@@ -29,8 +31,8 @@ static unsigned locate(const problem *p, const flow_state *state, sample_point p
   weights[1] = straddle((point.y - m->centre_y) / m->dy, m->ny,
                         p->boundary[BOTTOM].kind == SIDE_PERIODIC, rows);
   for (int n = 0; n < CORNERS; n++) {
-    const int j = rows[n / 2] - sub->first_row;
-    cells[n] = (cell_sample){point.code, columns[n % 2], j < sub->rows ? j : -1};
+    const int j = rows[n / 2] - local->first_row;
+    cells[n] = (cell_sample){point.code, columns[n % 2], j < local->rows ? j : -1};
     solid |= (unsigned)is_solid_cell(&state->geometry, columns[n % 2], rows[n / 2]) << n;
   }
   return solid;
@@ -40,18 +42,18 @@ static size_t values_in(const point_sampler *s, int slots) {
   return (size_t)slots * (size_t)s->count * CORNERS;
 }
 
-bool open_sampler(point_sampler *s, flow_state *state, const problem *p, const sample_point *points,
+bool open_sampler(point_sampler *s, flow_state *state, const problem *p, const sample_point *places,
                   int count, int slots, report *r) {
   storage *store = &state->storage;
   *s = (point_sampler){count, allocate_or_fail(r, (size_t)count, sizeof *s->weights),
                        allocate_or_fail(r, (size_t)count, sizeof *s->solid)};
   cell_sample *cells = allocate_or_fail(r, values_in(s, 1), sizeof *cells);
   for (int n = 0; n < count && is_clean(r); n++)
-    s->solid[n] = locate(p, state, points[n], s->weights[n], &cells[n * CORNERS]);
+    s->solid[n] = locate(p, state, places[n], s->weights[n], &cells[n * CORNERS]);
   s->cells = device_array(store, cells, values_in(s, 1) * sizeof *cells);
   s->on_device = device_array(store, NULL, values_in(s, slots) * sizeof(double));
-  s->on_host = store->backend->runtime->allocate_staging(&store->device,
-                                                         values_in(s, slots) * sizeof(double));
+  s->on_host =
+      store->backend->allocate_staging(&store->device, values_in(s, slots) * sizeof(double));
   free(cells);
   return finish_and_agree(state, r);
 }
@@ -62,14 +64,14 @@ void close_sampler(point_sampler *s, flow_state *state) {
   free(s->solid);
   release_array(store, s->cells);
   release_array(store, s->on_device);
-  store->backend->runtime->release_staging(&store->device, s->on_host);
+  store->backend->release_staging(&store->device, s->on_host);
 }
 
 void queue_samples(point_sampler *s, flow_state *state, const planes *p, const evaluation *e,
                    int slot) {
-  storage *store = &state->storage;
-  store->backend->sample(&store->device, &store->subdomain, p, e, s->cells, s->count * CORNERS,
-                         s->on_device + values_in(s, slot));
+  launch_on_planes(&state->storage, p,
+                   JOB(sample_cells, items(s->count * CORNERS), *e, s->cells,
+                       s->on_device + values_in(s, slot)));
 }
 
 bool fetch_samples(point_sampler *s, flow_state *state, int slots, report *r) {
@@ -80,7 +82,7 @@ bool fetch_samples(point_sampler *s, flow_state *state, int slots, report *r) {
 
 bool sample_state(point_sampler *s, flow_state *state, report *r) {
   const evaluation e = prepare_quantities(state);
-  queue_samples(s, state, &state->storage.planes, &e, 0);
+  queue_samples(s, state, &state->storage.context.patch.planes, &e, 0);
   return fetch_samples(s, state, 1, r);
 }
 

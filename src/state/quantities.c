@@ -3,16 +3,14 @@
 #include <stdlib.h>
 
 #include "base/sums.h"
-#include "physics/folds.h"
+#include "fields/reductions.h"
+#include "fields/sampling.h"
 
 evaluation prepare_quantities_in_batch(flow_state *state, const planes *p,
                                        const step_clock *clock) {
-  if (state->formulas_read_rows && state->ranks->count > 1) {
-    start_halo(&state->halo, &state->storage, state->ranks, p,
-               state->table.variables[CONSERVED_VARIABLES], state->table.independent, 1);
-    finish_halo(&state->halo, &state->storage, state->ranks);
-  }
-  return (evaluation){state->formulas, state->time, clock};
+  if (state->formulas_read_rows)
+    exchange_rows(state, p, state->table.independent, 1);
+  return (evaluation){state->time, clock};
 }
 
 evaluation prepare_quantities(flow_state *state) {
@@ -23,16 +21,16 @@ static void average(flow_state *state, const evaluation *e, span code, binning b
                     double *means) {
   storage *store = &state->storage;
   const size_t bytes = (size_t)bins.columns * (size_t)bins.rows * sizeof *means;
-  double *there = store->backend->runtime->is_host ? means : scratch_array(store, bytes);
+  double *there = store->backend->is_host ? means : scratch_array(store, bytes);
   if (there)
-    store->backend->average(&store->device, &store->subdomain, &store->planes, e, code, bins,
-                            there);
+    launch(store,
+           JOB(average_bins, ((block){0, 0, bins.columns, bins.rows}), *e, code, bins, there));
   if (there && there != means)
     copy_bytes(store, means, there, bytes);
 }
 
 void evaluate_block(flow_state *state, const evaluation *e, span code, block at, double *values) {
-  at.j += state->storage.subdomain.first_row;
+  at.j += state->storage.context.patch.first_row;
   average(state, e, code, (binning){at, at.width, at.height}, values);
 }
 
@@ -42,27 +40,34 @@ void average_over_bins(flow_state *state, const evaluation *e, span code, binnin
   share_sum(state->ranks, means, (size_t)bins.columns * (size_t)bins.rows);
 }
 
+void queue_reductions(flow_state *state, const planes *p, const evaluation *e,
+                      const quantity_fold *folds, int count, double *row_results) {
+  const block rows = {0, 0, count, state->storage.context.patch.rows};
+  launch_on_planes(&state->storage, p, JOB(reduce_quantities, rows, *e, folds, row_results));
+}
+
 // Sums are made as reduction.c makes them, so a history's totals are those of the summary.
 void fold_down_rows(const flow_state *state, const quantity_fold *folds, int fold_count,
                     const double *row_results, int count, double *results, report *r) {
-  const subdomain *sub = &state->storage.subdomain;
+  const patch *local = &state->storage.context.patch;
   double_double *so_far = allocate_or_fail(r, (size_t)count, sizeof *so_far);
   if (all_agree(state->ranks, r)) {
     for (int n = 0; n < count; n++)
       so_far[n].high = empty_fold(folds[n % fold_count].kind);
     await_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
-    for (int n = 0; n < count; n++, row_results += sub->rows) {
+    for (int n = 0; n < count; n++, row_results += local->rows) {
       const fold_kind kind = folds[n % fold_count].kind;
       double_double value = so_far[n];
-      for (int j = 0; j < sub->rows; j++)
-        value = kind == FOLD_SUM ? plus_term(value, row_results[j] * depth_of_row(sub, j))
-                                 : (double_double){folded(kind, value.high, row_results[j])};
+      for (int j = 0; j < local->rows; j++)
+        value = kind == FOLD_SUM
+                    ? plus_term(value, row_results[j] * depth_of_row(&state->storage.context, j))
+                    : (double_double){folded(kind, value.high, row_results[j])};
       so_far[n] = value;
     }
     pass_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
     for (int n = 0; n < count; n++)
       results[n] = folds[n % fold_count].kind == FOLD_SUM
-                       ? times_area(so_far[n], sub->grid.dx, sub->grid.dy)
+                       ? times_area(so_far[n], local->grid.dx, local->grid.dy)
                        : so_far[n].high;
   }
   free(so_far);

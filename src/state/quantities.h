@@ -10,13 +10,17 @@ evaluation prepare_quantities(flow_state *);
 // Collective. The same for the planes after a step of a batch, which leads to `clock`.
 evaluation prepare_quantities_in_batch(flow_state *, const planes *, const step_clock *clock);
 
-// In each cell of a block of the subdomain, packed. This involves no other rank.
+// In each cell of a block of the patch, packed. This involves no other rank.
 void evaluate_block(flow_state *, const evaluation *, span code, block, double *values);
 
 // Collective. The mean over each bin, on every rank.
 void average_over_bins(flow_state *, const evaluation *, span code, binning, double *means);
 
-// Collective. Folds a result for each of the subdomain's rows, for each of `count` lists of them,
+// Each reduction of every row in turn. The arrays are on the device.
+void queue_reductions(flow_state *, const planes *, const evaluation *, const quantity_fold *,
+                      int count, double *row_results);
+
+// Collective. Folds a result for each of the patch's rows, for each of `count` lists of them,
 // with those of the other ranks. List n is folded as folds[n % fold_count] says. Sums become
 // integrals.
 void fold_down_rows(const flow_state *, const quantity_fold *folds, int fold_count,

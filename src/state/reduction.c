@@ -4,15 +4,15 @@
 #include <stdlib.h>
 
 #include "base/sums.h"
-#include "physics/geometry.h"
+#include "fields/totals.h"
 
 reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_reduction *scratch,
                         report *r) {
-  const subdomain *sub = &store->subdomain;
-  row_reduction *rows = allocate_or_fail(r, (size_t)sub->rows, sizeof *rows);
-  for (int j = 0; rows && j < sub->rows; j += REDUCTION_ROWS) {
-    const int count = sub->rows - j < REDUCTION_ROWS ? sub->rows - j : REDUCTION_ROWS;
-    store->backend->reduce(&store->device, sub, p, (span){j, count}, scratch);
+  const patch *local = &store->context.patch;
+  row_reduction *rows = allocate_or_fail(r, (size_t)local->rows, sizeof *rows);
+  for (int j = 0; rows && j < local->rows; j += REDUCTION_ROWS) {
+    const int count = local->rows - j < REDUCTION_ROWS ? local->rows - j : REDUCTION_ROWS;
+    launch_on_planes(store, p, JOB(sum_totals, ((block){0, j, 1, count}), scratch));
     copy_bytes(store, rows + j, scratch, (size_t)count * sizeof *rows);
   }
 
@@ -21,20 +21,21 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
     reduction result;
   } so_far = {.result.bad_j = -1};
   await_turn(all, &so_far, sizeof so_far);
-  for (int j = 0; rows && j < sub->rows; j++) {
+  for (int j = 0; rows && j < local->rows; j++) {
     for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++)
-      so_far.total[v] = plus_term(so_far.total[v], rows[j].total[v] * depth_of_row(sub, j));
+      so_far.total[v] =
+          plus_term(so_far.total[v], rows[j].total[v] * depth_of_row(&store->context, j));
     so_far.result.diffusive_speed = fmax(so_far.result.diffusive_speed, rows[j].diffusive_speed);
     so_far.result.signal_speed = fmax(so_far.result.signal_speed, rows[j].speed);
     so_far.result.cancellation = fmax(so_far.result.cancellation, rows[j].cancellation);
-    if (so_far.result.bad_j < 0 && rows[j].first_bad < sub->grid.nx) {
+    if (so_far.result.bad_j < 0 && rows[j].first_bad < local->grid.nx) {
       so_far.result.bad_i = (int)rows[j].first_bad;
-      so_far.result.bad_j = sub->first_row + j;
+      so_far.result.bad_j = local->first_row + j;
     }
   }
   pass_turn(all, &so_far, sizeof so_far);
   free(rows);
   for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++)
-    so_far.result.total[v] = times_area(so_far.total[v], sub->grid.dx, sub->grid.dy);
+    so_far.result.total[v] = times_area(so_far.total[v], local->grid.dx, local->grid.dy);
   return so_far.result;
 }

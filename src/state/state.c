@@ -3,21 +3,25 @@
 #include <math.h>
 
 #include "device.h"
+#include "scheme/gravity.h"
 
 static void allocate_working_planes(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
-  for (int v = 0; v < state->table.independent && p->solver.scheme == SCHEME_WENO5; v++)
-    state->stage_planes[v] = allocate_plane(store, r);
-  for (int v = 0; v < STATE_SIZE && has_sources(p); v++)
-    state->source_planes[v] = allocate_plane(store, r);
-  if (gravity_of(p) != VARYING)
+  const model *m = &store->context.model;
+  patch *local = &store->context.patch;
+  for (int v = 0; v < state->table.independent && m->scheme == SCHEME_WENO5; v++)
+    state->stage_planes.field[conserved_field(v)] = allocate_plane(store, r);
+  for (int v = 0; v < STATE_SIZE && m->has_sources; v++)
+    local->source_planes[v] = allocate_plane(store, r);
+  if (m->gravity != VARYING)
     return;
   for (int axis = 0; axis < 2; axis++)
-    store->subdomain.gravity.planes[axis] = allocate_plane(store, r);
+    local->half_fall[axis] = allocate_plane(store, r);
+  const int depth = local->ghost_depth, beyond = local->grid.ny == 1 ? 0 : depth;
+  const block cells = {-depth, -beyond, local->grid.nx + 2 * depth, local->rows + 2 * beyond};
   if (is_clean(r))
-    store->backend->store_gravity(&store->device, &store->subdomain, &state->formulas,
-                                  (span[]){p->gravity[0].code, p->gravity[1].code},
-                                  p->boundary[BOTTOM].kind == SIDE_PERIODIC);
+    launch(store, JOB(store_gravity, cells, {p->gravity[0].code, p->gravity[1].code},
+                      p->boundary[BOTTOM].kind == SIDE_PERIODIC));
 }
 
 bool allocate_state(flow_state *state, const problem *p, report *r) {
@@ -26,7 +30,7 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
     attach_band(store, &state->geometry, r);
     state->formulas_read_rows = p->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
-    state->formulas = (program){
+    store->context.parameters.formulas = state->device_formulas = (program){
         device_array(store, p->program.code, (size_t)p->code_length * sizeof(instruction)),
         device_array(store, p->program.regions, (size_t)p->region_count * sizeof(compiled_region)),
         p->program.seed};
@@ -36,9 +40,9 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
     allocate_edges(&state->edges, store, &state->table, p, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
-  double widest = (double)store->subdomain.pitch;
+  double widest = (double)store->context.patch.pitch;
   share_maximum(state->ranks, &widest, 1);
-  if (widest != (double)store->subdomain.pitch)
+  if (widest != (double)store->context.patch.pitch)
     fail(r, "the ranks' devices pad their rows differently");
   return finish_and_agree(state, r);
 }
@@ -47,8 +51,8 @@ void release_state(flow_state *state) {
   storage *store = &state->storage;
   if (!store->backend)
     return;
-  release_array(store, state->formulas.code);
-  release_array(store, state->formulas.regions);
+  release_array(store, state->device_formulas.code);
+  release_array(store, state->device_formulas.regions);
   release_array(store, state->row_reductions);
   release_edges(&state->edges, store);
   release_halo(&state->halo, store);
@@ -62,6 +66,12 @@ void release_state(flow_state *state) {
 bool finish_and_agree(flow_state *state, report *r) {
   finish_device(&state->storage, r);
   return all_agree(state->ranks, r);
+}
+
+void exchange_rows(flow_state *state, const planes *p, int count, int rows) {
+  start_halo(&state->halo, &state->storage, state->ranks, p,
+             state->table.variables[CONSERVED_VARIABLES], count, rows);
+  finish_halo(&state->halo, &state->storage, state->ranks);
 }
 
 void note_changed(flow_state *state, variable_set current) {
@@ -80,15 +90,15 @@ void note_filled(flow_state *state, double time, int64_t step, state_origin orig
 }
 
 planes planes_after_steps(const flow_state *state, int count) {
-  planes after = state->storage.planes;
+  planes after = state->storage.context.patch.planes;
   for (int n = 0; n < state->table.count && count % 2; n++)
-    after.field[n] = state->storage.planes.field[state->table.fields[n].partner];
+    after.field[n] = state->storage.context.patch.planes.field[state->table.fields[n].partner];
   return after;
 }
 
 // Even a step that was not kept has written over the derived planes.
 void note_steps(flow_state *state, int count, step_clock reached) {
-  state->storage.planes = planes_after_steps(state, count);
+  state->storage.context.patch.planes = planes_after_steps(state, count);
   state->validity = CONSERVED_CURRENT;
   state->revision += count > 0;
   state->step += count;
@@ -96,22 +106,24 @@ void note_steps(flow_state *state, int count, step_clock reached) {
   state->signal_speed = count > 0 ? reached.speed : state->signal_speed;
 }
 
-void *spare_plane(const flow_state *state) { return state->storage.planes.field[SOUND_SPEED]; }
+void *spare_plane(const flow_state *state) {
+  return state->storage.context.patch.planes.field[SOUND_SPEED];
+}
 
 void trade_with_spare_plane(flow_state *state, int which) {
-  void *const spare = spare_plane(state), **plane = state->storage.planes.field;
+  void *const spare = spare_plane(state), **plane = state->storage.context.patch.planes.field;
   plane[SOUND_SPEED] = plane[which];
   plane[which] = spare;
 }
 
 static void fetch_plane(storage *store, int which, double *values) {
-  for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
+  for (block at = {0}; next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);
        values += cells_in(at))
     fetch_doubles(store, which, at, values);
 }
 
 static void store_plane(storage *store, int which, const double *values) {
-  for (block at = {0}; next_block(&store->subdomain, STAGE_BYTES, sizeof(double), &at);
+  for (block at = {0}; next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);
        values += cells_in(at))
     store_doubles(store, which, at, values);
 }
@@ -120,16 +132,15 @@ void derive_stale_fields(flow_state *state) {
   storage *store = &state->storage;
   if (state->validity == ALL_CURRENT)
     return;
-  store->backend->derive(&store->device, &store->subdomain, &store->planes,
-                         state->validity == CONSERVED_CURRENT ? CONSERVED_VARIABLES
-                                                              : PRIMITIVE_VARIABLES);
+  derive_planes(store,
+                state->validity == CONSERVED_CURRENT ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES);
   state->validity = ALL_CURRENT;
 }
 
 const planes *conserved_planes(flow_state *state) {
   if (state->validity == PRIMITIVES_CURRENT)
     derive_stale_fields(state);
-  return &state->storage.planes;
+  return &state->storage.context.patch.planes;
 }
 
 void read_field(flow_state *state, int which, double *values) {
@@ -168,13 +179,14 @@ reduction reduce_rejected_step(flow_state *state, report *r) {
 }
 
 bool refuse_unphysical_cell(const storage *store, int i, int j, report *r) {
-  return refuse(r,
-                "cell (%d, %d) has no finite, positive density and pressure in %s precision: a "
-                "value is out of range, or the pressure is lost beside the kinetic energy%s",
-                i, j, store->backend->value_size == sizeof(float) ? "single" : "double",
-                store->subdomain.mixture.gases + store->subdomain.mixture.tracers > 1
-                    ? "; or a fraction is below 0, or a tracer is not finite"
-                    : "");
+  return refuse(
+      r,
+      "cell (%d, %d) has no finite, positive density and pressure in %s precision: a "
+      "value is out of range, or the pressure is lost beside the kinetic energy%s",
+      i, j, store->value_size == sizeof(float) ? "single" : "double",
+      store->context.parameters.mixture.gases + store->context.parameters.mixture.tracers > 1
+          ? "; or a fraction is below 0, or a tracer is not finite"
+          : "");
 }
 
 bool check_physical(flow_state *state, report *r) {
@@ -186,9 +198,8 @@ bool check_physical(flow_state *state, report *r) {
   if (found.bad_j >= 0)
     return refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
   state->signal_speed = found.signal_speed;
-  if (state->storage.subdomain.bodies.map)
-    state->storage.backend->derive(&state->storage.device, &state->storage.subdomain,
-                                   &state->storage.planes, SOLID_CELLS);
+  if (state->storage.context.model.has_bodies)
+    derive_planes(&state->storage, SOLID_CELLS);
   if (state->has_new_edges)
     capture_edges(&state->edges, &state->storage, &state->table, state->ranks);
   state->has_new_edges = false;

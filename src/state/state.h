@@ -29,10 +29,8 @@ typedef struct {
   const ranks *ranks;
   halo halo;
   body_geometry geometry;
-  void *stage_planes[MAX_FIELDS / 2]; // for each conserved field, if the scheme has stages
-  void *source_planes[STATE_SIZE];
+  planes stage_planes;     // of the conserved fields, if the scheme has stages
   initial_edges edges;     // taken when a state that was filled, or set before any step, is checked
-  program formulas;        // the problem's, on the device
   bool formulas_read_rows; // other than a cell's own, which may be another rank's
 
   // For others to read; only state.c writes them.
@@ -48,14 +46,19 @@ typedef struct {
   reduction reduction;
   uint64_t reduced_revision;
   row_reduction *row_reductions; // on the device
+  program device_formulas;
 } flow_state;
 
-// The device must be open, and the subdomain chosen. Releasing closes the device too.
+// The device must be open, and the patch chosen. Releasing closes the device too.
 bool allocate_state(flow_state *, const problem *, report *);
 void release_state(flow_state *);
 
 // Waits for the device, and shares any rank's failure.
 bool finish_and_agree(flow_state *, report *);
+
+// Collective. Fills `rows` rows beyond each side that another rank lies at, in the first `count`
+// conserved fields.
+void exchange_rows(flow_state *, const planes *, int count, int rows);
 
 // These tell the state what has been done to its planes.
 void note_filled(flow_state *, double time, int64_t step, state_origin);

@@ -2,62 +2,90 @@
 
 #include <string.h>
 
+#include "fields/derive.h"
+
 // After a row's last cell: room for the ghost cells, and for a wide access that starts in the row.
 enum { ROW_TAIL = 32 };
 
-static size_t rows_beyond(const subdomain *sub) {
-  return sub->grid.ny == 1          ? 0
-         : sub->rows < sub->grid.ny ? MAX_FILTER_DEPTH
-                                    : (size_t)sub->ghost_depth;
+static size_t rows_beyond(const patch *local) {
+  return local->grid.ny == 1            ? 0
+         : local->rows < local->grid.ny ? MAX_FILTER_DEPTH
+                                        : (size_t)local->ghost_depth;
 }
 
-static size_t row_bytes(size_t value_size, const subdomain *sub) {
-  return ROW_LEAD + (size_t)sub->grid.nx * value_size + ROW_TAIL;
+static size_t row_bytes(size_t value_size, const patch *local) {
+  return ROW_LEAD + (size_t)local->grid.nx * value_size + ROW_TAIL;
 }
 
-double plane_bytes(const runtime *rt, size_t value_size, const subdomain *sub, int count) {
-  return (double)rt->expected_pitch(row_bytes(value_size, sub)) *
-         (double)((size_t)sub->rows + 2 * rows_beyond(sub)) * count;
+double plane_bytes(const backend *rt, size_t value_size, const patch *local, int count) {
+  return (double)rt->expected_pitch(row_bytes(value_size, local)) *
+         (double)((size_t)local->rows + 2 * rows_beyond(local)) * count;
+}
+
+tile launch_with(storage *store, const context *ctx, const job *j) {
+  static const step_part parts[KERNEL_COUNT] = {
+#define KERNEL(name, file, shape, gate, cpu_lanes, gpu_lanes, part) part,
+#include "kernel_list.h"
+  };
+  device *d = &store->device;
+  if (!store->times_parts)
+    return store->backend->launch(d, ctx, j);
+  const double compiling = d->compile_seconds;
+  store->backend->start_timer(d);
+  const tile used = store->backend->launch(d, ctx, j);
+  store->part_seconds[ctx->substep.is_correction ? PART_CORRECTIONS : parts[j->kernel]] +=
+      fmax(store->backend->stop_timer(d) - (d->compile_seconds - compiling), 0);
+  return used;
+}
+
+void launch_on_planes(storage *store, const planes *p, const job *j) {
+  context ctx = store->context;
+  ctx.patch.planes = *p;
+  launch_with(store, &ctx, j);
+}
+
+void derive_planes(storage *store, variable_set known) {
+  launch(store, JOB(derive_fields, all_cells(&store->context.patch), known));
 }
 
 bool finish_device(storage *store, report *r) {
-  if (store->backend->runtime->finish(&store->device))
+  if (store->backend->finish(&store->device))
     return is_clean(r);
   // Memory that runs out has the status of a grid that was foreseen not to fit.
   return (store->device.is_out_of_memory ? refuse : fail)(r, "%s", store->device.failure);
 }
 
 void *allocate_plane(storage *store, report *r) {
-  subdomain *sub = &store->subdomain;
+  patch *local = &store->context.patch;
   size_t pitch = 0;
-  char *memory = store->backend->runtime->allocate_rows(
-      &store->device, row_bytes(store->backend->value_size, sub),
-      (size_t)sub->rows + 2 * rows_beyond(sub), &pitch);
+  char *memory =
+      store->backend->allocate_rows(&store->device, row_bytes(store->value_size, local),
+                                    (size_t)local->rows + 2 * rows_beyond(local), &pitch);
   store->allocations[store->allocation_count++] = memory;
   if (!memory)
     return finish_device(store, r), NULL;
-  if (store->allocation_count > 1 && pitch != sub->pitch)
+  if (store->allocation_count > 1 && pitch != local->pitch)
     return fail(r, "the device gave equal planes different pitches"), NULL;
-  sub->pitch = pitch;
-  return memory + rows_beyond(sub) * pitch + ROW_LEAD;
+  local->pitch = pitch;
+  return memory + rows_beyond(local) * pitch + ROW_LEAD;
 }
 
 bool allocate_planes(storage *store, int count, report *r) {
-  const runtime *rt = store->backend->runtime;
-  const subdomain *sub = &store->subdomain;
+  const backend *rt = store->backend;
+  const patch *local = &store->context.patch;
   for (int n = 0; n < count; n++)
-    if (!(store->planes.field[n] = allocate_plane(store, r)))
+    if (!(store->context.patch.planes.field[n] = allocate_plane(store, r)))
       return false;
-  const size_t whole = (size_t)sub->grid.nx * (size_t)sub->rows * sizeof(double);
+  const size_t whole = (size_t)local->grid.nx * (size_t)local->rows * sizeof(double);
   store->stage = rt->allocate_staging(&store->device, whole < STAGE_BYTES ? whole : STAGE_BYTES);
   return finish_device(store, r);
 }
 
 void release_planes(storage *store) {
   while (store->allocation_count > 0)
-    store->backend->runtime->release(&store->device, store->allocations[--store->allocation_count]);
-  store->planes = (planes){{NULL}};
-  store->backend->runtime->release_staging(&store->device, store->stage);
+    store->backend->release(&store->device, store->allocations[--store->allocation_count]);
+  store->context.patch.planes = (planes){{NULL}};
+  store->backend->release_staging(&store->device, store->stage);
   release_array(store, store->scratch);
   store->stage = store->scratch = NULL;
   store->scratch_bytes = 0;
@@ -65,15 +93,14 @@ void release_planes(storage *store) {
 
 void *device_array(storage *store, const void *host, size_t bytes) {
   size_t pitch;
-  void *memory =
-      store->backend->runtime->allocate_rows(&store->device, bytes > 0 ? bytes : 1, 1, &pitch);
+  void *memory = store->backend->allocate_rows(&store->device, bytes > 0 ? bytes : 1, 1, &pitch);
   if (memory && host)
     copy_bytes(store, memory, host, bytes);
   return memory;
 }
 
 void release_array(storage *store, const void *array) {
-  store->backend->runtime->release(&store->device, (void *)array);
+  store->backend->release(&store->device, (void *)array);
 }
 
 void *scratch_array(storage *store, size_t bytes) {
@@ -86,11 +113,11 @@ void *scratch_array(storage *store, size_t bytes) {
 }
 
 void copy_bytes(storage *store, void *to, const void *from, size_t bytes) {
-  store->backend->runtime->copy_rows(&store->device, to, 0, from, 0, bytes, 1);
+  store->backend->copy_rows(&store->device, to, 0, from, 0, bytes, 1);
 }
 
-bool next_block(const subdomain *sub, size_t bytes, size_t bytes_per_cell, block *at) {
-  const int nx = sub->grid.nx, cells = (int)(bytes / bytes_per_cell);
+bool next_block(const patch *local, size_t bytes, size_t bytes_per_cell, block *at) {
+  const int nx = local->grid.nx, cells = (int)(bytes / bytes_per_cell);
   at->i += at->width;
   if (at->i == nx) {
     at->i = 0;
@@ -98,40 +125,50 @@ bool next_block(const subdomain *sub, size_t bytes, size_t bytes_per_cell, block
   }
   const int rows = cells < nx || at->i > 0 ? 1 : cells / nx;
   at->width = nx - at->i < cells ? nx - at->i : cells;
-  at->height = sub->rows - at->j < rows ? sub->rows - at->j : rows;
-  return at->j < sub->rows;
+  at->height = local->rows - at->j < rows ? local->rows - at->j : rows;
+  return at->j < local->rows;
 }
 
 static char *first_cell(const storage *store, int which, block at) {
-  return (char *)store->planes.field[which] + (size_t)at.j * store->subdomain.pitch +
-         (size_t)at.i * store->backend->value_size;
+  return (char *)store->context.patch.planes.field[which] +
+         (size_t)at.j * store->context.patch.pitch + (size_t)at.i * store->value_size;
 }
 
 const void *fetch_block(storage *store, int which, block at) {
-  const size_t packed = (size_t)at.width * store->backend->value_size;
-  if (store->backend->runtime->is_host && (at.height == 1 || packed == store->subdomain.pitch))
+  const size_t packed = (size_t)at.width * store->value_size;
+  if (store->backend->is_host && (at.height == 1 || packed == store->context.patch.pitch))
     return first_cell(store, which, at);
-  store->backend->runtime->copy_rows(&store->device, store->stage, packed,
-                                     first_cell(store, which, at), store->subdomain.pitch, packed,
-                                     (size_t)at.height);
+  store->backend->copy_rows(&store->device, store->stage, packed, first_cell(store, which, at),
+                            store->context.patch.pitch, packed, (size_t)at.height);
   return store->stage;
 }
 
 void fetch_doubles(storage *store, int which, block at, double *values) {
   const void *packed = fetch_block(store, which, at);
-  if (store->backend->value_size == sizeof(double))
+  if (store->value_size == sizeof(double))
     memcpy(values, packed, cells_in(at) * sizeof(double));
   else
     for (size_t n = 0; n < cells_in(at); n++)
       values[n] = ((const float *)packed)[n];
 }
 
+void fetch_line(storage *store, int which, block line, double *values) {
+  enum { PIECE = STAGE_BYTES / sizeof(double) };
+  for (int done = 0, length = (int)cells_in(line); done < length; done += PIECE) {
+    const int count = least_int(PIECE, length - done);
+    fetch_doubles(store, which,
+                  line.height == 1 ? (block){line.i + done, line.j, count, 1}
+                                   : (block){line.i, line.j + done, 1, count},
+                  values + done);
+  }
+}
+
 void store_doubles(storage *store, int which, block at, const double *values) {
-  const bool narrows = store->backend->value_size == sizeof(float);
-  const size_t packed = (size_t)at.width * store->backend->value_size;
+  const bool narrows = store->value_size == sizeof(float);
+  const size_t packed = (size_t)at.width * store->value_size;
   for (size_t n = 0; narrows && n < cells_in(at); n++)
     ((float *)store->stage)[n] = (float)values[n];
-  store->backend->runtime->copy_rows(&store->device, first_cell(store, which, at),
-                                     store->subdomain.pitch, narrows ? store->stage : values,
-                                     packed, packed, (size_t)at.height);
+  store->backend->copy_rows(&store->device, first_cell(store, which, at),
+                            store->context.patch.pitch, narrows ? store->stage : values, packed,
+                            packed, (size_t)at.height);
 }

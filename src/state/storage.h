@@ -13,19 +13,35 @@ enum {
 typedef struct {
   const backend *backend;
   device device;
-  subdomain subdomain;
-  planes planes;
+  size_t value_size;
+  context context;                           // its planes are the fields as they stand
   void *allocations[2 * MAX_FIELDS], *stage; // the fields, and then any other planes
   int allocation_count;
   void *scratch;
   size_t scratch_bytes;
+  bool times_parts; // each launch then waits for its kernel
+  double part_seconds[PART_COUNT];
 } storage;
+
+// Every kernel is launched here. Returns the tile that a tuned one used.
+tile launch_with(storage *, const context *, const job *);
+static inline tile launch(storage *store, const job *j) {
+  return launch_with(store, &store->context, j);
+}
+void launch_on_planes(storage *, const planes *, const job *); // other than those as they stand
+
+static inline block all_cells(const patch *local) {
+  return (block){0, 0, local->grid.nx, local->rows};
+}
+static inline block items(int count) { return (block){0, 0, count, 1}; }
+
+void derive_planes(storage *, variable_set known);
 
 // Waits for the queued work, and reports the first failure of the device.
 bool finish_device(storage *, report *);
 
-// What `count` planes of the subdomain take, with their ghost cells and padding.
-double plane_bytes(const runtime *, size_t value_size, const subdomain *, int count);
+// What `count` planes of the patch take, with their ghost cells and padding.
+double plane_bytes(const backend *, size_t value_size, const patch *, int count);
 
 bool allocate_planes(storage *, int count, report *);
 void *allocate_plane(storage *, report *); // one more, which is released with them; NULL on failure
@@ -45,13 +61,14 @@ void copy_bytes(storage *, void *to, const void *from, size_t bytes);
 static inline size_t cells_in(block b) { return (size_t)b.width * (size_t)b.height; }
 
 // Moves on to the next block of at most `bytes / bytes_per_cell` cells. Start from a zeroed one.
-bool next_block(const subdomain *, size_t bytes, size_t bytes_per_cell, block *);
+bool next_block(const patch *, size_t bytes, size_t bytes_per_cell, block *);
 
 // The block's values, packed, in the fields' precision. Valid until the next transfer.
 const void *fetch_block(storage *, int which, block);
 
 // These convert, and take a block of at most STAGE_BYTES in double precision.
 void fetch_doubles(storage *, int which, block, double *values);
+void fetch_line(storage *, int which, block, double *values); // one row or column, of any length
 void store_doubles(storage *, int which, block, const double *values);
 
 #endif

@@ -2,22 +2,22 @@
 
 #include <stdlib.h>
 
-#include "physics/folds.h"
+#include "fields/reductions.h"
 #include "state/quantities.h"
 
 // `rows` is room for each row's norms.
 static norms compare_field(flow_state *state, const evaluation *e, const exact_field *exact,
                            norms *rows) {
   storage *store = &state->storage;
-  const subdomain *sub = &store->subdomain;
-  const size_t bytes = (size_t)sub->rows * sizeof *rows;
+  const patch *local = &store->context.patch;
+  const size_t bytes = (size_t)local->rows * sizeof *rows;
   norms *on_device = scratch_array(store, bytes), sum = {0};
   if (on_device) {
-    store->backend->compare(&store->device, sub, &store->planes, e, exact, on_device);
+    launch(store, JOB(sum_errors, ((block){0, 0, 1, local->rows}), *e, *exact, on_device));
     copy_bytes(store, rows, on_device, bytes);
   }
   await_turn(state->ranks, &sum, sizeof sum);
-  for (int j = 0; j < sub->rows; j++)
+  for (int j = 0; j < local->rows; j++)
     sum = merged_norms(sum, rows[j]);
   pass_turn(state->ranks, &sum, sizeof sum);
   const double cells = sum.cells;
@@ -28,7 +28,7 @@ static void compare_fields(flow_state *state, const problem *p, error_report *er
   storage *store = &state->storage;
   const tube_profile *tube = &errors->tube;
   const evaluation e = prepare_quantities(state);
-  norms *rows = allocate_or_fail(r, (size_t)store->subdomain.rows, sizeof *rows);
+  norms *rows = allocate_or_fail(r, (size_t)store->context.patch.rows, sizeof *rows);
   const double *table =
       tube->cells
           ? device_array(store, tube->cells, (size_t)tube->length * STATE_SIZE * sizeof *table)
@@ -47,19 +47,18 @@ static void compare_fields(flow_state *state, const problem *p, error_report *er
 
 // The grid's first row or column.
 static void fetch_profile(flow_state *state, error_report *errors, report *r) {
-  const subdomain *sub = &state->storage.subdomain;
+  const patch *local = &state->storage.context.patch;
   const tube_profile *tube = &errors->tube;
-  const subdomain line = {.grid.nx = tube->along_x ? sub->grid.nx : 1,
-                          .rows = tube->along_x ? sub->first_row == 0 : sub->rows};
+  const int length = tube->along_x ? local->grid.nx * (local->first_row == 0) : local->rows;
   double *profile = errors->computed_profile =
       allocate_or_fail(r, (size_t)tube->length * STATE_SIZE, sizeof *profile);
   derive_stale_fields(state);
   if (!all_agree(state->ranks, r))
     return;
   for (int v = 0; v < STATE_SIZE; v++)
-    for (block at = {0}; next_block(&line, STAGE_BYTES, sizeof(double), &at);)
-      fetch_doubles(&state->storage, (int)primitive_fields[v], at,
-                    profile + (size_t)v * (size_t)tube->length + sub->first_row + at.i + at.j);
+    fetch_line(&state->storage, (int)primitive_fields[v],
+               tube->along_x ? (block){0, 0, length, 1} : (block){0, 0, 1, length},
+               profile + (size_t)v * (size_t)tube->length + local->first_row);
   share_sum(state->ranks, profile, (size_t)tube->length * STATE_SIZE);
 }
 

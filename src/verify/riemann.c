@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "physics/power.h"
+#include "math/power.h"
 
 // The fall in velocity across a left wave that takes its side to `pressure` (Toro 4.6 and 4.7).
 static double velocity_drop(const riemann_half *h, double pressure) {

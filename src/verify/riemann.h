@@ -3,7 +3,7 @@
 #ifndef FLOWINIT_RIEMANN_H
 #define FLOWINIT_RIEMANN_H
 
-#include "types.h"
+#include "abi/context.h"
 
 // One half of the solution. The right half is kept mirrored, so that both read as a left wave.
 typedef struct {

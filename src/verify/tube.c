@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "physics/grid.h"
-#include "physics/mixture.h"
-#include "physics/power.h"
+#include "gas/mixture.h"
+#include "grid/grid.h"
+#include "math/power.h"
 #include "riemann.h"
 
 double centre_along_tube(const problem *p, const tube_profile *t, int n) {

@@ -149,36 +149,6 @@ def test_each_call_leaves_the_callers_cuda_context():
     assert driver.cuCtxDestroy_v2(own) == 0
 
 
-def with_toolkit(gpus):
-    """The environment of a machine with these GPUs, and an nvcc 13 that knows four others."""
-    known = "compute_75 compute_90 compute_100 compute_80"
-    write("bin/nvidia-smi", f"#!/bin/sh\nprintf '%s\\n' {gpus}")
-    write("bin/nvcc", f"#!/bin/sh\n[ $1 = --version ] && echo release 13.0 || echo {known}")
-    for program in Path("bin").iterdir():
-        program.chmod(0o755)
-    return {"PATH": f"{Path.cwd()}/bin:{os.environ['PATH']}"}
-
-
-@pytest.mark.parametrize(
-    "gpus, expected",
-    [("9.0 9.0", "90"), ("12.0", "100-virtual"), ("7.0 8.0", "80"), ("7.0", ""), ("", "any")],
-)
-def test_the_architectures_are_those_that_nvcc_knows(gpus, expected):
-    write(
-        "choose.cmake",
-        f'cmake_minimum_required(VERSION 3.22)\ninclude("{ROOT}/cmake/gpu_architectures.cmake")\n'
-        'flowinit_gpu_architectures(chosen nvcc any)\nmessage(STATUS "[${chosen}]")',
-    )
-    assert f"[{expected}]" in call("cmake", "-P", "choose.cmake", env=with_toolkit(gpus)).stdout
-
-
-@pytest.mark.install
-def test_a_gpu_too_old_for_nvcc_gives_a_cpu_build():
-    nvcc = f"-DCMAKE_CUDA_COMPILER={Path.cwd()}/bin/nvcc"
-    done = call("cmake", "-S", ROOT, "-B", "built", nvcc, env=with_toolkit("7.0"))
-    assert "for the CPU only" in done.stdout and "sm_70" in done.stderr
-
-
 @pytest.mark.parametrize("script", sorted(ROOT.glob("tools/flowinit_*.py")), ids=lambda p: p.stem)
 def test_a_script_without_its_packages_says_what_to_install(script):
     bare = [sys.executable, "-I", "-S", script]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,17 +21,22 @@ STATE = random_state(23, 9)
     "program",
     ["test_functions", "test_riemann", "test_verification", "test_deflate", "test_hdf5_guard"]
     + [
-        pytest.param(name, marks=pytest.mark.gpu)
-        for name in ("test_cuda_failure", "test_rounding_single", "test_rounding_double")
+        pytest.param(name, marks=pytest.mark.gpu) for name in ("test_cuda_failure", "test_rounding")
     ],
 )
 def test_unit_program(program):
     call(BUILD / program)
 
 
-@pytest.mark.gpu
-def test_the_cuda_example_reads_the_device_pointer():
-    assert call(BUILD / "device_mass").stdout == "mean density 0.562500\n"
+@pytest.mark.slow
+def test_the_cuda_example_reads_the_device_pointer(backend):
+    nvcc = shutil.which("nvcc", path=f"{os.environ['PATH']}:/usr/local/cuda/bin")
+    if not nvcc:
+        pytest.skip("there is no nvcc for the example")
+    link = [f"-I{ROOT}/src", f"-L{BUILD}", "-lflowinit", f"-Xlinker=-rpath={BUILD}"]
+    call(nvcc, ROOT / "examples/device_mass.cu", *link, "-o", "device_mass")
+    if backend == "cuda":
+        assert call("./device_mass").stdout == "mean density 0.562500\n"
 
 
 def test_only_the_headers_functions_are_exported():

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "config/config.h"
-#include "physics/formula.h"
+#include "formula/interpreter.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   char *assignment;

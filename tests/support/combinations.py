@@ -10,7 +10,9 @@ STATE = {
     "pressure": 1,
 }
 OPEN_SIDES = ["outflow", "initial", "open", {"type": "outlet", "pressure": 0.9}]
-GASES = {"a": (1.4, 1), "b": (5 / 3, 3), "c": (1.1, 0.4)}
+GASES = {"a": (1.4, 1), "b": (5 / 3, 3), "c": (1.1, 0.4), "d": (1.3, 1.5)}
+TRACERS = ["dye", "ink", "soot", "smoke"]
+SUTHERLAND = {"reference_temperature": 1, "sutherland_temperature": 0.4}
 
 
 def combination(seed):
@@ -28,11 +30,12 @@ def combination(seed):
     periodic = any_of({}, {"bottom": "periodic", "top": "periodic"})
     boundary |= {"bottom": "wall"} if geometry == "axisymmetric" else periodic
 
-    gases = list(GASES)[: any_of(1, 1, 2, 3)]
-    tracers = ["dye", "ink"][: any_of(0, 0, 1, 2)]
+    gases = list(GASES)[: any_of(1, 1, 1, 2, 3, 4)]
+    tracers = TRACERS[: any_of(0, 0, 0, 1, 2, 3, 4)]
+    law = any_of({}, SUTHERLAND) if viscosity else {}
     regions = [STATE | dict.fromkeys(tracers, "x")]
     regions += [
-        {"where": f"abs(y - {0.3 * n}) < 0.1", "gas": gas} for n, gas in enumerate(gases) if n
+        {"where": f"abs(y - {0.25 * n}) < 0.1", "gas": gas} for n, gas in enumerate(gases) if n
     ]
     regions += [{"where": "hypot(x - 0.1, y - 0.8) < 0.2", "pressure": any_of(2, 30)}]
     config = {
@@ -43,6 +46,7 @@ def combination(seed):
                 "gas_constant": GASES[gas][1],
                 "viscosity": viscosity / 10,
             }
+            | law
             for gas in gases
         },
         "tracers": {name: {"diffusivity": any_of(0, 0.001)} for name in tracers},
@@ -62,5 +66,7 @@ def combination(seed):
         "output": {"interval": 0.02},
         "compute": {"precision": any_of("double", "single")},
     }
+    if config["solver"]["scheme"] == "muscl":
+        config["solver"]["limiter"] = any_of("mc", "mc", "van_leer", "minmod", "first_order")
     kept = ["mass"] + [f"mass_{name}" for name in gases * (len(gases) > 1) + tracers]
     return config, (kept + ["energy"] * (not gravity)) * is_closed

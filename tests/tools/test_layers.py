@@ -14,6 +14,9 @@ from source_tree import sources
 
 LAYERS = "cli api driver output plot hdf5 verify solver state geometry config problem formula base"
 LAYERS = LAYERS.split()
+KERNEL_LAYERS = "march filter cut_cells boundary fields scheme formula grid gas math abi"
+KERNEL_LAYERS = KERNEL_LAYERS.split()
+BACK_ENDS = ("cpu", "cuda")
 CONFIG_USERS = ("cli", "api", "driver", "config")
 PUBLIC_HEADER = "flowinit.h"
 MOST_FILES = 25  # in a folder
@@ -46,16 +49,17 @@ def layer(path):
 
 def may_use(user, used):
     if user.parts[0] == "kernels":
-        if layer(user) == "physics":
-            return layer(used) == "physics" or used.name in ("types.h", "band_cell.h")
-        below = (layer(user), "march", "physics", None)
+        if layer(user) in KERNEL_LAYERS:
+            below = KERNEL_LAYERS[KERNEL_LAYERS.index(layer(user)) :]
+        else:
+            below = (layer(user), *KERNEL_LAYERS, None)
         return used.parts[0] == "kernels" and layer(used) in below
     if used.name == PUBLIC_HEADER:
         return True
     if layer(user) == "cli":
         return layer(used) == "cli"
     if used.parts[0] == "kernels":
-        return layer(used) in ("physics", None)
+        return layer(used) not in ("march", *BACK_ENDS)
     if layer(used) == "config":
         return layer(user) in CONFIG_USERS
     return layer(user) in LAYERS and layer(used) in LAYERS[LAYERS.index(layer(user)) :]
@@ -83,6 +87,8 @@ def source_faults(root):
         if path.name == PUBLIC_HEADER:
             continue
         if path.parts[0] == "src" and layer(path) not in LAYERS:
+            faults.append(f"{path} is in no layer")
+        if path.parts[0] == "kernels" and layer(path) not in (*KERNEL_LAYERS, *BACK_ENDS, None):
             faults.append(f"{path} is in no layer")
         # To cli/, as to any user of the library, a run is an opaque handle.
         if re.search(r"\bflowinit_run\b", code) and layer(path) not in ("cli", "api", "driver"):
@@ -114,14 +120,14 @@ SOUND_TREE = {
     "src/flowinit.h": "typedef struct flowinit_run flowinit_run;",
     "src/cli/main.c": '#include "flowinit.h"\nflowinit_run *run;',
     "src/driver/run.h": '#include "output/index.h"\nflowinit_run *run;',
-    "src/output/index.h": '#include "types.h" // no flowinit_run here',
+    "src/output/index.h": '#include "abi/types.h" // no flowinit_run here',
     "src/output/index.c": '#include "index.h"\n#include "lock.h"',
     "src/output/lock.h": "#include <stdio.h>",
     "src/config/config.h": "",
-    "kernels/types.h": "",
-    "kernels/backend.h": '#include "types.h"',
-    "kernels/physics/gas.h": '#include "types.h"',
-    "kernels/cpu/tiles.h": '#include "physics/gas.h"\n#include "backend.h"',
+    "kernels/abi/types.h": "",
+    "kernels/backend.h": '#include "abi/types.h"',
+    "kernels/gas/gas.h": '#include "abi/types.h"',
+    "kernels/cpu/tiles.h": '#include "gas/gas.h"\n#include "backend.h"',
 }
 
 
@@ -136,7 +142,8 @@ SOUND_TREE = {
         ("src/cli/a.c", '#include "output/index.h"', "may not use src/output/index.h"),
         ("kernels/cpu/a.c", '#include "output/index.h"', "may not use src/output/index.h"),
         ("kernels/cuda/a.cu", '#include "cpu/tiles.h"', "may not use kernels/cpu/tiles.h"),
-        ("kernels/physics/a.h", '#include "backend.h"', "may not use kernels/backend.h"),
+        ("kernels/math/a.h", '#include "gas/gas.h"', "may not use kernels/gas/gas.h"),
+        ("kernels/gas/a.h", '#include "backend.h"', "may not use kernels/backend.h"),
         ("src/output/lock.c", '#include "index.h"', "a circle"),
         ("src/solver/a.c", "void step(flowinit_run *run);", "sees a whole run"),
         ("src/a.c", "", "in no layer"),

@@ -12,19 +12,19 @@ static void expect_failure(storage *store, flowinit_status status, const char *o
 }
 
 TEST(a_failed_allocation_is_named) {
-  storage store = {.backend = &cuda_backend_double};
+  storage store = {.backend = &cuda_backend};
   size_t pitch;
-  assert_true(cuda_runtime.open(&store.device, 0, 0));
-  assert_null(cuda_runtime.allocate_rows(&store.device, 1 << 20, 1 << 24, &pitch));
+  assert_true(cuda_backend.open(&store.device, 0, 0));
+  assert_null(cuda_backend.allocate_rows(&store.device, 1 << 20, 1 << 24, &pitch));
   expect_failure(&store, FLOWINIT_BAD_INPUT, "CUDA failed while allocating GPU memory");
 }
 
 TEST(a_failed_launch_is_named) {
-  storage store = {.backend = &cuda_backend_double, .subdomain = bench_subdomain((tile){8, 8})};
-  assert_true(cuda_runtime.open(&store.device, 0, 0));
-  store.backend->stream(&store.device, &store.subdomain, KERNEL_FILL, NULL, NULL,
-                        (tile){1 << 20, 1});
-  expect_failure(&store, FLOWINIT_FAILED, "CUDA failed while starting a streaming kernel");
+  storage store = {.backend = &cuda_backend,
+                   .context = bench_context((tile){8, 8}, PRECISION_DOUBLE)};
+  assert_true(cuda_backend.open(&store.device, 0, 0));
+  launch(&store, &(job){stream_kernel, &(stream_arguments){STREAM_FILL}, items(8), {1 << 20, 1}});
+  expect_failure(&store, FLOWINIT_FAILED, "CUDA failed while starting a kernel");
 }
 
 int main(void) {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #define FORMULA_LANES 16
-#include "physics/formula.h"
+#include "formula/interpreter.h"
 
 #ifndef BATCHES
 #define BATCHES 1000

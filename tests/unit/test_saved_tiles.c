@@ -7,7 +7,7 @@
 #include "tile_entry.h"
 
 static result timed(int width, double median, double spread) {
-  return (result){.kernel = KERNEL_STEP,
+  return (result){.kernel = BENCH_STEP,
                   .is_default = width == 64,
                   .verified = true,
                   .size = {100, 100},
@@ -18,7 +18,7 @@ static result timed(int width, double median, double spread) {
 
 static bool is_saved(result rival) {
   const result results[] = {timed(64, 10, 1), rival};
-  return result_to_save(KERNEL_STEP, results, 2) != NULL;
+  return result_to_save(BENCH_STEP, results, 2) != NULL;
 }
 
 TEST(only_a_clear_winner_is_saved) {
@@ -55,7 +55,7 @@ TEST(an_entry_changes_alone) {
 }
 
 TEST(a_winner_replaces_its_entry_in_the_file) {
-  const options o = {.kernels = 1 << KERNEL_STEP, .passes = 1, .tiles_file = "best.cfg"};
+  const options o = {.kernels = 1 << BENCH_STEP, .passes = 1, .tiles_file = "best.cfg"};
   report r = {0};
   for (int width = 16; width <= 32; width *= 2)
     assert_true(save_tiles(&o, "chip", (result[]){timed(64, 1, 0), timed(width, 1e-5, 0)}, 2, &r));

@@ -9,22 +9,20 @@ static double planted_error; // added to the last cell of each plane that is rea
 
 static bool copy_with_error(device *d, void *to, size_t to_pitch, const void *from,
                             size_t from_pitch, size_t row_bytes, size_t rows) {
-  const bool copied = cpu_runtime.copy_rows(d, to, to_pitch, from, from_pitch, row_bytes, rows);
+  const bool copied = cpu_backend.copy_rows(d, to, to_pitch, from, from_pitch, row_bytes, rows);
   if (to_pitch < from_pitch)
     ((double *)to)[rows * row_bytes / sizeof(double) - 1] += planted_error;
   return copied;
 }
 
-static bool passes_check(kernel_kind kernel, double error, report *r) {
-  runtime faulty_runtime = cpu_runtime;
-  backend faulty = cpu_backend_double;
-  faulty_runtime.copy_rows = copy_with_error;
-  faulty.runtime = &faulty_runtime;
+static bool passes_check(bench_kind kernel, double error, report *r) {
+  backend faulty = cpu_backend;
+  faulty.copy_rows = copy_with_error;
   planted_error = error;
-  storage store = {.backend = &faulty};
+  storage store = {.backend = &faulty, .value_size = sizeof(double)};
   workload w;
   *r = (report){0};
-  assert_true(cpu_runtime.open(&store.device, 0, 1));
+  assert_true(cpu_backend.open(&store.device, 0, 1));
   assert_true(open_workload(&w, &store, kernel, (tile){70, 30},
                             &(options){.passes = 5, .stencil = named_stencil(STENCIL_BOX)}, r));
   const bool passed = verify_workload(&w, &(tile){0}, false, r);
@@ -34,7 +32,7 @@ static bool passes_check(kernel_kind kernel, double error, report *r) {
 
 TEST(a_small_error_or_a_nan_fails_the_check) {
   report r;
-  for (kernel_kind kernel = 0; kernel < KERNEL_COUNT; kernel++) {
+  for (bench_kind kernel = 0; kernel < BASIC_COUNT; kernel++) {
     assert_true(passes_check(kernel, 0, &r));
     assert_false(passes_check(kernel, NAN, &r));
     assert_false(passes_check(kernel, 1e-9, &r));
@@ -42,26 +40,26 @@ TEST(a_small_error_or_a_nan_fails_the_check) {
   }
 }
 
-static tile step_with_error(device *d, const subdomain *sub, const planes *p, const scheme *s,
-                            step_clock *clock, span rows, tile shape) {
-  const tile used = cpu_backend_double.step(d, sub, p, s, clock, rows, shape);
-  *(double *)p->field[VELOCITY_X] += planted_error; // the new density
+static tile launch_with_error(device *d, const context *ctx, const job *j) {
+  const tile used = cpu_backend.launch(d, ctx, j);
+  if (j->kernel == march_kernel)
+    *(double *)ctx->patch.results.field[DENSITY] += planted_error;
   return used;
 }
 
 TEST(a_flow_that_loses_mass_fails_the_check) {
-  const kernel_facts *facts = &kernels[KERNEL_COUNT];
-  backend faulty = cpu_backend_double;
-  faulty.step = step_with_error;
+  backend faulty = cpu_backend;
+  faulty.launch = launch_with_error;
   const double errors[] = {0, 1e-9, NAN};
   for (int n = 0; n < LENGTH_OF(errors); n++) {
-    flowinit_run *run;
+    workload w = {.kernel = BASIC_COUNT};
     report r = {0};
     planted_error = errors[n];
-    assert_true(open_flow(&run, facts, (tile){70, 30}, &(storage){&faulty}, &r));
-    storage_of_flow(run)->backend = &faulty;
-    assert_int_equal(verify_flow(run, facts, &(tile){0}, &r), n == 0);
-    close_flow(run);
+    assert_true(
+        open_flow(&w.flow, &w, (tile){70, 30}, &(storage){&faulty, .device.workers = 1}, &r));
+    storage_of_flow(w.flow)->backend = &faulty;
+    assert_int_equal(verify_flow(&w, &(tile){0}, &r), n == 0);
+    close_flow(w.flow);
   }
 }
 

@@ -1,0 +1,118 @@
+// What every kernel is given, in four parts by how often they change.
+#ifndef FLOWINIT_ABI_CONTEXT_H
+#define FLOWINIT_ABI_CONTEXT_H
+
+#include "abi/cut_cell.h"
+#include "abi/formulas.h"
+
+// Which terms the equations have. See TERMS in math/inline.h.
+#define MODEL_TERMS(MEMBER)                                                                        \
+  MEMBER(int, gases)   /* 0 for one gas, which needs nothing carried */                            \
+  MEMBER(int, carried) /* those, and then the tracers */                                           \
+  MEMBER(presence, gravity)                                                                        \
+  MEMBER(presence, viscosity)                                                                      \
+  MEMBER(bool, tracers_diffuse)                                                                    \
+  MEMBER(bool, has_bodies)                                                                         \
+  MEMBER(bool, is_axisymmetric)                                                                    \
+  MEMBER(bool, has_sources)                                                                        \
+  MEMBER(bool, has_side_states) /* some side does more than copy cells */
+
+// How they are solved. The march alone is compiled for these too.
+#define MODEL_METHOD(MEMBER)                                                                       \
+  MEMBER(scheme_kind, scheme)                                                                      \
+  MEMBER(flux_kind, flux)                                                                          \
+  MEMBER(limiter_kind, limiter)
+
+#define DECLARE_MEMBER(type, name) type name;
+
+// The structure of a problem. It holds no number, so that changing one compiles nothing.
+typedef struct {
+  bool is_single;
+  MODEL_TERMS(DECLARE_MEMBER)
+  MODEL_METHOD(DECLARE_MEMBER)
+} model;
+
+// A number that inner loops read. A GPU takes it straight from the kernel's arguments, where a
+// conversion would cost it a register.
+typedef struct {
+  float in_single;
+  double in_double;
+} any_real;
+
+// The coefficients of gas/transport.h. Temperatures are times the first gas's gas constant.
+typedef struct {
+  double viscosities[MAX_GASES], conduction_per_viscosity[MAX_GASES];
+  double reference_temperature[MAX_GASES], sutherland_temperature[MAX_GASES]; // or 0
+  double diffusivity[MAX_CARRIED];
+  double stiffness;                         // the signal speed that a diffusivity of 1 adds
+  double speed_times_density, tracer_speed; // what a uniform viscosity adds; and the tracers
+} transport_laws;
+
+// The numbers of a problem.
+typedef struct {
+  gas_mixture mixture;
+  any_real gamma, root_gamma, gamma_less_one, energy_per_pressure; // of the first gas
+  any_real molar_mass[MAX_GASES], moles_per_mass[MAX_GASES];       // over the first gas's
+  transport_laws transport;
+  double half_fall[2]; // a uniform gravity, times half a cell's size along it
+  double cfl, max_dt;
+
+  program formulas;
+  span segments[SIDE_COUNT], sources[STATE_SIZE];
+  bool is_timed[SIDE_COUNT]; // the side's formulas use t
+  bool sources_read_state, sources_are_timed;
+} parameters;
+
+// The rows of the grid that one rank owns, and their memory. Row 0 of a plane is the grid's
+// `first_row`.
+typedef struct {
+  mesh grid;
+  int first_row, rows;
+  side_kind sides[SIDE_COUNT];
+  int ghost_depth;     // the cells beyond each side that the scheme reads
+  double inner_radius; // the bottom side's distance from the axis, in cells
+  double spacing;      // the least cell size among the directions wider than one cell
+  double per_spacing;
+  double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
+  any_real weights[2];       // the same
+  body_band bodies;
+
+  size_t pitch;   // bytes from a row to the next, the same in every plane
+  planes start;   // that a step began from
+  planes results; // where a stage of it writes the conserved fields
+  planes planes;  // that a kernel reads
+  void *source_planes[STATE_SIZE];
+  void *half_fall[2]; // as in `parameters`, for a gravity that varies
+  // Where a side needs them: each conserved field's initial values along the grid's whole edge.
+  const double *initial_edge[SIDE_COUNT];
+  // Where ghost cells alone would not seal a wall: what each face along the side stops.
+  bool is_sealed[SIDE_COUNT];
+  uint8_t *walls[SIDE_COUNT];
+
+  step_clock *clock; // before the step; the next one is written
+  double target;     // the time that steps land on and do not pass
+  double pause;      // no step starts at or after this time, but none is shortened for it
+} patch;
+
+// The place within a step.
+typedef struct {
+  int stage;          // of scheme/runge_kutta.h
+  bool is_correction; // the step is being taken again, as scheme/flux_correction.h tells
+  int pass;           // of that
+  cell_mark *marks;
+  bool is_trial; // no step follows: the sides are checked, and the cells hold the initial state
+} substep;
+
+typedef struct {
+  model model;
+  parameters parameters;
+  patch patch;
+  substep substep;
+} context;
+
+// The arguments of a kernel that needs only its context.
+typedef struct {
+  char unused;
+} no_arguments;
+
+#endif

@@ -1,0 +1,41 @@
+// The arguments of the kernels that each processor has its own tuned code for.
+#ifndef FLOWINIT_ABI_TUNED_H
+#define FLOWINIT_ABI_TUNED_H
+
+#include "abi/context.h"
+
+typedef no_arguments march_arguments;
+enum { MAX_STRIP = 512 }; // cells across a CPU's tile of it
+
+// `is_plain` asks for the baseline, with one cell to a thread.
+typedef struct {
+  shock_tube tube;
+  bool is_plain;
+} fill_shock_tube_arguments;
+
+// One sweep through memory. `passes` is a number that the back end's filter_depth gave, and above 1
+// only if their reach is within the patch's rows and, for a stencil with no name, its columns.
+typedef struct {
+  const void *from;
+  void *to;
+  filter_stencil stencil;
+  int passes;
+  bool is_plain;
+} filter_arguments;
+
+// The benchmark's fill (a), copy (b = a), add (a += b) and swap.
+typedef enum { STREAM_FILL, STREAM_COPY, STREAM_ADD, STREAM_SWAP } stream_kind;
+
+typedef struct {
+  stream_kind kind;
+  void *a, *b;
+} stream_arguments;
+
+// Each cell launched makes MULTIPLY_ADDS and nothing else. One may write a value.
+enum { MULTIPLY_ADDS = 1 << 26 };
+
+typedef struct {
+  void *result;
+} multiply_add_arguments;
+
+#endif

@@ -1,0 +1,101 @@
+// A stage of a step, or of its correction. A warp marches up a strip of its block's tile.
+//
+// MOST_THREADS are what a multiprocessor should hold at once, and so set the registers per thread.
+// The loop over the rows is unrolled UNROLLED times; at 0 it has no peeled ends either.
+#include "cuda/warps.cuh"
+#include "march/row.h"
+#include "scheme/flux_correction.h"
+
+constexpr int ROWS_AHEAD = 3, UNROLLED_ROWS = UNROLLED > 0 ? UNROLLED : 1;
+
+INLINE void take_round(march &m, march_features f, march_phase phase, bool is_last,
+                       march_memory &memory) {
+  turn_ring(memory.cells);
+  turn_ring(memory.rises);
+  turn_ring(memory.faced);
+  turn_ring(memory.at_start.rows);
+  turn_ring(memory.at_start.across_y);
+  turn_ring(memory.at_fluxes.rows);
+  turn_ring(memory.at_fluxes.across_y);
+  round_work work;
+  march_row(&m, f, phase, is_last, &memory, &work);
+}
+
+// A thread holds a quarter of a 32-byte sector, so four can share out four planes.
+INLINE void prefetch_rows(const march &m, march_features f, int rows_left) {
+  const int rows = ROWS_AHEAD + lookahead(f) - 1;
+  const ptrdiff_t at = m.at + rows * m.stride;
+  const bool wanted = ROWS_AHEAD <= rows_left + 1;
+  prefetch(value_at(&m.ctx->patch.planes, threadIdx.x % STATE_SIZE, at), wanted);
+  if (f.carried > 0)
+    prefetch(value_at(&m.ctx->patch.planes, carried_field(threadIdx.x % max(f.carried, 1)), at),
+             wanted);
+  if (f.has_bodies)
+    prefetch(m.ctx->patch.bodies.map + m.at + m.stride, true);
+  if (is_later_stage(&m, f))
+    prefetch(value_at(&m.ctx->patch.start, threadIdx.x % STATE_SIZE, m.at), true);
+}
+
+// The rounds at each end of the strip stand apart, so that the loop between them has no branch.
+INLINE void march_peeled(march &m, march_features f, int height, march_memory &memory) {
+  UNROLL for (int round = 0; round < rounds_before_updating(f); round++) {
+    take_round(m, f, phase_of_round(f, round), false, memory);
+  }
+#pragma unroll(UNROLLED_ROWS)
+  for (int n = 1; n < height; n++) {
+    prefetch_rows(m, f, height - n);
+    take_round(m, f, UPDATING, false, memory);
+  }
+  take_round(m, f, UPDATING, true, memory);
+}
+
+// A quarter of the code, and of the time to compile it.
+INLINE void march_in_one_loop(march &m, march_features f, int height, march_memory &memory) {
+#pragma unroll 1
+  for (int round = 0, rounds = rounds_before_updating(f) + height; round < rounds; round++) {
+    if (round + 1 < rounds)
+      prefetch_rows(m, f, rounds - 1 - round);
+    take_round(m, f, phase_of_round(f, round), round + 1 == rounds, memory);
+  }
+}
+
+INLINE bool touches_a_mark(const march &m, march_features f, int height) {
+  cell_mark any = 0;
+  for (int row = -1; row <= height; row++)
+    EACH_CELL(m.cells, 0, 0) { any |= mark_at(&m, n, 0, row - first_marched_row(f)); }
+  return __any_sync(WHOLE_WARP, any);
+}
+
+ENTRY(no_arguments, MOST_THREADS) {
+  const march_features f = {};
+  constexpr int STRIP = march_strip(f.scheme, WIDE), MARGIN = march_margin(f.scheme, WIDE);
+  const int nx = ctx->patch.grid.nx, tile_start = blockIdx.x * at.shape.width;
+  const int start = tile_start + threadIdx.x / WARP * STRIP;
+  const int stop = least_int(least_int(start + STRIP, tile_start + at.shape.width), nx);
+  const int first = tile_row() * at.shape.height,
+            height = least_int(at.shape.height, at.cells.height - first);
+  const int i = start - MARGIN + threadIdx.x % WARP * LANE_COUNT;
+  await_earlier_kernel();
+  if (!takes_step(ctx) || start >= stop || height <= 0)
+    return;
+  const step_plan plan = plan_step(*ctx->patch.clock, ctx);
+  if (first == 0 && i == -MARGIN)
+    wind_next_clock(ctx, plan);
+
+  // Threads past the ghost cells reread their last columns.
+  march m = march_from(ctx, plan, {i < start ? 0 : stop - i},
+                       least_int(i, (nx + lookahead(f)) / LANE_COUNT * LANE_COUNT),
+                       at.cells.j + first + first_marched_row(f));
+  m.i = i;
+  if (f.is_correction && corrects_locally(ctx) && !touches_a_mark(m, f, height))
+    return;
+  march_memory memory = {};
+  start_march(&m, f, &memory);
+  if (UNROLLED > 0)
+    march_peeled(m, f, height, memory);
+  else
+    march_in_one_loop(m, f, height, memory);
+  if (measures_speed(ctx))
+    raise_to(&ctx->patch.clock[1].speed,
+             greater(memory.fastest[0], memory.fastest[LANE_COUNT - 1]));
+}

@@ -1,0 +1,110 @@
+// What each launch is compiled from. A recipe holds only what changes its kernel's code, so that
+// runs share as many as they can.
+#include "cuda/gpu.h"
+#include "cuda/tiles.h"
+#include "grid/grid.h"
+
+const listed_kernel listed_kernels[KERNEL_COUNT] = {
+#define KERNEL(name, file, shape, gate, cpu_lanes, lanes, part)                                    \
+  {#name, file, #shape, #gate, shape, lanes},
+#include "kernel_list.h"
+};
+
+static void define(recipe *r, const char *name, int value) {
+  r->macros[r->macro_count].name = name;
+  r->macros[r->macro_count++].value = value;
+}
+
+#define DEFINE_MEMBER(type, name) define(r, "RUN_" #name, (int)m.name);
+
+static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
+
+// How much the march holds beyond the plain step. Each unit costs about 40 registers.
+static int weight_of(const model *m) {
+  return m->carried + m->has_bodies + m->is_axisymmetric + (m->gravity != ABSENT) + m->has_sources +
+         2 * (m->viscosity != ABSENT) + 2 * m->tracers_diffuse + 2 * (m->scheme == SCHEME_WENO5);
+}
+
+static bool has_default_method(const model *m) {
+  return m->flux == FLUX_HYBRID && m->limiter == LIMITER_MC;
+}
+
+int march_threads(const context *ctx) {
+  const int weight = weight_of(&ctx->model);
+  if (getenv("TUNE_THREADS"))
+    return atoi(getenv("TUNE_THREADS"));
+  return ctx->substep.is_correction || weight > 1        ? 256
+         : weight > 0 || has_default_method(&ctx->model) ? 384
+                                                         : 512;
+}
+
+static void define_march(recipe *r, const context *ctx) {
+  model m = ctx->model;
+  m.has_side_states = false;
+  m.limiter = m.scheme == SCHEME_WENO5 ? LIMITER_MC : m.limiter; // which it has no use for
+  r->file = "cuda/march.cuh";
+  define_terms(r, m);
+  MODEL_METHOD(DEFINE_MEMBER)
+  define(r, "RUN_is_correction", ctx->substep.is_correction);
+  define(r, "MOST_THREADS", march_threads(ctx));
+  define(r, "UNROLLED",
+         getenv("TUNE_UNROLL")        ? atoi(getenv("TUNE_UNROLL"))
+         : ctx->substep.is_correction ? 0
+         : weight_of(&m) == 0 && m.limiter == LIMITER_MC && !m.is_single ? 2
+                                                                         : 1);
+}
+
+static int define_filter(recipe r[2], const filter_arguments *a) {
+  define(r, "STENCIL", (int)a->stencil.kind);
+  define(r, "RADIUS", a->stencil.radius);
+  define(r, "PASSES", a->passes);
+  r[1] = r[0];
+  r[1].file = "cuda/weighted_frame.cuh";
+  r[0].file = a->is_plain ? "cuda/filter_plain.cuh"
+              : is_named(&a->stencil)
+                  ? (a->passes == 1 ? "cuda/filter_once.cuh" : "cuda/filter_blocked.cuh")
+              : a->passes == 1 ? "cuda/weighted_once.cuh"
+                               : "cuda/weighted_blocked.cuh";
+  return !is_named(&a->stencil) && a->passes > 1 ? 2 : 1;
+}
+
+int recipes_for(const context *ctx, const job *j, recipe r[2]) {
+  const listed_kernel *k = &listed_kernels[j->kernel];
+  *r = (recipe){k->name};
+  define(r, ctx->model.is_single ? "FLOWINIT_SINGLE" : "FLOWINIT_DOUBLE", 1);
+  if (j->kernel == march_kernel) {
+    define_march(r, ctx);
+    return 1;
+  }
+  model terms = k->shape == TUNED ? (model){0} : ctx->model;
+  terms.has_side_states &= j->kernel == fill_ghost_cells_kernel;
+  if (is_of_step(k)) {
+    define_terms(r, terms);
+  } else {
+    define(r, "RUN_gases", terms.gases);
+    define(r, "RUN_carried", terms.carried);
+  }
+  switch (j->kernel) {
+  case filter_kernel: return define_filter(r, j->arguments);
+  case multiply_add_kernel: r->file = "cuda/multiply_add.cuh"; break;
+  case stream_kernel:
+    r->file = "cuda/stream.cuh";
+    define(r, "KIND", (int)((const stream_arguments *)j->arguments)->kind);
+    break;
+  case fill_shock_tube_kernel:
+    r->file = "cuda/shock_tube.cuh";
+    define(r, "CELLS",
+           ((const fill_shock_tube_arguments *)j->arguments)->is_plain
+               ? 1
+               : cells_in_pack(&ctx->model));
+    break;
+  default:
+    r->file = "cuda/shapes.cuh";
+    r->header = k->file;
+    r->gate = k->gate;
+    define(r, k->shape_name, 1);
+    define(r, "FORMULA_LANES", k->lanes);
+    define(r, "LANE_STRIDE", k->shape == OVER_CELLS ? CELL_THREADS : WARP);
+  }
+  return 1;
+}

@@ -1,0 +1,303 @@
+// The second stage of a step in the band: the fluxes through the open part of each face, and the
+// wall's.
+//
+//     V U' = V U - dt (sum of A F over the faces + A_wall F_wall)
+//
+// The march has taken the faces that the band shares with plain cells. Both cells of a face find
+// the same flux through it, so nothing is scattered. A small cell's U' is only provisional: see
+// redistribution.h. Fluxes here are per unit of dt / spacing.
+#ifndef FLOWINIT_CUT_CELLS_FLUXES_H
+#define FLOWINIT_CUT_CELLS_FLUXES_H
+
+#include "cut_cells/slopes.h"
+#include "scheme/runge_kutta.h"
+
+typedef struct {
+  conserved flow;
+  real carried[MAX_CARRIED], volume;
+} band_flux;
+
+// A cell of the band with its first stage's results.
+typedef struct {
+  const band_cell *cell;
+  const band_work *work;
+} band_side;
+
+INLINE real weight_along(const context *ctx, int axis) {
+  return (real)(axis ? ctx->patch.weight_y : ctx->patch.weight_x);
+}
+
+INLINE void place_of_face(const band_cell *c, int face, double place[2]) {
+  const double edge = face % 2 ? 0.5 : -0.5;
+  place[0] = face < BOTTOM ? edge : c->face_centre[face];
+  place[1] = face < BOTTOM ? c->face_centre[face] : edge;
+}
+
+INLINE mixed_primitive state_on_face(band_side s, int face) {
+  double place[2];
+  place_of_face(s.cell, face, place);
+  mixed_primitive w = s.work->state;
+  w.flow = band_state_at(s.cell, s.work, place);
+  return w;
+}
+
+INLINE flux_kind flux_in_band(const context *ctx, const band_work *a, const band_work *b) {
+  if (a->is_at_fault || b->is_at_fault ||
+      (watches_for_shocks(ctx->model.flux) && (a->is_in_shock || b->is_in_shock)))
+    return FLUX_HLL;
+  return ctx->model.flux;
+}
+
+INLINE band_flux flux_between(const context *ctx, flux_kind kind, int axis,
+                              const mixed_primitive *behind, const mixed_primitive *ahead) {
+  const gas_mixture *m = mixture_at(ctx);
+  const gas left_gas = gas_carrying(m, first_gas(ctx), behind->carried),
+            right_gas = gas_carrying(m, first_gas(ctx), ahead->carried);
+  const primitive left = rotated_state(axis, behind->flow),
+                  right = rotated_state(axis, ahead->flow);
+  const face_flux found = riemann_flux(
+      kind, left_gas, left, right_gas, right,
+      wave_speed_estimate(left_gas.gamma > right_gas.gamma ? left_gas : right_gas, left, right),
+      weight_along(ctx, axis));
+  band_flux flux = {rotated_flux(axis, found.flow), {0}, found.from_left + found.from_right};
+  EACH_CARRIED_OF(m) {
+    flux.carried[k] =
+        found.from_left * (behind->carried[k] * (is_per_mass(m, k) ? left.density : 1)) +
+        found.from_right * (ahead->carried[k] * (is_per_mass(m, k) ? right.density : 1));
+  }
+  return flux;
+}
+
+// Per unit of length, from per cell.
+INLINE gradient per_length(const context *ctx, gradient g) {
+  const gradient scaled = {g.x * (real)(ctx->patch.weight_x * ctx->patch.per_spacing),
+                           g.y * (real)(ctx->patch.weight_y * ctx->patch.per_spacing)};
+  return scaled;
+}
+
+// The mean of the two cells' gradients, corrected by the difference between their centroids. Two
+// that are closer than half a cell get only a part of that, or the face would be too stiff.
+INLINE void add_diffusion(const context *ctx, int axis, band_side behind, band_side ahead,
+                          const double offset[2], band_flux *flux) {
+  const band_work *one = behind.work, *other = ahead.work;
+  const real per_square = (real)(1 / fmax(offset[0] * offset[0] + offset[1] * offset[1], 0.25)),
+             weight = weight_along(ctx, axis);
+  if (TERMS(ctx).tracers_diffuse) {
+    const real through =
+        2 * weight * weight * (real)(ctx->patch.per_spacing * offset[axis]) * per_square *
+        reciprocal(reciprocal(one->state.flow.density) + reciprocal(other->state.flow.density));
+    EACH_CARRIED_OF(mixture_at(ctx)) {
+      flux->carried[k] += (real)ctx->parameters.transport.diffusivity[k] * through *
+                          (one->state.carried[k] - other->state.carried[k]);
+    }
+  }
+  if (!TERMS(ctx).viscosity)
+    return;
+  gradient g[3];
+  UNROLL for (int v = 0; v < 3; v++) {
+    const gradient mean = {(real)0.5 * (one->gradients[v].x + other->gradients[v].x),
+                           (real)0.5 * (one->gradients[v].y + other->gradients[v].y)};
+    const real miss =
+        per_square * ((other->diffusing[v] - one->diffusing[v]) - along_gradient(mean, offset));
+    const gradient corrected = {fused(miss, (real)offset[0], mean.x),
+                                fused(miss, (real)offset[1], mean.y)};
+    g[v] = per_length(ctx, corrected);
+  }
+  const real u = (real)0.5 * (one->diffusing[0] + other->diffusing[0]),
+             v = (real)0.5 * (one->diffusing[1] + other->diffusing[1]);
+  const real spreading = (real)(ctx->patch.weight_y * ctx->patch.per_spacing) *
+                         ((real)behind.cell->curvature * one->diffusing[1] +
+                          (real)ahead.cell->curvature * other->diffusing[1]);
+  const face_motion in_x = {u, v, g[0].x, g[1].x, g[2].x, g[0].y, g[1].y + spreading},
+                    in_y = {v, u, g[1].y, g[0].y, g[2].y, g[1].x, g[0].x + spreading};
+  const transport t = {harmonic_mean(one->transport.viscosity, other->transport.viscosity),
+                       harmonic_mean(one->transport.conductivity, other->transport.conductivity)};
+  const viscous_flux found = viscous_flux_in_x(t, axis ? in_y : in_x);
+  const conserved turned = {0, found.normal, found.shear, found.energy};
+  flux->flow = plus_share(flux->flow, weight, rotated_flux(axis, turned));
+}
+
+typedef struct {
+  real pressure, friction[2], work, heat;
+} wall_flux; // per area, into the wall
+
+// The gas's pressure is that of HLLC between its state and the mirror image. Friction and heat come
+// from the difference between the wall and a point at least half a cell from it.
+INLINE wall_flux flux_into_wall(const context *ctx, band_side s, const double place[2],
+                                const double normal[2], wall_condition wall) {
+  const band_work *work = s.work;
+  const primitive w = band_state_at(s.cell, work, place);
+  const gradient n = {(real)normal[0], (real)normal[1]};
+  const real toward = w.velocity_x * n.x + w.velocity_y * n.y,
+             along_wall = w.velocity_y * n.x - w.velocity_x * n.y;
+  const primitive left = {w.density, toward, along_wall, w.pressure},
+                  right = {w.density, -toward, along_wall, w.pressure};
+  const real wave_speed = wave_speed_estimate(
+      gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.carried), left, right);
+  const real damping = flux_in_band(ctx, work, work) == FLUX_LOW_MACH
+                           ? low_mach_damping(left, right, wave_speed)
+                           : 1;
+  wall_flux flux = {greater(fused(w.density * wave_speed, damping * toward, w.pressure), 0)};
+  if (!TERMS(ctx).viscosity)
+    return flux;
+
+  const double depth = (place[0] - s.cell->centroid[0]) * ctx->patch.grid.dx * normal[0] +
+                       (place[1] - s.cell->centroid[1]) * ctx->patch.grid.dy * normal[1];
+  const double reach = fmax(depth, 0.5 * ctx->patch.spacing),
+               own[3] = {wall.velocity[0], wall.velocity[1], wall.temperature};
+  real fall[3]; // toward the wall, per length
+  UNROLL for (int v = 0; v < 3; v++) {
+    const real probe =
+        fused((real)(depth - reach), along_gradient(per_length(ctx, work->gradients[v]), normal),
+              work->diffusing[v]);
+    fall[v] = (probe - (real)own[v]) * (real)(1 / reach);
+  }
+  const real squeeze = fall[0] * n.x + fall[1] * n.y, viscosity = work->transport.viscosity;
+  flux.friction[0] = viscosity * (wall.slips ? (real)(4.0 / 3) * squeeze * n.x
+                                             : fused((real)(1.0 / 3) * squeeze, n.x, fall[0]));
+  flux.friction[1] = viscosity * (wall.slips ? (real)(4.0 / 3) * squeeze * n.y
+                                             : fused((real)(1.0 / 3) * squeeze, n.y, fall[1]));
+  flux.work = flux.friction[0] * (real)wall.velocity[0] + flux.friction[1] * (real)wall.velocity[1];
+  flux.heat = wall.temperature > 0 ? work->transport.conductivity * fall[2] : 0;
+  return flux;
+}
+
+// `wall` is its area along x and along y, and `area` the whole, as in band_cell.
+INLINE conserved outflow_into_wall(const context *ctx, wall_flux flux, const double wall[2],
+                                   double area) {
+  const conserved out = {
+      0, fused(flux.pressure, (real)(wall[0] * ctx->patch.weight_x), (real)area * flux.friction[0]),
+      fused(flux.pressure, (real)(wall[1] * ctx->patch.weight_y), (real)area * flux.friction[1]),
+      (real)area * (flux.work + flux.heat)};
+  return out;
+}
+
+SHARED_ROUTINE conserved outflow_into_body(const context *ctx, band_side s, wall_flux *flux) {
+  *flux = flux_into_wall(ctx, s, s.cell->wall_centre, s.cell->normal, s.cell->condition);
+  return outflow_into_wall(ctx, *flux, s.cell->wall, s.cell->wall_area);
+}
+
+// Through a side of the domain, toward greater x or y. Its formulas are taken on the face itself.
+SHARED_ROUTINE void find_flux_at_side(const context *ctx, band_side s, int face, double time,
+                                      band_flux *flux) {
+  const int axis = face / 2, sign = face % 2 ? 1 : -1;
+  double place[2];
+  place_of_face(s.cell, face, place);
+  mixed_primitive given = {{0, 0, 0, 0}};
+  const side_kind kind =
+      ctx->patch.sides[face] == SIDE_SEGMENTS
+          ? segments_near(ctx, (side)face, s.cell->i, s.cell->j, place[0], place[1], time, &given)
+          : ctx->patch.sides[face];
+  if (kind == SIDE_WALL || kind == SIDE_NO_SLIP) {
+    const double normal[2] = {axis ? 0.0 : sign, axis ? sign : 0.0};
+    const wall_condition slip = {true}, no_slip = {false,
+                                                   given.flow.density,
+                                                   {given.flow.velocity_x, given.flow.velocity_y}};
+    const band_flux none = {{0, 0, 0, 0}};
+    *flux = none;
+    flux->flow = plus_share(
+        none.flow, (real)sign,
+        outflow_into_wall(ctx,
+                          flux_into_wall(ctx, s, place, normal, kind == SIDE_WALL ? slip : no_slip),
+                          normal, weight_along(ctx, axis)));
+    return;
+  }
+  const mixed_primitive inside = state_on_face(s, face);
+  mixed_primitive outside = inside;
+  if (kind ==
+      SIDE_OUTFLOW) { // level with the centroid, so that what flows in has no slope to feed on
+    const double level[2] = {axis ? place[0] : s.cell->centroid[0],
+                             axis ? s.cell->centroid[1] : place[1]};
+    outside.flow = band_state_at(s.cell, s.work, level);
+  } else {
+    mixed_conserved state;
+    state_outside(ctx, (side)face, kind, s.cell->i, s.cell->j, &given, &inside, &state);
+    outside = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &state);
+  }
+  const mixed_primitive behind = sign > 0 ? inside : outside, ahead = sign > 0 ? outside : inside;
+  const double nowhere[2] = {0, 0};
+  *flux = flux_between(ctx, flux_in_band(ctx, s.work, s.work), axis, &behind, &ahead);
+  add_diffusion(ctx, axis, s, s, nowhere, flux);
+}
+
+// Returns false for a face that is closed, or that the march has taken.
+INLINE bool find_band_flux(const context *ctx, band_side own, int face, double time,
+                           band_flux *flux) {
+  const int axis = face / 2, step = (face % 2 ? 1 : -1) * (axis ? 3 : 1);
+  if (own.cell->aperture[face] == 0)
+    return false;
+  if (!(own.cell->stencil >> (ITSELF + step) & 1)) {
+    find_flux_at_side(ctx, own, face, time, flux);
+    return true;
+  }
+  const band_cell *next = band_cell_at(ctx, offset_of_neighbour(ctx, own.cell, ITSELF + step));
+  if (!next)
+    return false;
+  const band_side other = {next, work_of(ctx, next)}, behind = step > 0 ? own : other,
+                  ahead = step > 0 ? other : own;
+  const mixed_primitive left = state_on_face(behind, 2 * axis + 1),
+                        right = state_on_face(ahead, 2 * axis);
+  *flux = flux_between(ctx, flux_in_band(ctx, behind.work, ahead.work), axis, &left, &right);
+  if (diffuses(ctx))
+    add_diffusion(ctx, axis, behind, ahead, behind.cell->offset[ITSELF + abs(step)], flux);
+  return true;
+}
+
+// What gravity and the hoop's pressure give to the momentum.
+INLINE conserved body_forces(const context *ctx, band_side s, gradient fall) {
+  const band_work *work = s.work;
+  real hoop = work->state.flow.pressure;
+  if (TERMS(ctx).viscosity)
+    hoop += hoop_pressure(
+        work->transport.viscosity,
+        (real)(2 * s.cell->curvature * ctx->patch.weight_y * ctx->patch.per_spacing) *
+            work->diffusing[1],
+        per_length(ctx, work->gradients[0]).x + per_length(ctx, work->gradients[1]).y);
+  const real mass = (real)(2 * s.cell->volume) * work->state.flow.density;
+  const conserved gain = {
+      0, weight_along(ctx, 0) * mass * fall.x,
+      weight_along(ctx, 1) *
+          fused(mass, fall.y, (real)(2 * s.cell->curvature * s.cell->volume) * hoop),
+      0};
+  return gain;
+}
+
+SHARED_ROUTINE void update_band_cell(const context *ctx, const band_cell *c, double start_time,
+                                     step_plan plan) {
+  const gas_mixture *m = mixture_at(ctx);
+  const band_side own = {c, work_of(ctx, c)};
+  const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
+  const double time =
+      start_time +
+      plan.dt * (ctx->model.scheme == SCHEME_MUSCL ? 0.5 : time_of_stage(ctx->substep.stage));
+  const gradient fall = lift_in_cell(ctx, at, 1);
+  band_flux gain = {body_forces(ctx, own, fall)}, flux;
+  for (int face = LEFT; face < SIDE_COUNT; face++) {
+    if (!find_band_flux(ctx, own, face, time, &flux))
+      continue;
+    const real inward = (real)(face % 2 ? -c->aperture[face] : c->aperture[face]);
+    double place[2];
+    place_of_face(c, face, place);
+    const double travelled[2] = {c->centroid[0] - place[0], c->centroid[1] - place[1]};
+    flux.flow.energy =
+        fused(2 * flux.flow.density, along_gradient(fall, travelled), flux.flow.energy);
+    gain.flow = plus_share(gain.flow, inward, flux.flow);
+    EACH_CARRIED_OF(m) {
+      gain.carried[k] += inward * (is_per_mass(m, k) ? flux.carried[k]
+                                                     : fused(-own.work->state.carried[k],
+                                                             flux.volume, flux.carried[k]));
+    }
+  }
+  wall_flux into_wall;
+  if (c->body >= 0)
+    gain.flow = plus_share(gain.flow, -1, outflow_into_body(ctx, own, &into_wall));
+
+  const real scale =
+      (real)(share_of_stage(ctx->substep.stage) * plan.dt * ctx->patch.per_spacing / c->volume);
+  mixed_conserved u = load_mixed(m, &ctx->patch.results, at);
+  u.flow = plus_share(u.flow, scale, gain.flow);
+  EACH_CARRIED_OF(m) { u.carried[k] = fused(scale, gain.carried[k], u.carried[k]); }
+  store_mixed(m, &ctx->patch.results, at, &u);
+}
+
+#endif

@@ -1,0 +1,165 @@
+// A quantity's sum, least or greatest along a row, and a field's error there. A NaN, once met,
+// stays.
+#ifndef FLOWINIT_FIELDS_REDUCTIONS_H
+#define FLOWINIT_FIELDS_REDUCTIONS_H
+
+#include "fields/quantity.h"
+
+INLINE double empty_fold(fold_kind kind) {
+  return kind == FOLD_SUM ? 0 : kind == FOLD_MIN ? (double)INFINITY : -(double)INFINITY;
+}
+
+INLINE double folded(fold_kind kind, double so_far, double value) {
+  if (kind == FOLD_SUM)
+    return so_far + value;
+  return (kind == FOLD_MIN ? value < so_far : value > so_far) || isnan(value) ? value : so_far;
+}
+
+// A sum counts a cell by its share of gas, and an extreme leaves out the solid ones.
+INLINE double folded_cell(const context *ctx, fold_kind kind, double so_far, double value, int i,
+                          int j) {
+  const double share = i >= ctx->patch.grid.nx ? 0 : gas_share(ctx, cell_offset(ctx, i, j));
+  return share > 0 ? folded(kind, so_far, kind == FOLD_SUM ? share * value : value) : so_far;
+}
+
+typedef double reduce_quantities_part;
+typedef struct {
+  evaluation when;
+  const quantity_fold *folds;
+  double *results;
+} reduce_quantities_arguments;
+
+INLINE void reduce_quantities(const context *ctx, const reduce_quantities_arguments *a, int n,
+                              int first, int j, double *parts) {
+  const quantity_fold fold = a->folds[n];
+  const double time = time_of(&a->when);
+  const int nx = time == NOT_REACHED ? 0 : ctx->patch.grid.nx;
+  for (int part = 0; part < OWN_PARTS; part++)
+    parts[part] = empty_fold(fold.kind);
+#ifdef __CUDACC__
+  // A total needs no interpreter, and without one many loads are in flight together.
+  const instruction only = ctx->parameters.formulas.code[fold.code.first];
+  if (!TERMS(ctx).has_bodies && fold.code.count == 1 && only.operand == OPERAND_FIELD &&
+      only.constant < STATE_SIZE) {
+    const real *row = row_of(ctx->patch.planes.field[(int)only.constant], ctx->patch.pitch, j);
+#pragma unroll 16
+    for (int i = first; i < nx; i += COLUMN_STEP)
+      parts[0] = folded(fold.kind, parts[0], row[i]);
+    return;
+  }
+#endif
+  double values[FORMULA_LANES];
+  for (int i = first; i < nx; i += FORMULA_LANES * LANE_STRIDE) {
+    evaluate_quantity(ctx, fold.code, time, i, j, values);
+    if (TERMS(ctx).has_bodies)
+      EACH_LANE parts[lane % OWN_PARTS] = folded_cell(ctx, fold.kind, parts[lane % OWN_PARTS],
+                                                      values[lane], i + lane * LANE_STRIDE, j);
+    else
+      EACH_LANE parts[lane % OWN_PARTS] =
+          i + lane * LANE_STRIDE < nx ? folded(fold.kind, parts[lane % OWN_PARTS], values[lane])
+                                      : parts[lane % OWN_PARTS];
+  }
+}
+
+INLINE void reduce_quantities_merge(const context *ctx, const reduce_quantities_arguments *a, int n,
+                                    double *into, const double *other) {
+  (void)ctx;
+  *into = folded(a->folds[n].kind, *into, *other);
+}
+
+INLINE norms merged_norms(norms a, norms b) {
+  const norms both = {a.l1 + b.l1, a.l2 + b.l2, folded(FOLD_MAX, a.linf, b.linf),
+                      a.cells + b.cells};
+  return both;
+}
+
+// `l2` is still squared.
+INLINE norms norms_of(const context *ctx, double error, int i, int j) {
+  const double share = i >= ctx->patch.grid.nx ? 0 : gas_share(ctx, cell_offset(ctx, i, j)),
+               size = share > 0 ? fabs(error) : 0;
+  const norms one = {share * size, share * (size * size), size, share};
+  return one;
+}
+
+// The cell means of a formula, by Gauss-Legendre quadrature at 3 x 3 points, which is exact to
+// degree 5: at 0 and +-sqrt(3/5) / 2 of a cell from its centre, with weights 8/18 and 5/18.
+// Point values take the centre alone.
+INLINE void gauss_means(const mesh *grid, const program *formulas, span code, bool is_pointwise,
+                        points *at, double mean[FORMULA_LANES]) {
+  const double node = 0.3872983346207417;
+  double value[FORMULA_LANES];
+  EACH_LANE mean[lane] = 0;
+  for (int n = is_pointwise ? 4 : 0; n < (is_pointwise ? 5 : 9); n++) {
+    const int across = n % 3 - 1, up = n / 3 - 1;
+    EACH_LANE at->x[lane] = cell_x(grid, at->i + lane * at->i_stride, across * node);
+    at->y = cell_y(grid, at->j, up * node);
+    evaluate(formulas, code, at, value);
+    EACH_LANE mean[lane] +=
+        (is_pointwise ? 1 : (across ? 5.0 / 18 : 8.0 / 18) * (up ? 5.0 / 18 : 8.0 / 18)) *
+        value[lane];
+  }
+}
+
+// A cut cell's value is that at its centroid.
+INLINE void take_centroids(const context *ctx, const program *formulas, span code, points *at,
+                           int j, double exact[FORMULA_LANES]) {
+  double value[FORMULA_LANES];
+  for (int n = 0, i = at->i; n < FORMULA_LANES && i < ctx->patch.grid.nx; n++, i += at->i_stride) {
+    const band_cell *c = band_cell_at(ctx, cell_offset(ctx, i, j));
+    if (!is_cut(c))
+      continue;
+    EACH_LANE at->x[lane] = cell_x(&ctx->patch.grid, i, c->centroid[0]);
+    at->y = cell_y(&ctx->patch.grid, at->j, c->centroid[1]);
+    evaluate(formulas, code, at, value);
+    EACH_LANE exact[lane] = lane == n ? value[0] : exact[lane];
+  }
+}
+
+// Computed less exact, in cells i, i + LANE_STRIDE, ... of the subdomain's row j.
+INLINE void errors_in_cells(const context *ctx, const evaluation *e, const exact_field *exact,
+                            int i, int j, double error[FORMULA_LANES]) {
+  points at = {{0}, 0, e->time, i, LANE_STRIDE, ctx->patch.first_row + j, ctx};
+  const double *table = exact->table;
+  if (!table)
+    gauss_means(&ctx->patch.grid, &ctx->parameters.formulas, exact->code, exact->is_pointwise, &at,
+                error);
+  if (!table && TERMS(ctx).has_bodies)
+    take_centroids(ctx, &ctx->parameters.formulas, exact->code, &at, j, error);
+  EACH_LANE {
+    const int column = least_int(i + lane * LANE_STRIDE, ctx->patch.grid.nx - 1);
+    const double mean =
+        table
+            ? table[(ptrdiff_t)column * exact->column_stride + (ptrdiff_t)at.j * exact->row_stride]
+            : error[lane];
+    error[lane] = field_value(ctx, exact->field, column, j) - mean;
+  }
+}
+
+typedef norms sum_errors_part;
+typedef struct {
+  evaluation when;
+  exact_field exact;
+  norms *results;
+} sum_errors_arguments;
+
+INLINE void sum_errors(const context *ctx, const sum_errors_arguments *a, int n, int first, int j,
+                       norms *parts) {
+  (void)n;
+  const norms none = {0, 0, 0, 0};
+  for (int part = 0; part < OWN_PARTS; part++)
+    parts[part] = none;
+  double errors[FORMULA_LANES];
+  for (int i = first; i < ctx->patch.grid.nx; i += FORMULA_LANES * LANE_STRIDE) {
+    errors_in_cells(ctx, &a->when, &a->exact, i, j, errors);
+    EACH_LANE parts[lane % OWN_PARTS] = merged_norms(
+        parts[lane % OWN_PARTS], norms_of(ctx, errors[lane], i + lane * LANE_STRIDE, j));
+  }
+}
+
+INLINE void sum_errors_merge(const context *ctx, const sum_errors_arguments *a, int n, norms *into,
+                             const norms *other) {
+  (void)ctx, (void)a, (void)n;
+  *into = merged_norms(*into, *other);
+}
+
+#endif

@@ -1,0 +1,142 @@
+// The formula interpreter, always in double precision. It works on FORMULA_LANES points of one
+// row at a time.
+#ifndef FLOWINIT_FORMULA_INTERPRETER_H
+#define FLOWINIT_FORMULA_INTERPRETER_H
+
+#include "formula/given_state.h"
+#include "grid/field_values.h"
+#include "grid/shapes.h"
+#include "math/random.h"
+
+typedef struct {
+  double x[FORMULA_LANES], y, t;
+  int i, i_stride, j;  // lane n lies in cell (i + n * i_stride, j) of the whole grid
+  const context *flow; // only where the includer has defined FORMULA_READS_FIELDS
+  // Elsewhere, for formulas that read the state so far: its POINT_VALUES in each lane.
+  const double (*states)[POINT_VALUES];
+  const gas_mixture *gases;
+} points;
+
+#ifdef __CUDACC__
+// A GPU makes a call for each lane, so that the operands stay in registers.
+OUT_OF_LINE double function_value(opcode op, double a, double b) {
+  apply_function(op, 1, &a, &b);
+  return a;
+}
+#else
+VECTOR_ROUTINE void apply_to_lanes(opcode op, double a[FORMULA_LANES],
+                                   const double b[FORMULA_LANES]) {
+  apply_function(op, FORMULA_LANES, a, b);
+}
+#endif
+
+// a = a op b.
+INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LANES]) {
+#define RESULT(expression)                                                                         \
+  EACH_LANE {                                                                                      \
+    const double p = a[lane], q = b[lane];                                                         \
+    (void)p, (void)q;                                                                              \
+    a[lane] = (expression);                                                                        \
+  }                                                                                                \
+  break
+  switch (op) {
+  case OP_LOAD: RESULT(q);
+  case OP_ADD: RESULT(p + q);
+  case OP_SUBTRACT: RESULT(p - q);
+  case OP_MULTIPLY: RESULT(p * q);
+  case OP_DIVIDE: RESULT(p / q);
+  case OP_LESS: RESULT(p < q ? 1.0 : 0.0);
+  case OP_LESS_EQUAL: RESULT(p <= q ? 1.0 : 0.0);
+  case OP_GREATER: RESULT(p > q ? 1.0 : 0.0);
+  case OP_GREATER_EQUAL: RESULT(p >= q ? 1.0 : 0.0);
+  case OP_EQUAL: RESULT(p == q ? 1.0 : 0.0);
+  case OP_NOT_EQUAL: RESULT(p != q ? 1.0 : 0.0);
+  case OP_AND: RESULT(p != 0 && q != 0 ? 1.0 : 0.0);
+  case OP_OR: RESULT(p != 0 || q != 0 ? 1.0 : 0.0);
+  case OP_MIN: RESULT(p < q || isnan(p) ? p : q);
+  case OP_MAX: RESULT(p > q || isnan(p) ? p : q);
+  case OP_SQUARE: RESULT(p * p);
+  case OP_NEGATE: RESULT(-p);
+  case OP_NOT: RESULT(p == 0 ? 1.0 : 0.0);
+  case OP_ABS: RESULT(fabs(p));
+  case OP_SQRT: RESULT(sqrt(p));
+  case OP_FLOOR: RESULT(floor(p));
+#ifdef __CUDACC__
+  default: RESULT(function_value(op, p, q));
+#else
+  default: apply_to_lanes(op, a, b);
+#endif
+  }
+#undef RESULT
+}
+
+// Lanes past the row's end reread its last cell.
+INLINE void read_field_operand(instruction next, const points *at, double operand[FORMULA_LANES]) {
+  const context *ctx = at->flow;
+  const int j = at->j - ctx->patch.first_row;
+  int i[FORMULA_LANES];
+  EACH_LANE i[lane] = least_int(at->i + lane * at->i_stride, ctx->patch.grid.nx - 1);
+  if (next.operand != OPERAND_FIELD) {
+    EACH_LANE operand[lane] =
+        field_derivative(ctx, (int)next.constant, i[lane], j, next.operand == OPERAND_FIELD_DY);
+  } else if (next.constant < STATE_SIZE) {
+    EACH_LANE operand[lane] =
+        *value_at(&ctx->patch.planes, (int)next.constant, cell_offset(ctx, i[lane], j));
+  } else {
+    EACH_LANE operand[lane] = field_value(ctx, (int)next.constant, i[lane], j);
+  }
+}
+
+// The compiler has checked that the stack is deep enough.
+VECTOR_ROUTINE void evaluate(const program *formulas, span code, const points *at,
+                             double result[FORMULA_LANES]) {
+  double stack[FORMULA_STACK][FORMULA_LANES], operand[FORMULA_LANES];
+  int depth = 0;
+  // Most formulas are a single number, which then never enters the loop.
+  const bool starts_constant =
+      code.count > 0 && formulas->code[code.first].operand == OPERAND_CONSTANT;
+  EACH_LANE result[lane] = starts_constant ? formulas->code[code.first].constant : 0;
+  for (int n = starts_constant; n < code.count; n++) {
+    const instruction next = formulas->code[code.first + n];
+    if (next.op == OP_LOAD && n > 0) {
+      EACH_LANE stack[depth][lane] = result[lane];
+      depth++;
+    }
+    // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that the code pushes before it pops
+    if (next.op == OP_SELECT) {
+      depth -= 2;
+      EACH_LANE result[lane] = stack[depth][lane] != 0 ? stack[depth + 1][lane] : result[lane];
+      continue;
+    }
+    if (next.op == OP_SELECT_LAST) {
+      depth -= 2;
+      EACH_LANE result[lane] = stack[depth + 1][lane] != 0 ? result[lane] : stack[depth][lane];
+      continue;
+    }
+    if (next.operand == OPERAND_CONSTANT) {
+      EACH_LANE operand[lane] = next.constant;
+    } else if (next.operand == OPERAND_X) {
+      EACH_LANE operand[lane] = at->x[lane];
+    } else if (next.operand == OPERAND_STACK) {
+      depth--;
+      EACH_LANE operand[lane] = result[lane];
+      EACH_LANE result[lane] = stack[depth][lane];
+#ifdef FORMULA_READS_FIELDS
+    } else if (next.operand >= OPERAND_FIELD) {
+      read_field_operand(next, at, operand);
+#else
+    } else if (at->states && next.operand == OPERAND_FIELD) {
+      EACH_LANE operand[lane] = field_of_state(at->gases, at->states[lane], (int)next.constant);
+#endif
+    } else if (next.operand == OPERAND_RANDOM) {
+      EACH_LANE operand[lane] =
+          random_in_cell(formulas->seed, next.constant, at->i + lane * at->i_stride, at->j);
+    } else {
+      EACH_LANE operand[lane] = next.operand == OPERAND_Y ? at->y : at->t;
+    }
+    // NOLINTEND(clang-analyzer-core.*)
+    apply(next.op, result, operand);
+  }
+}
+
+#endif

@@ -1,0 +1,82 @@
+// Reading and writing single cells of the planes.
+#ifndef FLOWINIT_GRID_CELLS_H
+#define FLOWINIT_GRID_CELLS_H
+
+#include "gas/transport.h"
+#include "grid/geometry.h"
+
+INLINE ptrdiff_t cell_offset(const context *ctx, int i, int j) {
+  return j * (ptrdiff_t)(ctx->patch.pitch / sizeof(real)) + i;
+}
+
+INLINE real *value_at(const planes *p, int which, ptrdiff_t offset) {
+  return (real *)p->field[which] + offset;
+}
+
+INLINE conserved load_conserved(const planes *p, ptrdiff_t at) {
+  const conserved u = {*value_at(p, DENSITY, at), *value_at(p, MOMENTUM_X, at),
+                       *value_at(p, MOMENTUM_Y, at), *value_at(p, TOTAL_ENERGY, at)};
+  return u;
+}
+
+INLINE primitive load_primitive(const planes *p, ptrdiff_t at) {
+  const primitive w = {*value_at(p, DENSITY, at), *value_at(p, VELOCITY_X, at),
+                       *value_at(p, VELOCITY_Y, at), *value_at(p, PRESSURE, at)};
+  return w;
+}
+
+INLINE void store_conserved(const planes *p, ptrdiff_t at, conserved u) {
+  *value_at(p, DENSITY, at) = u.density;
+  *value_at(p, MOMENTUM_X, at) = u.momentum_x;
+  *value_at(p, MOMENTUM_Y, at) = u.momentum_y;
+  *value_at(p, TOTAL_ENERGY, at) = u.energy;
+}
+
+INLINE void store_cell(const planes *p, ptrdiff_t at, cell c) {
+  UNROLL for (int f = 0; f < FLOW_FIELDS; f++) * value_at(p, f, at) = c.value[f];
+}
+
+INLINE gas gas_in_cell(const context *ctx, const planes *p, ptrdiff_t at) {
+  return has_gases(mixture_at(ctx))
+             ? gas_with(first_gas(ctx), *value_at(p, ENERGY_PER_PRESSURE, at))
+             : first_gas(ctx);
+}
+
+INLINE mixed_conserved load_mixed(const gas_mixture *m, const planes *p, ptrdiff_t at) {
+  mixed_conserved u = {load_conserved(p, at)};
+  EACH_CARRIED_OF(m)
+  u.carried[k] = *value_at(p, carried_field(k), at);
+  return u;
+}
+
+INLINE void store_mixed(const gas_mixture *m, const planes *p, ptrdiff_t at,
+                        const mixed_conserved *u) {
+  store_conserved(p, at, u->flow);
+  EACH_CARRIED_OF(m)
+  *value_at(p, carried_field(k), at) = u->carried[k];
+}
+
+INLINE real limiting_speed_at(const context *ctx, const planes *p, ptrdiff_t at) {
+  if (is_solid(ctx, at))
+    return 0;
+  if (!diffuses(ctx))
+    return signal_speed(gas_in_cell(ctx, p, at), load_conserved(p, at));
+  const mixed_conserved u = load_mixed(mixture_at(ctx), p, at);
+  return limiting_speed(ctx, &u);
+}
+
+// The mass of a gas or a tracer in a cell, per volume.
+INLINE real carried_density(const gas_mixture *m, const planes *p, int k, ptrdiff_t at) {
+  if (is_per_mass(m, k))
+    return *value_at(p, carried_field(k), at);
+  real rest = *value_at(p, DENSITY, at);
+  for (int other = 1; other < first_tracer_of(m); other++)
+    rest -= *value_at(p, carried_field(other), at);
+  return rest;
+}
+
+INLINE real carried_per_mass(const gas_mixture *m, const planes *p, int k, ptrdiff_t at) {
+  return carried_density(m, p, k, at) / *value_at(p, DENSITY, at);
+}
+
+#endif

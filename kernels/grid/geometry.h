@@ -1,0 +1,62 @@
+// Axisymmetry, gravity and bodies, as a cell sees them.
+//
+// About the x axis, with r = y, the equations gain terms (Toro, section 1.6.3):
+//
+//     U_t + F_x + (r G)_r / r = (0, 0, p / r, 0).
+//
+// A row's curvature is k = dy / (2 r), so its north and south faces have 1 + k and 1 - k of its
+// area.
+#ifndef FLOWINIT_GRID_GEOMETRY_H
+#define FLOWINIT_GRID_GEOMETRY_H
+
+#include "math/real.h"
+
+INLINE double radius_in_cells(const context *ctx, int j) {
+  const int row = ctx->patch.first_row + j; // off the axis, one below the grid might lie on it
+  return ctx->patch.inner_radius + ((row < 0 && ctx->patch.inner_radius > 0 ? 0 : row) + 0.5);
+}
+
+INLINE real curvature_of_row(const context *ctx, int j) {
+  return TERMS(ctx).is_axisymmetric ? reciprocal((real)(2 * radius_in_cells(ctx, j))) : 0;
+}
+
+// A cell's volume over its area.
+INLINE double depth_of_row(const context *ctx, int j) {
+  return TERMS(ctx).is_axisymmetric
+             ? 6.283185307179586 * (radius_in_cells(ctx, j) * ctx->patch.grid.dy)
+             : 1;
+}
+
+// Gravity along x or y, times half a cell. Times the density, it is the hydrostatic rise in
+// pressure from a cell's centre to its east or north face.
+INLINE real half_fall(const context *ctx, int axis, ptrdiff_t at) {
+  return TERMS(ctx).gravity == VARYING ? ((const real *)ctx->patch.half_fall[axis])[at]
+                                       : (real)ctx->parameters.half_fall[axis];
+}
+
+INLINE bool is_solid(const context *ctx, ptrdiff_t at) {
+  return TERMS(ctx).has_bodies && ctx->patch.bodies.map[at] == SOLID_CELL;
+}
+
+// NULL for a cell that is not in the band.
+INLINE const band_cell *band_cell_at(const context *ctx, ptrdiff_t at) {
+  return TERMS(ctx).has_bodies && ctx->patch.bodies.map[at] > 0
+             ? &ctx->patch.bodies.cells[ctx->patch.bodies.map[at] - 1]
+             : NULL;
+}
+
+// Whether any of these cells, or one beside them, may be solid or in the band.
+INLINE bool is_near_bodies(const context *ctx, block cells) {
+  const block all = ctx->patch.bodies.extent;
+  return all.width > 0 && cells.i <= all.i + all.width && all.i <= cells.i + cells.width &&
+         cells.j <= all.j + all.height && all.j <= cells.j + cells.height;
+}
+
+INLINE bool is_cut(const band_cell *c) { return c && c->area < 1; }
+
+INLINE double gas_share(const context *ctx, ptrdiff_t at) {
+  const band_cell *c = band_cell_at(ctx, at);
+  return c ? c->volume : !is_solid(ctx, at);
+}
+
+#endif

@@ -1,0 +1,41 @@
+// Every kernel. To add one, write a header with `NAME_arguments` and a function `NAME` of one of
+// the first three shapes, and list it here. CMake reads this file too.
+//
+//     OVER_CELLS   NAME(context, arguments, i, j) for the cells of a block
+//     OVER_ITEMS   NAME(context, arguments, n) for the items of a list
+//     OVER_ROWS    a reduction of each row of a block, as grid/shapes.h describes
+//     TUNED        each processor has code of its own, in the files of that name in cpu/ and cuda/
+//
+// Nothing is done unless the gate, a function of the context, is true. A call takes as many cells
+// as the lanes say: see grid/shapes.h. The part is where a step's timer counts it.
+//
+// clang-format off
+//     name                  file                          shape       gate              lanes: CPU, GPU  part
+KERNEL(march,                "march",                      TUNED,      takes_step,       1,  1, PART_MARCH)
+KERNEL(fill_ghost_cells,     "boundary/ghost_cells.h",     OVER_ITEMS, takes_step,       1,  1, PART_SIDES)
+KERNEL(find_sources,         "scheme/sources.h",           OVER_CELLS, takes_step,       16, 1, PART_SOURCES)
+KERNEL(complete_step,        "scheme/sources.h",           OVER_CELLS, takes_step,       16, 1, PART_SOURCES)
+KERNEL(mark_faults,          "scheme/flux_correction.h",   OVER_CELLS, needs_inspection, 1,  1, PART_CORRECTIONS)
+KERNEL(fit_cut_cells,        "cut_cells/step.h",           OVER_ITEMS, takes_step,       1,  1, PART_CUT_CELLS)
+KERNEL(update_cut_cells,     "cut_cells/step.h",           OVER_ITEMS, takes_step,       1,  1, PART_CUT_CELLS)
+KERNEL(merge_cut_cells,      "cut_cells/step.h",           OVER_ITEMS, takes_step,       1,  1, PART_CUT_CELLS)
+KERNEL(redistribute,         "cut_cells/step.h",           OVER_ITEMS, takes_step,       1,  1, PART_CUT_CELLS)
+KERNEL(measure_walls,        "cut_cells/loads.h",          OVER_ITEMS, always,           1,  1, PART_WATCHERS)
+KERNEL(sum_forces,           "cut_cells/loads.h",          OVER_ITEMS, always,           1,  1, PART_WATCHERS)
+KERNEL(sample_cells,         "fields/sampling.h",          OVER_ITEMS, always,           1,  1, PART_WATCHERS)
+KERNEL(average_bins,         "fields/sampling.h",          OVER_CELLS, always,           1,  1, PART_WATCHERS)
+KERNEL(reduce_quantities,    "fields/reductions.h",        OVER_ROWS,  always,           32, 4, PART_WATCHERS)
+KERNEL(sum_errors,           "fields/reductions.h",        OVER_ROWS,  always,           32, 4, PART_WATCHERS)
+KERNEL(sum_totals,           "fields/totals.h",            OVER_ROWS,  always,           1,  1, PART_WATCHERS)
+KERNEL(derive_fields,        "fields/derive.h",            OVER_CELLS, always,           64, 1, PART_WATCHERS)
+KERNEL(store_gravity,        "scheme/gravity.h",           OVER_CELLS, always,           1,  1, PART_SETUP)
+KERNEL(fill_regions,         "fields/initial_condition.h", OVER_CELLS, always,           16, 4, PART_SETUP)
+KERNEL(fill_plain_points,    "fields/initial_condition.h", OVER_CELLS, always,           16, 4, PART_SETUP)
+KERNEL(fill_plain_means,     "fields/initial_condition.h", OVER_CELLS, always,           16, 4, PART_SETUP)
+KERNEL(fill_cut_cells,       "fields/initial_condition.h", OVER_ITEMS, always,           1,  1, PART_SETUP)
+KERNEL(fill_shock_tube,      "shock_tube",                 TUNED,      always,           1,  1, PART_SETUP)
+KERNEL(filter,               "filter",                     TUNED,      always,           1,  1, PART_SETUP)
+KERNEL(filter_by_volume,     "filter/by_volume.h",         OVER_CELLS, always,           1,  1, PART_SETUP)
+KERNEL(stream,               "stream",                     TUNED,      always,           1,  1, PART_SETUP)
+KERNEL(multiply_add,         "multiply_add",               TUNED,      always,           1,  1, PART_SETUP)
+// clang-format on

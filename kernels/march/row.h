@@ -1,0 +1,151 @@
+// One stage of a step, in one sweep through memory.
+//
+// Each round reads a row above its own, finds the faces of its own row, and so completes the fluxes
+// round the row below, which it updates.
+#ifndef FLOWINIT_MARCH_ROW_H
+#define FLOWINIT_MARCH_ROW_H
+
+#include "march/scalars.h"
+#include "march/update.h"
+#include "march/weno.h"
+
+// A strip's first rounds lack the later parts, since the rows that those need are still to come.
+typedef enum { READING, DIFFERENCING, FINDING_FACES, FINDING_FLUXES, UPDATING } march_phase;
+
+// From the strip's own first.
+INLINE int first_marched_row(march_features f) { return -1 - 2 * lookahead(f); }
+INLINE int rounds_before_updating(march_features f) { return 2 * lookahead(f) + 2; }
+
+INLINE march_phase phase_of_round(march_features f, int round) {
+  const int left = rounds_before_updating(f) - round;
+  return left <= 0             ? UPDATING
+         : left < UPDATING - 1 ? (march_phase)(UPDATING - left)
+         : round > 0           ? DIFFERENCING
+                               : READING;
+}
+
+// What a round leaves for the later ones, mostly in rings. MUSCL-Hancock uses less of each.
+typedef struct {
+  fetched_row fetched;
+  cell_row cells[4];
+  mixed_lanes rises[4];
+  faced_row faced[2];
+  diffusion_memory at_start, at_fluxes; // the former for MUSCL-Hancock's predictor
+  lanes fastest;
+} march_memory;
+
+// What a round needs only for itself.
+typedef struct {
+  muscl_work muscl;
+  mixed_lanes runs, west, east, south, centres, tracer_gains;
+} round_work;
+
+#define CELLS_AGED(age) AGED(memory->cells, 2 * lookahead(f), age)
+#define RISES_AGED(age) AGED(memory->rises, 2 * lookahead(f), age)
+
+INLINE void start_march(const march *m, march_features f, march_memory *memory) {
+  fetch_row(f, &m->ctx->patch.planes, m->at + lookahead(f) * m->stride, &memory->fetched);
+  EACH_CELL(m->cells, 0, 0) { memory->fastest[n] = 0; }
+}
+
+INLINE bool predicts_diffusion(march_features f) {
+  return has_diffusion(f) && f.scheme == SCHEME_MUSCL;
+}
+
+INLINE void read_row(const march *m, march_features f, march_phase phase, bool is_last,
+                     march_memory *memory) {
+  const diffusion at_start = {&memory->at_start, 1, 1};
+  cell_row *row = CELLS_AGED(0);
+  read_cells(m, f, &memory->fetched, row);
+  if (is_later_stage(m, f))
+    replace_unphysical_cells(m, f, row);
+  if (!is_last)
+    fetch_row(f, &m->ctx->patch.planes, m->at + (lookahead(f) + 1) * m->stride, &memory->fetched);
+  if (f.gravity)
+    find_lifts(m, f, row);
+  if (predicts_diffusion(f))
+    add_diffusing_row(m, f, at_start, row, &row->values, NULL);
+  if (phase < DIFFERENCING)
+    return;
+  find_rises(m, f, CELLS_AGED(1), row, RISES_AGED(0));
+  if (predicts_diffusion(f) && f.viscosity)
+    find_north_stresses(m, f, at_start);
+}
+
+INLINE void find_faces(const march *m, march_features f, march_memory *memory, round_work *w) {
+  const diffusion at_start = {&memory->at_start, 1, 1}, at_fluxes = {&memory->at_fluxes, 0, 0};
+  const bool is_weno = f.scheme == SCHEME_WENO5;
+  faced_row *own = AGED(memory->faced, 2, 0);
+  reconstruction r = {CELLS_AGED(lookahead(f)),
+                      {RISES_AGED(lookahead(f)), RISES_AGED(lookahead(f) - 1),
+                       RISES_AGED(is_weno ? 3 : 0), RISES_AGED(0)},
+                      &w->runs};
+  r.faces[LEFT] = &w->west;
+  r.faces[RIGHT] = &w->east;
+  r.faces[BOTTOM] = &w->south;
+  r.faces[TOP] = &own->north;
+  r.centres = &w->centres;
+  find_runs(m, f, r.cells, r.runs);
+  view_differences(f, &r);
+  if (has_flags(f))
+    find_flags(m, f, &r, own->sound_speed, own->flags);
+  if (is_weno) {
+    interpolate_row(m, f, &r, 0, own->sound_speed);
+    interpolate_row(m, f, &r, 1, own->sound_speed);
+  } else {
+    predict_row(m, f, &r, at_start, &w->muscl);
+  }
+  if (f.is_correction)
+    flatten_faces_at_fault(m, &r);
+  if (f.gases)
+    predict_gases(m, f, &r);
+  if (f.tracers_diffuse && !is_weno)
+    find_tracer_gains(m, f, at_start, &w->tracer_gains);
+  if (f.carried > f.gases)
+    predict_tracers(m, f, &r, f.tracers_diffuse && !is_weno ? &w->tracer_gains : NULL);
+
+  const mixed_lanes *centres = is_weno ? &r.cells->values : r.centres;
+  if (f.is_axisymmetric)
+    EACH_CELL(m->cells, 0, 0) { own->hoop_pressure[n] = centres->flow.value[3][n]; }
+  if (has_diffusion(f))
+    add_diffusing_row(m, f, at_fluxes, r.cells, centres, own->flags);
+}
+
+// One round, up to and including `phase`. The last is that of the row above the strip.
+INLINE void march_row(march *m, march_features f, march_phase phase, bool is_last,
+                      march_memory *memory, round_work *w) {
+  const diffusion at_fluxes = {&memory->at_fluxes, 0, 0};
+  const faced_row *below = AGED(memory->faced, 2, 1);
+  faced_row *own = AGED(memory->faced, 2, 0);
+  const cell_row *cells = CELLS_AGED(lookahead(f));
+  closed_row closed = {below, &own->south};
+  read_row(m, f, phase, is_last, memory);
+  if (phase >= UPDATING)
+    closed.cells = fetch_conserved(&m->ctx->patch.planes, m->at - m->stride);
+  if (phase >= FINDING_FACES)
+    find_faces(m, f, memory, w);
+  if (phase >= FINDING_FLUXES) {
+    const face_row south = {true,
+                            side_of_faces(f, &below->north, CELLS_AGED(lookahead(f) + 1),
+                                          below->sound_speed, below->flags, 0),
+                            side_of_faces(f, &w->south, cells, own->sound_speed, own->flags, 0)};
+    find_fluxes(m, f, &south, &own->south);
+    if (f.viscosity)
+      find_north_stresses(m, f, at_fluxes);
+  }
+  if (phase >= UPDATING) {
+    closed.west = view_of_states(&below->east.flow, -1);
+    closed.curvature = curvature_above(m, f, -1);
+    update_row(m, f, &closed, at_fluxes, memory->fastest);
+  }
+  if (phase >= FINDING_FLUXES && !is_last) {
+    const face_row east = {false,
+                           side_of_faces(f, &w->east, cells, own->sound_speed, own->flags, 0),
+                           side_of_faces(f, &w->west, cells, own->sound_speed, own->flags, +1)};
+    find_fluxes(m, f, &east, &own->east);
+  }
+  m->at += m->stride;
+  m->j++;
+}
+
+#endif

@@ -1,0 +1,39 @@
+// The flux through a face, from the approximate Riemann solver that `solver.flux` names.
+//
+// Each solver is written for a face normal to x, and returns the flux times dt/dx. Mirroring the
+// two states mirrors it exactly. The Euler equations do not change under rotation (Toro,
+// section 3.2), so a flux in y is the flux in x between rotated states, rotated back.
+#ifndef FLOWINIT_SCHEME_RIEMANN_SOLVER_H
+#define FLOWINIT_SCHEME_RIEMANN_SOLVER_H
+
+#include "scheme/hll.h"
+#include "scheme/hllc.h"
+#include "scheme/hybrid.h"
+#include "scheme/low_mach.h"
+#include "scheme/wave_speeds.h"
+
+// Exchanges x and y for a face normal to y.
+INLINE primitive rotated_state(bool along_y, primitive w) {
+  const primitive rotated = {w.density, w.velocity_y, w.velocity_x, w.pressure};
+  return along_y ? rotated : w;
+}
+
+INLINE conserved rotated_flux(bool along_y, conserved f) {
+  const conserved rotated = {f.density, f.momentum_y, f.momentum_x, f.energy};
+  return along_y ? rotated : f;
+}
+
+// Whether it gives way to HLL or HLLC at some faces, as hybrid.h describes.
+INLINE bool watches_for_shocks(flux_kind kind) {
+  return kind == FLUX_HYBRID || kind == FLUX_LOW_MACH;
+}
+
+INLINE face_flux riemann_flux(flux_kind kind, gas left_gas, primitive left, gas right_gas,
+                              primitive right, real wave_speed, real dt_over_dx) {
+  if (kind == FLUX_HLL)
+    return hll_flux(left_gas, left, right_gas, right, wave_speed, dt_over_dx);
+  const real damping = kind == FLUX_LOW_MACH ? low_mach_damping(left, right, wave_speed) : 1;
+  return hllc_flux(left_gas, left, right_gas, right, wave_speed, damping, dt_over_dx);
+}
+
+#endif

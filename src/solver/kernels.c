@@ -1,0 +1,100 @@
+#include "kernels.h"
+
+#include "initial_condition.h"
+#include "scheme/runge_kutta.h"
+#include "state/context.h"
+#include "state/device.h"
+#include "step.h"
+
+static void expect(storage *store, const context *ctx, kernel_id kernel) {
+  store->backend->expect(&store->device, ctx, &(job){kernel});
+}
+
+// Every depth of sweep, so that the number of passes compiles nothing.
+static void expect_filter(storage *store, const filter_stencil *stencil) {
+  const context *ctx = &store->context;
+  if (ctx->model.has_bodies || ctx->model.is_axisymmetric)
+    expect(store, ctx, filter_by_volume_kernel);
+  else
+    for (int passes = 1; passes <= MAX_FILTER_DEPTH; passes++)
+      store->backend->expect(
+          &store->device, ctx,
+          JOB(filter, items(0), .stencil = *stencil,
+              .passes = store->backend->filter_depth(&ctx->model, stencil, passes)));
+}
+
+// Those that take longest to compile come first.
+static void expect_kernels(storage *store, const problem *p) {
+  const context *ctx = &store->context;
+  const initial_condition start = initial_condition_of(p);
+  bool has_exact = start.base == BASE_SHOCK_TUBE && start.regions.count == 0;
+  for (int v = 0; v < STATE_SIZE; v++)
+    has_exact |= p->exact.value[v].text != NULL;
+  const bool bodies = ctx->model.has_bodies;
+  const struct {
+    kernel_id kernel;
+    bool is_used;
+  } list[] = {{march_kernel, true},
+              {fill_ghost_cells_kernel, true},
+              {kernel_for_regions(&start), needs_formulas(&start)},
+              {update_cut_cells_kernel, bodies},
+              {sum_errors_kernel, has_exact},
+              {fill_cut_cells_kernel, bodies},
+              {find_sources_kernel, ctx->model.has_sources},
+              {complete_step_kernel, needs_completion(ctx)},
+              {reduce_quantities_kernel, true},
+              {store_gravity_kernel, ctx->model.gravity == VARYING},
+              {fit_cut_cells_kernel, bodies},
+              {measure_walls_kernel, bodies},
+              {average_bins_kernel, true},
+              {sample_cells_kernel, true},
+              {merge_cut_cells_kernel, bodies},
+              {redistribute_kernel, bodies},
+              {sum_totals_kernel, true},
+              {derive_fields_kernel, true},
+              {sum_forces_kernel, bodies}};
+  for (int n = 0; n < LENGTH_OF(list); n++)
+    if (list[n].is_used)
+      expect(store, ctx, list[n].kernel);
+  if (start.base == BASE_SHOCK_TUBE && !needs_formulas(&start))
+    store->backend->expect(&store->device, ctx, JOB(fill_shock_tube, items(0), start.tube));
+  if (p->filter.passes > 0)
+    expect_filter(store, &p->filter.stencil);
+}
+
+void expect_corrections(storage *store) {
+  context ctx = store->context;
+  ctx.substep.is_correction = true;
+  expect(store, &ctx, march_kernel);
+  expect(store, &ctx, mark_faults_kernel);
+  ctx.substep.is_correction = false;
+  ctx.model = at_first_order(ctx.model);
+  expect(store, &ctx, march_kernel);
+  if (needs_completion(&ctx))
+    expect(store, &ctx, complete_step_kernel);
+}
+
+bool compile_kernels(storage *store, const problem *p, report *r) {
+  expect_kernels(store, p);
+  return store->backend->is_host || compile_expected(&store->device) ||
+         fail(r, "%s", store->device.failure);
+}
+
+bool compile_ahead(const problem *p, const char *architecture, int *compiled, report *r) {
+  const char *digits = architecture + (strncmp(architecture, "sm_", 3) == 0 ? 3 : 0);
+  if (strlen(digits) < 2 || strlen(digits) > 3 || digits[strspn(digits, "0123456789")])
+    return refuse(r,
+                  "\"%.100s\" is no GPU architecture; an H100's is sm_90, and `nvidia-smi "
+                  "--query-gpu=compute_cap --format=csv` tells any card's",
+                  architecture);
+  storage store = {.backend = &cuda_backend, .context = context_of(p, (span){0, p->mesh.ny})};
+  if (open_cuda_compiler(&store.device, (int)strtol(digits, NULL, 10))) {
+    expect_corrections(&store);
+    compile_kernels(&store, p, r);
+  } else {
+    refuse(r, "%s", store.device.failure);
+  }
+  *compiled = store.device.compiled_kernels;
+  close_device(&store);
+  return is_clean(r);
+}

@@ -1,0 +1,144 @@
+#include "state/context.h"
+
+#include "gas/mixture.h"
+#include "grid/grid.h"
+#include "scheme/low_mach.h"
+#include "scheme/runge_kutta.h"
+
+// A cut cell takes gas from a neighbourhood whose members have slopes.
+enum { BAND_REACH = 3 };
+
+int ghost_depth_of(const problem *p) {
+  return p->bodies.count > 0 ? BAND_REACH : reach_of_scheme((scheme_kind)p->solver.scheme);
+}
+
+int count_of_planes(const problem *p) {
+  const int fields = count_of_fields(p);
+  return fields + (p->solver.scheme == SCHEME_WENO5 ? fields / 2 : 0) +
+         (has_sources(p) ? STATE_SIZE : 0) + (gravity_of(p) == VARYING ? 2 : 0) +
+         (p->bodies.count > 0);
+}
+
+static model model_of(const problem *p) {
+  const bool viscosity_varies =
+      has_gases(&p->mixture) || !isnan(settings_of_gas(p, 0)->reference_temperature);
+  model m = {.is_single = p->precision == PRECISION_SINGLE,
+             .gases = first_tracer_of(&p->mixture),
+             .carried = carried_count(&p->mixture),
+             .gravity = gravity_of(p),
+             .viscosity = !is_viscous(p)     ? ABSENT
+                          : viscosity_varies ? VARYING
+                                             : UNIFORM,
+             .has_bodies = p->bodies.count > 0,
+             .is_axisymmetric = p->grid.geometry == AXISYMMETRIC,
+             .has_sources = has_sources(p),
+             .scheme = (scheme_kind)p->solver.scheme,
+             .flux = (flux_kind)p->solver.flux,
+             .limiter = (limiter_kind)p->solver.limiter};
+  for (int n = 0; n < p->mixture.tracers; n++)
+    m.tracers_diffuse |= p->tracers.items[n].diffusivity > 0;
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    m.has_side_states |= !copies_cells((side_kind)p->boundary[s].kind);
+  return m;
+}
+
+static any_real in_any_precision(double value) { return (any_real){(float)value, value}; }
+
+static patch patch_of(const problem *p, span rows) {
+  const mesh *m = &p->mesh;
+  patch local = {.grid = *m,
+                 .first_row = rows.first,
+                 .rows = rows.count,
+                 .ghost_depth = ghost_depth_of(p),
+                 .inner_radius = p->grid.y[0] / m->dy,
+                 .target = INFINITY,
+                 .pause = INFINITY};
+  // Nothing flows along a direction one cell wide, whatever its sides.
+  for (int s = 0; s < SIDE_COUNT; s++)
+    local.sides[s] =
+        (s < BOTTOM ? m->nx : m->ny) == 1 ? SIDE_OUTFLOW : (side_kind)p->boundary[s].kind;
+  const bool shares_wrap = rows.count < m->ny && local.sides[TOP] == SIDE_PERIODIC;
+  if (rows.first > 0 || shares_wrap)
+    local.sides[BOTTOM] = SIDE_RANK;
+  if (rows.first + rows.count < m->ny || shares_wrap)
+    local.sides[TOP] = SIDE_RANK;
+
+  local.spacing = m->nx == 1 ? m->dy : m->ny == 1 ? m->dx : fmin(m->dx, m->dy);
+  local.per_spacing = 1 / local.spacing;
+  local.weights[0] = in_any_precision(local.weight_x = m->nx == 1 ? 0 : local.spacing / m->dx);
+  local.weights[1] = in_any_precision(local.weight_y = m->ny == 1 ? 0 : local.spacing / m->dy);
+  return local;
+}
+
+// What keeps the step stable beyond the plain grid's limit: a face's coefficient may be twice its
+// cell's, a cut cell lies close to its wall, and the axis adds a term.
+static transport_laws transport_of_gases(const problem *p, const model *terms, const patch *local) {
+  const gas_mixture *m = &p->mixture;
+  const double unit = m->gas_constant[0], margin = terms->has_bodies        ? 2
+                                                   : terms->is_axisymmetric ? 1.5
+                                                                            : 1;
+  transport_laws laws = {
+      .stiffness = margin * 2 *
+                   (local->weight_x * local->weight_x + local->weight_y * local->weight_y) /
+                   local->spacing};
+  for (int k = 0; k < m->gases; k++) {
+    const gas_settings *g = settings_of_gas(p, k);
+    laws.viscosities[k] = g->viscosity;
+    laws.conduction_per_viscosity[k] =
+        g->gamma / (g->gamma - 1) * (g->gas_constant / unit) / g->prandtl;
+    laws.reference_temperature[k] =
+        isnan(g->reference_temperature) ? 0 : unit * g->reference_temperature;
+    laws.sutherland_temperature[k] =
+        isnan(g->sutherland_temperature) ? 0 : unit * g->sutherland_temperature;
+  }
+  for (int n = 0; n < m->tracers; n++) {
+    const double diffusivity = laws.diffusivity[first_tracer_of(m) + n] =
+        p->tracers.items[n].diffusivity;
+    laws.tracer_speed = fmax(laws.tracer_speed, 2 * laws.stiffness * diffusivity);
+  }
+  laws.stiffness *= terms->viscosity == VARYING ? 2 : 1;
+  laws.speed_times_density = laws.stiffness * laws.viscosities[0] *
+                             fmax(4.0 / 3, laws.conduction_per_viscosity[0] * (m->gamma[0] - 1));
+  return laws;
+}
+
+static parameters parameters_of(const problem *p, const model *terms, const patch *local) {
+  const gas_mixture *m = &p->mixture;
+  const double gamma = m->gamma[0];
+  const bool is_halved = terms->flux == FLUX_LOW_MACH && terms->scheme == SCHEME_MUSCL;
+  parameters numbers = {.mixture = *m,
+                        .gamma = in_any_precision(gamma),
+                        .root_gamma = in_any_precision(sqrt(gamma)),
+                        .gamma_less_one = in_any_precision(gamma - 1),
+                        .energy_per_pressure = in_any_precision(1 / (gamma - 1)),
+                        .transport = transport_of_gases(p, terms, local),
+                        .cfl = p->solver.cfl * (is_halved ? LOW_MACH_STEP_SHARE : 1),
+                        .max_dt = isnan(p->solver.max_dt) ? INFINITY : p->solver.max_dt,
+                        .formulas = p->program};
+  for (int k = 0; k < terms->gases; k++) {
+    numbers.molar_mass[k] = in_any_precision(m->gas_constant[0] / m->gas_constant[k]);
+    numbers.moles_per_mass[k] = in_any_precision(m->gas_constant[k] / m->gas_constant[0]);
+  }
+  const double half_cell[] = {p->mesh.nx == 1 ? 0 : 0.5 * p->mesh.dx,
+                              p->mesh.ny == 1 ? 0 : 0.5 * p->mesh.dy};
+  for (int axis = 0; axis < 2; axis++)
+    if (terms->gravity == UNIFORM && p->gravity[axis].text)
+      numbers.half_fall[axis] =
+          p->program.code[p->gravity[axis].code.first].constant * half_cell[axis];
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    numbers.segments[s] = p->boundary[s].compiled;
+    numbers.is_timed[s] = is_timed_side(p, s);
+  }
+  for (int v = 0; v < STATE_SIZE; v++) {
+    numbers.sources[v] = p->sources[v].code;
+    numbers.sources_read_state |= uses_operand(p, p->sources[v].code, OPERAND_FIELD);
+    numbers.sources_are_timed |= uses_operand(p, p->sources[v].code, OPERAND_T);
+  }
+  return numbers;
+}
+
+context context_of(const problem *p, span rows) {
+  context ctx = {.model = model_of(p), .patch = patch_of(p, rows)};
+  ctx.parameters = parameters_of(p, &ctx.model, &ctx.patch);
+  return ctx;
+}
