@@ -13,6 +13,7 @@ _flowinit() {
       ;;
     --backend) choices="auto cuda cpu" ;;
     --kernel) choices=$(echo fill copy add swap init filter step step_{hybrid,low_mach,tracer,gases,body,axis,gravity,viscosity,weno5}) ;;
+    --compile) choices="sm_70 sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120" ;;
     --stencil) choices="neighbors box binomial" ;;
     --precision) choices="single double" ;;
     --tiles) choices="all" ;;

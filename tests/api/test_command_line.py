@@ -24,12 +24,22 @@ def test_sod_runs_from_an_empty_folder(backend):
     assert len(snapshots()) == 11
 
 
+def test_the_summary_can_show_where_the_steps_time_goes(backend):
+    more = sets("grid.nx=60", "grid.ny=40", "solver.max_steps=30", "compute.time_parts=true")
+    result = summary("-c", "cylinder.cfg", *more, "--backend", backend)
+    used = {part for part, seconds in result["step_seconds"].items() if seconds > 0}
+    assert used == {"march", "cut_cells", "sides", "watchers"}
+    assert sum(result["step_seconds"].values()) < result["seconds"]["total"]
+    assert "  cut_cells " in flowinit("-c", "cylinder.cfg", *more, "--backend", backend).stdout
+
+
 def test_json_summary():
     result = summary("-c", "sod.cfg", "-o", "my results", *sets("grid.ny=2"))
     expected = {"backend": "cpu", "precision": "double", "nx": 512, "ny": 2, "time": 0.2}
     assert result.items() >= (expected | {"snapshots": 11, "index": "my results/sod.xmf2"}).items()
     seconds = result["seconds"]
-    assert seconds.keys() == {"total", "init", "filter", "stepping", "output"} and result["device"]
+    assert seconds.keys() == {"total", "init", "filter", "stepping", "output", "compile"}
+    assert result["device"] and "step_seconds" not in result
     assert_close(
         result["cell_updates_per_second"] * seconds["stepping"], 1024 * result["steps"], 1e-6
     )
