@@ -343,7 +343,8 @@ point_list read_outline_file(reader *r, const origin *named_at, const char *path
   const char *text = read_source_file(r->diagnostics, path, named_at, &(size_t){0});
   if (!text)
     return none;
-  outline_file f = {.reader = r, .path = path};
+  outline_file f = {
+      .reader = r, .path = path, .lines = pool_grow(r->pool, NULL, 0, sizeof *f.lines)};
   split_into_lines(&f, text);
   point_list loop = none;
   return check_points(&f) && (f.end == 0 || check_notes(&f)) && check_count(&f, named_at) &&
