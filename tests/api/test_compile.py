@@ -87,11 +87,11 @@ def test_a_random_mix_compiles(nvrtc, age, seed):
 
 def test_numbers_probes_and_the_grid_compile_nothing(cached):
     before = entries()
-    changes = sets("grid.nx=77", "grid.ny=1", "gas.gamma=1.6", "gas.viscosity=0.01", "gravity.y=-2")
+    changes = sets("grid.nx=77", "grid.ny=2", "gas.gamma=1.6", "gas.viscosity=0.01", "gravity.y=-2")
     changes += sets("filter.passes=13", "solver.cfl=0.3", "solver.end_time=0")
     more = {
         "initial": {"regions": {"density": "2 + sin(y)", "pressure": 3}},
-        "output": {"probes": {"here": {"x": 0.5, "y": 0.001}}},
+        "output": {"probes": {"here": {"at": [0.5, 0.001], "show": "mach"}}},
     }
     done = compile_for("sm_90", *cached, "-c", write_config(more, "more.cfg"), *changes)
     assert compiled_count(done) == 0 and entries() == before
@@ -151,11 +151,12 @@ def test_the_cache_is_in_the_users_folder_by_default(cached):
         assert compiled_count(compile_for("sm_90", *cached, cache="", **env)) == 0
 
 
-def test_compiling_for_a_cache_that_cannot_be_written_fails(nvrtc):
-    write("file", "")
-    assert (
-        "file/cache" in compile_for("sm_90", "-c", "sod.cfg", cache="file/cache", status=1).stderr
-    )
+def test_compiling_for_a_cache_that_cannot_be_written_fails(cached):
+    blocked = next(Path("cache").glob("*-filter-*"))
+    blocked.unlink()
+    blocked.mkdir()
+    assert "cannot write to the cache" in compile_for("sm_90", *cached, status=1).stderr
+    assert all(path.suffix == ".cubin" for path in Path("cache").iterdir())
 
 
 @pytest.mark.parametrize("name", ["hopper", "sm_", "sm_90x", "sm_60"])

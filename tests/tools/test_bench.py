@@ -25,6 +25,24 @@ def bench(*arguments, backend="cpu", size="333x77", **options):
     )
 
 
+@pytest.mark.parametrize("name", ["cylinder", "shock_bubble", "sod"])
+def test_the_step_of_any_config(backend, name):
+    config = ["--json", "--config", ROOT / "configs" / f"{name}.cfg"]
+    (result,) = json.loads(bench(*config, backend=backend).stdout)["results"]
+    assert result.items() >= {"kernel": "step_config", "nx": 333, "verified": True}.items()
+
+
+def test_a_config_gives_its_grid_and_precision():
+    text = (
+        'grid = { nx = 50; ny = 20; }; tracers = { a = {}; }; compute = { precision = "single"; };'
+    )
+    Path("flow.cfg").write_text(text)
+    done = call(BUILD / "flowinit-bench", "--backend", "cpu", "--json", "--config", "flow.cfg")
+    (result,) = json.loads(done.stdout)["results"]
+    assert result.items() >= {"nx": 50, "ny": 20, "precision": "single", "bytes": 40000}.items()
+    assert "absent.cfg" in bench("--config", "absent.cfg", status=2).stderr
+
+
 def test_json_of_every_kernel(backend, precision):
     report = json.loads(
         bench("--json", "--passes", 7, "--precision", precision, backend=backend).stdout

@@ -88,7 +88,7 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     """It builds a wheel from a clone, with Clang, and installs that. The system lends NumPy."""
     call(sys.executable, "-m", "venv", "--system-site-packages", "environment")
     programs, unset = Path("environment/bin").resolve(), {"FLOWINIT_BUILD": "", "PYTHONPATH": ""}
-    options = ["-q", "--no-deps", "--config-settings=cmake.define.FLOWINIT_CUDA=OFF"]
+    options = ["-q", "--no-deps"]
     options += ["--config-settings=cmake.define.FLOWINIT_WERROR=ON", f"git+{ROOT.as_uri()}"]
     call(programs / "pip", "install", *options, env={"CC": "clang"}, timeout=900)
     assert_runs_sod("environment")
@@ -99,13 +99,13 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     code += "f.open('out/sod.xmf2').density.shape[0], len(f.shipped_configs()), f.__file__)"
     *facts, place = call(programs / "python", "-c", code, env=unset).stdout.split()
     version = call(BUILD / "flowinit", "--version").stdout.split()[1]
-    assert facts == ["False", version, "0.2", "11", str(len(list(ROOT.glob("configs/*.cfg"))))]
+    assert facts == ["True", version, "0.2", "11", str(len(list(ROOT.glob("configs/*.cfg"))))]
     assert place.startswith(str(programs.parent))
     call(programs / "flowinit_export.py", "athena", "out/sod_000010.vtkhdf")
 
 
 def test_fetch_content():
-    quickly = ["-DFLOWINIT_CUDA=OFF", "-DCMAKE_C_FLAGS=-DFLOWINIT_CHECKED"]
+    quickly = ["-DCMAKE_C_FLAGS=-DFLOWINIT_CHECKED"]
     build(EXAMPLES, "fetched", f"-DFLOWINIT_URL={ROOT.as_uri()}", *quickly)
     assert_finds_the_shock("fetched/shock_position")
 
