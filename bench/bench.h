@@ -20,7 +20,7 @@ typedef struct {
   int values_moved, operations; // per cell; a multiply-add is one operation
   int planes, inputs;           // the first `inputs` planes hold data, and the rest start as NaN
   bool has_plain;
-  const char *flow, *carried; // what its config adds to the plain step's, and a value that it gives
+  const char *flow, *scalars; // what its config adds to the plain step's, and a value that it gives
 } kernel_facts;
 
 // kernels.c
@@ -50,7 +50,7 @@ typedef struct {
   const char *config; // the file, for STEP_OF_CONFIG
   flowinit_run *flow; // which has a storage of its own; or NULL
   reference reference;
-  double *rows; // STAGE_BYTES of room
+  double *rows; // STAGING_BYTES of room
 } workload;
 
 // workload.c. Close a workload whatever the result of opening it.

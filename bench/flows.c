@@ -45,8 +45,8 @@ static bool open_on(flowinit_run **opened, const workload *w, tile size, const b
   const kernel_facts *facts = &kernels[w->kernel];
   char waves[1024], where[256],
       threads[64] = ""; // those that the report names, however small the grid
-  snprintf(waves, sizeof waves, WAVES, facts->carried ? facts->carried : "",
-           facts->carried ? " = \"0.5 + 0.4 * sin(a + b)\";" : "");
+  snprintf(waves, sizeof waves, WAVES, facts->scalars ? facts->scalars : "",
+           facts->scalars ? " = \"0.5 + 0.4 * sin(a + b)\";" : "");
   snprintf(where, sizeof where,
            "grid = { nx = %d; ny = %d; }; compute = { backend = \"%s\"; precision = \"%s\"; device "
            "= %d; };",

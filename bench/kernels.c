@@ -15,11 +15,11 @@ const kernel_facts kernels[BENCH_KERNELS] = {
     {"step", BENCH_STEP, 8, 344, 8, 4},
     {"step_hybrid", BENCH_STEP, 8, 316, 8, .flow = ""},
     {"step_low_mach", BENCH_STEP, 8, 354, 8, .flow = "solver = { flux = \"low_mach\"; };"},
-    {"step_tracer", BENCH_STEP, 10, 391, 10, .flow = "tracers = { dye = {}; };", .carried = "dye"},
+    {"step_tracer", BENCH_STEP, 10, 391, 10, .flow = "tracers = { dye = {}; };", .scalars = "dye"},
     {"step_gases", BENCH_STEP, 12, 492, 12,
      .flow = "gases = { heavy = { gamma = 1.4; gas_constant = 1; }; light = { gamma = 1.6; "
              "gas_constant = 4; }; };",
-     .carried = "fraction_light"},
+     .scalars = "fraction_light"},
     {"step_body", BENCH_STEP, 8, 314, 9,
      .flow = "bodies = { cylinder = { where = \"hypot(x - 0.5, y - 0.5) < 0.125\"; }; };"},
     {"step_axis", BENCH_STEP, 8, 362, 8, .flow = CLOSED "grid = { geometry = \"axisymmetric\"; };"},

@@ -75,7 +75,7 @@ static double bytes_needed(const bench *b, tile size) {
   int most = kernels[BENCH_COPY].planes;
   for (int k = 0; k < BASIC_COUNT; k++)
     most = is_wanted(b, k) && kernels[k].planes > most ? kernels[k].planes : most;
-  return plane_bytes(b->storage.backend, b->storage.value_size, &whole, most) + 4.0 * STAGE_BYTES;
+  return plane_bytes(b->storage.backend, b->storage.value_size, &whole, most) + 4.0 * STAGING_BYTES;
 }
 
 static tile default_size(const bench *b) {
@@ -114,7 +114,7 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
     fail(&b->wrong_result, "%s", check.message);
   const tile size = {store->context.patch.grid.nx, store->context.patch.rows};
   const double plane = (double)size.width * size.height * (double)store->value_size;
-  const int conserved = STATE_SIZE + store->context.model.carried;
+  const int conserved = STATE_SIZE + store->context.model.scalars;
   const int touched = w->config                                     ? store->allocation_count
                       : w->kernel == BENCH_FILTER && w->passes == 1 ? 2
                                                                     : kernels[w->kernel].planes;

@@ -33,7 +33,7 @@ bool open_workload(workload *w, storage *store, int kernel, tile size, const opt
   const step_clock clocks[2] = {{.speed = 1}}; // every run takes the same step from the same state
   store->context = bench_context(size, o->precision);
   store->context.patch.clock = device_array(store, clocks, sizeof clocks);
-  w->rows = allocate_or_fail(r, STAGE_BYTES, 1);
+  w->rows = allocate_or_fail(r, STAGING_BYTES, 1);
   return allocate_planes(store, kernels[kernel].planes, r) &&
          make_reference(&w->reference, (bench_kind)kernel, size.width, size.height, &w->stencil,
                         w->passes, r);
@@ -110,9 +110,9 @@ tile run_workload(const workload *w, tile shape, bool plain) {
 // One period of rows comes from the host, and the device doubles it until the plane is full.
 static void load_plane(const workload *w, int plane) {
   storage *store = w->storage;
-  patch period = store->context.patch;
-  period.rows = least_int(period.rows, PERIOD_Y);
-  for (block at = {0}; next_block(&period, STAGE_BYTES, sizeof(double), &at);) {
+  const patch *local = &store->context.patch;
+  const tile period = {local->grid.nx, least_int(local->rows, PERIOD_Y)};
+  for (block at = {0}; next_block_within(period, STAGING_BYTES, sizeof(double), &at);) {
     double *next = w->rows;
     for (int j = at.j; j < at.j + at.height; j++)
       for (int n = 0; n < at.width; n++, next++)
@@ -122,9 +122,9 @@ static void load_plane(const workload *w, int plane) {
     store_doubles(store, plane, at, w->rows);
   }
   char *first = store->context.patch.planes.field[plane];
-  for (int done = period.rows; done < store->context.patch.rows; done *= 2)
-    store->backend->copy_rows(&store->device, first + (size_t)done * period.pitch, period.pitch,
-                              first, period.pitch, (size_t)period.grid.nx * store->value_size,
+  for (int done = period.height; done < store->context.patch.rows; done *= 2)
+    store->backend->copy_rows(&store->device, first + (size_t)done * local->pitch, local->pitch,
+                              first, local->pitch, (size_t)period.width * store->value_size,
                               (size_t)least_int(done, store->context.patch.rows - done));
 }
 
@@ -136,7 +136,7 @@ static bool check_output(const workload *w, int output, report *r) {
 
   const double tolerance =
       (store->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) * w->reference.roundings;
-  for (block at = {0}; next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);) {
+  for (block at = {0}; next_block(&store->context.patch, STAGING_BYTES, sizeof(double), &at);) {
     fetch_doubles(store, plane, at, w->rows);
     int64_t wrong = INT64_MAX;
 #pragma omp parallel for reduction(min : wrong) if (cells_in(at) > 100000)

@@ -31,7 +31,7 @@ typedef struct {
   const void *arguments;
   block cells; // a list's items are the cells of row 0
   tile tile;   // for a tuned kernel; zero width asks for the best known
-  // The kernel ahead of it is the march, and neither touches what the other writes.
+  // Neither it nor the kernel ahead of it, usually the march, touches what the other writes.
   bool runs_beside_march;
 } job;
 

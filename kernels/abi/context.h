@@ -7,8 +7,8 @@
 
 // Which terms the equations have. See TERMS in math/inline.h.
 #define MODEL_TERMS(MEMBER)                                                                        \
-  MEMBER(int, gases)   /* 0 for one gas, which needs nothing carried */                            \
-  MEMBER(int, carried) /* those, and then the tracers */                                           \
+  MEMBER(int, gases)   /* 0 for one gas, which needs nothing scalars */                            \
+  MEMBER(int, scalars) /* those, and then the tracers */                                           \
   MEMBER(presence, gravity)                                                                        \
   MEMBER(presence, viscosity)                                                                      \
   MEMBER(bool, tracers_diffuse)                                                                    \
@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
   double viscosities[MAX_GASES], conduction_per_viscosity[MAX_GASES];
   double reference_temperature[MAX_GASES], sutherland_temperature[MAX_GASES]; // or 0
-  double diffusivity[MAX_CARRIED];
+  double diffusivity[MAX_SCALARS];
   double stiffness;                         // the signal speed that a diffusivity of 1 adds
   double speed_times_density, tracer_speed; // what a uniform viscosity adds; and the tracers
 } transport_laws;
@@ -54,7 +54,7 @@ typedef struct {
   any_real gamma, root_gamma, gamma_less_one, energy_per_pressure; // of the first gas
   any_real molar_mass[MAX_GASES], moles_per_mass[MAX_GASES];       // over the first gas's
   transport_laws transport;
-  double half_fall[2]; // a uniform gravity, times half a cell's size along it
+  double half_cell_gravity[2]; // a uniform gravity, times half a cell's size along it
   double cfl, max_dt;
 
   program formulas;
@@ -75,14 +75,15 @@ typedef struct {
   double per_spacing;
   double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
   any_real weights[2];       // the same
-  body_band bodies;
+  cut_cell_list bodies;
 
+  int halo_rows;  // that a plane has beyond each end
   size_t pitch;   // bytes from a row to the next, the same in every plane
   planes start;   // that a step began from
   planes results; // where a stage of it writes the conserved fields
   planes planes;  // that a kernel reads
   void *source_planes[STATE_SIZE];
-  void *half_fall[2]; // as in `parameters`, for a gravity that varies
+  void *half_cell_gravity[2]; // as in `parameters`, for a gravity that varies
   // Where a side needs them: each conserved field's initial values along the grid's whole edge.
   const double *initial_edge[SIDE_COUNT];
   // Where ghost cells alone would not seal a wall: what each face along the side stops.

@@ -1,6 +1,6 @@
 // The cells round the bodies, as the host works them out and the kernels read them.
 //
-// The band is the cut cells and a few rings of whole ones. Places are in cells from a cell's
+// The list has the cut cells and a few rings of whole ones. Places are in cells from a cell's
 // centre. Areas and volumes are shares of the whole cell's at its centre's radius, so that in
 // axisymmetry they are those of the revolution. Neighbour 3 (dj + 1) + (di + 1) is cell (i + di, j
 // + dj).
@@ -9,11 +9,11 @@
 
 #include "abi/types.h"
 
-// One for each cell: these, or else 1 more than its place in the band.
+// One for each cell: these, or else 1 more than its place in the list.
 typedef int32_t body_mark;
 enum { SOLID_CELL = -1, PLAIN_CELL = 0 };
 
-enum { NEIGHBOURS = 9, ITSELF = 4, BAND_WORK_BYTES = 640 };
+enum { NEIGHBOURS = 9, ITSELF = 4, CUT_CELL_WORK_BYTES = 640 };
 
 typedef struct {
   bool slips;
@@ -40,7 +40,7 @@ typedef struct {
   double share[NEIGHBOURS];         // of each one's gas that goes into that neighbourhood
   double merged_volume[NEIGHBOURS]; // the same, as a share of the neighbourhood's
   double merged_centroid[2];
-} band_cell;
+} cut_cell;
 
 // What the gas does to a cell's wall.
 typedef struct {
@@ -49,13 +49,13 @@ typedef struct {
 } wall_load;
 
 typedef struct {
-  body_mark *map;         // laid out as a plane's values are, with ghost cells
-  const band_cell *cells; // row by row, from ghost_depth rows below the subdomain
-  const int *row_starts;  // of its own rows in that list, and then their end
+  body_mark *map;        // laid out as a plane's values are, with ghost cells
+  const cut_cell *cells; // row by row, from ghost_depth rows below the subdomain
+  const int *row_starts; // of its own rows in that list, and then their end
   int count;
   block extent;     // holds every cell that is not plain, ghost cells too
-  void *work;       // BAND_WORK_BYTES for each
+  void *work;       // CUT_CELL_WORK_BYTES for each
   wall_load *loads; // likewise
-} body_band;
+} cut_cell_list;
 
 #endif

@@ -131,12 +131,12 @@ typedef struct {
   bool leaves_out_solid; // each cell then counts by its share of gas
 } binning;
 
-typedef enum { FOLD_SUM, FOLD_MIN, FOLD_MAX } fold_kind;
+typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduction_kind;
 
 typedef struct {
   span code;
-  fold_kind kind;
-} quantity_fold;
+  reduction_kind kind;
+} quantity_reduction;
 
 // A field's exact cell means: those of a formula, or else a table with one for each column or row.
 typedef struct {

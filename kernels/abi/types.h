@@ -22,8 +22,8 @@ enum {
   STATE_SIZE = 4, // values that fix a cell's state
   MAX_GASES = 4,
   MAX_TRACERS = 4,
-  MAX_CARRIED = MAX_GASES + MAX_TRACERS,      // see gas/mixture.h
-  MAX_FIELDS = FLOW_FIELDS + 2 * MAX_CARRIED, // of any field table
+  MAX_SCALARS = MAX_GASES + MAX_TRACERS,      // see gas/mixture.h
+  MAX_FIELDS = FLOW_FIELDS + 2 * MAX_SCALARS, // of any field table
   MAX_FILTER_DEPTH = 24, // the most rows beyond its own that a sweep of the filter reads
 };
 
@@ -118,11 +118,11 @@ typedef struct {
 // and writes the next, so that many steps run with no word from the host.
 typedef struct {
   double time;
-  double speed;          // the greatest signal speed in the cells; infinite if one is not physical
-  double inflow_speed;   // the same for the ghost cells that are no copies
-  double source_speed;   // the same for the sources, by how stiff they are
-  double repair_rounds;  // that the step to here has needed
-  double repaired_cells; // of this rank alone
+  double speed;        // the greatest signal speed in the cells; infinite if one is not physical
+  double inflow_speed; // the same for the ghost cells that are no copies
+  double source_speed; // the same for the sources, by how stiff they are
+  double correction_passes; // that the step to here has needed
+  double corrected_cells;   // of this rank alone
 } step_clock;
 
 // One for each cell, laid out as a plane's values are: whether a step left it unphysical.
@@ -132,7 +132,7 @@ typedef uint8_t cell_mark;
 enum { STOPS_GAS = 16, STOPS_ENERGY = 32, STOPS_SHEAR = 64 };
 
 typedef struct {
-  double total[STATE_SIZE + MAX_CARRIED];
+  double total[STATE_SIZE + MAX_SCALARS];
   double speed;
   double diffusive_speed; // the part of a signal speed that diffusion adds
   double cancellation;    // the greatest ratio of a cell's total energy to its internal energy

@@ -55,8 +55,8 @@ INLINE mixed_conserved mean_state(const gas_mixture *m, const mixed_conserved *o
   const conserved a = one->flow, c = other->flow;
   mixed_conserved mean = {{(a.density + c.density) / 2, (a.momentum_x + c.momentum_x) / 2,
                            (a.momentum_y + c.momentum_y) / 2, (a.energy + c.energy) / 2}};
-  EACH_CARRIED_OF(m)
-  mean.carried[k] = (one->carried[k] + other->carried[k]) / 2;
+  EACH_SCALAR_OF(m)
+  mean.scalars[k] = (one->scalars[k] + other->scalars[k]) / 2;
   return mean;
 }
 
@@ -69,7 +69,7 @@ INLINE real rise_to_image(const context *ctx, int axis, bool is_ahead, int i, in
        n += is_ahead ? 1 : -1) {
     const ptrdiff_t at = cell_offset(ctx, axis ? i : n, axis ? n : j);
     sum += (real)(n == first ? 2 : 4) *
-           (*value_at(&ctx->patch.planes, DENSITY, at) * half_fall(ctx, axis, at));
+           (*value_at(&ctx->patch.planes, DENSITY, at) * half_cell_gravity(ctx, axis, at));
   }
   return is_ahead ? sum : -sum;
 }
@@ -116,7 +116,7 @@ INLINE uint8_t what_it_stops(side_kind kind, primitive wall) {
 INLINE bool is_beside_body(const context *ctx, int i, int j) {
   const ptrdiff_t edge =
       cell_offset(ctx, clamped(i, ctx->patch.grid.nx), clamped(j, ctx->patch.rows));
-  return is_solid(ctx, edge) || is_cut(band_cell_at(ctx, edge));
+  return is_solid(ctx, edge) || is_cut(cut_cell_at(ctx, edge));
 }
 
 // Returns its signal speed, or 0 if it is a copy. A corner first follows each side that copies
@@ -125,8 +125,8 @@ INLINE bool is_beside_body(const context *ctx, int i, int j) {
 VECTOR_ROUTINE real ghost_state(const context *ctx, cell_index at, time_span when,
                                 mixed_conserved *state, uint8_t *stops) {
   // Wrapped first, as rows from another rank would be, so that formulas see points of the grid.
-  int i = ctx->patch.sides[LEFT] == SIDE_PERIODIC ? fold_column(ctx, at.i) : at.i;
-  int j = ctx->patch.sides[BOTTOM] == SIDE_PERIODIC ? fold_row(ctx, at.j) : at.j;
+  int i = ctx->patch.sides[LEFT] == SIDE_PERIODIC ? column_inside(ctx, at.i) : at.i;
+  int j = ctx->patch.sides[BOTTOM] == SIDE_PERIODIC ? row_inside(ctx, at.j) : at.j;
 
   mixed_conserved given_x = {{0}}, given_y = {{0}};
   mirrors in = {{SIDE_NONE, SIDE_NONE}};
@@ -138,8 +138,8 @@ VECTOR_ROUTINE real ghost_state(const context *ctx, cell_index at, time_span whe
     kind_y = side_at(ctx, j < 0 || j >= ctx->patch.rows, j < 0 ? BOTTOM : TOP, i, j, when, &given_y,
                      &in.wall[1]);
     moved = copies_cells(kind_x) || copies_cells(kind_y);
-    i = copies_cells(kind_x) ? fold_column(ctx, i) : i;
-    j = copies_cells(kind_y) ? fold_row(ctx, j) : j;
+    i = copies_cells(kind_x) ? column_inside(ctx, i) : i;
+    j = copies_cells(kind_y) ? row_inside(ctx, j) : j;
     in.kind[0] = copies_cells(kind_x) && !is_wall(in.kind[0]) ? kind_x : in.kind[0];
     in.kind[1] = copies_cells(kind_y) && !is_wall(in.kind[1]) ? kind_y : in.kind[1];
   } while (moved);

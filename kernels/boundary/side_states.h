@@ -76,9 +76,9 @@ OUT_OF_LINE void given_slopes(const context *ctx, side which, int i, int j, doub
       beside[n] = *own;
   slopes->flow = half_slopes(limiter, difference(own->flow, beside[0].flow),
                              difference(beside[1].flow, own->flow));
-  EACH_CARRIED_OF(mixture_at(ctx))
-  slopes->carried[k] = half_slope(limiter, own->carried[k] - beside[0].carried[k],
-                                  beside[1].carried[k] - own->carried[k]);
+  EACH_SCALAR_OF(mixture_at(ctx))
+  slopes->scalars[k] = half_slope(limiter, own->scalars[k] - beside[0].scalars[k],
+                                  beside[1].scalars[k] - own->scalars[k]);
 }
 
 // The step's predictor will move a ghost cell half a step on, along the given state's slopes. This
@@ -90,8 +90,8 @@ INLINE void undo_prediction(const context *ctx, side which, int i, int j, time_s
   const bool flow_changes = change.density != 0 || change.velocity_x != 0 ||
                             change.velocity_y != 0 || change.pressure != 0;
   bool any_changes = flow_changes;
-  EACH_CARRIED_OF(m)
-  any_changes |= middle->carried[k] != start->carried[k];
+  EACH_SCALAR_OF(m)
+  any_changes |= middle->scalars[k] != start->scalars[k];
   if (!any_changes)
     return;
   mixed_primitive x, y;
@@ -101,13 +101,13 @@ INLINE void undo_prediction(const context *ctx, side which, int i, int j, time_s
   const real over_dx = (real)(back * ctx->patch.weight_x),
              over_dy = (real)(back * ctx->patch.weight_y);
   if (flow_changes)
-    middle->flow = predict_faces(gas_carrying(m, first_gas(ctx), middle->carried), w,
+    middle->flow = predict_faces(gas_carrying(m, first_gas(ctx), middle->scalars), w,
                                  reciprocal(w.density), x.flow, y.flow, over_dx, over_dy, NULL)
                        .centre;
-  EACH_CARRIED_OF(m)
-  if (middle->carried[k] != start->carried[k])
-    middle->carried[k] -=
-        over_dx * w.velocity_x * x.carried[k] + over_dy * w.velocity_y * y.carried[k];
+  EACH_SCALAR_OF(m)
+  if (middle->scalars[k] != start->scalars[k])
+    middle->scalars[k] -=
+        over_dx * w.velocity_x * x.scalars[k] + over_dy * w.velocity_y * y.scalars[k];
 }
 
 // The side for a whole step. A formula that solves the Euler equations gives its state at the
@@ -143,8 +143,8 @@ INLINE mixed_conserved initial_edge_state(const context *ctx, side which, int i,
                        clamped(which < BOTTOM ? ctx->patch.first_row + j : i, (int)length);
   mixed_conserved u = {
       {(real)edge[0], (real)edge[length], (real)edge[2 * length], (real)edge[3 * length]}};
-  EACH_CARRIED_OF(mixture_at(ctx))
-  u.carried[k] = (real)edge[(STATE_SIZE + k) * length];
+  EACH_SCALAR_OF(mixture_at(ctx))
+  u.scalars[k] = (real)edge[(STATE_SIZE + k) * length];
   return u;
 }
 
@@ -158,8 +158,8 @@ INLINE primitive turned_to_side(side which, bool back, primitive w) {
 // At an open side, an outlet or a reservoir. Gas that leaves is of the edge cell's composition.
 INLINE mixed_primitive passing_state(const context *ctx, side which, side_kind kind,
                                      mixed_primitive inside, mixed_primitive outside) {
-  const gas within = gas_carrying(mixture_at(ctx), first_gas(ctx), inside.carried),
-            beyond = gas_carrying(mixture_at(ctx), first_gas(ctx), outside.carried);
+  const gas within = gas_carrying(mixture_at(ctx), first_gas(ctx), inside.scalars),
+            beyond = gas_carrying(mixture_at(ctx), first_gas(ctx), outside.scalars);
   const primitive near = turned_to_side(which, false, inside.flow),
                   far = turned_to_side(which, false, outside.flow);
   const primitive w = kind == SIDE_OUTLET      ? outlet_state(within, near, far.pressure)
@@ -173,7 +173,7 @@ INLINE mixed_primitive passing_state(const context *ctx, side which, side_kind k
 
 // Under gravity, a state that stands in for the edge cell's has a hydrostatic rise in pressure.
 INLINE void raise_pressure(const context *ctx, real rise, mixed_conserved *u) {
-  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), u->carried);
+  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), u->scalars);
   const real pressure = to_primitive(g, u->flow, reciprocal(u->flow.density)).pressure;
   u->flow.energy =
       fused(g.energy_per_pressure, greater(rise, (real)-0.875 * pressure), u->flow.energy);
@@ -224,7 +224,7 @@ OUT_OF_LINE side_kind state_beyond(const context *ctx, side which, int i, int j,
               axis = which >= BOTTOM;
     raise_pressure(ctx,
                    (real)(2 * (axis ? j - row : i - column)) * state->flow.density *
-                       half_fall(ctx, axis, cell_offset(ctx, column, row)),
+                       half_cell_gravity(ctx, axis, cell_offset(ctx, column, row)),
                    state);
   }
   return SIDE_STATE;

@@ -5,7 +5,7 @@
 
 enum {
   LANES = 64 / sizeof(real), // of the widest vector
-  STRETCH = 4 * LANES,
+  CHUNK = 4 * LANES,
   AHEAD = 32 * LANES,
   MAX_WIDTH = MAX_FILTER_BYTES / sizeof(real),
   ROW_LENGTH = MAX_WIDTH + 96,
@@ -45,15 +45,15 @@ INLINE void smooth_row(stencil_kind stencil, const real *const rows[3], int gap,
 // `count` cells of row j from column i on: in place if they are inside the grid, else in `line`.
 static const real *source_row(const filter_task *task, int i, int count, int j, real *line) {
   const context *ctx = task->ctx;
-  const real *row = row_of(task->from, ctx->patch.pitch, fold_row(ctx, j));
+  const real *row = row_of(task->from, ctx->patch.pitch, row_inside(ctx, j));
   const int begin = i < 0 ? -i : 0, end = least_int(count, ctx->patch.grid.nx - i);
   if (end - begin == count)
     return row + i;
   memcpy(line + begin, row + i + begin, (size_t)(end - begin) * sizeof(real));
   for (int n = 0; n < begin; n++)
-    line[n] = row[fold_column(ctx, i + n)];
+    line[n] = row[column_inside(ctx, i + n)];
   for (int n = end; n < count; n++)
-    line[n] = row[fold_column(ctx, i + n)];
+    line[n] = row[column_inside(ctx, i + n)];
   return line;
 }
 
@@ -110,18 +110,18 @@ VECTORIZED static void IN_PRECISION(filter_tile_once)(const void *given, block c
   const context *ctx = task->ctx;
   const int last = ctx->patch.grid.nx - 1, end = cells.i + cells.width;
   for (int j = cells.j; j < cells.j + cells.height; j++) {
-    const real *const rows[3] = {row_of(task->from, ctx->patch.pitch, fold_row(ctx, j - 1)),
+    const real *const rows[3] = {row_of(task->from, ctx->patch.pitch, row_inside(ctx, j - 1)),
                                  row_of(task->from, ctx->patch.pitch, j),
-                                 row_of(task->from, ctx->patch.pitch, fold_row(ctx, j + 1))};
+                                 row_of(task->from, ctx->patch.pitch, row_inside(ctx, j + 1))};
     real *to = row_of(task->to, ctx->patch.pitch, j);
     // The two edge cells read the row's padding here, which keeps the loop aligned.
-    for (int i = cells.i; i < end; i += STRETCH) {
+    for (int i = cells.i; i < end; i += CHUNK) {
       // Nine loads to a vector leave the processor too little room to run ahead by itself.
-      for (int n = i + AHEAD; n < i + AHEAD + STRETCH; n += LANES) {
+      for (int n = i + AHEAD; n < i + AHEAD + CHUNK; n += LANES) {
         __builtin_prefetch(rows[2] + n);
         __builtin_prefetch(to + n, 1);
       }
-      smooth_row(task->stencil, rows, 1, to, i, least_int(i + STRETCH, end));
+      smooth_row(task->stencil, rows, 1, to, i, least_int(i + CHUNK, end));
     }
     if (cells.i == 0)
       to[0] = smoothed_cell(task->stencil, ctx, task->from, 0, j);

@@ -5,7 +5,7 @@
 
 enum {
   LANES = 64 / sizeof(real), // of the widest vector
-  STRETCH = 16 * LANES,
+  CHUNK = 16 * LANES,
   AHEAD = 32 * LANES,
   WIDEST = 4096 / sizeof(real),
   LEAD = 32, // cells before a tile's own in a row of a ring
@@ -72,15 +72,15 @@ static void weigh_once(const void *given, block cells) {
   for (int j = cells.j; j < cells.j + cells.height; j++) {
     stencil_rows rows = {NULL};
     for (int b = -radius; b <= radius; b++)
-      rows[b + radius] = row_of(task->from, ctx->patch.pitch, fold_any_row(ctx, j + b));
+      rows[b + radius] = row_of(task->from, ctx->patch.pitch, any_row_inside(ctx, j + b));
     const real *newest = rows[radius + radius];
     real *to = row_of(task->to, ctx->patch.pitch, j);
-    for (int i = cells.i; i < end; i += STRETCH) {
-      for (int n = i + AHEAD; n < i + AHEAD + STRETCH; n += LANES) {
+    for (int i = cells.i; i < end; i += CHUNK) {
+      for (int n = i + AHEAD; n < i + AHEAD + CHUNK; n += LANES) {
         __builtin_prefetch(newest + n);
         __builtin_prefetch(to + n, 1);
       }
-      IN_PRECISION(weigh_row)(task, rows, to, (span){i, least_int(STRETCH, end - i)});
+      IN_PRECISION(weigh_row)(task, rows, to, (span){i, least_int(CHUNK, end - i)});
     }
   }
   const int east = ctx->patch.grid.nx - radius > cells.i ? ctx->patch.grid.nx - radius : cells.i;
@@ -104,7 +104,7 @@ static real *ring_row(pass_rings *rings, int pass, int j) {
 // Columns count from the tile's first.
 static void read_columns(pass_rings *rings, int j, span columns) {
   const context *ctx = rings->task->ctx;
-  const real *from = row_of(rings->task->from, ctx->patch.pitch, fold_any_row(ctx, j));
+  const real *from = row_of(rings->task->from, ctx->patch.pitch, any_row_inside(ctx, j));
   real *to = ring_row(rings, 0, j);
   const int i = rings->cells.i, end = columns.first + columns.count;
   const int first_inside = -least_int(i, -columns.first),
@@ -112,9 +112,9 @@ static void read_columns(pass_rings *rings, int j, span columns) {
   memcpy(to + first_inside, from + i + first_inside,
          (size_t)(end_inside - first_inside) * sizeof *to);
   for (int n = columns.first; n < first_inside; n++)
-    to[n] = from[fold_column(ctx, i + n)];
+    to[n] = from[column_inside(ctx, i + n)];
   for (int n = end_inside; n < end; n++)
-    to[n] = from[fold_column(ctx, i + n)];
+    to[n] = from[column_inside(ctx, i + n)];
 }
 
 static void mirror_columns(const pass_rings *rings, real *row, span columns) {
@@ -122,9 +122,9 @@ static void mirror_columns(const pass_rings *rings, real *row, span columns) {
   const int i = rings->cells.i, nx = ctx->patch.grid.nx, radius = rings->task->radius;
   for (int n = 1; n <= radius && is_mirror(ctx, LEFT); n++) {
     if (i + columns.first == 0)
-      row[-n - i] = row[fold_column(ctx, -n) - i];
+      row[-n - i] = row[column_inside(ctx, -n) - i];
     if (i + columns.first + columns.count == nx)
-      row[nx - 1 + n - i] = row[fold_column(ctx, nx - 1 + n) - i];
+      row[nx - 1 + n - i] = row[column_inside(ctx, nx - 1 + n) - i];
   }
 }
 
@@ -141,8 +141,9 @@ static void make_row(pass_rings *rings, int pass, int j) {
   } else {
     stencil_rows rows = {NULL};
     for (int b = -task->radius; b <= task->radius; b++)
-      rows[b + task->radius] = ring_row(
-          rings, pass - 1, is_mirror(ctx, b < 0 ? BOTTOM : TOP) ? fold_any_row(ctx, j + b) : j + b);
+      rows[b + task->radius] =
+          ring_row(rings, pass - 1,
+                   is_mirror(ctx, b < 0 ? BOTTOM : TOP) ? any_row_inside(ctx, j + b) : j + b);
     IN_PRECISION(weigh_row)(task, rows, to, columns);
   }
   if (pass < task->passes)

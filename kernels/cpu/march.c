@@ -22,10 +22,11 @@ VECTORIZED static void IN_PRECISION(march_tile)(const void *given, block cells) 
   const int j = cells.j + first_marched_row(f);
   march m = march_from(ctx, plan_step(*ctx->patch.clock, ctx), (strip){cells.width}, cells.i, j);
   march_memory memory;
-  round_work work;
+  row_work work;
   start_march(&m, f, &memory);
-  for (int round = 0, rounds = rounds_before_updating(f) + cells.height; round < rounds; round++)
-    march_row(&m, f, phase_of_round(f, round), round + 1 == rounds, &memory, &work);
+  for (int row_number = 0, row_count = rows_before_updating(f) + cells.height;
+       row_number < row_count; row_number++)
+    march_row(&m, f, phase_of_row(f, row_number), row_number + 1 == row_count, &memory, &work);
 
   real speed = 0;
   EACH_RARE_CELL(m.cells, 0, 0) { speed = greater(speed, memory.fastest[n]); }

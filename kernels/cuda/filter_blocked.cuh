@@ -65,12 +65,13 @@ ENTRY(sweep_arguments, FILTER_WARPS *WARP) {
   real *input[CELLS], *const output = row_of(a.to, ctx->patch.pitch, first) + i;
   unsigned height[CELLS / WIDE]; // of what this thread stores
   UNROLL for (int n = 0; n < CELLS; n++) input[n] =
-      row_of(a.from, ctx->patch.pitch, -PASSES) + fold_column(ctx, least_int(i + n, stop) + PASSES);
+      row_of(a.from, ctx->patch.pitch, -PASSES) +
+      column_inside(ctx, least_int(i + n, stop) + PASSES);
   UNROLL for (int n = 0; n < CELLS; n += WIDE) height[n / WIDE] =
       i + n >= start && i + n < stop ? end - first : 0;
 
   const auto input_row = [&](int j) {
-    return PASSES + fold_row(ctx, max(first - PASSES, least_int(j, end + PASSES - 1)));
+    return PASSES + row_inside(ctx, max(first - PASSES, least_int(j, end + PASSES - 1)));
   };
   const auto load = [&](real(&row)[CELLS], int up) {
     UNROLL for (int n = 0; n < CELLS; n++) row[n] = __ldg(rows_above(input[n], pitch, up));
@@ -89,7 +90,7 @@ ENTRY(sweep_arguments, FILTER_WARPS *WARP) {
   int j = first - PASSES - (JOINS_WARPS ? threadIdx.x / WARP * BATCH : 0); // see `edge_exchange`
   UNROLL for (int n = 0; n < LOADED_AHEAD; n++) load(loaded[n], input_row(j + n));
   for (int left = batch_count(PASSES, warps, end - first); left > 0; left--) {
-    const int coming = input_row(j + lane); // each lane folds one row for all
+    const int coming = input_row(j + lane); // each lane finds one row for all
     blocked_row rows[BATCH];
     UNROLL for (int step = 0; step < PASSES + (BATCH - 1) * STAGGER; step++) {
       UNROLL for (int r = 0; r < BATCH; r++) {

@@ -17,7 +17,7 @@ ENTRY(sweep_arguments, ONCE_THREADS) {
   const int room = least_int(nx - i, WIDE);
   const int west = i > 0 ? i - 1 : wraps ? nx - 1 : 0;
   const int east = i + room < nx ? i + room : wraps ? 0 : nx - 1;
-  const int below = fold_row(ctx, -1), above = fold_row(ctx, ctx->patch.rows);
+  const int below = row_inside(ctx, -1), above = row_inside(ctx, ctx->patch.rows);
 
   for (int j = first + threadIdx.y * ROWS; j < end; j += blockDim.y * ROWS) {
     real window[ROWS + 2][WIDE + 2];

@@ -8,8 +8,8 @@
 
 constexpr int ROWS_AHEAD = 3, UNROLLED_ROWS = UNROLLED > 0 ? UNROLLED : 1;
 
-INLINE void take_round(march &m, march_features f, march_phase phase, bool is_last,
-                       march_memory &memory) {
+INLINE void take_row(march &m, march_features f, march_phase phase, bool is_last,
+                     march_memory &memory) {
   turn_ring(memory.cells);
   turn_ring(memory.rises);
   turn_ring(memory.faced);
@@ -17,7 +17,7 @@ INLINE void take_round(march &m, march_features f, march_phase phase, bool is_la
   turn_ring(memory.at_start.across_y);
   turn_ring(memory.at_fluxes.rows);
   turn_ring(memory.at_fluxes.across_y);
-  round_work work;
+  row_work work;
   march_row(&m, f, phase, is_last, &memory, &work);
 }
 
@@ -27,8 +27,8 @@ INLINE void prefetch_rows(const march &m, march_features f, int rows_left) {
   const ptrdiff_t at = m.at + rows * m.stride;
   const bool wanted = ROWS_AHEAD <= rows_left + 1;
   prefetch(value_at(&m.ctx->patch.planes, threadIdx.x % STATE_SIZE, at), wanted);
-  if (f.carried > 0)
-    prefetch(value_at(&m.ctx->patch.planes, carried_field(threadIdx.x % max(f.carried, 1)), at),
+  if (f.scalars > 0)
+    prefetch(value_at(&m.ctx->patch.planes, scalar_field(threadIdx.x % max(f.scalars, 1)), at),
              wanted);
   if (f.has_bodies)
     prefetch(m.ctx->patch.bodies.map + m.at + m.stride, true);
@@ -36,26 +36,27 @@ INLINE void prefetch_rows(const march &m, march_features f, int rows_left) {
     prefetch(value_at(&m.ctx->patch.start, threadIdx.x % STATE_SIZE, m.at), true);
 }
 
-// The rounds at each end of the strip stand apart, so that the loop between them has no branch.
+// The rows at each end of the strip stand apart, so that the loop between them has no branch.
 INLINE void march_peeled(march &m, march_features f, int height, march_memory &memory) {
-  UNROLL for (int round = 0; round < rounds_before_updating(f); round++) {
-    take_round(m, f, phase_of_round(f, round), false, memory);
+  UNROLL for (int row_number = 0; row_number < rows_before_updating(f); row_number++) {
+    take_row(m, f, phase_of_row(f, row_number), false, memory);
   }
 #pragma unroll(UNROLLED_ROWS)
   for (int n = 1; n < height; n++) {
     prefetch_rows(m, f, height - n);
-    take_round(m, f, UPDATING, false, memory);
+    take_row(m, f, UPDATING, false, memory);
   }
-  take_round(m, f, UPDATING, true, memory);
+  take_row(m, f, UPDATING, true, memory);
 }
 
 // A quarter of the code, and of the time to compile it.
 INLINE void march_in_one_loop(march &m, march_features f, int height, march_memory &memory) {
 #pragma unroll 1
-  for (int round = 0, rounds = rounds_before_updating(f) + height; round < rounds; round++) {
-    if (round + 1 < rounds)
-      prefetch_rows(m, f, rounds - 1 - round);
-    take_round(m, f, phase_of_round(f, round), round + 1 == rounds, memory);
+  for (int row_number = 0, row_count = rows_before_updating(f) + height; row_number < row_count;
+       row_number++) {
+    if (row_number + 1 < row_count)
+      prefetch_rows(m, f, row_count - 1 - row_number);
+    take_row(m, f, phase_of_row(f, row_number), row_number + 1 == row_count, memory);
   }
 }
 

@@ -21,7 +21,7 @@ static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
 
 // How much the march holds beyond the plain step. Each unit costs about 40 registers.
 static int weight_of(const model *m) {
-  return m->carried + m->has_bodies + m->is_axisymmetric + (m->gravity != ABSENT) + m->has_sources +
+  return m->scalars + m->has_bodies + m->is_axisymmetric + (m->gravity != ABSENT) + m->has_sources +
          2 * (m->viscosity != ABSENT) + 2 * m->tracers_diffuse + 2 * (m->scheme == SCHEME_WENO5);
 }
 
@@ -82,7 +82,7 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
     define_terms(r, terms);
   } else {
     define(r, "RUN_gases", terms.gases);
-    define(r, "RUN_carried", terms.carried);
+    define(r, "RUN_scalars", terms.scalars);
   }
   switch (j->kernel) {
   case filter_kernel: return define_filter(r, j->arguments);

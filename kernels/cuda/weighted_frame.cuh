@@ -17,8 +17,8 @@ ENTRY(sweep_arguments, FRAME_THREADS) {
   const span own_x = which < BOTTOM ? edge : piece, own_y = which < BOTTOM ? piece : edge;
   const span x = widened(ctx, LEFT, own_x, reach), y = widened(ctx, BOTTOM, own_y, reach);
   for (int n = threadIdx.x; n < x.count * y.count; n += FRAME_THREADS)
-    values[0][n] = ((const real *)a.from)[cell_offset(ctx, fold_column(ctx, x.first + n % x.count),
-                                                      fold_row(ctx, y.first + n / x.count))];
+    values[0][n] = ((const real *)a.from)[cell_offset(
+        ctx, column_inside(ctx, x.first + n % x.count), row_inside(ctx, y.first + n / x.count))];
 
   const int i = threadIdx.x % x.count, rows_at_once = FRAME_THREADS / x.count;
   const int lowest = threadIdx.x / x.count < rows_at_once ? threadIdx.x / x.count : y.count;

@@ -32,15 +32,16 @@ INLINE void load_window(const real *own, real *window) {
   load_values<WIDE + RADIUS>(own, window + RADIUS);
 }
 
-// With every row and column folded.
+// With every row and column brought inside.
 template <int ROWS>
 INLINE void weigh_at_edge(const context *ctx, const sweep_arguments &a, int i, int first, int end) {
   int columns[WIDE + 2 * RADIUS], rows[ROWS + 2 * RADIUS];
-  UNROLL for (int n = 0; n < WIDE + 2 * RADIUS; n++) columns[n] = fold_column(ctx, i + n - RADIUS);
+  UNROLL for (int n = 0; n < WIDE + 2 * RADIUS; n++) columns[n] =
+      column_inside(ctx, i + n - RADIUS);
 #pragma unroll 1
   for (int j = first; j < end; j += ROWS) {
     UNROLL for (int n = 0; n < ROWS + 2 * RADIUS; n++) rows[n] =
-        fold_any_row(ctx, least_int(j + n - RADIUS, end - 1 + RADIUS));
+        any_row_inside(ctx, least_int(j + n - RADIUS, end - 1 + RADIUS));
     weigh_cells<ROWS>(ctx, a, i, j, end, [&](int up, real *window) {
       const real *values = row_of(a.from, ctx->patch.pitch, rows[RADIUS + up]);
       UNROLL for (int n = 0; n < WIDE + 2 * RADIUS; n++) window[n] = values[columns[n]];

@@ -1,9 +1,9 @@
-// The second stage of a step in the band: the fluxes through the open part of each face, and the
+// The cut cells' update: the fluxes through the open part of each face, and the
 // wall's.
 //
 //     V U' = V U - dt (sum of A F over the faces + A_wall F_wall)
 //
-// The march has taken the faces that the band shares with plain cells. Both cells of a face find
+// The march has taken the faces that listed cells share with plain cells. Both cells of a face find
 // the same flux through it, so nothing is scattered. A small cell's U' is only provisional: see
 // redistribution.h. Fluxes here are per unit of dt / spacing.
 #ifndef FLOWINIT_CUT_CELLS_FLUXES_H
@@ -14,56 +14,57 @@
 
 typedef struct {
   conserved flow;
-  real carried[MAX_CARRIED], volume;
-} band_flux;
+  real scalars[MAX_SCALARS], volume;
+} cut_flux;
 
-// A cell of the band with its first stage's results.
+// A listed cell with its slopes.
 typedef struct {
-  const band_cell *cell;
-  const band_work *work;
-} band_side;
+  const cut_cell *cell;
+  const cut_cell_work *work;
+} cut_side;
 
 INLINE real weight_along(const context *ctx, int axis) {
   return (real)(axis ? ctx->patch.weight_y : ctx->patch.weight_x);
 }
 
-INLINE void place_of_face(const band_cell *c, int face, double place[2]) {
+INLINE void place_of_face(const cut_cell *c, int face, double place[2]) {
   const double edge = face % 2 ? 0.5 : -0.5;
   place[0] = face < BOTTOM ? edge : c->face_centre[face];
   place[1] = face < BOTTOM ? c->face_centre[face] : edge;
 }
 
-INLINE mixed_primitive state_on_face(band_side s, int face) {
+INLINE mixed_primitive state_on_face(cut_side s, int face) {
   double place[2];
   place_of_face(s.cell, face, place);
   mixed_primitive w = s.work->state;
-  w.flow = band_state_at(s.cell, s.work, place);
+  w.flow = state_in_cut_cell(s.cell, s.work, place);
   return w;
 }
 
-INLINE flux_kind flux_in_band(const context *ctx, const band_work *a, const band_work *b) {
+INLINE flux_kind flux_among_cut_cells(const context *ctx, const cut_cell_work *a,
+                                      const cut_cell_work *b) {
   if (a->is_at_fault || b->is_at_fault ||
       (watches_for_shocks(ctx->model.flux) && (a->is_in_shock || b->is_in_shock)))
     return FLUX_HLL;
   return ctx->model.flux;
 }
 
-INLINE band_flux flux_between(const context *ctx, flux_kind kind, int axis,
-                              const mixed_primitive *behind, const mixed_primitive *ahead) {
+INLINE cut_flux flux_between(const context *ctx, flux_kind kind, int axis,
+                             const mixed_primitive *behind, const mixed_primitive *ahead) {
   const gas_mixture *m = mixture_at(ctx);
-  const gas left_gas = gas_carrying(m, first_gas(ctx), behind->carried),
-            right_gas = gas_carrying(m, first_gas(ctx), ahead->carried);
+  const gas left_gas = gas_carrying(m, first_gas(ctx), behind->scalars),
+            right_gas = gas_carrying(m, first_gas(ctx), ahead->scalars);
   const primitive left = rotated_state(axis, behind->flow),
                   right = rotated_state(axis, ahead->flow);
   const face_flux found = riemann_flux(
       kind, left_gas, left, right_gas, right,
       wave_speed_estimate(left_gas.gamma > right_gas.gamma ? left_gas : right_gas, left, right),
       weight_along(ctx, axis));
-  band_flux flux = {rotated_flux(axis, found.flow), {0}, found.from_left + found.from_right};
-  EACH_CARRIED_OF(m) {
-    flux.carried[k] =
-        found.from_left * (behind->carried[k] * (is_per_mass(m, k) ? left.density : 1)) +
-        found.from_right * (ahead->carried[k] * (is_per_mass(m, k) ? right.density : 1));
+  cut_flux flux = {rotated_flux(axis, found.flow), {0}, found.from_left + found.from_right};
+  EACH_SCALAR_OF(m) {
+    flux.scalars[k] =
+        found.from_left * (behind->scalars[k] * (is_per_mass(m, k) ? left.density : 1)) +
+        found.from_right * (ahead->scalars[k] * (is_per_mass(m, k) ? right.density : 1));
   }
   return flux;
 }
@@ -77,18 +78,18 @@ INLINE gradient per_length(const context *ctx, gradient g) {
 
 // The mean of the two cells' gradients, corrected by the difference between their centroids. Two
 // that are closer than half a cell get only a part of that, or the face would be too stiff.
-INLINE void add_diffusion(const context *ctx, int axis, band_side behind, band_side ahead,
-                          const double offset[2], band_flux *flux) {
-  const band_work *one = behind.work, *other = ahead.work;
+INLINE void add_diffusion(const context *ctx, int axis, cut_side behind, cut_side ahead,
+                          const double offset[2], cut_flux *flux) {
+  const cut_cell_work *one = behind.work, *other = ahead.work;
   const real per_square = (real)(1 / fmax(offset[0] * offset[0] + offset[1] * offset[1], 0.25)),
              weight = weight_along(ctx, axis);
   if (TERMS(ctx).tracers_diffuse) {
     const real through =
         2 * weight * weight * (real)(ctx->patch.per_spacing * offset[axis]) * per_square *
         reciprocal(reciprocal(one->state.flow.density) + reciprocal(other->state.flow.density));
-    EACH_CARRIED_OF(mixture_at(ctx)) {
-      flux->carried[k] += (real)ctx->parameters.transport.diffusivity[k] * through *
-                          (one->state.carried[k] - other->state.carried[k]);
+    EACH_SCALAR_OF(mixture_at(ctx)) {
+      flux->scalars[k] += (real)ctx->parameters.transport.diffusivity[k] * through *
+                          (one->state.scalars[k] - other->state.scalars[k]);
     }
   }
   if (!TERMS(ctx).viscosity)
@@ -123,18 +124,18 @@ typedef struct {
 
 // The gas's pressure is that of HLLC between its state and the mirror image. Friction and heat come
 // from the difference between the wall and a point at least half a cell from it.
-INLINE wall_flux flux_into_wall(const context *ctx, band_side s, const double place[2],
+INLINE wall_flux flux_into_wall(const context *ctx, cut_side s, const double place[2],
                                 const double normal[2], wall_condition wall) {
-  const band_work *work = s.work;
-  const primitive w = band_state_at(s.cell, work, place);
+  const cut_cell_work *work = s.work;
+  const primitive w = state_in_cut_cell(s.cell, work, place);
   const gradient n = {(real)normal[0], (real)normal[1]};
   const real toward = w.velocity_x * n.x + w.velocity_y * n.y,
              along_wall = w.velocity_y * n.x - w.velocity_x * n.y;
   const primitive left = {w.density, toward, along_wall, w.pressure},
                   right = {w.density, -toward, along_wall, w.pressure};
   const real wave_speed = wave_speed_estimate(
-      gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.carried), left, right);
-  const real damping = flux_in_band(ctx, work, work) == FLUX_LOW_MACH
+      gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.scalars), left, right);
+  const real damping = flux_among_cut_cells(ctx, work, work) == FLUX_LOW_MACH
                            ? low_mach_damping(left, right, wave_speed)
                            : 1;
   wall_flux flux = {greater(fused(w.density * wave_speed, damping * toward, w.pressure), 0)};
@@ -162,7 +163,7 @@ INLINE wall_flux flux_into_wall(const context *ctx, band_side s, const double pl
   return flux;
 }
 
-// `wall` is its area along x and along y, and `area` the whole, as in band_cell.
+// `wall` is its area along x and along y, and `area` the whole, as in cut_cell.
 INLINE conserved outflow_into_wall(const context *ctx, wall_flux flux, const double wall[2],
                                    double area) {
   const conserved out = {
@@ -172,14 +173,14 @@ INLINE conserved outflow_into_wall(const context *ctx, wall_flux flux, const dou
   return out;
 }
 
-SHARED_ROUTINE conserved outflow_into_body(const context *ctx, band_side s, wall_flux *flux) {
+SHARED_ROUTINE conserved outflow_into_body(const context *ctx, cut_side s, wall_flux *flux) {
   *flux = flux_into_wall(ctx, s, s.cell->wall_centre, s.cell->normal, s.cell->condition);
   return outflow_into_wall(ctx, *flux, s.cell->wall, s.cell->wall_area);
 }
 
 // Through a side of the domain, toward greater x or y. Its formulas are taken on the face itself.
-SHARED_ROUTINE void find_flux_at_side(const context *ctx, band_side s, int face, double time,
-                                      band_flux *flux) {
+SHARED_ROUTINE void find_flux_at_side(const context *ctx, cut_side s, int face, double time,
+                                      cut_flux *flux) {
   const int axis = face / 2, sign = face % 2 ? 1 : -1;
   double place[2];
   place_of_face(s.cell, face, place);
@@ -193,7 +194,7 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, band_side s, int face,
     const wall_condition slip = {true}, no_slip = {false,
                                                    given.flow.density,
                                                    {given.flow.velocity_x, given.flow.velocity_y}};
-    const band_flux none = {{0, 0, 0, 0}};
+    const cut_flux none = {{0, 0, 0, 0}};
     *flux = none;
     flux->flow = plus_share(
         none.flow, (real)sign,
@@ -208,7 +209,7 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, band_side s, int face,
       SIDE_OUTFLOW) { // level with the centroid, so that what flows in has no slope to feed on
     const double level[2] = {axis ? place[0] : s.cell->centroid[0],
                              axis ? s.cell->centroid[1] : place[1]};
-    outside.flow = band_state_at(s.cell, s.work, level);
+    outside.flow = state_in_cut_cell(s.cell, s.work, level);
   } else {
     mixed_conserved state;
     state_outside(ctx, (side)face, kind, s.cell->i, s.cell->j, &given, &inside, &state);
@@ -216,13 +217,12 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, band_side s, int face,
   }
   const mixed_primitive behind = sign > 0 ? inside : outside, ahead = sign > 0 ? outside : inside;
   const double nowhere[2] = {0, 0};
-  *flux = flux_between(ctx, flux_in_band(ctx, s.work, s.work), axis, &behind, &ahead);
+  *flux = flux_between(ctx, flux_among_cut_cells(ctx, s.work, s.work), axis, &behind, &ahead);
   add_diffusion(ctx, axis, s, s, nowhere, flux);
 }
 
 // Returns false for a face that is closed, or that the march has taken.
-INLINE bool find_band_flux(const context *ctx, band_side own, int face, double time,
-                           band_flux *flux) {
+INLINE bool find_cut_flux(const context *ctx, cut_side own, int face, double time, cut_flux *flux) {
   const int axis = face / 2, step = (face % 2 ? 1 : -1) * (axis ? 3 : 1);
   if (own.cell->aperture[face] == 0)
     return false;
@@ -230,22 +230,23 @@ INLINE bool find_band_flux(const context *ctx, band_side own, int face, double t
     find_flux_at_side(ctx, own, face, time, flux);
     return true;
   }
-  const band_cell *next = band_cell_at(ctx, offset_of_neighbour(ctx, own.cell, ITSELF + step));
+  const cut_cell *next = cut_cell_at(ctx, offset_of_neighbour(ctx, own.cell, ITSELF + step));
   if (!next)
     return false;
-  const band_side other = {next, work_of(ctx, next)}, behind = step > 0 ? own : other,
-                  ahead = step > 0 ? other : own;
+  const cut_side other = {next, work_of(ctx, next)}, behind = step > 0 ? own : other,
+                 ahead = step > 0 ? other : own;
   const mixed_primitive left = state_on_face(behind, 2 * axis + 1),
                         right = state_on_face(ahead, 2 * axis);
-  *flux = flux_between(ctx, flux_in_band(ctx, behind.work, ahead.work), axis, &left, &right);
+  *flux =
+      flux_between(ctx, flux_among_cut_cells(ctx, behind.work, ahead.work), axis, &left, &right);
   if (diffuses(ctx))
     add_diffusion(ctx, axis, behind, ahead, behind.cell->offset[ITSELF + abs(step)], flux);
   return true;
 }
 
 // What gravity and the hoop's pressure give to the momentum.
-INLINE conserved body_forces(const context *ctx, band_side s, gradient fall) {
-  const band_work *work = s.work;
+INLINE conserved body_forces(const context *ctx, cut_side s, gradient fall) {
+  const cut_cell_work *work = s.work;
   real hoop = work->state.flow.pressure;
   if (TERMS(ctx).viscosity)
     hoop += hoop_pressure(
@@ -254,26 +255,26 @@ INLINE conserved body_forces(const context *ctx, band_side s, gradient fall) {
             work->diffusing[1],
         per_length(ctx, work->gradients[0]).x + per_length(ctx, work->gradients[1]).y);
   const real mass = (real)(2 * s.cell->volume) * work->state.flow.density;
-  const conserved gain = {
+  const conserved increment = {
       0, weight_along(ctx, 0) * mass * fall.x,
       weight_along(ctx, 1) *
           fused(mass, fall.y, (real)(2 * s.cell->curvature * s.cell->volume) * hoop),
       0};
-  return gain;
+  return increment;
 }
 
-SHARED_ROUTINE void update_band_cell(const context *ctx, const band_cell *c, double start_time,
-                                     step_plan plan) {
+SHARED_ROUTINE void update_cut_cell(const context *ctx, const cut_cell *c, double start_time,
+                                    step_plan plan) {
   const gas_mixture *m = mixture_at(ctx);
-  const band_side own = {c, work_of(ctx, c)};
+  const cut_side own = {c, work_of(ctx, c)};
   const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
   const double time =
       start_time +
       plan.dt * (ctx->model.scheme == SCHEME_MUSCL ? 0.5 : time_of_stage(ctx->substep.stage));
-  const gradient fall = lift_in_cell(ctx, at, 1);
-  band_flux gain = {body_forces(ctx, own, fall)}, flux;
+  const gradient fall = hydrostatic_increment(ctx, at, 1);
+  cut_flux increment = {body_forces(ctx, own, fall)}, flux;
   for (int face = LEFT; face < SIDE_COUNT; face++) {
-    if (!find_band_flux(ctx, own, face, time, &flux))
+    if (!find_cut_flux(ctx, own, face, time, &flux))
       continue;
     const real inward = (real)(face % 2 ? -c->aperture[face] : c->aperture[face]);
     double place[2];
@@ -281,22 +282,22 @@ SHARED_ROUTINE void update_band_cell(const context *ctx, const band_cell *c, dou
     const double travelled[2] = {c->centroid[0] - place[0], c->centroid[1] - place[1]};
     flux.flow.energy =
         fused(2 * flux.flow.density, along_gradient(fall, travelled), flux.flow.energy);
-    gain.flow = plus_share(gain.flow, inward, flux.flow);
-    EACH_CARRIED_OF(m) {
-      gain.carried[k] += inward * (is_per_mass(m, k) ? flux.carried[k]
-                                                     : fused(-own.work->state.carried[k],
-                                                             flux.volume, flux.carried[k]));
+    increment.flow = plus_share(increment.flow, inward, flux.flow);
+    EACH_SCALAR_OF(m) {
+      increment.scalars[k] += inward * (is_per_mass(m, k) ? flux.scalars[k]
+                                                          : fused(-own.work->state.scalars[k],
+                                                                  flux.volume, flux.scalars[k]));
     }
   }
   wall_flux into_wall;
   if (c->body >= 0)
-    gain.flow = plus_share(gain.flow, -1, outflow_into_body(ctx, own, &into_wall));
+    increment.flow = plus_share(increment.flow, -1, outflow_into_body(ctx, own, &into_wall));
 
   const real scale =
       (real)(share_of_stage(ctx->substep.stage) * plan.dt * ctx->patch.per_spacing / c->volume);
   mixed_conserved u = load_mixed(m, &ctx->patch.results, at);
-  u.flow = plus_share(u.flow, scale, gain.flow);
-  EACH_CARRIED_OF(m) { u.carried[k] = fused(scale, gain.carried[k], u.carried[k]); }
+  u.flow = plus_share(u.flow, scale, increment.flow);
+  EACH_SCALAR_OF(m) { u.scalars[k] = fused(scale, increment.scalars[k], u.scalars[k]); }
   store_mixed(m, &ctx->patch.results, at, &u);
 }
 

@@ -9,12 +9,12 @@ typedef no_arguments measure_walls_arguments;
 // Of the state as it stands. The shear stress is along the normal turned anticlockwise.
 INLINE void measure_walls(const context *ctx, const no_arguments *a, int n) {
   (void)a;
-  const band_cell *c = &ctx->patch.bodies.cells[n];
+  const cut_cell *c = &ctx->patch.bodies.cells[n];
   if (rows_beyond_patch(ctx, c) > 0 || c->body < 0)
     return;
   const step_plan no_step = {0};
-  const band_side own = {c, work_of(ctx, c)};
-  reconstruct_band_cell(ctx, c, no_step, work_of(ctx, c));
+  const cut_side own = {c, work_of(ctx, c)};
+  reconstruct_cut_cell(ctx, c, no_step, work_of(ctx, c));
   wall_flux flux;
   const conserved out = outflow_into_body(ctx, own, &flux);
   const wall_load found = {
@@ -31,11 +31,11 @@ typedef struct {
 } sum_forces_arguments;
 
 INLINE void sum_forces(const context *ctx, const sum_forces_arguments *a, int n) {
-  const body_band *band = &ctx->patch.bodies;
+  const cut_cell_list *list = &ctx->patch.bodies;
   const int rows = ctx->patch.rows, j = n % rows, axis = n / rows % 2, body = n / rows / 2;
   double sum = 0;
-  for (int k = band->row_starts[j]; k < band->row_starts[j + 1]; k++)
-    sum += band->cells[k].body == body ? band->loads[k].force[axis] : 0;
+  for (int k = list->row_starts[j]; k < list->row_starts[j + 1]; k++)
+    sum += list->cells[k].body == body ? list->loads[k].force[axis] : 0;
   a->forces[n] = TERMS(ctx).is_axisymmetric && axis == 1 ? 0 : sum;
 }
 

@@ -1,4 +1,4 @@
-// The last two stages of a step in the band: weighted state redistribution (Berger and Giuliani
+// The small cut cells: weighted state redistribution (Berger and Giuliani
 // 2021; Giuliani, Almgren, Bell, Berger, Henry de Frahan and Rangarajan 2022), which lets a cut
 // cell of any size take the full time step.
 //
@@ -8,7 +8,7 @@
 //     U = sum over the neighbourhoods of w (Q + grad Q . (x - x_Q)).
 //
 // That conserves whatever the gradient is. Here it is the mean of the members' own limited slopes,
-// so no further stage is needed. Sums are in double precision, and of departures from the cell's
+// so no further kernel is needed. Sums are in double precision, and of departures from the cell's
 // state before the stage, so that a uniform state keeps its bits.
 #ifndef FLOWINIT_CUT_CELLS_REDISTRIBUTION_H
 #define FLOWINIT_CUT_CELLS_REDISTRIBUTION_H
@@ -27,7 +27,7 @@ INLINE conserved conserved_change(gas g, primitive w, primitive d) {
 }
 
 #define EACH_MERGED(m)                                                                             \
-  UNROLL for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++) if (v < STATE_SIZE + carried_count(m))
+  UNROLL for (int v = 0; v < STATE_SIZE + MAX_SCALARS; v++) if (v < STATE_SIZE + scalar_count(m))
 
 INLINE real *result_at(const context *ctx, int v, ptrdiff_t at) {
   return value_at(&ctx->patch.results, conserved_field(v), at);
@@ -37,24 +37,24 @@ INLINE double earlier_value(const context *ctx, int v, ptrdiff_t at) {
   return *value_at(&ctx->patch.planes, conserved_field(v), at);
 }
 
-INLINE conserved delivered_flow(const band_cell *small, const band_work *work,
+INLINE conserved delivered_flow(const cut_cell *small, const cut_cell_work *work,
                                 const double offset[2]) {
   const conserved none = {0, 0, 0, 0};
   return plus_share(plus_share(none, (real)(offset[0] - small->merged_centroid[0]), work->merged_x),
                     (real)(offset[1] - small->merged_centroid[1]), work->merged_y);
 }
 
-SHARED_ROUTINE void merge_neighbourhood(const context *ctx, const band_cell *c) {
+SHARED_ROUTINE void merge_neighbourhood(const context *ctx, const cut_cell *c) {
   const gas_mixture *m = mixture_at(ctx);
-  band_work *work = work_of(ctx, c);
+  cut_cell_work *work = work_of(ctx, c);
   const ptrdiff_t own = cell_offset(ctx, c->i, c->j);
-  double sums[STATE_SIZE + MAX_CARRIED] = {0};
+  double sums[STATE_SIZE + MAX_SCALARS] = {0};
   primitive x = {0, 0, 0, 0}, y = x;
   for (int n = 0; n < NEIGHBOURS; n++) {
     if (c->share[n] == 0)
       continue;
     const ptrdiff_t at = offset_of_neighbour(ctx, c, n);
-    const band_work *member = work_of(ctx, band_cell_at(ctx, at));
+    const cut_cell_work *member = work_of(ctx, cut_cell_at(ctx, at));
     EACH_MERGED(m) {
       sums[v] += c->merged_volume[n] * (*result_at(ctx, v, at) - earlier_value(ctx, v, own));
     }
@@ -79,22 +79,22 @@ SHARED_ROUTINE void merge_neighbourhood(const context *ctx, const band_cell *c) 
 }
 
 // Returns the cell's signal speed.
-SHARED_ROUTINE real redistribute_to_cell(const context *ctx, const band_cell *c) {
+SHARED_ROUTINE real redistribute_to_cell(const context *ctx, const cut_cell *c) {
   const gas_mixture *m = mixture_at(ctx);
   const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
-  double sums[STATE_SIZE + MAX_CARRIED] = {0};
+  double sums[STATE_SIZE + MAX_SCALARS] = {0};
   EACH_MERGED(m) {
     sums[v] =
         c->is_small ? 0 : c->share[ITSELF] * (*result_at(ctx, v, at) - earlier_value(ctx, v, at));
   }
   for (int n = 0; n < NEIGHBOURS && (c->is_small || c->share[ITSELF] < 1); n++) {
-    const band_cell *small = n == ITSELF || c->stencil >> n & 1
-                                 ? band_cell_at(ctx, offset_of_neighbour(ctx, c, n))
-                                 : NULL;
+    const cut_cell *small = n == ITSELF || c->stencil >> n & 1
+                                ? cut_cell_at(ctx, offset_of_neighbour(ctx, c, n))
+                                : NULL;
     const int place = NEIGHBOURS - 1 - n; // of this cell, as that one sees it
     if (!small || !small->is_small || small->share[place] == 0)
       continue;
-    const band_work *work = work_of(ctx, small);
+    const cut_cell_work *work = work_of(ctx, small);
     const conserved change = delivered_flow(small, work, small->offset[place]);
     const double flow[STATE_SIZE] = {change.density, change.momentum_x, change.momentum_y,
                                      change.energy};

@@ -1,4 +1,4 @@
-// The first stage of a step in the band round the bodies: each cell's state, and its slopes.
+// Each cut cell's state, and its slopes.
 //
 // Slopes are fitted by least squares to the centroids of the neighbours that a cell's gas joins.
 // Each is scaled back until it stays within their range half way to them (after Barth and Jespersen
@@ -25,24 +25,24 @@ typedef struct {
   transport transport;
 
   // Of a small cell's neighbourhood.
-  double merged[STATE_SIZE + MAX_CARRIED];
+  double merged[STATE_SIZE + MAX_SCALARS];
   conserved merged_x, merged_y;
-} band_work;
+} cut_cell_work;
 
-typedef char band_work_fits[sizeof(band_work) <= BAND_WORK_BYTES ? 1 : -1];
+typedef char cut_cell_work_fits[sizeof(cut_cell_work) <= CUT_CELL_WORK_BYTES ? 1 : -1];
 
-INLINE band_work *work_of(const context *ctx, const band_cell *c) {
-  return (band_work *)((char *)ctx->patch.bodies.work +
-                       (size_t)(c - ctx->patch.bodies.cells) * BAND_WORK_BYTES);
+INLINE cut_cell_work *work_of(const context *ctx, const cut_cell *c) {
+  return (cut_cell_work *)((char *)ctx->patch.bodies.work +
+                           (size_t)(c - ctx->patch.bodies.cells) * CUT_CELL_WORK_BYTES);
 }
 
 // Another rank's cells are worked on as far as this one's results depend on them.
-INLINE int rows_beyond_patch(const context *ctx, const band_cell *c) {
+INLINE int rows_beyond_patch(const context *ctx, const cut_cell *c) {
   return c->j < 0 ? -c->j : c->j - ctx->patch.rows + 1;
 }
 
-INLINE ptrdiff_t offset_of_neighbour(const context *ctx, const band_cell *c, int n) {
-  return cell_offset(ctx, fold_column(ctx, c->i + n % 3 - 1), fold_row(ctx, c->j + n / 3 - 1));
+INLINE ptrdiff_t offset_of_neighbour(const context *ctx, const cut_cell *c, int n) {
+  return cell_offset(ctx, column_inside(ctx, c->i + n % 3 - 1), row_inside(ctx, c->j + n / 3 - 1));
 }
 
 // As in march/reading.h, the step's start stands in for a stage that is not physical.
@@ -54,12 +54,13 @@ INLINE mixed_primitive physical_state(const context *ctx, ptrdiff_t at) {
   return to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
 }
 
-INLINE gradient lift_in_cell(const context *ctx, ptrdiff_t at, real density) {
+INLINE gradient hydrostatic_increment(const context *ctx, ptrdiff_t at, real density) {
   const gradient none = {0, 0};
   if (!TERMS(ctx).gravity)
     return none;
-  const gradient lift = {density * half_fall(ctx, 0, at), density * half_fall(ctx, 1, at)};
-  return lift;
+  const gradient hydrostatic = {density * half_cell_gravity(ctx, 0, at),
+                                density * half_cell_gravity(ctx, 1, at)};
+  return hydrostatic;
 }
 
 INLINE real along_gradient(gradient g, const double offset[2]) {
@@ -75,8 +76,8 @@ typedef struct {
 
 // A neighbour's density counts as if it were of this cell's gas, and its pressure less the
 // hydrostatic part, as in the march.
-INLINE fit fit_slopes(const context *ctx, const band_cell *c, const mixed_primitive *own,
-                      gradient lift) {
+INLINE fit fit_slopes(const context *ctx, const cut_cell *c, const mixed_primitive *own,
+                      gradient hydrostatic) {
   const gas_mixture *m = mixture_at(ctx);
   const real per_mole = reciprocal(relative_moles(m, own)), temperature = temperature_of(m, own);
   fit sums = {{{0, 0}}};
@@ -85,8 +86,8 @@ INLINE fit fit_slopes(const context *ctx, const band_cell *c, const mixed_primit
       continue;
     const ptrdiff_t at = offset_of_neighbour(ctx, c, n);
     const mixed_primitive w = physical_state(ctx, at);
-    const gradient other = lift_in_cell(ctx, at, w.flow.density),
-                   both = {lift.x + other.x, lift.y + other.y};
+    const gradient other = hydrostatic_increment(ctx, at, w.flow.density),
+                   both = {hydrostatic.x + other.x, hydrostatic.y + other.y};
     const real changes[FITTED] = {
         w.flow.density * (relative_moles(m, &w) * per_mole) - own->flow.density,
         w.flow.velocity_x - own->flow.velocity_x, w.flow.velocity_y - own->flow.velocity_y,
@@ -107,7 +108,7 @@ INLINE fit fit_slopes(const context *ctx, const band_cell *c, const mixed_primit
   return sums;
 }
 
-INLINE gradient limited_gradient(const band_cell *c, gradient g, real lowest, real highest) {
+INLINE gradient limited_gradient(const cut_cell *c, gradient g, real lowest, real highest) {
   real fall = 0, rise = 0;
   for (int n = 0; n < NEIGHBOURS; n++) {
     const real change = c->stencil >> n & 1 ? (real)0.5 * along_gradient(g, c->offset[n]) : 0;
@@ -119,7 +120,7 @@ INLINE gradient limited_gradient(const band_cell *c, gradient g, real lowest, re
   return limited;
 }
 
-INLINE bool is_near_a_mark(const context *ctx, const band_cell *c) {
+INLINE bool is_near_a_mark(const context *ctx, const cut_cell *c) {
   bool is_near = false;
   for (int n = 0; n < NEIGHBOURS && ctx->substep.is_correction; n++)
     is_near |=
@@ -135,34 +136,35 @@ INLINE bool stays_positive(primitive w, primitive x, primitive y, real reach_x, 
              (real)0.75 * w.pressure;
 }
 
-INLINE primitive predicted_centre(const context *ctx, const band_cell *c, const band_work *work,
-                                  gradient lift, step_plan plan) {
+INLINE primitive predicted_centre(const context *ctx, const cut_cell *c, const cut_cell_work *work,
+                                  gradient hydrostatic, step_plan plan) {
   const primitive w = work->state.flow, zero = {0, 0, 0, 0};
-  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.carried);
+  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.scalars);
   const real specific_volume = reciprocal(w.density), over_dx = (real)plan.dt_over_dx,
              over_dy = (real)plan.dt_over_dy;
-  real gains[STATE_SIZE];
+  real increments[STATE_SIZE];
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     const real *sources = (const real *)ctx->patch.source_planes[v];
-    gains[v] = TERMS(ctx).has_sources ? (real)plan.dt * sources[cell_offset(ctx, c->i, c->j)] : 0;
+    increments[v] =
+        TERMS(ctx).has_sources ? (real)plan.dt * sources[cell_offset(ctx, c->i, c->j)] : 0;
   }
-  const conserved gain = {gains[0], gains[1], gains[2], gains[3]};
-  primitive kick = spread_about_axis(g, w, (real)c->curvature, over_dy,
-                                     kick_of_gain(g, w, specific_volume, gain));
-  kick.velocity_x += over_dx * specific_volume * lift.x;
-  kick.velocity_y += over_dy * specific_volume * lift.y;
+  const conserved increment = {increments[0], increments[1], increments[2], increments[3]};
+  primitive source = spread_about_axis(g, w, (real)c->curvature, over_dy,
+                                       predictor_source_of(g, w, specific_volume, increment));
+  source.velocity_x += over_dx * specific_volume * hydrostatic.x;
+  source.velocity_y += over_dy * specific_volume * hydrostatic.y;
   return predict_faces(g, w, specific_volume, along(zero, (real)0.5, work->slope_x),
-                       along(zero, (real)0.5, work->slope_y), over_dx, over_dy, &kick)
+                       along(zero, (real)0.5, work->slope_y), over_dx, over_dy, &source)
       .centre;
 }
 
 // With a plan of no length, the state stays as it is.
-SHARED_ROUTINE void reconstruct_band_cell(const context *ctx, const band_cell *c, step_plan plan,
-                                          band_work *work) {
+SHARED_ROUTINE void reconstruct_cut_cell(const context *ctx, const cut_cell *c, step_plan plan,
+                                         cut_cell_work *work) {
   const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
   const mixed_primitive own = physical_state(ctx, at);
-  const gradient lift = lift_in_cell(ctx, at, own.flow.density);
-  const fit found = fit_slopes(ctx, c, &own, lift);
+  const gradient hydrostatic = hydrostatic_increment(ctx, at, own.flow.density);
+  const fit found = fit_slopes(ctx, c, &own, hydrostatic);
   work->state = own;
   work->is_at_fault = is_near_a_mark(ctx, c);
   work->is_in_shock = is_in_shock(own.flow.pressure, found.highest[3] - found.lowest[3],
@@ -181,11 +183,13 @@ SHARED_ROUTINE void reconstruct_band_cell(const context *ctx, const band_cell *c
   gradient g[STATE_SIZE];
   UNROLL for (int v = 0; v < STATE_SIZE; v++) g[v] = limited_gradient(
       c, found.of[v], is_flat ? 0 : found.lowest[v], is_flat ? 0 : found.highest[v]);
-  const primitive x = {g[0].x, g[1].x, g[2].x, fused(2, lift.x, g[3].x)},
-                  y = {g[0].y, g[1].y, g[2].y, fused(2, lift.y, g[3].y)}, zero = {0, 0, 0, 0};
+  const primitive x = {g[0].x, g[1].x, g[2].x, fused(2, hydrostatic.x, g[3].x)},
+                  y = {g[0].y, g[1].y, g[2].y, fused(2, hydrostatic.y, g[3].y)},
+                  zero = {0, 0, 0, 0};
   work->slope_x = x;
   work->slope_y = y;
-  const primitive centre = plan.dt > 0 ? predicted_centre(ctx, c, work, lift, plan) : own.flow;
+  const primitive centre =
+      plan.dt > 0 ? predicted_centre(ctx, c, work, hydrostatic, plan) : own.flow;
   if (stays_positive(centre, x, y, (real)(0.5 + fabs(c->centroid[0])),
                      (real)(0.5 + fabs(c->centroid[1]))))
     work->state.flow = centre;
@@ -194,7 +198,8 @@ SHARED_ROUTINE void reconstruct_band_cell(const context *ctx, const band_cell *c
 }
 
 // At a place in the cell.
-INLINE primitive band_state_at(const band_cell *c, const band_work *work, const double place[2]) {
+INLINE primitive state_in_cut_cell(const cut_cell *c, const cut_cell_work *work,
+                                   const double place[2]) {
   return along(along(work->state.flow, (real)(place[0] - c->centroid[0]), work->slope_x),
                (real)(place[1] - c->centroid[1]), work->slope_y);
 }

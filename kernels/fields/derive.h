@@ -5,17 +5,17 @@
 #include "grid/cells.h"
 #include "grid/shapes.h"
 
-// The carried fields that `known` leaves out. The first gas is what the others leave, and fractions
+// The scalars that `known` leaves out. The first gas is what the others leave, and fractions
 // alone imply one temperature.
-INLINE void derive_carried(const gas_mixture *m, const planes *p, ptrdiff_t at,
+INLINE void derive_scalars(const gas_mixture *m, const planes *p, ptrdiff_t at,
                            variable_set known) {
   double fractions[MAX_GASES] = {1};
-  for (int k = 0; k < carried_count(m); k++) {
-    real *per_mass = value_at(p, carried_field(k) + 1, at);
+  for (int k = 0; k < scalar_count(m); k++) {
+    real *per_mass = value_at(p, scalar_field(k) + 1, at);
     if (known == CONSERVED_VARIABLES)
-      *per_mass = carried_per_mass(m, p, k, at);
+      *per_mass = scalar_per_mass(m, p, k, at);
     else if (is_per_mass(m, k))
-      *value_at(p, carried_field(k), at) = *per_mass * *value_at(p, DENSITY, at);
+      *value_at(p, scalar_field(k), at) = *per_mass * *value_at(p, DENSITY, at);
     if (k > 0 && k < first_tracer_of(m))
       fractions[0] -= fractions[k] = *per_mass;
   }
@@ -46,8 +46,8 @@ INLINE void derive_cell(gas g, const planes *p, ptrdiff_t at, variable_set known
 // else 1.
 INLINE void settle_solid_cell(const gas_mixture *m, gas first, const planes *p, ptrdiff_t at) {
   mixed_conserved u = load_mixed(m, p, at);
-  bool is_sound = signal_speed(gas_carrying(m, first, u.carried), u.flow) < (real)INFINITY;
-  EACH_CARRIED_OF(m) { is_sound &= magnitude(u.carried[k]) < (real)INFINITY; }
+  bool is_sound = signal_speed(gas_carrying(m, first, u.scalars), u.flow) < (real)INFINITY;
+  EACH_SCALAR_OF(m) { is_sound &= magnitude(u.scalars[k]) < (real)INFINITY; }
   if (!is_sound) {
     const mixed_primitive unit = {{1, 0, 0, 1}, {has_gases(m) ? first.energy_per_pressure : 0}};
     u = to_mixed_conserved(m, first, &unit);
@@ -71,14 +71,14 @@ INLINE void derive_fields(const context *ctx, const derive_fields_arguments *a, 
   const planes *p = &ctx->patch.planes;
   const ptrdiff_t first = cell_offset(ctx, i, j);
   const int count = FORMULA_LANES > 1 ? least_int(FORMULA_LANES, ctx->patch.grid.nx - i) : 1;
-  if (a->known == SOLID_CELLS || carried_count(m) > 0) {
+  if (a->known == SOLID_CELLS || scalar_count(m) > 0) {
     const variable_set known = a->known == SOLID_CELLS ? CONSERVED_VARIABLES : a->known;
     for (ptrdiff_t at = first; at < first + count; at++) {
       if (a->known == SOLID_CELLS && !is_solid(ctx, at))
         continue;
       if (a->known == SOLID_CELLS)
         settle_solid_cell(m, first_gas(ctx), p, at);
-      derive_carried(m, p, at, known);
+      derive_scalars(m, p, at, known);
       derive_cell(gas_in_cell(ctx, p, at), p, at, known);
     }
   } else if (a->known == CONSERVED_VARIABLES) {

@@ -38,14 +38,14 @@ INLINE void apply_base(const context *ctx, const gas_mixture *m, const planes *p
     UNROLL for (int v = 0; v < STATE_SIZE; v++) {
       c->value[lane][v] = s->not_in_planes >> v & 1 ? c->value[lane][v] : flow[v];
     }
-    for (int k = 0; m && k < carried_count(m); k++)
-      if (!(s->not_in_planes >> value_of_carried(m, k) & 1))
-        c->value[lane][value_of_carried(m, k)] = *value_at(p, carried_field(k) + 1, offset);
+    for (int k = 0; m && k < scalar_count(m); k++)
+      if (!(s->not_in_planes >> value_of_scalar(m, k) & 1))
+        c->value[lane][value_of_scalar(m, k)] = *value_at(p, scalar_field(k) + 1, offset);
   }
 }
 
 typedef struct {
-  exact_sum flow[STATE_SIZE], carried[MAX_CARRIED];
+  exact_sum flow[STATE_SIZE], scalars[MAX_SCALARS];
 } cell_sums;
 
 VECTOR_ROUTINE void add_sample(const gas_mixture *m, gas g, const double *state, cell_sums *sums) {
@@ -55,8 +55,8 @@ VECTOR_ROUTINE void add_sample(const gas_mixture *m, gas g, const double *state,
   add_term(&sums->flow[1], u.flow.momentum_x);
   add_term(&sums->flow[2], u.flow.momentum_y);
   add_term(&sums->flow[3], u.flow.energy);
-  EACH_CARRIED_OF(m)
-  add_term(&sums->carried[k], u.carried[k]);
+  EACH_SCALAR_OF(m)
+  add_term(&sums->scalars[k], u.scalars[k]);
 }
 
 VECTOR_ROUTINE void store_mean(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
@@ -64,20 +64,20 @@ VECTOR_ROUTINE void store_mean(const gas_mixture *m, gas g, const planes *p, ptr
   const exact_sum *flow = sums->flow;
   mixed_conserved u = {{mean_of(flow[0], count), mean_of(flow[1], count), mean_of(flow[2], count),
                         mean_of(flow[3], count)}};
-  EACH_CARRIED_OF(m)
-  *value_at(p, carried_field(k), at) = u.carried[k] = mean_of(sums->carried[k], count);
-  store_cell(p, at, cell_from_conserved(gas_carrying(m, g, u.carried), u.flow));
-  derive_carried(m, p, at, CONSERVED_VARIABLES);
+  EACH_SCALAR_OF(m)
+  *value_at(p, scalar_field(k), at) = u.scalars[k] = mean_of(sums->scalars[k], count);
+  store_cell(p, at, cell_from_conserved(gas_carrying(m, g, u.scalars), u.flow));
+  derive_scalars(m, p, at, CONSERVED_VARIABLES);
 }
 
 INLINE void store_point(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
                         const double *state) {
   const mixed_primitive w = rounded_mixed_state(m, state);
   const mixed_conserved u = to_mixed_conserved(m, g, &w);
-  store_cell(p, at, cell_from_primitive(gas_carrying(m, g, w.carried), w.flow));
-  EACH_CARRIED_OF(m) {
-    *value_at(p, carried_field(k), at) = u.carried[k];
-    *value_at(p, carried_field(k) + 1, at) = (real)state[value_of_carried(m, k)];
+  store_cell(p, at, cell_from_primitive(gas_carrying(m, g, w.scalars), w.flow));
+  EACH_SCALAR_OF(m) {
+    *value_at(p, scalar_field(k), at) = u.scalars[k];
+    *value_at(p, scalar_field(k) + 1, at) = (real)state[value_of_scalar(m, k)];
   }
 }
 
@@ -85,9 +85,9 @@ INLINE void store_point(const gas_mixture *m, gas g, const planes *p, ptrdiff_t 
 // constant for either drops the other path. A cut cell is left out, unless it is given as `cut`: it
 // then takes the state at its centroid.
 INLINE void initialize_cells(const context *ctx, const initial_condition *s, bool averaged,
-                             bool is_plain, const band_cell *cut, int i, int j) {
-  const gas_mixture one_gas = {1}, *carried = is_plain ? &one_gas : mixture_at(ctx),
-                    *m = is_plain ? NULL : carried;
+                             bool is_plain, const cut_cell *cut, int i, int j) {
+  const gas_mixture one_gas = {1}, *scalars = is_plain ? &one_gas : mixture_at(ctx),
+                    *m = is_plain ? NULL : scalars;
   const gas g = first_gas(ctx);
   const planes *p = &ctx->patch.planes;
   points at = {{0}, 0, 0, i, LANE_STRIDE, ctx->patch.first_row + j};
@@ -107,19 +107,19 @@ INLINE void initialize_cells(const context *ctx, const initial_condition *s, boo
       apply_region(m, &ctx->parameters.formulas, s->regions.first + n, &at, &c);
     EACH_LANE changed[lane] |= c.top[lane] >= 0 || s->base != BASE_PLANES || s->not_in_planes;
     if (averaged)
-      EACH_LANE add_sample(carried, g, c.value[lane], &sums[lane]);
+      EACH_LANE add_sample(scalars, g, c.value[lane], &sums[lane]);
   } while (++sample < count);
 
   EACH_LANE {
     if (i + lane * LANE_STRIDE >= ctx->patch.grid.nx || !changed[lane])
       continue;
     const ptrdiff_t offset = cell_offset(ctx, i + lane * LANE_STRIDE, j);
-    if (!is_plain && !cut && is_cut(band_cell_at(ctx, offset)))
+    if (!is_plain && !cut && is_cut(cut_cell_at(ctx, offset)))
       continue;
     if (averaged)
-      store_mean(carried, g, p, offset, &sums[lane], count);
+      store_mean(scalars, g, p, offset, &sums[lane], count);
     else
-      store_point(carried, g, p, offset, c.value[lane]);
+      store_point(scalars, g, p, offset, c.value[lane]);
   }
 }
 
@@ -140,7 +140,7 @@ INLINE void fill_plain_means(const context *ctx, const initial_condition *s, int
 }
 
 INLINE void fill_cut_cells(const context *ctx, const initial_condition *s, int n) {
-  const band_cell *c = &ctx->patch.bodies.cells[n];
+  const cut_cell *c = &ctx->patch.bodies.cells[n];
   if (is_cut(c) && c->j >= 0 && c->j < ctx->patch.rows)
     initialize_cells(ctx, s, false, false, c, c->i, c->j);
 }

@@ -5,58 +5,58 @@
 
 #include "fields/quantity.h"
 
-INLINE double empty_fold(fold_kind kind) {
-  return kind == FOLD_SUM ? 0 : kind == FOLD_MIN ? (double)INFINITY : -(double)INFINITY;
+INLINE double identity_of(reduction_kind kind) {
+  return kind == REDUCE_SUM ? 0 : kind == REDUCE_MIN ? (double)INFINITY : -(double)INFINITY;
 }
 
-INLINE double folded(fold_kind kind, double so_far, double value) {
-  if (kind == FOLD_SUM)
+INLINE double reduced(reduction_kind kind, double so_far, double value) {
+  if (kind == REDUCE_SUM)
     return so_far + value;
-  return (kind == FOLD_MIN ? value < so_far : value > so_far) || isnan(value) ? value : so_far;
+  return (kind == REDUCE_MIN ? value < so_far : value > so_far) || isnan(value) ? value : so_far;
 }
 
 // A sum counts a cell by its share of gas, and an extreme leaves out the solid ones.
-INLINE double folded_cell(const context *ctx, fold_kind kind, double so_far, double value, int i,
-                          int j) {
+INLINE double reduced_cell(const context *ctx, reduction_kind kind, double so_far, double value,
+                           int i, int j) {
   const double share = i >= ctx->patch.grid.nx ? 0 : gas_share(ctx, cell_offset(ctx, i, j));
-  return share > 0 ? folded(kind, so_far, kind == FOLD_SUM ? share * value : value) : so_far;
+  return share > 0 ? reduced(kind, so_far, kind == REDUCE_SUM ? share * value : value) : so_far;
 }
 
 typedef double reduce_quantities_part;
 typedef struct {
   evaluation when;
-  const quantity_fold *folds;
+  const quantity_reduction *reductions;
   double *results;
 } reduce_quantities_arguments;
 
 INLINE void reduce_quantities(const context *ctx, const reduce_quantities_arguments *a, int n,
                               int first, int j, double *parts) {
-  const quantity_fold fold = a->folds[n];
+  const quantity_reduction wanted = a->reductions[n];
   const double time = time_of(&a->when);
   const int nx = time == NOT_REACHED ? 0 : ctx->patch.grid.nx;
   for (int part = 0; part < OWN_PARTS; part++)
-    parts[part] = empty_fold(fold.kind);
+    parts[part] = identity_of(wanted.kind);
 #ifdef __CUDACC__
   // A total needs no interpreter, and without one many loads are in flight together.
-  const instruction only = ctx->parameters.formulas.code[fold.code.first];
-  if (!TERMS(ctx).has_bodies && fold.code.count == 1 && only.operand == OPERAND_FIELD &&
+  const instruction only = ctx->parameters.formulas.code[wanted.code.first];
+  if (!TERMS(ctx).has_bodies && wanted.code.count == 1 && only.operand == OPERAND_FIELD &&
       only.constant < STATE_SIZE) {
     const real *row = row_of(ctx->patch.planes.field[(int)only.constant], ctx->patch.pitch, j);
 #pragma unroll 16
     for (int i = first; i < nx; i += COLUMN_STEP)
-      parts[0] = folded(fold.kind, parts[0], row[i]);
+      parts[0] = reduced(wanted.kind, parts[0], row[i]);
     return;
   }
 #endif
   double values[FORMULA_LANES];
   for (int i = first; i < nx; i += FORMULA_LANES * LANE_STRIDE) {
-    evaluate_quantity(ctx, fold.code, time, i, j, values);
+    evaluate_quantity(ctx, wanted.code, time, i, j, values);
     if (TERMS(ctx).has_bodies)
-      EACH_LANE parts[lane % OWN_PARTS] = folded_cell(ctx, fold.kind, parts[lane % OWN_PARTS],
-                                                      values[lane], i + lane * LANE_STRIDE, j);
+      EACH_LANE parts[lane % OWN_PARTS] = reduced_cell(ctx, wanted.kind, parts[lane % OWN_PARTS],
+                                                       values[lane], i + lane * LANE_STRIDE, j);
     else
       EACH_LANE parts[lane % OWN_PARTS] =
-          i + lane * LANE_STRIDE < nx ? folded(fold.kind, parts[lane % OWN_PARTS], values[lane])
+          i + lane * LANE_STRIDE < nx ? reduced(wanted.kind, parts[lane % OWN_PARTS], values[lane])
                                       : parts[lane % OWN_PARTS];
   }
 }
@@ -64,11 +64,11 @@ INLINE void reduce_quantities(const context *ctx, const reduce_quantities_argume
 INLINE void reduce_quantities_merge(const context *ctx, const reduce_quantities_arguments *a, int n,
                                     double *into, const double *other) {
   (void)ctx;
-  *into = folded(a->folds[n].kind, *into, *other);
+  *into = reduced(a->reductions[n].kind, *into, *other);
 }
 
 INLINE norms merged_norms(norms a, norms b) {
-  const norms both = {a.l1 + b.l1, a.l2 + b.l2, folded(FOLD_MAX, a.linf, b.linf),
+  const norms both = {a.l1 + b.l1, a.l2 + b.l2, reduced(REDUCE_MAX, a.linf, b.linf),
                       a.cells + b.cells};
   return both;
 }
@@ -105,7 +105,7 @@ INLINE void take_centroids(const context *ctx, const program *formulas, span cod
                            int j, double exact[FORMULA_LANES]) {
   double value[FORMULA_LANES];
   for (int n = 0, i = at->i; n < FORMULA_LANES && i < ctx->patch.grid.nx; n++, i += at->i_stride) {
-    const band_cell *c = band_cell_at(ctx, cell_offset(ctx, i, j));
+    const cut_cell *c = cut_cell_at(ctx, cell_offset(ctx, i, j));
     if (!is_cut(c))
       continue;
     EACH_LANE at->x[lane] = cell_x(&ctx->patch.grid, i, c->centroid[0]);

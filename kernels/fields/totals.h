@@ -10,7 +10,7 @@
 
 // Over the totals that a mixture has. Unrolled, they stay in a GPU's registers.
 #define EACH_TOTAL(m)                                                                              \
-  UNROLL for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++) if (v < STATE_SIZE + carried_count(m))
+  UNROLL for (int v = 0; v < STATE_SIZE + MAX_SCALARS; v++) if (v < STATE_SIZE + scalar_count(m))
 
 INLINE void merge_extremes(row_reduction *into, double speed, double diffusive, double cancellation,
                            int64_t first_bad) {
@@ -33,7 +33,7 @@ INLINE void reduce_cell(const context *ctx, int i, int j, row_reduction *into) {
   bool is_good = speed < (real)INFINITY;
   EACH_TOTAL(m) {
     const real value =
-        v < STATE_SIZE ? *value_at(p, v, at) : carried_density(m, p, v - STATE_SIZE, at);
+        v < STATE_SIZE ? *value_at(p, v, at) : scalar_density(m, p, v - STATE_SIZE, at);
     into->total[v] += share * value;
     if (v >= STATE_SIZE)
       is_good &= magnitude(value) < (real)INFINITY &&

@@ -18,7 +18,7 @@ INLINE double volume_of_cell(const context *ctx, int i, int j) {
 }
 
 INLINE bool is_open_cell(const context *ctx, ptrdiff_t at) {
-  const band_cell *c = band_cell_at(ctx, at);
+  const cut_cell *c = cut_cell_at(ctx, at);
   return c ? c->area == 1 && c->aperture[LEFT] > 0 && c->aperture[RIGHT] > 0 &&
                  c->aperture[BOTTOM] > 0 && c->aperture[TOP] > 0
            : !is_solid(ctx, at);
@@ -26,14 +26,14 @@ INLINE bool is_open_cell(const context *ctx, ptrdiff_t at) {
 
 // Whether no wall parts cell (i, j) from cell (i + a, j + b), which no mirror lies between.
 INLINE bool is_joined(const context *ctx, int i, int j, int a, int b) {
-  const band_cell *c = band_cell_at(ctx, cell_offset(ctx, i, j));
+  const cut_cell *c = cut_cell_at(ctx, cell_offset(ctx, i, j));
   if (a * a <= 1 && b * b <= 1)
     return !c || c->stencil >> (ITSELF + 3 * b + a) & 1;
   bool is_open = true;
   for (int up = least_int(b, 0); up <= b - least_int(b, 0); up++)
     for (int across = least_int(a, 0); across <= a - least_int(a, 0); across++)
       is_open &= is_open_cell(
-          ctx, cell_offset(ctx, fold_column(ctx, i + across), fold_any_row(ctx, j + up)));
+          ctx, cell_offset(ctx, column_inside(ctx, i + across), any_row_inside(ctx, j + up)));
   return is_open;
 }
 
@@ -48,7 +48,7 @@ INLINE void filter_by_volume(const context *ctx, const filter_arguments *sweep, 
   double change = 0;
   for (int b = -radius; b <= radius && volume > 0; b++)
     for (int a = -radius; a <= radius; a++) {
-      const int column = fold_column(ctx, i + a), row = fold_any_row(ctx, j + b);
+      const int column = column_inside(ctx, i + a), row = any_row_inside(ctx, j + b);
       const bool is_parted =
           TERMS(ctx).has_bodies && !is_joined(ctx, i, j, is_mirror(ctx, LEFT) ? column - i : a,
                                               is_mirror(ctx, b < 0 ? BOTTOM : TOP) ? row - j : b);

@@ -27,8 +27,8 @@ INLINE real smoothed_cell(stencil_kind stencil, const context *ctx, const void *
                           int j) {
   real around[3][3];
   UNROLL for (int up = 0; up < 3; up++) {
-    const real *row = row_of(from, ctx->patch.pitch, fold_row(ctx, j + up - 1));
-    UNROLL for (int n = 0; n < 3; n++) around[up][n] = row[fold_column(ctx, i + n - 1)];
+    const real *row = row_of(from, ctx->patch.pitch, row_inside(ctx, j + up - 1));
+    UNROLL for (int n = 0; n < 3; n++) around[up][n] = row[column_inside(ctx, i + n - 1)];
   }
   return smoothed(stencil, around[0] + 1, around[1] + 1, around[2] + 1);
 }

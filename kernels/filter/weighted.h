@@ -47,9 +47,9 @@ INLINE real weighted_cell(stencil_kind kind, int radius, const rounded_weights *
                           const context *ctx, const void *from, int i, int j) {
   real sum = 0, values[MAX_STENCIL_WIDTH] = {0};
   for (int b = -radius; b <= radius; b++) {
-    const real *row = row_of(from, ctx->patch.pitch, fold_any_row(ctx, j + b));
+    const real *row = row_of(from, ctx->patch.pitch, any_row_inside(ctx, j + b));
     for (int a = -radius; a <= radius; a++)
-      values[radius + a] = row[fold_column(ctx, i + a)];
+      values[radius + a] = row[column_inside(ctx, i + a)];
     sum = add_weighted_row(kind, radius, weights, b, values + radius, sum);
   }
   return sum;

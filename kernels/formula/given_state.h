@@ -115,8 +115,8 @@ OUT_OF_LINE double field_of_state(const gas_mixture *m, const double *state, int
   case PRESSURE: return state[which - VELOCITY_X + 1];
   case SOUND_SPEED: return sqrt((1 + 1 / energy_per_pressure) * state[3] / state[0]);
   default:
-    return which % 2           ? state[value_of_carried(m, k)]
-           : is_per_mass(m, k) ? state[0] * state[value_of_carried(m, k)]
+    return which % 2           ? state[value_of_scalar(m, k)]
+           : is_per_mass(m, k) ? state[0] * state[value_of_scalar(m, k)]
                                : energy_per_pressure;
   }
 }
@@ -126,8 +126,8 @@ OUT_OF_LINE double field_of_state(const gas_mixture *m, const double *state, int
 INLINE mixed_primitive rounded_mixed_state(const gas_mixture *m, const double *state) {
   mixed_primitive w = {rounded_state(state)};
   w.flow.density = state[0] > 0 && state[3] > 0 ? w.flow.density : (real)NAN;
-  EACH_CARRIED_OF(m)
-  w.carried[k] = (real)(is_per_mass(m, k) ? state[value_of_carried(m, k)]
+  EACH_SCALAR_OF(m)
+  w.scalars[k] = (real)(is_per_mass(m, k) ? state[value_of_scalar(m, k)]
                                           : mixed_energy_per_pressure(m, state + FIRST_FRACTION));
   return w;
 }

@@ -7,7 +7,7 @@
 // 0. The pressure then stays uniform across a moving interface, as it would not if gamma came from
 // the fractions (Abgrall 1996; Allaire, Clerc and Kokh 2002).
 //
-// Carried field k has the plane carried_field(k). Its partner, the next, holds it per unit mass;
+// Scalar k has the plane scalar_field(k). Its partner, the next, holds it per unit mass;
 // G's holds the first gas's fraction.
 #ifndef FLOWINIT_GAS_MIXTURE_H
 #define FLOWINIT_GAS_MIXTURE_H
@@ -18,28 +18,28 @@ enum { ENERGY_PER_PRESSURE = FLOW_FIELDS }; // G's field, in a mixture
 
 #ifdef __CUDACC__ // every kernel is compiled for these counts
 INLINE int first_tracer_of(const gas_mixture *) { return RUN_gases; }
-INLINE int carried_count(const gas_mixture *) { return RUN_carried; }
+INLINE int scalar_count(const gas_mixture *) { return RUN_scalars; }
 #else
 INLINE int first_tracer_of(const gas_mixture *m) { return m->gases > 1 ? m->gases : 0; }
-INLINE int carried_count(const gas_mixture *m) { return first_tracer_of(m) + m->tracers; }
+INLINE int scalar_count(const gas_mixture *m) { return first_tracer_of(m) + m->tracers; }
 #endif
 INLINE bool has_gases(const gas_mixture *m) { return first_tracer_of(m) > 0; }
 INLINE const gas_mixture *mixture_at(const context *ctx) { return &ctx->parameters.mixture; }
-INLINE int carried_field(int k) { return FLOW_FIELDS + 2 * k; }
+INLINE int scalar_field(int k) { return FLOW_FIELDS + 2 * k; }
 
-// The field of conserved variable v: the flow's four, and then the carried ones.
-INLINE int conserved_field(int v) { return v < STATE_SIZE ? v : carried_field(v - STATE_SIZE); }
+// The field of conserved variable v: the flow's four, and then the scalars.
+INLINE int conserved_field(int v) { return v < STATE_SIZE ? v : scalar_field(v - STATE_SIZE); }
 
-// Over the carried fields. A GPU unrolls this, which keeps a state in registers. It must: nvcc 13.0
+// Over the scalars. A GPU unrolls this, which keeps a state in registers. It must: nvcc 13.0
 // has given two live states that were indexed at run time the same place on the stack.
 #ifdef __CUDACC__
-#define EACH_CARRIED_OF(m) UNROLL for (int k = 0; k < MAX_CARRIED; k++) if (k < carried_count(m))
+#define EACH_SCALAR_OF(m) UNROLL for (int k = 0; k < MAX_SCALARS; k++) if (k < scalar_count(m))
 #else
-#define EACH_CARRIED_OF(m) for (int k = 0; k < carried_count(m); k++)
+#define EACH_SCALAR_OF(m) for (int k = 0; k < scalar_count(m); k++)
 #endif
 
-// The place, among a state's POINT_VALUES, of carried field k's partner.
-INLINE int value_of_carried(const gas_mixture *m, int k) {
+// The place, among a state's POINT_VALUES, of scalar k's partner.
+INLINE int value_of_scalar(const gas_mixture *m, int k) {
   return k < first_tracer_of(m) ? FIRST_FRACTION + k : FIRST_TRACER + k - first_tracer_of(m);
 }
 
@@ -76,33 +76,33 @@ INLINE double gamma_of(const gas_mixture *m, const double *fractions) {
 // A state with what it carries: G as it is, and the others per unit mass.
 typedef struct {
   primitive flow;
-  real carried[MAX_CARRIED];
+  real scalars[MAX_SCALARS];
 } mixed_primitive;
 
 typedef struct {
   conserved flow;
-  real carried[MAX_CARRIED];
+  real scalars[MAX_SCALARS];
 } mixed_conserved;
 
 INLINE bool is_per_mass(const gas_mixture *m, int k) { return k > 0 || !has_gases(m); }
 
 // `g` is the first gas.
-INLINE gas gas_carrying(const gas_mixture *m, gas g, const real *carried) {
-  return has_gases(m) ? gas_with(g, carried[0]) : g;
+INLINE gas gas_carrying(const gas_mixture *m, gas g, const real *scalars) {
+  return has_gases(m) ? gas_with(g, scalars[0]) : g;
 }
 
 INLINE mixed_conserved to_mixed_conserved(const gas_mixture *m, gas g, const mixed_primitive *w) {
-  mixed_conserved u = {to_conserved(gas_carrying(m, g, w->carried), w->flow)};
-  EACH_CARRIED_OF(m)
-  u.carried[k] = is_per_mass(m, k) ? w->flow.density * w->carried[k] : w->carried[k];
+  mixed_conserved u = {to_conserved(gas_carrying(m, g, w->scalars), w->flow)};
+  EACH_SCALAR_OF(m)
+  u.scalars[k] = is_per_mass(m, k) ? w->flow.density * w->scalars[k] : w->scalars[k];
   return u;
 }
 
 INLINE mixed_primitive to_mixed_primitive(const gas_mixture *m, gas g, const mixed_conserved *u) {
   mixed_primitive w = {
-      to_primitive(gas_carrying(m, g, u->carried), u->flow, reciprocal(u->flow.density))};
-  EACH_CARRIED_OF(m)
-  w.carried[k] = is_per_mass(m, k) ? u->carried[k] / u->flow.density : u->carried[k];
+      to_primitive(gas_carrying(m, g, u->scalars), u->flow, reciprocal(u->flow.density))};
+  EACH_SCALAR_OF(m)
+  w.scalars[k] = is_per_mass(m, k) ? u->scalars[k] / u->flow.density : u->scalars[k];
   return w;
 }
 

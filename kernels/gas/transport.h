@@ -42,9 +42,9 @@ INLINE bool follows_sutherland(const transport_laws *laws, int k) {
 // Moles per mass, over the first gas's.
 INLINE real relative_moles(const gas_mixture *m, const mixed_primitive *w) {
   real moles = 1;
-  EACH_CARRIED_OF(m) {
+  EACH_SCALAR_OF(m) {
     if (k > 0 && k < MAX_GASES && k < first_tracer_of(m))
-      moles += w->carried[k] * (real)(m->gas_constant[k % MAX_GASES] / m->gas_constant[0] - 1);
+      moles += w->scalars[k] * (real)(m->gas_constant[k % MAX_GASES] / m->gas_constant[0] - 1);
   }
   return moles;
 }
@@ -75,7 +75,7 @@ INLINE transport transport_of(const context *ctx, const mixed_primitive *w) {
   UNROLL for (int k = 1; k < MAX_GASES; k++) {
     if (k < first_tracer_of(m))
       sum = mixed_in(sum, first, transport_of_gas(&ctx->parameters.transport, k, temperature),
-                     w->carried[k] * per_mole * (real)(m->gas_constant[k] / m->gas_constant[0]));
+                     w->scalars[k] * per_mole * (real)(m->gas_constant[k] / m->gas_constant[0]));
   }
   return sum;
 }
@@ -85,9 +85,9 @@ INLINE real harmonic_mean(real a, real b) {
   return 2 * (a * b) * reciprocal(greater(a + b, REAL_TINY));
 }
 
-// For a face normal to x. `stretch` is the rest of div u: v_y, and v / r about an axis.
+// For a face normal to x. `other_divergence` is the rest of div u: v_y, and v / r about an axis.
 typedef struct {
-  real u, v, u_x, v_x, temperature_x, u_y, stretch;
+  real u, v, u_x, v_x, temperature_x, u_y, other_divergence;
 } face_motion;
 
 typedef struct {
@@ -95,7 +95,7 @@ typedef struct {
 } viscous_flux;
 
 INLINE viscous_flux viscous_flux_in_x(transport t, face_motion f) {
-  const real normal = (real)(-2.0 / 3) * t.viscosity * fused(2, f.u_x, -f.stretch),
+  const real normal = (real)(-2.0 / 3) * t.viscosity * fused(2, f.u_x, -f.other_divergence),
              shear = -t.viscosity * (f.v_x + f.u_y);
   const viscous_flux flux = {
       normal, shear, fused(f.u, normal, fused(f.v, shear, -t.conductivity * f.temperature_x))};
@@ -124,7 +124,7 @@ INLINE real diffusive_speed(const context *ctx, const mixed_conserved *u) {
   const mixed_primitive w = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), u);
   const transport t = transport_of(ctx, &w);
   const real of_heat = t.conductivity *
-                       gas_carrying(mixture_at(ctx), first_gas(ctx), w.carried).gamma_less_one *
+                       gas_carrying(mixture_at(ctx), first_gas(ctx), w.scalars).gamma_less_one *
                        reciprocal(relative_moles(mixture_at(ctx), &w));
   return greater((real)laws->stiffness * greater((real)(4.0 / 3) * t.viscosity, of_heat) *
                      reciprocal(w.flow.density),
@@ -134,7 +134,7 @@ INLINE real diffusive_speed(const context *ctx, const mixed_conserved *u) {
 // The whole speed that limits the time step. Infinite for a state that is not physical.
 INLINE real limiting_speed(const context *ctx, const mixed_conserved *u) {
   const real waves =
-      signal_speed(gas_carrying(mixture_at(ctx), first_gas(ctx), u->carried), u->flow);
+      signal_speed(gas_carrying(mixture_at(ctx), first_gas(ctx), u->scalars), u->flow);
   return diffuses(ctx) && waves < (real)INFINITY ? waves + diffusive_speed(ctx, u) : waves;
 }
 

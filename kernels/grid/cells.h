@@ -44,16 +44,16 @@ INLINE gas gas_in_cell(const context *ctx, const planes *p, ptrdiff_t at) {
 
 INLINE mixed_conserved load_mixed(const gas_mixture *m, const planes *p, ptrdiff_t at) {
   mixed_conserved u = {load_conserved(p, at)};
-  EACH_CARRIED_OF(m)
-  u.carried[k] = *value_at(p, carried_field(k), at);
+  EACH_SCALAR_OF(m)
+  u.scalars[k] = *value_at(p, scalar_field(k), at);
   return u;
 }
 
 INLINE void store_mixed(const gas_mixture *m, const planes *p, ptrdiff_t at,
                         const mixed_conserved *u) {
   store_conserved(p, at, u->flow);
-  EACH_CARRIED_OF(m)
-  *value_at(p, carried_field(k), at) = u->carried[k];
+  EACH_SCALAR_OF(m)
+  *value_at(p, scalar_field(k), at) = u->scalars[k];
 }
 
 INLINE real limiting_speed_at(const context *ctx, const planes *p, ptrdiff_t at) {
@@ -66,17 +66,17 @@ INLINE real limiting_speed_at(const context *ctx, const planes *p, ptrdiff_t at)
 }
 
 // The mass of a gas or a tracer in a cell, per volume.
-INLINE real carried_density(const gas_mixture *m, const planes *p, int k, ptrdiff_t at) {
+INLINE real scalar_density(const gas_mixture *m, const planes *p, int k, ptrdiff_t at) {
   if (is_per_mass(m, k))
-    return *value_at(p, carried_field(k), at);
+    return *value_at(p, scalar_field(k), at);
   real rest = *value_at(p, DENSITY, at);
   for (int other = 1; other < first_tracer_of(m); other++)
-    rest -= *value_at(p, carried_field(other), at);
+    rest -= *value_at(p, scalar_field(other), at);
   return rest;
 }
 
-INLINE real carried_per_mass(const gas_mixture *m, const planes *p, int k, ptrdiff_t at) {
-  return carried_density(m, p, k, at) / *value_at(p, DENSITY, at);
+INLINE real scalar_per_mass(const gas_mixture *m, const planes *p, int k, ptrdiff_t at) {
+  return scalar_density(m, p, k, at) / *value_at(p, DENSITY, at);
 }
 
 #endif

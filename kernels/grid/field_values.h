@@ -17,7 +17,7 @@ INLINE double field_value(const context *ctx, int which, int i, int j) {
   if (which == SOLID_SHARE)
     return 1 - gas_share(ctx, at);
   if (which >= FLOW_FIELDS && which % 2)
-    return carried_per_mass(m, &ctx->patch.planes, (which - FLOW_FIELDS) / 2, at);
+    return scalar_per_mass(m, &ctx->patch.planes, (which - FLOW_FIELDS) / 2, at);
   if (which < STATE_SIZE || which >= FLOW_FIELDS)
     return *value_at(&ctx->patch.planes, which, at);
   const real specific_volume = reciprocal(*value_at(&ctx->patch.planes, DENSITY, at));
@@ -47,10 +47,10 @@ SHARED_ROUTINE double field_derivative(const context *ctx, int which, int i, int
                     !is_solid_near(ctx, i, j, along_y, +1);
   if (back + ahead == 0)
     return 0;
-  const double rise = field_value(ctx, which, along_y ? i : fold_column(ctx, i + ahead),
-                                  along_y ? fold_row(ctx, j + ahead) : j) -
-                      field_value(ctx, which, along_y ? i : fold_column(ctx, i - back),
-                                  along_y ? fold_row(ctx, j - back) : j);
+  const double rise = field_value(ctx, which, along_y ? i : column_inside(ctx, i + ahead),
+                                  along_y ? row_inside(ctx, j + ahead) : j) -
+                      field_value(ctx, which, along_y ? i : column_inside(ctx, i - back),
+                                  along_y ? row_inside(ctx, j - back) : j);
   return rise / ((back + ahead) * (along_y ? ctx->patch.grid.dy : ctx->patch.grid.dx));
 }
 

@@ -29,33 +29,33 @@ INLINE double depth_of_row(const context *ctx, int j) {
 
 // Gravity along x or y, times half a cell. Times the density, it is the hydrostatic rise in
 // pressure from a cell's centre to its east or north face.
-INLINE real half_fall(const context *ctx, int axis, ptrdiff_t at) {
-  return TERMS(ctx).gravity == VARYING ? ((const real *)ctx->patch.half_fall[axis])[at]
-                                       : (real)ctx->parameters.half_fall[axis];
+INLINE real half_cell_gravity(const context *ctx, int axis, ptrdiff_t at) {
+  return TERMS(ctx).gravity == VARYING ? ((const real *)ctx->patch.half_cell_gravity[axis])[at]
+                                       : (real)ctx->parameters.half_cell_gravity[axis];
 }
 
 INLINE bool is_solid(const context *ctx, ptrdiff_t at) {
   return TERMS(ctx).has_bodies && ctx->patch.bodies.map[at] == SOLID_CELL;
 }
 
-// NULL for a cell that is not in the band.
-INLINE const band_cell *band_cell_at(const context *ctx, ptrdiff_t at) {
+// NULL for a cell that is not in the list of cut cells.
+INLINE const cut_cell *cut_cell_at(const context *ctx, ptrdiff_t at) {
   return TERMS(ctx).has_bodies && ctx->patch.bodies.map[at] > 0
              ? &ctx->patch.bodies.cells[ctx->patch.bodies.map[at] - 1]
              : NULL;
 }
 
-// Whether any of these cells, or one beside them, may be solid or in the band.
+// Whether any of these cells, or one beside them, may be solid or listed.
 INLINE bool is_near_bodies(const context *ctx, block cells) {
   const block all = ctx->patch.bodies.extent;
   return all.width > 0 && cells.i <= all.i + all.width && all.i <= cells.i + cells.width &&
          cells.j <= all.j + all.height && all.j <= cells.j + cells.height;
 }
 
-INLINE bool is_cut(const band_cell *c) { return c && c->area < 1; }
+INLINE bool is_cut(const cut_cell *c) { return c && c->area < 1; }
 
 INLINE double gas_share(const context *ctx, ptrdiff_t at) {
-  const band_cell *c = band_cell_at(ctx, at);
+  const cut_cell *c = cut_cell_at(ctx, at);
   return c ? c->volume : !is_solid(ctx, at);
 }
 

@@ -21,22 +21,22 @@ INLINE bool is_left_of(const shock_tube *tube, double x, double y) {
 INLINE bool copies_cells(side_kind kind) { return kind <= SIDE_PERIODIC || kind == SIDE_NO_SLIP; }
 
 // Any column, brought into the grid by wrapping or by reflecting as often as it takes.
-INLINE int fold_column(const context *ctx, int i) {
+INLINE int column_inside(const context *ctx, int i) {
   const int nx = ctx->patch.grid.nx, period = ctx->patch.sides[LEFT] == SIDE_PERIODIC ? nx : 2 * nx;
   if (i >= 0 && i < nx)
     return i;
-  const int folded = i % period + (i % period < 0 ? period : 0);
-  return folded < nx ? folded : period - 1 - folded;
+  const int inside = i % period + (i % period < 0 ? period : 0);
+  return inside < nx ? inside : period - 1 - inside;
 }
 
 // The same for a row at most one subdomain's height outside, with no division: this one sits in
 // inner loops. Rows supplied by another rank are read where they are.
-INLINE int fold_row(const context *ctx, int j) {
+INLINE int row_inside(const context *ctx, int j) {
   const side_kind beyond = j < 0 ? ctx->patch.sides[BOTTOM] : ctx->patch.sides[TOP];
   const int wrapped = j < 0 ? j + ctx->patch.rows : j - ctx->patch.rows;
   const int mirrored = (j < 0 ? -1 : 2 * ctx->patch.rows - 1) - j;
-  const int folded = beyond == SIDE_PERIODIC ? wrapped : mirrored;
-  return (unsigned)j < (unsigned)ctx->patch.rows || beyond == SIDE_RANK ? j : folded;
+  const int inside = beyond == SIDE_PERIODIC ? wrapped : mirrored;
+  return (unsigned)j < (unsigned)ctx->patch.rows || beyond == SIDE_RANK ? j : inside;
 }
 
 // Whether the filter takes the cells beyond a side for a mirror's image.
@@ -45,9 +45,9 @@ INLINE bool is_mirror(const context *ctx, side which) {
 }
 
 // For a stencil that may be taller than the subdomain.
-INLINE int fold_any_row(const context *ctx, int j) {
-  for (int folded = fold_row(ctx, j); folded != j; folded = fold_row(ctx, j))
-    j = folded;
+INLINE int any_row_inside(const context *ctx, int j) {
+  for (int inside = row_inside(ctx, j); inside != j; inside = row_inside(ctx, j))
+    j = inside;
   return j;
 }
 

@@ -6,9 +6,9 @@
 
 typedef struct {
   lanes velocity[2], temperature;
-  lanes crossing[2];                           // from the cell west of each to the one east
+  lanes transverse[2];                         // from the cell west of each to the one east
   lanes viscosity, conductivity;               // only if they vary
-  lanes specific_volume, tracers[MAX_CARRIED]; // only if tracers diffuse
+  lanes specific_volume, tracers[MAX_SCALARS]; // only if tracers diffuse
   flag_lanes flags;
 } diffusing_row;
 
@@ -54,24 +54,24 @@ INLINE void mix_transport(const march *m, march_features f, int reach, const cel
     row->viscosity[n] = first[0][n];
     row->conductivity[n] = first[1][n];
   }
-  EACH_CARRIED(f, 1, f.gases) {
+  EACH_SCALAR(f, 1, f.gases) {
     find_transport(m, k % MAX_GASES, reach, row->temperature, other[0], other[1]);
     EACH_CELL(m->cells, reach, reach) {
       const transport so_far = {row->viscosity[n], row->conductivity[n]},
                       a = {first[0][n], first[1][n]}, b = {other[0][n], other[1][n]};
-      const transport sum = mixed_in(so_far, a, b, cells->values.carried[k][n]);
+      const transport sum = mixed_in(so_far, a, b, cells->values.scalars[k][n]);
       row->viscosity[n] = sum.viscosity;
       row->conductivity[n] = sum.conductivity;
     }
   }
 }
 
-INLINE void find_crossings_in_x(strip cells, int reach, const diffusing_row *row,
-                                lanes crossing[2]) {
+INLINE void find_transverse_in_x(strip cells, int reach, const diffusing_row *row,
+                                 lanes transverse[2]) {
   UNROLL for (int axis = 0; axis < 2; axis++) {
     const lane_view west = view_of(row->velocity[axis], -1),
                     east = view_of(row->velocity[axis], +1);
-    EACH_CELL(cells, reach, reach) { crossing[axis][n] = east.value[n] - west.value[n]; }
+    EACH_CELL(cells, reach, reach) { transverse[axis][n] = east.value[n] - west.value[n]; }
   }
 }
 
@@ -93,30 +93,30 @@ VECTOR_ROUTINE void add_diffusing_row(march_view m, march_features f, diffusion 
       row->temperature[n] = w.pressure * reciprocal(w.density);
     }
   if (f.viscosity)
-    find_crossings_in_x(m->cells, d.reach, row, row->crossing);
+    find_transverse_in_x(m->cells, d.reach, row, row->transverse);
   if (f.viscosity == VARYING)
     mix_transport(m, f, reach, cells, row);
   if (!f.tracers_diffuse)
     return;
   EACH_CELL(m->cells, reach, reach) { row->specific_volume[n] = cells->specific_volume[n]; }
-  EACH_CARRIED(f, f.gases, f.carried) {
-    EACH_CELL(m->cells, reach, reach) { row->tracers[k][n] = values->carried[k][n]; }
+  EACH_SCALAR(f, f.gases, f.scalars) {
+    EACH_CELL(m->cells, reach, reach) { row->tracers[k][n] = values->scalars[k][n]; }
   }
 }
 
-// One side of a row of faces, with velocities normal to them and then along them. The crossings are
-// the differences between each cell's two neighbours along the faces.
+// One side of a row of faces, with velocities normal to them and then along them. `transverse`
+// holds the differences between each cell's two neighbours along the faces.
 typedef struct {
-  lane_view velocity[2], crossing[2], temperature, viscosity, conductivity;
+  lane_view velocity[2], transverse[2], temperature, viscosity, conductivity;
   flag_view flags;
   real curvature;
 } diffusing_side;
 
 INLINE diffusing_side side_of_row(march_features f, const diffusing_row *row,
-                                  const lanes crossing[2], int axis, int shift, real curvature) {
+                                  const lanes transverse[2], int axis, int shift, real curvature) {
   diffusing_side one = {
       {view_of(row->velocity[axis], shift), view_of(row->velocity[1 - axis], shift)},
-      {view_of(crossing[axis], shift), view_of(crossing[1 - axis], shift)},
+      {view_of(transverse[axis], shift), view_of(transverse[1 - axis], shift)},
       view_of(row->temperature, shift)};
   if (f.viscosity == VARYING) {
     one.viscosity = view_of(row->viscosity, shift);
@@ -151,8 +151,8 @@ INLINE void find_stresses(bool varies, const march *m, march_features f, int axi
                                 across * (b.velocity[0].value[n] - a.velocity[0].value[n]),
                                 across * (b.velocity[1].value[n] - a.velocity[1].value[n]),
                                 across * (b.temperature.value[n] - a.temperature.value[n]),
-                                along * (a.crossing[0].value[n] + b.crossing[0].value[n]),
-                                along * (a.crossing[1].value[n] + b.crossing[1].value[n]) +
+                                along * (a.transverse[0].value[n] + b.transverse[0].value[n]),
+                                along * (a.transverse[1].value[n] + b.transverse[1].value[n]) +
                                     (f.is_axisymmetric ? spreading : NOTHING)};
     const viscous_flux flux = viscous_flux_in_x(t, motion);
     fluxes->normal[n] = flux.normal;
@@ -168,10 +168,10 @@ INLINE void find_open_stresses(const march *m, march_features f, diffusion d, in
                                               west, d.reach, a, b, fluxes));
   if (d.reach == 0)
     EACH_CELL(m->cells, west, 0) {
-      const cell_flags barriers = barriers_between(f, a.flags.value[n], b.flags.value[n]);
-      fluxes->normal[n] = barriers & IN_BAND ? 0 : fluxes->normal[n];
-      fluxes->shear[n] = barriers & STOPS_SHEAR ? 0 : fluxes->shear[n];
-      fluxes->energy[n] = barriers & STOPS_ENERGY ? 0 : fluxes->energy[n];
+      const cell_flags closures = closure_between(f, a.flags.value[n], b.flags.value[n]);
+      fluxes->normal[n] = closures & IS_LISTED ? 0 : fluxes->normal[n];
+      fluxes->shear[n] = closures & STOPS_SHEAR ? 0 : fluxes->shear[n];
+      fluxes->energy[n] = closures & STOPS_ENERGY ? 0 : fluxes->energy[n];
     }
 }
 
@@ -179,8 +179,9 @@ INLINE void find_open_stresses(const march *m, march_features f, diffusion d, in
 VECTOR_ROUTINE void find_north_stresses(march_view m, march_features f, diffusion d) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 1), *above = AGED(d.memory->rows, 3, 0);
   find_open_stresses(
-      m, f, d, 1, side_of_row(f, below, below->crossing, 1, 0, curvature_above(m, f, d.above - 1)),
-      side_of_row(f, above, above->crossing, 1, 0, curvature_above(m, f, d.above)),
+      m, f, d, 1,
+      side_of_row(f, below, below->transverse, 1, 0, curvature_above(m, f, d.above - 1)),
+      side_of_row(f, above, above->transverse, 1, 0, curvature_above(m, f, d.above)),
       AGED(d.memory->across_y, 2, 0));
 }
 
@@ -190,72 +191,73 @@ INLINE real vertical_outflow(march_features f, real curvature, real north, real 
 }
 
 INLINE void add_hoop_stress(const march *m, march_features f, diffusion d, const lanes rise,
-                            state_lanes *gains) {
+                            state_lanes *increments) {
   const diffusing_row *row = AGED(d.memory->rows, 3, 1);
   const real curvature = curvature_above(m, f, d.above - 1), per_dx = per_cell_size(m, 0),
              per_dy = per_cell_size(m, 1), dt_over_dy = m->dt_over_dy;
   const real uniform = uniform_transport(&m->ctx->parameters.transport, 0).viscosity;
   EACH_CELL(m->cells, d.reach, d.reach) {
-    const real divergence = (real)0.5 * (per_dx * row->crossing[0][n] + per_dy * rise[n]);
+    const real divergence = (real)0.5 * (per_dx * row->transverse[0][n] + per_dy * rise[n]);
     const real pressure = hoop_pressure(f.viscosity == VARYING ? row->viscosity[n] : uniform,
                                         2 * curvature * per_dy * row->velocity[1][n], divergence);
-    gains->value[MOMENTUM_Y][n] +=
-        row->flags[n] & IN_BAND ? 0 : 2 * curvature * dt_over_dy * pressure;
+    increments->value[MOMENTUM_Y][n] +=
+        row->flags[n] & IS_LISTED ? 0 : 2 * curvature * dt_over_dy * pressure;
   }
 }
 
 INLINE void add_net_stresses(const march *m, march_features f, diffusion d, real curvature,
-                             const viscous_lanes *east, state_lanes *gains) {
+                             const viscous_lanes *east, state_lanes *increments) {
   const viscous_lanes *south = AGED(d.memory->across_y, 2, 1),
                       *north = AGED(d.memory->across_y, 2, 0);
   const lane_view normal = view_of(east->normal, -1), shear = view_of(east->shear, -1),
                   energy = view_of(east->energy, -1);
   EACH_CELL(m->cells, d.reach, d.reach) {
-    gains->value[MOMENTUM_X][n] -= (east->normal[n] - normal.value[n]) +
-                                   vertical_outflow(f, curvature, north->shear[n], south->shear[n]);
-    gains->value[MOMENTUM_Y][n] -=
+    increments->value[MOMENTUM_X][n] -=
+        (east->normal[n] - normal.value[n]) +
+        vertical_outflow(f, curvature, north->shear[n], south->shear[n]);
+    increments->value[MOMENTUM_Y][n] -=
         (east->shear[n] - shear.value[n]) +
         vertical_outflow(f, curvature, north->normal[n], south->normal[n]);
-    gains->value[TOTAL_ENERGY][n] -=
+    increments->value[TOTAL_ENERGY][n] -=
         (east->energy[n] - energy.value[n]) +
         vertical_outflow(f, curvature, north->energy[n], south->energy[n]);
   }
 }
 
 // Adds what the middle row's cells gain over the step.
-VECTOR_ROUTINE void add_viscous_gains(march_view m, march_features f, diffusion d,
-                                      state_lanes *gains) {
+VECTOR_ROUTINE void add_viscous_increments(march_view m, march_features f, diffusion d,
+                                           state_lanes *increments) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
                       *above = AGED(d.memory->rows, 3, 0);
   const real curvature = curvature_above(m, f, d.above - 1);
   struct {
-    lanes crossing[2];
+    lanes transverse[2];
     viscous_lanes east;
   } work;
   UNROLL for (int axis = 0; axis < 2; axis++) {
     EACH_CELL(m->cells, d.reach + 1, d.reach + 1) {
-      work.crossing[axis][n] = above->velocity[axis][n] - below->velocity[axis][n];
+      work.transverse[axis][n] = above->velocity[axis][n] - below->velocity[axis][n];
     }
   }
-  const lanes *crossing = (const lanes *)work.crossing;
-  find_open_stresses(m, f, d, 0, side_of_row(f, row, crossing, 0, 0, curvature),
-                     side_of_row(f, row, crossing, 0, +1, curvature), &work.east);
-  WITH_FIXED(f.is_axisymmetric, add_net_stresses(m, f, d, curvature, &work.east, gains));
+  const lanes *transverse = (const lanes *)work.transverse;
+  find_open_stresses(m, f, d, 0, side_of_row(f, row, transverse, 0, 0, curvature),
+                     side_of_row(f, row, transverse, 0, +1, curvature), &work.east);
+  WITH_FIXED(f.is_axisymmetric, add_net_stresses(m, f, d, curvature, &work.east, increments));
   if (f.is_axisymmetric)
-    add_hoop_stress(m, f, d, crossing[1], gains);
+    add_hoop_stress(m, f, d, transverse[1], increments);
 }
 
 // The flux of a tracer for each unit by which it falls across a face, over its diffusivity.
 INLINE real conductance(march_features f, real scale, real volume, real other_volume,
                         cell_flags flags, cell_flags other_flags) {
-  return barriers_between(f, flags, other_flags) & STOPS_GAS
+  return closure_between(f, flags, other_flags) & STOPS_GAS
              ? 0
              : 2 * scale * reciprocal(volume + other_volume);
 }
 
 // Sets what the middle row's tracers gain over the step.
-VECTOR_ROUTINE void find_tracer_gains(march_view m, march_features f, diffusion d,
-                                      mixed_lanes *gains) {
+VECTOR_ROUTINE void find_tracer_increments(march_view m, march_features f, diffusion d,
+                                           mixed_lanes *increments) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
                       *above = AGED(d.memory->rows, 3, 0);
   const real curvature = curvature_above(m, f, d.above - 1),
@@ -276,12 +278,12 @@ VECTOR_ROUTINE void find_tracer_gains(march_view m, march_features f, diffusion 
     through[TOP][n] =
         conductance(f, in_y, volume, above->specific_volume[n], row->flags[n], above->flags[n]);
   }
-  EACH_CARRIED(f, f.gases, f.carried) {
+  EACH_SCALAR(f, f.gases, f.scalars) {
     const lane_view west = view_of(row->tracers[k], -1), east = view_of(row->tracers[k], +1);
     const real diffusivity = (real)m->ctx->parameters.transport.diffusivity[k];
     EACH_CELL(m->cells, d.reach, d.reach) {
       const real own = row->tracers[k][n];
-      gains->carried[k][n] =
+      increments->scalars[k][n] =
           -diffusivity *
           ((through[RIGHT][n] * (own - east.value[n]) - through[LEFT][n] * (west.value[n] - own)) +
            vertical_outflow(f, curvature, through[TOP][n] * (own - above->tracers[k][n]),

@@ -10,16 +10,16 @@ INLINE bool looks_for_shocks(march_features f) {
 }
 
 // Forces spoil the symmetry between a wall's ghost cells and the gas, so its faces are sealed.
-INLINE bool has_barriers(march_features f) { return f.has_bodies || is_forced(f); }
+INLINE bool has_closed_faces(march_features f) { return f.has_bodies || is_forced(f); }
 
 INLINE bool has_flags(march_features f) {
-  return looks_for_shocks(f) || f.is_correction || has_barriers(f) || f.tracers_diffuse;
+  return looks_for_shocks(f) || f.is_correction || has_closed_faces(f) || f.tracers_diffuse;
 }
 
-// Between two cells of the band round a body, cut_cells/fluxes.h finds the flux.
-INLINE cell_flags barriers_between(march_features f, cell_flags a, cell_flags b) {
+// Between two cells of the cut cells' list, cut_cells/fluxes.h finds the flux.
+INLINE cell_flags closure_between(march_features f, cell_flags a, cell_flags b) {
   const cell_flags all = STOPS_GAS | STOPS_ENERGY | STOPS_SHEAR;
-  return (may_have(f.has_bodies) && a & b & IN_BAND ? IN_BAND | all : 0) |
+  return (may_have(f.has_bodies) && a & b & IS_LISTED ? IS_LISTED | all : 0) |
          (may_have(is_forced(f)) ? (a | b) & all : 0);
 }
 
@@ -27,13 +27,13 @@ INLINE real jump_across(differences d, int n) { return d.behind.value[n] + d.ahe
 
 INLINE void find_shocks(bool is_mixed, const march *m, const reconstruction *r, lanes sound_speed,
                         flag_lanes flags) {
-  const differences u = r->along[0][1], p_x = r->along[0][3], v = r->along[1][2],
-                    p_y = r->along[1][3];
+  const differences u = r->along[0][W_VELOCITY_X], p_x = r->along[0][W_PRESSURE],
+                    v = r->along[1][W_VELOCITY_Y], p_y = r->along[1][W_PRESSURE];
   const cell_row *row = r->cells;
   EACH_CELL(m->cells, 1, 1) {
-    const real pressure = row->values.flow.value[3][n];
+    const real pressure = row->values.flow.value[W_PRESSURE][n];
     sound_speed[n] = square_root(sound_speed_squared(
-        gas_in_lane(m, is_mixed, row->values.carried[0], n), pressure, row->specific_volume[n]));
+        gas_in_lane(m, is_mixed, row->values.scalars[0], n), pressure, row->specific_volume[n]));
     flags[n] = (is_in_shock(pressure, jump_across(p_x, n), jump_across(u, n)) ? SHOCK_IN_X : 0) |
                (is_in_shock(pressure, jump_across(p_y, n), jump_across(v, n)) ? SHOCK_IN_Y : 0);
   }
@@ -66,7 +66,7 @@ VECTOR_ROUTINE void find_flags(march_view m, march_features f, const reconstruct
     EACH_CELL(m->cells, 1, 1) { flags[n] = 0; }
   if (f.has_bodies) {
     const body_mark *map = m->ctx->patch.bodies.map + m->at;
-    EACH_CELL(m->cells, 1, 1) { flags[n] |= map[n - FIRST_LANE] != PLAIN_CELL ? IN_BAND : 0; }
+    EACH_CELL(m->cells, 1, 1) { flags[n] |= map[n - FIRST_LANE] != PLAIN_CELL ? IS_LISTED : 0; }
   }
   if (is_forced(f))
     flag_walls(m, flags);

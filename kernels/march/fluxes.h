@@ -42,36 +42,36 @@ INLINE cell_flags flags_for_hll(bool along_y) {
 typedef struct {
   state_lanes flow;
   lanes from_left, from_right;        // only if the gas carries anything
-  lanes volume, carried[MAX_CARRIED]; // the former only with several gases
+  lanes volume, scalars[MAX_SCALARS]; // the former only with several gases
 } flux_lanes;
 
-typedef enum { NOTHING_CARRIED, TRACERS_CARRIED, GASES_CARRIED } cargo;
+typedef enum { NO_SCALARS, ONLY_TRACERS, WITH_GASES } scalar_kinds;
 
-INLINE real wave_speed_of_face(cargo load, const march *m, const face_row *row, int n) {
-  const gas g = load == GASES_CARRIED
+INLINE real wave_speed_of_face(scalar_kinds kinds, const march *m, const face_row *row, int n) {
+  const gas g = kinds == WITH_GASES
                     ? gas_with(m->gas, lesser(row->behind.energy_per_pressure.value[n],
                                               row->ahead.energy_per_pressure.value[n]))
                     : m->gas;
   return wave_speed_estimate(g, state_behind(row, n), state_ahead(row, n));
 }
 
-INLINE void put_flux(flux_kind kind, cargo load, const march *m, const face_row *row, int n,
+INLINE void put_flux(flux_kind kind, scalar_kinds kinds, const march *m, const face_row *row, int n,
                      real wave_speed, flux_lanes *fluxes) {
   const face_flux flux = riemann_flux(
-      kind, gas_in_lane(m, load == GASES_CARRIED, row->behind.energy_per_pressure.value, n),
+      kind, gas_in_lane(m, kinds == WITH_GASES, row->behind.energy_per_pressure.value, n),
       state_behind(row, n),
-      gas_in_lane(m, load == GASES_CARRIED, row->ahead.energy_per_pressure.value, n),
+      gas_in_lane(m, kinds == WITH_GASES, row->ahead.energy_per_pressure.value, n),
       state_ahead(row, n), wave_speed, row->along_y ? m->dt_over_dy : m->dt_over_dx);
   put_conserved(&fluxes->flow, n, rotated_flux(row->along_y, flux.flow));
-  if (load != NOTHING_CARRIED) {
+  if (kinds != NO_SCALARS) {
     fluxes->from_left[n] = flux.from_left;
     fluxes->from_right[n] = flux.from_right;
   }
 }
 
 // With no branch. Returns whether there is a face that this flux does not suit.
-INLINE bool put_usual_fluxes(flux_kind kind, cargo load, const march *m, const face_row *row,
-                             flux_lanes *fluxes, flag_lanes is_special) {
+INLINE bool put_usual_fluxes(flux_kind kind, scalar_kinds kinds, const march *m,
+                             const face_row *row, flux_lanes *fluxes, flag_lanes is_special) {
   const cell_flags special =
       flags_for_hll(row->along_y) | (kind == FLUX_LOW_MACH ? SHOCK_IN_X | SHOCK_IN_Y : 0);
   lanes wave_speeds;
@@ -79,7 +79,7 @@ INLINE bool put_usual_fluxes(flux_kind kind, cargo load, const march *m, const f
   // In a loop of their own: a CPU overlaps the iterations of two better than those of one long
   // chain.
   if (!watches_for_shocks(kind))
-    EACH_CELL(m->cells, 1, 0) { wave_speeds[n] = wave_speed_of_face(load, m, row, n); }
+    EACH_CELL(m->cells, 1, 0) { wave_speeds[n] = wave_speed_of_face(kinds, m, row, n); }
   EACH_CELL(m->cells, 1, 0) {
     const real wave_speed = watches_for_shocks(kind) ? greater(row->behind.sound_speed.value[n],
                                                                row->ahead.sound_speed.value[n])
@@ -89,18 +89,18 @@ INLINE bool put_usual_fluxes(flux_kind kind, cargo load, const march *m, const f
                       (cell_flags)is_rough(state_behind(row, n), state_ahead(row, n), wave_speed);
       any_special |= is_special[n];
     }
-    put_flux(kind, load, m, row, n, wave_speed, fluxes);
+    put_flux(kind, kinds, m, row, n, wave_speed, fluxes);
   }
   return any_special;
 }
 
-INLINE bool put_fluxes_with(cargo load, flux_kind kind, const march *m, const face_row *row,
+INLINE bool put_fluxes_with(scalar_kinds kinds, flux_kind kind, const march *m, const face_row *row,
                             flux_lanes *fluxes, flag_lanes is_special) {
   switch (kind) {
-  case FLUX_HYBRID: return put_usual_fluxes(FLUX_HYBRID, load, m, row, fluxes, is_special);
-  case FLUX_LOW_MACH: return put_usual_fluxes(FLUX_LOW_MACH, load, m, row, fluxes, is_special);
-  case FLUX_HLLC: return put_usual_fluxes(FLUX_HLLC, load, m, row, fluxes, is_special);
-  default: return put_usual_fluxes(FLUX_HLL, load, m, row, fluxes, is_special);
+  case FLUX_HYBRID: return put_usual_fluxes(FLUX_HYBRID, kinds, m, row, fluxes, is_special);
+  case FLUX_LOW_MACH: return put_usual_fluxes(FLUX_LOW_MACH, kinds, m, row, fluxes, is_special);
+  case FLUX_HLLC: return put_usual_fluxes(FLUX_HLLC, kinds, m, row, fluxes, is_special);
+  default: return put_usual_fluxes(FLUX_HLL, kinds, m, row, fluxes, is_special);
   }
 }
 
@@ -108,7 +108,7 @@ INLINE face_side side_of_faces(march_features f, const mixed_lanes *faces, const
                                const lanes sound_speed, const flag_lanes flags, int shift) {
   face_side one = {view_of_states(&faces->flow, shift)};
   if (f.gases)
-    one.energy_per_pressure = view_of(faces->carried[0], shift);
+    one.energy_per_pressure = view_of(faces->scalars[0], shift);
   if (watches_for_shocks(f.flux))
     one.sound_speed = view_of(sound_speed, shift);
   if (has_flags(f))
@@ -127,7 +127,7 @@ INLINE void find_point_fluxes(bool is_mixed, const march *m, march_features f, b
     w.density = density[n];
     put_conserved(
         fluxes, n,
-        rotated_flux(along_y, point_flux(gas_in_lane(m, is_mixed, row->values.carried[0], n),
+        rotated_flux(along_y, point_flux(gas_in_lane(m, is_mixed, row->values.scalars[0], n),
                                          rotated_state(along_y, w),
                                          along_y ? m->dt_over_dy : m->dt_over_dx)));
   }
@@ -145,9 +145,9 @@ INLINE void find_correction_shares(const march *m, march_features f, const face_
                           (int)!(flags_of_face(row, n) & (SHOCK_IN_X | SHOCK_IN_Y));
     share[n] = is_gentle ? (real)(1.0 / 6) : 0;
   }
-  EACH_CARRIED(f, 1, f.gases) {
-    const lane_view a = view_of(row->behind.cells->values.carried[k], 0),
-                    b = view_of(row->ahead.cells->values.carried[k], row->ahead.shift);
+  EACH_SCALAR(f, 1, f.gases) {
+    const lane_view a = view_of(row->behind.cells->values.scalars[k], 0),
+                    b = view_of(row->ahead.cells->values.scalars[k], row->ahead.shift);
     EACH_CELL(m->cells, 1, 0) {
       share[n] = magnitude(a.value[n] - b.value[n]) > 16 * REAL_EPSILON ? 0 : share[n];
     }
@@ -170,16 +170,17 @@ INLINE void correct_fluxes_along(bool along_y, const march *m, march_features f,
     }
   }
   if (f.gravity) { // each cell's pressure counts as it would be on the face
-    const lane_view behind = view_of(row->behind.cells->lift[along_y], 0),
-                    beyond = view_of(row->ahead.cells->lift[along_y], !along_y);
+    const lane_view behind = view_of(row->behind.cells->hydrostatic[along_y], 0),
+                    beyond = view_of(row->ahead.cells->hydrostatic[along_y], !along_y);
     EACH_CELL(m->cells, 1, 0) {
       fluxes->flow.value[MOMENTUM_X + along_y][n] += share[n] *
                                                      (along_y ? m->dt_over_dy : m->dt_over_dx) *
                                                      (beyond.value[n] - behind.value[n]);
     }
   }
-  if (f.carried) {
-    const lane_view left = row->behind.states.of[0], right = row->ahead.states.of[0];
+  if (f.scalars) {
+    const lane_view left = row->behind.states.of[W_DENSITY],
+                    right = row->ahead.states.of[W_DENSITY];
     EACH_CELL(m->cells, 1, 0) { // what is carried follows the corrected mass
       const real mass = fluxes->flow.value[DENSITY][n];
       const real volume = mass * reciprocal(mass > 0 ? left.value[n] : right.value[n]);
@@ -194,32 +195,32 @@ VECTOR_ROUTINE void correct_fluxes(march_view m, march_features f, const face_ro
   WITH_CONSTANT(correct_fluxes_along, row->along_y, m, f, row, fluxes);
 }
 
-INLINE bool put_fluxes_along(bool along_y, cargo load, flux_kind kind, const march *m,
+INLINE bool put_fluxes_along(bool along_y, scalar_kinds kinds, flux_kind kind, const march *m,
                              const face_row *given, flux_lanes *fluxes, flag_lanes is_special) {
   face_row row = *given;
   row.along_y = along_y;
-  return put_fluxes_with(load, kind, m, &row, fluxes, is_special);
+  return put_fluxes_with(kinds, kind, m, &row, fluxes, is_special);
 }
 
 VECTOR_ROUTINE bool put_plain_fluxes(march_view m, flux_kind kind, const face_row *row,
                                      flux_lanes *fluxes, flag_lanes is_special) {
-  return WITH_CONSTANT(put_fluxes_along, row->along_y, NOTHING_CARRIED, kind, m, row, fluxes,
+  return WITH_CONSTANT(put_fluxes_along, row->along_y, NO_SCALARS, kind, m, row, fluxes,
                        is_special);
 }
 
 VECTOR_ROUTINE bool put_fluxes_of_tracers(march_view m, flux_kind kind, const face_row *row,
                                           flux_lanes *fluxes, flag_lanes is_special) {
-  return WITH_CONSTANT(put_fluxes_along, row->along_y, TRACERS_CARRIED, kind, m, row, fluxes,
+  return WITH_CONSTANT(put_fluxes_along, row->along_y, ONLY_TRACERS, kind, m, row, fluxes,
                        is_special);
 }
 
 VECTOR_ROUTINE bool put_fluxes_of_gases(march_view m, flux_kind kind, const face_row *row,
                                         flux_lanes *fluxes, flag_lanes is_special) {
-  return WITH_CONSTANT(put_fluxes_along, row->along_y, GASES_CARRIED, kind, m, row, fluxes,
+  return WITH_CONSTANT(put_fluxes_along, row->along_y, WITH_GASES, kind, m, row, fluxes,
                        is_special);
 }
 
-VECTOR_ROUTINE void put_special_fluxes(march_view m, march_features f, cargo load,
+VECTOR_ROUTINE void put_special_fluxes(march_view m, march_features f, scalar_kinds kinds,
                                        const face_row *row, const flag_lanes is_special,
                                        flux_lanes *fluxes) {
   EACH_RARE_CELL(m->cells, 1, 0) {
@@ -228,7 +229,7 @@ VECTOR_ROUTINE void put_special_fluxes(march_view m, march_features f, cargo loa
                        (watches_for_shocks(f.flux) ? flags_for_hll(row->along_y) : AT_FAULT)
                    ? FLUX_HLL
                    : FLUX_HLLC,
-               load, m, row, n, wave_speed_of_face(load, m, row, n), fluxes);
+               kinds, m, row, n, wave_speed_of_face(kinds, m, row, n), fluxes);
   }
 }
 
@@ -237,40 +238,41 @@ INLINE bool may_touch_walls(const march *m, bool along_y) {
                  : m->ctx->patch.is_sealed[LEFT] || m->ctx->patch.is_sealed[RIGHT];
 }
 
-VECTOR_ROUTINE bool find_barriers(march_view m, march_features f, const face_row *__restrict row,
-                                  flag_lanes barriers) {
+VECTOR_ROUTINE bool find_closures(march_view m, march_features f, const face_row *__restrict row,
+                                  flag_lanes closures) {
   cell_flags any = 0;
   EACH_CELL(m->cells, 1, 0) {
-    any |= barriers[n] = barriers_between(f, row->behind.flags.value[n], row->ahead.flags.value[n]);
+    any |= closures[n] = closure_between(f, row->behind.flags.value[n], row->ahead.flags.value[n]);
   }
   return any;
 }
 
 // A wall still takes the pressure.
 VECTOR_ROUTINE void close_faces(march_view m, march_features f, bool along_y,
-                                const flag_lanes barriers, flux_lanes *fluxes) {
+                                const flag_lanes closures, flux_lanes *fluxes) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     const cell_flags closing =
-        v == MOMENTUM_X + along_y ? (cell_flags)IN_BAND : (cell_flags)STOPS_GAS;
+        v == MOMENTUM_X + along_y ? (cell_flags)IS_LISTED : (cell_flags)STOPS_GAS;
     EACH_CELL(m->cells, 1, 0) {
-      fluxes->flow.value[v][n] = barriers[n] & closing ? 0 : fluxes->flow.value[v][n];
+      fluxes->flow.value[v][n] = closures[n] & closing ? 0 : fluxes->flow.value[v][n];
     }
   }
-  if (f.carried)
+  if (f.scalars)
     EACH_CELL(m->cells, 1, 0) {
-      fluxes->from_left[n] = barriers[n] ? 0 : fluxes->from_left[n];
-      fluxes->from_right[n] = barriers[n] ? 0 : fluxes->from_right[n];
+      fluxes->from_left[n] = closures[n] ? 0 : fluxes->from_left[n];
+      fluxes->from_right[n] = closures[n] ? 0 : fluxes->from_right[n];
     }
 }
 
-VECTOR_ROUTINE void carry(march_view m, march_features f, const face_row *row, flux_lanes *fluxes) {
-  EACH_CARRIED(f, 0, f.carried) {
-    const lane_view left = view_of(row->behind.faces->carried[k], 0),
+VECTOR_ROUTINE void find_scalar_fluxes(march_view m, march_features f, const face_row *row,
+                                       flux_lanes *fluxes) {
+  EACH_SCALAR(f, 0, f.scalars) {
+    const lane_view left = view_of(row->behind.faces->scalars[k], 0),
                     right = k == 0 && f.gases
                                 ? row->ahead.energy_per_pressure
-                                : view_of(row->ahead.faces->carried[k], row->ahead.shift);
+                                : view_of(row->ahead.faces->scalars[k], row->ahead.shift);
     EACH_CELL(m->cells, 1, 0) {
-      fluxes->carried[k][n] =
+      fluxes->scalars[k][n] =
           fluxes->from_left[n] * left.value[n] + fluxes->from_right[n] * right.value[n];
     }
   }
@@ -280,26 +282,26 @@ VECTOR_ROUTINE void carry(march_view m, march_features f, const face_row *row, f
 
 // Every face gets the usual flux. Then the few that it does not suit get another, or none.
 INLINE void find_fluxes(const march *m, march_features f, const face_row *row, flux_lanes *fluxes) {
-  const cargo load = f.gases ? GASES_CARRIED : f.carried ? TRACERS_CARRIED : NOTHING_CARRIED;
-  flag_lanes is_special, barriers;
+  const scalar_kinds kinds = f.gases ? WITH_GASES : f.scalars ? ONLY_TRACERS : NO_SCALARS;
+  flag_lanes is_special, closures;
   const bool any_special =
-      (load == GASES_CARRIED     ? put_fluxes_of_gases(m, f.flux, row, fluxes, is_special)
-       : load == TRACERS_CARRIED ? put_fluxes_of_tracers(m, f.flux, row, fluxes, is_special)
-                                 : put_plain_fluxes(m, f.flux, row, fluxes, is_special)) ||
+      (kinds == WITH_GASES     ? put_fluxes_of_gases(m, f.flux, row, fluxes, is_special)
+       : kinds == ONLY_TRACERS ? put_fluxes_of_tracers(m, f.flux, row, fluxes, is_special)
+                               : put_plain_fluxes(m, f.flux, row, fluxes, is_special)) ||
       f.is_correction;
   if (f.scheme == SCHEME_WENO5)
     correct_fluxes(m, f, row, fluxes);
-  const bool any_barrier = has_barriers(f) &&
-                           (IS_GPU || f.has_bodies || may_touch_walls(m, row->along_y)) &&
-                           find_barriers(m, f, row, barriers);
-  if (any_special || any_barrier) {
+  const bool any_closed = has_closed_faces(f) &&
+                          (IS_GPU || f.has_bodies || may_touch_walls(m, row->along_y)) &&
+                          find_closures(m, f, row, closures);
+  if (any_special || any_closed) {
     if (any_special)
-      put_special_fluxes(m, f, load, row, is_special, fluxes);
-    if (any_barrier)
-      close_faces(m, f, row->along_y, barriers, fluxes);
+      put_special_fluxes(m, f, kinds, row, is_special, fluxes);
+    if (any_closed)
+      close_faces(m, f, row->along_y, closures, fluxes);
   }
-  if (f.carried)
-    carry(m, f, row, fluxes);
+  if (f.scalars)
+    find_scalar_fluxes(m, f, row, fluxes);
 }
 
 #endif

@@ -10,9 +10,9 @@
 //     fetch(address)                 the same view of a plane's row
 //     target_at(address), flush()    .value[n] = ... writes a plane's row
 //
-//     EACH_CARRIED(f, first, end)    visits those of the carried fields as `k`
+//     EACH_SCALAR(f, first, end)    visits those of the scalars as `k`
 //     add_flags_at(strip, place)     for the cell that far east of lane FIRST_LANE, if it is a lane
-//     AGED(ring, size, age)          the entry of a ring that was the newest `age` rounds ago
+//     AGED(ring, size, age)          the entry of a ring that was the newest `age` rows ago
 //
 // A VECTOR_ROUTINE is a function of its own on a CPU, which keeps the time to compile in bounds.
 // There, a loop stays scalar if it reads through `m` or another struct only for some cells.
@@ -36,7 +36,7 @@ typedef struct {
 // The same with what the gas carries.
 typedef struct {
   state_lanes flow;
-  lanes carried[MAX_CARRIED];
+  lanes scalars[MAX_SCALARS];
 } mixed_lanes;
 
 typedef struct {
@@ -57,14 +57,14 @@ INLINE state_view fetch_conserved(const planes *p, ptrdiff_t at) {
 }
 
 INLINE primitive primitive_in(const state_view *view, int n) {
-  const primitive w = {view->of[0].value[n], view->of[1].value[n], view->of[2].value[n],
-                       view->of[3].value[n]};
+  const primitive w = {view->of[W_DENSITY].value[n], view->of[W_VELOCITY_X].value[n],
+                       view->of[W_VELOCITY_Y].value[n], view->of[W_PRESSURE].value[n]};
   return w;
 }
 
 INLINE conserved conserved_in(const state_view *view, int n) {
-  const conserved u = {view->of[0].value[n], view->of[1].value[n], view->of[2].value[n],
-                       view->of[3].value[n]};
+  const conserved u = {view->of[DENSITY].value[n], view->of[MOMENTUM_X].value[n],
+                       view->of[MOMENTUM_Y].value[n], view->of[TOTAL_ENERGY].value[n]};
   return u;
 }
 
@@ -79,17 +79,17 @@ INLINE conserved conserved_at(const state_lanes *row, int n) {
 }
 
 INLINE void put_primitive(state_lanes *row, int n, primitive w) {
-  row->value[0][n] = w.density;
-  row->value[1][n] = w.velocity_x;
-  row->value[2][n] = w.velocity_y;
-  row->value[3][n] = w.pressure;
+  row->value[W_DENSITY][n] = w.density;
+  row->value[W_VELOCITY_X][n] = w.velocity_x;
+  row->value[W_VELOCITY_Y][n] = w.velocity_y;
+  row->value[W_PRESSURE][n] = w.pressure;
 }
 
 INLINE void put_conserved(state_lanes *row, int n, conserved u) {
-  row->value[0][n] = u.density;
-  row->value[1][n] = u.momentum_x;
-  row->value[2][n] = u.momentum_y;
-  row->value[3][n] = u.energy;
+  row->value[DENSITY][n] = u.density;
+  row->value[MOMENTUM_X][n] = u.momentum_x;
+  row->value[MOMENTUM_Y][n] = u.momentum_y;
+  row->value[TOTAL_ENERGY][n] = u.energy;
 }
 
 #endif

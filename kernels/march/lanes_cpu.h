@@ -42,7 +42,7 @@ typedef struct {
 #define EACH_RARE_CELL(strip, west, east)                                                          \
   for (int n = FIRST_LANE - (west); n < FIRST_LANE + (strip).width + (east); n++)
 
-#define EACH_CARRIED(f, first, end) for (int k = (first); k < (end); k++)
+#define EACH_SCALAR(f, first, end) for (int k = (first); k < (end); k++)
 
 // The entries stay where they are, and the row's number picks the newest.
 #define AGED(ring, size, age) (&(ring)[(unsigned)(m->j + 60 - (age)) % (size)])

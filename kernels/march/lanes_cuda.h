@@ -33,9 +33,9 @@ struct lane_target {
 #define EACH_CELL(strip, west, east) UNROLL for (int n = ((void)(strip), 0); n < LANE_COUNT; n++)
 #define EACH_RARE_CELL EACH_CELL
 
-#define EACH_CARRIED(f, first, end) UNROLL for (int k = (first); k < (end); k++)
+#define EACH_SCALAR(f, first, end) UNROLL for (int k = (first); k < (end); k++)
 
-// Registers cannot be indexed, so each round moves the entries along.
+// Registers cannot be indexed, so each row moves the entries along.
 #define AGED(ring, size, age) (&(ring)[age])
 
 template <typename Entry, int SIZE>

@@ -1,4 +1,4 @@
-// What all the stages of a march share.
+// What all the parts of a march share.
 #ifndef FLOWINIT_MARCH_MARCH_H
 #define FLOWINIT_MARCH_MARCH_H
 
@@ -22,7 +22,7 @@ typedef struct {
 } march_features;
 #endif
 
-// How many rows above its own a round reads.
+// How many rows above its own the march reads.
 INLINE int lookahead(march_features f) { return f.scheme == SCHEME_WENO5 ? 2 : 1; }
 
 INLINE bool has_diffusion(march_features f) { return f.viscosity || f.tracers_diffuse; }
@@ -34,7 +34,7 @@ INLINE bool is_forced(march_features f) {
 
 // What is special about a cell; a ghost cell may also have a wall's STOPS_GAS and the like. A face
 // has the flags of both its cells.
-enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4, IN_BAND = 8 };
+enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4, IS_LISTED = 8 };
 
 // The compiler drops an addition of this zero, but not of the other.
 #define NOTHING ((real)-0.0)
@@ -78,7 +78,7 @@ INLINE cell_mark mark_at(const march *m, int n, int east, int north) {
   return m->ctx->substep.marks[m->at + north * m->stride + (n - FIRST_LANE + east)];
 }
 
-// In a repair, both cells show their own states on a face of a cell at fault.
+// In a correction, both cells show their own states on a face of a cell at fault.
 INLINE bool is_flat(const march *m, int n, int face) {
   return mark_at(m, n, 0, 0) |
          mark_at(m, n, (face == RIGHT) - (face == LEFT), (face == TOP) - (face == BOTTOM));
@@ -93,7 +93,7 @@ INLINE gas gas_in_lane(const march *m, bool is_mixed, const real *energy_per_pre
   return is_mixed ? gas_with(m->gas, energy_per_pressure[n]) : m->gas;
 }
 
-// Calls a stage with a constant for its first argument, so that its loops have no branch.
+// Calls a routine with a constant for its first argument, so that its loops have no branch.
 #define WITH_CONSTANT(stage, condition, ...)                                                       \
   ((condition) ? stage(true, __VA_ARGS__) : stage(false, __VA_ARGS__))
 

@@ -6,80 +6,82 @@
 #include "scheme/muscl_hancock.h"
 
 typedef struct {
-  state_lanes slopes[2], kicks;
+  state_lanes slopes[2], sources;
 } muscl_work;
 
-INLINE void clear_gains(strip cells, int reach, state_lanes *gains) {
+INLINE void clear_increments(strip cells, int reach, state_lanes *increments) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    EACH_CELL(cells, reach, reach) { gains->value[v][n] = NOTHING; }
+    EACH_CELL(cells, reach, reach) { increments->value[v][n] = NOTHING; }
   }
 }
 
 // `rows` is how far above the row being worked on they are wanted.
-VECTOR_ROUTINE void add_source_gains(march_view m, int rows, int reach, state_lanes *gains) {
+VECTOR_ROUTINE void add_source_increments(march_view m, int rows, int reach,
+                                          state_lanes *increments) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     const lane_view source =
         fetch((const real *)m->ctx->patch.source_planes[v] + m->at + rows * m->stride);
     EACH_CELL(m->cells, reach, reach) {
-      gains->value[v][n] = fused(m->dt, source.value[n], gains->value[v][n]);
+      increments->value[v][n] = fused(m->dt, source.value[n], increments->value[v][n]);
     }
   }
 }
 
-INLINE void turn_gains_to_kicks(bool is_mixed, const march *m, const cell_row *row,
-                                state_lanes *kicks) {
+INLINE void to_predictor_sources(bool is_mixed, const march *m, const cell_row *row,
+                                 state_lanes *sources) {
   EACH_CELL(m->cells, 1, 1) {
-    put_primitive(kicks, n,
-                  kick_of_gain(gas_in_lane(m, is_mixed, row->values.carried[0], n),
-                               primitive_at(&row->values.flow, n), row->specific_volume[n],
-                               conserved_at(kicks, n)));
+    put_primitive(sources, n,
+                  predictor_source_of(gas_in_lane(m, is_mixed, row->values.scalars[0], n),
+                                      primitive_at(&row->values.flow, n), row->specific_volume[n],
+                                      conserved_at(sources, n)));
   }
 }
 
 INLINE void add_spreading(bool is_mixed, const march *m, real curvature, const cell_row *row,
-                          state_lanes *kicks) {
+                          state_lanes *sources) {
   EACH_CELL(m->cells, 1, 1) {
-    put_primitive(kicks, n,
-                  spread_about_axis(gas_in_lane(m, is_mixed, row->values.carried[0], n),
+    put_primitive(sources, n,
+                  spread_about_axis(gas_in_lane(m, is_mixed, row->values.scalars[0], n),
                                     primitive_at(&row->values.flow, n), curvature, m->dt_over_dy,
-                                    primitive_at(kicks, n)));
+                                    primitive_at(sources, n)));
   }
 }
 
-// Gravity's kick cancels that of the hydrostatic slope, which it also puts back.
-VECTOR_ROUTINE void find_kicks(march_view m, march_features f, const cell_row *row,
-                               diffusion at_start, muscl_work *w) {
-  clear_gains(m->cells, 1, &w->kicks);
+// Gravity's source cancels that of the hydrostatic slope, which it also puts back.
+VECTOR_ROUTINE void find_predictor_sources(march_view m, march_features f, const cell_row *row,
+                                           diffusion at_start, muscl_work *w) {
+  clear_increments(m->cells, 1, &w->sources);
   if (f.viscosity)
-    add_viscous_gains(m, f, at_start, &w->kicks);
+    add_viscous_increments(m, f, at_start, &w->sources);
   if (f.has_sources)
-    add_source_gains(m, 0, 1, &w->kicks);
+    add_source_increments(m, 0, 1, &w->sources);
   if (f.viscosity || f.has_sources)
-    WITH_CONSTANT(turn_gains_to_kicks, f.gases, m, row, &w->kicks);
+    WITH_CONSTANT(to_predictor_sources, f.gases, m, row, &w->sources);
   if (f.is_axisymmetric)
-    WITH_CONSTANT(add_spreading, f.gases, m, curvature_above(m, f, 0), row, &w->kicks);
+    WITH_CONSTANT(add_spreading, f.gases, m, curvature_above(m, f, 0), row, &w->sources);
   UNROLL for (int axis = 0; axis < 2; axis++) {
     const real ratio = axis ? m->dt_over_dy : m->dt_over_dx;
     if (f.gravity)
       EACH_CELL(m->cells, 1, 1) {
-        w->slopes[axis].value[3][n] += row->lift[axis][n];
-        w->kicks.value[1 + axis][n] += ratio * row->specific_volume[n] * row->lift[axis][n];
+        w->slopes[axis].value[W_PRESSURE][n] += row->hydrostatic[axis][n];
+        w->sources.value[W_VELOCITY_X + axis][n] +=
+            ratio * row->specific_volume[n] * row->hydrostatic[axis][n];
       }
   }
 }
 
-INLINE void predict_cells(bool is_mixed, bool is_kicked, bool keeps_centres, const march *m,
-                          const reconstruction *r, const muscl_work *w) {
+INLINE void predict_cells(bool is_mixed, bool has_predictor_source, bool keeps_centres,
+                          const march *m, const reconstruction *r, const muscl_work *w) {
   const cell_row *row = r->cells;
   state_lanes *west = &r->faces[LEFT]->flow, *east = &r->faces[RIGHT]->flow,
               *south = &r->faces[BOTTOM]->flow, *north = &r->faces[TOP]->flow,
               *centres = &r->centres->flow;
   EACH_CELL(m->cells, 1, 1) {
-    const primitive kick = primitive_at(is_kicked ? &w->kicks : &w->slopes[0], n);
-    const faces f = predict_faces(gas_in_lane(m, is_mixed, row->values.carried[0], n),
-                                  primitive_at(&row->values.flow, n), row->specific_volume[n],
-                                  primitive_at(&w->slopes[0], n), primitive_at(&w->slopes[1], n),
-                                  m->dt_over_dx, m->dt_over_dy, is_kicked ? &kick : NULL);
+    const primitive source = primitive_at(has_predictor_source ? &w->sources : &w->slopes[0], n);
+    const faces f = predict_faces(
+        gas_in_lane(m, is_mixed, row->values.scalars[0], n), primitive_at(&row->values.flow, n),
+        row->specific_volume[n], primitive_at(&w->slopes[0], n), primitive_at(&w->slopes[1], n),
+        m->dt_over_dx, m->dt_over_dy, has_predictor_source ? &source : NULL);
     put_primitive(west, n, f.west);
     put_primitive(east, n, f.east);
     put_primitive(south, n, f.south);
@@ -94,7 +96,7 @@ VECTOR_ROUTINE void predict_row(march_view m, march_features f, const reconstruc
   limit_slopes(f.limiter, m->cells, r->along[0], STATE_SIZE, w->slopes[0].value);
   limit_slopes(f.limiter, m->cells, r->along[1], STATE_SIZE, w->slopes[1].value);
   if (is_forced(f)) {
-    find_kicks(m, f, r->cells, at_start, w);
+    find_predictor_sources(m, f, r->cells, at_start, w);
     if (IS_GPU || f.is_axisymmetric || has_diffusion(f))
       WITH_CONSTANT(predict_cells, f.gases, true, true, m, r, w);
     else

@@ -4,10 +4,10 @@
 
 #include "march/march.h"
 
-// A GPU needs a whole round to load a row.
+// A GPU needs the time of a whole row to load the next.
 typedef struct {
   state_view flow;
-  lane_view carried[MAX_CARRIED];
+  lane_view scalars[MAX_SCALARS];
 } fetched_row;
 
 // With several gases, its density is the number of moles, and it carries G and mole fractions.
@@ -15,11 +15,12 @@ typedef struct {
   mixed_lanes values;
   lanes specific_volume;
   lanes mass_density, molar_volume; // only with several gases
-  lanes lift[2]; // under gravity: the hydrostatic rise in pressure to the east and north faces
+  lanes
+      hydrostatic[2]; // under gravity: the hydrostatic rise in pressure to the east and north faces
 } cell_row;
 
 INLINE const real *densities_of(march_features f, const cell_row *row) {
-  return f.gases ? row->mass_density : row->values.flow.value[0];
+  return f.gases ? row->mass_density : row->values.flow.value[W_DENSITY];
 }
 INLINE const real *molar_volumes_of(march_features f, const cell_row *row) {
   return f.gases ? row->molar_volume : row->specific_volume;
@@ -27,13 +28,13 @@ INLINE const real *molar_volumes_of(march_features f, const cell_row *row) {
 
 INLINE void fetch_row(march_features f, const planes *p, ptrdiff_t at, fetched_row *to) {
   to->flow = fetch_conserved(p, at);
-  EACH_CARRIED(f, 0, f.carried) { to->carried[k] = fetch(value_at(p, carried_field(k), at)); }
+  EACH_SCALAR(f, 0, f.scalars) { to->scalars[k] = fetch(value_at(p, scalar_field(k), at)); }
 }
 
 INLINE void read_flow(bool is_mixed, const march *m, int reach, const fetched_row *from,
                       cell_row *to) {
   const state_view fetched = from->flow;
-  const lane_view energy_per_pressure = is_mixed ? from->carried[0] : fetched.of[0];
+  const lane_view energy_per_pressure = is_mixed ? from->scalars[0] : fetched.of[0];
   EACH_CELL(m->cells, reach, reach) {
     const conserved u = conserved_in(&fetched, n);
     to->specific_volume[n] = reciprocal(u.density);
@@ -45,23 +46,23 @@ INLINE void read_flow(bool is_mixed, const march *m, int reach, const fetched_ro
 
 INLINE void read_gases(const march *m, march_features f, int reach, const fetched_row *from,
                        cell_row *to) {
-  real *moles = to->values.flow.value[0];
-  const lane_view energy_per_pressure = from->carried[0];
+  real *moles = to->values.flow.value[W_DENSITY];
+  const lane_view energy_per_pressure = from->scalars[0];
   EACH_CELL(m->cells, reach, reach) {
     to->mass_density[n] = moles[n];
-    to->values.carried[0][n] = energy_per_pressure.value[n];
+    to->values.scalars[0][n] = energy_per_pressure.value[n];
   }
-  EACH_CARRIED(f, 1, f.gases) {
-    const lane_view partial = from->carried[k];
+  EACH_SCALAR(f, 1, f.gases) {
+    const lane_view partial = from->scalars[k];
     const real excess = m->ctx->parameters.moles_per_mass[k % MAX_GASES].IN_REAL - 1;
     EACH_CELL(m->cells, reach, reach) { moles[n] = fused(partial.value[n], excess, moles[n]); }
   }
   EACH_CELL(m->cells, reach, reach) { to->molar_volume[n] = reciprocal(moles[n]); }
-  EACH_CARRIED(f, 1, f.gases) {
-    const lane_view partial = from->carried[k];
+  EACH_SCALAR(f, 1, f.gases) {
+    const lane_view partial = from->scalars[k];
     const real moles_per_mass = m->ctx->parameters.moles_per_mass[k % MAX_GASES].IN_REAL;
     EACH_CELL(m->cells, reach, reach) {
-      to->values.carried[k][n] = partial.value[n] * moles_per_mass * to->molar_volume[n];
+      to->values.scalars[k][n] = partial.value[n] * moles_per_mass * to->molar_volume[n];
     }
   }
 }
@@ -72,17 +73,17 @@ VECTOR_ROUTINE void read_cells(march_view m, march_features f, const fetched_row
   WITH_CONSTANT(read_flow, f.gases, m, reach, from, to);
   if (f.gases)
     read_gases(m, f, reach, from, to);
-  EACH_CARRIED(f, f.gases, f.carried) {
-    const lane_view tracer = from->carried[k];
+  EACH_SCALAR(f, f.gases, f.scalars) {
+    const lane_view tracer = from->scalars[k];
     EACH_CELL(m->cells, reach, reach) {
-      to->values.carried[k][n] = tracer.value[n] * to->specific_volume[n];
+      to->values.scalars[k][n] = tracer.value[n] * to->specific_volume[n];
     }
   }
 }
 
 INLINE bool is_unphysical(march_features f, const cell_row *row, int n) {
   return !((int)(densities_of(f, row)[n] > REAL_TINY) &
-           (int)(row->values.flow.value[3][n] * row->specific_volume[n] > REAL_TINY));
+           (int)(row->values.flow.value[W_PRESSURE][n] * row->specific_volume[n] > REAL_TINY));
 }
 
 // A stage of a step may leave a cell unphysical. The next then finds its fluxes from the state that
@@ -106,70 +107,74 @@ VECTOR_ROUTINE void replace_unphysical_cells(march_view m, march_features f, cel
       row->mass_density[n] = start.mass_density[n];
       row->molar_volume[n] = start.molar_volume[n];
     }
-    EACH_CARRIED(f, 0, f.carried) { row->values.carried[k][n] = start.values.carried[k][n]; }
+    EACH_SCALAR(f, 0, f.scalars) { row->values.scalars[k][n] = start.values.scalars[k][n]; }
   }
 }
 
 // Half a cell's fall along an axis, in the row `rows` above the one being worked on.
-INLINE void find_falls(const march *m, march_features f, int axis, int rows, int reach,
-                       lanes falls) {
+INLINE void find_half_cell_gravity(const march *m, march_features f, int axis, int rows, int reach,
+                                   lanes gravity) {
   if (f.gravity == VARYING) {
     const lane_view plane =
-        fetch((const real *)m->ctx->patch.half_fall[axis] + m->at + rows * m->stride);
-    EACH_CELL(m->cells, reach, reach) { falls[n] = plane.value[n]; }
+        fetch((const real *)m->ctx->patch.half_cell_gravity[axis] + m->at + rows * m->stride);
+    EACH_CELL(m->cells, reach, reach) { gravity[n] = plane.value[n]; }
   } else {
-    const real uniform = half_fall(m->ctx, axis, 0);
-    EACH_CELL(m->cells, reach, reach) { falls[n] = uniform; }
+    const real uniform = half_cell_gravity(m->ctx, axis, 0);
+    EACH_CELL(m->cells, reach, reach) { gravity[n] = uniform; }
   }
 }
 
-VECTOR_ROUTINE void find_lifts(march_view m, march_features f, cell_row *row) {
+VECTOR_ROUTINE void find_hydrostatic_increments(march_view m, march_features f, cell_row *row) {
   const int reach = lookahead(f) + 1;
   const real *density = densities_of(f, row);
   UNROLL for (int axis = 0; axis < 2; axis++) {
-    find_falls(m, f, axis, lookahead(f), reach, row->lift[axis]);
-    EACH_CELL(m->cells, reach, reach) { row->lift[axis][n] *= density[n]; }
+    find_half_cell_gravity(m, f, axis, lookahead(f), reach, row->hydrostatic[axis]);
+    EACH_CELL(m->cells, reach, reach) { row->hydrostatic[axis][n] *= density[n]; }
   }
 }
 
 // Differences of pressure leave out the hydrostatic part, which makes a gas at rest stay so
 // (Kappeli and Mishra 2016). These are from each cell to the one above it.
-VECTOR_ROUTINE void find_rises(march_view m, march_features f, const cell_row *below,
-                               const cell_row *above, mixed_lanes *rises) {
+VECTOR_ROUTINE void find_y_differences(march_view m, march_features f, const cell_row *below,
+                                       const cell_row *above, mixed_lanes *y_differences) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(m->cells, 1, 1) {
-      rises->flow.value[v][n] = above->values.flow.value[v][n] - below->values.flow.value[v][n];
+      y_differences->flow.value[v][n] =
+          above->values.flow.value[v][n] - below->values.flow.value[v][n];
     }
   }
   if (f.gravity)
-    EACH_CELL(m->cells, 1, 1) { rises->flow.value[3][n] -= above->lift[1][n] + below->lift[1][n]; }
-  EACH_CARRIED(f, 0, f.carried) {
     EACH_CELL(m->cells, 1, 1) {
-      rises->carried[k][n] = above->values.carried[k][n] - below->values.carried[k][n];
+      y_differences->flow.value[W_PRESSURE][n] -=
+          above->hydrostatic[1][n] + below->hydrostatic[1][n];
+    }
+  EACH_SCALAR(f, 0, f.scalars) {
+    EACH_CELL(m->cells, 1, 1) {
+      y_differences->scalars[k][n] = above->values.scalars[k][n] - below->values.scalars[k][n];
     }
   }
 }
 
-INLINE void find_run(strip cells, int reach, const lanes row, lanes run) {
+INLINE void find_x_difference(strip cells, int reach, const lanes row, lanes x_difference) {
   const lane_view east = view_of(row, +1);
-  EACH_CELL(cells, reach + 1, reach) { run[n] = east.value[n] - row[n]; }
+  EACH_CELL(cells, reach + 1, reach) { x_difference[n] = east.value[n] - row[n]; }
 }
 
 // The same to the cell east of it.
-VECTOR_ROUTINE void find_runs(march_view m, march_features f, const cell_row *row,
-                              mixed_lanes *runs) {
+VECTOR_ROUTINE void find_x_differences(march_view m, march_features f, const cell_row *row,
+                                       mixed_lanes *x_differences) {
   const int reach = lookahead(f);
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    find_run(m->cells, reach, row->values.flow.value[v], runs->flow.value[v]);
+    find_x_difference(m->cells, reach, row->values.flow.value[v], x_differences->flow.value[v]);
   }
   if (f.gravity) {
-    const lane_view east = view_of(row->lift[0], +1);
+    const lane_view east = view_of(row->hydrostatic[0], +1);
     EACH_CELL(m->cells, reach + 1, reach) {
-      runs->flow.value[3][n] -= east.value[n] + row->lift[0][n];
+      x_differences->flow.value[W_PRESSURE][n] -= east.value[n] + row->hydrostatic[0][n];
     }
   }
-  EACH_CARRIED(f, 0, f.carried) {
-    find_run(m->cells, reach, row->values.carried[k], runs->carried[k]);
+  EACH_SCALAR(f, 0, f.scalars) {
+    find_x_difference(m->cells, reach, row->values.scalars[k], x_differences->scalars[k]);
   }
 }
 

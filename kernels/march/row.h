@@ -1,7 +1,14 @@
-// One stage of a step, in one sweep through memory.
+// One stage of a step, in one sweep through memory. The march works up its strip a row at a time.
+// At row j, for MUSCL-Hancock (WENO reads one row further ahead):
 //
-// Each round reads a row above its own, finds the faces of its own row, and so completes the fluxes
-// round the row below, which it updates.
+//     j + 1   |  read: U to W, and the differences from row j              read_row
+//           --+--
+//     j       |  reconstruct: W on its four faces                          find_faces
+//             |  then the fluxes F through its east faces, kept for the next row
+//           ==+==  the fluxes G through its south faces                    find_fluxes
+//     j - 1   |  update: all four of its fluxes are now known              update_row
+//
+// So each cell is read once and written once, and each face has one flux.
 #ifndef FLOWINIT_MARCH_ROW_H
 #define FLOWINIT_MARCH_ROW_H
 
@@ -9,39 +16,39 @@
 #include "march/update.h"
 #include "march/weno.h"
 
-// A strip's first rounds lack the later parts, since the rows that those need are still to come.
+// A strip's first rows lack the later parts, since the rows that those need are still to come.
 typedef enum { READING, DIFFERENCING, FINDING_FACES, FINDING_FLUXES, UPDATING } march_phase;
 
 // From the strip's own first.
 INLINE int first_marched_row(march_features f) { return -1 - 2 * lookahead(f); }
-INLINE int rounds_before_updating(march_features f) { return 2 * lookahead(f) + 2; }
+INLINE int rows_before_updating(march_features f) { return 2 * lookahead(f) + 2; }
 
-INLINE march_phase phase_of_round(march_features f, int round) {
-  const int left = rounds_before_updating(f) - round;
+INLINE march_phase phase_of_row(march_features f, int row_number) {
+  const int left = rows_before_updating(f) - row_number;
   return left <= 0             ? UPDATING
          : left < UPDATING - 1 ? (march_phase)(UPDATING - left)
-         : round > 0           ? DIFFERENCING
+         : row_number > 0      ? DIFFERENCING
                                : READING;
 }
 
-// What a round leaves for the later ones, mostly in rings. MUSCL-Hancock uses less of each.
+// What a row leaves for the later ones, mostly in rings. MUSCL-Hancock uses less of each.
 typedef struct {
   fetched_row fetched;
   cell_row cells[4];
-  mixed_lanes rises[4];
+  mixed_lanes y_differences[4];
   faced_row faced[2];
   diffusion_memory at_start, at_fluxes; // the former for MUSCL-Hancock's predictor
   lanes fastest;
 } march_memory;
 
-// What a round needs only for itself.
+// What a row needs only for itself.
 typedef struct {
   muscl_work muscl;
-  mixed_lanes runs, west, east, south, centres, tracer_gains;
-} round_work;
+  mixed_lanes x_differences, west, east, south, centres, tracer_increments;
+} row_work;
 
 #define CELLS_AGED(age) AGED(memory->cells, 2 * lookahead(f), age)
-#define RISES_AGED(age) AGED(memory->rises, 2 * lookahead(f), age)
+#define RISES_AGED(age) AGED(memory->y_differences, 2 * lookahead(f), age)
 
 INLINE void start_march(const march *m, march_features f, march_memory *memory) {
   fetch_row(f, &m->ctx->patch.planes, m->at + lookahead(f) * m->stride, &memory->fetched);
@@ -62,30 +69,30 @@ INLINE void read_row(const march *m, march_features f, march_phase phase, bool i
   if (!is_last)
     fetch_row(f, &m->ctx->patch.planes, m->at + (lookahead(f) + 1) * m->stride, &memory->fetched);
   if (f.gravity)
-    find_lifts(m, f, row);
+    find_hydrostatic_increments(m, f, row);
   if (predicts_diffusion(f))
     add_diffusing_row(m, f, at_start, row, &row->values, NULL);
   if (phase < DIFFERENCING)
     return;
-  find_rises(m, f, CELLS_AGED(1), row, RISES_AGED(0));
+  find_y_differences(m, f, CELLS_AGED(1), row, RISES_AGED(0));
   if (predicts_diffusion(f) && f.viscosity)
     find_north_stresses(m, f, at_start);
 }
 
-INLINE void find_faces(const march *m, march_features f, march_memory *memory, round_work *w) {
+INLINE void find_faces(const march *m, march_features f, march_memory *memory, row_work *w) {
   const diffusion at_start = {&memory->at_start, 1, 1}, at_fluxes = {&memory->at_fluxes, 0, 0};
   const bool is_weno = f.scheme == SCHEME_WENO5;
   faced_row *own = AGED(memory->faced, 2, 0);
   reconstruction r = {CELLS_AGED(lookahead(f)),
                       {RISES_AGED(lookahead(f)), RISES_AGED(lookahead(f) - 1),
                        RISES_AGED(is_weno ? 3 : 0), RISES_AGED(0)},
-                      &w->runs};
+                      &w->x_differences};
   r.faces[LEFT] = &w->west;
   r.faces[RIGHT] = &w->east;
   r.faces[BOTTOM] = &w->south;
   r.faces[TOP] = &own->north;
   r.centres = &w->centres;
-  find_runs(m, f, r.cells, r.runs);
+  find_x_differences(m, f, r.cells, r.x_differences);
   view_differences(f, &r);
   if (has_flags(f))
     find_flags(m, f, &r, own->sound_speed, own->flags);
@@ -100,20 +107,20 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory, r
   if (f.gases)
     predict_gases(m, f, &r);
   if (f.tracers_diffuse && !is_weno)
-    find_tracer_gains(m, f, at_start, &w->tracer_gains);
-  if (f.carried > f.gases)
-    predict_tracers(m, f, &r, f.tracers_diffuse && !is_weno ? &w->tracer_gains : NULL);
+    find_tracer_increments(m, f, at_start, &w->tracer_increments);
+  if (f.scalars > f.gases)
+    predict_tracers(m, f, &r, f.tracers_diffuse && !is_weno ? &w->tracer_increments : NULL);
 
   const mixed_lanes *centres = is_weno ? &r.cells->values : r.centres;
   if (f.is_axisymmetric)
-    EACH_CELL(m->cells, 0, 0) { own->hoop_pressure[n] = centres->flow.value[3][n]; }
+    EACH_CELL(m->cells, 0, 0) { own->hoop_pressure[n] = centres->flow.value[W_PRESSURE][n]; }
   if (has_diffusion(f))
     add_diffusing_row(m, f, at_fluxes, r.cells, centres, own->flags);
 }
 
-// One round, up to and including `phase`. The last is that of the row above the strip.
+// One row, up to and including `phase`. The last is that of the row above the strip.
 INLINE void march_row(march *m, march_features f, march_phase phase, bool is_last,
-                      march_memory *memory, round_work *w) {
+                      march_memory *memory, row_work *w) {
   const diffusion at_fluxes = {&memory->at_fluxes, 0, 0};
   const faced_row *below = AGED(memory->faced, 2, 1);
   faced_row *own = AGED(memory->faced, 2, 0);

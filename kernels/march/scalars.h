@@ -1,4 +1,4 @@
-// The stages of a march for what the gas carries: gas/mixture.h and scheme/advection.h.
+// The march's routines for the scalars that the gas carries: gas/mixture.h and scheme/advection.h.
 //
 // With several gases, the march reconstructs mole fractions X, and in place of the density the
 // number of moles N, in units of the first gas's. N is uniform where the pressure and temperature
@@ -12,11 +12,11 @@
 #include "scheme/weno.h"
 
 // A face holds its departure from the cell at first, and in the end what it carries per volume.
-INLINE real *carried_face(const reconstruction *row, int k, int face) {
-  return row->faces[face]->carried[k];
+INLINE real *scalar_face(const reconstruction *row, int k, int face) {
+  return row->faces[face]->scalars[k];
 }
 INLINE real *face_density(const reconstruction *row, int face) {
-  return row->faces[face]->flow.value[0];
+  return row->faces[face]->flow.value[W_DENSITY];
 }
 
 // `volume` is the reciprocal of what the faces' densities are of: moles or mass.
@@ -43,8 +43,8 @@ INLINE void predict_departures(const march *m, march_features f, const reconstru
                                const differences around[2], const lanes scale) {
   lanes slopes[2];
   limit_slopes(f.limiter, m->cells, around, 2, slopes);
-  real *west = carried_face(row, k, LEFT), *east = carried_face(row, k, RIGHT),
-       *south = carried_face(row, k, BOTTOM), *north = carried_face(row, k, TOP);
+  real *west = scalar_face(row, k, LEFT), *east = scalar_face(row, k, RIGHT),
+       *south = scalar_face(row, k, BOTTOM), *north = scalar_face(row, k, TOP);
   const state_lanes *states = &row->cells->values.flow;
   EACH_CELL(m->cells, 1, 1) {
     const primitive w = primitive_at(states, n);
@@ -62,11 +62,11 @@ INLINE void interpolate_departures(const march *m, const reconstruction *row, in
                                    const differences around[2]) {
   const state_lanes *states = &row->cells->values.flow;
   UNROLL for (int axis = 0; axis < 2; axis++) {
-    real *behind = carried_face(row, k, 2 * axis), *ahead = carried_face(row, k, 2 * axis + 1);
+    real *behind = scalar_face(row, k, 2 * axis), *ahead = scalar_face(row, k, 2 * axis + 1);
     const differences d = around[axis];
     EACH_CELL(m->cells, 1, 1) {
-      const real courant = m->dt_over_dx * magnitude(states->value[1][n]) +
-                           m->dt_over_dy * magnitude(states->value[2][n]);
+      const real courant = m->dt_over_dx * magnitude(states->value[W_VELOCITY_X][n]) +
+                           m->dt_over_dy * magnitude(states->value[W_VELOCITY_Y][n]);
       const real reach = greater(reciprocal(greater(courant, (real)0.5)) - 1, 0);
       behind[n] = -bounded_departure(reach, d.far_ahead.value[n], d.ahead.value[n],
                                      d.behind.value[n], d.far_behind.value[n]);
@@ -79,9 +79,9 @@ INLINE void interpolate_departures(const march *m, const reconstruction *row, in
 VECTOR_ROUTINE void find_departures(march_view m, march_features f, const reconstruction *row,
                                     int k, const lanes scale) {
   const differences around[2] = {
-      differences_along_x(f, row->runs->carried[k]),
-      differences_along_y(row->rises[0]->carried[k], row->rises[1]->carried[k],
-                          row->rises[2]->carried[k], row->rises[3]->carried[k])};
+      differences_along_x(f, row->x_differences->scalars[k]),
+      differences_along_y(row->y_differences[0]->scalars[k], row->y_differences[1]->scalars[k],
+                          row->y_differences[2]->scalars[k], row->y_differences[3]->scalars[k])};
   if (f.scheme == SCHEME_WENO5)
     interpolate_departures(m, row, k, around);
   else
@@ -89,7 +89,7 @@ VECTOR_ROUTINE void find_departures(march_view m, march_features f, const recons
   if (f.is_correction)
     EACH_RARE_CELL(m->cells, 1, 1) {
       EACH_FACE {
-        carried_face(row, k, face)[n] = is_flat(m, n, face) ? 0 : carried_face(row, k, face)[n];
+        scalar_face(row, k, face)[n] = is_flat(m, n, face) ? 0 : scalar_face(row, k, face)[n];
       }
     }
 }
@@ -99,24 +99,24 @@ VECTOR_ROUTINE void find_departures(march_view m, march_features f, const recons
 // rounding.
 INLINE void bound_first_gas(const march *m, march_features f, const reconstruction *row) {
   const real slack = 8 * REAL_EPSILON;
-  real *run = row->runs->carried[0]; // G has done with it
+  real *x_difference = row->x_differences->scalars[0]; // G has done with it
   lanes rise_from_below, rise, departure[SIDE_COUNT], scale;
   EACH_CELL(m->cells, 2, 2) {
-    run[n] = rise_from_below[n] = rise[n] = 0;
+    x_difference[n] = rise_from_below[n] = rise[n] = 0;
     departure[LEFT][n] = departure[RIGHT][n] = departure[BOTTOM][n] = departure[TOP][n] = 0;
   }
-  EACH_CARRIED(f, 1, f.gases) {
-    EACH_CELL(m->cells, 2, 1) { run[n] += row->runs->carried[k][n]; }
+  EACH_SCALAR(f, 1, f.gases) {
+    EACH_CELL(m->cells, 2, 1) { x_difference[n] += row->x_differences->scalars[k][n]; }
     EACH_CELL(m->cells, 1, 1) {
-      rise_from_below[n] += row->rises[0]->carried[k][n];
-      rise[n] += row->rises[1]->carried[k][n];
+      rise_from_below[n] += row->y_differences[0]->scalars[k][n];
+      rise[n] += row->y_differences[1]->scalars[k][n];
     }
     EACH_FACE {
-      const real *own = carried_face(row, k, face);
+      const real *own = scalar_face(row, k, face);
       EACH_CELL(m->cells, 1, 1) { departure[face][n] += own[n]; }
     }
   }
-  const differences x = {view_of(run, -1), view_of(run, 0)},
+  const differences x = {view_of(x_difference, -1), view_of(x_difference, 0)},
                     y = {view_of(rise_from_below, 0), view_of(rise, 0)};
   EACH_CELL(m->cells, 1, 1) {
     const real room = room_in(x, y, n) + slack;
@@ -125,9 +125,9 @@ INLINE void bound_first_gas(const march *m, march_features f, const reconstructi
                 greater(magnitude(departure[BOTTOM][n]), magnitude(departure[TOP][n])));
     scale[n] = farthest > room ? room * reciprocal(greater(farthest, room)) : 1;
   }
-  EACH_CARRIED(f, 0, f.gases) {
+  EACH_SCALAR(f, 0, f.gases) {
     EACH_FACE {
-      real *own = carried_face(row, k, face);
+      real *own = scalar_face(row, k, face);
       EACH_CELL(m->cells, 1, 1) { own[n] *= scale[n]; }
     }
   }
@@ -138,19 +138,19 @@ VECTOR_ROUTINE void predict_gases(march_view m, march_features f, const reconstr
   lanes scale, moles;
   if (f.scheme == SCHEME_MUSCL)
     find_bounding_scales(m, row, row->cells->molar_volume, scale);
-  EACH_CARRIED(f, 0, f.gases) { find_departures(m, f, row, k, scale); }
+  EACH_SCALAR(f, 0, f.gases) { find_departures(m, f, row, k, scale); }
   if (f.gases > 2)
     bound_first_gas(m, f, row);
   EACH_FACE {
-    real *density = face_density(row, face), *energy_per_pressure = carried_face(row, 0, face);
-    const real *in_cell = row->cells->values.carried[0];
+    real *density = face_density(row, face), *energy_per_pressure = scalar_face(row, 0, face);
+    const real *in_cell = row->cells->values.scalars[0];
     EACH_CELL(m->cells, 1, 1) {
       moles[n] = density[n];
       energy_per_pressure[n] += in_cell[n];
     }
-    EACH_CARRIED(f, 1, f.gases) {
-      real *partial = carried_face(row, k, face);
-      const real *fraction = row->cells->values.carried[k],
+    EACH_SCALAR(f, 1, f.gases) {
+      real *partial = scalar_face(row, k, face);
+      const real *fraction = row->cells->values.scalars[k],
                  molar_mass = m->ctx->parameters.molar_mass[k % MAX_GASES].IN_REAL;
       EACH_CELL(m->cells, 1, 1) {
         const real own_moles = moles[n] * (fraction[n] + partial[n]);
@@ -161,29 +161,29 @@ VECTOR_ROUTINE void predict_gases(march_view m, march_features f, const reconstr
   }
 }
 
-// `gains` are what diffusion would add over a whole step, or NULL.
+// `increments` are what diffusion would add over a whole step, or NULL.
 VECTOR_ROUTINE void predict_tracers(march_view m, march_features f, const reconstruction *row,
-                                    const mixed_lanes *gains) {
+                                    const mixed_lanes *increments) {
   const real *specific_volume = row->cells->specific_volume;
   lanes scale, own;
   if (f.scheme == SCHEME_MUSCL)
     find_bounding_scales(m, row, specific_volume, scale);
-  EACH_CARRIED(f, f.gases, f.carried) {
-    const real *in_cell = row->cells->values.carried[k];
+  EACH_SCALAR(f, f.gases, f.scalars) {
+    const real *in_cell = row->cells->values.scalars[k];
     find_departures(m, f, row, k, scale);
-    if (gains) {
-      const real *west = carried_face(row, k, LEFT), *east = carried_face(row, k, RIGHT),
-                 *south = carried_face(row, k, BOTTOM), *north = carried_face(row, k, TOP);
-      real *centre = row->centres->carried[k];
+    if (increments) {
+      const real *west = scalar_face(row, k, LEFT), *east = scalar_face(row, k, RIGHT),
+                 *south = scalar_face(row, k, BOTTOM), *north = scalar_face(row, k, TOP);
+      real *centre = row->centres->scalars[k];
       EACH_CELL(m->cells, 1, 1) {
-        own[n] = fused((real)0.5 * specific_volume[n], gains->carried[k][n], in_cell[n]);
+        own[n] = fused((real)0.5 * specific_volume[n], increments->scalars[k][n], in_cell[n]);
         centre[n] = fused((real)0.25, (west[n] + east[n]) + (south[n] + north[n]), own[n]);
       }
     } else {
       EACH_CELL(m->cells, 1, 1) { own[n] = in_cell[n]; }
     }
     EACH_FACE {
-      real *on_face = carried_face(row, k, face);
+      real *on_face = scalar_face(row, k, face);
       const real *density = face_density(row, face);
       EACH_CELL(m->cells, 1, 1) { on_face[n] = density[n] * (own[n] + on_face[n]); }
     }

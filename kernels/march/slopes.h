@@ -13,18 +13,18 @@ typedef struct {
 // What a scheme makes a row's faces from, and where it puts them.
 typedef struct {
   const cell_row *cells;
-  const mixed_lanes *rises[4]; // in the order of `differences`
-  mixed_lanes *runs;
+  const mixed_lanes *y_differences[4]; // in the order of `differences`
+  mixed_lanes *x_differences;
   differences along[2][STATE_SIZE]; // x and y
   mixed_lanes *faces[SIDE_COUNT];
   mixed_lanes *centres; // the cells' states at the time of the fluxes; tracers only if they diffuse
 } reconstruction;
 
-INLINE differences differences_along_x(march_features f, const lanes run) {
-  differences d = {view_of(run, -1), view_of(run, 0)};
+INLINE differences differences_along_x(march_features f, const lanes x_difference) {
+  differences d = {view_of(x_difference, -1), view_of(x_difference, 0)};
   if (lookahead(f) > 1) {
-    d.far_behind = view_of(run, -2);
-    d.far_ahead = view_of(run, +1);
+    d.far_behind = view_of(x_difference, -2);
+    d.far_ahead = view_of(x_difference, +1);
   }
   return d;
 }
@@ -38,9 +38,10 @@ INLINE differences differences_along_y(const lanes behind, const lanes ahead,
 
 INLINE void view_differences(march_features f, reconstruction *r) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    r->along[0][v] = differences_along_x(f, r->runs->flow.value[v]);
-    r->along[1][v] = differences_along_y(r->rises[0]->flow.value[v], r->rises[1]->flow.value[v],
-                                         r->rises[2]->flow.value[v], r->rises[3]->flow.value[v]);
+    r->along[0][v] = differences_along_x(f, r->x_differences->flow.value[v]);
+    r->along[1][v] =
+        differences_along_y(r->y_differences[0]->flow.value[v], r->y_differences[1]->flow.value[v],
+                            r->y_differences[2]->flow.value[v], r->y_differences[3]->flow.value[v]);
   }
 }
 

@@ -8,7 +8,7 @@
 #include "march/fluxes.h"
 #include "march/muscl.h"
 
-// A row's faces and fluxes, as one round leaves them for the next.
+// A row's faces and fluxes, as it leaves them for the next row.
 typedef struct {
   mixed_lanes north;
   lanes sound_speed, hoop_pressure;
@@ -28,54 +28,55 @@ INLINE real vertical_sum(march_features f, real curvature, real north, real sout
   return f.is_axisymmetric ? fused(curvature, north - south, north + south) : north + south;
 }
 
-INLINE void add_curvature_gains(const march *m, const closed_row *c, state_lanes *gains) {
+INLINE void add_curvature_increments(const march *m, const closed_row *c, state_lanes *increments) {
   const faced_row *row = c->row;
   const real dt_over_dy = m->dt_over_dy;
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(m->cells, 0, 0) {
-      const real hoop =
-          v != MOMENTUM_Y || row->flags[n] & IN_BAND ? 0 : 2 * (dt_over_dy * row->hoop_pressure[n]);
-      gains->value[v][n] +=
+      const real hoop = v != MOMENTUM_Y || row->flags[n] & IS_LISTED
+                            ? 0
+                            : 2 * (dt_over_dy * row->hoop_pressure[n]);
+      increments->value[v][n] +=
           c->curvature * (hoop - (c->north->flow.value[v][n] + row->south.flow.value[v][n]));
     }
   }
 }
 
-INLINE void add_gravity_gains(const march *m, march_features f, const closed_row *c,
-                              state_lanes *gains) {
-  lanes falls[2];
-  find_falls(m, f, 0, -1, 0, falls[0]);
-  find_falls(m, f, 1, -1, 0, falls[1]);
+INLINE void add_gravity_increments(const march *m, march_features f, const closed_row *c,
+                                   state_lanes *increments) {
+  lanes gravity[2];
+  find_half_cell_gravity(m, f, 0, -1, 0, gravity[0]);
+  find_half_cell_gravity(m, f, 1, -1, 0, gravity[1]);
   const real lateness = f.scheme == SCHEME_MUSCL ? 1 : 0;
   const lane_view density = c->cells.of[DENSITY];
   EACH_CELL(m->cells, 0, 0) {
     const real west = c->west.of[DENSITY].value[n], east = c->row->east.flow.value[DENSITY][n],
                south = c->row->south.flow.value[DENSITY][n],
                north = c->north->flow.value[DENSITY][n];
-    const real change = gains->value[DENSITY][n] - ((east - west) + (north - south));
-    const real twice_density = may_have(f.has_bodies) && c->row->flags[n] & IN_BAND
+    const real change = increments->value[DENSITY][n] - ((east - west) + (north - south));
+    const real twice_density = may_have(f.has_bodies) && c->row->flags[n] & IS_LISTED
                                    ? 0
                                    : fused(2, density.value[n], lateness * change);
-    gains->value[MOMENTUM_X][n] += m->dt_over_dx * falls[0][n] * twice_density;
-    gains->value[MOMENTUM_Y][n] += m->dt_over_dy * falls[1][n] * twice_density;
-    gains->value[TOTAL_ENERGY][n] +=
-        falls[0][n] * (east + west) + falls[1][n] * vertical_sum(f, c->curvature, north, south);
+    increments->value[MOMENTUM_X][n] += m->dt_over_dx * gravity[0][n] * twice_density;
+    increments->value[MOMENTUM_Y][n] += m->dt_over_dy * gravity[1][n] * twice_density;
+    increments->value[TOTAL_ENERGY][n] +=
+        gravity[0][n] * (east + west) + gravity[1][n] * vertical_sum(f, c->curvature, north, south);
   }
 }
 
-VECTOR_ROUTINE void find_gains(march_view m, march_features f, const closed_row *__restrict c,
-                               diffusion d, mixed_lanes *gains) {
-  clear_gains(m->cells, 0, &gains->flow);
+VECTOR_ROUTINE void find_increments(march_view m, march_features f, const closed_row *__restrict c,
+                                    diffusion d, mixed_lanes *increments) {
+  clear_increments(m->cells, 0, &increments->flow);
   if (f.is_axisymmetric)
-    add_curvature_gains(m, c, &gains->flow);
+    add_curvature_increments(m, c, &increments->flow);
   if (f.has_sources)
-    add_source_gains(m, -1, 0, &gains->flow);
+    add_source_increments(m, -1, 0, &increments->flow);
   if (f.gravity)
-    WITH_FIXED(f.is_axisymmetric, add_gravity_gains(m, f, c, &gains->flow));
+    WITH_FIXED(f.is_axisymmetric, add_gravity_increments(m, f, c, &increments->flow));
   if (f.viscosity)
-    add_viscous_gains(m, f, d, &gains->flow);
+    add_viscous_increments(m, f, d, &increments->flow);
   if (f.tracers_diffuse)
-    find_tracer_gains(m, f, d, gains);
+    find_tracer_increments(m, f, d, increments);
 }
 
 INLINE bool is_later_stage(const march *m, march_features f) {
@@ -102,26 +103,26 @@ INLINE void find_net_outflow(const march *m, march_features f, real curvature, c
 // G is not conserved: G_t + div(G u) = G div u, with the faces' own volumes for div u (Johnsen and
 // Colonius 2006). Its new values are also left in `energy_per_pressure`. A source of mass adds gas
 // like that in the cell.
-VECTOR_ROUTINE void update_carried(march_view m, march_features f, const closed_row *__restrict c,
-                                   const mixed_lanes *gains, lanes energy_per_pressure) {
+VECTOR_ROUTINE void update_scalars(march_view m, march_features f, const closed_row *__restrict c,
+                                   const mixed_lanes *increments, lanes energy_per_pressure) {
   const ptrdiff_t at = m->at - m->stride;
   lanes expansion, values;
   if (f.gases)
     find_net_outflow(m, f, c->curvature, c->row->east.volume, c->row->south.volume,
                      c->north->volume, expansion);
-  EACH_CARRIED(f, 0, f.carried) {
-    const lane_view cells = fetch(value_at(&m->ctx->patch.planes, carried_field(k), at));
+  EACH_SCALAR(f, 0, f.scalars) {
+    const lane_view cells = fetch(value_at(&m->ctx->patch.planes, scalar_field(k), at));
     const bool is_energy = k == 0 && f.gases;
-    find_net_outflow(m, f, c->curvature, c->row->east.carried[k], c->row->south.carried[k],
-                     c->north->carried[k], values);
+    find_net_outflow(m, f, c->curvature, c->row->east.scalars[k], c->row->south.scalars[k],
+                     c->north->scalars[k], values);
     if (is_energy)
       EACH_CELL(m->cells, 0, 0) {
         values[n] = cells.value[n] - fused(-cells.value[n], expansion[n], values[n]);
       }
     else
       EACH_CELL(m->cells, 0, 0) { values[n] = cells.value[n] - values[n]; }
-    if (gains && f.tracers_diffuse && k >= f.gases)
-      EACH_CELL(m->cells, 0, 0) { values[n] += gains->carried[k][n]; }
+    if (increments && f.tracers_diffuse && k >= f.gases)
+      EACH_CELL(m->cells, 0, 0) { values[n] += increments->scalars[k][n]; }
     if (f.has_sources && !is_energy) {
       const lane_view source = fetch((const real *)m->ctx->patch.source_planes[DENSITY] + at);
       EACH_CELL(m->cells, 0, 0) {
@@ -131,8 +132,8 @@ VECTOR_ROUTINE void update_carried(march_view m, march_features f, const closed_
       }
     }
     if (is_later_stage(m, f))
-      blend(m, carried_field(k), values);
-    lane_target result = target_at(value_at(&m->ctx->patch.results, carried_field(k), at));
+      blend(m, scalar_field(k), values);
+    lane_target result = target_at(value_at(&m->ctx->patch.results, scalar_field(k), at));
     EACH_CELL(m->cells, 0, 0) { result.value[n] = values[n]; }
     flush(m->cells, &result);
     if (is_energy)
@@ -148,7 +149,7 @@ INLINE conserved advanced_cell(const closed_row *c, int n) {
 
 // How much of the update comes before the loop that stores a row. That loop waits for its
 // divisions, so a CPU adds the gains there for nothing.
-typedef enum { GIVEN_NOTHING, GIVEN_GAINS, GIVEN_RESULTS } given_part;
+typedef enum { GIVEN_NOTHING, GIVEN_INCREMENTS, GIVEN_RESULTS } given_part;
 
 INLINE conserved updated_cell(given_part part, const closed_row *c, const state_lanes *given,
                               int n) {
@@ -158,7 +159,7 @@ INLINE conserved updated_cell(given_part part, const closed_row *c, const state_
   return part == GIVEN_NOTHING ? u : plus_share(u, 1, conserved_at(given, n));
 }
 
-// The band measures its own speed.
+// The cut cells measure their own speed.
 INLINE void store_row(bool is_mixed, given_part part, const march *m, march_features f,
                       const closed_row *c, const state_lanes *given,
                       const lanes energy_per_pressure, lanes fastest) {
@@ -184,7 +185,7 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
     if (!is_plain && may_have(has_diffusion(f)))
       speed += speed < (real)INFINITY ? uniform_diffusive_speed(slowing, least, u.density) : 0;
     const bool counts = is_own(m->cells, n) &&
-                        (is_plain || (IS_GPU && !f.has_bodies) || !(c->row->flags[n] & IN_BAND));
+                        (is_plain || (IS_GPU && !f.has_bodies) || !(c->row->flags[n] & IS_LISTED));
     fastest[n] = greater(fastest[n], counts ? speed : 0);
   }
   UNROLL for (int v = 0; v < STATE_SIZE; v++) { flush(m->cells, &targets[v]); }
@@ -192,27 +193,27 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
 
 VECTOR_ROUTINE void update_row(march_view m, march_features f, const closed_row *__restrict c,
                                diffusion d, lanes fastest) {
-  const bool has_gains = is_forced(f) || f.tracers_diffuse;
-  mixed_lanes gains;
+  const bool has_increments = is_forced(f) || f.tracers_diffuse;
+  mixed_lanes increments;
   lanes energy_per_pressure;
-  if (has_gains)
-    find_gains(m, f, c, d, &gains);
-  if (f.carried)
-    update_carried(m, f, c, has_gains ? &gains : NULL, energy_per_pressure);
-  if (!has_gains && !f.has_bodies && f.scheme == SCHEME_MUSCL) {
+  if (has_increments)
+    find_increments(m, f, c, d, &increments);
+  if (f.scalars)
+    update_scalars(m, f, c, has_increments ? &increments : NULL, energy_per_pressure);
+  if (!has_increments && !f.has_bodies && f.scheme == SCHEME_MUSCL) {
     WITH_CONSTANT(store_row, f.gases, GIVEN_NOTHING, m, f, c, NULL, energy_per_pressure, fastest);
     return;
   }
-  if (!IS_GPU && has_gains && !is_later_stage(m, f)) {
-    WITH_CONSTANT(store_row, f.gases, GIVEN_GAINS, m, f, c, &gains.flow, energy_per_pressure,
-                  fastest);
+  if (!IS_GPU && has_increments && !is_later_stage(m, f)) {
+    WITH_CONSTANT(store_row, f.gases, GIVEN_INCREMENTS, m, f, c, &increments.flow,
+                  energy_per_pressure, fastest);
     return;
   }
   state_lanes results;
   EACH_CELL(m->cells, 0, 0) { put_conserved(&results, n, advanced_cell(c, n)); }
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    if (has_gains)
-      EACH_CELL(m->cells, 0, 0) { results.value[v][n] += gains.flow.value[v][n]; }
+    if (has_increments)
+      EACH_CELL(m->cells, 0, 0) { results.value[v][n] += increments.flow.value[v][n]; }
     if (is_later_stage(m, f))
       blend(m, v, results.value[v]);
   }

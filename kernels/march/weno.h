@@ -16,7 +16,7 @@ INLINE five_cells five_in(const differences *d, int n) {
 INLINE void interpolate_cells(bool is_mixed, const march *m, march_features f,
                               const reconstruction *r, int axis, const lanes sound_speed) {
   const cell_row *row = r->cells;
-  const int order[STATE_SIZE] = {0, 1 + axis, 2 - axis, 3};
+  const int order[STATE_SIZE] = {W_DENSITY, W_VELOCITY_X + axis, W_VELOCITY_Y - axis, W_PRESSURE};
   differences d[STATE_SIZE];
   const real *own[STATE_SIZE], *volume = molar_volumes_of(f, row);
   real *behind[STATE_SIZE], *ahead[STATE_SIZE];
@@ -26,26 +26,27 @@ INLINE void interpolate_cells(bool is_mixed, const march *m, march_features f,
     behind[v] = r->faces[2 * axis]->flow.value[order[v]];
     ahead[v] = r->faces[2 * axis + 1]->flow.value[order[v]];
   }
-  lanes lift;
+  lanes hydrostatic;
   if (f.gravity)
-    EACH_CELL(m->cells, 1, 1) { lift[n] = row->lift[axis][n]; }
+    EACH_CELL(m->cells, 1, 1) { hydrostatic[n] = row->hydrostatic[axis][n]; }
   else
-    EACH_CELL(m->cells, 1, 1) { lift[n] = NOTHING; }
+    EACH_CELL(m->cells, 1, 1) { hydrostatic[n] = NOTHING; }
   EACH_CELL(m->cells, 1, 1) {
-    const primitive w = {own[0][n], own[1][n], own[2][n], own[3][n]};
-    const five_states five = {five_in(&d[0], n), five_in(&d[1], n), five_in(&d[2], n),
-                              five_in(&d[3], n)};
+    const primitive w = {own[W_DENSITY][n], own[W_VELOCITY_X][n], own[W_VELOCITY_Y][n],
+                         own[W_PRESSURE][n]};
+    const five_states five = {five_in(&d[W_DENSITY], n), five_in(&d[W_VELOCITY_X], n),
+                              five_in(&d[W_VELOCITY_Y], n), five_in(&d[W_PRESSURE], n)};
     const face_pair pair =
-        weno_faces(gas_in_lane(m, is_mixed, row->values.carried[0], n), w, volume[n],
-                   sound_speed[n], row->specific_volume[n], lift[n], five);
-    behind[0][n] = pair.behind.density;
-    behind[1][n] = pair.behind.velocity_x;
-    behind[2][n] = pair.behind.velocity_y;
-    behind[3][n] = pair.behind.pressure;
-    ahead[0][n] = pair.ahead.density;
-    ahead[1][n] = pair.ahead.velocity_x;
-    ahead[2][n] = pair.ahead.velocity_y;
-    ahead[3][n] = pair.ahead.pressure;
+        weno_faces(gas_in_lane(m, is_mixed, row->values.scalars[0], n), w, volume[n],
+                   sound_speed[n], row->specific_volume[n], hydrostatic[n], five);
+    behind[W_DENSITY][n] = pair.behind.density;
+    behind[W_VELOCITY_X][n] = pair.behind.velocity_x;
+    behind[W_VELOCITY_Y][n] = pair.behind.velocity_y;
+    behind[W_PRESSURE][n] = pair.behind.pressure;
+    ahead[W_DENSITY][n] = pair.ahead.density;
+    ahead[W_VELOCITY_X][n] = pair.ahead.velocity_x;
+    ahead[W_VELOCITY_Y][n] = pair.ahead.velocity_y;
+    ahead[W_PRESSURE][n] = pair.ahead.pressure;
   }
 }
 

@@ -1,11 +1,11 @@
-// Local repair of a step that has left cells unphysical: first-order flux correction (Lemaster and
-// Stone 2009). It goes in rounds.
+// First-order flux correction, for a step that has left cells unphysical (Lemaster and
+// Stone 2009). It goes in passes.
 //
 //   1. An inspection marks the bad cells, and measures the signal speed anew.
 //   2. The step is taken again round each mark, from the same old planes, with HLL at first
 //      order on the marked cells' faces. Both cells of a face see that flux, so it still conserves.
 //
-// A neighbour may turn bad in its turn, and is marked in the next round. Marks depend only on the
+// A neighbour may turn bad in its turn, and is marked in the next pass. Marks depend only on the
 // cells' values, so no tile or rank count changes the result.
 #ifndef FLOWINIT_SCHEME_FLUX_CORRECTION_H
 #define FLOWINIT_SCHEME_FLUX_CORRECTION_H
@@ -14,9 +14,9 @@
 #include "grid/shapes.h"
 #include "scheme/time_step.h"
 
-// `after` is the clock that the step wrote. Inspections only ever raise its `repair_rounds`.
+// `after` is the clock that the step wrote. Inspections only ever raise its `correction_passes`.
 INLINE bool may_have_faults(step_clock after, int pass) {
-  return pass == 0 ? status_of(after) == STEP_UNPHYSICAL : after.repair_rounds >= pass;
+  return pass == 0 ? status_of(after) == STEP_UNPHYSICAL : after.correction_passes >= pass;
 }
 
 INLINE bool needs_inspection(const context *ctx) {
@@ -29,8 +29,8 @@ INLINE bool corrects_locally(const context *ctx) {
          ctx->model.scheme == SCHEME_MUSCL;
 }
 
-// Marks reach a cell beyond each side, so that both copies of a shared face agree. The band round a
-// body reaches further into another rank.
+// Marks reach a cell beyond each side, so that both copies of a shared face agree. The cut cells
+// reach further into another rank.
 INLINE int reach_of_marks(const context *ctx, side which) {
   return ctx->patch.grid.ny == 1                                         ? 0
          : TERMS(ctx).has_bodies && ctx->patch.sides[which] == SIDE_RANK ? ctx->patch.ghost_depth
@@ -47,7 +47,7 @@ typedef no_arguments mark_faults_arguments;
 
 INLINE void mark_faults(const context *ctx, const no_arguments *a, int i, int j) {
   (void)a;
-  const int pass = ctx->substep.pass, column = fold_column(ctx, i), row = fold_row(ctx, j);
+  const int pass = ctx->substep.pass, column = column_inside(ctx, i), row = row_inside(ctx, j);
   const real speed = limiting_speed_at(ctx, &ctx->patch.results, cell_offset(ctx, column, row));
   cell_mark *mark = ctx->substep.marks + cell_offset(ctx, i, j);
   step_clock *after = ctx->patch.clock + 1;
@@ -56,9 +56,9 @@ INLINE void mark_faults(const context *ctx, const no_arguments *a, int i, int j)
     *mark = is_new;
   raise_to(&after->speed, speed);
   if (is_new)
-    raise_to(&after->repair_rounds, pass + 1);
+    raise_to(&after->correction_passes, pass + 1);
   if (is_new && i == column && j >= 0 && j < ctx->patch.rows)
-    count_one(&after->repaired_cells);
+    count_one(&after->corrected_cells);
 }
 
 #endif

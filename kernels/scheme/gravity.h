@@ -13,7 +13,7 @@ typedef struct {
 INLINE void store_gravity(const context *ctx, const store_gravity_arguments *a, int i, int j) {
   const int ny = ctx->patch.grid.ny, period = a->is_periodic ? ny : 2 * ny,
             wrapped = ((ctx->patch.first_row + j) % period + period) % period;
-  const int column = fold_column(ctx, i), row = wrapped < ny ? wrapped : period - 1 - wrapped;
+  const int column = column_inside(ctx, i), row = wrapped < ny ? wrapped : period - 1 - wrapped;
   const points at = {
       {cell_x(&ctx->patch.grid, column, 0)}, cell_y(&ctx->patch.grid, row, 0), 0, column, 0, row};
   for (int axis = 0; axis < 2; axis++) {
@@ -22,7 +22,7 @@ INLINE void store_gravity(const context *ctx, const store_gravity_arguments *a, 
     const double half_cell = (axis ? ny : ctx->patch.grid.nx) == 1
                                  ? 0
                                  : 0.5 * (axis ? ctx->patch.grid.dy : ctx->patch.grid.dx);
-    ((real *)ctx->patch.half_fall[axis])[cell_offset(ctx, i, j)] =
+    ((real *)ctx->patch.half_cell_gravity[axis])[cell_offset(ctx, i, j)] =
         isfinite(value) ? (real)(value * half_cell) : 0; // as it may be in a body
   }
 }

@@ -1,5 +1,5 @@
 // The unsplit MUSCL-Hancock scheme (van Leer 1984; Toro, sections 14.4 and 16.5), of second order.
-// In the primitive variables W = (rho, u, v, p), a step has four stages:
+// In the primitive variables W = (rho, u, v, p), a step has four parts:
 //
 //   1. Limited slopes W_x and W_y in each cell                              slope_limiter.h
 //   2. Half a step of W_t + A(W) W_x + B(W) W_y = 0, that is                predict_faces, below
@@ -10,7 +10,7 @@
 //   3. A flux through each face, from the two states that meet on it        riemann_solver.h
 //   4. The update of the conserved variables                                finite_volume.h
 //
-// march/row.h runs these stages over the grid.
+// march/row.h runs these parts over the grid.
 #ifndef FLOWINIT_SCHEME_MUSCL_HANCOCK_H
 #define FLOWINIT_SCHEME_MUSCL_HANCOCK_H
 
@@ -30,32 +30,35 @@ INLINE primitive along(primitive centre, real distance, primitive slope) {
   return w;
 }
 
-// The kick from what the conserved variables gain over a whole step. `w` may have moles for
+// What half a step adds to W, where a whole one adds `increment` to U. `w` may have moles for
 // density.
-INLINE primitive kick_of_gain(gas g, primitive w, real specific_volume, conserved gain) {
+INLINE primitive predictor_source_of(gas g, primitive w, real specific_volume,
+                                     conserved increment) {
   const real half = (real)0.5 * specific_volume;
-  const real x = fused(-w.velocity_x, gain.density, gain.momentum_x),
-             y = fused(-w.velocity_y, gain.density, gain.momentum_y);
-  const real work = w.velocity_x * (x + gain.momentum_x) + w.velocity_y * (y + gain.momentum_y);
-  const primitive kick = {w.density * (half * gain.density), half * x, half * y,
-                          (real)0.5 * g.gamma_less_one * fused((real)-0.5, work, gain.energy)};
-  return kick;
+  const real x = fused(-w.velocity_x, increment.density, increment.momentum_x),
+             y = fused(-w.velocity_y, increment.density, increment.momentum_y);
+  const real work =
+      w.velocity_x * (x + increment.momentum_x) + w.velocity_y * (y + increment.momentum_y);
+  const primitive source = {w.density * (half * increment.density), half * x, half * y,
+                            (real)0.5 * g.gamma_less_one *
+                                fused((real)-0.5, work, increment.energy)};
+  return source;
 }
 
 // The same from v / r, about an axis.
 INLINE primitive spread_about_axis(gas g, primitive w, real curvature, real dt_over_dy,
-                                   primitive kick) {
+                                   primitive source) {
   const real expansion = dt_over_dy * curvature * w.velocity_y;
-  kick.density = fused(-w.density, expansion, kick.density);
-  kick.pressure = fused(-(g.gamma * w.pressure), expansion, kick.pressure);
-  return kick;
+  source.density = fused(-w.density, expansion, source.density);
+  source.pressure = fused(-(g.gamma * w.pressure), expansion, source.pressure);
+  return source;
 }
 
 // The states on a cell's four faces, half a step on. `x` and `y` are its half slopes. A cell that
 // would show a face without positive density and pressure shows its own state on all four.
-// `kick` is what other terms add in that time, or NULL.
+// `source` is what other terms add in that time, or NULL.
 INLINE faces predict_faces(gas g, primitive w, real specific_volume, primitive x, primitive y,
-                           real dt_over_dx, real dt_over_dy, const primitive *kick) {
+                           real dt_over_dx, real dt_over_dy, const primitive *source) {
   const real drift_x = dt_over_dx * w.velocity_x, drift_y = dt_over_dy * w.velocity_y;
   const real expansion = dt_over_dx * x.velocity_x + dt_over_dy * y.velocity_y;
   real density =
@@ -67,11 +70,11 @@ INLINE faces predict_faces(gas g, primitive w, real specific_volume, primitive x
   real slowing_y = fused(dt_over_dy * specific_volume, y.pressure,
                          fused(drift_y, y.velocity_y, drift_x * x.velocity_y));
 
-  if (kick) {
-    density += kick->density;
-    pressure += kick->pressure;
-    slowing_x = -(kick->velocity_x - slowing_x);
-    slowing_y = -(kick->velocity_y - slowing_y);
+  if (source) {
+    density += source->density;
+    pressure += source->pressure;
+    slowing_x = -(source->velocity_x - slowing_x);
+    slowing_y = -(source->velocity_y - slowing_y);
   }
 
   // With & for &&, there is no branch to stop a loop from vectorising.

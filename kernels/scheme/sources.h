@@ -49,9 +49,9 @@ INLINE void load_source_cells(const context *ctx, const planes *p, double time, 
     state[2] = w.flow.velocity_y;
     state[3] = w.flow.pressure;
     state[FIRST_FRACTION] = 1;
-    for (int k = 0; k < carried_count(m); k++)
-      state[value_of_carried(m, k)] = carried_per_mass(m, p, k, offset);
-    c->gases[lane] = gas_carrying(m, first, w.carried);
+    for (int k = 0; k < scalar_count(m); k++)
+      state[value_of_scalar(m, k)] = scalar_per_mass(m, p, k, offset);
+    c->gases[lane] = gas_carrying(m, first, w.scalars);
     c->at.x[lane] = cell_x(&ctx->patch.grid, column, 0);
     c->is_gas[lane] = column == i + lane * LANE_STRIDE && !is_solid(ctx, offset) &&
                       signal_speed(c->gases[lane], u.flow) < (real)INFINITY;
@@ -71,7 +71,7 @@ INLINE void add_rates(gas g, const double *state, conserved sources, real rates[
   const real specific_volume = reciprocal(w.density),
              slowness =
                  reciprocal(square_root(sound_speed_squared(g, w.pressure, specific_volume)));
-  const primitive half = kick_of_gain(g, w, specific_volume, sources);
+  const primitive half = predictor_source_of(g, w, specific_volume, sources);
   rates[0] += 2 * magnitude(half.density) * specific_volume;
   rates[1] += 2 * magnitude(half.velocity_x) * slowness;
   rates[2] += 2 * magnitude(half.velocity_y) * slowness;
@@ -178,12 +178,12 @@ INLINE void correct_sources(const context *ctx, real dt, ptrdiff_t at, conserved
   const planes stored = {{ctx->patch.source_planes[0], ctx->patch.source_planes[1],
                           ctx->patch.source_planes[2], ctx->patch.source_planes[3]}};
   const conserved earlier = load_conserved(&stored, at);
-  for (int k = 0; k < carried_count(m); k++)
+  for (int k = 0; k < scalar_count(m); k++)
     if (is_per_mass(m, k))
-      *value_at(results, carried_field(k), at) +=
+      *value_at(results, scalar_field(k), at) +=
           (real)0.5 * dt *
-          (later.density * carried_per_mass(m, results, k, at) -
-           earlier.density * carried_per_mass(m, p, k, at));
+          (later.density * scalar_per_mass(m, results, k, at) -
+           earlier.density * scalar_per_mass(m, p, k, at));
   store_conserved(results, at,
                   plus_share(load_conserved(results, at), (real)0.5 * dt, outflow(later, earlier)));
 }

@@ -42,7 +42,7 @@ INLINE bool is_running(step_clock now, const context *ctx) {
 
 // Whether the kernels of a step, or of a pass of its correction, have anything to do.
 INLINE bool takes_step(const context *ctx) {
-  return ctx->substep.is_correction ? ctx->patch.clock[1].repair_rounds > ctx->substep.pass
+  return ctx->substep.is_correction ? ctx->patch.clock[1].correction_passes > ctx->substep.pass
                                     : is_running(*ctx->patch.clock, ctx);
 }
 

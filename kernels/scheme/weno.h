@@ -85,19 +85,19 @@ typedef struct {
 
 // The four departures come times eight.
 INLINE primitive from_characteristics(gas g, primitive w, real sound, real left, real right,
-                                      real entropy, real shear, real lift) {
+                                      real entropy, real shear, real hydrostatic) {
   const real compression = (real)0.0625 * (left + right);
   const primitive face = {fused(w.density, fused((real)-0.125, entropy, compression), w.density),
                           fused((real)0.0625 * sound, right - left, w.velocity_x),
                           fused((real)0.125 * sound, shear, w.velocity_y),
-                          fused(g.gamma * w.pressure, compression, w.pressure + lift)};
+                          fused(g.gamma * w.pressure, compression, w.pressure + hydrostatic)};
   return face;
 }
 
-// Along x. `volume` is the reciprocal of the density, and `lift` the hydrostatic rise in pressure
-// to the face ahead. A cell with a face that is not trusted shows its own state on both.
+// Along x. `volume` is the reciprocal of the density, and `hydrostatic` the hydrostatic rise in
+// pressure to the face ahead. A cell with a face that is not trusted shows its own state on both.
 INLINE face_pair weno_faces(gas g, primitive w, real volume, real sound, real specific_volume,
-                            real lift, five_states d) {
+                            real hydrostatic, five_states d) {
   const real slowness = reciprocal(sound);
   const five_cells compression = scaled(slowness * slowness * specific_volume, d.pressure);
   const departures left = weno_departures(scaled_sum(-slowness, d.velocity_x, compression)),
@@ -105,9 +105,9 @@ INLINE face_pair weno_faces(gas g, primitive w, real volume, real sound, real sp
   const departures entropy = weno_departures(scaled_sum(-volume, d.density, compression)),
                    shear = weno_departures(scaled(slowness, d.velocity_y));
   const primitive behind = from_characteristics(g, w, sound, left.behind, right.behind,
-                                                entropy.behind, shear.behind, -lift);
-  const primitive ahead =
-      from_characteristics(g, w, sound, left.ahead, right.ahead, entropy.ahead, shear.ahead, lift);
+                                                entropy.behind, shear.behind, -hydrostatic);
+  const primitive ahead = from_characteristics(g, w, sound, left.ahead, right.ahead, entropy.ahead,
+                                               shear.ahead, hydrostatic);
   const real density = (real)WENO_LEAST_SHARE * w.density,
              pressure = (real)WENO_LEAST_SHARE * w.pressure;
   const int trusted = (int)(behind.density > density) & (int)(ahead.density > density) &

@@ -1,6 +1,6 @@
 // The public functions that read and set fields. Reading a field involves no other rank.
 #include "call.h"
-#include "state/fractions.h"
+#include "state/state.h"
 
 // The field's number, or -1. `argument` is the pointer that goes with the name.
 static int named_field(flowinit_run *run, const char *name, const void *argument) {

@@ -39,10 +39,10 @@ static const char *entry_name(reader *r, const char *section, int n) {
 // The first gas's partial density is not carried, so G takes its place.
 static void name_fields(reader *r, int k, const char *name) {
   problem *p = r->problem;
-  p->carried_names[2 * k] = is_per_mass(&p->mixture, k) ? pool_format(r->pool, "density_%s", name)
-                                                        : "energy_per_pressure";
-  p->carried_names[2 * k + 1] = p->value_names[value_of_carried(&p->mixture, k)];
-  p->carried_totals[k] = pool_format(r->pool, "mass_%s", name);
+  p->scalar_names[2 * k] = is_per_mass(&p->mixture, k) ? pool_format(r->pool, "density_%s", name)
+                                                       : "energy_per_pressure";
+  p->scalar_names[2 * k + 1] = p->value_names[value_of_scalar(&p->mixture, k)];
+  p->scalar_totals[k] = pool_format(r->pool, "mass_%s", name);
 }
 
 static void check_name(reader *r, const char *section, const char *name) {

@@ -17,7 +17,7 @@
 #define LARGEST_WHOLE 9007199254740991.0 // a double holds every whole number up to this
 
 // The keys of a state. VALUE makes one from its name, its place among GIVEN_VALUES, and the rest.
-#define CARRIED_KEYS(VALUE, name, first, help, ...)                                                \
+#define SCALAR_KEYS(VALUE, name, first, help, ...)                                                \
   VALUE(name, first, help, .named_value = (first), __VA_ARGS__),                                   \
   VALUE(name, (first) + 1, NULL, .named_value = (first) + 1, __VA_ARGS__),                         \
   VALUE(name, (first) + 2, NULL, .named_value = (first) + 2, __VA_ARGS__),                         \
@@ -30,15 +30,15 @@
   VALUE("temperature", TEMPERATURE, "With a pressure or a density; alone, the pressure is kept.",  \
         .otherwise = "that of the density and the pressure", ABOVE(0, INFINITY)),                  \
   {"gas", KEY_TEXT, offsetof(type, gas), "One of the gases, pure.", .otherwise = (unset)},         \
-  CARRIED_KEYS(VALUE, "fraction_GAS", FIRST_FRACTION, "That gas's share of the mass.",             \
+  SCALAR_KEYS(VALUE, "fraction_GAS", FIRST_FRACTION, "That gas's share of the mass.",             \
                .otherwise = (unset), BETWEEN(0, 1)),                                               \
-  CARRIED_KEYS(VALUE, "TRACER", FIRST_TRACER, "That tracer, per unit mass.",                       \
+  SCALAR_KEYS(VALUE, "TRACER", FIRST_TRACER, "That tracer, per unit mass.",                       \
                .otherwise = (velocity), ANY),                                                      \
   VALUE("shock_mach", SHOCK_MACH, "Applied last: the state behind a shock of this Mach number.",   \
         .otherwise = "no shock", BETWEEN(1, INFINITY)),                                            \
   VALUE("shock_angle", SHOCK_ANGLE, "Degrees from the x axis to the way that the shock runs.",     \
         .otherwise = (angle), ANY)
-_Static_assert(MAX_GASES == 4 && MAX_TRACERS == 4, "CARRIED_KEYS makes four");
+_Static_assert(MAX_GASES == 4 && MAX_TRACERS == 4, "SCALAR_KEYS makes four");
 
 #define TUBE_VALUE(name, v, ...) {name, KEY_REAL, offsetof(tube_side, value[v]), __VA_ARGS__}
 #define REGION_VALUE(name, v, ...) {name, KEY_FORMULA, offsetof(region, value[v]), __VA_ARGS__, .reads_state = true}
@@ -143,9 +143,9 @@ static const key line_keys[] = {
   {name, KEY_FORMULA, offsetof(history_settings, value[kind]), help,                               \
    .otherwise = "none; give one of the three", .timed = true, .reads_flow = true}
 static const key history_keys[] = {
-  COLUMN("integral", FOLD_SUM, "The formula's integral over the domain."),
-  COLUMN("min", FOLD_MIN, "Its least value in any cell."),
-  COLUMN("max", FOLD_MAX, "Its greatest value in any cell."),
+  COLUMN("integral", REDUCE_SUM, "The formula's integral over the domain."),
+  COLUMN("min", REDUCE_MIN, "Its least value in any cell."),
+  COLUMN("max", REDUCE_MAX, "Its greatest value in any cell."),
   {0}};
 
 const key config_keys[] = {

@@ -29,7 +29,7 @@ static void evaluate_everywhere(flow_state *state, const config *wider, span cod
   formulas->code = device_array(store, wider->problem.program.code,
                                 (size_t)wider->problem.code_length * sizeof(instruction));
   for (block at = {0};
-       formulas->code && next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);
+       formulas->code && next_block(&store->context.patch, STAGING_BYTES, sizeof(double), &at);
        values += cells_in(at))
     evaluate_block(state, &e, code, at, values);
   release_array(store, formulas->code);

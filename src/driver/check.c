@@ -11,7 +11,6 @@
 #include "solver/step.h"
 #include "state/context.h"
 #include "state/device.h"
-#include "state/placement.h"
 #include "state/state.h"
 
 // The initial and boundary states, made on the host a slab of rows at a time and then dropped.
@@ -67,12 +66,12 @@ static void check_slab(survey *s, span rows, row_reduction *found, report *r) {
   const problem *p = s->problem;
   storage *store = &s->slab;
   const patch before = store->context.patch;
-  release_band(store);
+  release_cut_cells(store);
   store->context = context_of(p, rows);
   store->context.patch.pitch = before.pitch;
   store->context.patch.planes = before.planes;
   store->context.model.gravity = ABSENT; // which has no bearing on whether a state is physical
-  attach_band(store, &s->geometry, r);
+  attach_cut_cells(store, &s->geometry, r);
   if (!is_clean(r) ||
       (s->start->file &&
        !import_fields(s->start->is_restart ? s->start->file : NULL, p, &s->geometry, store, r)))
@@ -101,10 +100,10 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
   const int height = (int)fmax(1, fmin(fmin(most, REDUCTION_ROWS), (double)cells / p->mesh.nx));
   const int count = is_whole ? divide_up(s->rows.count, height) : (int)(affordable_rows / height);
 
-  // The planes of a grid as high as one slab, with ghost rows if the real grid has them.
+  // Planes for one slab, which is never filtered.
   storage *store = &s->slab;
-  store->context = context_of(p, (span){0, p->mesh.ny});
-  store->context.patch.rows = store->context.patch.grid.ny = least_int(height + 1, p->mesh.ny);
+  store->context = context_of(p, (span){0, height});
+  store->context.patch.halo_rows = least_int(store->context.patch.halo_rows, ghost_depth_of(p));
   row_reduction *found = allocate_or_fail(r, (size_t)height, sizeof *found);
   allocate_planes(store, field_table_of(p).count, r);
   for (int n = 0; n < count && is_clean(r); n++) {
@@ -112,7 +111,7 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
     check_slab(s, (span){s->rows.first + first, least_int(height, s->rows.count - first)}, found,
                r);
   }
-  release_band(store);
+  release_cut_cells(store);
   release_planes(store);
   free(found);
 }

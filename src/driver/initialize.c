@@ -2,12 +2,12 @@
 #include <string.h>
 
 #include "simulation.h"
+#include "solver/diagnose.h"
 #include "solver/filter.h"
-#include "solver/forcing.h"
 #include "solver/initial_condition.h"
 #include "solver/kernels.h"
 #include "state/context.h"
-#include "state/placement.h"
+#include "state/state.h"
 
 void reset_simulation(simulation *sim) {
   reset_scene(&sim->scene);

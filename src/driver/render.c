@@ -99,7 +99,7 @@ static bool load_state(simulation *sim, int entry, stored_state *s, report *r) {
   s->name = stored_snapshot(&sim->stored, entry);
   const snapshot_header *h = &s->header;
   if (read_header(s->name.final, &s->header, r) && check_same_grid(s->name.final, h, p, r) &&
-      note_carried_fields(s->name.final, &s->header, p, r)) {
+      note_scalar_fields(s->name.final, &s->header, p, r)) {
     s->is_whole = !(mask_of(&state->table, CONSERVED_VARIABLES) & ~h->fields) ||
                   !(mask_of(&state->table, PRIMITIVE_VARIABLES) & ~h->fields);
     if (s->is_whole)

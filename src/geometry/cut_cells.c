@@ -16,7 +16,7 @@ static bool wrap(const node_grid *g, int *i, int *j) {
   return *i >= 0 && *i < g->cells[0] && *j >= 0 && *j < g->cells[1];
 }
 
-int place_in_band(const cut_grid *g, int i, int j) {
+int place_in_list(const cut_grid *g, int i, int j) {
   int low = 0;
   for (int high = g->count; low < high;) {
     const int middle = (low + high) / 2;
@@ -28,8 +28,8 @@ int place_in_band(const cut_grid *g, int i, int j) {
   return low;
 }
 
-band_cell *find_band_cell(const cut_grid *g, int i, int j) {
-  const int n = wrap(&g->nodes, &i, &j) ? place_in_band(g, i, j) : g->count;
+cut_cell *find_cut_cell(const cut_grid *g, int i, int j) {
+  const int n = wrap(&g->nodes, &i, &j) ? place_in_list(g, i, j) : g->count;
   return n < g->count && g->cells[n].i == i && g->cells[n].j == j ? &g->cells[n] : NULL;
 }
 
@@ -37,11 +37,11 @@ bool holds_gas(const cut_grid *g, int i, int j) {
   if (!wrap(&g->nodes, &i, &j))
     return false;
   const int solid = count_solid_corners(&g->nodes, i, j);
-  return solid == 0 || (solid < 4 && find_band_cell(g, i, j)->area > 0);
+  return solid == 0 || (solid < 4 && find_cut_cell(g, i, j)->area > 0);
 }
 
 // By the shoelace formula. The corners are measured from one of them, so a sliver keeps its digits.
-static void measure_polygon(const corner *corners, int count, corner origin, band_cell *c) {
+static void measure_polygon(const corner *corners, int count, corner origin, cut_cell *c) {
   double twice_area = 0, x = 0, y = 0;
   for (int n = 0; n < count; n++) {
     const corner a = corners[n], b = corners[(n + 1) % count];
@@ -56,10 +56,10 @@ static void measure_polygon(const corner *corners, int count, corner origin, ban
 }
 
 // Walks anticlockwise round the cell, from a corner of gas.
-static band_cell measure_cell(const node_grid *g, int i, int j) {
+static cut_cell measure_cell(const node_grid *g, int i, int j) {
   static const int across[] = {0, 1, 1, 0, 0}, up[] = {0, 0, 1, 1, 0};
   static const side faces[] = {BOTTOM, RIGHT, TOP, LEFT};
-  band_cell c = {i, j, .body = UNSET};
+  cut_cell c = {i, j, .body = UNSET};
   int start = 0, count = 0;
   while (is_solid_node(g, i + across[start], j + up[start]))
     start++;
@@ -92,7 +92,7 @@ static int by_number(const void *a, const void *b) {
   return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
 }
 
-void find_band(cut_grid *grid, int rings, memory_pool *pool) {
+void list_cut_cells(cut_grid *grid, int rings, memory_pool *pool) {
   const node_grid *g = &grid->nodes;
   const int nx = g->cells[0], width = 2 * rings + 1;
   int64_t *numbers = NULL;
@@ -118,7 +118,7 @@ void find_band(cut_grid *grid, int rings, memory_pool *pool) {
 }
 
 // The wall is what the faces leave open, so a uniform pressure gives no force, to rounding.
-void close_with_wall(const cut_grid *g, const problem *p, band_cell *cell) {
+void close_with_wall(const cut_grid *g, const problem *p, cut_cell *cell) {
   double *a = cell->aperture;
   const bool has_wall = a[LEFT] != a[RIGHT] || a[BOTTOM] != a[TOP];
   const double per_radius = g->is_axisymmetric ? 1 / (g->inner_radius + cell->j + 0.5) : 0;

@@ -1,4 +1,4 @@
-#include "formula_bounds.h"
+#include "shapes.h"
 
 #include "formula/interpreter.h"
 
@@ -119,7 +119,7 @@ static bounds selected(bounds condition, bounds if_true, bounds if_false) {
 }
 
 // The machine is that of formula/interpreter.h.
-extent where_true(const program *formulas, span code, const double x[2], const double y[2]) {
+coverage where_true(const program *formulas, span code, const double x[2], const double y[2]) {
   bounds stack[FORMULA_STACK + 1], result = between(0, 0);
   int depth = 0;
   for (const instruction *next = formulas->code + code.first;

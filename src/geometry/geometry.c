@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "neighbourhoods.h"
+#include "cut_cells.h"
 #include "scheme/runge_kutta.h"
 
 static void describe_coarse_place(body_geometry *g, const problem *p) {
@@ -64,8 +64,8 @@ static void build(body_geometry *g, const problem *p, memory_pool *pool, report 
   for (side s = LEFT; s < SIDE_COUNT; s++)
     grid->is_walled[s] = has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP);
   find_nodes(&grid->nodes, &all);
-  // The march takes the faces at the band's rim, and must find no cut cell in their stencils.
-  find_band(grid, reach_of_scheme((scheme_kind)p->solver.scheme), pool);
+  // The march takes the faces at the list's rim, and must find no cut cell in their stencils.
+  list_cut_cells(grid, reach_of_scheme((scheme_kind)p->solver.scheme), pool);
   choose_neighbourhoods(grid);
   for (int n = 0; n < grid->count; n++)
     close_with_wall(grid, p, &grid->cells[n]);

@@ -1,4 +1,4 @@
-#include "neighbourhoods.h"
+#include "cut_cells.h"
 
 #include <math.h>
 
@@ -12,20 +12,20 @@ static const double MOST_SHARED = 0.75; // of a cell's gas, by other cells' neig
 static const int beyond_face[SIDE_COUNT] = {ITSELF - 1, ITSELF + 1, ITSELF - 3, ITSELF + 3};
 
 // NULL for a plain cell.
-static band_cell *neighbour(const cut_grid *g, const band_cell *c, int n) {
-  return find_band_cell(g, c->i + n % 3 - 1, c->j + n / 3 - 1);
+static cut_cell *neighbour(const cut_grid *g, const cut_cell *c, int n) {
+  return find_cut_cell(g, c->i + n % 3 - 1, c->j + n / 3 - 1);
 }
 
 static bool has(unsigned set, int n) { return set >> n & 1; }
 
 // Those across an open face, and the diagonal ones across an open face of those.
-static unsigned joined_neighbours(const cut_grid *g, const band_cell *c) {
+static unsigned joined_neighbours(const cut_grid *g, const cut_cell *c) {
   unsigned joined = 0;
   for (side face = LEFT; face < SIDE_COUNT; face++) {
     const int n = beyond_face[face];
     if (c->aperture[face] == 0 || !holds_gas(g, c->i + n % 3 - 1, c->j + n / 3 - 1))
       continue;
-    const band_cell *next = neighbour(g, c, n);
+    const cut_cell *next = neighbour(g, c, n);
     joined |= 1U << n;
     for (side turn = face < BOTTOM ? BOTTOM : LEFT, end = turn + 2; turn < end; turn++) {
       const int diagonal = n + beyond_face[turn] - ITSELF;
@@ -37,12 +37,12 @@ static unsigned joined_neighbours(const cut_grid *g, const band_cell *c) {
   return joined;
 }
 
-static bool has_wall(const band_cell *c) {
+static bool has_wall(const cut_cell *c) {
   return c->aperture[LEFT] != c->aperture[RIGHT] || c->aperture[BOTTOM] != c->aperture[TOP];
 }
 
 // The gas that a cell's walls ask for, those of the domain among them.
-static double wanted_by_walls(const cut_grid *g, const band_cell *c) {
+static double wanted_by_walls(const cut_grid *g, const cut_cell *c) {
   const int place[] = {c->i, c->j};
   double facing[2];
   for (int axis = 0; axis < 2; axis++) {
@@ -57,10 +57,10 @@ static double wanted_by_walls(const cut_grid *g, const band_cell *c) {
 }
 
 // Each member gives the least share that is enough. Returns false if they have too little.
-static bool try_members(const cut_grid *g, band_cell *c, unsigned members) {
+static bool try_members(const cut_grid *g, cut_cell *c, unsigned members) {
   double area = 0, spare = 0;
   for (int n = 0; n < NEIGHBOURS; n++) {
-    const band_cell *member = has(members, n) ? neighbour(g, c, n) : NULL;
+    const cut_cell *member = has(members, n) ? neighbour(g, c, n) : NULL;
     area += member ? member->area : 0;
     spare += member ? member->area - wanted_by_walls(g, member) : 0;
   }
@@ -75,7 +75,7 @@ static bool try_members(const cut_grid *g, band_cell *c, unsigned members) {
 }
 
 // First the cell straight out from the wall, then the three on that side, and then all.
-static bool find_members(const cut_grid *g, band_cell *c) {
+static bool find_members(const cut_grid *g, cut_cell *c) {
   const double x = c->aperture[RIGHT] - c->aperture[LEFT],
                y = c->aperture[TOP] - c->aperture[BOTTOM];
   const int across = x > 0 ? 1 : -1, up = y > 0 ? 3 : -3;
@@ -89,9 +89,9 @@ static bool find_members(const cut_grid *g, band_cell *c) {
          try_members(g, c, c->stencil);
 }
 
-static void close_cell(cut_grid *g, band_cell *c) {
+static void close_cell(cut_grid *g, cut_cell *c) {
   for (side face = LEFT; face < SIDE_COUNT; face++) {
-    band_cell *next = c->aperture[face] > 0 ? neighbour(g, c, beyond_face[face]) : NULL;
+    cut_cell *next = c->aperture[face] > 0 ? neighbour(g, c, beyond_face[face]) : NULL;
     c->aperture[face] = 0;
     if (!next)
       continue;
@@ -111,7 +111,7 @@ static void close_cell(cut_grid *g, band_cell *c) {
 void choose_neighbourhoods(cut_grid *g) {
   for (bool has_closed = true; has_closed;) {
     has_closed = false;
-    for (band_cell *c = g->cells; c < g->cells + g->count; c++) {
+    for (cut_cell *c = g->cells; c < g->cells + g->count; c++) {
       c->stencil = joined_neighbours(g, c);
       c->is_small = c->area > 0 && c->area < fmax(g->least_area, wanted_by_walls(g, c));
       if (c->is_small && !find_members(g, c)) {
@@ -123,12 +123,12 @@ void choose_neighbourhoods(cut_grid *g) {
 }
 
 // Neighbours that lie nearly in a line give a slope along it alone.
-static void prepare_fit(const cut_grid *g, band_cell *c) {
+static void prepare_fit(const cut_grid *g, cut_cell *c) {
   double xx = 0, xy = 0, yy = 0;
   for (int n = 0; n < NEIGHBOURS; n++) {
     if (!has(c->stencil, n))
       continue;
-    const band_cell *other = neighbour(g, c, n);
+    const cut_cell *other = neighbour(g, c, n);
     const int across = n % 3 - 1, up = n / 3 - 1;
     const double x = c->offset[n][0] = across + ((other ? other->centroid[0] : 0) - c->centroid[0]);
     const double y = c->offset[n][1] = up + ((other ? other->centroid[1] : 0) - c->centroid[1]);
@@ -145,14 +145,14 @@ static void prepare_fit(const cut_grid *g, band_cell *c) {
 }
 
 // What this cell's neighbour n asks of it, or NULL.
-static double *claim_of(const cut_grid *g, const band_cell *c, int n) {
-  band_cell *other = has(c->stencil, n) ? neighbour(g, c, n) : NULL;
+static double *claim_of(const cut_grid *g, const cut_cell *c, int n) {
+  cut_cell *other = has(c->stencil, n) ? neighbour(g, c, n) : NULL;
   return other && other->is_small && other->share[NEIGHBOURS - 1 - n] > 0
              ? &other->share[NEIGHBOURS - 1 - n]
              : NULL;
 }
 
-static double total_claim(const cut_grid *g, const band_cell *c) {
+static double total_claim(const cut_grid *g, const cut_cell *c) {
   double claimed = 0;
   for (int n = 0; n < NEIGHBOURS; n++) {
     const double *claim = claim_of(g, c, n);
@@ -163,9 +163,9 @@ static double total_claim(const cut_grid *g, const band_cell *c) {
 
 // In a corner, several small cells may count on the same gas. Each then asks all its neighbours.
 static void spread_crowded_claims(const cut_grid *g) {
-  for (band_cell *c = g->cells; c < g->cells + g->count; c++)
+  for (cut_cell *c = g->cells; c < g->cells + g->count; c++)
     c->share[ITSELF] = total_claim(g, c); // until share_out
-  for (band_cell *c = g->cells; c < g->cells + g->count; c++) {
+  for (cut_cell *c = g->cells; c < g->cells + g->count; c++) {
     const double claimed = c->share[ITSELF];
     bool is_crowded = false;
     for (int n = 0; n < NEIGHBOURS && c->is_small; n++)
@@ -178,7 +178,7 @@ static void spread_crowded_claims(const cut_grid *g) {
 }
 
 // A cell's gas is divided among the neighbourhoods that it is in, its own too.
-static void share_out(const cut_grid *g, band_cell *c) {
+static void share_out(const cut_grid *g, cut_cell *c) {
   const double claimed = total_claim(g, c);
   c->share[ITSELF] = 1;
   for (int n = 0; n < NEIGHBOURS; n++) {
@@ -188,10 +188,10 @@ static void share_out(const cut_grid *g, band_cell *c) {
   }
 }
 
-static void weigh_members(const cut_grid *g, band_cell *c) {
+static void weigh_members(const cut_grid *g, cut_cell *c) {
   double total = 0;
   for (int n = 0; n < NEIGHBOURS; n++) {
-    const band_cell *member = c->share[n] > 0 ? neighbour(g, c, n) : NULL;
+    const cut_cell *member = c->share[n] > 0 ? neighbour(g, c, n) : NULL;
     if (member)
       total += c->merged_volume[n] = c->share[n] * member->volume *
                                      (g->is_axisymmetric ? g->inner_radius + member->j + 0.5 : 1);

@@ -47,27 +47,27 @@ void note_coarse_place(coarse_place *p, int body, double x, double y, double wid
 static double in_cells(const shapes *all, int axis, double place) {
   const double size = axis ? all->problem->mesh.dy : all->problem->mesh.dx;
   const double cells = (place - domain_along(all->problem, axis)[0]) / size;
-  return fabs(cells - round(cells)) < 4 * all->hair[axis] / size ? round(cells) : cells;
+  return fabs(cells - round(cells)) < 4 * all->tolerance[axis] / size ? round(cells) : cells;
 }
 
 static void trace_line(node_grid *g, const shapes *all, int axis, int line) {
   const double *range = domain_along(all->problem, !axis),
                size = axis ? all->problem->mesh.dx : all->problem->mesh.dy;
-  stretch_list *list = &g->lines[axis][line];
+  interval_list *list = &g->lines[axis][line];
   for (int body = 0; body < all->problem->bodies.count; body++) {
     const int first = list->count;
-    add_stretches(all, body, axis, range[0] + line * size, list);
+    add_intervals(all, body, axis, range[0] + line * size, list);
     if (twin(g, !axis, line) != line)
-      add_stretches(all, body, axis, range[0] + twin(g, !axis, line) * size, list);
+      add_intervals(all, body, axis, range[0] + twin(g, !axis, line) * size, list);
     for (int n = first; n < list->count; n++) {
-      stretch *s = &list->items[n];
+      solid_interval *s = &list->items[n];
       s->from = in_cells(all, axis, s->from);
       s->to = in_cells(all, axis, s->to);
       g->meets_a_line[body] |= s->to >= 0 && s->from <= g->cells[axis];
       g->holds_a_node[body] |= ceil(fmax(s->from, 0)) <= fmin(s->to, g->cells[axis]);
     }
   }
-  join_stretches(list);
+  join_intervals(list);
   for (int n = 0; n < list->count; n++) {
     const double from = ceil(fmax(list->items[n].from, 0)),
                  to = floor(fmin(list->items[n].to, g->cells[axis]));
@@ -87,8 +87,8 @@ typedef struct {
 
 // The solid on an edge, from its first point to its last, as shares of the edge; or with `from`
 // above `to`.
-static stretch solid_on(const node_grid *g, grid_edge e) {
-  const stretch_list *list = &g->lines[e.axis][e.axis ? e.i : e.j];
+static solid_interval solid_on(const node_grid *g, grid_edge e) {
+  const interval_list *list = &g->lines[e.axis][e.axis ? e.i : e.j];
   const int start = e.axis ? e.j : e.i;
   int low = 0;
   for (int high = list->count; low < high;) {
@@ -98,17 +98,17 @@ static stretch solid_on(const node_grid *g, grid_edge e) {
     else
       high = middle;
   }
-  stretch all = {1, 0, UNSET, UNSET};
+  solid_interval all = {1, 0, UNSET, UNSET};
   for (int n = low; n < list->count && list->items[n].from <= start + 1; n++) {
-    const stretch *s = &list->items[n];
-    all = (stretch){n == low ? s->from - start : all.from, s->to - start,
-                    n == low ? s->from_body : all.from_body, s->to_body};
+    const solid_interval *s = &list->items[n];
+    all = (solid_interval){n == low ? s->from - start : all.from, s->to - start,
+                           n == low ? s->from_body : all.from_body, s->to_body};
   }
   return all;
 }
 
 double open_length(const node_grid *g, int axis, int i, int j, int *body) {
-  const stretch solid = solid_on(g, (grid_edge){axis, i, j});
+  const solid_interval solid = solid_on(g, (grid_edge){axis, i, j});
   const bool starts_solid = is_solid_node(g, i, j);
   *body = starts_solid ? solid.to_body : solid.from_body;
   if (*body == UNSET)
@@ -121,7 +121,7 @@ static bool is_lost(const node_grid *g, grid_edge e) {
 }
 
 static double width_on(const node_grid *g, grid_edge e) {
-  const stretch solid = solid_on(g, e);
+  const solid_interval solid = solid_on(g, e);
   return solid.to - solid.from;
 }
 
@@ -144,7 +144,7 @@ static double width_beyond(const node_grid *g, grid_edge e, bool is_ahead) {
 }
 
 static void note_edge(const node_grid *g, grid_edge e, coarse_place *p) {
-  const stretch solid = solid_on(g, e);
+  const solid_interval solid = solid_on(g, e);
   const double middle = (solid.from + solid.to) / 2;
   note_coarse_place(p, solid.from_body, e.i + (e.axis ? 0 : middle), e.j + (e.axis ? middle : 0),
                     solid.to - solid.from);
@@ -173,7 +173,7 @@ static edge_list find_lost_edges(node_grid *g, memory_pool *pool) {
 
 // The gas on an edge between two solid nodes.
 static double gap_on(const node_grid *g, grid_edge e) {
-  const stretch_list *list = &g->lines[e.axis][e.axis ? e.i : e.j];
+  const interval_list *list = &g->lines[e.axis][e.axis ? e.i : e.j];
   const int start = e.axis ? e.j : e.i;
   double gap = 0;
   for (int n = 1; n < list->count; n++)
@@ -189,7 +189,7 @@ static void note_sealed_slots(node_grid *g) {
   for (int axis = 0; axis < 2; axis++)
     for (int line = 1; line < g->cells[!axis]; line++)
       for (int n = 1; n < g->lines[axis][line].count; n++) {
-        const stretch *before = &g->lines[axis][line].items[n - 1], *after = before + 1;
+        const solid_interval *before = &g->lines[axis][line].items[n - 1], *after = before + 1;
         const double start = floor(before->to), middle = (before->to + after->from) / 2;
         if (start < 0 || start >= g->cells[axis] || after->from > start + 1)
           continue;
@@ -227,7 +227,7 @@ static void make_solid(node_grid *g, int i, int j, int body) {
 }
 
 static void thicken(node_grid *g, grid_edge e) {
-  const stretch solid = solid_on(g, e);
+  const solid_interval solid = solid_on(g, e);
   const bool is_nearer_end = solid.from + solid.to > 1;
   note_edge(g, e, &g->thickened);
   make_solid(g, e.i + (is_nearer_end && !e.axis), e.j + (is_nearer_end && e.axis), solid.from_body);
@@ -258,7 +258,8 @@ void find_nodes(node_grid *g, const shapes *all) {
   g->flags = pool_allocate(all->pool,
                            ((size_t)p->mesh.nx + 1) * ((size_t)p->mesh.ny + 1) * sizeof *g->flags);
   for (int axis = 0; axis < 2; axis++) {
-    g->lines[axis] = pool_allocate(all->pool, ((size_t)g->cells[!axis] + 1) * sizeof(stretch_list));
+    g->lines[axis] =
+        pool_allocate(all->pool, ((size_t)g->cells[!axis] + 1) * sizeof(interval_list));
     for (int line = 0; line <= g->cells[!axis]; line++)
       trace_line(g, all, axis, line);
   }

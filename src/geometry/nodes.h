@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
   int cells[2];
   bool is_periodic[2];
-  stretch_list *lines[2]; // those along x, and along y
+  interval_list *lines[2]; // those along x, and along y
   uint16_t *flags;
   bool holds_a_node[MAX_BODIES], meets_a_line[MAX_BODIES];
   coarse_place thickened, cut_short, closed;

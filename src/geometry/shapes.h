@@ -1,25 +1,26 @@
-// The bodies' true shapes, as the solid stretches of any line along x or y.
+// The bodies' true shapes, as the solid intervals of any line along x or y.
 //
-// A body includes its outline: it is grown by a hair, so that a face on a grid line is on it
+// A body includes its outline: it is grown by a tolerance, so that a face on a grid line is on it
 // whatever the rounding. One that reaches across a periodic side comes in at the other, unless it
 // is endless.
 #ifndef FLOWINIT_SHAPES_H
 #define FLOWINIT_SHAPES_H
 
+#include "abi/context.h"
 #include "base/pool.h"
 #include "problem/problem.h"
 
 typedef struct {
   double from, to;
   int from_body, to_body;
-} stretch;
+} solid_interval;
 
-typedef LIST_OF(stretch) stretch_list;
+typedef LIST_OF(solid_interval) interval_list;
 
 typedef struct {
   const problem *problem;
   memory_pool *pool;
-  double hair[2];
+  double tolerance[2];
   bool wraps[MAX_BODIES][2];
   double box[MAX_BODIES][2][2]; // the range of a polygon's x, and of its y
 } shapes;
@@ -27,10 +28,10 @@ typedef struct {
 shapes shapes_of(const problem *, memory_pool *);
 
 // Adds those of one body, or of all for UNSET, on the line along `axis` at this place across it.
-void add_stretches(const shapes *, int body, int axis, double place, stretch_list *);
+void add_intervals(const shapes *, int body, int axis, double place, interval_list *);
 
 // Puts them in order, and joins those that overlap.
-void join_stretches(stretch_list *);
+void join_intervals(interval_list *);
 
 static inline const double *domain_along(const problem *p, int axis) {
   return axis ? p->grid.y : p->grid.x;
@@ -38,5 +39,11 @@ static inline const double *domain_along(const problem *p, int axis) {
 static inline bool is_periodic_along(const problem *p, int axis) {
   return p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC;
 }
+
+// formula_bounds.c. Bounds on a formula over a part of a line, by interval arithmetic (Moore 1966).
+typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } coverage;
+
+// Where the formula is true, for x and y within these ranges.
+coverage where_true(const program *, span code, const double x[2], const double y[2]);
 
 #endif

@@ -116,13 +116,13 @@ static void fill_dataset(pipeline *p, hid_t dataset, int n, report *r) {
   const int height = p->chunk.height, top = local->first_row + local->rows;
   // Rows from `first` to the end of `own` are in chunks that no other rank has a part of.
   const int first = least_int(local->rows, (height - local->first_row % height) % height);
-  patch own = *local;
-  own.rows -= top == local->grid.ny ? 0 : least_int(top % height, local->rows - first);
+  tile own = {local->grid.nx, local->rows};
+  own.height -= top == local->grid.ny ? 0 : least_int(top % height, local->rows - first);
   write_shared_rows(p, dataset, n, 0, first, r);
   for (block at = {.j = first};
-       is_going_well(p, r) && next_block(&own, FULL_CHUNKS * cells_in(p->chunk), 1, &at);)
+       is_going_well(p, r) && next_block_within(own, FULL_CHUNKS * cells_in(p->chunk), 1, &at);)
     deflate_block(p, dataset, at, block_of_dataset(p->values, n, at, r), r);
-  write_shared_rows(p, dataset, n, own.rows, local->rows, r);
+  write_shared_rows(p, dataset, n, own.height, local->rows, r);
 }
 
 bool fill_compressed(snapshot_values *v, int level, report *r) {

@@ -74,7 +74,7 @@ static bool is_of_other_gases(field_file *s, const problem *p) {
     const gas_settings *g = &p->gases.items[n];
     differs |= has_other_value(s->file, "gamma", g, g->gamma) ||
                has_other_value(s->file, "gas_constant", g, g->gas_constant) ||
-               (n > 0 && !(in->present >> carried_field(n) & 3));
+               (n > 0 && !(in->present >> scalar_field(n) & 3));
   }
   return differs;
 }

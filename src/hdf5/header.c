@@ -150,7 +150,7 @@ bool read_header(const char *path, snapshot_header *h, report *r) {
   return end_reading(path, file, &guard, r);
 }
 
-bool note_carried_fields(const char *path, snapshot_header *h, const problem *p, report *r) {
+bool note_scalar_fields(const char *path, snapshot_header *h, const problem *p, report *r) {
   hdf5_guard guard;
   const hid_t file = begin_reading(path, &guard, r);
   for (int n = FLOW_FIELDS; n < count_of_fields(p) && is_clean(r); n++)
@@ -189,7 +189,7 @@ bool check_same_grid(const char *path, const snapshot_header *h, const problem *
 }
 
 bool check_restart(const char *path, snapshot_header *h, const problem *p, report *r) {
-  if (!check_same_grid(path, h, p, r) || !note_carried_fields(path, h, p, r))
+  if (!check_same_grid(path, h, p, r) || !note_scalar_fields(path, h, p, r))
     return false;
   const field_table table = field_table_of(p);
   for (int n = 0; n < table.count; n++)

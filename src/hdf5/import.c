@@ -23,16 +23,16 @@ static unsigned values_not_in(const file_contents *in, bool has_tube) {
         (unsigned)!(gives(in->present, primitive_fields[v]) || (v < 3 && gives(in->present, v)))
         << v;
   const unsigned fractions = (in->present >> FLOW_FIELDS) & ((1U << 2 * first_tracer_of(m)) - 1);
-  for (int k = 0; k < carried_count(m) && has_tube; k++)
-    lacking |= (unsigned)!(k < first_tracer_of(m) ? fractions : in->present >> carried_field(k) & 3)
-               << value_of_carried(m, k);
+  for (int k = 0; k < scalar_count(m) && has_tube; k++)
+    lacking |= (unsigned)!(k < first_tracer_of(m) ? fractions : in->present >> scalar_field(k) & 3)
+               << value_of_scalar(m, k);
   return lacking;
 }
 
 static unsigned values_in(const file_contents *in) {
   unsigned all = (1U << STATE_SIZE) - 1;
-  for (int k = 0; k < carried_count(&in->mixture); k++)
-    all |= 1U << value_of_carried(&in->mixture, k);
+  for (int k = 0; k < scalar_count(&in->mixture); k++)
+    all |= 1U << value_of_scalar(&in->mixture, k);
   return all & ~values_not_in(in, true);
 }
 
@@ -92,9 +92,9 @@ static void import_block(const field_file *s, const body_geometry *geometry, sto
 
 static void import_cells(const field_file *s, const body_geometry *geometry, storage *store,
                          report *r) {
-  double *values = allocate_or_fail(r, STAGE_BYTES, 1);
+  double *values = allocate_or_fail(r, STAGING_BYTES, 1);
   for (block at = {0};
-       is_read_well(s, r) && next_block(&store->context.patch, STAGE_BYTES,
+       is_read_well(s, r) && next_block(&store->context.patch, STAGING_BYTES,
                                         (size_t)s->contents.table.count * sizeof(double), &at);)
     import_block(s, geometry, store, at, values, r);
   free(values);
@@ -117,9 +117,9 @@ bool import_dataset(const char *path, const char *name, int plane, storage *stor
   const hid_t file = begin_reading(path, &guard, r);
   const bool exists = is_clean(r) && has_link(file, name);
   const hid_t dataset = exists ? open_whole_dataset(file, path, name, r) : H5I_INVALID_HID;
-  double *values = dataset > 0 ? allocate_or_fail(r, STAGE_BYTES, 1) : NULL;
+  double *values = dataset > 0 ? allocate_or_fail(r, STAGING_BYTES, 1) : NULL;
   for (block at = {0}; values && is_clean(r) && !*guard.cause &&
-                       next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);) {
+                       next_block(&store->context.patch, STAGING_BYTES, sizeof(double), &at);) {
     transfer_block(dataset, size_of_grid(&store->context.patch.grid),
                    store->context.patch.first_row, at, H5T_NATIVE_DOUBLE, values, NULL);
     store_doubles(store, plane, at, values);

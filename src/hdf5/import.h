@@ -21,7 +21,7 @@ typedef struct {
 bool read_header(const char *path, snapshot_header *, report *);
 
 // A header's `fields` are at first only those of every flow. This adds the config's others.
-bool note_carried_fields(const char *path, snapshot_header *, const problem *, report *);
+bool note_scalar_fields(const char *path, snapshot_header *, const problem *, report *);
 
 // The names of the quantities that are not fields, in order, each followed by a slash; or NULL.
 // The caller frees them, whatever the result.

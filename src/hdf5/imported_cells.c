@@ -47,7 +47,7 @@ static bool check_flow(const file_contents *s, gas g, const double *given, int i
   return true;
 }
 
-static bool check_carried(const file_contents *s, const double *values, int i, int j, report *r) {
+static bool check_scalars(const file_contents *s, const double *values, int i, int j, report *r) {
   for (int n = FLOW_FIELDS; n < s->table.count; n++) {
     if (gives(s->present, n) && !isfinite(values[n]))
       return refuse(r, "%s: %s is not finite in cell (%d, %d)", s->path, s->table.fields[n].name, i,
@@ -64,12 +64,12 @@ static bool check_carried(const file_contents *s, const double *values, int i, i
 }
 
 // A gas or a tracer that the file lacks is absent. Fractions alone imply one temperature.
-static bool complete_carried(const file_contents *s, double *values) {
+static bool complete_scalars(const file_contents *s, double *values) {
   const gas_mixture *m = &s->mixture;
-  double given[MAX_CARRIED] = {0}, fractions[MAX_GASES] = {1};
+  double given[MAX_SCALARS] = {0}, fractions[MAX_GASES] = {1};
   unsigned mask = 0;
-  for (int k = 0; k < carried_count(m); k++) {
-    const int n = carried_field(k);
+  for (int k = 0; k < scalar_count(m); k++) {
+    const int n = scalar_field(k);
     const bool has_density = gives(s->present, n) && is_per_mass(m, k);
     given[k] = gives(s->present, n + 1) ? values[n + 1]
                : has_density            ? values[n] / values[DENSITY]
@@ -78,8 +78,8 @@ static bool complete_carried(const file_contents *s, double *values) {
   }
   const bool is_valid = !has_gases(m) || set_fractions(m->gases, mask, given, fractions,
                                                        fmax(STORED_FRACTION_SLACK, s->rounding));
-  for (int k = 0; k < carried_count(m); k++) {
-    const int n = carried_field(k);
+  for (int k = 0; k < scalar_count(m); k++) {
+    const int n = scalar_field(k);
     values[n + 1] = k < first_tracer_of(m) ? fractions[k] : given[k];
     if (!gives(s->present, n))
       values[n] = is_per_mass(m, k) ? values[DENSITY] * values[n + 1]
@@ -100,9 +100,9 @@ static void stand_in(const file_contents *s, double *values) {
 bool complete_cell(const file_contents *s, double values[MAX_FIELDS], int i, int j, report *r) {
   if (s->is_partial)
     stand_in(s, values);
-  if (!check_carried(s, values, i, j, r))
+  if (!check_scalars(s, values, i, j, r))
     return false;
-  const bool is_mixture = complete_carried(s, values);
+  const bool is_mixture = complete_scalars(s, values);
   const gas own = gas_of_gamma(isnan(s->gamma) ? s->mixture.gamma[0] : s->gamma);
   return check_flow(s,
                     has_gases(&s->mixture) && isnan(s->gamma)

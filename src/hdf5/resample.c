@@ -7,7 +7,7 @@
 #include "gas/mixture.h"
 #include "grid/grid.h"
 
-enum { MOST_SUMS = STATE_SIZE + MAX_CARRIED + 1 };
+enum { MOST_SUMS = STATE_SIZE + MAX_SCALARS + 1 };
 
 // A snapshot's solid cells count only where there are no others.
 static const double LEAST_WEIGHT = 1e-30;
@@ -38,10 +38,10 @@ static weighted_cell conserved_cell(const resampler *s, int i, int j, report *r)
     v[n] = first[(size_t)n * cells_in(s->held)];
   complete_cell(in, v, i, j, r);
   if (in->known == PRIMITIVE_VARIABLES) {
-    for (int k = 0; k < carried_count(m); k++)
-      v[carried_field(k)] = v[DENSITY] * v[carried_field(k) + 1];
+    for (int k = 0; k < scalar_count(m); k++)
+      v[scalar_field(k)] = v[DENSITY] * v[scalar_field(k) + 1];
     for (int k = 0; k < first_tracer_of(m); k++)
-      fractions[k] = v[carried_field(k) + 1];
+      fractions[k] = v[scalar_field(k) + 1];
     const double energy_per_pressure = mixed_energy_per_pressure(m, fractions);
     v[ENERGY_PER_PRESSURE] = has_gases(m) ? energy_per_pressure : v[ENERGY_PER_PRESSURE];
     v[MOMENTUM_X] = v[DENSITY] * v[VELOCITY_X];
@@ -100,7 +100,7 @@ static void resample_along_x(resampler *s, int j, report *r) {
 
 static void store_row(resampler *s, int j) {
   const file_contents *in = &s->file->contents;
-  const int nx = s->store->context.patch.grid.nx, piece = STAGE_BYTES / sizeof(double);
+  const int nx = s->store->context.patch.grid.nx, piece = STAGING_BYTES / sizeof(double);
   for (int i = 0; i < nx && in->is_partial; i++) {
     double *u = s->sums[i].of;
     u[TOTAL_ENERGY] +=
@@ -142,7 +142,7 @@ void resample_fields(const field_file *file, storage *store, report *r) {
   const file_contents *in = &file->contents;
   const size_t nx = (size_t)store->context.patch.grid.nx;
   const size_t row_bytes = (size_t)file->size.nx * (size_t)(in->table.count + 1) * sizeof(double);
-  const int rows = 1 + (int)(STAGE_BYTES / row_bytes);
+  const int rows = 1 + (int)(STAGING_BYTES / row_bytes);
   const bool has_solid =
       H5Aexists(file->file, "format_version") > 0 && has_link(file->file, "solid");
   resampler s = {file,

@@ -9,7 +9,7 @@
 #include "state/quantities.h"
 
 // snapshot_values.c
-enum { MAX_BLOCK_CELLS = STAGE_BYTES / sizeof(double) };
+enum { MAX_BLOCK_CELLS = STAGING_BYTES / sizeof(double) };
 
 typedef struct {
   const snapshot *snapshot;

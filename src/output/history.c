@@ -12,7 +12,7 @@ static const double BUFFER_BYTES = 16e6; // a batch takes no more steps than fil
 // bodies' forces come last there, but before the named columns in the table.
 typedef struct {
   int count, force_count, slots;
-  quantity_fold *reductions, *reductions_on_device;
+  quantity_reduction *reductions, *reductions_on_device;
   double *on_device, *on_host;
   table table;
   int64_t last_step, last_row_step; // that has been fetched; that has a row
@@ -34,14 +34,14 @@ static void print_header(const void *subject, FILE *out) {
     fprintf(out, ",%s", s->context.output->history.items[n].name);
 }
 
-static void list_reductions(const output_context *c, quantity_fold *reductions) {
+static void list_reductions(const output_context *c, quantity_reduction *reductions) {
   for (int v = 0; v < STATE_SIZE; v++)
-    reductions[v] = (quantity_fold){c->output->total_code[v], FOLD_SUM};
+    reductions[v] = (quantity_reduction){c->output->total_code[v], REDUCE_SUM};
   for (int n = 0; n < c->output->history.count; n++)
-    for (fold_kind kind = FOLD_SUM; kind <= FOLD_MAX; kind++)
+    for (reduction_kind kind = REDUCE_SUM; kind <= REDUCE_MAX; kind++)
       if (c->output->history.items[n].value[kind].text)
         reductions[STATE_SIZE + n] =
-            (quantity_fold){c->output->history.items[n].value[kind].code, kind};
+            (quantity_reduction){c->output->history.items[n].value[kind].code, kind};
 }
 
 static size_t results_in(const scene *s, const history_watch *w, int slots) {
@@ -134,8 +134,8 @@ static int reduction_of_column(const history_watch *w, int n) {
 
 static bool add_rows(scene *s, history_watch *w, report *r) {
   if (w->unwritten > 0)
-    fold_down_rows(s->state, w->reductions, w->count, w->on_host, w->unwritten * w->count,
-                   w->values, r);
+    reduce_down_rows(s->state, w->reductions, w->count, w->on_host, w->unwritten * w->count,
+                     w->values, r);
   for (int slot = 0; slot < w->unwritten && is_clean(r); slot++) {
     for (int n = 0; n < FIRST_VALUE + w->count; n++)
       w->row[n] = n < FIRST_VALUE

@@ -131,7 +131,7 @@ void print_summary(const scene *s, FILE *out) {
     fprintf(out,
             "time %.9g after %lld steps; to stay positive, %lld cells were repaired and %lld steps "
             "retaken\n",
-            s->state->time, (long long)s->state->step, (long long)s->stepper->repairs.cells,
+            s->state->time, (long long)s->state->step, (long long)s->stepper->corrections.cells,
             (long long)s->stepper->recoveries);
   if (s->found.ran_out_of_time)
     fprintf(out, "stopped short of the end by solver.max_seconds\n");
@@ -240,7 +240,7 @@ bool print_json_summary(const scene *s, FILE *out) {
       "domain", "x", c->problem->grid.x[0], c->problem->grid.x[1], "y", c->problem->grid.y[0], c->problem->grid.y[1],
       "steps", (json_int_t)s->state->step,
       "recoveries", (json_int_t)s->stepper->recoveries,
-      "repairs", (json_int_t)s->stepper->repairs.cells,
+      "repairs", (json_int_t)s->stepper->corrections.cells,
       "time", s->state->time,
       "seconds", "total", s->found.total_seconds, "init", s->found.init.seconds, "filter", s->found.filter.seconds,
                  "stepping", s->stepper->seconds, "output", s->found.output_seconds, "compile", store->device.compile_seconds,

@@ -15,12 +15,12 @@ typedef struct {
 
 // The nearest piece of wall in the next cell that lies on along the outline, with the body on the
 // left for a `sense` of 1; or NULL.
-static const band_cell *next_piece(const outline_walk *w, const band_cell *from, int sense) {
-  const band_cell *nearest = NULL;
+static const cut_cell *next_piece(const outline_walk *w, const cut_cell *from, int sense) {
+  const cut_cell *nearest = NULL;
   double least = INFINITY;
   for (int n = 0; n < NEIGHBOURS; n++) {
     const int across = n % 3 - 1, up = n / 3 - 1;
-    const band_cell *c = find_band_cell(w->grid, from->i + across, from->j + up);
+    const cut_cell *c = find_cut_cell(w->grid, from->i + across, from->j + up);
     if (!c || !(from->stencil >> n & 1) || c->body != w->body || w->is_listed[c - w->grid->cells])
       continue;
     const double x = across + c->wall_centre[0] - from->wall_centre[0],
@@ -36,8 +36,8 @@ static const band_cell *next_piece(const outline_walk *w, const band_cell *from,
 }
 
 // Adds the pieces that follow from `first`, or that lead to it, and returns the list's new length.
-static int follow(const outline_walk *w, const band_cell *first, int sense, int *list, int count) {
-  for (const band_cell *c = first; (c = next_piece(w, c, sense)); count++) {
+static int follow(const outline_walk *w, const cut_cell *first, int sense, int *list, int count) {
+  for (const cut_cell *c = first; (c = next_piece(w, c, sense)); count++) {
     list[count] = (int)(c - w->grid->cells);
     w->is_listed[list[count]] = true;
   }
@@ -77,7 +77,7 @@ static bool write_surface_table(const output_context *c, int body, const cut_gri
     fprintf(out, "x,y,pressure,normal_x,normal_y,area%s\n",
             is_viscous(c->problem) ? ",shear_stress,heat_flux,normal_stress" : "");
   for (int n = 0, count = out ? list_pieces(&walk, pieces) : 0; n < count; n++) {
-    const band_cell *cell = &grid->cells[pieces[n]];
+    const cut_cell *cell = &grid->cells[pieces[n]];
     if (cell->wall_area < 1e-9) // the outline only touches a node of it
       continue;
     const wall_load *load = &loads[pieces[n]];

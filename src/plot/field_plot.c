@@ -56,10 +56,10 @@ static void cover(const view *v, const problem *p, memory_pool *pool, bool *is_s
   const box plot = v->page.plot;
   const shapes all = shapes_of(p, pool);
   for (int y = 0; y < plot.height; y++) {
-    stretch_list found = {0};
-    add_stretches(&all, UNSET, 0, place_under(&v->y, p->grid.y, plot.height - 1 - y, plot.height),
+    interval_list found = {0};
+    add_intervals(&all, UNSET, 0, place_under(&v->y, p->grid.y, plot.height - 1 - y, plot.height),
                   &found);
-    join_stretches(&found);
+    join_intervals(&found);
     for (int x = 0; x < plot.width && found.count > 0; x++) {
       const double place = place_under(&v->x, p->grid.x, x, plot.width);
       for (int n = 0; n < found.count; n++)

@@ -66,7 +66,7 @@ typedef struct {
 // A column of the history.
 typedef struct {
   const char *name, *key;
-  formula value[3]; // by fold_kind; one of them is given
+  formula value[3]; // by reduction_kind; one of them is given
 } history_settings;
 
 typedef struct {

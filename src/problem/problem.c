@@ -9,10 +9,10 @@ const char *const side_names[] = {"left", "right", "bottom", "top", NULL};
 const char *const precision_names[] = {"double", "single", NULL};
 const field primitive_fields[STATE_SIZE] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE};
 
-int count_of_fields(const problem *p) { return carried_field(carried_count(&p->mixture)); }
+int count_of_fields(const problem *p) { return scalar_field(scalar_count(&p->mixture)); }
 
 const char *name_of_field(const problem *p, int number) {
-  return number < FLOW_FIELDS ? field_names[number] : p->carried_names[number - FLOW_FIELDS];
+  return number < FLOW_FIELDS ? field_names[number] : p->scalar_names[number - FLOW_FIELDS];
 }
 
 bool uses_operand(const problem *p, span code, operand_kind operand) {

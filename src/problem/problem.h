@@ -120,8 +120,8 @@ typedef struct {
   mesh mesh;
   gas_mixture mixture;
   const char *value_names[GIVEN_VALUES]; // a state's keys; NULL for a gas or tracer that it lacks
-  const char *carried_names[MAX_FIELDS - FLOW_FIELDS]; // of the fields after FLOW_FIELDS
-  const char *carried_totals[MAX_CARRIED];
+  const char *scalar_names[MAX_FIELDS - FLOW_FIELDS]; // of the fields after FLOW_FIELDS
+  const char *scalar_totals[MAX_SCALARS];
   program program; // in host memory
   int code_length, region_count;
 } problem;

@@ -17,6 +17,17 @@ context context_of_batch(const flow_state *state, const batch_setup *setup) {
   return ctx;
 }
 
+// A step leaves the planes that it reads as they are. So the watchers of one step are queued behind
+// the next, where a GPU can run them beside its march.
+static void show_step(flow_state *state, const batch_hooks *hooks, const context *after, int taken,
+                      bool is_behind_next) {
+  state->storage.is_behind_next_step = is_behind_next;
+  if (hooks->after_step && taken > 0)
+    hooks->after_step(hooks->context, &after->patch.planes, after->patch.clock,
+                      state->step + taken);
+  state->storage.is_behind_next_step = false;
+}
+
 batch_status take_batch(flow_state *state, const batch_setup *setup, int count, double *times) {
   const batch_hooks *hooks = &setup->hooks;
   storage *store = &state->storage;
@@ -25,16 +36,17 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
     clocks[n].time = NOT_REACHED;
   copy_bytes(store, setup->clocks, clocks, (size_t)(count + 1) * sizeof *clocks);
   context ctx = context_of_batch(state, setup);
-  for (int n = 1; n <= count && prepare_step(state, &ctx); n++) {
+  int queued = 0;
+  for (; queued < count && prepare_step(state, &ctx); queued++) {
     queue_step(state, &ctx, setup->tile);
-    if (setup->repairs)
-      queue_repairs(setup->repairs, state, &ctx);
-    ctx.patch.planes = planes_after_steps(state, n);
-    ctx.patch.results = planes_after_steps(state, n + 1);
+    if (setup->corrections)
+      queue_corrections(setup->corrections, state, &ctx);
+    show_step(state, hooks, &ctx, queued, true);
+    ctx.patch.planes = planes_after_steps(state, queued + 1);
+    ctx.patch.results = planes_after_steps(state, queued + 2);
     ctx.patch.clock++;
-    if (hooks->after_step)
-      hooks->after_step(hooks->context, &ctx.patch.planes, ctx.patch.clock, state->step + n);
   }
+  show_step(state, hooks, &ctx, queued, false);
   if (hooks->meanwhile)
     hooks->meanwhile(hooks->context);
   gather_clocks(state, clocks, setup->clocks, count + 1);
@@ -44,8 +56,8 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
     times[good] = clocks[good + 1].time;
     *setup->sources_set_step |=
         clocks[good].source_speed > fmax(clocks[good].speed, clocks[good].inflow_speed);
-    if (setup->repairs)
-      note_repairs(setup->repairs, clocks[good + 1]);
+    if (setup->corrections)
+      note_corrections(setup->corrections, clocks[good + 1]);
   }
   note_steps(state, good, clocks[good]);
   if (has_bad_boundary(clocks[good]))
@@ -54,8 +66,8 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
     return BATCH_BAD_SOURCE;
   if (good == count || status_of(clocks[good + 1]) != STEP_UNPHYSICAL)
     return BATCH_DONE;
-  return setup->repairs && add_repair_rounds(setup->repairs, store, clocks[good + 1])
-             ? BATCH_NEEDS_REPAIR
+  return setup->corrections && add_correction_passes(setup->corrections, store, clocks[good + 1])
+             ? BATCH_NEEDS_CORRECTION
              : BATCH_UNPHYSICAL_CELL;
 }
 

@@ -4,12 +4,12 @@
 #ifndef FLOWINIT_BATCH_H
 #define FLOWINIT_BATCH_H
 
-#include "clocks.h"
-#include "repairs.h"
+#include "corrections.h"
+#include "step.h"
 
 typedef enum {
   BATCH_DONE,
-  BATCH_NEEDS_REPAIR, // the next batch will repair the step that ended this one
+  BATCH_NEEDS_CORRECTION, // the next batch will correct the step that ended this one
   BATCH_UNPHYSICAL_CELL,
   BATCH_BAD_BOUNDARY,
   BATCH_BAD_SOURCE
@@ -29,7 +29,7 @@ typedef struct {
   double cfl_share, max_dt_share; // of the problem's
   bool is_first_order;            // with HLL, whatever the problem says
   batch_hooks hooks;
-  repair_queue *repairs; // or NULL for none
+  correction_queue *corrections; // or NULL for none
   tile tile;
   bool *sources_set_step; // becomes true once they have
   step_clock *clocks;     // on the device: MAX_BATCH + 1 of them

@@ -1,4 +1,4 @@
-#include "forcing.h"
+#include "diagnose.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +8,8 @@
 // In every cell of gas, for the state as it stands.
 static bool is_finite_everywhere(flow_state *state, span code, double time, report *r) {
   storage *store = &state->storage;
-  const quantity_fold fold = {code, FOLD_SUM}, *on_device = device_array(store, &fold, sizeof fold);
+  const quantity_reduction wanted = {code, REDUCE_SUM},
+                           *on_device = device_array(store, &wanted, sizeof wanted);
   const size_t bytes = (size_t)store->context.patch.rows * sizeof(double);
   evaluation e = prepare_quantities(state);
   e.time = time;
@@ -16,7 +17,7 @@ static bool is_finite_everywhere(flow_state *state, span code, double time, repo
   if (finish_and_agree(state, r)) {
     queue_reductions(state, &store->context.patch.planes, &e, on_device, 1, results);
     copy_bytes(store, rows, results, bytes);
-    fold_down_rows(state, &fold, 1, rows, 1, &sum, r);
+    reduce_down_rows(state, &wanted, 1, rows, 1, &sum, r);
   }
   release_array(store, on_device);
   free(rows);

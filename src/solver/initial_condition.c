@@ -5,7 +5,7 @@
 #include "gas/mixture.h"
 
 static bool is_plain(const problem *p) {
-  bool plain = carried_count(&p->mixture) == 0 && p->bodies.count == 0;
+  bool plain = scalar_count(&p->mixture) == 0 && p->bodies.count == 0;
   for (int n = 0; n < p->initial.regions.compiled.count; n++) {
     const compiled_region *next = &p->program.regions[p->initial.regions.compiled.first + n];
     plain &= !uses_operand(p, next->where, OPERAND_FIELD);

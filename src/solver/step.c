@@ -1,8 +1,8 @@
 #include "step.h"
 
 #include "boundary/ghost_cells.h"
-#include "clocks.h"
 #include "scheme/sources.h"
+#include "step.h"
 
 static bool share_and_go_on(flow_state *state, const context *ctx) {
   return state->ranks->count == 1 || is_running(share_clock(state, ctx->patch.clock), ctx);

@@ -26,4 +26,15 @@ static inline model at_first_order(model m) {
   return m;
 }
 
+// clocks.c. The clocks of a batch, between the device, the host and the ranks. All of these are
+// collective.
+enum { MAX_BATCH = 256 };
+
+// Brings clocks to the host, with the speeds and the corrections of all ranks. A failed device
+// stops them all.
+void gather_clocks(flow_state *, step_clock *to, const step_clock *from, int count);
+
+// With several ranks, makes a clock on the device the same on all, and returns it.
+step_clock share_clock(flow_state *, step_clock *);
+
 #endif

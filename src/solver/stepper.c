@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "diagnose.h"
-#include "forcing.h"
 #include "grid/grid.h"
 #include "state/context.h"
 
@@ -14,7 +13,7 @@ void open_stepper(stepper *s, flow_state *state) {
                            .pause = INFINITY,
                            .cfl_share = 1,
                            .max_dt_share = 1,
-                           .repairs = &s->repairs,
+                           .corrections = &s->corrections,
                            .sources_set_step = &s->sources_set_step,
                            .tile = state->compute.step_tile,
                            .clocks = device_array(&state->storage, NULL,
@@ -25,7 +24,7 @@ void open_stepper(stepper *s, flow_state *state) {
 void close_stepper(stepper *s, flow_state *state) {
   if (s->setup.clocks) {
     release_array(&state->storage, s->setup.clocks);
-    close_repairs(&s->repairs, &state->storage);
+    close_corrections(&s->corrections, &state->storage);
   }
   *s = (stepper){0};
 }
@@ -79,7 +78,7 @@ static bool retake_step(stepper *s, flow_state *state, const problem *p, report 
     batch_setup cautious = s->setup;
     cautious.cfl_share = cautious.max_dt_share = attempts[n].cfl_factor;
     cautious.is_first_order = attempts[n].first_order_hll;
-    cautious.repairs = NULL;
+    cautious.corrections = NULL;
     if (take_and_record(s, state, &cautious, 1) == BATCH_DONE) {
       s->recoveries++;
       return finish_and_agree(state, r);
@@ -113,7 +112,7 @@ static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const 
   const int count = state->step == 0 ? 1 : batch_size(s, most_steps, state, p);
   const double start = seconds_now();
   batch_status status = take_and_record(s, state, &setup, count);
-  while (status == BATCH_NEEDS_REPAIR && finish_and_agree(state, r))
+  while (status == BATCH_NEEDS_CORRECTION && finish_and_agree(state, r))
     status = take_and_record(s, state, &setup, 1);
   double seconds = seconds_now() - start;
   share_maximum(state->ranks, &seconds, 1);

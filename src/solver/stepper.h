@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
   batch_setup setup;
-  repair_queue repairs;
+  correction_queue corrections;
   step_record latest;
   double batch_limit;        // the same on every rank
   int64_t steps, recoveries; // since it was opened

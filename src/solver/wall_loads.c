@@ -27,8 +27,8 @@ bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIE
   if (finish_and_agree(state, r)) {
     queue_forces(state, p, &store->context.patch.planes, on_device);
     copy_bytes(store, rows, on_device, bytes);
-    fold_down_rows(state, &(quantity_fold){.kind = FOLD_SUM}, 1, rows, 2 * p->bodies.count,
-                   (double *)forces, r);
+    reduce_down_rows(state, &(quantity_reduction){.kind = REDUCE_SUM}, 1, rows, 2 * p->bodies.count,
+                     (double *)forces, r);
   }
   free(rows);
   return finish_and_agree(state, r);
@@ -45,7 +45,7 @@ wall_load *gather_wall_loads(flow_state *state, const problem *p, report *r) {
     int next = 0;
     copy_bytes(store, &next, local->bodies.row_starts, sizeof next);
     copy_bytes(store, own, local->bodies.loads, (size_t)local->bodies.count * sizeof *own);
-    for (int n = place_in_band(grid, 0, local->first_row);
+    for (int n = place_in_list(grid, 0, local->first_row);
          n < grid->count && grid->cells[n].j < local->first_row + local->rows; n++) {
       if (grid->cells[n].body != UNSET)
         all[n] = own[next];

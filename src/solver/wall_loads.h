@@ -4,14 +4,14 @@
 
 #include "state/quantities.h"
 
-// Queues each row's part of each body's force along x and y, as fold_down_rows takes them.
+// Queues each row's part of each body's force along x and y, as reduce_down_rows takes them.
 // Quantities must have been prepared for these planes.
 void queue_forces(flow_state *, const problem *, const planes *, double *row_forces);
 
 // These two are collective.
 bool measure_forces(flow_state *, const problem *, double forces[MAX_BODIES][2], report *);
 
-// One for each cell of the whole grid's band, on every rank. The caller frees them.
+// One for each cell of the whole grid's list, on every rank. The caller frees them.
 wall_load *gather_wall_loads(flow_state *, const problem *, report *);
 
 #endif

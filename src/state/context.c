@@ -6,10 +6,10 @@
 #include "scheme/runge_kutta.h"
 
 // A cut cell takes gas from a neighbourhood whose members have slopes.
-enum { BAND_REACH = 3 };
+enum { CUT_CELL_REACH = 3 };
 
 int ghost_depth_of(const problem *p) {
-  return p->bodies.count > 0 ? BAND_REACH : reach_of_scheme((scheme_kind)p->solver.scheme);
+  return p->bodies.count > 0 ? CUT_CELL_REACH : reach_of_scheme((scheme_kind)p->solver.scheme);
 }
 
 int count_of_planes(const problem *p) {
@@ -24,7 +24,7 @@ static model model_of(const problem *p) {
       has_gases(&p->mixture) || !isnan(settings_of_gas(p, 0)->reference_temperature);
   model m = {.is_single = p->precision == PRECISION_SINGLE,
              .gases = first_tracer_of(&p->mixture),
-             .carried = carried_count(&p->mixture),
+             .scalars = scalar_count(&p->mixture),
              .gravity = gravity_of(p),
              .viscosity = !is_viscous(p)     ? ABSENT
                           : viscosity_varies ? VARYING
@@ -53,6 +53,7 @@ static patch patch_of(const problem *p, span rows) {
                  .inner_radius = p->grid.y[0] / m->dy,
                  .target = INFINITY,
                  .pause = INFINITY};
+  local.halo_rows = m->ny == 1 ? 0 : rows.count < m->ny ? MAX_FILTER_DEPTH : local.ghost_depth;
   // Nothing flows along a direction one cell wide, whatever its sides.
   for (int s = 0; s < SIDE_COUNT; s++)
     local.sides[s] =
@@ -123,7 +124,7 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
                               p->mesh.ny == 1 ? 0 : 0.5 * p->mesh.dy};
   for (int axis = 0; axis < 2; axis++)
     if (terms->gravity == UNIFORM && p->gravity[axis].text)
-      numbers.half_fall[axis] =
+      numbers.half_cell_gravity[axis] =
           p->program.code[p->gravity[axis].code.first].constant * half_cell[axis];
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     numbers.segments[s] = p->boundary[s].compiled;

@@ -22,10 +22,10 @@ field_table field_table_of(const problem *p) {
       .variables = {[CONSERVED_VARIABLES] = {DENSITY, MOMENTUM_X, MOMENTUM_Y, TOTAL_ENERGY},
                     [PRIMITIVE_VARIABLES] = {DENSITY, VELOCITY_X, VELOCITY_Y, PRESSURE}}};
   memcpy(table.fields, flow_fields, sizeof flow_fields);
-  for (int k = 0; k < carried_count(&p->mixture); k++) {
-    const int n = carried_field(k);
+  for (int k = 0; k < scalar_count(&p->mixture); k++) {
+    const int n = scalar_field(k);
     table.fields[table.count++] = (field_facts){name_of_field(p, n), CONSERVED_ROLE, EVEN, n + 1,
-                                                .total = p->carried_totals[k]};
+                                                .total = p->scalar_totals[k]};
     table.fields[table.count++] = (field_facts){name_of_field(p, n + 1), DERIVED_ROLE, EVEN, n};
     table.variables[CONSERVED_VARIABLES][table.independent] = n;
     table.variables[PRIMITIVE_VARIABLES][table.independent++] = n + 1;

@@ -1,11 +1,11 @@
-#include "fractions.h"
+#include "state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "formula/given_state.h"
 
-static int fraction_field(int gas_number) { return carried_field(gas_number) + 1; }
+static int fraction_field(int gas_number) { return scalar_field(gas_number) + 1; }
 
 // `all` gets each gas's fractions in turn.
 static void complete_fractions(flow_state *state, const double *const *values, unsigned mask,

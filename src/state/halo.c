@@ -5,17 +5,17 @@
 typedef enum { OUTGOING, INCOMING } direction;
 
 void prepare_halo(halo *h, storage *store, const ranks *all) {
-  const int for_a_step = (STATE_SIZE + carried_count(&store->context.parameters.mixture)) *
+  const int for_a_step = (STATE_SIZE + scalar_count(&store->context.parameters.mixture)) *
                          store->context.patch.ghost_depth;
-  h->stage_rows = for_a_step > MAX_FILTER_DEPTH ? for_a_step : MAX_FILTER_DEPTH;
+  h->staging_rows = for_a_step > MAX_FILTER_DEPTH ? for_a_step : MAX_FILTER_DEPTH;
   if (all->count > 1 && !store->backend->is_host && !all->reads_gpu_memory)
-    h->stage = store->backend->allocate_staging(&store->device, store->context.patch.pitch * 4 *
-                                                                    (size_t)h->stage_rows);
+    h->staging = store->backend->allocate_staging(&store->device, store->context.patch.pitch * 4 *
+                                                                      (size_t)h->staging_rows);
 }
 
 void release_halo(halo *h, storage *store) {
-  store->backend->release_staging(&store->device, h->stage);
-  h->stage = NULL;
+  store->backend->release_staging(&store->device, h->staging);
+  h->staging = NULL;
 }
 
 // Whole rows travel, with their padding, so the ghost columns come too.
@@ -27,13 +27,13 @@ static char *in_plane(const halo *h, const storage *store, side toward, directio
 }
 
 static char *in_message(const halo *h, const storage *store, side toward, direction way, int n) {
-  const int row = (2 * (toward == TOP) + (way == INCOMING)) * h->stage_rows + n * h->rows;
-  return h->stage ? h->stage + (size_t)row * store->context.patch.pitch
-                  : in_plane(h, store, toward, way, n);
+  const int row = (2 * (toward == TOP) + (way == INCOMING)) * h->staging_rows + n * h->rows;
+  return h->staging ? h->staging + (size_t)row * store->context.patch.pitch
+                    : in_plane(h, store, toward, way, n);
 }
 
-static void cross_stage(const halo *h, storage *store, direction way) {
-  for (side toward = BOTTOM; toward <= TOP && h->stage; toward++)
+static void cross_staging(const halo *h, storage *store, direction way) {
+  for (side toward = BOTTOM; toward <= TOP && h->staging; toward++)
     for (int n = 0; n < h->count && store->context.patch.sides[toward] == SIDE_RANK; n++) {
       char *plane = in_plane(h, store, toward, way, n),
            *message = in_message(h, store, toward, way, n);
@@ -51,7 +51,7 @@ void start_halo(halo *h, storage *store, const ranks *all, const planes *p, cons
     h->planes[n] = p->field[fields[n]];
   h->count = count;
   h->rows = rows;
-  cross_stage(h, store, OUTGOING);
+  cross_staging(h, store, OUTGOING);
   store->backend->finish(&store->device);
   for (side toward = BOTTOM; toward <= TOP; toward++)
     for (int n = 0; n < count && store->context.patch.sides[toward] == SIDE_RANK; n++)
@@ -62,5 +62,5 @@ void start_halo(halo *h, storage *store, const ranks *all, const planes *p, cons
 
 void finish_halo(halo *h, storage *store, const ranks *all) {
   finish_swaps(all);
-  cross_stage(h, store, INCOMING);
+  cross_staging(h, store, INCOMING);
 }

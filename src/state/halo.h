@@ -10,9 +10,9 @@ typedef struct {
   char *planes[MAX_FIELDS];
   int count;
   int rows;
-  char *stage;    // pinned memory for an MPI that cannot read the GPU's, or else NULL
-  int stage_rows; // for each direction: enough for the conserved fields' ghost rows, or a filter
-                  // sweep
+  char *staging;    // pinned memory for an MPI that cannot read the GPU's, or else NULL
+  int staging_rows; // for each direction: enough for the conserved fields' ghost rows, or a filter
+                    // sweep
 } halo;
 
 void prepare_halo(halo *, storage *, const ranks *);

@@ -1,4 +1,4 @@
-#include "placement.h"
+#include "state.h"
 
 #include <math.h>
 
@@ -21,7 +21,7 @@ static bool check_memory(const flow_state *state, int count, report *r) {
   const int sharers = rt->is_host ? state->ranks->node_count : 1;
   const double needed = plane_bytes(rt, store->value_size, &store->context.patch, count);
   const double available = (double)store->device.free_bytes / sharers;
-  if (needed + 2 * STAGE_BYTES <= available)
+  if (needed + 2 * STAGING_BYTES <= available)
     return true;
   // Padding does not shrink with the grid, so search for what fits.
   patch smaller = store->context.patch;
@@ -31,7 +31,7 @@ static bool check_memory(const flow_state *state, int count, report *r) {
     smaller.grid.nx = (int)fmax(1, scale * m->nx);
     smaller.rows = (int)fmax(1, scale * store->context.patch.rows);
   } while (scale > 1e-9 &&
-           plane_bytes(rt, store->value_size, &smaller, count) + 2 * STAGE_BYTES > available);
+           plane_bytes(rt, store->value_size, &smaller, count) + 2 * STAGING_BYTES > available);
   return refuse(r,
                 "a %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
                 "would fit%s",

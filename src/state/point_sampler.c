@@ -69,9 +69,10 @@ void close_sampler(point_sampler *s, flow_state *state) {
 
 void queue_samples(point_sampler *s, flow_state *state, const planes *p, const evaluation *e,
                    int slot) {
-  launch_on_planes(&state->storage, p,
-                   JOB(sample_cells, items(s->count * CORNERS), *e, s->cells,
-                       s->on_device + values_in(s, slot)));
+  job *sampling =
+      JOB(sample_cells, items(s->count * CORNERS), *e, s->cells, s->on_device + values_in(s, slot));
+  sampling->runs_beside_march = state->storage.is_behind_next_step;
+  launch_on_planes(&state->storage, p, sampling);
 }
 
 bool fetch_samples(point_sampler *s, flow_state *state, int slots, report *r) {

@@ -41,32 +41,33 @@ void average_over_bins(flow_state *state, const evaluation *e, span code, binnin
 }
 
 void queue_reductions(flow_state *state, const planes *p, const evaluation *e,
-                      const quantity_fold *folds, int count, double *row_results) {
+                      const quantity_reduction *reductions, int count, double *row_results) {
   const block rows = {0, 0, count, state->storage.context.patch.rows};
-  launch_on_planes(&state->storage, p, JOB(reduce_quantities, rows, *e, folds, row_results));
+  launch_on_planes(&state->storage, p, JOB(reduce_quantities, rows, *e, reductions, row_results));
 }
 
 // Sums are made as reduction.c makes them, so a history's totals are those of the summary.
-void fold_down_rows(const flow_state *state, const quantity_fold *folds, int fold_count,
-                    const double *row_results, int count, double *results, report *r) {
+void reduce_down_rows(const flow_state *state, const quantity_reduction *reductions,
+                      int reduction_count, const double *row_results, int count, double *results,
+                      report *r) {
   const patch *local = &state->storage.context.patch;
   double_double *so_far = allocate_or_fail(r, (size_t)count, sizeof *so_far);
   if (all_agree(state->ranks, r)) {
     for (int n = 0; n < count; n++)
-      so_far[n].high = empty_fold(folds[n % fold_count].kind);
+      so_far[n].high = identity_of(reductions[n % reduction_count].kind);
     await_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
     for (int n = 0; n < count; n++, row_results += local->rows) {
-      const fold_kind kind = folds[n % fold_count].kind;
+      const reduction_kind kind = reductions[n % reduction_count].kind;
       double_double value = so_far[n];
       for (int j = 0; j < local->rows; j++)
-        value = kind == FOLD_SUM
+        value = kind == REDUCE_SUM
                     ? plus_term(value, row_results[j] * depth_of_row(&state->storage.context, j))
-                    : (double_double){folded(kind, value.high, row_results[j])};
+                    : (double_double){reduced(kind, value.high, row_results[j])};
       so_far[n] = value;
     }
     pass_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);
     for (int n = 0; n < count; n++)
-      results[n] = folds[n % fold_count].kind == FOLD_SUM
+      results[n] = reductions[n % reduction_count].kind == REDUCE_SUM
                        ? times_area(so_far[n], local->grid.dx, local->grid.dy)
                        : so_far[n].high;
   }

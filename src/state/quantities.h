@@ -17,13 +17,13 @@ void evaluate_block(flow_state *, const evaluation *, span code, block, double *
 void average_over_bins(flow_state *, const evaluation *, span code, binning, double *means);
 
 // Each reduction of every row in turn. The arrays are on the device.
-void queue_reductions(flow_state *, const planes *, const evaluation *, const quantity_fold *,
+void queue_reductions(flow_state *, const planes *, const evaluation *, const quantity_reduction *,
                       int count, double *row_results);
 
-// Collective. Folds a result for each of the patch's rows, for each of `count` lists of them,
-// with those of the other ranks. List n is folded as folds[n % fold_count] says. Sums become
-// integrals.
-void fold_down_rows(const flow_state *, const quantity_fold *folds, int fold_count,
-                    const double *row_results, int count, double *results, report *);
+// Collective. Reduces a result for each of the patch's rows, for each of `count` lists of them,
+// with those of the other ranks. List n is reduced as reductions[n % reduction_count] says. Sums
+// become integrals.
+void reduce_down_rows(const flow_state *, const quantity_reduction *reductions, int reduction_count,
+                      const double *row_results, int count, double *results, report *);
 
 #endif

@@ -17,12 +17,12 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
   }
 
   struct {
-    double_double total[STATE_SIZE + MAX_CARRIED];
+    double_double total[STATE_SIZE + MAX_SCALARS];
     reduction result;
   } so_far = {.result.bad_j = -1};
   await_turn(all, &so_far, sizeof so_far);
   for (int j = 0; rows && j < local->rows; j++) {
-    for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++)
+    for (int v = 0; v < STATE_SIZE + MAX_SCALARS; v++)
       so_far.total[v] =
           plus_term(so_far.total[v], rows[j].total[v] * depth_of_row(&store->context, j));
     so_far.result.diffusive_speed = fmax(so_far.result.diffusive_speed, rows[j].diffusive_speed);
@@ -35,7 +35,7 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
   }
   pass_turn(all, &so_far, sizeof so_far);
   free(rows);
-  for (int v = 0; v < STATE_SIZE + MAX_CARRIED; v++)
+  for (int v = 0; v < STATE_SIZE + MAX_SCALARS; v++)
     so_far.result.total[v] = times_area(so_far.total[v], local->grid.dx, local->grid.dy);
   return so_far.result;
 }

@@ -8,7 +8,7 @@
 enum { REDUCTION_ROWS = 8192 }; // that the device reduces at a time
 
 typedef struct {
-  double total[STATE_SIZE + MAX_CARRIED]; // of each conserved field
+  double total[STATE_SIZE + MAX_SCALARS]; // of each conserved field
   double signal_speed, diffusive_speed;   // the latter is the most that diffusion adds to a cell
   double cancellation; // the greatest ratio of a cell's total energy to its internal energy
   int bad_i, bad_j;    // the first cell that is not physical; bad_j is -1 if there is none

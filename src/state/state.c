@@ -16,7 +16,7 @@ static void allocate_working_planes(flow_state *state, const problem *p, report 
   if (m->gravity != VARYING)
     return;
   for (int axis = 0; axis < 2; axis++)
-    local->half_fall[axis] = allocate_plane(store, r);
+    local->half_cell_gravity[axis] = allocate_plane(store, r);
   const int depth = local->ghost_depth, beyond = local->grid.ny == 1 ? 0 : depth;
   const block cells = {-depth, -beyond, local->grid.nx + 2 * depth, local->rows + 2 * beyond};
   if (is_clean(r))
@@ -27,7 +27,7 @@ static void allocate_working_planes(flow_state *state, const problem *p, report 
 bool allocate_state(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
   if (build_geometry(&state->geometry, p, r) && allocate_planes(store, state->table.count, r)) {
-    attach_band(store, &state->geometry, r);
+    attach_cut_cells(store, &state->geometry, r);
     state->formulas_read_rows = p->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
     store->context.parameters.formulas = state->device_formulas = (program){
@@ -56,7 +56,7 @@ void release_state(flow_state *state) {
   release_array(store, state->row_reductions);
   release_edges(&state->edges, store);
   release_halo(&state->halo, store);
-  release_band(store);
+  release_cut_cells(store);
   free_geometry(&state->geometry);
   release_planes(store);
   close_device(store);
@@ -117,13 +117,13 @@ void trade_with_spare_plane(flow_state *state, int which) {
 }
 
 static void fetch_plane(storage *store, int which, double *values) {
-  for (block at = {0}; next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);
+  for (block at = {0}; next_block(&store->context.patch, STAGING_BYTES, sizeof(double), &at);
        values += cells_in(at))
     fetch_doubles(store, which, at, values);
 }
 
 static void store_plane(storage *store, int which, const double *values) {
-  for (block at = {0}; next_block(&store->context.patch, STAGE_BYTES, sizeof(double), &at);
+  for (block at = {0}; next_block(&store->context.patch, STAGING_BYTES, sizeof(double), &at);
        values += cells_in(at))
     store_doubles(store, which, at, values);
 }

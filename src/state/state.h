@@ -5,12 +5,14 @@
 #ifndef FLOWINIT_STATE_H
 #define FLOWINIT_STATE_H
 
-#include "band.h"
+#include "base/progress.h"
 #include "edges.h"
 #include "field_table.h"
+#include "geometry/geometry.h"
 #include "halo.h"
 #include "problem/compute_settings.h"
 #include "reduction.h"
+#include "storage.h"
 
 // Which planes can be trusted. The others are derived when someone needs them.
 typedef enum { ALL_CURRENT, CONSERVED_CURRENT, PRIMITIVES_CURRENT } validity;
@@ -92,5 +94,21 @@ reduction reduce_rejected_step(flow_state *, report *);
 // Refuses a state that is not physical, naming the cell.
 bool check_physical(flow_state *, report *);
 bool refuse_unphysical_cell(const storage *, int i, int j, report *); // its message
+
+// cut_cell_list.c. A patch's part of the bodies' geometry, on its device.
+// Once the planes have their pitch. Does nothing without bodies.
+void attach_cut_cells(storage *, const body_geometry *, report *);
+void release_cut_cells(storage *);
+
+// fractions.c. Setting the mass fractions, which must go together.
+// Sets the fields that values[n] is not NULL for. Fractions that are not given follow from those
+// that are, as in a region. Collective; if they are refused, nothing changes.
+bool set_state(flow_state *, const double *const values[MAX_FIELDS], report *);
+
+// placement.c. Where a flow will live: a device for each rank, with room for its patch.
+// Collective. Opens the state's device and chooses its patch and fields, but allocates nothing.
+// Refuses a grid or a tile that does not fit the device.
+bool place_state(flow_state *, const problem *, const compute_settings *, const ranks *,
+                 const progress *, report *);
 
 #endif

@@ -7,19 +7,13 @@
 // After a row's last cell: room for the ghost cells, and for a wide access that starts in the row.
 enum { ROW_TAIL = 32 };
 
-static size_t rows_beyond(const patch *local) {
-  return local->grid.ny == 1            ? 0
-         : local->rows < local->grid.ny ? MAX_FILTER_DEPTH
-                                        : (size_t)local->ghost_depth;
-}
-
 static size_t row_bytes(size_t value_size, const patch *local) {
   return ROW_LEAD + (size_t)local->grid.nx * value_size + ROW_TAIL;
 }
 
 double plane_bytes(const backend *rt, size_t value_size, const patch *local, int count) {
   return (double)rt->expected_pitch(row_bytes(value_size, local)) *
-         (double)((size_t)local->rows + 2 * rows_beyond(local)) * count;
+         (double)((size_t)local->rows + 2 * (size_t)local->halo_rows) * count;
 }
 
 tile launch_with(storage *store, const context *ctx, const job *j) {
@@ -60,14 +54,14 @@ void *allocate_plane(storage *store, report *r) {
   size_t pitch = 0;
   char *memory =
       store->backend->allocate_rows(&store->device, row_bytes(store->value_size, local),
-                                    (size_t)local->rows + 2 * rows_beyond(local), &pitch);
+                                    (size_t)local->rows + 2 * (size_t)local->halo_rows, &pitch);
   store->allocations[store->allocation_count++] = memory;
   if (!memory)
     return finish_device(store, r), NULL;
   if (store->allocation_count > 1 && pitch != local->pitch)
     return fail(r, "the device gave equal planes different pitches"), NULL;
   local->pitch = pitch;
-  return memory + rows_beyond(local) * pitch + ROW_LEAD;
+  return memory + (size_t)local->halo_rows * pitch + ROW_LEAD;
 }
 
 bool allocate_planes(storage *store, int count, report *r) {
@@ -77,7 +71,8 @@ bool allocate_planes(storage *store, int count, report *r) {
     if (!(store->context.patch.planes.field[n] = allocate_plane(store, r)))
       return false;
   const size_t whole = (size_t)local->grid.nx * (size_t)local->rows * sizeof(double);
-  store->stage = rt->allocate_staging(&store->device, whole < STAGE_BYTES ? whole : STAGE_BYTES);
+  store->staging =
+      rt->allocate_staging(&store->device, whole < STAGING_BYTES ? whole : STAGING_BYTES);
   return finish_device(store, r);
 }
 
@@ -85,9 +80,9 @@ void release_planes(storage *store) {
   while (store->allocation_count > 0)
     store->backend->release(&store->device, store->allocations[--store->allocation_count]);
   store->context.patch.planes = (planes){{NULL}};
-  store->backend->release_staging(&store->device, store->stage);
+  store->backend->release_staging(&store->device, store->staging);
   release_array(store, store->scratch);
-  store->stage = store->scratch = NULL;
+  store->staging = store->scratch = NULL;
   store->scratch_bytes = 0;
 }
 
@@ -116,8 +111,8 @@ void copy_bytes(storage *store, void *to, const void *from, size_t bytes) {
   store->backend->copy_rows(&store->device, to, 0, from, 0, bytes, 1);
 }
 
-bool next_block(const patch *local, size_t bytes, size_t bytes_per_cell, block *at) {
-  const int nx = local->grid.nx, cells = (int)(bytes / bytes_per_cell);
+bool next_block_within(tile size, size_t bytes, size_t bytes_per_cell, block *at) {
+  const int nx = size.width, cells = (int)(bytes / bytes_per_cell);
   at->i += at->width;
   if (at->i == nx) {
     at->i = 0;
@@ -125,8 +120,8 @@ bool next_block(const patch *local, size_t bytes, size_t bytes_per_cell, block *
   }
   const int rows = cells < nx || at->i > 0 ? 1 : cells / nx;
   at->width = nx - at->i < cells ? nx - at->i : cells;
-  at->height = local->rows - at->j < rows ? local->rows - at->j : rows;
-  return at->j < local->rows;
+  at->height = least_int(size.height - at->j, rows);
+  return at->j < size.height;
 }
 
 static char *first_cell(const storage *store, int which, block at) {
@@ -138,9 +133,9 @@ const void *fetch_block(storage *store, int which, block at) {
   const size_t packed = (size_t)at.width * store->value_size;
   if (store->backend->is_host && (at.height == 1 || packed == store->context.patch.pitch))
     return first_cell(store, which, at);
-  store->backend->copy_rows(&store->device, store->stage, packed, first_cell(store, which, at),
+  store->backend->copy_rows(&store->device, store->staging, packed, first_cell(store, which, at),
                             store->context.patch.pitch, packed, (size_t)at.height);
-  return store->stage;
+  return store->staging;
 }
 
 void fetch_doubles(storage *store, int which, block at, double *values) {
@@ -153,7 +148,7 @@ void fetch_doubles(storage *store, int which, block at, double *values) {
 }
 
 void fetch_line(storage *store, int which, block line, double *values) {
-  enum { PIECE = STAGE_BYTES / sizeof(double) };
+  enum { PIECE = STAGING_BYTES / sizeof(double) };
   for (int done = 0, length = (int)cells_in(line); done < length; done += PIECE) {
     const int count = least_int(PIECE, length - done);
     fetch_doubles(store, which,
@@ -167,8 +162,8 @@ void store_doubles(storage *store, int which, block at, const double *values) {
   const bool narrows = store->value_size == sizeof(float);
   const size_t packed = (size_t)at.width * store->value_size;
   for (size_t n = 0; narrows && n < cells_in(at); n++)
-    ((float *)store->stage)[n] = (float)values[n];
+    ((float *)store->staging)[n] = (float)values[n];
   store->backend->copy_rows(&store->device, first_cell(store, which, at),
-                            store->context.patch.pitch, narrows ? store->stage : values, packed,
+                            store->context.patch.pitch, narrows ? store->staging : values, packed,
                             packed, (size_t)at.height);
 }

@@ -7,19 +7,20 @@
 
 enum {
   ROW_LEAD = 256, // bytes before a row's first cell: room for the ghost cells; keeps alignment
-  STAGE_BYTES = 16 << 20 // the most that passes between host and device at once
+  STAGING_BYTES = 16 << 20 // the most that passes between host and device at once
 };
 
 typedef struct {
   const backend *backend;
   device device;
   size_t value_size;
-  context context;                           // its planes are the fields as they stand
-  void *allocations[2 * MAX_FIELDS], *stage; // the fields, and then any other planes
+  context context;                             // its planes are the fields as they stand
+  void *allocations[2 * MAX_FIELDS], *staging; // the fields, and then any other planes
   int allocation_count;
   void *scratch;
   size_t scratch_bytes;
-  bool times_parts; // each launch then waits for its kernel
+  bool is_behind_next_step; // what is queued now need not wait for the kernel ahead of it
+  bool times_parts;         // each launch then waits for its kernel
   double part_seconds[PART_COUNT];
 } storage;
 
@@ -61,12 +62,15 @@ void copy_bytes(storage *, void *to, const void *from, size_t bytes);
 static inline size_t cells_in(block b) { return (size_t)b.width * (size_t)b.height; }
 
 // Moves on to the next block of at most `bytes / bytes_per_cell` cells. Start from a zeroed one.
-bool next_block(const patch *, size_t bytes, size_t bytes_per_cell, block *);
+bool next_block_within(tile size, size_t bytes, size_t bytes_per_cell, block *);
+static inline bool next_block(const patch *local, size_t bytes, size_t bytes_per_cell, block *at) {
+  return next_block_within((tile){local->grid.nx, local->rows}, bytes, bytes_per_cell, at);
+}
 
 // The block's values, packed, in the fields' precision. Valid until the next transfer.
 const void *fetch_block(storage *, int which, block);
 
-// These convert, and take a block of at most STAGE_BYTES in double precision.
+// These convert, and take a block of at most STAGING_BYTES in double precision.
 void fetch_doubles(storage *, int which, block, double *values);
 void fetch_line(storage *, int which, block, double *values); // one row or column, of any length
 void store_doubles(storage *, int which, block, const double *values);

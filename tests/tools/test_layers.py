@@ -186,9 +186,9 @@ def importers_of_tests(top):
     return [path for path in sorted(top.rglob("*.py")) if tests & set(imported_names(path))]
 
 
-@pytest.mark.parametrize("top", ["src", "tests"])
+@pytest.mark.parametrize("top", ["kernels", "src", "tests"])
 def test_no_folder_is_crowded(top):
-    assert set(crowded_folders(ROOT / top)) <= {ROOT / "src/state"}
+    assert crowded_folders(ROOT / top) == []
 
 
 def test_a_planted_crowd_is_found():

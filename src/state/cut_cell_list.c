@@ -1,4 +1,4 @@
-#include "band.h"
+#include "state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +8,7 @@
 typedef struct {
   const context *ctx;
   const cut_grid *grid;
-  band_cell *cells;
+  cut_cell *cells;
   int *starts; // of each row's cells in that list, from ghost_depth rows below the patch
 } slice;
 
@@ -24,7 +24,7 @@ static int listed_row(const slice *s, int j) {
   const int ny = local->grid.ny, row = s->grid->nodes.is_periodic[1]
                                            ? (local->first_row + j + ny) % ny
                                            : local->first_row + j;
-  return fold_any_row(s->ctx, j) == j && row >= 0 && row < ny ? row : -1;
+  return any_row_inside(s->ctx, j) == j && row >= 0 && row < ny ? row : -1;
 }
 
 // Returns their number. With no room for them yet, that is all.
@@ -32,9 +32,9 @@ static int list_cells(slice *s) {
   const int depth = s->ctx->patch.ghost_depth;
   int count = 0;
   for (int j = -depth; j < s->ctx->patch.rows + depth; j++) {
-    const int row = listed_row(s, j), end = place_in_band(s->grid, 0, row + 1);
+    const int row = listed_row(s, j), end = place_in_list(s->grid, 0, row + 1);
     s->starts[j + depth] = count;
-    for (int n = place_in_band(s->grid, 0, row); n < end; n++) {
+    for (int n = place_in_list(s->grid, 0, row); n < end; n++) {
       if (s->grid->cells[n].area == 0)
         continue;
       if (s->cells) {
@@ -50,7 +50,7 @@ static int list_cells(slice *s) {
 // A ghost cell has the mark of the cell that it mirrors or repeats.
 static void mark_row(const slice *s, int ghost_row, body_mark *marks) {
   const patch *local = &s->ctx->patch;
-  const int depth = local->ghost_depth, nx = local->grid.nx, j = fold_any_row(s->ctx, ghost_row),
+  const int depth = local->ghost_depth, nx = local->grid.nx, j = any_row_inside(s->ctx, ghost_row),
             row = listed_row(s, j);
   for (int i = 0; i < nx; i++)
     marks[i] =
@@ -58,8 +58,8 @@ static void mark_row(const slice *s, int ghost_row, body_mark *marks) {
   for (int n = s->starts[j + depth]; n < s->starts[j + depth + 1]; n++)
     marks[s->cells[n].i] = n + 1;
   for (int n = 1; n <= depth; n++) {
-    marks[-n] = marks[fold_column(s->ctx, -n)];
-    marks[nx - 1 + n] = marks[fold_column(s->ctx, nx - 1 + n)];
+    marks[-n] = marks[column_inside(s->ctx, -n)];
+    marks[nx - 1 + n] = marks[column_inside(s->ctx, nx - 1 + n)];
   }
 }
 
@@ -92,7 +92,7 @@ static void send_map(storage *store, const slice *s, report *r) {
   free(row);
 }
 
-void attach_band(storage *store, const body_geometry *geometry, report *r) {
+void attach_cut_cells(storage *store, const body_geometry *geometry, report *r) {
   patch *local = &store->context.patch;
   if (!store->context.model.has_bodies)
     return;
@@ -102,26 +102,27 @@ void attach_band(storage *store, const body_geometry *geometry, report *r) {
   s.cells = allocate_or_fail(r, count + 1, sizeof *s.cells);
   if (s.starts && s.cells) {
     list_cells(&s);
-    local->bodies = (body_band){.cells = device_array(store, s.cells, count * sizeof *s.cells),
-                                .row_starts = device_array(store, s.starts + local->ghost_depth,
-                                                           ((size_t)local->rows + 1) * sizeof(int)),
-                                .count = (int)count,
-                                .work = device_array(store, NULL, count * BAND_WORK_BYTES),
-                                .loads = device_array(store, NULL, count * sizeof(wall_load))};
+    local->bodies =
+        (cut_cell_list){.cells = device_array(store, s.cells, count * sizeof *s.cells),
+                        .row_starts = device_array(store, s.starts + local->ghost_depth,
+                                                   ((size_t)local->rows + 1) * sizeof(int)),
+                        .count = (int)count,
+                        .work = device_array(store, NULL, count * CUT_CELL_WORK_BYTES),
+                        .loads = device_array(store, NULL, count * sizeof(wall_load))};
     send_map(store, &s, r);
   }
   free(s.cells);
   free(s.starts);
 }
 
-void release_band(storage *store) {
-  body_band *band = &store->context.patch.bodies;
-  if (band->map)
-    release_array(store, band->map - (size_t)store->context.patch.ghost_depth * stride_of(store) -
+void release_cut_cells(storage *store) {
+  cut_cell_list *list = &store->context.patch.bodies;
+  if (list->map)
+    release_array(store, list->map - (size_t)store->context.patch.ghost_depth * stride_of(store) -
                              lead_of(store));
-  release_array(store, band->cells);
-  release_array(store, band->row_starts);
-  release_array(store, band->work);
-  release_array(store, band->loads);
-  *band = (body_band){0};
+  release_array(store, list->cells);
+  release_array(store, list->row_starts);
+  release_array(store, list->work);
+  release_array(store, list->loads);
+  *list = (cut_cell_list){0};
 }

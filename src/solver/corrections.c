@@ -1,13 +1,14 @@
-#include "repairs.h"
+#include "corrections.h"
 
-#include "clocks.h"
 #include "kernels.h"
 #include "scheme/flux_correction.h"
 #include "step.h"
 
-enum { FIRST_ROUNDS = 2, MOST_ROUNDS = 32, PATIENCE = 256 };
+enum { FIRST_PASSES = 2, MOST_PASSES = 32, PATIENCE = 256 };
 
-void close_repairs(repair_queue *queue, storage *store) { release_array(store, queue->allocation); }
+void close_corrections(correction_queue *queue, storage *store) {
+  release_array(store, queue->allocation);
+}
 
 // Several ranks meet in every step in any case, so they launch only what is needed.
 static bool prepare_inspection(flow_state *state, const context *ctx) {
@@ -20,14 +21,14 @@ static bool prepare_inspection(flow_state *state, const context *ctx) {
   return true;
 }
 
-void queue_repairs(const repair_queue *queue, flow_state *state, const context *step) {
-  if (queue->rounds == 0)
+void queue_corrections(const correction_queue *queue, flow_state *state, const context *step) {
+  if (queue->passes == 0)
     return;
   context ctx = *step;
   for (ctx.substep = (substep){.is_correction = true, .marks = queue->marks};
        prepare_inspection(state, &ctx); ctx.substep.pass++) {
     launch_with(&state->storage, &ctx, JOB(mark_faults, inspected_cells(&ctx), 0));
-    if (ctx.substep.pass == queue->rounds)
+    if (ctx.substep.pass == queue->passes)
       break;
     if (state->ranks->count > 1)
       share_clock(state, ctx.patch.clock + 1);
@@ -35,18 +36,18 @@ void queue_repairs(const repair_queue *queue, flow_state *state, const context *
   }
 }
 
-void note_repairs(repair_queue *queue, step_clock after) {
-  const int needed = (int)after.repair_rounds;
-  queue->cells += (int64_t)after.repaired_cells;
-  queue->recent_rounds = needed > queue->recent_rounds ? needed : queue->recent_rounds;
+void note_corrections(correction_queue *queue, step_clock after) {
+  const int needed = (int)after.correction_passes;
+  queue->cells += (int64_t)after.corrected_cells;
+  queue->recent_passes = needed > queue->recent_passes ? needed : queue->recent_passes;
   if (++queue->recent_steps < PATIENCE)
     return;
-  queue->rounds = least_int(queue->rounds, 2 * queue->recent_rounds);
-  queue->recent_steps = queue->recent_rounds = 0;
+  queue->passes = least_int(queue->passes, 2 * queue->recent_passes);
+  queue->recent_steps = queue->recent_passes = 0;
 }
 
 // A failure shows when the device is next finished.
-static void allocate_marks(repair_queue *queue, storage *store) {
+static void allocate_marks(correction_queue *queue, storage *store) {
   const patch *local = &store->context.patch;
   const size_t row = local->pitch / store->value_size,
                beyond = local->grid.ny == 1 ? 0 : (size_t)local->ghost_depth;
@@ -57,14 +58,14 @@ static void allocate_marks(repair_queue *queue, storage *store) {
                      : NULL;
 }
 
-bool add_repair_rounds(repair_queue *queue, storage *store, step_clock after) {
-  const bool found_new_faults = queue->rounds == 0 || after.repair_rounds > queue->rounds;
-  if (!found_new_faults || queue->rounds == MOST_ROUNDS)
+bool add_correction_passes(correction_queue *queue, storage *store, step_clock after) {
+  const bool found_new_faults = queue->passes == 0 || after.correction_passes > queue->passes;
+  if (!found_new_faults || queue->passes == MOST_PASSES)
     return false;
   allocate_marks(queue, store);
   expect_corrections(store);
-  queue->rounds = queue->rounds == 0 ? FIRST_ROUNDS : least_int(4 * queue->rounds, MOST_ROUNDS);
+  queue->passes = queue->passes == 0 ? FIRST_PASSES : least_int(4 * queue->passes, MOST_PASSES);
   queue->recent_steps = 0;
-  queue->recent_rounds = queue->rounds / 2;
+  queue->recent_passes = queue->passes / 2;
   return true;
 }
