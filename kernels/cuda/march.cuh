@@ -11,7 +11,7 @@ constexpr int ROWS_AHEAD = 3, UNROLLED_ROWS = UNROLLED > 0 ? UNROLLED : 1;
 INLINE void take_row(march &m, march_features f, march_phase phase, bool is_last,
                      march_memory &memory) {
   turn_ring(memory.cells);
-  turn_ring(memory.rises);
+  turn_ring(memory.y_differences);
   turn_ring(memory.faced);
   turn_ring(memory.at_start.rows);
   turn_ring(memory.at_start.across_y);
