@@ -4,10 +4,12 @@
 //     OVER_CELLS   NAME(context, arguments, i, j) for the cells of a block
 //     OVER_ITEMS   NAME(context, arguments, n) for the items of a list
 //     OVER_ROWS    a reduction of each row of a block, as grid/shapes.h describes
-//     TUNED        each processor has code of its own, in the files of that name in cpu/ and cuda/
+//     TUNED        each processor has code of its own, in cpu/FILE*.c and as cuda/recipes.c says
 //
-// Nothing is done unless the gate, a function of the context, is true. A call takes as many cells
-// as the lanes say: see grid/shapes.h. The part is where a step's timer counts it.
+// Nothing is done unless the gate, a function of the context, is true. Any gate but `always` also
+// has a GPU compile the kernel for the model's TERMS. The lanes are FORMULA_LANES of grid/shapes.h:
+// above 1, the function itself must take that many cells. The part is where a step's timer counts
+// the kernel.
 //
 // clang-format off
 //     name                  file                          shape       gate              lanes: CPU, GPU  part

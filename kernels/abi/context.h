@@ -7,7 +7,7 @@
 
 // Which terms the equations have. See TERMS in math/inline.h.
 #define MODEL_TERMS(MEMBER)                                                                        \
-  MEMBER(int, gases)   /* 0 for one gas, which needs nothing scalars */                            \
+  MEMBER(int, gases)   /* 0 for one gas, which needs no scalars */                                 \
   MEMBER(int, scalars) /* those, and then the tracers */                                           \
   MEMBER(presence, gravity)                                                                        \
   MEMBER(presence, viscosity)                                                                      \

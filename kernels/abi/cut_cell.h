@@ -2,8 +2,8 @@
 //
 // The list has the cut cells and a few rings of whole ones. Places are in cells from a cell's
 // centre. Areas and volumes are shares of the whole cell's at its centre's radius, so that in
-// axisymmetry they are those of the revolution. Neighbour 3 (dj + 1) + (di + 1) is cell (i + di, j
-// + dj).
+// axisymmetry they are those of the revolution.
+// Neighbour 3 (dj + 1) + (di + 1) is cell (i + di, j + dj).
 #ifndef FLOWINIT_ABI_CUT_CELL_H
 #define FLOWINIT_ABI_CUT_CELL_H
 
@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct {
   body_mark *map;        // laid out as a plane's values are, with ghost cells
-  const cut_cell *cells; // row by row, from ghost_depth rows below the subdomain
+  const cut_cell *cells; // row by row, from ghost_depth rows below the patch
   const int *row_starts; // of its own rows in that list, and then their end
   int count;
   block extent;     // holds every cell that is not plain, ghost cells too

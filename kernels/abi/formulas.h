@@ -118,7 +118,7 @@ typedef struct {
   const step_clock *clock; // if not NULL, it gives the time; nothing is done if no step reached it
 } evaluation;
 
-// A quantity in one cell of a subdomain. With j < 0, the cell is another rank's and the value is 0.
+// A quantity in one cell of a patch. With j < 0, the cell is another rank's and the value is 0.
 typedef struct {
   span code;
   int i, j;

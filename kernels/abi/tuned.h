@@ -5,7 +5,7 @@
 #include "abi/context.h"
 
 typedef no_arguments march_arguments;
-enum { MAX_STRIP = 512 }; // cells across a CPU's tile of it
+enum { MAX_STRIP = 512 }; // cells across a CPU's tile of the march
 
 // `is_plain` asks for the baseline, with one cell to a thread.
 typedef struct {

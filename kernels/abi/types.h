@@ -27,8 +27,7 @@ enum {
   MAX_FILTER_DEPTH = 24, // the most rows beyond its own that a sweep of the filter reads
 };
 
-// The places of the primitive variables W in a state. The conserved ones have their fields'
-// numbers.
+// The places of the primitive variables W in a state. Those of U are their fields' numbers.
 enum { W_DENSITY, W_VELOCITY_X, W_VELOCITY_Y, W_PRESSURE };
 
 enum { SOLID_SHARE = MAX_FIELDS }; // what formulas may read as if it were a field

@@ -1,4 +1,4 @@
-// Boundary conditions, as ghost cells round a subdomain (Toro, section 6.3.3). An outflow side
+// Boundary conditions, as ghost cells round a patch (Toro, section 6.3.3). An outflow side
 // mirrors the cells inside it, and a wall also reverses their normal momentum. A periodic side
 // copies the cells at the far side. A no-slip wall reflects the velocity about its own, and any
 // temperature about its own too, as a ratio. side_states.h has the others.

@@ -56,8 +56,8 @@ INLINE primitive open_side_state(gas g, primitive inside, gas far_gas, primitive
   return ghost;
 }
 
-// Gas that has flowed from rest to this speed at constant entropy, with T / T0 = 1 - (gamma - 1)
-// q^2 / (2 c0^2).
+// Gas that has flowed from rest to this speed at constant entropy, with
+// T / T0 = 1 - (gamma - 1) q^2 / (2 c0^2).
 INLINE primitive drawn_from_rest(gas g, primitive rest, double speed) {
   const double mach = speed / sound_speed_of(g, rest),
                cooling = 1 - 0.5 * g.gamma_less_one * mach * mach;

@@ -69,8 +69,7 @@ CONSTANT int batch_count(int passes, int warps, int height) {
 CONSTANT int weighted_strip(int reach, int wide) {
   return 2 * (WARP * wide - aligned_up(reach, wide));
 }
-CONSTANT int weighted_rows(int radius) {
-  return radius == 1 ? 3 : 4;
-} // that a thread makes at once
+// The rows that a thread makes at once.
+CONSTANT int weighted_rows(int radius) { return radius == 1 ? 3 : 4; }
 
 #endif

@@ -1,5 +1,4 @@
-// The cut cells' update: the fluxes through the open part of each face, and the
-// wall's.
+// The cut cells' update: the fluxes through the open part of each face, and the wall's.
 //
 //     V U' = V U - dt (sum of A F over the faces + A_wall F_wall)
 //
@@ -178,7 +177,7 @@ SHARED_ROUTINE conserved outflow_into_body(const context *ctx, cut_side s, wall_
   return outflow_into_wall(ctx, *flux, s.cell->wall, s.cell->wall_area);
 }
 
-// Through a side of the domain, toward greater x or y. Its formulas are taken on the face itself.
+// Through a side of the grid, toward greater x or y. Its formulas are taken on the face itself.
 SHARED_ROUTINE void find_flux_at_side(const context *ctx, cut_side s, int face, double time,
                                       cut_flux *flux) {
   const int axis = face / 2, sign = face % 2 ? 1 : -1;

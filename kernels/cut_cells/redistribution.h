@@ -1,6 +1,6 @@
-// The small cut cells: weighted state redistribution (Berger and Giuliani
-// 2021; Giuliani, Almgren, Bell, Berger, Henry de Frahan and Rangarajan 2022), which lets a cut
-// cell of any size take the full time step.
+// The small cut cells: weighted state redistribution (Berger and Giuliani 2021; Giuliani,
+// Almgren, Bell, Berger, Henry de Frahan and Rangarajan 2022), which lets a cut cell of any size
+// take the full time step.
 //
 // A small cell's neighbourhood takes a share w of each member's provisional gas, and finds its mean
 // Q. It gives the same shares back, each at its member's centroid x:

@@ -6,7 +6,7 @@
 #include "formula/regions.h"
 
 // A sum that carries its own rounding error (Knuth's two-sum). The order of its terms then does
-// not show in the result, which keeps ctx-sampled cells as symmetric as their formulas.
+// not show in the result, which keeps sub-sampled cells as symmetric as their formulas.
 typedef struct {
   double sum, error;
 } exact_sum;

@@ -9,7 +9,7 @@
 // NOT_REACHED if there is nothing to evaluate.
 INLINE double time_of(const evaluation *e) { return e->clock ? e->clock->time : e->time; }
 
-// In cells i, i + LANE_STRIDE, ... of the subdomain's row j.
+// In cells i, i + LANE_STRIDE, ... of the patch's row j.
 INLINE void evaluate_quantity(const context *ctx, span code, double time, int i, int j,
                               double result[FORMULA_LANES]) {
   points at = {{0},         cell_y(&ctx->patch.grid, ctx->patch.first_row + j, 0),

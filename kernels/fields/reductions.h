@@ -115,7 +115,7 @@ INLINE void take_centroids(const context *ctx, const program *formulas, span cod
   }
 }
 
-// Computed less exact, in cells i, i + LANE_STRIDE, ... of the subdomain's row j.
+// Computed less exact, in cells i, i + LANE_STRIDE, ... of the patch's row j.
 INLINE void errors_in_cells(const context *ctx, const evaluation *e, const exact_field *exact,
                             int i, int j, double error[FORMULA_LANES]) {
   points at = {{0}, 0, e->time, i, LANE_STRIDE, ctx->patch.first_row + j, ctx};

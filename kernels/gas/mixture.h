@@ -3,9 +3,9 @@
 //     with n > 1 gases:   G = 1 / (gamma - 1),  then rho Y for each gas but the first
 //     for each tracer:    rho times the tracer
 //
-// where Y is a mass fraction. All are conserved but G, which moves with the gas: G_t + u . grad G =
-// 0. The pressure then stays uniform across a moving interface, as it would not if gamma came from
-// the fractions (Abgrall 1996; Allaire, Clerc and Kokh 2002).
+// where Y is a mass fraction. All are conserved but G, which moves with the gas:
+// G_t + u . grad G = 0. The pressure then stays uniform across a moving interface, as it would not
+// if gamma came from the fractions (Abgrall 1996; Allaire, Clerc and Kokh 2002).
 //
 // Scalar k has the plane scalar_field(k). Its partner, the next, holds it per unit mass;
 // G's holds the first gas's fraction.

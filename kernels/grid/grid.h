@@ -29,7 +29,7 @@ INLINE int column_inside(const context *ctx, int i) {
   return inside < nx ? inside : period - 1 - inside;
 }
 
-// The same for a row at most one subdomain's height outside, with no division: this one sits in
+// The same for a row at most one patch's height outside, with no division: this one sits in
 // inner loops. Rows supplied by another rank are read where they are.
 INLINE int row_inside(const context *ctx, int j) {
   const side_kind beyond = j < 0 ? ctx->patch.sides[BOTTOM] : ctx->patch.sides[TOP];
@@ -44,7 +44,7 @@ INLINE bool is_mirror(const context *ctx, side which) {
   return ctx->patch.sides[which] != SIDE_PERIODIC && ctx->patch.sides[which] != SIDE_RANK;
 }
 
-// For a stencil that may be taller than the subdomain.
+// For a stencil that may be taller than the patch.
 INLINE int any_row_inside(const context *ctx, int j) {
   for (int inside = row_inside(ctx, j); inside != j; inside = row_inside(ctx, j))
     j = inside;

@@ -1,4 +1,5 @@
-// The fluxes through a row of faces.
+// The fluxes through a row of faces, times dt/dx or dt/dy. find_fluxes, at the end, is the entry;
+// put_flux does one face.
 #ifndef FLOWINIT_MARCH_FLUXES_H
 #define FLOWINIT_MARCH_FLUXES_H
 
@@ -133,10 +134,10 @@ INLINE void find_point_fluxes(bool is_mixed, const march *m, march_features f, b
   }
 }
 
-// The correction is left out where it would take more from a cell than it has, or unsettle the
-// pressure: at shocks, at steep contacts, and where the gas changes.
-INLINE void find_correction_shares(const march *m, march_features f, const face_row *row,
-                                   lanes share) {
+// The fourth-order term of scheme/weno.h is left out where it would take more from a cell than it
+// has, or unsettle the pressure: at shocks, at steep contacts, and where the gas changes.
+INLINE void find_fourth_order_shares(const march *m, march_features f, const face_row *row,
+                                     lanes share) {
   const lane_view behind = view_of(row->behind.cells->specific_volume, 0),
                   ahead = view_of(row->ahead.cells->specific_volume, row->ahead.shift);
   EACH_CELL(m->cells, 1, 0) {
@@ -154,19 +155,19 @@ INLINE void find_correction_shares(const march *m, march_features f, const face_
   }
 }
 
-INLINE void correct_fluxes_along(bool along_y, const march *m, march_features f,
-                                 const face_row *row, flux_lanes *fluxes) {
+INLINE void raise_order_along(bool along_y, const march *m, march_features f, const face_row *row,
+                              flux_lanes *fluxes) {
   state_lanes points[2];
   lanes share;
-  find_correction_shares(m, f, row, share);
+  find_fourth_order_shares(m, f, row, share);
   WITH_CONSTANT(find_point_fluxes, f.gases, m, f, along_y, row->behind.cells, &points[0]);
   if (along_y)
     WITH_CONSTANT(find_point_fluxes, f.gases, m, f, along_y, row->ahead.cells, &points[1]);
   const state_view ahead = view_of_states(&points[along_y], !along_y);
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(m->cells, 1, 0) {
-      fluxes->flow.value[v][n] = corrected_flux(share[n], fluxes->flow.value[v][n],
-                                                points[0].value[v][n], ahead.of[v].value[n]);
+      fluxes->flow.value[v][n] = fourth_order_flux(share[n], fluxes->flow.value[v][n],
+                                                   points[0].value[v][n], ahead.of[v].value[n]);
     }
   }
   if (f.gravity) { // each cell's pressure counts as it would be on the face
@@ -181,7 +182,7 @@ INLINE void correct_fluxes_along(bool along_y, const march *m, march_features f,
   if (f.scalars) {
     const lane_view left = row->behind.states.of[W_DENSITY],
                     right = row->ahead.states.of[W_DENSITY];
-    EACH_CELL(m->cells, 1, 0) { // what is carried follows the corrected mass
+    EACH_CELL(m->cells, 1, 0) { // what is carried follows the new flux of mass
       const real mass = fluxes->flow.value[DENSITY][n];
       const real volume = mass * reciprocal(mass > 0 ? left.value[n] : right.value[n]);
       fluxes->from_left[n] = share[n] == 0 ? fluxes->from_left[n] : mass > 0 ? volume : 0;
@@ -190,9 +191,9 @@ INLINE void correct_fluxes_along(bool along_y, const march *m, march_features f,
   }
 }
 
-VECTOR_ROUTINE void correct_fluxes(march_view m, march_features f, const face_row *__restrict row,
-                                   flux_lanes *fluxes) {
-  WITH_CONSTANT(correct_fluxes_along, row->along_y, m, f, row, fluxes);
+VECTOR_ROUTINE void raise_order_of_fluxes(march_view m, march_features f,
+                                          const face_row *__restrict row, flux_lanes *fluxes) {
+  WITH_CONSTANT(raise_order_along, row->along_y, m, f, row, fluxes);
 }
 
 INLINE bool put_fluxes_along(bool along_y, scalar_kinds kinds, flux_kind kind, const march *m,
@@ -290,7 +291,7 @@ INLINE void find_fluxes(const march *m, march_features f, const face_row *row, f
                                : put_plain_fluxes(m, f.flux, row, fluxes, is_special)) ||
       f.is_correction;
   if (f.scheme == SCHEME_WENO5)
-    correct_fluxes(m, f, row, fluxes);
+    raise_order_of_fluxes(m, f, row, fluxes);
   const bool any_closed = has_closed_faces(f) &&
                           (IS_GPU || f.has_bodies || may_touch_walls(m, row->along_y)) &&
                           find_closures(m, f, row, closures);

@@ -33,7 +33,7 @@ typedef struct {
   lanes value[STATE_SIZE];
 } state_lanes;
 
-// The same with what the gas carries.
+// The same with the scalars. With several gases, scalars[0] is 1 / (gamma - 1).
 typedef struct {
   state_lanes flow;
   lanes scalars[MAX_SCALARS];

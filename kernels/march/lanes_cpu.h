@@ -44,7 +44,8 @@ typedef struct {
 
 #define EACH_SCALAR(f, first, end) for (int k = (first); k < (end); k++)
 
-// The entries stay where they are, and the row's number picks the newest.
+// The entries stay where they are, and the row's number picks the newest. The 60 keeps that number
+// positive, and is a multiple of every ring's size.
 #define AGED(ring, size, age) (&(ring)[(unsigned)(m->j + 60 - (age)) % (size)])
 
 INLINE bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }

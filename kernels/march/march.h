@@ -22,7 +22,7 @@ typedef struct {
 } march_features;
 #endif
 
-// How many rows above its own the march reads.
+// How many rows above the one being worked on the march reads.
 INLINE int lookahead(march_features f) { return f.scheme == SCHEME_WENO5 ? 2 : 1; }
 
 INLINE bool has_diffusion(march_features f) { return f.viscosity || f.tracers_diffuse; }
@@ -36,7 +36,7 @@ INLINE bool is_forced(march_features f) {
 // has the flags of both its cells.
 enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4, IS_LISTED = 8 };
 
-// The compiler drops an addition of this zero, but not of the other.
+// The compiler drops an addition of -0.0, but not of +0.0.
 #define NOTHING ((real)-0.0)
 
 #define EACH_FACE UNROLL for (int face = LEFT; face < SIDE_COUNT; face++)
@@ -48,7 +48,7 @@ typedef struct {
   strip cells;
   ptrdiff_t stride; // from a row to the next
   ptrdiff_t at;     // FIRST_LANE's cell in the row being worked on
-  int i, j;         // its place in the subdomain
+  int i, j;         // its place in the patch
 } march;
 
 // No store to a row's lanes changes it.
@@ -94,8 +94,8 @@ INLINE gas gas_in_lane(const march *m, bool is_mixed, const real *energy_per_pre
 }
 
 // Calls a routine with a constant for its first argument, so that its loops have no branch.
-#define WITH_CONSTANT(stage, condition, ...)                                                       \
-  ((condition) ? stage(true, __VA_ARGS__) : stage(false, __VA_ARGS__))
+#define WITH_CONSTANT(routine, condition, ...)                                                     \
+  ((condition) ? routine(true, __VA_ARGS__) : routine(false, __VA_ARGS__))
 
 // A CPU's loop that tests a feature stays scalar. So it does harmless work for one that is absent,
 // or else it is compiled twice, with the feature fixed in `f`.

@@ -10,13 +10,13 @@ typedef struct {
   lane_view scalars[MAX_SCALARS];
 } fetched_row;
 
-// With several gases, its density is the number of moles, and it carries G and mole fractions.
+// A row in the primitive variables. With several gases, its density is the number of moles, and its
+// scalars are 1 / (gamma - 1) and mole fractions: see scalars.h.
 typedef struct {
   mixed_lanes values;
   lanes specific_volume;
   lanes mass_density, molar_volume; // only with several gases
-  lanes
-      hydrostatic[2]; // under gravity: the hydrostatic rise in pressure to the east and north faces
+  lanes hydrostatic[2]; // only under gravity: the rise in pressure to the east and north faces
 } cell_row;
 
 INLINE const real *densities_of(march_features f, const cell_row *row) {
@@ -34,7 +34,7 @@ INLINE void fetch_row(march_features f, const planes *p, ptrdiff_t at, fetched_r
 INLINE void read_flow(bool is_mixed, const march *m, int reach, const fetched_row *from,
                       cell_row *to) {
   const state_view fetched = from->flow;
-  const lane_view energy_per_pressure = is_mixed ? from->scalars[0] : fetched.of[0];
+  const lane_view energy_per_pressure = is_mixed ? from->scalars[0] : fetched.of[DENSITY];
   EACH_CELL(m->cells, reach, reach) {
     const conserved u = conserved_in(&fetched, n);
     to->specific_volume[n] = reciprocal(u.density);
@@ -111,7 +111,7 @@ VECTOR_ROUTINE void replace_unphysical_cells(march_view m, march_features f, cel
   }
 }
 
-// Half a cell's fall along an axis, in the row `rows` above the one being worked on.
+// Gravity along an axis times half a cell, in the row `rows` above the one being worked on.
 INLINE void find_half_cell_gravity(const march *m, march_features f, int axis, int rows, int reach,
                                    lanes gravity) {
   if (f.gravity == VARYING) {

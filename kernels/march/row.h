@@ -16,10 +16,11 @@
 #include "march/update.h"
 #include "march/weno.h"
 
-// A strip's first rows lack the later parts, since the rows that those need are still to come.
+// How far a row gets. A strip's first rows lack the later parts, since the rows that
+// those need are still to come.
 typedef enum { READING, DIFFERENCING, FINDING_FACES, FINDING_FLUXES, UPDATING } march_phase;
 
-// From the strip's own first.
+// Counted from the first row that the strip produces.
 INLINE int first_marched_row(march_features f) { return -1 - 2 * lookahead(f); }
 INLINE int rows_before_updating(march_features f) { return 2 * lookahead(f) + 2; }
 
@@ -38,7 +39,7 @@ typedef struct {
   mixed_lanes y_differences[4];
   faced_row faced[2];
   diffusion_memory at_start, at_fluxes; // the former for MUSCL-Hancock's predictor
-  lanes fastest;
+  lanes fastest;                        // signal speed, in the rows updated so far
 } march_memory;
 
 // What a row needs only for itself.
@@ -48,7 +49,7 @@ typedef struct {
 } row_work;
 
 #define CELLS_AGED(age) AGED(memory->cells, 2 * lookahead(f), age)
-#define RISES_AGED(age) AGED(memory->y_differences, 2 * lookahead(f), age)
+#define Y_DIFFERENCES_AGED(age) AGED(memory->y_differences, 2 * lookahead(f), age)
 
 INLINE void start_march(const march *m, march_features f, march_memory *memory) {
   fetch_row(f, &m->ctx->patch.planes, m->at + lookahead(f) * m->stride, &memory->fetched);
@@ -74,7 +75,7 @@ INLINE void read_row(const march *m, march_features f, march_phase phase, bool i
     add_diffusing_row(m, f, at_start, row, &row->values, NULL);
   if (phase < DIFFERENCING)
     return;
-  find_y_differences(m, f, CELLS_AGED(1), row, RISES_AGED(0));
+  find_y_differences(m, f, CELLS_AGED(1), row, Y_DIFFERENCES_AGED(0));
   if (predicts_diffusion(f) && f.viscosity)
     find_north_stresses(m, f, at_start);
 }
@@ -84,8 +85,8 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory, r
   const bool is_weno = f.scheme == SCHEME_WENO5;
   faced_row *own = AGED(memory->faced, 2, 0);
   reconstruction r = {CELLS_AGED(lookahead(f)),
-                      {RISES_AGED(lookahead(f)), RISES_AGED(lookahead(f) - 1),
-                       RISES_AGED(is_weno ? 3 : 0), RISES_AGED(0)},
+                      {Y_DIFFERENCES_AGED(lookahead(f)), Y_DIFFERENCES_AGED(lookahead(f) - 1),
+                       Y_DIFFERENCES_AGED(is_weno ? 3 : 0), Y_DIFFERENCES_AGED(0)},
                       &w->x_differences};
   r.faces[LEFT] = &w->west;
   r.faces[RIGHT] = &w->east;
@@ -125,10 +126,10 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
   const faced_row *below = AGED(memory->faced, 2, 1);
   faced_row *own = AGED(memory->faced, 2, 0);
   const cell_row *cells = CELLS_AGED(lookahead(f));
-  closed_row closed = {below, &own->south};
+  cells_to_update to_update = {below, &own->south};
   read_row(m, f, phase, is_last, memory);
   if (phase >= UPDATING)
-    closed.cells = fetch_conserved(&m->ctx->patch.planes, m->at - m->stride);
+    to_update.cells = fetch_conserved(&m->ctx->patch.planes, m->at - m->stride);
   if (phase >= FINDING_FACES)
     find_faces(m, f, memory, w);
   if (phase >= FINDING_FLUXES) {
@@ -141,9 +142,9 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
       find_north_stresses(m, f, at_fluxes);
   }
   if (phase >= UPDATING) {
-    closed.west = view_of_states(&below->east.flow, -1);
-    closed.curvature = curvature_above(m, f, -1);
-    update_row(m, f, &closed, at_fluxes, memory->fastest);
+    to_update.west = view_of_states(&below->east.flow, -1);
+    to_update.curvature = curvature_above(m, f, -1);
+    update_row(m, f, &to_update, at_fluxes, memory->fastest);
   }
   if (phase >= FINDING_FLUXES && !is_last) {
     const face_row east = {false,

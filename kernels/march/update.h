@@ -16,19 +16,22 @@ typedef struct {
   flux_lanes east, south;
 } faced_row;
 
+// A row whose four fluxes are known.
 typedef struct {
-  const faced_row *row;
-  const flux_lanes *north;
-  state_view cells, west; // the former are cheaper from the cache than kept in registers
+  const faced_row *row;    // has the east and south fluxes
+  const flux_lanes *north; // the south fluxes of the row above
+  state_view cells;        // U, which is cheaper from the cache than kept in registers
+  state_view west;         // the east fluxes of the cells to the west
   real curvature;
-} closed_row;
+} cells_to_update;
 
 // The fluxes through a cell's north and south faces, times their shares of area, and added.
 INLINE real vertical_sum(march_features f, real curvature, real north, real south) {
   return f.is_axisymmetric ? fused(curvature, north - south, north + south) : north + south;
 }
 
-INLINE void add_curvature_increments(const march *m, const closed_row *c, state_lanes *increments) {
+INLINE void add_curvature_increments(const march *m, const cells_to_update *c,
+                                     state_lanes *increments) {
   const faced_row *row = c->row;
   const real dt_over_dy = m->dt_over_dy;
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
@@ -42,7 +45,7 @@ INLINE void add_curvature_increments(const march *m, const closed_row *c, state_
   }
 }
 
-INLINE void add_gravity_increments(const march *m, march_features f, const closed_row *c,
+INLINE void add_gravity_increments(const march *m, march_features f, const cells_to_update *c,
                                    state_lanes *increments) {
   lanes gravity[2];
   find_half_cell_gravity(m, f, 0, -1, 0, gravity[0]);
@@ -64,8 +67,9 @@ INLINE void add_gravity_increments(const march *m, march_features f, const close
   }
 }
 
-VECTOR_ROUTINE void find_increments(march_view m, march_features f, const closed_row *__restrict c,
-                                    diffusion d, mixed_lanes *increments) {
+VECTOR_ROUTINE void find_increments(march_view m, march_features f,
+                                    const cells_to_update *__restrict c, diffusion d,
+                                    mixed_lanes *increments) {
   clear_increments(m->cells, 0, &increments->flow);
   if (f.is_axisymmetric)
     add_curvature_increments(m, c, &increments->flow);
@@ -100,10 +104,11 @@ INLINE void find_net_outflow(const march *m, march_features f, real curvature, c
   }
 }
 
-// G is not conserved: G_t + div(G u) = G div u, with the faces' own volumes for div u (Johnsen and
-// Colonius 2006). Its new values are also left in `energy_per_pressure`. A source of mass adds gas
-// like that in the cell.
-VECTOR_ROUTINE void update_scalars(march_view m, march_features f, const closed_row *__restrict c,
+// G = 1 / (gamma - 1) is not conserved: G_t + div(G u) = G div u, with the faces' own volumes for
+// div u (Johnsen and Colonius 2006). Its new values are also left in `energy_per_pressure`. A
+// source of mass adds gas like that in the cell.
+VECTOR_ROUTINE void update_scalars(march_view m, march_features f,
+                                   const cells_to_update *__restrict c,
                                    const mixed_lanes *increments, lanes energy_per_pressure) {
   const ptrdiff_t at = m->at - m->stride;
   lanes expansion, values;
@@ -141,17 +146,17 @@ VECTOR_ROUTINE void update_scalars(march_view m, march_features f, const closed_
   }
 }
 
-INLINE conserved advanced_cell(const closed_row *c, int n) {
+INLINE conserved advanced_cell(const cells_to_update *c, int n) {
   return advanced(conserved_in(&c->cells, n),
                   outflow(conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
                   outflow(conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
 }
 
 // How much of the update comes before the loop that stores a row. That loop waits for its
-// divisions, so a CPU adds the gains there for nothing.
+// divisions, so a CPU adds the increments there at no cost.
 typedef enum { GIVEN_NOTHING, GIVEN_INCREMENTS, GIVEN_RESULTS } given_part;
 
-INLINE conserved updated_cell(given_part part, const closed_row *c, const state_lanes *given,
+INLINE conserved updated_cell(given_part part, const cells_to_update *c, const state_lanes *given,
                               int n) {
   if (part == GIVEN_RESULTS)
     return conserved_at(given, n);
@@ -161,7 +166,7 @@ INLINE conserved updated_cell(given_part part, const closed_row *c, const state_
 
 // The cut cells measure their own speed.
 INLINE void store_row(bool is_mixed, given_part part, const march *m, march_features f,
-                      const closed_row *c, const state_lanes *given,
+                      const cells_to_update *c, const state_lanes *given,
                       const lanes energy_per_pressure, lanes fastest) {
   const bool is_plain = part == GIVEN_NOTHING;
   lane_target targets[STATE_SIZE];
@@ -169,7 +174,8 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
     targets[v] = target_at(value_at(&m->ctx->patch.results, v, m->at - m->stride));
   }
 
-  // Skipping it in the early stages repays the branch only where a GPU lacks the arithmetic.
+  // Skipping the signal speed in the early stages repays the branch only where a GPU lacks the
+  // arithmetic.
   const bool needs_speed = !IS_GPU || sizeof(real) < sizeof(double) || f.scheme == SCHEME_MUSCL ||
                            measures_speed(m->ctx);
   const transport_laws *laws = &m->ctx->parameters.transport;
@@ -191,7 +197,7 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
   UNROLL for (int v = 0; v < STATE_SIZE; v++) { flush(m->cells, &targets[v]); }
 }
 
-VECTOR_ROUTINE void update_row(march_view m, march_features f, const closed_row *__restrict c,
+VECTOR_ROUTINE void update_row(march_view m, march_features f, const cells_to_update *__restrict c,
                                diffusion d, lanes fastest) {
   const bool has_increments = is_forced(f) || f.tracers_diffuse;
   mixed_lanes increments;

@@ -45,7 +45,7 @@ INLINE primitive predictor_source_of(gas g, primitive w, real specific_volume,
   return source;
 }
 
-// The same from v / r, about an axis.
+// Adds to that predictor source the part from v / r, about an axis.
 INLINE primitive spread_about_axis(gas g, primitive w, real curvature, real dt_over_dy,
                                    primitive source) {
   const real expansion = dt_over_dy * curvature * w.velocity_y;

@@ -28,6 +28,7 @@ INLINE bool watches_for_shocks(flux_kind kind) {
   return kind == FLUX_HYBRID || kind == FLUX_LOW_MACH;
 }
 
+// FLUX_HYBRID is HLLC here: the caller picks out the faces that take HLL.
 INLINE face_flux riemann_flux(flux_kind kind, gas left_gas, primitive left, gas right_gas,
                               primitive right, real wave_speed, real dt_over_dx) {
   if (kind == FLUX_HLL)

@@ -13,7 +13,7 @@ INLINE int stage_count(scheme_kind kind) { return kind == SCHEME_WENO5 ? 3 : 1; 
 INLINE double share_of_stage(int stage) { return stage == 0 ? 1 : stage == 1 ? 0.25 : 2.0 / 3; }
 INLINE double time_of_stage(int stage) { return stage == 0 ? 0 : stage == 1 ? 1 : 0.5; }
 
-// The formula of a source, or of a viscosity, is too long for the step's own kernel to measure the
+// The formula of a source, or of a viscosity, is too long for the march to measure the
 // signal speed. sources.h then does so.
 INLINE bool needs_completion(const context *ctx) {
   return TERMS(ctx).viscosity == VARYING ||

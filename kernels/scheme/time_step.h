@@ -3,7 +3,7 @@
 //     dt = cfl / max((|u| + c) / dx + (|v| + c) / dy).
 //
 // Diffusion and sources add to that sum (gas/transport.h, sources.h).
-// It is at most `solver.max_dt`. A cell's signal speed is that sum times the subdomain's `spacing`.
+// It is at most `solver.max_dt`. A cell's signal speed is that sum times the patch's `spacing`.
 #ifndef FLOWINIT_SCHEME_TIME_STEP_H
 #define FLOWINIT_SCHEME_TIME_STEP_H
 
@@ -11,7 +11,7 @@
 
 typedef struct {
   double dt, end;                // the latter is the time after the step
-  double dt_over_dx, dt_over_dy; // dt/dx and dt/dy
+  double dt_over_dx, dt_over_dy; // 0 along a direction one cell wide
 } step_plan;
 
 // The time on a clock that no step has reached.

@@ -3,8 +3,8 @@
 //   1. Each cell's faces are interpolated by WENO-Z (Borges, Carmona, Costa and Don 2008), in the
 //      characteristic variables of its own state                                weno_faces, below
 //   2. A flux F through each face, from the two states that meet on it          riemann_solver.h
-//   3. A correction from the two cells' own fluxes f, which makes the flux difference of fourth
-//      order (Nonomura and Fujii 2013): F + (2 F - f(i) - f(i + 1)) / 6   corrected_flux, below
+//   3. A term from the two cells' own fluxes f, which makes the flux difference of fourth order
+//      (Nonomura and Fujii 2013): F + (2 F - f(i) - f(i + 1)) / 6      fourth_order_flux, below
 //   4. Three such stages make a step                                            runge_kutta.h
 //
 // The characteristic variables are shares of the cell's density, pressure and sound speed, so the
@@ -134,7 +134,7 @@ INLINE conserved point_flux(gas g, primitive w, real dt_over_dx) {
   return flux;
 }
 
-INLINE real corrected_flux(real share, real flux, real behind, real ahead) {
+INLINE real fourth_order_flux(real share, real flux, real behind, real ahead) {
   return fused(share, fused(2, flux, -(behind + ahead)), flux);
 }
 

@@ -31,7 +31,7 @@ typedef struct {
   batch_hooks hooks;
   correction_queue *corrections; // or NULL for none
   tile tile;
-  bool *sources_set_step; // becomes true once they have
+  bool *sources_set_step; // becomes true once the sources have limited a time step
   step_clock *clocks;     // on the device: MAX_BATCH + 1 of them
 } batch_setup;
 

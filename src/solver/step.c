@@ -2,7 +2,6 @@
 
 #include "boundary/ghost_cells.h"
 #include "scheme/sources.h"
-#include "step.h"
 
 static bool share_and_go_on(flow_state *state, const context *ctx) {
   return state->ranks->count == 1 || is_running(share_clock(state, ctx->patch.clock), ctx);
@@ -96,9 +95,9 @@ tile queue_step(flow_state *state, const context *step, tile shape) {
     // 1. V beyond the sides, and S. The first stage has them, unless later ones wrote over S.
     if (ctx.substep.stage > 0 || (ctx.substep.is_correction && stages > 1))
       fill_sides_and_sources(state, &ctx);
-    // 2. F, G and V' in the whole cells: march/row.h.
+    // 2. F, G and V' in the plain cells: march/row.h.
     used = march(state, &ctx, shape);
-    // 3. The same in the cells that the bodies cut: cut_cells/step.h.
+    // 3. The same in the listed cells, round the bodies: cut_cells/step.h.
     if (ctx.model.has_bodies)
       step_cut_cells(state, &ctx);
   }

@@ -1,5 +1,5 @@
-// Queues the kernels of one step, or of a pass of its correction. Those with a state are
-// collective.
+// Queues the kernels of one step, or of a pass of its correction. The functions that take a
+// flow_state are collective.
 #ifndef FLOWINIT_SOLVER_STEP_H
 #define FLOWINIT_SOLVER_STEP_H
 

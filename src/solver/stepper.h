@@ -24,7 +24,7 @@ typedef struct {
   correction_queue corrections;
   step_record latest;
   double batch_limit;        // the same on every rank
-  int64_t steps, recoveries; // since it was opened
+  int64_t steps, recoveries; // since it was opened; the latter are the steps retaken
   double seconds;
   bool sources_set_step;
 } stepper;

@@ -5,13 +5,13 @@
 #include "abi/context.h"
 #include "problem/problem.h"
 
-// It has no memory yet. The sides beyond which other rows of the grid lie become SIDE_RANK.
+// No planes are allocated yet. The sides beyond which other rows of the grid lie become SIDE_RANK.
 context context_of(const problem *, span rows);
 
 // How many cells beyond each side of a patch a step reads.
 int ghost_depth_of(const problem *);
 
-// With those that a step works in. The bodies' map counts as one.
+// The fields' planes, and those that a step works in. The bodies' map counts as one.
 int count_of_planes(const problem *);
 
 static inline double cell_count(const mesh *m) { return (double)m->nx * m->ny; }

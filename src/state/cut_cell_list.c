@@ -17,8 +17,7 @@ static size_t stride_of(const storage *store) {
   return store->context.patch.pitch / store->value_size;
 }
 
-// The grid's row that lies at row j of the patch, if this rank or another holds it there; or
-// -1.
+// The grid's row that lies at row j of the patch, if this rank or another holds it there; or -1.
 static int listed_row(const slice *s, int j) {
   const patch *local = &s->ctx->patch;
   const int ny = local->grid.ny, row = s->grid->nodes.is_periodic[1]

@@ -1,5 +1,4 @@
-// Fills the rows beyond a patch from its neighbours. Work queued in between overlaps the
-// messages.
+// Fills the rows beyond a patch from its neighbours. Work queued in between overlaps the messages.
 #ifndef FLOWINIT_HALO_H
 #define FLOWINIT_HALO_H
 

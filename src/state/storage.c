@@ -11,8 +11,8 @@ static size_t row_bytes(size_t value_size, const patch *local) {
   return ROW_LEAD + (size_t)local->grid.nx * value_size + ROW_TAIL;
 }
 
-double plane_bytes(const backend *rt, size_t value_size, const patch *local, int count) {
-  return (double)rt->expected_pitch(row_bytes(value_size, local)) *
+double plane_bytes(const backend *back_end, size_t value_size, const patch *local, int count) {
+  return (double)back_end->expected_pitch(row_bytes(value_size, local)) *
          (double)((size_t)local->rows + 2 * (size_t)local->halo_rows) * count;
 }
 
@@ -65,14 +65,14 @@ void *allocate_plane(storage *store, report *r) {
 }
 
 bool allocate_planes(storage *store, int count, report *r) {
-  const backend *rt = store->backend;
+  const backend *back_end = store->backend;
   const patch *local = &store->context.patch;
   for (int n = 0; n < count; n++)
     if (!(store->context.patch.planes.field[n] = allocate_plane(store, r)))
       return false;
   const size_t whole = (size_t)local->grid.nx * (size_t)local->rows * sizeof(double);
   store->staging =
-      rt->allocate_staging(&store->device, whole < STAGING_BYTES ? whole : STAGING_BYTES);
+      back_end->allocate_staging(&store->device, whole < STAGING_BYTES ? whole : STAGING_BYTES);
   return finish_device(store, r);
 }
 

@@ -1,4 +1,5 @@
-// The pitched planes on one device: allocating them, and moving cells to and fro.
+// The pitched planes on one device: allocating them, launching kernels on them, and moving cells to
+// and fro.
 #ifndef FLOWINIT_STORAGE_H
 #define FLOWINIT_STORAGE_H
 
