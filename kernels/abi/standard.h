@@ -9,7 +9,6 @@ typedef int int32_t;
 typedef unsigned uint32_t;
 typedef long int64_t;
 typedef unsigned long uint64_t;
-#define NULL nullptr
 #define INFINITY __int_as_float(0x7f800000)
 #define NAN __int_as_float(0x7fc00000)
 #define FLT_EPSILON 0x1p-23F
