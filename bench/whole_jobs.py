@@ -14,7 +14,8 @@ MOVIE = ['output.movies.flow={show="density"; frames=101; width=1024;}']
 PROBES = [
     f'output.probes.p{n}={{at=[{(n % 4 + 0.5) / 4}, {(n // 4 + 0.5) / 4}]; show="pressure";}}'
     for n in range(16)
-] + ["output.history={}", "output.history_every=10"]
+]
+HISTORY = ["output.history={}", "output.history_every=10"]
 
 
 @dataclass
@@ -33,7 +34,12 @@ class Jobs:
         return summary
 
     def watching(self) -> None:
-        jobs = {"unwatched": [], "movie": MOVIE, "probes and history": PROBES}
+        jobs = {
+            "unwatched": [],
+            "movie": MOVIE,
+            "probes": PROBES,
+            "probes and history": PROBES + HISTORY,
+        }
         seconds: dict[str, list[float]] = {name: [] for name in jobs}
         for _ in range(self.options.repeats):  # in turn, so that a drifting clock favours none
             for name, settings in jobs.items():

@@ -46,9 +46,7 @@ static void plan_march(plan *p) {
     p->shape = (tile){4 * strip, 16};
   if (p->shape.width == 0) {
     p->shape.width = strip;
-    p->shape.height = balanced_height(p, getenv("TUNE_HEIGHT")       ? atoi(getenv("TUNE_HEIGHT"))
-                                         : m->scheme == SCHEME_WENO5 ? 128
-                                                                     : 64);
+    p->shape.height = balanced_height(p, m->scheme == SCHEME_WENO5 ? 128 : 64);
   }
   p->shape.width = least_int(p->shape.width, march_threads(p->ctx) / WARP * strip);
   p->threads.width = WARP * divide_up(p->shape.width, strip);

@@ -19,23 +19,16 @@ static void define(recipe *r, const char *name, int value) {
 
 static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
 
-// How much the march holds beyond the plain step. Each unit costs about 40 registers.
+// How much the march holds beyond the plain step. Up to 2, it is fastest with 168 registers a
+// thread, and beyond that with 255.
 static int weight_of(const model *m) {
-  return m->scalars + m->has_bodies + m->is_axisymmetric + (m->gravity != ABSENT) + m->has_sources +
-         2 * (m->viscosity != ABSENT) + 2 * m->tracers_diffuse + 2 * (m->scheme == SCHEME_WENO5);
-}
-
-static bool has_default_method(const model *m) {
-  return m->flux == FLUX_HYBRID && m->limiter == LIMITER_MC;
+  const bool is_heavy = m->gases || m->viscosity || m->tracers_diffuse || m->scheme == SCHEME_WENO5;
+  return 3 * is_heavy + m->scalars +
+         (m->has_bodies || m->is_axisymmetric || m->gravity || m->has_sources);
 }
 
 int march_threads(const context *ctx) {
-  const int weight = weight_of(&ctx->model);
-  if (getenv("TUNE_THREADS"))
-    return atoi(getenv("TUNE_THREADS"));
-  return ctx->substep.is_correction || weight > 1        ? 256
-         : weight > 0 || has_default_method(&ctx->model) ? 384
-                                                         : 512;
+  return ctx->substep.is_correction || weight_of(&ctx->model) > 2 ? 256 : 384;
 }
 
 static void define_march(recipe *r, const context *ctx) {
@@ -47,11 +40,11 @@ static void define_march(recipe *r, const context *ctx) {
   MODEL_METHOD(DEFINE_MEMBER)
   define(r, "RUN_is_correction", ctx->substep.is_correction);
   define(r, "MOST_THREADS", march_threads(ctx));
+  // A correction is rare, so it takes the form that is quickest to compile.
   define(r, "UNROLLED",
-         getenv("TUNE_UNROLL")        ? atoi(getenv("TUNE_UNROLL"))
-         : ctx->substep.is_correction ? 0
-         : weight_of(&m) == 0 && m.limiter == LIMITER_MC && !m.is_single ? 2
-                                                                         : 1);
+         ctx->substep.is_correction                         ? 0
+         : weight_of(&m) <= 1 && !m.scalars && !m.is_single ? 2
+                                                            : 1);
 }
 
 static int define_filter(recipe r[2], const filter_arguments *a) {
