@@ -62,7 +62,8 @@ ENTRY(sweep_arguments, FILTER_WARPS *WARP) {
     return;
 
   const int i = start - aligned_up(2 * PASSES, WIDE) + threadIdx.x * CELLS; // after the last pass
-  real *input[CELLS], *const output = row_of(a.to, ctx->patch.pitch, first) + i;
+  real *input[CELLS], *output = row_of(a.to, ctx->patch.pitch, first) + i;
+  asm("" : "+l"(output));        // or it is worked out anew at each store, behind a branch
   unsigned height[CELLS / WIDE]; // of what this thread stores
   UNROLL for (int n = 0; n < CELLS; n++) input[n] =
       row_of(a.from, ctx->patch.pitch, -PASSES) +

@@ -3,7 +3,7 @@
 
 // A thread makes WIDE x ROWS cells at a time, with all its loads in flight together. The columns
 // on either side come through the L1 cache, where its neighbours' loads have put them.
-ENTRY(sweep_arguments, ONCE_THREADS) {
+ENTRY(sweep_arguments, ONCE_THREADS, 2) {
   constexpr int ROWS = weighted_rows(1);
   const void *__restrict__ from = a.from;
   void *__restrict__ to = a.to;

@@ -3,6 +3,7 @@
 #include "cuda/gpu.h"
 #include "cuda/tiles.h"
 #include "grid/grid.h"
+#include "scheme/riemann_solver.h"
 
 const listed_kernel listed_kernels[KERNEL_COUNT] = {
 #define KERNEL(name, file, shape, gate, cpu_lanes, lanes, part)                                    \
@@ -28,7 +29,10 @@ static int weight_of(const model *m) {
 }
 
 int march_threads(const context *ctx) {
-  return ctx->substep.is_correction || weight_of(&ctx->model) > 2 ? 256 : 384;
+  const model *m = &ctx->model;
+  if (ctx->substep.is_correction || weight_of(m) > 2)
+    return 256;
+  return weight_of(m) == 0 && !watches_for_shocks(m->flux) ? 512 : 384;
 }
 
 static void define_march(recipe *r, const context *ctx) {
