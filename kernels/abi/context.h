@@ -15,7 +15,8 @@
   MEMBER(bool, has_bodies)                                                                         \
   MEMBER(bool, is_axisymmetric)                                                                    \
   MEMBER(bool, has_sources)                                                                        \
-  MEMBER(bool, has_side_states) /* some side does more than copy cells */
+  MEMBER(bool, has_side_states) /* some side does more than copy cells */                          \
+  MEMBER(bool, has_side_fluxes) /* some side finds fluxes of its own */
 
 // How they are solved. The march alone is compiled for these too.
 #define MODEL_METHOD(MEMBER)                                                                       \
@@ -59,7 +60,9 @@ typedef struct {
 
   program formulas;
   span segments[SIDE_COUNT], sources[STATE_SIZE];
-  bool is_timed[SIDE_COUNT]; // the side's formulas use t
+  bool is_timed[SIDE_COUNT];        // the side's formulas use t
+  bool has_fluxes[SIDE_COUNT];      // some of its faces may: see boundary/shared_faces.h
+  bool has_moving_ends[SIDE_COUNT]; // some `where` uses t
   bool sources_read_state, sources_are_timed;
 } parameters;
 
@@ -89,6 +92,9 @@ typedef struct {
   // Where ghost cells alone would not seal a wall: what each face along the side stops.
   bool is_sealed[SIDE_COUNT];
   uint8_t *walls[SIDE_COUNT];
+  // For each face of a side that has fluxes: its parts, unless they move, and a shared_face.
+  const face_parts *parts[SIDE_COUNT];
+  void *shared_faces[SIDE_COUNT];
 
   step_clock *clock; // before the step; the next one is written
   double target;     // the time that steps land on and do not pass

@@ -46,14 +46,29 @@ typedef enum {
   SIDE_INITIAL, // holds the edge cell's initial state
   SIDE_OPEN,    // waves leave, toward that state far away
   SIDE_NO_SLIP, // a wall that the gas sticks to
-  SIDE_OUTLET,  // this and the next three are segments whose values are formulas
+  SIDE_OUTLET,  // this and the next four are segments whose values are formulas
   SIDE_RESERVOIR,
+  SIDE_INLET,
   SIDE_OPEN_TO_STATE,
   SIDE_STATE,
   SIDE_SEGMENTS, // a side made of segments
   SIDE_RANK,     // the rows beyond belong to another rank, which supplies them
   SIDE_NONE      // of a cell that is not beyond a side
 } side_kind;
+
+// What one segment of a side has of a face. Places are in cells from the face's centre.
+typedef struct {
+  int segment;           // among the program's regions; or -1, for outflow
+  double share;          // of the face's area
+  double middle, length; // of its longest stretch
+} face_part;
+
+enum { MAX_FACE_PARTS = 6 };
+
+typedef struct {
+  int count;
+  face_part part[MAX_FACE_PARTS]; // the largest first
+} face_parts;
 
 // What the other fields are derived from. SOLID_CELLS asks only for those cells to be settled.
 typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES, SOLID_CELLS } variable_set;

@@ -5,7 +5,7 @@
 #ifndef FLOWINIT_BOUNDARY_GHOST_CELLS_H
 #define FLOWINIT_BOUNDARY_GHOST_CELLS_H
 
-#include "boundary/side_states.h"
+#include "boundary/shared_faces.h"
 #include "scheme/runge_kutta.h"
 #include "scheme/time_step.h"
 
@@ -19,6 +19,22 @@ INLINE int ghost_cell_count(const context *ctx) {
   const int depth = ctx->patch.ghost_depth;
   return 2 * depth * ctx->patch.rows +
          (ghost_rows(ctx, BOTTOM) + ghost_rows(ctx, TOP)) * (ctx->patch.grid.nx + 2 * depth);
+}
+
+INLINE int faces_with_fluxes(const context *ctx, int which) {
+  return !TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which] ||
+                 ctx->patch.sides[which] != SIDE_SEGMENTS
+             ? 0
+         : which < BOTTOM ? ctx->patch.rows
+                          : ctx->patch.grid.nx;
+}
+
+// The kernel's items are the ghost cells, and then the faces of the sides that have fluxes.
+INLINE int side_item_count(const context *ctx) {
+  int count = ghost_cell_count(ctx);
+  for (int s = 0; s < SIDE_COUNT; s++)
+    count += faces_with_fluxes(ctx, s);
+  return count;
 }
 
 typedef struct {
@@ -80,7 +96,6 @@ typedef struct {
   primitive wall[2];
 } mirrors;
 
-INLINE bool is_wall(side_kind kind) { return kind == SIDE_WALL || kind == SIDE_NO_SLIP; }
 INLINE bool is_plain_wall(primitive wall) {
   return wall.density == 0 && wall.velocity_x == 0 && wall.velocity_y == 0;
 }
@@ -210,19 +225,79 @@ typedef struct {
   ghost_pass pass;
 } fill_ghost_cells_arguments;
 
+INLINE time_span span_of_pass(const context *ctx, ghost_pass pass, step_clock now) {
+  const double dt = pass == GHOSTS_AT_START ? 0 : plan_step(now, ctx).dt;
+  const time_span when = {now.time + time_of_stage(ctx->substep.stage) * dt,
+                          pass == GHOSTS_AT_MIDDLE ? dt : 0};
+  return when;
+}
+
+// Returns the signal speed beyond the face, or 0 if it needs no flux of its own.
+OUT_OF_LINE real share_face(const context *ctx, const side_face *face, double time, bool is_rough,
+                            shared_face *found) {
+  face_parts parts;
+  find_parts(ctx, face->which, face->which < BOTTOM ? face->j : face->i, face->centre, time,
+             is_rough, &parts);
+  found->has_flux = needs_own_flux(ctx, face, &parts, time);
+  return found->has_flux ? find_shared_flux(ctx, face, &parts, time, &found->flux) : 0;
+}
+
+// Face n of a side that has fluxes. A listed cell finds its own flux, so only the speed counts
+// there.
+OUT_OF_LINE void fill_shared_face(const context *ctx, ghost_pass pass, step_clock now, side which,
+                                  int n) {
+  const bool is_timed = ctx->parameters.is_timed[which];
+  const int i = which == LEFT    ? 0
+                : which == RIGHT ? ctx->patch.grid.nx - 1
+                                 : n,
+            j = which == BOTTOM ? 0
+                : which == TOP  ? ctx->patch.rows - 1
+                                : n;
+  const ptrdiff_t at = cell_offset(ctx, i, j);
+  const cut_cell *listed = cut_cell_at(ctx, at);
+  if (pass == GHOSTS_AT_MIDDLE && !is_timed)
+    return;
+  shared_face found = {{{0, 0, 0, 0}}};
+  if (!is_solid(ctx, at) && !(listed && listed->aperture[which] == 0)) {
+    side_face face = face_of_edge_cell(ctx, which, i, j);
+    face.centre = listed ? listed->face_centre[which] : 0;
+    const time_span when = span_of_pass(ctx, pass, now);
+    double speed = share_face(ctx, &face, when.start + 0.5 * when.dt, false, &found);
+    if (pass == GHOSTS_AT_MIDDLE && !(speed < (double)INFINITY))
+      share_face(ctx, &face, when.start, false, &found);
+    if (pass == GHOSTS_AT_START && is_timed) {
+      const look_ahead ahead = plan_look_ahead(now, ctx, 2);
+      shared_face later;
+      for (int k = 0; k < ahead.samples; k++) // a narrow part cannot upset a short step
+        speed = fmax(speed, speed_for_sample(ahead, k,
+                                             share_face(ctx, &face, time_of_sample(ahead, k),
+                                                        ahead.samples == 2, &later)));
+    }
+    if (pass == GHOSTS_AT_START)
+      raise_to(&ctx->patch.clock->inflow_speed, (real)speed);
+  }
+  found.has_flux &= !listed;
+  if (!ctx->substep.is_trial)
+    ((shared_face *)ctx->patch.shared_faces[which])[n] = found;
+}
+
 INLINE void fill_ghost_cells(const context *ctx, const fill_ghost_cells_arguments *a, int n) {
   const ghost_pass pass = a->pass;
   const step_clock now = *ctx->patch.clock; // the first pass ignores the speed that it is raising
+  if (TERMS(ctx).has_side_fluxes && n >= ghost_cell_count(ctx)) {
+    int which = LEFT, face = n - ghost_cell_count(ctx);
+    while (face >= faces_with_fluxes(ctx, which))
+      face -= faces_with_fluxes(ctx, which++);
+    fill_shared_face(ctx, pass, now, (side)which, face);
+    return;
+  }
   const cell_index at = ghost_cell_number(ctx, n);
   const int timed_depth = depth_beyond_timed_side(ctx, at);
   if (pass == GHOSTS_AT_MIDDLE && timed_depth == 0)
     return;
-  const double dt = pass == GHOSTS_AT_START ? 0 : plan_step(now, ctx).dt;
-  const time_span when = {now.time + time_of_stage(ctx->substep.stage) * dt,
-                          pass == GHOSTS_AT_MIDDLE ? dt : 0};
   mixed_conserved state;
   uint8_t stops;
-  const real speed = ghost_state(ctx, at, when, &state, &stops);
+  const real speed = ghost_state(ctx, at, span_of_pass(ctx, pass, now), &state, &stops);
   store_mixed(mixture_at(ctx), &ctx->patch.planes, cell_offset(ctx, at.i, at.j), &state);
   note_wall(ctx, at, stops);
   if (pass == GHOSTS_AT_START)

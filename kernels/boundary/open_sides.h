@@ -3,6 +3,8 @@
 //
 // Along a sound wave that comes to the side from within, p + rho c u is constant (Thompson 1987).
 // Gas that leaves keeps its entropy and its velocity along the side.
+//
+// `open` is the share of the face that is no wall. That wave sees only the face's mean velocity.
 #ifndef FLOWINIT_BOUNDARY_OPEN_SIDES_H
 #define FLOWINIT_BOUNDARY_OPEN_SIDES_H
 
@@ -17,6 +19,40 @@ INLINE primitive at_same_entropy(gas g, primitive w, real pressure) {
   w.density *= (real)power((double)pressure / w.pressure, 1.0 / g.gamma);
   w.pressure = pressure;
   return w;
+}
+
+// The mass that crosses, in unit time and area, a wave which takes the gas to this pressure: a
+// shock (Toro, section 3.1.3), or else a sound wave.
+//
+//     Z^2 = rho (gamma p + (gamma + 1) (p' - p) / 2),    |u' - u| = (p' - p) / Z
+INLINE double impedance_toward(gas g, primitive w, double pressure) {
+  return sqrt(w.density * ((double)g.gamma * w.pressure +
+                           0.5 * (1.0 + g.gamma) * fmax(pressure - w.pressure, 0.0)));
+}
+
+// The density and pressure behind that shock, or behind a rarefaction.
+INLINE primitive behind_wave(gas g, primitive w, double pressure) {
+  if (!(pressure > w.pressure))
+    return at_same_entropy(g, w, (real)pressure);
+  const double rise = pressure - w.pressure;
+  w.density *= (real)(1 + rise / ((double)g.gamma * w.pressure + 0.5 * g.gamma_less_one * rise));
+  w.pressure = (real)pressure;
+  return w;
+}
+
+// On a piston that moves at this velocity, which the gas closes on at d (Toro, section 4.2):
+//
+//     p' = p + rho d (k + sqrt(k^2 + c^2)),  k = (gamma + 1) d / 4,   if d > 0
+//     p' = p (1 + (gamma - 1) d / (2 c))^(2 gamma / (gamma - 1))      otherwise
+//
+// A millionth of the pressure stands for a vacuum.
+INLINE double piston_pressure(gas g, primitive w, double velocity) {
+  const double closing = w.velocity_x - velocity, sound = sound_speed_of(g, w),
+               k = 0.25 * (1.0 + g.gamma) * closing;
+  if (closing >= 0)
+    return w.pressure + w.density * closing * (k + sqrt(k * k + sound * sound));
+  const double slowing = fmax(1 + 0.5 * g.gamma_less_one * closing / sound, 0.0);
+  return w.pressure * fmax(power(slowing, 2.0 * g.gamma * g.energy_per_pressure), 1e-6);
 }
 
 // In a supersonic stream, waves leave at any slant up to that of a steady one. Behind a shock with
@@ -67,29 +103,75 @@ INLINE primitive drawn_from_rest(gas g, primitive rest, double speed) {
   return w;
 }
 
-// Gas at rest beyond the side. What leaves does so at its pressure. What enters takes one Newton
-// step toward the speed at which the two pressures meet, which is exact once the flow is steady.
-INLINE primitive reservoir_state(gas g, primitive inside, gas stored, primitive rest) {
-  const double sound = sound_speed_of(g, inside), impedance = inside.density * sound;
-  if (inside.velocity_x > sound)
+// The speed u through an opening, where the pressure falls both across the wave from within and by
+// Bernoulli's law:  drop = Z u + rho u^2 / 2.
+INLINE double speed_through_opening(double drop, double impedance, double density) {
+  return 2 * drop / (impedance + sqrt(impedance * impedance + 2 * density * drop));
+}
+
+// Gas speeds up into a hole in a wall, and chokes at
+//
+//     p* = p ((2 + (gamma - 1) M^2) / (gamma + 1))^(gamma / (gamma - 1)).
+INLINE primitive leaving_by_hole(gas g, primitive inside, double invariant, double impedance,
+                                 double pressure, double open) {
+  const double mach = fmin(fmax(inside.velocity_x / sound_speed_of(g, inside), 0.0), 1.0);
+  const double choked =
+      inside.pressure * power((2 + g.gamma_less_one * mach * mach) / (1.0 + g.gamma),
+                              (double)g.gamma * g.energy_per_pressure);
+  primitive hole = behind_wave(g, inside, fmax(pressure, choked));
+  const double slowing = fmin(open * hole.density / inside.density, 1.0); // ahead of the hole
+  hole.velocity_x = (real)speed_through_opening(
+      fmax(invariant - hole.pressure, 0.0), impedance * slowing,
+      0.5 * ((double)inside.density + hole.density) * (1 - slowing * slowing));
+  return hole;
+}
+
+// Gas at rest beyond the side. What leaves does so at its pressure, unless it sweeps out the wave
+// that would bring it there. What enters takes one Newton step toward the speed at which the two
+// pressures meet, which is exact once the flow is steady.
+INLINE primitive reservoir_state(gas g, primitive inside, gas stored, primitive rest, double open) {
+  const double impedance = impedance_toward(g, inside, rest.pressure);
+  if (open == 1 && (double)inside.density * inside.velocity_x > impedance)
     return inside;
   const double invariant = inside.pressure + impedance * inside.velocity_x;
+  if (invariant > rest.pressure && open < 1)
+    return leaving_by_hole(g, inside, invariant, impedance, rest.pressure, open);
   if (invariant > rest.pressure) {
-    primitive ghost = at_same_entropy(g, inside, rest.pressure);
+    primitive ghost = behind_wave(g, inside, rest.pressure);
     ghost.velocity_x = (real)((invariant - rest.pressure) / impedance);
     return ghost;
   }
-  const double choked = sound_speed_of(stored, rest) * sqrt(2 / (1.0 + stored.gamma));
-  const double guess = fmin(fmax(-(double)inside.velocity_x, 0.0), choked);
+  const double choked = sound_speed_of(stored, rest) * sqrt(2 / (1.0 + stored.gamma)),
+               resistance = open * impedance;
+  const double guess =
+      fmin(open < 1 ? speed_through_opening(rest.pressure - invariant, resistance, rest.density)
+                    : fmax(-(double)inside.velocity_x, 0.0),
+           choked);
   const primitive drawn = drawn_from_rest(stored, rest, guess);
-  const double speed = guess + (drawn.pressure - (invariant + impedance * guess)) /
-                                   (impedance + drawn.density * guess);
+  const double speed = guess + (drawn.pressure - (invariant + resistance * guess)) /
+                                   (resistance + drawn.density * guess);
   return drawn_from_rest(stored, rest, fmin(fmax(speed, 0.0), choked));
 }
 
 // What flows back in is the gas that left, brought to rest at the outlet's pressure.
-INLINE primitive outlet_state(gas g, primitive inside, real pressure) {
-  return reservoir_state(g, inside, g, at_same_entropy(g, inside, pressure));
+INLINE primitive outlet_state(gas g, primitive inside, real pressure, double open) {
+  return reservoir_state(g, inside, g, at_same_entropy(g, inside, pressure), open);
+}
+
+// The inlet pushes on the gas as a piston does, and what enters has that pressure at the
+// temperature of `given`. One whose velocity points outward draws off the gas within, no faster
+// than sound.
+INLINE primitive inlet_state(gas g, primitive inside, primitive given, double open) {
+  if (given.velocity_x > 0) {
+    const real speed = (real)fmin((double)given.velocity_x, sound_speed_of(g, inside));
+    primitive drawn = behind_wave(g, inside, piston_pressure(g, inside, open * speed));
+    drawn.velocity_x = speed;
+    return drawn;
+  }
+  const double pressure = piston_pressure(g, inside, open * given.velocity_x);
+  given.density = (real)(pressure * given.density / given.pressure);
+  given.pressure = (real)pressure;
+  return given;
 }
 
 #endif

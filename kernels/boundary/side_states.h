@@ -1,8 +1,10 @@
 // What a side is at one of its ghost cells, and the state that it puts there if that is no copy.
-// A segment's formulas are evaluated at the ghost cell's centre.
+// The ghost cells of a face go by the segment that has most of it. A state's formulas are taken at
+// their centres, and the other kinds' on the side itself.
 #ifndef FLOWINIT_BOUNDARY_SIDE_STATES_H
 #define FLOWINIT_BOUNDARY_SIDE_STATES_H
 
+#include "boundary/face_parts.h"
 #include "boundary/open_sides.h"
 #include "formula/regions.h"
 #include "scheme/muscl_hancock.h"
@@ -30,50 +32,83 @@ INLINE primitive no_slip_values(const context *ctx, const compiled_region *segme
   return w;
 }
 
-// At a place that is `shift_x` and `shift_y` cells from the centre of cell (i, j).
-OUT_OF_LINE side_kind segments_near(const context *ctx, side which, int i, int j, double shift_x,
-                                    double shift_y, double time, mixed_primitive *given) {
+INLINE bool is_wall(side_kind kind) { return kind == SIDE_WALL || kind == SIDE_NO_SLIP; }
+
+// Whether its state is that on the side itself, which follows from the gas inside.
+INLINE bool meets_inside(side_kind kind) { return kind >= SIDE_OUTLET && kind <= SIDE_INLET; }
+
+// At the point_of_side(). An outlet and an inlet give no density, and get 1 for it. `segment`, if
+// not NULL, is set to the last that covers the point.
+OUT_OF_LINE side_kind segments_at(const context *ctx, side which, int n, double shift, int depth,
+                                  double time, mixed_primitive *given, int *segment) {
+  const gas_mixture *m = mixture_at(ctx);
   const program *formulas = &ctx->parameters.formulas;
   const span segments = ctx->parameters.segments[which];
-  const int row = ctx->patch.first_row + j;
-  points at = {{cell_x(&ctx->patch.grid, i, shift_x)},
-               cell_y(&ctx->patch.grid, row, shift_y),
-               time,
-               i,
-               0,
-               row};
+  points at = point_of_side(ctx, which, n, shift, depth, time);
   point_states c;
-  clear_states(mixture_at(ctx), &c);
+  clear_states(m, &c);
   bool is_undefined = false;
-  for (int n = 0; n < segments.count; n++)
-    is_undefined |= apply_region(mixture_at(ctx), formulas, segments.first + n, &at, &c);
+  for (int k = 0; k < segments.count; k++)
+    is_undefined |= apply_region(m, formulas, segments.first + k, &at, &c);
   // A `where` that is NaN gives an unphysical state, which is reported, whatever the segment's
   // type.
   const side_kind kind = is_undefined   ? SIDE_STATE
                          : c.top[0] < 0 ? SIDE_OUTFLOW
                                         : formulas->regions[c.top[0]].kind;
-  c.value[0][0] = is_undefined ? (double)NAN : kind == SIDE_OUTLET ? 1 : c.value[0][0];
-  *given = rounded_mixed_state(mixture_at(ctx), c.value[0]);
+  double *state = c.value[0];
+  if (kind == SIDE_INLET) {
+    evaluate(formulas, formulas->regions[c.top[0]].value[TEMPERATURE], &at, &state[W_PRESSURE]);
+    state[W_PRESSURE] *= mixed_gas_constant(m, state + FIRST_FRACTION);
+  }
+  if (is_undefined || kind == SIDE_OUTLET || kind == SIDE_INLET)
+    state[W_DENSITY] = is_undefined || c.fault != SOUND_CHANGE ? (double)NAN : 1;
+  *given = rounded_mixed_state(m, state);
   if (kind == SIDE_NO_SLIP)
     given->flow = no_slip_values(ctx, &formulas->regions[c.top[0]], &at);
+  if (segment)
+    *segment = c.top[0];
   return kind;
 }
 
-INLINE side_kind segments_at(const context *ctx, side which, int i, int j, double time,
-                             mixed_primitive *given) {
-  return segments_near(ctx, which, i, j, 0, 0, time, given);
+// For the ghost cell at `depth` beyond a part of face n. A state whose `where` does not reach that
+// far is taken on the side.
+INLINE side_kind segment_of_ghost(const context *ctx, side which, int n, face_part part, int depth,
+                                  double time, mixed_primitive *given) {
+  if (kind_of_part(ctx, which, part) > SIDE_INLET) {
+    int segment;
+    const side_kind kind = segments_at(ctx, which, n, part.middle, depth, time, given, &segment);
+    if (segment == part.segment)
+      return kind;
+  }
+  return segments_at(ctx, which, n, part.middle, ON_SIDE, time, given, NULL);
 }
 
+INLINE face_part largest_part(const context *ctx, side which, int n, double time) {
+  face_parts parts;
+  find_parts(ctx, which, n, 0, time, true, &parts);
+  return parts.part[0];
+}
+
+// A ghost cell, by its face of the side, and that face's largest part.
+typedef struct {
+  side which;
+  int n, depth;
+  face_part part;
+} ghost_place;
+
 // Half the limited slopes of the given state along x or y, as the step will find them.
-OUT_OF_LINE void given_slopes(const context *ctx, side which, int i, int j, double time,
+OUT_OF_LINE void given_slopes(const context *ctx, const ghost_place *at, double time,
                               const mixed_primitive *own, bool along_y, mixed_primitive *slopes) {
   const limiter_kind limiter = ctx->model.limiter;
+  const bool is_across = along_y == (at->which >= BOTTOM);
   mixed_primitive beside[2];
-  for (int n = 0, shift = -1; n < 2; n++, shift = 1)
-    if (segments_at(ctx, which, i + shift * !along_y, j + shift * along_y, time, &beside[n]) !=
-            SIDE_STATE ||
+  for (int n = 0, step = -1; n < 2; n++, step = 1) {
+    const int depth = at->depth + is_across * (at->which % 2 ? step : -step);
+    if (segments_at(ctx, at->which, at->n + !is_across * step, at->part.middle, depth, time,
+                    &beside[n], NULL) != SIDE_STATE ||
         !(beside[n].flow.density > 0))
       beside[n] = *own;
+  }
   slopes->flow = half_slopes(limiter, difference(own->flow, beside[0].flow),
                              difference(beside[1].flow, own->flow));
   EACH_SCALAR_OF(mixture_at(ctx))
@@ -83,7 +118,7 @@ OUT_OF_LINE void given_slopes(const context *ctx, side which, int i, int j, doub
 
 // The step's predictor will move a ghost cell half a step on, along the given state's slopes. This
 // takes that much back from each value that has changed since `start`.
-INLINE void undo_prediction(const context *ctx, side which, int i, int j, time_span when,
+INLINE void undo_prediction(const context *ctx, const ghost_place *at, time_span when,
                             const mixed_primitive *start, mixed_primitive *middle) {
   const gas_mixture *m = mixture_at(ctx);
   const primitive w = middle->flow, change = difference(w, start->flow);
@@ -95,8 +130,8 @@ INLINE void undo_prediction(const context *ctx, side which, int i, int j, time_s
   if (!any_changes)
     return;
   mixed_primitive x, y;
-  given_slopes(ctx, which, i, j, when.start + 0.5 * when.dt, middle, false, &x);
-  given_slopes(ctx, which, i, j, when.start + 0.5 * when.dt, middle, true, &y);
+  given_slopes(ctx, at, when.start + 0.5 * when.dt, middle, false, &x);
+  given_slopes(ctx, at, when.start + 0.5 * when.dt, middle, true, &y);
   const double back = -when.dt / ctx->patch.spacing;
   const real over_dx = (real)(back * ctx->patch.weight_x),
              over_dy = (real)(back * ctx->patch.weight_y);
@@ -113,19 +148,24 @@ INLINE void undo_prediction(const context *ctx, side which, int i, int j, time_s
 // The side for a whole step. A formula that solves the Euler equations gives its state at the
 // start, and one of time alone its state at the middle; both are then right on the face at the
 // middle.
-INLINE side_kind segments_through(const context *ctx, side which, int i, int j, time_span when,
+INLINE side_kind segments_through(const context *ctx, side which, int n, int depth, time_span when,
                                   mixed_primitive *given) {
-  const side_kind at_start = segments_at(ctx, which, i, j, when.start, given);
-  if (when.dt == 0 || !ctx->parameters.is_timed[which])
-    return at_start;
-  mixed_primitive middle;
-  const side_kind kind = segments_at(ctx, which, i, j, when.start + 0.5 * when.dt, &middle);
-  if (kind >= SIDE_OUTLET && !(speed_of_given(ctx, &middle) < (real)INFINITY))
-    return at_start; // a bad state is reported when a step starts on it
-  if (kind == SIDE_STATE)
-    undo_prediction(ctx, which, i, j, when, given, &middle);
-  *given = middle;
-  return kind;
+  if (when.dt > 0 && ctx->parameters.is_timed[which]) {
+    const double time = when.start + 0.5 * when.dt;
+    const ghost_place at = {which, n, depth, largest_part(ctx, which, n, time)};
+    const side_kind kind = segment_of_ghost(ctx, which, n, at.part, depth, time, given);
+    // A bad state is reported when a step starts on it.
+    if (kind < SIDE_OUTLET || speed_of_given(ctx, given) < (real)INFINITY) {
+      if (kind == SIDE_STATE) {
+        mixed_primitive start;
+        segment_of_ghost(ctx, which, n, at.part, depth, when.start, &start);
+        undo_prediction(ctx, &at, when, &start, given);
+      }
+      return kind;
+    }
+  }
+  return segment_of_ghost(ctx, which, n, largest_part(ctx, which, n, when.start), depth, when.start,
+                          given);
 }
 
 INLINE int clamped(int n, int count) { return n < 0 ? 0 : n < count ? n : count - 1; }
@@ -155,78 +195,159 @@ INLINE primitive turned_to_side(side which, bool back, primitive w) {
   return rotated_state(which >= BOTTOM && back, w);
 }
 
-// At an open side, an outlet or a reservoir. Gas that leaves is of the edge cell's composition.
-INLINE mixed_primitive passing_state(const context *ctx, side which, side_kind kind,
+// At an open side, an outlet, a reservoir or an inlet. Gas that leaves is of the edge cell's
+// composition.
+INLINE mixed_primitive passing_state(const context *ctx, side which, side_kind kind, double open,
                                      mixed_primitive inside, mixed_primitive outside) {
   const gas within = gas_carrying(mixture_at(ctx), first_gas(ctx), inside.scalars),
             beyond = gas_carrying(mixture_at(ctx), first_gas(ctx), outside.scalars);
   const primitive near = turned_to_side(which, false, inside.flow),
                   far = turned_to_side(which, false, outside.flow);
-  const primitive w = kind == SIDE_OUTLET      ? outlet_state(within, near, far.pressure)
-                      : kind == SIDE_RESERVOIR ? reservoir_state(within, near, beyond, far)
+  const primitive w = kind == SIDE_OUTLET      ? outlet_state(within, near, far.pressure, open)
+                      : kind == SIDE_RESERVOIR ? reservoir_state(within, near, beyond, far, open)
+                      : kind == SIDE_INLET     ? inlet_state(within, near, far, open)
                                                : open_side_state(within, near, beyond, far);
-  const bool leaves = kind == SIDE_OUTLET || (kind == SIDE_RESERVOIR ? w : near).velocity_x > 0;
+  const bool leaves = kind == SIDE_OUTLET || (meets_inside(kind) ? w : near).velocity_x > 0;
   mixed_primitive ghost = leaves ? inside : outside;
   ghost.flow = turned_to_side(which, true, w);
   return ghost;
+}
+
+// A hydrostatic rise never takes more than most of a pressure.
+INLINE real bounded_rise(real pressure, real rise) {
+  return greater(rise, (real)-0.875 * pressure);
 }
 
 // Under gravity, a state that stands in for the edge cell's has a hydrostatic rise in pressure.
 INLINE void raise_pressure(const context *ctx, real rise, mixed_conserved *u) {
   const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), u->scalars);
   const real pressure = to_primitive(g, u->flow, reciprocal(u->flow.density)).pressure;
-  u->flow.energy =
-      fused(g.energy_per_pressure, greater(rise, (real)-0.875 * pressure), u->flow.energy);
+  u->flow.energy = fused(g.energy_per_pressure, bounded_rise(pressure, rise), u->flow.energy);
 }
 
-// Of a kind that copies no cells. `inside` is the state that meets the side.
-OUT_OF_LINE void state_outside(const context *ctx, side which, side_kind kind, int i, int j,
-                               const mixed_primitive *given, const mixed_primitive *inside,
-                               mixed_conserved *state) {
-  const gas_mixture *m = mixture_at(ctx);
-  *state = kind <= SIDE_OPEN ? initial_edge_state(ctx, which, i, j)
-                             : to_mixed_conserved(m, first_gas(ctx), given);
-  if (kind == SIDE_INITIAL || kind == SIDE_STATE || !(state->flow.density > 0))
+// Where a cell meets a side. Places are in cells from the cell's centre.
+typedef struct {
+  side which;
+  int i, j;
+  double centroid[2], centre; // of its gas, and of the face's opening along the side
+  mixed_primitive inside;     // at that centre
+} side_face;
+
+// Outward gravity times half a cell, in the cell that lies `depth` beyond the face's own.
+INLINE real outward_gravity(const context *ctx, const side_face *face, int depth, ptrdiff_t *at) {
+  const int axis = face->which / 2, outward = face->which % 2 ? 1 : -1;
+  *at = cell_offset(ctx, face->i + !axis * outward * depth, face->j + axis * outward * depth);
+  return (real)outward * half_cell_gravity(ctx, axis, *at);
+}
+
+// With the state that a cell in hydrostatic balance shows on its face.
+INLINE side_face face_of_edge_cell(const context *ctx, side which, int i, int j) {
+  const mixed_conserved edge = edge_cell(ctx, i, j);
+  side_face face = {which,
+                    clamped(i, ctx->patch.grid.nx),
+                    clamped(j, ctx->patch.rows),
+                    {0, 0},
+                    0,
+                    to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &edge)};
+  primitive *w = &face.inside.flow;
+  ptrdiff_t at;
+  if (TERMS(ctx).gravity)
+    w->pressure += bounded_rise(w->pressure, w->density * outward_gravity(ctx, &face, 0, &at));
+  return face;
+}
+
+// The scheme takes rho g as uniform within a cell, and so misses this much of the rise in pressure
+// to its face: dx^2 (rho g)' / 8. A pressure that is given there must be lowered alike.
+INLINE real missed_rise(const context *ctx, const side_face *face) {
+  real rises[2];
+  for (int k = 0; k < 2; k++) {
+    ptrdiff_t at;
+    const real gravity = outward_gravity(ctx, face, -k, &at);
+    if (is_solid(ctx, at) || is_cut(cut_cell_at(ctx, at)))
+      return 0;
+    rises[k] = gravity * *value_at(&ctx->patch.planes, DENSITY, at);
+  }
+  return (real)0.25 * (rises[0] - rises[1]);
+}
+
+// Of a kind that copies no cells, from the side's own state `far`.
+OUT_OF_LINE void state_outside(const context *ctx, const side_face *face, side_kind kind,
+                               double open, mixed_primitive *far) {
+  if (kind == SIDE_INITIAL || kind == SIDE_STATE || !(far->flow.density > 0))
     return;
-  const mixed_primitive ghost =
-      passing_state(ctx, which, kind, *inside,
-                    kind == SIDE_OPEN ? to_mixed_primitive(m, first_gas(ctx), state) : *given);
-  *state = to_mixed_conserved(m, first_gas(ctx), &ghost);
+  if (TERMS(ctx).gravity && (kind == SIDE_OUTLET || kind == SIDE_RESERVOIR))
+    far->flow.pressure += bounded_rise(far->flow.pressure, -missed_rise(ctx, face));
+  *far = passing_state(ctx, face->which, kind, open, face->inside, *far);
+}
+
+// The same on a face, where the side's formulas have `given` that state `shift` cells along it.
+// Under gravity it is first brought to the height of the face's centre.
+OUT_OF_LINE void state_beyond_face(const context *ctx, const side_face *face, side_kind kind,
+                                   double shift, double open, const mixed_primitive *given,
+                                   mixed_primitive *outside) {
+  const int axis = face->which / 2;
+  double across = 0, along_side = face->centre - shift;
+  if (kind <= SIDE_OPEN) {
+    const mixed_conserved initial = initial_edge_state(ctx, face->which, face->i, face->j);
+    *outside = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &initial);
+    across = (face->which % 2 ? 0.5 : -0.5) - face->centroid[axis];
+    along_side = face->centre - face->centroid[!axis];
+  } else {
+    *outside = *given;
+  }
+  if (TERMS(ctx).gravity && kind != SIDE_INLET) {
+    const ptrdiff_t at = cell_offset(ctx, face->i, face->j);
+    const real density = (kind == SIDE_OUTLET ? &face->inside : outside)->flow.density;
+    outside->flow.pressure += bounded_rise(
+        outside->flow.pressure, 2 * density *
+                                    ((real)across * half_cell_gravity(ctx, axis, at) +
+                                     (real)along_side * half_cell_gravity(ctx, !axis, at)));
+  }
+  state_outside(ctx, face, kind, open, outside);
+}
+
+// From the centre of the edge cell, or from the side, to that of the ghost cell at `depth`.
+INLINE real rise_to_ghost(const context *ctx, const side_face *face, bool is_from_side, int depth,
+                          real density) {
+  real sum = 0;
+  ptrdiff_t at;
+  for (int k = is_from_side; k <= depth; k++)
+    sum += (real)(k == 0 || k == depth ? 1 : 2) * outward_gravity(ctx, face, k, &at);
+  return density * sum;
 }
 
 // For a side that is not of one kind that copies cells. Returns SIDE_STATE if it has set `state`,
 // and with SIDE_NO_SLIP sets `wall`.
 OUT_OF_LINE side_kind state_beyond(const context *ctx, side which, int i, int j, time_span when,
                                    mixed_conserved *state, primitive *wall) {
+  const gas_mixture *m = mixture_at(ctx);
+  const int beyond[SIDE_COUNT] = {-i, i + 1 - ctx->patch.grid.nx, -j, j + 1 - ctx->patch.rows};
   mixed_primitive given = {{0, 0, 0, 0}};
   const side_kind whole = ctx->patch.sides[which];
   const side_kind kind =
-      whole == SIDE_SEGMENTS ? segments_through(ctx, which, i, j, when, &given) : whole;
-  if (kind == SIDE_NO_SLIP) { // its values are those on the wall itself
-    const double to_x = which == LEFT    ? -0.5 - i
-                        : which == RIGHT ? ctx->patch.grid.nx - 0.5 - i
-                                         : 0,
-                 to_y = which == BOTTOM ? -0.5 - j
-                        : which == TOP  ? ctx->patch.rows - 0.5 - j
-                                        : 0;
+      whole == SIDE_SEGMENTS
+          ? segments_through(ctx, which, which < BOTTOM ? j : i, beyond[which], when, &given)
+          : whole;
+  if (kind == SIDE_NO_SLIP)
     *wall = given.flow;
-    if (segments_near(ctx, which, i, j, to_x, to_y, when.start + 0.5 * when.dt, &given) ==
-        SIDE_NO_SLIP)
-      *wall = given.flow;
-  }
   if (copies_cells(kind))
     return kind;
-  const mixed_conserved edge = edge_cell(ctx, i, j);
-  const mixed_primitive inside = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &edge);
-  state_outside(ctx, which, kind, i, j, &given, &inside, state);
-  if (TERMS(ctx).gravity && kind <= SIDE_OPEN) {
-    const int column = clamped(i, ctx->patch.grid.nx), row = clamped(j, ctx->patch.rows),
-              axis = which >= BOTTOM;
-    raise_pressure(ctx,
-                   (real)(2 * (axis ? j - row : i - column)) * state->flow.density *
-                       half_cell_gravity(ctx, axis, cell_offset(ctx, column, row)),
-                   state);
+  side_face face = face_of_edge_cell(ctx, which, i, j);
+  if (kind <= SIDE_OPEN) {
+    *state = initial_edge_state(ctx, which, i, j);
+    given = to_mixed_primitive(m, first_gas(ctx), state);
   }
+  if (TERMS(ctx).gravity && !meets_inside(kind)) { // these go by the cell's centre
+    const mixed_conserved edge = edge_cell(ctx, i, j);
+    face.inside = to_mixed_primitive(m, first_gas(ctx), &edge);
+  }
+  state_outside(ctx, &face, kind, 1, &given);
+  if (kind != SIDE_INITIAL)
+    *state = to_mixed_conserved(m, first_gas(ctx), &given);
+  if (TERMS(ctx).gravity && kind <= SIDE_INLET)
+    raise_pressure(
+        ctx, rise_to_ghost(ctx, &face, meets_inside(kind), beyond[which], state->flow.density),
+        state);
   return SIDE_STATE;
 }
 

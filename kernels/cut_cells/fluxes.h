@@ -11,11 +11,6 @@
 #include "cut_cells/slopes.h"
 #include "scheme/runge_kutta.h"
 
-typedef struct {
-  conserved flow;
-  real scalars[MAX_SCALARS], volume;
-} cut_flux;
-
 // A listed cell with its slopes.
 typedef struct {
   const cut_cell *cell;
@@ -48,8 +43,8 @@ INLINE flux_kind flux_among_cut_cells(const context *ctx, const cut_cell_work *a
   return ctx->model.flux;
 }
 
-INLINE cut_flux flux_between(const context *ctx, flux_kind kind, int axis,
-                             const mixed_primitive *behind, const mixed_primitive *ahead) {
+INLINE mixed_flux flux_between(const context *ctx, flux_kind kind, int axis,
+                               const mixed_primitive *behind, const mixed_primitive *ahead) {
   const gas_mixture *m = mixture_at(ctx);
   const gas left_gas = gas_carrying(m, first_gas(ctx), behind->scalars),
             right_gas = gas_carrying(m, first_gas(ctx), ahead->scalars);
@@ -59,13 +54,7 @@ INLINE cut_flux flux_between(const context *ctx, flux_kind kind, int axis,
       kind, left_gas, left, right_gas, right,
       wave_speed_estimate(left_gas.gamma > right_gas.gamma ? left_gas : right_gas, left, right),
       weight_along(ctx, axis));
-  cut_flux flux = {rotated_flux(axis, found.flow), {0}, found.from_left + found.from_right};
-  EACH_SCALAR_OF(m) {
-    flux.scalars[k] =
-        found.from_left * (behind->scalars[k] * (is_per_mass(m, k) ? left.density : 1)) +
-        found.from_right * (ahead->scalars[k] * (is_per_mass(m, k) ? right.density : 1));
-  }
-  return flux;
+  return with_scalars(m, axis, found, behind, ahead);
 }
 
 // Per unit of length, from per cell.
@@ -78,7 +67,7 @@ INLINE gradient per_length(const context *ctx, gradient g) {
 // The mean of the two cells' gradients, corrected by the difference between their centroids. Two
 // that are closer than half a cell get only a part of that, or the face would be too stiff.
 INLINE void add_diffusion(const context *ctx, int axis, cut_side behind, cut_side ahead,
-                          const double offset[2], cut_flux *flux) {
+                          const double offset[2], mixed_flux *flux) {
   const cut_cell_work *one = behind.work, *other = ahead.work;
   const real per_square = (real)(1 / fmax(offset[0] * offset[0] + offset[1] * offset[1], 0.25)),
              weight = weight_along(ctx, axis);
@@ -179,49 +168,64 @@ SHARED_ROUTINE conserved outflow_into_body(const context *ctx, cut_side s, wall_
 
 // Through a side of the grid, toward greater x or y. Its formulas are taken on the face itself.
 SHARED_ROUTINE void find_flux_at_side(const context *ctx, cut_side s, int face, double time,
-                                      cut_flux *flux) {
+                                      mixed_flux *flux) {
   const int axis = face / 2, sign = face % 2 ? 1 : -1;
   double place[2];
   place_of_face(s.cell, face, place);
+  const cut_cell *c = s.cell;
+  const side_face at = {(side)face,
+                        c->i,
+                        c->j,
+                        {c->centroid[0], c->centroid[1]},
+                        c->face_centre[face],
+                        state_on_face(s, face)};
+  const mixed_flux none = {{0, 0, 0, 0}};
   mixed_primitive given = {{0, 0, 0, 0}};
-  const side_kind kind =
-      ctx->patch.sides[face] == SIDE_SEGMENTS
-          ? segments_near(ctx, (side)face, s.cell->i, s.cell->j, place[0], place[1], time, &given)
-          : ctx->patch.sides[face];
-  if (kind == SIDE_WALL || kind == SIDE_NO_SLIP) {
+  side_kind kind = ctx->patch.sides[face];
+  bool has_own_flux = false;
+  *flux = none;
+  if (kind == SIDE_SEGMENTS) { // the largest part decides what diffuses
+    face_parts parts;
+    find_parts(ctx, at.which, axis ? c->i : c->j, at.centre, time, false, &parts);
+    kind = segments_at(ctx, at.which, axis ? c->i : c->j, parts.part[0].middle, ON_SIDE, time,
+                       &given, NULL);
+    has_own_flux = needs_own_flux(ctx, &at, &parts, time);
+    if (has_own_flux) {
+      mixed_flux shared;
+      find_shared_flux(ctx, &at, &parts, time, &shared);
+      add_flux(mixture_at(ctx), weight_along(ctx, axis), &shared, flux);
+    }
+  }
+  if (is_wall(kind)) {
     const double normal[2] = {axis ? 0.0 : sign, axis ? sign : 0.0};
     const wall_condition slip = {true}, no_slip = {false,
                                                    given.flow.density,
                                                    {given.flow.velocity_x, given.flow.velocity_y}};
-    const cut_flux none = {{0, 0, 0, 0}};
-    *flux = none;
-    flux->flow = plus_share(
-        none.flow, (real)sign,
-        outflow_into_wall(ctx,
-                          flux_into_wall(ctx, s, place, normal, kind == SIDE_WALL ? slip : no_slip),
-                          normal, weight_along(ctx, axis)));
+    wall_flux into = flux_into_wall(ctx, s, place, normal, kind == SIDE_WALL ? slip : no_slip);
+    into.pressure = has_own_flux ? 0 : into.pressure;
+    flux->flow = plus_share(flux->flow, (real)sign,
+                            outflow_into_wall(ctx, into, normal, weight_along(ctx, axis)));
     return;
   }
-  const mixed_primitive inside = state_on_face(s, face);
-  mixed_primitive outside = inside;
-  if (kind ==
-      SIDE_OUTFLOW) { // level with the centroid, so that what flows in has no slope to feed on
-    const double level[2] = {axis ? place[0] : s.cell->centroid[0],
-                             axis ? s.cell->centroid[1] : place[1]};
-    outside.flow = state_in_cut_cell(s.cell, s.work, level);
-  } else {
-    mixed_conserved state;
-    state_outside(ctx, (side)face, kind, s.cell->i, s.cell->j, &given, &inside, &state);
-    outside = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &state);
+  if (!has_own_flux) {
+    mixed_primitive outside = at.inside;
+    // An outflow is level with the centroid, so that what flows in has no slope to feed on.
+    const double level[2] = {axis ? place[0] : c->centroid[0], axis ? c->centroid[1] : place[1]};
+    if (kind == SIDE_OUTFLOW)
+      outside.flow = state_in_cut_cell(c, s.work, level);
+    else
+      state_beyond_face(ctx, &at, kind, at.centre, 1, &given, &outside);
+    const mixed_primitive behind = sign > 0 ? at.inside : outside,
+                          ahead = sign > 0 ? outside : at.inside;
+    *flux = flux_between(ctx, flux_among_cut_cells(ctx, s.work, s.work), axis, &behind, &ahead);
   }
-  const mixed_primitive behind = sign > 0 ? inside : outside, ahead = sign > 0 ? outside : inside;
   const double nowhere[2] = {0, 0};
-  *flux = flux_between(ctx, flux_among_cut_cells(ctx, s.work, s.work), axis, &behind, &ahead);
   add_diffusion(ctx, axis, s, s, nowhere, flux);
 }
 
 // Returns false for a face that is closed, or that the march has taken.
-INLINE bool find_cut_flux(const context *ctx, cut_side own, int face, double time, cut_flux *flux) {
+INLINE bool find_cut_flux(const context *ctx, cut_side own, int face, double time,
+                          mixed_flux *flux) {
   const int axis = face / 2, step = (face % 2 ? 1 : -1) * (axis ? 3 : 1);
   if (own.cell->aperture[face] == 0)
     return false;
@@ -271,7 +275,7 @@ SHARED_ROUTINE void update_cut_cell(const context *ctx, const cut_cell *c, doubl
       start_time +
       plan.dt * (ctx->model.scheme == SCHEME_MUSCL ? 0.5 : time_of_stage(ctx->substep.stage));
   const gradient fall = hydrostatic_increment(ctx, at, 1);
-  cut_flux increment = {body_forces(ctx, own, fall)}, flux;
+  mixed_flux increment = {body_forces(ctx, own, fall)}, flux;
   for (int face = LEFT; face < SIDE_COUNT; face++) {
     if (!find_cut_flux(ctx, own, face, time, &flux))
       continue;

@@ -6,7 +6,7 @@
 #ifndef FLOWINIT_CUT_CELLS_SLOPES_H
 #define FLOWINIT_CUT_CELLS_SLOPES_H
 
-#include "boundary/side_states.h"
+#include "boundary/shared_faces.h"
 #include "scheme/muscl_hancock.h"
 #include "scheme/time_step.h"
 

@@ -9,8 +9,9 @@ INLINE bool looks_for_shocks(march_features f) {
   return watches_for_shocks(f.flux) || f.scheme == SCHEME_WENO5;
 }
 
-// Forces spoil the symmetry between a wall's ghost cells and the gas, so its faces are sealed.
-INLINE bool has_closed_faces(march_features f) { return f.has_bodies || is_forced(f); }
+// Forces, and the segments beside a wall, spoil the symmetry between its ghost cells and the gas.
+INLINE bool seals_walls(march_features f) { return is_forced(f) || f.has_side_fluxes; }
+INLINE bool has_closed_faces(march_features f) { return f.has_bodies || seals_walls(f); }
 
 INLINE bool has_flags(march_features f) {
   return looks_for_shocks(f) || f.is_correction || has_closed_faces(f) || f.tracers_diffuse;
@@ -20,7 +21,7 @@ INLINE bool has_flags(march_features f) {
 INLINE cell_flags closure_between(march_features f, cell_flags a, cell_flags b) {
   const cell_flags all = STOPS_GAS | STOPS_ENERGY | STOPS_SHEAR;
   return (may_have(f.has_bodies) && a & b & IS_LISTED ? IS_LISTED | all : 0) |
-         (may_have(is_forced(f)) ? (a | b) & all : 0);
+         (may_have(seals_walls(f)) ? (a | b) & all : 0);
 }
 
 INLINE real jump_across(differences d, int n) { return d.behind.value[n] + d.ahead.value[n]; }
@@ -68,7 +69,7 @@ VECTOR_ROUTINE void find_flags(march_view m, march_features f, const reconstruct
     const body_mark *map = m->ctx->patch.bodies.map + m->at;
     EACH_CELL(m->cells, 1, 1) { flags[n] |= map[n - FIRST_LANE] != PLAIN_CELL ? IS_LISTED : 0; }
   }
-  if (is_forced(f))
+  if (seals_walls(f))
     flag_walls(m, flags);
   if (f.is_correction)
     EACH_RARE_CELL(m->cells, 1, 1) { flags[n] |= mark_at(m, n, 0, 0) ? AT_FAULT : 0; }

@@ -13,6 +13,7 @@
 #define FLOWINIT_MARCH_ROW_H
 
 #include "march/scalars.h"
+#include "march/sides.h"
 #include "march/update.h"
 #include "march/weno.h"
 
@@ -137,7 +138,7 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
                             side_of_faces(f, &below->north, CELLS_AGED(lookahead(f) + 1),
                                           below->sound_speed, below->flags, 0),
                             side_of_faces(f, &w->south, cells, own->sound_speed, own->flags, 0)};
-    find_fluxes(m, f, &south, &own->south);
+    find_fluxes_and_sides(m, f, &south, &own->south);
     if (f.viscosity)
       find_north_stresses(m, f, at_fluxes);
   }
@@ -150,7 +151,7 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
     const face_row east = {false,
                            side_of_faces(f, &w->east, cells, own->sound_speed, own->flags, 0),
                            side_of_faces(f, &w->west, cells, own->sound_speed, own->flags, +1)};
-    find_fluxes(m, f, &east, &own->east);
+    find_fluxes_and_sides(m, f, &east, &own->east);
   }
   m->at += m->stride;
   m->j++;

@@ -88,9 +88,9 @@ static const key body_keys[] = {
    .timed = true, .reads_state = true}
 
 static const key segment_keys[] = {
-  {"type", KEY_WORD, offsetof(region, type), "An outlet takes a pressure, a reservoir a state at rest, open may take a state, and no_slip a velocity along the side and a temperature.",
-   .otherwise = "a state", WORDS("outflow", "wall", "initial", "open", "outlet", "reservoir", "no_slip")},
-  WHERE("The ghost cells that it covers.", "the whole side", .timed = true),
+  {"type", KEY_WORD, offsetof(region, type), "An inlet takes a velocity and a temperature, an outlet a pressure, a reservoir a state at rest, open may take a state, and no_slip a velocity along the side and a temperature.",
+   .otherwise = "a state", WORDS("outflow", "wall", "initial", "open", "outlet", "reservoir", "no_slip", "inlet")},
+  WHERE("The part of the side that it covers.", "the whole side", .timed = true),
   REGION_STATE(TIMED_VALUE, "that of the earlier segments"),
   {0}};
 

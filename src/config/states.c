@@ -97,7 +97,9 @@ static const struct {
     {SIDE_RESERVOIR, 0, ~(unsigned)(GIVES_VELOCITY | GIVES_SHOCK),
      "a pressure and a density, or either with a temperature, and no velocity, as a reservoir"},
     {SIDE_NO_SLIP, 0, GIVES_VELOCITY | GIVES_TEMPERATURE,
-     "no more than a velocity and a temperature, as a no-slip wall"}};
+     "no more than a velocity and a temperature, as a no-slip wall"},
+    {SIDE_INLET, GIVES_TEMPERATURE, ~(unsigned)(GIVES_DENSITY | GIVES_PRESSURE | GIVES_SHOCK),
+     "a velocity and a temperature, and no density, pressure or shock, as an inlet"}};
 
 side_kind kind_of_segment(reader *r, const region *segment, unsigned given, const origin *at,
                           const char *path) {
@@ -145,6 +147,19 @@ static void check_no_slip(reader *r, side which, const origin *at) {
              side_names[which]);
 }
 
+static void check_inlets(reader *r, side which, const origin *at) {
+  const span segments = r->problem->boundary[which].compiled;
+  const int normal = which < BOTTOM ? W_VELOCITY_X : W_VELOCITY_Y;
+  for (int n = 0; n < segments.count; n++) {
+    const compiled_region *segment = &r->regions[segments.first + n];
+    if (segment->kind == SIDE_INLET && segment->value[normal].count == 0)
+      complain(r->diagnostics, at,
+               "boundary.%s[%d] is an inlet, so it needs a %s, which is %s 0 for gas that enters",
+               side_names[which], n, r->problem->value_names[normal],
+               which % 2 ? "below" : "above");
+  }
+}
+
 void check_sides(reader *r) {
   for (int s = 0; s < SIDE_COUNT; s++) {
     const region_list *here = &r->problem->boundary[s];
@@ -159,6 +174,7 @@ void check_sides(reader *r) {
                "side, as in boundary.%s=({type=wall}, {where=...})",
                side_names[s], at->displaced, side_names[s]);
     check_no_slip(r, (side)s, at);
+    check_inlets(r, (side)s, at);
     if (!starts_with_whole_state(r, here))
       complain(r->diagnostics, at,
                "boundary.%s: its first state needs both a density and a pressure, or either with a "

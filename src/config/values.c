@@ -239,6 +239,11 @@ static bool read_side(reader *r, entry e, region_list *list) {
     return complain(r->diagnostics, origin_of(e.setting),
                     "%s needs its values, as in { type = \"%s\"; pressure = 1; }", e.path,
                     text_of(e));
+  if (text_of(e) && strcasecmp(text_of(e), "inlet") == 0)
+    return complain(
+        r->diagnostics, origin_of(e.setting),
+        "%s needs its values, as in { type = \"inlet\"; velocity_%c = 1; temperature = 300; }",
+        e.path, strstr(e.path, "left") || strstr(e.path, "right") ? 'x' : 'y');
   return text_of(e) ? read_word(r, e, &list->kind) : read_regions(r, e, list);
 }
 

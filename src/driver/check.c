@@ -116,10 +116,11 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
   free(found);
 }
 
-static bool is_bad_ghost(const survey *s, const context *whole, side which, int i, int j) {
+static bool is_bad_ghost(const survey *s, const context *whole, side which, int n) {
   mixed_primitive given;
   return whole->patch.sides[which] == SIDE_SEGMENTS &&
-         segments_at(whole, which, i, j, s->start->time, &given) >= SIDE_OUTLET &&
+         segments_through(whole, which, n, 1, (time_span){s->start->time, 0}, &given) >=
+             SIDE_OUTLET &&
          isinf(speed_of_given(whole, &given));
 }
 
@@ -136,9 +137,8 @@ static void check_lone_cells(survey *s, report *r) {
   const context whole = context_of(p, (span){0, ny});
   for (int n = 0; n < LONE_GHOST_CELLS; n++) {
     const int i = spread(n, LONE_GHOST_CELLS, nx - 1), j = spread(n, LONE_GHOST_CELLS, ny - 1);
-    s->has_bad_boundary |=
-        is_bad_ghost(s, &whole, LEFT, -1, j) || is_bad_ghost(s, &whole, RIGHT, nx, j) ||
-        is_bad_ghost(s, &whole, BOTTOM, i, -1) || is_bad_ghost(s, &whole, TOP, i, ny);
+    s->has_bad_boundary |= is_bad_ghost(s, &whole, LEFT, j) || is_bad_ghost(s, &whole, RIGHT, j) ||
+                           is_bad_ghost(s, &whole, BOTTOM, i) || is_bad_ghost(s, &whole, TOP, i);
   }
   s->cells = (double)rows * columns;
 }

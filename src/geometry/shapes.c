@@ -3,8 +3,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "formula/interpreter.h"
-#include "shapes.h"
+#include "formula/bounds.h"
 
 // In cells. A formula whose bounds are loose everywhere is searched at the coarser spacing.
 static const double FINEST_SEARCH = 1e-7, COARSEST_SEARCH = 0.25;
@@ -55,10 +54,10 @@ static double bisect(const search *s, double inside, double outside) {
 
 static void search_formula(search *s, double from, double to) {
   const problem *p = s->shapes->problem;
-  const double along[] = {from, to}, across[] = {s->place, s->place},
-               size = s->axis ? p->mesh.dy : p->mesh.dx;
-  const coverage found =
-      where_true(&p->program, code_of(s), s->axis ? across : along, s->axis ? along : across);
+  const points low = {{s->axis ? s->place : from}, s->axis ? from : s->place},
+               high = {{s->axis ? s->place : to}, s->axis ? to : s->place};
+  const double size = s->axis ? p->mesh.dy : p->mesh.dx;
+  const coverage found = where_true(&p->program, code_of(s), &low, &high);
   if (found != SOMEWHERE_PERHAPS) {
     s->finest = to - from > size ? FINEST_SEARCH : s->finest;
     if (found == EVERYWHERE)

@@ -40,10 +40,4 @@ static inline bool is_periodic_along(const problem *p, int axis) {
   return p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC;
 }
 
-// formula_bounds.c. Bounds on a formula over a part of a line, by interval arithmetic (Moore 1966).
-typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } coverage;
-
-// Where the formula is true, for x and y within these ranges.
-coverage where_true(const program *, span code, const double x[2], const double y[2]);
-
 #endif

@@ -38,6 +38,22 @@ bool is_timed_side(const problem *p, side which) {
   return is_timed && is_in_use(p, which);
 }
 
+bool side_has_fluxes(const problem *p, side which) {
+  const region_list *segments = &p->boundary[which];
+  const int count = segments->compiled.count;
+  return (count > 0 && segments->items[count - 1].where.code.count > 0 && is_in_use(p, which)) ||
+         has_side_kind(p, which, SIDE_OUTLET) || has_side_kind(p, which, SIDE_RESERVOIR) ||
+         has_side_kind(p, which, SIDE_INLET);
+}
+
+bool has_moving_ends(const problem *p, side which) {
+  const region_list *segments = &p->boundary[which];
+  bool moves = false;
+  for (int n = 0; n < segments->compiled.count; n++)
+    moves |= uses_operand(p, segments->items[n].where.code, OPERAND_T);
+  return moves;
+}
+
 bool has_side_kind(const problem *p, side which, side_kind kind) {
   const region_list *segments = &p->boundary[which];
   bool has = segments->kind == (int)kind;

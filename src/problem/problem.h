@@ -139,6 +139,12 @@ bool is_viscous(const problem *);
 bool has_sources(const problem *);
 presence gravity_of(const problem *);
 
+// Whether ghost cells may not be enough for it, as boundary/shared_faces.h tells.
+bool side_has_fluxes(const problem *, side);
+
+// Whether the place of some segment depends on time.
+bool has_moving_ends(const problem *, side);
+
 // Whether the side, or a segment of it, is of this kind.
 bool has_side_kind(const problem *, side, side_kind);
 

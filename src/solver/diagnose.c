@@ -1,5 +1,6 @@
 #include "diagnose.h"
 
+#include "boundary/face_parts.h"
 #include "formula/regions.h"
 #include "state/context.h"
 
@@ -26,12 +27,12 @@ static double given_value(const problem *p, const region *next, int v, points at
 
 // For a region that covers the point.
 static bool check_change(const problem *p, const region *next, const points *at,
-                         const point_states *before, change_fault fault, bool is_no_slip,
+                         const point_states *before, change_fault fault, side_kind kind,
                          const char *point, report *r) {
   if (fault == BAD_FRACTIONS)
     return refuse(r, "%s: at %s, " FRACTION_RULE, next->place, point);
   for (int v = 1; v < GIVEN_VALUES; v++) {
-    if (v < FIRST_TRACER && !(v < 3 && is_no_slip))
+    if (v < FIRST_TRACER && !(v < 3 && (kind == SIDE_NO_SLIP || kind == SIDE_INLET)))
       continue;
     const double value = given_value(p, next, v, *at, before);
     if (!isfinite(value) || (v == TEMPERATURE && value <= 0) || (v == SHOCK_MACH && value < 1))
@@ -57,8 +58,8 @@ static bool check_point(const problem *p, const region_list *list, points *at, p
     if (apply_region(&p->mixture, &p->program, list->compiled.first + n, at, state))
       return refuse(r, "%s: where is NaN at %s", next->place, point);
     if (state->top[0] == list->compiled.first + n &&
-        !check_change(p, next, at, &before, state->fault,
-                      p->program.regions[state->top[0]].kind == SIDE_NO_SLIP, point, r))
+        !check_change(p, next, at, &before, state->fault, p->program.regions[state->top[0]].kind,
+                      point, r))
       return false;
     for (int v = 0; v < STATE_SIZE && state->top[0] == list->compiled.first + n; v++)
       setter[v] = next->value[v].text ? next : setter[v];
@@ -67,7 +68,7 @@ static bool check_point(const problem *p, const region_list *list, points *at, p
   const side_kind kind = !is_side            ? SIDE_STATE
                          : state->top[0] < 0 ? SIDE_OUTFLOW
                                              : p->program.regions[state->top[0]].kind;
-  if (kind < SIDE_OUTLET)
+  if (kind < SIDE_OUTLET || kind == SIDE_INLET)
     return true;
   for (int v = kind == SIDE_OUTLET ? STATE_SIZE - 1 : 0; v < STATE_SIZE; v++) {
     const char *name = field_names[primitive_fields[v]];
@@ -102,22 +103,41 @@ void explain_bad_cell(const problem *p, int i, int j, report *r) {
   }
 }
 
+static void check_side_point(const problem *p, side which, points at, const char *when, report *r) {
+  point_states state;
+  clear_states(&p->mixture, &state);
+  if (is_clean(r))
+    check_point(p, &p->boundary[which], &at, &state, when, r);
+}
+
+// At every point where the kernels take the face's formulas.
+static void check_face(const problem *p, const context *whole, side which, int n, double time,
+                       const char *when, report *r) {
+  face_parts parts;
+  find_parts(whole, which, n, 0, time, false, &parts);
+  for (const face_part *part = parts.part; part < parts.part + parts.count; part++) {
+    const int depth = kind_of_part(whole, which, *part) > SIDE_INLET ? ghost_depth_of(p) : 0;
+    for (int deep = 1; deep <= depth; deep++)
+      check_side_point(p, which, point_of_side(whole, which, n, part->middle, deep, time), when, r);
+    for (int k = 0; k < 3; k++)
+      check_side_point(p, which,
+                       point_of_side(whole, which, n, k ? gauss_point(*part, k - 1) : part->middle,
+                                     ON_SIDE, time),
+                       when, r);
+  }
+}
+
 void explain_bad_boundary(const problem *p, double time, report *r) {
+  const context whole = context_of(p, (span){0, p->mesh.ny});
   const int depth = ghost_depth_of(p);
   char when[48];
   snprintf(when, sizeof when, ", t = %.9g", time);
-  for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const int length = s < BOTTOM ? p->mesh.ny : p->mesh.nx;
-    const int across = s < BOTTOM ? p->mesh.nx : p->mesh.ny;
-    for (int along = -depth; along < length + depth && p->boundary[s].items && is_clean(r); along++)
-      for (int deep = 0; deep < depth; deep++) {
-        const int ghost = s == LEFT || s == BOTTOM ? -1 - deep : across + deep;
-        const int i = s < BOTTOM ? ghost : along, j = s < BOTTOM ? along : ghost;
-        points at = {{cell_x(&p->mesh, i, 0)}, cell_y(&p->mesh, j, 0), time, i, 0, j};
-        point_states state;
-        clear_states(&p->mixture, &state);
-        check_point(p, &p->boundary[s], &at, &state, when, r);
-      }
-  }
+  for (int corner = 0; corner <= depth; corner += depth) // what lies past a side's ends comes last
+    for (side s = LEFT; s < SIDE_COUNT; s++) {
+      const int length = s < BOTTOM ? p->mesh.ny : p->mesh.nx;
+      for (int n = -corner;
+           n < length + corner && whole.patch.sides[s] == SIDE_SEGMENTS && is_clean(r); n++)
+        check_face(p, &whole, s, n, time, when, r);
+    }
   refuse(r, "a boundary state%s has a pressure that is lost beside its kinetic energy", when);
 }

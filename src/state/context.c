@@ -37,8 +37,10 @@ static model model_of(const problem *p) {
              .limiter = (limiter_kind)p->solver.limiter};
   for (int n = 0; n < p->mixture.tracers; n++)
     m.tracers_diffuse |= p->tracers.items[n].diffusivity > 0;
-  for (side s = LEFT; s < SIDE_COUNT; s++)
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
     m.has_side_states |= !copies_cells((side_kind)p->boundary[s].kind);
+    m.has_side_fluxes |= side_has_fluxes(p, s);
+  }
   return m;
 }
 
@@ -129,6 +131,8 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     numbers.segments[s] = p->boundary[s].compiled;
     numbers.is_timed[s] = is_timed_side(p, s);
+    numbers.has_fluxes[s] = side_has_fluxes(p, s);
+    numbers.has_moving_ends[s] = has_moving_ends(p, s);
   }
   for (int v = 0; v < STATE_SIZE; v++) {
     numbers.sources[v] = p->sources[v].code;

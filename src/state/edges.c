@@ -3,8 +3,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "boundary/face_parts.h"
+#include "context.h"
+#include "scheme/mixed_flux.h"
+
 static size_t count_of(const initial_edges *edges, side which) {
   return edges->length[which] * (size_t)edges->fields;
+}
+
+// Room for the fluxes through a side, and its faces' parts unless they move.
+static void divide_side(storage *store, const problem *p, side which, int faces, report *r) {
+  patch *local = &store->context.patch;
+  local->shared_faces[which] = device_array(store, NULL, (size_t)faces * sizeof(shared_face));
+  if (has_moving_ends(p, which))
+    return;
+  const context host = context_of(p, (span){local->first_row, local->rows});
+  face_parts *parts = allocate_or_fail(r, (size_t)faces, sizeof *parts);
+  if (!parts)
+    return;
+  for (int n = 0; n < faces; n++)
+    find_parts(&host, which, n, 0, 0, false, &parts[n]);
+  local->parts[which] = device_array(store, parts, (size_t)faces * sizeof *parts);
+  free(parts);
 }
 
 void allocate_edges(initial_edges *edges, storage *store, const field_table *table,
@@ -14,11 +34,13 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
   const model *m = &store->context.model;
   const bool is_forced = m->is_axisymmetric || m->gravity || m->viscosity || m->has_sources;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    local->is_sealed[s] = is_forced && local->sides[s] != SIDE_RANK &&
+    const int faces = s < BOTTOM ? local->rows : local->grid.nx;
+    if (side_has_fluxes(p, s) && local->sides[s] != SIDE_RANK)
+      divide_side(store, p, s, faces, r);
+    local->is_sealed[s] = (is_forced || side_has_fluxes(p, s)) && local->sides[s] != SIDE_RANK &&
                           (has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP));
     if (local->is_sealed[s])
-      local->walls[s] =
-          device_array(store, NULL, (size_t)(s < BOTTOM ? local->rows : local->grid.nx));
+      local->walls[s] = device_array(store, NULL, (size_t)faces);
     if (!holds_initial_state(p, s))
       continue;
     edges->length[s] = (size_t)(s < BOTTOM ? p->mesh.ny : p->mesh.nx);
@@ -32,6 +54,8 @@ void release_edges(initial_edges *edges, storage *store) {
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     free(edges->host[s]);
     release_array(store, store->context.patch.walls[s]);
+    release_array(store, store->context.patch.parts[s]);
+    release_array(store, store->context.patch.shared_faces[s]);
     release_array(store, edges->device[s]);
   }
 }

@@ -9,7 +9,13 @@ STATE = {
     "velocity_x": "0.5 * cos(2 * pi * y)",
     "pressure": 1,
 }
-OPEN_SIDES = ["outflow", "initial", "open", {"type": "outlet", "pressure": 0.9}]
+INLET = {"type": "inlet", "velocity_x": "0.3 + t", "velocity_y": -0.2, "temperature": 1.2}
+SLOTS = [
+    {"type": "wall"},
+    INLET | {"where": "mod(x + y, 0.3) < 0.07"},
+    {"type": "outlet", "pressure": 1.5, "where": "abs(x + y - 1.17) < 0.01"},
+]
+OPEN_SIDES = ["outflow", "initial", "open", {"type": "outlet", "pressure": 0.9}, INLET, SLOTS]
 GASES = {"a": (1.4, 1), "b": (5 / 3, 3), "c": (1.1, 0.4), "d": (1.3, 1.5)}
 TRACERS = ["dye", "ink", "soot", "smoke"]
 SUTHERLAND = {"reference_temperature": 1, "sutherland_temperature": 0.4}

@@ -6,9 +6,12 @@ from reference import sides
 PASSING = {
     "left": [
         {"type": "wall"},
-        {"type": "reservoir", "where": "y > 4", "density": 2, "pressure": 2},
+        {"type": "reservoir", "where": "y > 4.3", "density": 2, "pressure": 2},
     ],
-    "right": [{"type": "initial"}, {"type": "outlet", "where": "y > 7", "pressure": "1 + t / 50"}],
+    "right": [
+        {"type": "initial"},
+        {"type": "outlet", "where": "y > 7.1 + t / 9", "pressure": "1 + t / 50"},
+    ],
     "bottom": "open",
     "top": {"type": "open", "density": 1, "pressure": "1 + t / 40"},
 }

@@ -159,6 +159,7 @@ def test_segments_that_amount_to_a_wall(tmp_path: Path, right: str) -> None:
         '"initial"',
         '{ type = "open"; density = 8; pressure = 1; }',
         '{ type = "outlet"; pressure = 1; }',
+        '{ type = "inlet"; velocity_x = 1; temperature = 1; }',
         '{ type = "reservoir"; density = 8; pressure = 1; }',
         segments(['where = "y < 0.7"', 'type = "wall"']),
         segments(['type = "wall"'], ['where = "y < 0.7"', 'type = "open"']),

@@ -1,0 +1,165 @@
+// Which segments of a side lie on one of its faces, and how much of it each has. A segment's
+// `where` is taken on the side itself. Bisection finds its ends, and interval arithmetic tells
+// which halves hold none, so a slot is found however the face's centre misses it.
+#ifndef FLOWINIT_BOUNDARY_FACE_PARTS_H
+#define FLOWINIT_BOUNDARY_FACE_PARTS_H
+
+#include "formula/bounds.h"
+#include "grid/geometry.h"
+#include "grid/grid.h"
+
+// How often a face is halved. Ends that stay are found once. Those that move are found in every
+// step, and only roughly where their shares do not count.
+enum { FIXED_HALVINGS = 30, MOVING_HALVINGS = 14, ROUGH_HALVINGS = 3 };
+
+// Beyond so many tests, as where the bounds are loose, no piece is smaller than LAST_HALVINGS make.
+enum { FIXED_TESTS = 1 << 14, MOVING_TESTS = 256, LAST_HALVINGS = 7 };
+
+enum { ON_SIDE = -1 };
+
+// Face n of a side is that of the patch's row or column n. The point is `shift` cells along from
+// its centre, and level with the centres of the cells that lie `depth` beyond the edge cells, or
+// else ON_SIDE.
+INLINE points point_of_side(const context *ctx, side which, int n, double shift, int depth,
+                            double time) {
+  const mesh *grid = &ctx->patch.grid;
+  const int outward = which % 2 ? 1 : -1, across = which < BOTTOM ? grid->nx : grid->ny;
+  const int ghost = (which % 2 ? across - 1 : 0) + outward * (depth == ON_SIDE ? 1 : depth);
+  const int i = which < BOTTOM ? ghost : n, j = which < BOTTOM ? ctx->patch.first_row + n : ghost;
+  const double back = depth == ON_SIDE ? -0.5 * outward : 0;
+  const points at = {{cell_x(grid, i, which < BOTTOM ? back : shift)},
+                     cell_y(grid, j, which < BOTTOM ? shift : back),
+                     time,
+                     i,
+                     0,
+                     j};
+  return at;
+}
+
+enum { NO_SEGMENT = -1, SEVERAL_SEGMENTS = -2 };
+
+INLINE side_kind kind_of_part(const context *ctx, side which, face_part part) {
+  return ctx->patch.sides[which] != SIDE_SEGMENTS ? ctx->patch.sides[which]
+         : part.segment == NO_SEGMENT             ? SIDE_OUTFLOW
+                                      : ctx->parameters.formulas.regions[part.segment].kind;
+}
+
+// The last segment that covers the side between two points, which may be the same.
+OUT_OF_LINE int segment_between(const context *ctx, side which, const points *low,
+                                const points *high, bool is_point) {
+  const program *formulas = &ctx->parameters.formulas;
+  const span segments = ctx->parameters.segments[which];
+  for (int n = segments.first + segments.count - 1; n >= segments.first; n--) {
+    const span where = formulas->regions[n].where;
+    double value = 1;
+    if (is_point && where.count > 0)
+      evaluate(formulas, where, low, &value);
+    const coverage found = !is_point && where.count > 0 ? where_true(formulas, where, low, high)
+                           : value != 0                 ? EVERYWHERE
+                                                        : NOWHERE;
+    if (found != NOWHERE)
+      return found == EVERYWHERE ? n : SEVERAL_SEGMENTS;
+  }
+  return NO_SEGMENT;
+}
+
+// About an axis, the area at a place along a face, over that at its centre.
+INLINE double girth_along(const context *ctx, side which, int n, double shift) {
+  return TERMS(ctx).is_axisymmetric && which < BOTTOM ? 1 + shift / radius_in_cells(ctx, n) : 1;
+}
+
+// A stretch of one segment joins that segment's part. Past the most parts, it joins the last.
+INLINE void add_stretch(face_part stretch, face_parts *parts) {
+  int k = 0;
+  while (k < parts->count && k < MAX_FACE_PARTS - 1 && parts->part[k].segment != stretch.segment)
+    k++;
+  const double share = stretch.share + (k < parts->count ? parts->part[k].share : 0);
+  if (k == parts->count || stretch.length > parts->part[k].length)
+    parts->part[k] = stretch;
+  parts->part[k].share = share;
+  parts->count += k == parts->count;
+}
+
+// In an order that does not depend on which way the side runs.
+INLINE void sort_parts(face_parts *parts) {
+  for (int last = 1; last < parts->count; last++)
+    for (int k = last; k > 0; k--) {
+      const face_part a = parts->part[k - 1], b = parts->part[k];
+      if (b.share > a.share || (b.share == a.share && b.segment > a.segment)) {
+        parts->part[k - 1] = b;
+        parts->part[k] = a;
+      }
+    }
+}
+
+// The opening of face n reaches from `centre` to the nearer end of the face, and as far the other
+// way. It is cut into 2^halvings grains, each of which goes by its middle.
+OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centre, double time,
+                             int halvings, face_parts *parts) {
+  const int grains = 1 << halvings,
+            most_tests = halvings < FIXED_HALVINGS ? MOVING_TESTS : FIXED_TESTS;
+  const double half_grain = (0.5 - fabs(centre)) / grains;
+  int first = 0, held = NO_SEGMENT; // the stretch so far
+  parts->count = 0;
+  for (int done = 0, size = grains, tests = 0; first < grains; tests++) {
+    int found = SEVERAL_SEGMENTS;
+    if (done < grains) {
+      const bool is_point = size == 1 || (tests > most_tests && size <= grains >> LAST_HALVINGS);
+      const double middle = 2.0 * done + size - grains, reach = is_point ? 0 : size - 1;
+      const points low = point_of_side(ctx, which, n, centre + (middle - reach) * half_grain,
+                                       ON_SIDE, time),
+                   high = point_of_side(ctx, which, n, centre + (middle + reach) * half_grain,
+                                        ON_SIDE, time);
+      found = segment_between(ctx, which, &low, &high, is_point);
+      if (found == SEVERAL_SEGMENTS) {
+        size /= 2;
+        continue;
+      }
+    }
+    if (found != held && done > first) {
+      const double middle = centre + ((double)first + done - grains) * half_grain;
+      const face_part stretch = {
+          held,
+          (double)(done - first) / grains *
+              (girth_along(ctx, which, n, middle) / girth_along(ctx, which, n, centre)),
+          middle, 2 * half_grain * (done - first)};
+      add_stretch(stretch, parts);
+      first = done;
+    }
+    held = found;
+    done += done < grains ? size : 0;
+    size = done & -done; // the largest half that starts there
+  }
+  sort_parts(parts);
+}
+
+// The same, from the patch's table if that will do. `centre` is 0 unless a body cuts the face.
+OUT_OF_LINE void find_parts(const context *ctx, side which, int n, double centre, double time,
+                            bool is_rough, face_parts *parts) {
+  const span segments = ctx->parameters.segments[which];
+  const face_parts *table = ctx->patch.parts[which];
+  const bool is_in_patch = n >= 0 && n < (which < BOTTOM ? ctx->patch.rows : ctx->patch.grid.nx);
+  if (!TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which]) {
+    const face_part whole = {segments.first + segments.count - 1, 1, centre, 1 - 2 * fabs(centre)};
+    parts->count = 1;
+    parts->part[0] = whole;
+  } else if (table && is_in_patch && centre == 0) {
+    parts->count = table[n].count;
+    for (int k = 0; k < parts->count; k++)
+      parts->part[k] = table[n].part[k];
+  } else {
+    divide_face(ctx, which, n, centre, time,
+                !is_in_patch                              ? 0
+                : !ctx->parameters.has_moving_ends[which] ? FIXED_HALVINGS
+                : is_rough                                ? ROUGH_HALVINGS
+                                                          : MOVING_HALVINGS,
+                parts);
+  }
+}
+
+// Gauss's two points in a part's longest stretch, which integrate a cubic exactly.
+INLINE double gauss_point(face_part part, int k) {
+  return part.middle + (k ? 0.28867513459481287 : -0.28867513459481287) * part.length;
+}
+
+#endif

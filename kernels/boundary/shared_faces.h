@@ -1,0 +1,138 @@
+// The flux through a face of a side that several segments share: the sum of theirs, each times its
+// share s of the face's area.
+//
+//     F = sum of s F(inside, segment)
+//
+// A face is small beside a wave of sound, so the gas inside meets all the parts with one pressure:
+// that on a piston which moves at their mean velocity. A wall's part takes just that pressure.
+//
+// The faces of an inlet take their fluxes from here too, as do those where a side drives a shock.
+#ifndef FLOWINIT_BOUNDARY_SHARED_FACES_H
+#define FLOWINIT_BOUNDARY_SHARED_FACES_H
+
+#include "boundary/side_states.h"
+#include "scheme/mixed_flux.h"
+
+// The share of a face that is no wall.
+INLINE double open_share(const context *ctx, side which, const face_parts *parts) {
+  double open = 0;
+  bool has_wall = false;
+  for (int k = 0; k < parts->count; k++) {
+    const bool is_closed = is_wall(kind_of_part(ctx, which, parts->part[k]));
+    open += is_closed ? 0 : parts->part[k].share;
+    has_wall |= is_closed;
+  }
+  return has_wall ? open : 1;
+}
+
+// Whether the flux must be just that of the state outside a right side. An inlet then admits its
+// own gas exactly. Where an outlet or a reservoir drives a shock into gas that leaves, an
+// approximate solver would let a slow one rest in the edge cell.
+INLINE bool imposes_state(side_kind kind, primitive inside, primitive outside) {
+  return kind == SIDE_INLET || (meets_inside(kind) && outside.velocity_x > 0 &&
+                                outside.pressure > (real)1.01 * inside.pressure);
+}
+
+// Sets `outside` to the state beyond a point of the face, as if that were of a right side.
+OUT_OF_LINE side_kind state_of_part(const context *ctx, const side_face *face, double shift,
+                                    double open, double time, mixed_primitive *outside) {
+  mixed_primitive given;
+  const side_kind kind = segments_at(ctx, face->which, face->which < BOTTOM ? face->j : face->i,
+                                     shift, ON_SIDE, time, &given, NULL);
+  *outside = face->inside;
+  if (!copies_cells(kind))
+    state_beyond_face(ctx, face, kind, shift, open, &given, outside);
+  outside->flow = turned_to_side(face->which, false, outside->flow);
+  return kind;
+}
+
+// Whether the face's ghost cells would give the wrong flux. They are enough for walls alone.
+INLINE bool needs_own_flux(const context *ctx, const side_face *face, const face_parts *parts,
+                           double time) {
+  if (!TERMS(ctx).has_side_fluxes)
+    return false;
+  if (parts->count > 1)
+    return open_share(ctx, face->which, parts) > 0;
+  if (!meets_inside(kind_of_part(ctx, face->which, parts->part[0])))
+    return false;
+  mixed_primitive outside;
+  const side_kind kind = state_of_part(ctx, face, face->centre, 1, time, &outside);
+  return imposes_state(kind, turned_to_side(face->which, false, face->inside.flow), outside.flow);
+}
+
+INLINE void add_flux(const gas_mixture *m, real share, const mixed_flux *more, mixed_flux *sum) {
+  sum->flow = plus_share(sum->flow, share, more->flow);
+  sum->volume = fused(share, more->volume, sum->volume);
+  EACH_SCALAR_OF(m)
+  sum->scalars[k] = fused(share, more->scalars[k], sum->scalars[k]);
+}
+
+// Out through a right side. Beside a wall, the gas in front of an opening moves as that in it does.
+OUT_OF_LINE void flux_of_opening(const context *ctx, side_kind kind, double open,
+                                 const mixed_primitive *inside, const mixed_primitive *outside,
+                                 mixed_flux *flux) {
+  const gas_mixture *m = mixture_at(ctx);
+  mixed_primitive front =
+      (open < 1 && meets_inside(kind)) || imposes_state(kind, inside->flow, outside->flow)
+          ? *outside
+          : *inside;
+  const gas within = gas_carrying(m, first_gas(ctx), front.scalars),
+            beyond = gas_carrying(m, first_gas(ctx), outside->scalars);
+  if (open < 1 && !meets_inside(kind) && kind != SIDE_OUTFLOW) {
+    front.flow = behind_wave(within, front.flow,
+                             piston_pressure(within, front.flow, open * outside->flow.velocity_x));
+    front.flow.velocity_x = outside->flow.velocity_x;
+  }
+  const real wave_speed =
+      wave_speed_estimate(within.gamma > beyond.gamma ? within : beyond, front.flow, outside->flow);
+  *flux = with_scalars(
+      m, 0, riemann_flux(FLUX_HLLC, within, front.flow, beyond, outside->flow, wave_speed, 1),
+      &front, outside);
+}
+
+// Toward greater x or y, per unit of dt/dx or dt/dy. Returns the greatest signal speed beyond.
+OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
+                                  const face_parts *parts, double time, mixed_flux *flux) {
+  const gas_mixture *m = mixture_at(ctx);
+  const side which = face->which;
+  const int n = which < BOTTOM ? face->j : face->i;
+  const double open = open_share(ctx, which, parts);
+  mixed_primitive inside = face->inside;
+  inside.flow = turned_to_side(which, false, inside.flow);
+  const mixed_flux none = {{0, 0, 0, 0}};
+  mixed_flux out = none;
+  real fastest = 0;
+  for (int k = 0; k < parts->count; k++) {
+    const face_part part = parts->part[k];
+    if (is_wall(kind_of_part(ctx, which, part)))
+      continue;
+    mixed_flux halves[2] = {none, none};
+    for (int g = 0; g < 2; g++) {
+      const double shift = gauss_point(part, g);
+      mixed_primitive outside;
+      const side_kind kind = state_of_part(ctx, face, shift, open, time, &outside);
+      mixed_primitive upright = outside;
+      upright.flow = turned_to_side(which, true, outside.flow);
+      fastest = greater(fastest, speed_of_given(ctx, &upright));
+      mixed_flux through;
+      flux_of_opening(ctx, kind, open, &inside, &outside, &through);
+      add_flux(
+          m,
+          (real)(0.5 * girth_along(ctx, which, n, shift) / girth_along(ctx, which, n, part.middle)),
+          &through, &halves[g]);
+    }
+    add_flux(m, 1, &halves[1], &halves[0]);
+    add_flux(m, (real)part.share, &halves[0], &out);
+  }
+  if (open < 1)
+    out.flow.momentum_x +=
+        (real)((1 - open) * piston_pressure(gas_carrying(m, first_gas(ctx), inside.scalars),
+                                            inside.flow, out.volume));
+  *flux = none;
+  add_flux(m, which % 2 ? 1 : -1, &out, flux);
+  flux->flow.momentum_x = out.flow.momentum_x;
+  flux->flow = rotated_flux(which >= BOTTOM, flux->flow);
+  return fastest;
+}
+
+#endif

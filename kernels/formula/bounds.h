@@ -1,0 +1,168 @@
+// Interval arithmetic (Moore 1966): bounds on a formula over a whole rectangle. It works in one
+// lane.
+#ifndef FLOWINIT_FORMULA_BOUNDS_H
+#define FLOWINIT_FORMULA_BOUNDS_H
+
+#include "formula/interpreter.h"
+
+// With `low` above `high`, the value is NaN throughout.
+typedef struct {
+  double low, high;
+  bool may_be_nan;
+} bounds;
+
+#define HALF_TURN 3.14159265358979323846
+
+INLINE bounds bounded(double low, double high, bool may_be_nan) {
+  const bounds b = {low, high, may_be_nan};
+  return b;
+}
+
+INLINE bounds anything(void) { return bounded(-INFINITY, INFINITY, true); }
+INLINE bounds nothing(void) { return bounded(INFINITY, -INFINITY, true); }
+INLINE bounds interval(double low, double high) { return bounded(low, high, false); }
+INLINE bool is_empty(bounds a) { return a.low > a.high; }
+INLINE bool holds(bounds a, double value) { return a.low <= value && value <= a.high; }
+INLINE bool can_be_true(bounds a) { return a.may_be_nan || a.low != 0 || a.high != 0; }
+INLINE bounds truth(bool can_fail, bool can_hold) { return interval(!can_fail, can_hold); }
+
+INLINE bounds either(bounds a, bounds b) {
+  return bounded(fmin(a.low, b.low), fmax(a.high, b.high), a.may_be_nan || b.may_be_nan);
+}
+
+// The part of an argument that a function is defined for.
+INLINE bounds defined_part(bounds a, double low, double high) {
+  return bounded(fmax(a.low, low), fmin(a.high, high),
+                 a.may_be_nan || a.low < low || a.high > high);
+}
+
+INLINE bounds size_of(bounds a) {
+  return is_empty(a) ? a
+                     : bounded(fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high), a.may_be_nan);
+}
+
+// For an operation that only rises, or only falls, with each argument.
+OUT_OF_LINE bounds from_corners(opcode op, bounds a, bounds b) {
+  if (is_empty(a) || is_empty(b))
+    return nothing();
+  bounds result = {INFINITY, -INFINITY, a.may_be_nan || b.may_be_nan};
+  for (int n = 0; n < (b.low < b.high ? 4 : 2); n++) {
+    double value = n % 2 ? a.high : a.low;
+    apply(op, &value, n / 2 ? &b.high : &b.low);
+    if (isnan(value))
+      return anything();
+    result = either(result, interval(value, value));
+  }
+  return result;
+}
+
+// Whether `first` plus some multiple of `period` lies within.
+INLINE bool passes(bounds a, double first, double period) {
+  return floor((a.low - first) / period) != floor((a.high - first) / period);
+}
+
+INLINE bounds of_wave(opcode op, bounds a, bounds b) {
+  const double crest = op == OP_SIN ? HALF_TURN / 2 : 0;
+  bounds result = from_corners(op, a, b);
+  result.high = passes(a, crest, 2 * HALF_TURN) ? 1 : result.high;
+  result.low = passes(a, crest + HALF_TURN, 2 * HALF_TURN) ? -1 : result.low;
+  return result;
+}
+
+INLINE bounds of_power(bounds a, bounds b) {
+  const bool is_fixed = b.low == b.high, is_whole = is_fixed && b.low == floor(b.low);
+  if (is_whole && fmod(b.low, 2) == 0)
+    return from_corners(OP_POW, size_of(a), b);
+  if (is_whole)
+    return b.low < 0 && holds(a, 0) ? anything() : from_corners(OP_POW, a, b);
+  return is_fixed || a.low >= 0 ? from_corners(OP_POW, defined_part(a, 0, INFINITY), b)
+                                : anything();
+}
+
+// A comparison with a NaN is false.
+INLINE bounds of_comparison(opcode op, bounds a, bounds b) {
+  const bool may_be_nan = a.may_be_nan || b.may_be_nan;
+  const bool can_differ = may_be_nan || fmin(a.low, b.low) < fmax(a.high, b.high),
+             can_meet = fmax(a.low, b.low) <= fmin(a.high, b.high);
+  if (op == OP_EQUAL || op == OP_NOT_EQUAL)
+    return op == OP_EQUAL ? truth(can_differ, can_meet) : truth(can_meet, can_differ);
+  const bounds result = from_corners(op, a, b);
+  return truth(may_be_nan || result.low == 0, result.high == 1);
+}
+
+OUT_OF_LINE bounds applied(opcode op, bounds a, bounds b) {
+  if (op >= OP_LESS && op <= OP_NOT_EQUAL)
+    return of_comparison(op, a, b);
+  switch (op) {
+  case OP_LOAD: return b;
+  case OP_AND: return truth(holds(a, 0) || holds(b, 0), can_be_true(a) && can_be_true(b));
+  case OP_OR: return truth(holds(a, 0) && holds(b, 0), can_be_true(a) || can_be_true(b));
+  case OP_NOT: return truth(can_be_true(a), holds(a, 0));
+  case OP_DIVIDE: return holds(b, 0) ? anything() : from_corners(op, a, b);
+  case OP_ABS:
+  case OP_SQUARE:
+  case OP_COSH:
+  case OP_HYPOT: return from_corners(op, size_of(a), size_of(b));
+  case OP_SQRT:
+  case OP_LOG: return from_corners(op, defined_part(a, 0, INFINITY), b);
+  case OP_ASIN:
+  case OP_ACOS: return from_corners(op, defined_part(a, -1, 1), b);
+  case OP_SIN:
+  case OP_COS: return of_wave(op, a, b);
+  case OP_TAN: return passes(a, HALF_TURN / 2, HALF_TURN) ? anything() : from_corners(op, a, b);
+  case OP_POW: return of_power(a, b);
+  case OP_ATAN2:
+    return a.low < 0 && a.high >= 0 && b.low <= 0
+               ? either(from_corners(op, a, b), interval(-HALF_TURN, HALF_TURN))
+               : from_corners(op, a, b);
+  case OP_MOD:
+    return b.low < b.high || passes(a, 0, b.low)
+               ? either(from_corners(op, a, b), either(interval(0, 0), b))
+               : from_corners(op, a, b);
+  default: return from_corners(op, a, b);
+  }
+}
+
+INLINE bounds selected(bounds condition, bounds if_true, bounds if_false) {
+  return !can_be_true(condition) ? if_false
+         : !holds(condition, 0)  ? if_true
+                                 : either(if_true, if_false);
+}
+
+typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } coverage;
+
+// Over the rectangle that has these two corners, at the time and in the cell of the first. The
+// machine is that of formula/interpreter.h.
+OUT_OF_LINE coverage where_true(const program *formulas, span code, const points *low,
+                                const points *high) {
+  bounds stack[FORMULA_STACK + 1], result = interval(0, 0);
+  int depth = 0;
+  for (const instruction *next = formulas->code + code.first;
+       next < formulas->code + code.first + code.count; next++) {
+    // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that the code pushes before it pops
+    if (next->op == OP_LOAD)
+      stack[depth++] = result;
+    if (next->op == OP_SELECT || next->op == OP_SELECT_LAST) {
+      depth -= 2;
+      result = next->op == OP_SELECT ? selected(stack[depth], stack[depth + 1], result)
+                                     : selected(stack[depth + 1], result, stack[depth]);
+    } else if (next->operand == OPERAND_STACK) {
+      result = applied(next->op, stack[--depth], result);
+    } else {
+      const double fixed = next->operand == OPERAND_T ? low->t
+                           : next->operand == OPERAND_RANDOM
+                               ? random_in_cell(formulas->seed, next->constant, low->i, low->j)
+                               : next->constant;
+      result = applied(next->op, result,
+                       next->operand == OPERAND_X   ? interval(low->x[0], high->x[0])
+                       : next->operand == OPERAND_Y ? interval(low->y, high->y)
+                                                    : interval(fixed, fixed));
+    }
+    // NOLINTEND(clang-analyzer-core.*)
+  }
+  if (is_empty(result) || (result.low == 0 && result.high == 0))
+    return NOWHERE;
+  return holds(result, 0) || result.may_be_nan ? SOMEWHERE_PERHAPS : EVERYWHERE;
+}
+
+#endif
