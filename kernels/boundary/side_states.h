@@ -240,7 +240,8 @@ INLINE real outward_gravity(const context *ctx, const side_face *face, int depth
   return (real)outward * half_cell_gravity(ctx, axis, *at);
 }
 
-// With the state that a cell in hydrostatic balance shows on its face.
+// With the state that a cell in hydrostatic balance has on its face. That is at the cell's entropy:
+// at its density, what flowed back in at the top would be colder each time, and sink ever faster.
 INLINE side_face face_of_edge_cell(const context *ctx, side which, int i, int j) {
   const mixed_conserved edge = edge_cell(ctx, i, j);
   side_face face = {which,
@@ -252,7 +253,9 @@ INLINE side_face face_of_edge_cell(const context *ctx, side which, int i, int j)
   primitive *w = &face.inside.flow;
   ptrdiff_t at;
   if (TERMS(ctx).gravity)
-    w->pressure += bounded_rise(w->pressure, w->density * outward_gravity(ctx, &face, 0, &at));
+    *w = at_same_entropy(
+        gas_carrying(mixture_at(ctx), first_gas(ctx), face.inside.scalars), *w,
+        w->pressure + bounded_rise(w->pressure, w->density * outward_gravity(ctx, &face, 0, &at)));
   return face;
 }
 

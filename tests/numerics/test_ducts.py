@@ -99,6 +99,20 @@ def test_air_rests_under_gravity_as_it_does_between_walls(backend, side, is_unde
         assert fastest_in_still_air(backend, side, end, **groups) < 3 * under_a_wall
 
 
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_air_that_flows_back_in_at_the_top_does_not_start_to_sink(backend, scheme):
+    stirred = {"temperature": 288, "pressure": "balanced", "velocity_x": "1e-2 * (random() - 0.5)"}
+    run = Run(
+        CASES / "outlet_under_gravity.cfg",
+        grid={"nx": 12, "ny": 25, "x": [0, 6000]},
+        initial={"regions": [stirred]},
+        boundary={"left": "wall", "right": "wall"},
+        solver={"scheme": scheme},
+        compute={"backend": backend},
+    )
+    assert_close(run.initialize().advance(3000).fields(["velocity_x", "velocity_y"]), 0, 0.1)
+
+
 def test_an_outlet_s_pressure_is_that_on_the_side_itself(compute):
     top = {"type": "outlet", "pressure": 1e5 * np.exp(-9.81e4 / (287.05 * 288))}
     run = Run(CASES / "outlet_under_gravity.cfg", boundary={"top": top}, compute=compute)
