@@ -35,6 +35,7 @@ KERNEL(fill_regions,         "fields/initial_condition.h", OVER_CELLS, always,  
 KERNEL(fill_plain_points,    "fields/initial_condition.h", OVER_CELLS, always,           16, 4, PART_SETUP)
 KERNEL(fill_plain_means,     "fields/initial_condition.h", OVER_CELLS, always,           16, 4, PART_SETUP)
 KERNEL(fill_cut_cells,       "fields/initial_condition.h", OVER_ITEMS, always,           1,  1, PART_SETUP)
+KERNEL(store_crossed_cells,  "fields/initial_condition.h", OVER_ITEMS, always,           1,  1, PART_SETUP)
 KERNEL(fill_shock_tube,      "shock_tube",                 TUNED,      always,           1,  1, PART_SETUP)
 KERNEL(filter,               "filter",                     TUNED,      always,           1,  1, PART_SETUP)
 KERNEL(filter_by_volume,     "filter/by_volume.h",         OVER_CELLS, always,           1,  1, PART_SETUP)

@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
   double viscosities[MAX_GASES], conduction_per_viscosity[MAX_GASES];
   double reference_temperature[MAX_GASES], sutherland_temperature[MAX_GASES]; // or 0
+  double energy_per_pressure[MAX_GASES];                                      // 1 / (gamma - 1)
   double diffusivity[MAX_SCALARS];
   double stiffness;                         // the signal speed that a diffusivity of 1 adds
   double speed_times_density, tracer_speed; // what a uniform viscosity adds; and the tracers

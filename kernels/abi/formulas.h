@@ -111,6 +111,14 @@ typedef struct {
   bool has_tube;          // it gives those
 } initial_condition;
 
+// Cell (i, j) of the whole grid, which holds several states by their shares. Its gases may differ
+// in temperature, so their fractions do not give its 1 / (gamma - 1).
+typedef struct {
+  int i, j;
+  bool shares_flow; // or else only its tracers
+  double state[POINT_VALUES], energy_per_pressure;
+} crossed_cell;
+
 // When quantities are evaluated. A quantity is a formula of x, y, t and the fields, which are taken
 // from the conserved planes.
 typedef struct {

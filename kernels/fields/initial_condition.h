@@ -48,15 +48,16 @@ typedef struct {
   exact_sum flow[STATE_SIZE], scalars[MAX_SCALARS];
 } cell_sums;
 
-VECTOR_ROUTINE void add_sample(const gas_mixture *m, gas g, const double *state, cell_sums *sums) {
+VECTOR_ROUTINE void add_sample(const gas_mixture *m, gas g, const double *state, double weight,
+                               cell_sums *sums) {
   const mixed_primitive w = rounded_mixed_state(m, state);
   const mixed_conserved u = to_mixed_conserved(m, g, &w);
-  add_term(&sums->flow[0], u.flow.density);
-  add_term(&sums->flow[1], u.flow.momentum_x);
-  add_term(&sums->flow[2], u.flow.momentum_y);
-  add_term(&sums->flow[3], u.flow.energy);
+  add_term(&sums->flow[0], weight * u.flow.density);
+  add_term(&sums->flow[1], weight * u.flow.momentum_x);
+  add_term(&sums->flow[2], weight * u.flow.momentum_y);
+  add_term(&sums->flow[3], weight * u.flow.energy);
   EACH_SCALAR_OF(m)
-  add_term(&sums->scalars[k], u.scalars[k]);
+  add_term(&sums->scalars[k], weight * u.scalars[k]);
 }
 
 VECTOR_ROUTINE void store_mean(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
@@ -70,9 +71,9 @@ VECTOR_ROUTINE void store_mean(const gas_mixture *m, gas g, const planes *p, ptr
   derive_scalars(m, p, at, CONSERVED_VARIABLES);
 }
 
+// `w` is the state, rounded.
 INLINE void store_point(const gas_mixture *m, gas g, const planes *p, ptrdiff_t at,
-                        const double *state) {
-  const mixed_primitive w = rounded_mixed_state(m, state);
+                        const double *state, mixed_primitive w) {
   const mixed_conserved u = to_mixed_conserved(m, g, &w);
   store_cell(p, at, cell_from_primitive(gas_carrying(m, g, w.scalars), w.flow));
   EACH_SCALAR_OF(m) {
@@ -106,8 +107,12 @@ INLINE void initialize_cells(const context *ctx, const initial_condition *s, boo
     for (int n = 0; n < s->regions.count; n++)
       apply_region(m, &ctx->parameters.formulas, s->regions.first + n, &at, &c);
     EACH_LANE changed[lane] |= c.top[lane] >= 0 || s->base != BASE_PLANES || s->not_in_planes;
-    if (averaged)
-      EACH_LANE add_sample(scalars, g, c.value[lane], &sums[lane]);
+    if (averaged) {
+      const double radius = TERMS(ctx).is_axisymmetric // over the centre's
+                                ? at.y / cell_y(&ctx->patch.grid, at.j, 0)
+                                : 1;
+      EACH_LANE add_sample(scalars, g, c.value[lane], radius, &sums[lane]);
+    }
   } while (++sample < count);
 
   EACH_LANE {
@@ -119,7 +124,8 @@ INLINE void initialize_cells(const context *ctx, const initial_condition *s, boo
     if (averaged)
       store_mean(scalars, g, p, offset, &sums[lane], count);
     else
-      store_point(scalars, g, p, offset, c.value[lane]);
+      store_point(scalars, g, p, offset, c.value[lane],
+                  rounded_mixed_state(scalars, c.value[lane]));
   }
 }
 
@@ -143,6 +149,29 @@ INLINE void fill_cut_cells(const context *ctx, const initial_condition *s, int n
   const cut_cell *c = &ctx->patch.bodies.cells[n];
   if (is_cut(c) && c->j >= 0 && c->j < ctx->patch.rows)
     initialize_cells(ctx, s, false, false, c, c->i, c->j);
+}
+
+typedef struct {
+  const crossed_cell *cells;
+} store_crossed_cells_arguments;
+
+INLINE void store_crossed_cells(const context *ctx, const store_crossed_cells_arguments *a, int n) {
+  const gas_mixture *m = mixture_at(ctx);
+  const crossed_cell *c = &a->cells[n];
+  const planes *p = &ctx->patch.planes;
+  const ptrdiff_t at = cell_offset(ctx, c->i, c->j - ctx->patch.first_row);
+  mixed_primitive w = rounded_mixed_state(m, c->state);
+  w.scalars[0] = has_gases(m) ? (real)c->energy_per_pressure : w.scalars[0];
+  if (c->shares_flow) {
+    store_point(m, first_gas(ctx), p, at, c->state, w);
+    return;
+  }
+  EACH_SCALAR_OF(m) {
+    if (k < first_tracer_of(m))
+      continue;
+    *value_at(p, scalar_field(k), at) = *value_at(p, DENSITY, at) * w.scalars[k];
+    *value_at(p, scalar_field(k) + 1, at) = w.scalars[k];
+  }
 }
 
 #endif

@@ -21,13 +21,15 @@ INLINE bounds bounded(double low, double high, bool may_be_nan) {
 INLINE bounds anything(void) { return bounded(-INFINITY, INFINITY, true); }
 INLINE bounds nothing(void) { return bounded(INFINITY, -INFINITY, true); }
 INLINE bounds interval(double low, double high) { return bounded(low, high, false); }
+INLINE bounds only(double value) { return isnan(value) ? nothing() : interval(value, value); }
 INLINE bool is_empty(bounds a) { return a.low > a.high; }
 INLINE bool holds(bounds a, double value) { return a.low <= value && value <= a.high; }
 INLINE bool can_be_true(bounds a) { return a.may_be_nan || a.low != 0 || a.high != 0; }
 INLINE bounds truth(bool can_fail, bool can_hold) { return interval(!can_fail, can_hold); }
 
 INLINE bounds either(bounds a, bounds b) {
-  return bounded(fmin(a.low, b.low), fmax(a.high, b.high), a.may_be_nan || b.may_be_nan);
+  return bounded(b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high,
+                 a.may_be_nan || b.may_be_nan);
 }
 
 // The part of an argument that a function is defined for.
@@ -37,8 +39,9 @@ INLINE bounds defined_part(bounds a, double low, double high) {
 }
 
 INLINE bounds size_of(bounds a) {
-  return is_empty(a) ? a
-                     : bounded(fmax(0, fmax(a.low, -a.high)), fmax(-a.low, a.high), a.may_be_nan);
+  if (is_empty(a) || a.low > 0)
+    return a;
+  return bounded(a.high < 0 ? -a.high : 0, fabs(-a.low > a.high ? a.low : a.high), a.may_be_nan);
 }
 
 // For an operation that only rises, or only falls, with each argument.
@@ -46,7 +49,7 @@ OUT_OF_LINE bounds from_corners(opcode op, bounds a, bounds b) {
   if (is_empty(a) || is_empty(b))
     return nothing();
   bounds result = {INFINITY, -INFINITY, a.may_be_nan || b.may_be_nan};
-  for (int n = 0; n < (b.low < b.high ? 4 : 2); n++) {
+  for (int n = 0; n < (b.low < b.high ? 4 : 2); n += a.low < a.high ? 1 : 2) {
     double value = n % 2 ? a.high : a.low;
     apply(op, &value, n / 2 ? &b.high : &b.low);
     if (isnan(value))
@@ -81,13 +84,17 @@ INLINE bounds of_power(bounds a, bounds b) {
 
 // A comparison with a NaN is false.
 INLINE bounds of_comparison(opcode op, bounds a, bounds b) {
-  const bool may_be_nan = a.may_be_nan || b.may_be_nan;
-  const bool can_differ = may_be_nan || fmin(a.low, b.low) < fmax(a.high, b.high),
-             can_meet = fmax(a.low, b.low) <= fmin(a.high, b.high);
-  if (op == OP_EQUAL || op == OP_NOT_EQUAL)
-    return op == OP_EQUAL ? truth(can_differ, can_meet) : truth(can_meet, can_differ);
-  const bounds result = from_corners(op, a, b);
-  return truth(may_be_nan || result.low == 0, result.high == 1);
+  const bool may_be_nan = a.may_be_nan || b.may_be_nan, are_numbers = !is_empty(a) && !is_empty(b);
+  const bool is_less = are_numbers && a.low < b.high, is_greater = are_numbers && a.high > b.low,
+             is_equal = are_numbers && a.low <= b.high && a.high >= b.low;
+  switch (op) {
+  case OP_LESS: return truth(may_be_nan || is_equal || is_greater, is_less);
+  case OP_LESS_EQUAL: return truth(may_be_nan || is_greater, is_less || is_equal);
+  case OP_GREATER: return truth(may_be_nan || is_equal || is_less, is_greater);
+  case OP_GREATER_EQUAL: return truth(may_be_nan || is_less, is_greater || is_equal);
+  case OP_EQUAL: return truth(may_be_nan || is_less || is_greater, is_equal);
+  default: return truth(is_equal, may_be_nan || is_less || is_greater);
+  }
 }
 
 OUT_OF_LINE bounds applied(opcode op, bounds a, bounds b) {
@@ -156,7 +163,7 @@ OUT_OF_LINE coverage where_true(const program *formulas, span code, const points
       result = applied(next->op, result,
                        next->operand == OPERAND_X   ? interval(low->x[0], high->x[0])
                        : next->operand == OPERAND_Y ? interval(low->y, high->y)
-                                                    : interval(fixed, fixed));
+                                                    : only(fixed));
     }
     // NOLINTEND(clang-analyzer-core.*)
   }

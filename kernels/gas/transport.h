@@ -80,6 +80,20 @@ INLINE transport transport_of(const context *ctx, const mixed_primitive *w) {
   return sum;
 }
 
+// The gases within a cell may differ in temperature, and its G = 1 / (gamma - 1) then differs from
+// G1, the mean of theirs by moles. Conduction ends that at the rate at which it evens out
+// neighbouring cells, and at constant energy:
+//
+//     G_t + u . grad G = 2 alpha (1/dx^2 + 1/dy^2) (G1 - G),    alpha = kappa / (rho cv).
+//
+// This is what G gains in a step. `reach` is 2 dt (1/dx^2 + 1/dy^2), and rho cv is G times the
+// moles.
+INLINE real thermal_relaxation(real reach, real conductivity, real molar_volume, real own,
+                               real at_one_temperature) {
+  return lesser(reach * conductivity * molar_volume * reciprocal(own), 1) *
+         (at_one_temperature - own);
+}
+
 // A face's coefficient. This mean is exact for layers, and at most twice either cell's.
 INLINE real harmonic_mean(real a, real b) {
   return 2 * (a * b) * reciprocal(greater(a + b, REAL_TINY));

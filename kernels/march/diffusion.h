@@ -8,6 +8,7 @@ typedef struct {
   lanes velocity[2], temperature;
   lanes transverse[2];                         // from the cell west of each to the one east
   lanes viscosity, conductivity;               // only if they vary
+  lanes relaxation;                            // of 1 / (gamma - 1), only with several gases
   lanes specific_volume, tracers[MAX_SCALARS]; // only if tracers diffuse
   flag_lanes flags;
 } diffusing_row;
@@ -66,6 +67,28 @@ INLINE void mix_transport(const march *m, march_features f, int reach, const cel
   }
 }
 
+INLINE real per_cell_size(const march *m, int axis) {
+  return (real)((axis ? m->ctx->patch.weight_y : m->ctx->patch.weight_x) *
+                m->ctx->patch.per_spacing);
+}
+
+INLINE void find_relaxation(const march *m, march_features f, const cell_row *cells,
+                            diffusing_row *row) {
+  const double *of_gas = m->ctx->parameters.transport.energy_per_pressure;
+  const real first = (real)of_gas[0], reach = 2 * (m->dt_over_dx * per_cell_size(m, 0) +
+                                                   m->dt_over_dy * per_cell_size(m, 1));
+  lanes mean;
+  EACH_CELL(m->cells, 0, 0) { mean[n] = first; }
+  EACH_SCALAR(f, 1, f.gases) {
+    const real excess = (real)of_gas[k % MAX_GASES] - first;
+    EACH_CELL(m->cells, 0, 0) { mean[n] = fused(cells->values.scalars[k][n], excess, mean[n]); }
+  }
+  EACH_CELL(m->cells, 0, 0) {
+    row->relaxation[n] = thermal_relaxation(reach, row->conductivity[n], cells->molar_volume[n],
+                                            cells->values.scalars[0][n], mean[n]);
+  }
+}
+
 INLINE void find_transverse_in_x(strip cells, int reach, const diffusing_row *row,
                                  lanes transverse[2]) {
   UNROLL for (int axis = 0; axis < 2; axis++) {
@@ -96,6 +119,8 @@ VECTOR_ROUTINE void add_diffusing_row(march_view m, march_features f, diffusion 
     find_transverse_in_x(m->cells, d.reach, row, row->transverse);
   if (f.viscosity == VARYING)
     mix_transport(m, f, reach, cells, row);
+  if (f.viscosity && f.gases && d.reach == 0)
+    find_relaxation(m, f, cells, row);
   if (!f.tracers_diffuse)
     return;
   EACH_CELL(m->cells, reach, reach) { row->specific_volume[n] = cells->specific_volume[n]; }
@@ -125,11 +150,6 @@ INLINE diffusing_side side_of_row(march_features f, const diffusing_row *row,
   one.flags = view_of_flags(row->flags, shift);
   one.curvature = curvature;
   return one;
-}
-
-INLINE real per_cell_size(const march *m, int axis) {
-  return (real)((axis ? m->ctx->patch.weight_y : m->ctx->patch.weight_x) *
-                m->ctx->patch.per_spacing);
 }
 
 INLINE void find_stresses(bool varies, const march *m, march_features f, int axis, int west,

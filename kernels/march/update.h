@@ -79,6 +79,10 @@ VECTOR_ROUTINE void find_increments(march_view m, march_features f,
     WITH_FIXED(f.is_axisymmetric, add_gravity_increments(m, f, c, &increments->flow));
   if (f.viscosity)
     add_viscous_increments(m, f, d, &increments->flow);
+  if (f.viscosity && f.gases)
+    EACH_CELL(m->cells, 0, 0) {
+      increments->scalars[0][n] = AGED(d.memory->rows, 3, 1)->relaxation[n];
+    }
   if (f.tracers_diffuse)
     find_tracer_increments(m, f, d, increments);
 }
@@ -126,7 +130,7 @@ VECTOR_ROUTINE void update_scalars(march_view m, march_features f,
       }
     else
       EACH_CELL(m->cells, 0, 0) { values[n] = cells.value[n] - values[n]; }
-    if (increments && f.tracers_diffuse && k >= f.gases)
+    if (increments && (is_energy ? f.viscosity != ABSENT : f.tracers_diffuse && k >= f.gases))
       EACH_CELL(m->cells, 0, 0) { values[n] += increments->scalars[k][n]; }
     if (f.has_sources && !is_energy) {
       const lane_view source = fetch((const real *)m->ctx->patch.source_planes[DENSITY] + at);

@@ -19,4 +19,26 @@ static inline double times_area(double_double sum, double dx, double dy) {
   return isfinite(all.high) ? all.high + fma(fma(sum.low, dx, along.low), dy, all.low) : all.high;
 }
 
+// A sum whose bits do not depend on the terms' order, and which changes sign with them, for up to
+// 2^22 terms (after Demmel and Nguyen 2013). (|t| + M) - M rounds each term to a multiple of M's
+// last place, and those add exactly. What is left of each goes to the next, smaller M.
+static inline double sum_in_any_order(const double *terms, int count) {
+  double largest = 0, sums[3] = {0};
+  for (int n = 0; n < count; n++)
+    largest = fabs(terms[n]) > largest ? fabs(terms[n]) : largest;
+  int exponent = 0;
+  frexp(largest, &exponent);
+  const double first = ldexp(1, exponent + 22),
+               anchors[] = {first, first * 0x1p-30, first * 0x1p-60};
+  for (int n = 0; n < count; n++) {
+    double rest = terms[n];
+    for (int k = 0; k < 3; k++) {
+      const double taken = copysign((fabs(rest) + anchors[k]) - anchors[k], rest);
+      sums[k] += taken;
+      rest -= taken;
+    }
+  }
+  return sums[0] + (sums[1] + sums[2]);
+}
+
 #endif

@@ -187,8 +187,8 @@ const key config_keys[] = {
      MEMBERS(WHERE("The points that it covers.", "everywhere", .reads_state = true),
              REGION_STATE(REGION_VALUE, "the state so far"))},
     {"samples", KEY_INTEGER, AT(problem.initial.samples),
-     "Each cell averages the conserved variables at samples x samples points.", "1",
-     BETWEEN(1, 64)},
+     "Each cell averages samples x samples points. With 0, a cell that an edge crosses holds each state by its share.",
+     "0", BETWEEN(0, 64)},
     {"seed", KEY_INTEGER, AT(problem.initial.seed), "For random().", "0", BETWEEN(0, LARGEST_WHOLE)})},
   {"filter", KEY_GROUP, MEMBERS(
     {"passes", KEY_INTEGER, AT(problem.filter.passes), "How often to smooth the initial state.", "0",

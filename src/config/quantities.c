@@ -89,6 +89,10 @@ name_status look_up_own_quantity(reader *r, const char *name, formula_code *valu
   if (load_field(r, OPERAND_FIELD, field_called(r->problem, name, ""), value))
     return NAME_FOUND;
   const char *text = formula_of_built_in(name);
+  if (strcmp(name, "divergence") == 0 &&
+      r->compiler.look_up(r, "dy", OF_FLOW, value) == NAME_FOUND && // reads the grid
+      r->problem->grid.geometry == AXISYMMETRIC)
+    text = pool_format(r->pool, "%s + velocity_y / y", text);
   return text ? compile_built_in(r, text, value) : NAME_UNKNOWN;
 }
 

@@ -6,6 +6,7 @@
 #include "hdf5/import.h"
 #include "scheme/time_step.h"
 #include "simulation.h"
+#include "solver/crossed_cells.h"
 #include "solver/diagnose.h"
 #include "solver/initial_condition.h"
 #include "solver/step.h"
@@ -44,9 +45,8 @@ static int spread(int n, int count, int last) {
 
 static double work_per_cell(const survey *s, double point_work) {
   const problem *p = s->problem;
-  return s->start->is_restart
-             ? point_work
-             : (double)(p->initial.samples * p->initial.samples) * (point_work + p->code_length);
+  return s->start->is_restart ? point_work
+                              : samples_of(p) * samples_of(p) * (point_work + p->code_length);
 }
 
 static void check_cells(survey *s, row_reduction *found, report *r) {
@@ -57,7 +57,7 @@ static void check_cells(survey *s, row_reduction *found, report *r) {
     if (found[j].first_bad >= local->grid.nx)
       continue;
     if (!s->start->is_restart)
-      explain_bad_cell(s->problem, (int)found[j].first_bad, local->first_row + j, r);
+      explain_bad_cell(s->problem, &s->geometry, (int)found[j].first_bad, local->first_row + j, r);
     refuse_unphysical_cell(store, (int)found[j].first_bad, local->first_row + j, r);
   }
 }
@@ -78,8 +78,12 @@ static void check_slab(survey *s, span rows, row_reduction *found, report *r) {
     return;
   const initial_condition whole = initial_condition_of(p);
   if (!s->start->is_restart) {
-    launch(store, &(job){kernel_for_regions(&whole), &whole, all_cells(&store->context.patch)});
+    const block cells = all_cells(&store->context.patch);
+    crossed_list crossed = {0};
+    find_crossed_cells(store, p, &s->geometry, cells, store->device.workers, &crossed, r);
+    launch(store, &(job){kernel_for_regions(&whole), &whole, cells});
     launch(store, &(job){fill_cut_cells_kernel, &whole, items(store->context.patch.bodies.count)});
+    store_crossed_list(store, &crossed, r);
   }
   check_cells(s, found, r);
   step_clock clock = {.time = s->start->time};
@@ -132,7 +136,7 @@ static void check_lone_cells(survey *s, report *r) {
   const int rows = (int)fmin(s->rows.count, sqrt(affordable));
   const int columns = (int)fmin(nx, affordable / rows);
   for (int n = 0; n < rows * columns && is_clean(r) && !s->start->is_restart; n++)
-    explain_bad_cell(p, spread(n % columns, columns, nx - 1),
+    explain_bad_cell(p, &s->geometry, spread(n % columns, columns, nx - 1),
                      s->rows.first + spread(n / columns, rows, s->rows.count - 1), r);
   const context whole = context_of(p, (span){0, ny});
   for (int n = 0; n < LONE_GHOST_CELLS; n++) {

@@ -20,4 +20,10 @@ static inline bool is_solid_cell(const body_geometry *g, int i, int j) {
   return g->pool && !holds_gas(&g->grid, i, j);
 }
 
+// NULL unless a wall leaves the cell some gas, but not all.
+static inline const cut_cell *cut_cell_in(const body_geometry *g, int i, int j) {
+  const cut_cell *c = g->pool ? find_cut_cell(&g->grid, i, j) : NULL;
+  return c && c->area > 0 && c->area < 1 ? c : NULL;
+}
+
 #endif

@@ -100,7 +100,7 @@ typedef struct {
     double angle;
     const char *file;
     region_list regions;
-    int64_t samples, seed;
+    int64_t samples, seed; // with no samples, cells that an edge crosses take shares
   } initial;
   struct {
     int64_t passes;
@@ -152,6 +152,11 @@ bool has_side_kind(const problem *, side, side_kind);
 bool is_timed_side(const problem *, side);
 // Whether it, or a segment of it, holds the initial state.
 bool holds_initial_state(const problem *, side);
+
+// The points along each side of a cell at which kernels take the initial state.
+static inline int samples_of(const problem *p) {
+  return p->initial.samples > 1 ? (int)p->initial.samples : 1;
+}
 
 static inline size_t value_size_of(const problem *p) {
   return p->precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);

@@ -1,7 +1,7 @@
 #include "diagnose.h"
 
 #include "boundary/face_parts.h"
-#include "formula/regions.h"
+#include "crossed_cells.h"
 #include "state/context.h"
 
 // What the value fails to be, or NULL.
@@ -87,19 +87,30 @@ static bool check_point(const problem *p, const region_list *list, points *at, p
   return true;
 }
 
-void explain_bad_cell(const problem *p, int i, int j, report *r) {
-  const int samples = (int)p->initial.samples;
-  for (int sample = 0; sample < samples * samples && is_clean(r); sample++) {
-    points at = {.i = i, .j = j};
-    point_states state;
-    move_to_sample(&p->mesh, sample, samples, &at);
-    clear_states(&p->mixture, &state);
+// The file's values were checked as they were read, so any sound ones will do.
+static void stand_in_for_file(const problem *p, point_states *state) {
+  for (int v = 0; v < STATE_SIZE && p->initial.file; v++)
+    state->value[0][v] = gives(p->initial.not_in_file, v) ? state->value[0][v] : 1;
+}
+
+static void check_initial_point(const problem *p, points at, point_states state, report *r) {
+  check_point(p, &p->initial.regions, &at, &state, "", r);
+}
+
+void explain_bad_cell(const problem *p, const body_geometry *geometry, int i, int j, report *r) {
+  point_states base;
+  points at = base_of_cell(p, geometry, i, j, &base);
+  stand_in_for_file(p, &base);
+  if (visit_shares(p, geometry, i, j, &base, check_initial_point, r))
+    return;
+  const int samples = cut_cell_in(geometry, i, j) ? 1 : samples_of(p);
+  for (int n = 0; n < samples * samples && is_clean(r); n++) {
+    if (samples > 1)
+      move_to_sample(&p->mesh, n, samples, &at);
     if (p->initial.has_tube)
-      apply_shock_tube(&p->mixture, &p->initial.tube, &at, &state);
-    for (int v = 0; v < STATE_SIZE && p->initial.file;
-         v++) // checked as it was read: any sound value will do
-      state.value[0][v] = p->initial.not_in_file >> v & 1 ? state.value[0][v] : 1;
-    check_point(p, &p->initial.regions, &at, &state, "", r);
+      apply_shock_tube(&p->mixture, &p->initial.tube, &at, &base);
+    stand_in_for_file(p, &base);
+    check_initial_point(p, at, base, r);
   }
 }
 

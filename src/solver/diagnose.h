@@ -7,7 +7,7 @@
 #include "state/state.h"
 
 // This may find nothing: a file's values, or the rounding to single precision, can be the cause.
-void explain_bad_cell(const problem *, int i, int j, report *);
+void explain_bad_cell(const problem *, const body_geometry *, int i, int j, report *);
 void explain_bad_boundary(const problem *, double time, report *);
 
 // forcing.c. Finds the formula of gravity or of a source that is not finite. Both are collective.

@@ -1,8 +1,9 @@
 #include "initial_condition.h"
 
 #include "base/clock.h"
+#include "crossed_cells.h"
 #include "diagnose.h"
-#include "gas/mixture.h"
+#include "state/device.h"
 
 static bool is_plain(const problem *p) {
   bool plain = scalar_count(&p->mixture) == 0 && p->bodies.count == 0;
@@ -17,8 +18,8 @@ static bool is_plain(const problem *p) {
 }
 
 initial_condition initial_condition_of(const problem *p) {
-  return (initial_condition){p->initial.base,         p->initial.tube, p->initial.regions.compiled,
-                             (int)p->initial.samples, is_plain(p),     p->initial.not_in_file,
+  return (initial_condition){p->initial.base,    p->initial.tube, p->initial.regions.compiled,
+                             samples_of(p),      is_plain(p),     p->initial.not_in_file,
                              p->initial.has_tube};
 }
 
@@ -33,23 +34,27 @@ kernel_id kernel_for_regions(const initial_condition *s) {
                           : fill_plain_points_kernel;
 }
 
-// A guess from the formulas' length, so that an ordinary grid takes one piece.
+// A guess from the formulas' length, so that an ordinary grid takes one piece. Edges might cross
+// every cell, so with any the pieces start small.
 static double first_piece_cells(const storage *store, const problem *p) {
   const double operations = store->backend->is_host ? 2e8 : 5e10;
-  const double samples = (double)(p->initial.samples * p->initial.samples);
-  return operations / (samples * (32 + p->code_length));
+  const double samples = samples_of(p) * samples_of(p);
+  return fmin(operations / (samples * (32 + p->code_length)), takes_shares(p) ? 1 << 16 : INFINITY);
 }
 
+// The crossed cells are found before the kernel overwrites the file's values in them.
 static bool evaluate_in_pieces(flow_state *state, const problem *p, const initial_condition *whole,
-                               progress *observer, report *r) {
+                               crossed_list *crossed, progress *observer, report *r) {
   storage *store = &state->storage;
   const patch *local = &store->context.patch;
   double cells = first_piece_cells(store, p), left = (double)local->grid.nx * local->rows;
   const double total = left;
+  const int threads = threads_for_grid(&p->mesh, &state->compute, state->ranks);
   for (block at = {0};;) {
     const double start = seconds_now();
     const size_t piece = 1024 * (size_t)fmin(ceil(cells / 1024), 1 << 20);
     if (left > 0 && next_block(local, piece, 1, &at)) {
+      find_crossed_cells(store, p, &state->geometry, at, threads, crossed, r);
       launch(store, &(job){kernel_for_regions(whole), whole, at});
       left -= (double)cells_in(at);
     }
@@ -70,11 +75,16 @@ static bool evaluate_in_pieces(flow_state *state, const problem *p, const initia
 bool apply_initial_condition(flow_state *state, const problem *p, progress *observer, report *r) {
   storage *store = &state->storage;
   const initial_condition whole = initial_condition_of(p);
-  if (needs_formulas(&whole))
-    return evaluate_in_pieces(state, p, &whole, observer, r);
-  if (whole.base == BASE_SHOCK_TUBE)
+  if (needs_formulas(&whole)) {
+    crossed_list crossed = {0};
+    const bool is_whole = evaluate_in_pieces(state, p, &whole, &crossed, observer, r);
+    store_crossed_list(store, &crossed, r);
+    if (!is_whole)
+      return false;
+  } else if (whole.base == BASE_SHOCK_TUBE) {
     launch(store, &(job){fill_shock_tube_kernel, &(fill_shock_tube_arguments){whole.tube},
                          all_cells(&store->context.patch), state->compute.init_tile});
+  }
   return finish_and_agree(state, r);
 }
 
@@ -83,6 +93,6 @@ bool check_initial_condition(flow_state *state, const problem *p, report *r) {
   if (!reduce_state(state, &found, r))
     return false;
   if (found.bad_j >= 0)
-    explain_bad_cell(p, found.bad_i, found.bad_j, r);
+    explain_bad_cell(p, &state->geometry, found.bad_i, found.bad_j, r);
   return check_physical(state, r);
 }

@@ -1,5 +1,6 @@
 #include "kernels.h"
 
+#include "crossed_cells.h"
 #include "initial_condition.h"
 #include "scheme/runge_kutta.h"
 #include "state/context.h"
@@ -52,6 +53,7 @@ static void expect_kernels(storage *store, const problem *p) {
               {redistribute_kernel, bodies},
               {sum_totals_kernel, true},
               {derive_fields_kernel, true},
+              {store_crossed_cells_kernel, takes_shares(p)},
               {sum_forces_kernel, bodies}};
   for (int n = 0; n < LENGTH_OF(list); n++)
     if (list[n].is_used)

@@ -85,6 +85,7 @@ static transport_laws transport_of_gases(const problem *p, const model *terms, c
                    (local->weight_x * local->weight_x + local->weight_y * local->weight_y) /
                    local->spacing};
   for (int k = 0; k < m->gases; k++) {
+    laws.energy_per_pressure[k] = 1 / (m->gamma[k] - 1);
     const gas_settings *g = settings_of_gas(p, k);
     laws.viscosities[k] = g->viscosity;
     laws.conduction_per_viscosity[k] =

@@ -70,7 +70,7 @@ def test_random_expressions_agree_with_numpy(backend):
     random = np.random.default_rng(5)
     for _ in range(100):
         text, expected = random_formula(random, 5)
-        assert_close(evaluated(backend, text), expected + 0 * X, 1e-12)
+        assert_close(evaluated(backend, text, samples=1), expected + 0 * X, 1e-12)
 
 
 UNARY = ["sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "exp", "log", "sqrt"]
@@ -150,6 +150,7 @@ def test_regions_apply_in_order_and_set_only_what_they_name(compute):
         {"where": "x > 0", "density": 2, "velocity_y": "x * y"},
         {"where": "x > 1 && y > 0.7", "density": 3, "pressure": "1 + y"},
         shock_tube={},
+        samples=1,
     )
     last = (X > 1) & (Y > 0.7)
     density = np.select([last, X > 0], [3, 2], 1)

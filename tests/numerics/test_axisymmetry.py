@@ -5,7 +5,7 @@ import pytest
 
 from bodies import BLAST, BOX, REST, SCHEMES, SHAPES, assert_conserves, flow
 from library import Run
-from program import read_table, refusal, sets
+from program import datasets, read_table, refusal, sets, snapshots
 from reference import EPSILON, assert_close, centres, sides
 
 GRID = {"nx": 32, "ny": 32, "geometry": "axisymmetric"}
@@ -88,3 +88,12 @@ def test_sedovs_sphere_is_round_and_of_the_right_radius(backend, scheme):
 )
 def test_sides_that_make_no_sense_are_named(settings, words):
     assert words in refusal("-c", "sedov_sphere.cfg", *sets(*settings))
+
+
+def test_the_divergence_counts_the_spreading_from_the_axis(backend):
+    swelling = REST | {"velocity_x": "2 * x", "velocity_y": "3 * y"}
+    groups = {"derived": {"twice": "2 * divergence"}, "compute": {"backend": backend}}
+    output = {"fields": ["divergence", "twice"]}
+    Run({"grid": GRID, "initial": {"regions": [swelling]}}, output=output, **groups).execute()
+    found = datasets(snapshots()[0])
+    assert_close([found["divergence"], found["twice"] / 2], 8, 1e-12)

@@ -5,7 +5,7 @@ import pytest
 
 from gases import AIR, FOUR, HELIUM, TWO, box, carried, stirred
 from library import Run
-from program import PRIMITIVE, read_table
+from program import CASES, PRIMITIVE, read_table
 from reference import assert_close, assert_same, mirrored, random_state, sides, transposed
 
 FLUXES = ["hybrid", "low_mach", "hllc", "hll"]
@@ -187,3 +187,27 @@ def test_the_filter_mixes_gases_at_one_pressure(backend, variables):
     )
     assert_close(run.get("pressure") / 1e5, 1, 1e-14)
     assert 0.05 < run.get("fraction_helium")[0, 15] < 0.5
+
+
+@pytest.mark.parametrize("scheme, ny", [("muscl", 1), ("weno5", 1), ("muscl", 4)])
+def test_gases_that_conduct_reach_the_temperature_of_their_masses_and_energy(backend, scheme, ny):
+    floor = {"floor": {"where": "y < 1.3 * dy", "wall": "slip"}} if ny > 1 else {}
+    groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}, "bodies": floor}
+    groups["boundary"] = {"top": "wall"}
+    run = Run(
+        CASES / "mixed_temperature.cfg", grid={"nx": 16 if ny == 1 else 8, "ny": ny}, **groups
+    ).initialize()
+    density, pressure, helium = run.advance(5e-3).fields(["density", "pressure", "fraction_helium"])
+    temperature = pressure / (density * (56.93 + (2077.1 - 56.93) * helium))
+    capacities = np.array([1 / 0.094, 1.5]) / [300, 900]  # of equal volumes at one pressure
+    rows = temperature[ny // 4 :].mean(1)  # over what is left of the sound that the heat made
+    assert_close(rows / np.average([300, 900], weights=capacities), 1, 1e-3)
+
+
+def test_an_interface_grows_as_quiet_as_an_inviscid_one_as_conduction_fades():
+    def noise(viscosity):
+        gases = {name: {"viscosity": viscosity} for name in ("sf6", "helium")}
+        run = Run(CASES / "mixed_temperature.cfg", gases=gases)
+        return np.abs(run.initialize().advance(1e-5).get("pressure") / 1e5 - 1).max()
+
+    assert noise(0) < 1e-12 and noise(1e-14) < 1e-7

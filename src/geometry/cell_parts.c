@@ -1,0 +1,342 @@
+// A box is integrated one dimension at a time, in strips between the places where edges meet its
+// sides (after Saye 2015):
+//
+//     integral of f = sum over strips, and over a strip's lines, of w (integral of f along the
+//     line)
+//
+// Bisection under interval bounds finds where edges cross a line, so it misses no layer. That is
+// done along x and along y, and each counts half. A box is quartered if the two disagree, if a
+// strip's middle line disagrees with its three, or if an edge may lie within that meets no side.
+//
+// Lines and boxes are halved a level at a time, so that a limit on the work favours no direction.
+#include "cell_parts.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "grid/grid.h"
+
+static const double BOX_TOLERANCE = 1e-3;      // of a part's volume in the whole cell
+static const double CROSSING_TOLERANCE = 1e-6; // of the pieces beside a crossing
+enum {
+  MOST_OPEN = 64, // pieces of a line that edges may cross
+  MOST_PIECES = 8 * MOST_OPEN,
+  MOST_SEARCHED = 128,  // boxes of a level, in which an edge that meets no side is still sought
+  MOST_BOXES = 2048,    // in one level
+  MOST_LOOKS = 1 << 18, // after which the next level is the last
+  MOST_PARTS = 64,
+  SLIVER = 4 // times the finest length: anything shorter is dropped
+};
+
+// Gauss's three points on [-1/2, 1/2].
+static const double gauss_nodes[] = {-0.3872983346207417, 0, 0.3872983346207417},
+                    gauss_weights[] = {5.0 / 18, 8.0 / 18, 5.0 / 18};
+
+// Simpson's rule, with its ends moved in from an edge that may run along them. With nodes at -a, 0
+// and a, the outer weights 1 / (24 a^2) make it exact for cubics.
+#define OUTER_NODE (127.0 / 256)
+#define OUTER_WEIGHT (1 / (24 * OUTER_NODE * OUTER_NODE))
+static const double line_nodes[] = {-OUTER_NODE, 0, OUTER_NODE},
+                    line_weights[] = {OUTER_WEIGHT, 1 - 2 * OUTER_WEIGHT, OUTER_WEIGHT};
+
+typedef struct {
+  uint64_t branch;
+  double known;         // its volume in the cell, as the last level found it
+  double settled, open; // in the boxes that are done with, and in this level's others
+  double in_box[2][2];  // by the direction of the lines: from all of them, and the middle ones
+} part_volume;
+
+typedef struct {
+  const divided_cell *cell;
+  cell_parts *result;
+  part_volume parts[MOST_PARTS];
+  int part_count, looks;
+} division;
+
+double finest_part(const mesh *grid) {
+  const double x = fabs(grid->centre_x) / grid->dx + 0.5 * grid->nx,
+               y = fabs(grid->centre_y) / grid->dy + 0.5 * grid->ny;
+  int exponent;
+  frexp(fmax(x, y), &exponent);
+  return fmin(ldexp(64 * DBL_EPSILON, exponent), 0x1p-10);
+}
+
+// Adding and removing `far` rounds the offset as the greatest coordinate is rounded.
+double coordinate_of(const mesh *grid, int axis, int n, double shift) {
+  const mesh centred = {.nx = grid->nx, .ny = grid->ny, .dx = grid->dx, .dy = grid->dy};
+  const double centre = axis ? grid->centre_y : grid->centre_x, far = fabs(centre),
+               offset = axis ? cell_y(&centred, n, shift) : cell_x(&centred, n, shift);
+  return centre + copysign((fabs(offset) + far) - far, offset);
+}
+
+static cell_box inset(cell_box box, double finest) {
+  for (int axis = 0; axis < 2; axis++) {
+    box.range[axis][0] += finest / 8;
+    box.range[axis][1] -= finest / 8;
+  }
+  return box;
+}
+
+static const cell_box unit_box = {{{-0.5, 0.5}, {-0.5, 0.5}}};
+
+cell_box whole_cell_box(double finest) { return inset(unit_box, finest); }
+
+static branching look(division *d, const cell_box *box) {
+  d->looks++;
+  return d->cell->look(d->cell->owner, box);
+}
+
+// Lines
+
+typedef struct {
+  double from, to;
+  branching found;
+} piece;
+
+typedef struct {
+  int axis;
+  double place;   // across it
+  double ends[2]; // of what is looked at, which lie just within the pieces' own
+  piece pieces[MOST_PIECES];
+  int count;
+  uint64_t edges_met;
+} line;
+
+static double length_of(const piece *p) { return p->to - p->from; }
+
+static branching look_along(division *d, const line *l, double from, double to) {
+  cell_box box;
+  box.range[l->axis][0] = from > l->ends[0] ? from : l->ends[0];
+  box.range[l->axis][1] = to < l->ends[1] ? to : l->ends[1];
+  box.range[!l->axis][0] = box.range[!l->axis][1] = l->place;
+  return look(d, &box);
+}
+
+static uint64_t branch_at(division *d, const line *l, double along) {
+  along = fmin(fmax(along, l->ends[0]), l->ends[1]);
+  return look_along(d, l, along, along).branch;
+}
+
+static void add_piece(line *l, piece next) {
+  piece *last = l->count > 0 ? &l->pieces[l->count - 1] : NULL;
+  if (last && !last->found.edges && !next.found.edges && last->found.branch == next.found.branch)
+    last->to = next.to;
+  else
+    l->pieces[l->count++] = next;
+}
+
+// Whether each run of open pieces is one edge between two branches, and is short beside them.
+static bool has_sharp_crossings(const line *l) {
+  for (const piece *first = l->pieces, *end = first + l->count; first < end; first++) {
+    const piece *after = first;
+    uint64_t edges = 0;
+    for (; after < end && after->found.edges; after++)
+      edges |= after->found.edges;
+    if (edges && (first == l->pieces || after == end || edges & (edges - 1) ||
+                  first[-1].found.branch == after->found.branch ||
+                  length_of(first) > CROSSING_TOLERANCE * length_of(first - 1) ||
+                  length_of(first) > CROSSING_TOLERANCE * length_of(after)))
+      return false;
+    first = after;
+  }
+  return true;
+}
+
+// Halves the open pieces, or gives them the branch of their middles. Where the bounds are too loose
+// to close them, only those with different ends are halved. Returns whether any was.
+static bool refine_line(division *d, line *l, bool is_last) {
+  piece before[MOST_PIECES];
+  const int count = l->count;
+  int open = 0;
+  for (int n = 0; n < count; n++)
+    open += (before[n] = l->pieces[n]).found.edges != 0;
+  is_last |= count + open > MOST_PIECES;
+  bool has_halved = false;
+  l->count = 0;
+  for (const piece *p = before; p < before + count; p++) {
+    const double middle = 0.5 * (p->from + p->to);
+    if (!p->found.edges) {
+      add_piece(l, *p);
+    } else if (is_last || length_of(p) <= d->cell->finest ||
+               (open > MOST_OPEN && branch_at(d, l, p->from) == branch_at(d, l, p->to))) {
+      l->edges_met |= p->found.edges;
+      add_piece(l, (piece){p->from, p->to, {0, branch_at(d, l, middle)}});
+    } else {
+      add_piece(l, (piece){p->from, middle, look_along(d, l, p->from, middle)});
+      add_piece(l, (piece){middle, p->to, look_along(d, l, middle, p->to)});
+      has_halved = true;
+    }
+  }
+  return has_halved;
+}
+
+static void divide_line(division *d, const cell_box *box, int axis, double place, line *l) {
+  const double *range = box->range[axis];
+  l->axis = axis;
+  l->place = place;
+  memcpy(l->ends, inset(*box, d->cell->finest).range[axis], sizeof l->ends);
+  l->edges_met = 0;
+  l->count = 1;
+  l->pieces[0] = (piece){range[0], range[1], look_along(d, l, range[0], range[1])};
+  while (refine_line(d, l, has_sharp_crossings(l))) {
+  }
+}
+
+// Boxes
+
+// Parts past the table's end share its last place.
+static part_volume *volume_of(division *d, uint64_t branch) {
+  int n = 0;
+  while (n < d->part_count && d->parts[n].branch != branch)
+    n++;
+  if (n == d->part_count && n < MOST_PARTS)
+    d->parts[d->part_count++] = (part_volume){branch};
+  return &d->parts[least_int(n, MOST_PARTS - 1)];
+}
+
+static void add_point(cell_parts *list, part_point next) {
+  if (list->count == list->room) {
+    const int room = 2 * list->room + 256;
+    part_point *more = realloc(list->points, (size_t)room * sizeof *more);
+    list->is_out_of_memory |= !more;
+    if (!more)
+      return;
+    list->points = more;
+    list->room = room;
+  }
+  list->points[list->count++] = next;
+}
+
+// The points of a piece of a line that stands for this width. Returns the piece's length, weighted
+// by the radius.
+static double add_points(division *d, int axis, double place, double width, const piece *p) {
+  double sum = 0;
+  for (int n = 0; n < 3; n++) {
+    part_point next = {.branch = p->found.branch};
+    next.place[axis] = 0.5 * (p->from + p->to) + gauss_nodes[n] * length_of(p);
+    next.place[!axis] = place;
+    const double length =
+        gauss_weights[n] * length_of(p) * (1 + d->cell->per_radius * next.place[1]);
+    next.weight = width * length;
+    add_point(d->result, next);
+    sum += length;
+  }
+  return sum;
+}
+
+static void add_plain_box(division *d, const cell_box *box, uint64_t branch) {
+  for (int axis = 0; axis < 2; axis++)
+    for (int n = 0; n < 3; n++) {
+      const double *along = box->range[axis], *across = box->range[!axis],
+                   size = across[1] - across[0], width = 0.5 * gauss_weights[n] * size;
+      volume_of(d, branch)->settled +=
+          width * add_points(d, axis, 0.5 * (across[0] + across[1]) + gauss_nodes[n] * size, width,
+                             &(piece){along[0], along[1], {0, branch}});
+    }
+}
+
+static void add_strip(division *d, const cell_box *box, int axis, double from, double to) {
+  const double sliver = SLIVER * d->cell->finest;
+  line l;
+  for (int n = 0; n < 3 && to - from > sliver; n++) {
+    const double place = 0.5 * (from + to) + line_nodes[n] * (to - from),
+                 width = line_weights[n] * (to - from);
+    divide_line(d, box, axis, place, &l);
+    for (const piece *p = l.pieces; p < l.pieces + l.count; p++) {
+      if (length_of(p) <= sliver)
+        continue;
+      const double length = add_points(d, axis, place, 0.5 * width, p);
+      double *volumes = volume_of(d, p->found.branch)->in_box[axis];
+      volumes[0] += width * length;
+      volumes[1] += n == 1 ? (to - from) * length : 0;
+    }
+  }
+}
+
+// With lines along `axis`, which end on these two sides.
+static void add_strips(division *d, const cell_box *box, int axis, const line sides[2]) {
+  const piece *low = sides[0].pieces, *high = sides[1].pieces;
+  for (double from = box->range[!axis][0]; from < box->range[!axis][1];) {
+    const double to = fmin(low->to, high->to);
+    add_strip(d, box, axis, from, to);
+    low += low->to == to;
+    high += high->to == to;
+    from = to;
+  }
+}
+
+static double lesser_volume(const part_volume *p) { return fmin(p->in_box[0][0], p->in_box[1][0]); }
+
+static bool is_accurate(const part_volume *p) {
+  const double *x = p->in_box[0], *y = p->in_box[1];
+  return fmax(fabs(x[0] - y[0]), fmax(fabs(x[0] - x[1]), fabs(y[0] - y[1]))) <=
+         BOX_TOLERANCE * fmax(p->known, lesser_volume(p));
+}
+
+// Returns false, having added nothing, for a box that must be quartered.
+static bool add_box(division *d, const cell_box *box, bool searches, bool is_last) {
+  const cell_box inner = inset(*box, d->cell->finest);
+  const branching found = look(d, &inner);
+  if (!found.edges) {
+    add_plain_box(d, box, found.branch);
+    return true;
+  }
+  line sides[2][2];
+  uint64_t unmet = found.edges;
+  for (int n = 0; n < SIDE_COUNT; n++) {
+    line *next = &sides[n / 2][n % 2];
+    divide_line(d, box, !(n / 2), inner.range[n / 2][n % 2], next);
+    unmet &= ~next->edges_met;
+  }
+  if (unmet && searches && !is_last)
+    return false;
+
+  const int first_point = d->result->count;
+  add_strips(d, box, 0, sides[0]);
+  add_strips(d, box, 1, sides[1]);
+  bool is_done = true;
+  for (int n = 0; n < d->part_count; n++)
+    is_done &= is_last || is_accurate(&d->parts[n]);
+  for (part_volume *p = d->parts; p < d->parts + d->part_count; p++) {
+    *(is_done ? &p->settled : &p->open) += lesser_volume(p);
+    memset(p->in_box, 0, sizeof p->in_box);
+  }
+  d->result->count = is_done ? d->result->count : first_point;
+  return is_done;
+}
+
+static cell_box quarter_of(cell_box box, int n) {
+  for (int axis = 0; axis < 2; axis++)
+    box.range[axis][n >> axis & 1] = 0.5 * (box.range[axis][0] + box.range[axis][1]);
+  return box;
+}
+
+void divide_cell(const divided_cell *whole, cell_parts *result) {
+  division d = {whole, result};
+  cell_box(*levels)[MOST_BOXES] = malloc(2 * sizeof *levels);
+  result->count = 0;
+  result->is_out_of_memory |= !levels;
+  if (!levels)
+    return;
+  levels[0][0] = unit_box;
+  double size = 1;
+  for (int level = 0, count = 1; count > 0; level = !level, size /= 2) {
+    const bool is_last =
+        4 * count > MOST_BOXES || d.looks > MOST_LOOKS || size <= 2 * SLIVER * whole->finest;
+    int next = 0;
+    for (const cell_box *box = levels[level]; box < levels[level] + count; box++)
+      if (!add_box(&d, box, count <= MOST_SEARCHED, is_last))
+        for (int n = 0; n < 4; n++)
+          levels[!level][next++] = quarter_of(*box, n);
+    count = next;
+    for (part_volume *p = d.parts; p < d.parts + d.part_count; p++) {
+      p->known = p->settled + p->open;
+      p->open = 0;
+    }
+  }
+  free(levels);
+}
+
+void free_parts(cell_parts *parts) { free(parts->points); }

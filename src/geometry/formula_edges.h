@@ -1,0 +1,54 @@
+// Where a formula may jump within a box, by the interval arithmetic of formula/bounds.h.
+//
+// A *condition* is a comparison, or any value that is taken as true or false. Its *edge* is the
+// curve on which it changes within a cell. So one that reads only random() or a cell's own values
+// has none.
+#ifndef FLOWINIT_FORMULA_EDGES_H
+#define FLOWINIT_FORMULA_EDGES_H
+
+#include "formula/bounds.h"
+
+// How a value depends on conditions in a box. Those that it does not feel are left out.
+typedef struct {
+  uint64_t edges;  // a bit for each condition whose edge may cross the box
+  uint64_t branch; // if none does, a hash of the ways that they went
+} branching;
+
+static inline branching both_of(branching a, branching b) {
+  const uint64_t mixed = (a.branch ^ a.branch >> 29) * 0x9e3779b97f4a7c15U + b.branch;
+  return (branching){a.edges | b.edges, mixed};
+}
+
+typedef struct {
+  bounds range;
+  bool varies; // within a cell, other than at edges
+  branching branching;
+} box_value;
+
+// Gives conditions their bits as they are met. The last is shared, and those above it are free.
+enum { EDGE_BITS = 62 };
+typedef struct {
+  const instruction *conditions[EDGE_BITS];
+  int count;
+} edge_bits;
+
+typedef struct {
+  double x[2], y[2];
+  bool is_in_cell; // (i, j), which fixes random()
+  int i, j;
+  edge_bits *bits;                                       // or NULL, for one bit in all
+  box_value (*read_field)(const void *state, int which); // if the formula reads the state
+  const void *state;
+} formula_box;
+
+box_value bound_formula(const program *, span code, const formula_box *);
+
+// The same, as a condition: within 0 and 1, and NaN where the formula is.
+box_value bound_condition(const program *, span code, const formula_box *);
+
+// c ? a : b, for such a condition.
+box_value chosen_by(box_value condition, box_value if_true, box_value if_false);
+
+bool has_conditions(const program *, span code);
+
+#endif

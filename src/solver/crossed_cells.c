@@ -1,0 +1,401 @@
+#include "crossed_cells.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/sums.h"
+#include "fields/initial_condition.h"
+#include "geometry/cell_parts.h"
+#include "geometry/region_bounds.h"
+
+enum { BAND_ROWS = 256, CELLS_FOR_THREADS = 16 };
+static const uint64_t WALL_EDGE = 1ULL << EDGE_BITS, BODY_EDGE = 2ULL << EDGE_BITS,
+                      SOLID_BRANCH = UINT64_MAX;
+
+// What a thread needs to take the shares of one cell after another.
+typedef struct {
+  const problem *problem;
+  const body_geometry *geometry;
+  region_stack all, reaching; // the cell
+  double finest;
+  int i, j;
+  const cut_cell *cut; // or NULL
+  edge_bits bits;
+  cell_parts parts;
+} sharing;
+
+bool takes_shares(const problem *p) {
+  const span all = p->initial.regions.compiled;
+  bool has_edges = false;
+  for (int n = all.first; n < all.first + all.count; n++) {
+    has_edges |= p->program.regions[n].where.count > 0;
+    for (int v = 0; v < GIVEN_VALUES; v++)
+      has_edges |= has_conditions(&p->program, p->program.regions[n].value[v]);
+  }
+  return has_edges && p->initial.samples == 0;
+}
+
+static bool open_sharing(sharing *s, const problem *p, const body_geometry *geometry) {
+  const size_t count = (size_t)p->initial.regions.compiled.count;
+  bounded_region *room = malloc(2 * count * sizeof *room);
+  *s = (sharing){p, geometry, .finest = finest_part(&p->mesh), .parts.is_out_of_memory = !room};
+  if (!room)
+    return false;
+  s->all = s->reaching = stack_of_regions(p, room);
+  s->reaching.regions += count;
+  return true;
+}
+
+// Returns whether it had all the memory that it needed.
+static bool close_sharing(sharing *s) {
+  free(s->all.regions);
+  free_parts(&s->parts);
+  return !s->parts.is_out_of_memory;
+}
+
+static bool lack_memory(report *r) {
+  return fail(r, "cannot allocate memory for the cells that regions share");
+}
+
+points base_of_cell(const problem *p, const body_geometry *geometry, int i, int j,
+                    point_states *base) {
+  const cut_cell *cut = cut_cell_in(geometry, i, j);
+  const points at = {{cell_x(&p->mesh, i, cut ? cut->centroid[0] : 0)},
+                     cell_y(&p->mesh, j, cut ? cut->centroid[1] : 0),
+                     .i = i,
+                     .j = j};
+  clear_states(&p->mixture, base);
+  if (p->initial.has_tube)
+    apply_shock_tube(&p->mixture, &p->initial.tube, &at, base);
+  return at;
+}
+
+// From that part of the block's first cell to that part of its last.
+static formula_box box_over(const mesh *grid, block cells, const cell_box *part) {
+  return (formula_box){{coordinate_of(grid, 0, cells.i, part->range[0][0]),
+                        coordinate_of(grid, 0, cells.i + cells.width - 1, part->range[0][1])},
+                       {coordinate_of(grid, 1, cells.j, part->range[1][0]),
+                        coordinate_of(grid, 1, cells.j + cells.height - 1, part->range[1][1])},
+                       cells_in(cells) == 1,
+                       cells.i,
+                       cells.j};
+}
+
+// A cut cell's gas lies before its straight wall. Where a formula's body bulges past that, what the
+// regions put in the body is left out too.
+static branching look_at_wall(const sharing *s, const cell_box *part, const formula_box *box) {
+  const cut_cell *c = s->cut;
+  double least = 0, most = 0;
+  for (int axis = 0; axis < 2; axis++) {
+    const double a = c->wall[axis] * (part->range[axis][0] - c->wall_centre[axis]),
+                 b = c->wall[axis] * (part->range[axis][1] - c->wall_centre[axis]);
+    least += fmin(a, b);
+    most += fmax(a, b);
+  }
+  const span body = s->problem->bodies.items[c->body].where.code;
+  const points low = {{box->x[0]}, box->y[0]}, high = {{box->x[1]}, box->y[1]};
+  const coverage solid = least > 0        ? EVERYWHERE
+                         : body.count > 0 ? where_true(&s->problem->program, body, &low, &high)
+                                          : NOWHERE;
+  if (solid == EVERYWHERE)
+    return (branching){0, SOLID_BRANCH};
+  return (branching){(most > 0 ? WALL_EDGE : 0) | (solid == NOWHERE ? 0 : BODY_EDGE)};
+}
+
+static branching look_in_cell(void *owner, const cell_box *part) {
+  sharing *s = owner;
+  formula_box box = box_over(&s->problem->mesh, (block){s->i, s->j, 1, 1}, part);
+  box.bits = &s->bits;
+  const branching wall = s->cut && s->cut->body >= 0 ? look_at_wall(s, part, &box) : (branching){0};
+  if (wall.branch == SOLID_BRANCH)
+    return wall;
+  const branching found = bound_regions(&s->reaching, box, NULL);
+  return (branching){found.edges | wall.edges, found.branch};
+}
+
+static double volume_of_part(const cell_parts *parts, uint64_t branch) {
+  double sum = 0;
+  for (const part_point *p = parts->points; p < parts->points + parts->count; p++)
+    sum += p->branch == branch ? p->weight : 0;
+  return sum;
+}
+
+// What the straight wall counts as gas and the body as solid goes to the largest part, so that a
+// small one keeps its own volume.
+static void fill_cut_volume(cell_parts *parts, double volume) {
+  uint64_t largest = 0;
+  double most = 0, all = 0;
+  for (const part_point *p = parts->points; p < parts->points + parts->count; p++) {
+    const bool is_new = p == parts->points || (p->branch != p[-1].branch && p->branch != largest);
+    const double own = is_new ? volume_of_part(parts, p->branch) : 0;
+    largest = own > most ? p->branch : largest;
+    most = fmax(most, own);
+    all += p->weight;
+  }
+  for (part_point *p = parts->points; p < parts->points + parts->count && volume > all; p++)
+    p->weight *= p->branch == largest ? 1 + (volume - all) / most : 1;
+}
+
+// Finds the parts of its gas that differ in these values, and returns whether there are several.
+static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned values) {
+  const problem *p = s->problem;
+  if (is_solid_cell(s->geometry, i, j))
+    return false;
+  s->i = i;
+  s->j = j;
+  s->cut = cut_cell_in(s->geometry, i, j);
+  s->bits.count = 0;
+  s->all.watched = s->reaching.watched = values;
+  for (int v = 0; v < POINT_VALUES; v++)
+    s->all.base[v] = s->reaching.base[v] = only(base[v]);
+  const cell_box whole = whole_cell_box(s->finest);
+  if (!bound_regions(&s->all, box_over(&p->mesh, (block){i, j, 1, 1}, &whole), &s->reaching).edges)
+    return false;
+  const double per_radius =
+      p->grid.geometry == AXISYMMETRIC ? p->mesh.dy / cell_y(&p->mesh, j, 0) : 0;
+  cell_parts *parts = &s->parts;
+  divide_cell(&(divided_cell){look_in_cell, s, s->finest, per_radius}, parts);
+  int kept = 0;
+  bool has_several = false;
+  for (int n = 0; n < parts->count; n++)
+    if (parts->points[n].branch != SOLID_BRANCH) {
+      parts->points[kept++] = parts->points[n];
+      has_several |= parts->points[n].branch != parts->points[0].branch;
+    }
+  parts->count = kept;
+  if (has_several && s->cut)
+    fill_cut_volume(parts, s->cut->volume);
+  return has_several;
+}
+
+static points point_of_part(const sharing *s, int n) {
+  const double *place = s->parts.points[n].place;
+  return (points){{coordinate_of(&s->problem->mesh, 0, s->i, place[0])},
+                  coordinate_of(&s->problem->mesh, 1, s->j, place[1]),
+                  .i = s->i,
+                  .j = s->j};
+}
+
+bool visit_shares(const problem *p, const body_geometry *geometry, int i, int j,
+                  const point_states *base, share_visitor *visit, report *r) {
+  sharing s;
+  if (!takes_shares(p))
+    return false;
+  bool shares_flow = false;
+  const bool is_open = open_sharing(&s, p, geometry);
+  for (int pass = 0; is_open && pass <= (p->mixture.tracers > 0); pass++) {
+    const bool is_crossed = divide_gas(&s, i, j, base->value[0], pass ? STATE_BITS : FLOW_BITS);
+    shares_flow |= is_crossed && pass == 0;
+    for (int n = 0; is_crossed && n < s.parts.count && is_clean(r); n++)
+      visit(p, point_of_part(&s, n), *base, r);
+  }
+  if (!close_sharing(&s))
+    lack_memory(r);
+  return shares_flow;
+}
+
+// Exact if the values are all the same. `terms` is room for as many.
+static double weighted_mean(const double *values, const double *weights, double total, int count,
+                            double *terms) {
+  double least = values[0], most = values[0];
+  for (int n = 0; n < count; n++) {
+    terms[n] = weights[n] * values[n];
+    least = values[n] < least ? values[n] : least;
+    most = values[n] > most ? values[n] : most;
+  }
+  return least == most ? least : sum_in_any_order(terms, count) / total;
+}
+
+// Sets these values of the cell, and G with the density. Returns whether every part is physical.
+static bool mix_parts(sharing *s, const double *base, unsigned values, crossed_cell *c) {
+  enum { G = POINT_VALUES, VOLUME, MASS, HEAT, TERMS, COLUMNS };
+  const problem *p = s->problem;
+  const int count = s->parts.count;
+  double(*column)[count] = malloc(COLUMNS * sizeof *column);
+  s->parts.is_out_of_memory |= !column;
+  if (!column)
+    return false;
+  bool is_sound = true;
+  for (int n = 0; n < count; n++) {
+    points at = point_of_part(s, n);
+    point_states point = {.top = {-1}};
+    const double *state = memcpy(point.value[0], base, sizeof c->state);
+    for (int k = 0; k < s->reaching.count; k++)
+      apply_region(&p->mixture, &p->program, s->reaching.regions[k].index, &at, &point);
+    for (int v = 0; v < POINT_VALUES; v++)
+      is_sound &= isfinite(column[v][n] = state[v]) != 0;
+    is_sound &= state[W_DENSITY] > 0 && state[W_PRESSURE] > 0;
+    column[G][n] = mixed_energy_per_pressure(&p->mixture, state + FIRST_FRACTION);
+    column[VOLUME][n] = s->parts.points[n].weight;
+    column[MASS][n] = column[VOLUME][n] * state[W_DENSITY];
+    column[HEAT][n] = column[VOLUME][n] * column[G][n];
+  }
+  double total[COLUMNS];
+  for (int v = VOLUME; v <= HEAT; v++)
+    total[v] = sum_in_any_order(column[v], count);
+  for (int v = 0; v <= G; v++) {
+    const int by = v == W_DENSITY || v == G ? VOLUME : v == W_PRESSURE ? HEAT : MASS;
+    if (gives(values, v == G ? W_DENSITY : v))
+      *(v == G ? &c->energy_per_pressure : &c->state[v]) =
+          weighted_mean(column[v], column[by], total[by], count, column[TERMS]);
+  }
+  free(column);
+  return is_sound;
+}
+
+// Replaces the cell's base by its mixture, and returns whether it is crossed. The flow is divided
+// by its own edges alone, so that a tracer changes none of its bits. A bad state in any part makes
+// the density NaN.
+static bool mix_cell(sharing *s, crossed_cell *c) {
+  double base[POINT_VALUES];
+  memcpy(base, c->state, sizeof base);
+  c->shares_flow = divide_gas(s, c->i, c->j, base, FLOW_BITS);
+  bool is_sound = !c->shares_flow || mix_parts(s, base, STATE_BITS, c);
+  const bool shares_tracers =
+      s->problem->mixture.tracers > 0 && divide_gas(s, c->i, c->j, base, STATE_BITS);
+  is_sound &= !shares_tracers || mix_parts(s, base, STATE_BITS & ~FLOW_BITS, c);
+  c->state[W_DENSITY] = is_sound ? c->state[W_DENSITY] : (double)NAN;
+  c->shares_flow |= !is_sound;
+  return c->shares_flow || shares_tracers;
+}
+
+// The list has room up to the next power of two.
+static bool add_cell(crossed_list *list, int i, int j) {
+  if ((list->count & (list->count - 1)) == 0) {
+    const size_t room = list->count > 0 ? 2 * (size_t)list->count : 1;
+    crossed_cell *more = room > 1 << 30 ? NULL : realloc(list->items, room * sizeof *more);
+    if (!more)
+      return false;
+    list->items = more;
+  }
+  list->items[list->count++] = (crossed_cell){i, j};
+  return true;
+}
+
+// Those that an edge may cross, by halving each block that one may. Returns false for lack of
+// memory.
+static bool add_candidates(const sharing *s, block cells, crossed_list *list) {
+  const cell_box whole = whole_cell_box(s->finest);
+  if (!bound_regions(&s->all, box_over(&s->problem->mesh, cells, &whole), NULL).edges)
+    return true;
+  if (cells_in(cells) == 1)
+    return add_cell(list, cells.i, cells.j);
+  block low = cells, high = cells;
+  if (cells.width > cells.height) {
+    high.i += low.width /= 2;
+    high.width -= low.width;
+  } else {
+    high.j += low.height /= 2;
+    high.height -= low.height;
+  }
+  return add_candidates(s, low, list) && add_candidates(s, high, list);
+}
+
+static int by_place(const void *first, const void *second) {
+  const crossed_cell *a = first, *b = second;
+  return a->j != b->j ? a->j - b->j : a->i - b->i;
+}
+
+// Each row's stretch of the planes is fetched whole, since a GPU charges by the copy.
+static void read_file_values(storage *store, const problem *p, crossed_cell *cells, int count,
+                             report *r) {
+  const gas_mixture *m = &p->mixture;
+  double *row = allocate_or_fail(r, (size_t)p->mesh.nx, sizeof *row);
+  qsort(cells, (size_t)count, sizeof *cells, by_place);
+  for (int first = 0, end = 0; row && first < count; first = end) {
+    while (end < count && cells[end].j == cells[first].j)
+      end++;
+    const block stretch = {cells[first].i, cells[first].j - store->context.patch.first_row,
+                           cells[end - 1].i - cells[first].i + 1, 1};
+    for (int k = -STATE_SIZE; k < scalar_count(m); k++) {
+      const int v = k < 0 ? k + STATE_SIZE : value_of_scalar(m, k);
+      if (gives(p->initial.not_in_file, v))
+        continue;
+      fetch_line(store, k < 0 ? (int)primitive_fields[v] : scalar_field(k) + 1, stretch, row);
+      for (int n = first; n < end; n++)
+        cells[n].state[v] = row[cells[n].i - stretch.i];
+    }
+  }
+  free(row);
+}
+
+// Marks those that prove not to be crossed with a negative column.
+static bool mix_cells(const problem *p, const body_geometry *geometry, crossed_cell *cells,
+                      int count, int threads) {
+  bool had_memory = true;
+#pragma omp parallel num_threads(threads) if (count > CELLS_FOR_THREADS) reduction(&& : had_memory)
+  {
+    sharing s;
+    const bool is_open = open_sharing(&s, p, geometry);
+#pragma omp for schedule(dynamic)
+    for (int n = 0; n < count; n++)
+      cells[n].i = is_open && mix_cell(&s, &cells[n]) ? cells[n].i : UNSET;
+    had_memory = close_sharing(&s);
+  }
+  return had_memory;
+}
+
+static void find_in_band(storage *store, const sharing *s, block band, int threads,
+                         crossed_list *list, report *r) {
+  const problem *p = s->problem;
+  const int first = list->count;
+  if (!add_candidates(s, band, list))
+    lack_memory(r);
+  const int count = list->count - first;
+  if (count == 0 || !is_clean(r))
+    return;
+  crossed_cell *cells = list->items + first;
+  for (crossed_cell *c = cells; c < cells + count; c++) {
+    point_states base;
+    base_of_cell(p, s->geometry, c->i, c->j, &base);
+    memcpy(c->state, base.value[0], sizeof c->state);
+  }
+  if (p->initial.base == BASE_PLANES)
+    read_file_values(store, p, cells, count, r);
+  if (!mix_cells(p, s->geometry, cells, count, threads))
+    lack_memory(r);
+  list->count = first;
+  for (const crossed_cell *c = cells; c < cells + count; c++)
+    if (c->i >= 0)
+      list->items[list->count++] = *c;
+}
+
+// What the base may be in any cell.
+static void bound_base(const problem *p, bounds *base) {
+  point_states none;
+  clear_states(&p->mixture, &none);
+  const shock_tube *tube = &p->initial.tube;
+  for (int v = 0; v < POINT_VALUES; v++)
+    if (p->initial.base != BASE_PLANES || gives(p->initial.not_in_file, v))
+      base[v] = p->initial.has_tube ? either(only(tube->left[v]), only(tube->right[v]))
+                                    : only(none.value[0][v]);
+}
+
+void find_crossed_cells(storage *store, const problem *p, const body_geometry *geometry,
+                        block cells, int threads, crossed_list *list, report *r) {
+  sharing s;
+  if (!takes_shares(p))
+    return;
+  const bool is_open = open_sharing(&s, p, geometry);
+  bound_base(p, s.all.base);
+  const int first = store->context.patch.first_row + cells.j;
+  for (int j = 0; j < cells.height && is_open && is_clean(r); j += BAND_ROWS)
+    find_in_band(store, &s,
+                 (block){cells.i, first + j, cells.width, least_int(BAND_ROWS, cells.height - j)},
+                 threads, list, r);
+  if (!close_sharing(&s))
+    lack_memory(r);
+}
+
+void store_crossed_list(storage *store, crossed_list *list, report *r) {
+  if (list->count > 0 && is_clean(r)) {
+    const crossed_cell *on_device =
+        device_array(store, list->items, (size_t)list->count * sizeof *on_device);
+    if (on_device)
+      launch(store, JOB(store_crossed_cells, items(list->count), on_device));
+    finish_device(store, r);
+    release_array(store, on_device);
+  }
+  free(list->items);
+  *list = (crossed_list){0};
+}

@@ -1,0 +1,236 @@
+"""Cells that a region's edge crosses hold each state by its share."""
+
+import h5py
+import numpy as np
+import pytest
+
+from library import BAD_INPUT, Failure, Run
+from program import CASES, CONSERVED, PRIMITIVE, flowinit, refusal, write_config
+from reference import EPSILON, assert_close, assert_same, centres
+
+STILL = {"density": 1, "pressure": 1}
+GRID = {"nx": 10, "ny": 10, "x": [0, 1], "y": [0, 1]}
+RING = GRID | {"geometry": "axisymmetric"}
+PI = np.pi
+
+
+def config(*regions, grid=GRID, initial=None, **groups):
+    start = {"regions": regions} | (initial or {})
+    return {"grid": grid, "initial": start, "tracers": {"dye": {}}} | groups
+
+
+def started(*regions, **groups):
+    return Run(config(*regions, **groups)).initialize()
+
+
+def volumes(grid):
+    """Of each cell, with any solid in it."""
+    nx, ny = grid["nx"], grid["ny"]
+    y = centres(nx, ny, grid["x"], grid["y"])[1]
+    area = np.ptp(grid["x"]) * np.ptp(grid["y"]) / (nx * ny)
+    return area * (2 * PI * y if "geometry" in grid else 1)
+
+
+def dyed_volume(where, grid=GRID, **groups):
+    run = started(STILL, {"where": where, "dye": 1}, grid=grid, **groups)
+    return run.execute().summary()["totals"]["initial"]["mass_dye"]
+
+
+@pytest.mark.parametrize("cells", [7, 100, 160, 200])
+def test_a_small_charge_has_its_mass_and_energy_on_any_grid(compute, cells):
+    run = Run(CASES / "small_charge.cfg", grid={"nx": cells, "ny": cells}, compute=compute)
+    charge, pressure = run.initialize().fields(["density_charge", "pressure"])
+    volume = volumes({"nx": cells, "ny": cells, "x": [0, 50], "y": [0, 50], "geometry": 1})
+    assert_close((charge * volume).sum() / 100, 1, 2e-3)
+    assert_close(((pressure - 101325) * volume).sum() / 0.4 / 418.4e6, 1, 2e-3)
+
+
+@pytest.mark.parametrize("grid", [GRID, RING], ids=["planar", "axisymmetric"])
+def test_a_disc_of_any_size_in_any_place_has_its_volume(grid):
+    random = np.random.default_rng(5)
+    places = [
+        (0.5, 0.5),
+        (0.45, 0.45),
+        (0.5, 0.43),
+        (0.425, 0.5),
+        *random.uniform(0.3, 0.7, (8, 2)),
+    ]
+    for x, y in places:
+        for radius in 0.25 * 10 ** -np.array([0, *random.uniform(0, 2, 3), random.uniform(2, 8)]):
+            exact = PI * radius**2 * (2 * PI * y if grid is RING else 1)
+            found = dyed_volume(f"hypot(x - {x}, y - {y}) < {radius}", grid)
+            assert abs(found / exact - 1) < 2e-3, (x, y, radius)
+
+
+SHAPES = {
+    "x > 0.333 && x < 0.333 + 1e-9": 1e-9,
+    "abs(y - 0.3 - 0.37 * x) < 1e-8": 2e-8,
+    "abs(x - y) < 1e-7": 2e-7,
+    "(hypot(x - 0.5, y - 0.47) - 0.3)^2 < 1e-14": 2 * PI * 0.3 * 2e-7,
+    "abs(y - 0.3 - 0.37 * x) < 1e-8 && abs(x - 0.43) < 0.004": 2e-8 * 0.008,
+    "((x + y - 0.87) / 1e-6)^2 + ((x - y - 0.01) / 0.03)^2 < 1": PI * 1e-6 * 0.03 / 2,
+    "max(abs(x - 0.123), abs(y - 0.456)) < 1e-6": 4e-12,
+    "x > 0.41 && y > 0.52 && 3 * (x - 0.41) + (y - 0.52) < 3e-5": 1.5e-10,
+    "x*x - 0.86*x + y*y - 0.54*y + 0.2578 < 1e-4": PI * 1e-4,
+    "mod(x + 0.003, 0.03) < 1e-6": 33e-6,
+    "mod(floor(7 * x) + floor(7 * y), 2)": 24 / 49,
+    "hypot(x - 0.5, y - 0.5) < 0.2 && abs(atan2(y - 0.5, x - 0.5) - 1) < 1e-5": 0.04 * 1e-5,
+}
+
+
+@pytest.mark.parametrize("where", SHAPES)
+def test_a_thin_or_tiny_shape_has_its_area(where):
+    assert_close(dyed_volume(where) / SHAPES[where], 1, 2e-3)
+
+
+@pytest.mark.parametrize("radius", [1e-7, 0.03, 0.14])
+def test_a_sphere_and_a_wire_on_the_axis_have_their_volumes(radius):
+    sphere = dyed_volume(f"hypot(x - 0.437, y) < {radius}", RING)
+    assert_close(sphere / (4 / 3 * PI * radius**3), 1, 2e-3)
+    assert_close(dyed_volume(f"y < {radius}", RING) / (PI * radius**2), 1, 2e-3)
+
+
+def test_a_speck_is_found_in_a_cell_that_another_edge_crosses_and_keeps_its_profile():
+    r = "hypot(x - 0.47, y - 0.42) / 1e-5"
+    speck = {"where": f"{r} < 1", "dye": f"1 - ({r})^2"}
+    run = started(STILL, {"where": "x + y / 9 < 0.5", "density": 2}, speck)
+    assert_close(run.get("density_dye").mean() / (PI * 1e-10 / 2), 1, 2e-3)
+
+
+def test_mass_momentum_and_internal_energy_go_by_shares(compute):
+    air = {"density": 1, "velocity_y": 900, "pressure": 1e5}
+    helium = {"where": "x < 0.43", "gas": "helium", "density": 0.2, "velocity_y": -700, "dye": 2}
+    groups = {"gases": {"air": {}, "helium": {}}, "compute": compute}
+    assert (started(air, helium | {"pressure": 1e5}, **groups).get("pressure") == 1e5).all()
+    run = started(air, helium | {"pressure": 3e5}, **groups)
+    names = ["density", "momentum_y", "density_helium", "density_dye", "energy_per_pressure"]
+    expected = np.array([0.76, 588, 0.06, 0.12, 2.2, (0.45 * 3e5 + 1.75e5) / 2.2])
+    assert_close(run.fields([*names, "pressure"])[:, 3, 4] / expected, 1, 1e-5)
+
+
+@pytest.mark.parametrize("density", ["x < 0.43 ? 3 : 1", "1 + 2 * (x < 0.43)", "x >= 0.43 ? 1 : 3"])
+def test_a_jump_in_a_formula_is_an_edge(density):
+    assert_close(started(STILL | {"density": density}).get("density")[0, 3:6], [3, 1.6, 1], 1e-5)
+
+
+def test_only_cells_that_an_edge_crosses_leave_their_centres_bits(compute):
+    smooth = {"density": "2 + sin(9 * x * y)", "pressure": "exp(x - y)"}
+    regions = [
+        smooth,
+        {"where": "hypot(x - 0.85, y - 0.85) < 0.1", "density": 7},  # hidden by the next
+        {"where": "x > 0.7 && y > 0.1 + 0.2", **smooth},  # along faces, to rounding
+        {"where": "x < 0.25 && y < 0.2", "velocity_x": "x > 0.55 ? 1 : x^2"},
+        {"where": "x == 0.4321 || x - x > 0", "density": 9},
+    ]
+    shared, centred = (
+        started(*regions, initial={"samples": n}, compute=compute).fields() for n in (0, 1)
+    )
+    assert np.argwhere((shared != centred).any(0)).tolist() == [[0, 2], [1, 2]]
+
+
+@pytest.mark.parametrize("cells", [15, 16, 50])
+@pytest.mark.parametrize("centre", [0, 0.5])
+def test_symmetry_is_exact(cells, centre):
+    grid = {"nx": cells, "ny": cells} | dict.fromkeys("xy", [centre - 0.5, centre + 0.5])
+    x, y = f"(x - {centre})", f"(y - {centre})"
+    regions = [
+        STILL,
+        {"where": f"abs({x}) + abs({y}) < 0.45", "density": 2},
+        {"where": f"hypot({x}, {y}) < 0.3", "pressure": 9},
+        {"where": f"abs({x}) < 0.25 && abs({y}) < 0.25", "density": "density + 0.1"},
+        {"where": f"hypot({x}, {y}) < 0.011", "velocity_x": f"{x} > 0 ? 1 : -1"},
+        {"where": f"hypot({x}, {y}) < 0.011", "velocity_y": f"{y} > 0 ? 1 : -1"},
+    ]
+    density, u, v, energy = started(*regions, grid=grid).fields(CONSERVED)
+    for field in density, energy:
+        assert all((field == image).all() for image in (field.T, field[::-1], field[:, ::-1]))
+    assert (u == v.T).all() and (u == u[::-1]).all() and (u == -u[:, ::-1]).all()
+
+
+def test_regions_that_read_the_state_see_it_unmixed():
+    gases = {"air": {}, "helium": {}}
+    air = {"pressure": 1e5, "temperature": "300 + 100 * y"}
+    bubble = {"where": "hypot(x - 0.52, y - 0.41) < 0.01", "gas": "helium"}
+    run = started(air, bubble, {"where": "fraction_helium > 0.5", "dye": 1}, gases=gases)
+    assert_close(run.get("density_dye").sum() / run.get("density_helium").sum(), 1, 1e-5)
+    layer = {"where": "abs(temperature - 343) < 1e-4", "dye": "1 / density"}
+    assert_close(started(air, layer, gases=gases).get("density_dye").mean() / 2e-6, 1, 2e-3)
+
+
+def test_the_edge_of_a_tracer_changes_no_bit_of_the_flow(compute):
+    flow = [{"density": "exp(x)", "pressure": "exp(y)"}, {"where": "x + y < 0.77", "velocity_x": 1}]
+    dye = {"where": "hypot(x - 0.4, y - 0.4) < 0.17", "dye": 1}
+    assert_same(*(started(*r, compute=compute).fields() for r in (flow, [*flow, dye])))
+
+
+def test_random_is_one_draw_a_cell():
+    noise = STILL | {"velocity_x": "random()"}
+    regions = [noise, {"where": "random() < 0.5", "pressure": 2}, {"where": "x < 0.43", "dye": 1}]
+    shared, centred = (started(*regions, initial={"samples": n}).fields(PRIMITIVE) for n in (0, 1))
+    assert_same(shared, centred)
+
+
+def test_shares_lie_over_the_cells_of_a_file_or_a_shock_tube(backend):
+    x, y = centres(10, 10)
+    with h5py.File("start.h5", "w") as file:
+        file["density"] = 1 + x + y
+    for initial in {"file": "start.h5", "shock_tube": {}}, {"shock_tube": {"position": 0.41}}:
+        groups = {"initial": initial, "compute": {"backend": backend}}
+        base = started(**groups).get("density")
+        run = started({"where": "x < 0.43", "density": "2 * density"}, **groups)
+        assert_close(run.get("density") / base, 1 + np.clip(4.8 - 10 * x, 0, 1), 1e-5)
+
+
+BALL = {"ball": {"where": "hypot(x - 0.5, y - 0.5) < 0.27"}}
+
+
+@pytest.mark.parametrize("grid", [GRID, RING], ids=["planar", "axisymmetric"])
+def test_a_charge_in_a_cut_cell_has_its_volume(backend, grid):
+    groups = {"grid": grid, "compute": {"backend": backend}}
+    whole = dyed_volume("hypot(x - 0.785, y - 0.56) < 0.005", bodies=BALL, **groups)
+    assert_close(whole / (PI * 25e-6 * (2 * PI * 0.56 if grid is RING else 1)), 1, 2e-3)
+    ramp = {"ramp": {"points": [[-1, -1], [2, -1], [2, 0.83], [-1, 0.23]]}}
+    half = dyed_volume("hypot(x - 0.55, y - 0.54) < 1e-4", bodies=ramp, **groups)
+    assert_close(half / (PI * 5e-9 * (2 * PI * 0.54 if grid is RING else 1)), 1, 2e-3)
+
+
+@pytest.mark.parametrize("radius", [0.25, 0.27])
+def test_no_share_is_taken_across_a_wall(radius):
+    assert dyed_volume(f"hypot(x - 0.5, y - 0.5) < {radius}", bodies=BALL) == 0
+
+
+@pytest.mark.parametrize("slope", [0, 0.37])
+def test_a_thin_plate_keeps_two_states_apart(slope):
+    height = f"(y - 0.43 - {slope} * x)"
+    plate = {"plate": {"where": f"abs({height}) < 1e-3"}}
+    run = started(STILL, {"where": f"{height} < 0", "dye": 1}, bodies=plate)
+    assert set(run.get("dye").flat) == {0, 1}
+
+
+def test_regions_that_meet_leave_no_gap():
+    run = started(STILL | {"where": "x < y"}, STILL | {"where": "x > y", "density": 3})
+    assert_close(np.diag(run.get("density")), 2, 1e-5)
+    flowinit("--check", "-c", write_config(config(*(STILL | {"where": f"x {s} y"} for s in "<>"))))
+
+
+def test_a_bad_speck_is_named_alike_by_a_run_and_by_check(compute):
+    flow = config(STILL, {"where": "hypot(x - 0.33, y - 0.72) < 1e-4", "pressure": -1})
+    with pytest.raises(Failure, match=r"regions\[1\].*pressure is -1.*cell \(3, 7\)") as error:
+        Run(flow, compute=compute).initialize()
+    assert error.value.status == BAD_INPUT
+    checked = refusal("--check", "-c", write_config(flow))
+    assert error.value.message[error.value.message.index("pressure is") :] in checked
+
+
+def test_the_back_end_and_the_threads_change_no_bit(compute):
+    regions = STILL, {"where": "y < 0.5 + 0.2 * sin(9 * x)", "density": "2 + x", "dye": 1}
+    grid = GRID | {"nx": 70, "ny": 300}
+    one, other = compute | {"backend": "cpu", "threads": 1}, compute | {"threads": 3}
+    assert_same(*(started(*regions, grid=grid, compute=c).fields() for c in (one, other)))
+
+
+def test_samples_weigh_by_the_radius(compute):
+    run = started(STILL | {"density": "y"}, grid=RING, initial={"samples": 4}, compute=compute)
+    y = ((np.arange(40) + 0.5) / 40).reshape(10, 4)
+    expected = (y * y).sum(1) / y.sum(1)
+    assert_close(run.get("density")[:, 0], expected, 8 * EPSILON[compute["precision"]])
