@@ -280,6 +280,16 @@ OUT_OF_LINE void state_outside(const context *ctx, const side_face *face, side_k
     return;
   if (TERMS(ctx).gravity && (kind == SIDE_OUTLET || kind == SIDE_RESERVOIR))
     far->flow.pressure += bounded_rise(far->flow.pressure, -missed_rise(ctx, face));
+  if (TERMS(ctx).gravity && kind == SIDE_OUTLET) {
+    // What flows back in is the gas that was there at the start. A copy of the edge cell's, once
+    // heavier than the gas round it, would feed a plume without end.
+    const gas_mixture *m = mixture_at(ctx);
+    const mixed_conserved initial = initial_edge_state(ctx, face->which, face->i, face->j);
+    const real pressure = far->flow.pressure;
+    *far = to_mixed_primitive(m, first_gas(ctx), &initial);
+    far->flow = at_same_entropy(gas_carrying(m, first_gas(ctx), far->scalars), far->flow, pressure);
+    kind = SIDE_RESERVOIR;
+  }
   *far = passing_state(ctx, face->which, kind, open, face->inside, *far);
 }
 

@@ -63,7 +63,8 @@ bool has_side_kind(const problem *p, side which, side_kind kind) {
 }
 
 bool holds_initial_state(const problem *p, side which) {
-  return has_side_kind(p, which, SIDE_INITIAL) || has_side_kind(p, which, SIDE_OPEN);
+  return has_side_kind(p, which, SIDE_INITIAL) || has_side_kind(p, which, SIDE_OPEN) ||
+         (has_side_kind(p, which, SIDE_OUTLET) && gravity_of(p) != ABSENT);
 }
 
 bool is_viscous(const problem *p) {

@@ -113,6 +113,16 @@ def test_air_that_flows_back_in_at_the_top_does_not_start_to_sink(backend, schem
     assert_close(run.initialize().advance(3000).fields(["velocity_x", "velocity_y"]), 0, 0.1)
 
 
+def test_under_gravity_an_outlet_draws_in_the_gas_that_was_there(backend):
+    """Gas is blown out through the top, and then drawn back."""
+    air = {"density": 1, "pressure": "2 - y / 10"}
+    floor = {"type": "inlet", "velocity_y": "t < 30 ? 0.05 : -0.05", "temperature": 1, "dye": 1}
+    top = {"type": "outlet", "pressure": 1.9}
+    run = duct(backend, "top", top, air, 20, floor, gravity={"y": -0.1}, tracers={"dye": {}})
+    assert run.advance(30).line("dye")[-1] > 0.9
+    assert run.advance(45).line("dye")[-1] < 0.1
+
+
 def test_an_outlet_s_pressure_is_that_on_the_side_itself(compute):
     top = {"type": "outlet", "pressure": 1e5 * np.exp(-9.81e4 / (287.05 * 288))}
     run = Run(CASES / "outlet_under_gravity.cfg", boundary={"top": top}, compute=compute)
@@ -193,6 +203,15 @@ def test_an_inlet_names_its_gas(backend):
     run.advance(0.2)
     assert_close(run.u() / -30, 1, 0.01)
     assert_close(run.line("pressure") / run.line("density_helium") / (2077.1 * 250), 1, 0.01)
+
+
+@pytest.mark.slow
+def test_schafer_and_tureks_cylinder_has_its_drag(backend):
+    case = CASES / "channel_cylinder.cfg"
+    run = Run(case, constants={"cells": 10}, compute={"backend": backend}).initialize()
+    times = np.linspace(8.8, 11, 45)[1:]
+    drag = np.mean([run.advance(t).summary()["forces"]["cylinder"]["x"] for t in times]) / 0.002
+    assert_close(drag / 5.5795, 1, 0.02)
 
 
 STILL = {
