@@ -78,7 +78,8 @@ typedef struct {
   double spacing;      // the least cell size among the directions wider than one cell
   double per_spacing;
   double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
-  any_real weights[2];       // the same
+  any_real aspect[2];        // dx/dy and dy/dx; 0 if either direction is one cell wide
+  any_real weights[2];       // weight_x and weight_y
   cut_cell_list bodies;
 
   int halo_rows;  // that a plane has beyond each end

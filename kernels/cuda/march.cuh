@@ -13,6 +13,7 @@ INLINE void take_row(march &m, march_features f, march_phase phase, bool is_last
   turn_ring(memory.cells);
   turn_ring(memory.y_differences);
   turn_ring(memory.faced);
+  turn_ring(memory.slow);
   turn_ring(memory.at_start.rows);
   turn_ring(memory.at_start.across_y);
   turn_ring(memory.at_fluxes.rows);

@@ -123,10 +123,7 @@ INLINE wall_flux flux_into_wall(const context *ctx, cut_side s, const double pla
                   right = {w.density, -toward, along_wall, w.pressure};
   const real wave_speed = wave_speed_estimate(
       gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.scalars), left, right);
-  const real damping = flux_among_cut_cells(ctx, work, work) == FLUX_LOW_MACH
-                           ? low_mach_damping(left, right, wave_speed)
-                           : 1;
-  wall_flux flux = {greater(fused(w.density * wave_speed, damping * toward, w.pressure), 0)};
+  wall_flux flux = {greater(fused(w.density * wave_speed, toward, w.pressure), 0)};
   if (!TERMS(ctx).viscosity)
     return flux;
 

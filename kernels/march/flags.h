@@ -26,18 +26,24 @@ INLINE cell_flags closure_between(march_features f, cell_flags a, cell_flags b) 
 
 INLINE real jump_across(differences d, int n) { return d.behind.value[n] + d.ahead.value[n]; }
 
-INLINE void find_shocks(bool is_mixed, const march *m, const reconstruction *r, lanes sound_speed,
-                        flag_lanes flags) {
+// Returns whether any cell is slow.
+INLINE bool find_shocks(bool is_mixed, const march *m, flux_kind flux, const reconstruction *r,
+                        lanes sound_speed, flag_lanes flags) {
   const differences u = r->along[0][W_VELOCITY_X], p_x = r->along[0][W_PRESSURE],
                     v = r->along[1][W_VELOCITY_Y], p_y = r->along[1][W_PRESSURE];
   const cell_row *row = r->cells;
+  cell_flags any = 0;
   EACH_CELL(m->cells, 1, 1) {
-    const real pressure = row->values.flow.value[W_PRESSURE][n];
-    sound_speed[n] = square_root(sound_speed_squared(
-        gas_in_lane(m, is_mixed, row->values.scalars[0], n), pressure, row->specific_volume[n]));
-    flags[n] = (is_in_shock(pressure, jump_across(p_x, n), jump_across(u, n)) ? SHOCK_IN_X : 0) |
-               (is_in_shock(pressure, jump_across(p_y, n), jump_across(v, n)) ? SHOCK_IN_Y : 0);
+    const primitive w = primitive_at(&row->values.flow, n);
+    const real squared = sound_speed_squared(gas_in_lane(m, is_mixed, row->values.scalars[0], n),
+                                             w.pressure, row->specific_volume[n]);
+    sound_speed[n] = square_root(squared);
+    any |= flags[n] =
+        (is_in_shock(w.pressure, jump_across(p_x, n), jump_across(u, n)) ? SHOCK_IN_X : 0) |
+        (is_in_shock(w.pressure, jump_across(p_y, n), jump_across(v, n)) ? SHOCK_IN_Y : 0) |
+        (is_slow(flux, w, squared) ? IS_SLOW : 0);
   }
+  return in_any_lane(any & IS_SLOW);
 }
 
 INLINE void flag_walls(const march *m, flag_lanes flags) {
@@ -59,10 +65,12 @@ INLINE void flag_walls(const march *m, flag_lanes flags) {
     add_flags_at(m->cells, nx - m->i, &walls[RIGHT][m->j], flags);
 }
 
-VECTOR_ROUTINE void find_flags(march_view m, march_features f, const reconstruction *r,
+// Returns whether any cell is slow.
+VECTOR_ROUTINE bool find_flags(march_view m, march_features f, const reconstruction *r,
                                lanes sound_speed, flag_lanes flags) {
+  bool has_slow_cells = false;
   if (looks_for_shocks(f))
-    WITH_CONSTANT(find_shocks, f.gases, m, r, sound_speed, flags);
+    has_slow_cells = WITH_CONSTANT(find_shocks, f.gases, m, f.flux, r, sound_speed, flags);
   else
     EACH_CELL(m->cells, 1, 1) { flags[n] = 0; }
   if (f.has_bodies) {
@@ -73,6 +81,7 @@ VECTOR_ROUTINE void find_flags(march_view m, march_features f, const reconstruct
     flag_walls(m, flags);
   if (f.is_correction)
     EACH_RARE_CELL(m->cells, 1, 1) { flags[n] |= mark_at(m, n, 0, 0) ? AT_FAULT : 0; }
+  return has_slow_cells;
 }
 
 VECTOR_ROUTINE void flatten_faces_at_fault(march_view m, const reconstruction *r) {

@@ -3,48 +3,13 @@
 #ifndef FLOWINIT_MARCH_FLUXES_H
 #define FLOWINIT_MARCH_FLUXES_H
 
-#include "march/flags.h"
+#include "march/slow.h"
 #include "scheme/weno.h"
-
-// One side of a row of faces: the states there, and something about the cells behind them.
-typedef struct {
-  state_view states;
-  lane_view energy_per_pressure; // only with several gases
-  lane_view sound_speed;         // only for a flux that watches for shocks
-  flag_view flags;               // only if the march has any
-  const mixed_lanes *faces;
-  const cell_row *cells;
-  int shift;
-} face_side;
-
-// Lane n is the face between behind's n and ahead's n. Along x, that is each cell's east face.
-typedef struct {
-  bool along_y;
-  face_side behind, ahead;
-} face_row;
-
-INLINE primitive state_behind(const face_row *row, int n) {
-  return rotated_state(row->along_y, primitive_in(&row->behind.states, n));
-}
-
-INLINE primitive state_ahead(const face_row *row, int n) {
-  return rotated_state(row->along_y, primitive_in(&row->ahead.states, n));
-}
-
-INLINE cell_flags flags_of_face(const face_row *row, int n) {
-  return row->behind.flags.value[n] | row->ahead.flags.value[n];
-}
 
 // HLL takes a face that runs across a shock, and those of a cell at fault.
 INLINE cell_flags flags_for_hll(bool along_y) {
   return AT_FAULT | (along_y ? SHOCK_IN_X : SHOCK_IN_Y);
 }
-
-typedef struct {
-  state_lanes flow;
-  lanes from_left, from_right;        // only if the gas carries anything
-  lanes volume, scalars[MAX_SCALARS]; // the former only with several gases
-} flux_lanes;
 
 typedef enum { NO_SCALARS, ONLY_TRACERS, WITH_GASES } scalar_kinds;
 
@@ -73,8 +38,7 @@ INLINE void put_flux(flux_kind kind, scalar_kinds kinds, const march *m, const f
 // With no branch. Returns whether there is a face that this flux does not suit.
 INLINE bool put_usual_fluxes(flux_kind kind, scalar_kinds kinds, const march *m,
                              const face_row *row, flux_lanes *fluxes, flag_lanes is_special) {
-  const cell_flags special =
-      flags_for_hll(row->along_y) | (kind == FLUX_LOW_MACH ? SHOCK_IN_X | SHOCK_IN_Y : 0);
+  const cell_flags special = flags_for_hll(row->along_y);
   lanes wave_speeds;
   cell_flags any_special = 0;
   // In a loop of their own: a CPU overlaps the iterations of two better than those of one long
@@ -98,8 +62,8 @@ INLINE bool put_usual_fluxes(flux_kind kind, scalar_kinds kinds, const march *m,
 INLINE bool put_fluxes_with(scalar_kinds kinds, flux_kind kind, const march *m, const face_row *row,
                             flux_lanes *fluxes, flag_lanes is_special) {
   switch (kind) {
+  case FLUX_LOW_MACH:
   case FLUX_HYBRID: return put_usual_fluxes(FLUX_HYBRID, kinds, m, row, fluxes, is_special);
-  case FLUX_LOW_MACH: return put_usual_fluxes(FLUX_LOW_MACH, kinds, m, row, fluxes, is_special);
   case FLUX_HLLC: return put_usual_fluxes(FLUX_HLLC, kinds, m, row, fluxes, is_special);
   default: return put_usual_fluxes(FLUX_HLL, kinds, m, row, fluxes, is_special);
   }
@@ -282,7 +246,8 @@ VECTOR_ROUTINE void find_scalar_fluxes(march_view m, march_features f, const fac
 }
 
 // Every face gets the usual flux. Then the few that it does not suit get another, or none.
-INLINE void find_fluxes(const march *m, march_features f, const face_row *row, flux_lanes *fluxes) {
+INLINE void find_fluxes(const march *m, march_features f, const face_row *row,
+                        const slow_rows *slow, flux_lanes *fluxes) {
   const scalar_kinds kinds = f.gases ? WITH_GASES : f.scalars ? ONLY_TRACERS : NO_SCALARS;
   flag_lanes is_special, closures;
   const bool any_special =
@@ -290,6 +255,8 @@ INLINE void find_fluxes(const march *m, march_features f, const face_row *row, f
        : kinds == ONLY_TRACERS ? put_fluxes_of_tracers(m, f.flux, row, fluxes, is_special)
                                : put_plain_fluxes(m, f.flux, row, fluxes, is_special)) ||
       f.is_correction;
+  if (keeps_eddies(f) && slow->has_slow_cells)
+    relieve_slow_faces(m, f, row, slow, fluxes);
   if (f.scheme == SCHEME_WENO5)
     raise_order_of_fluxes(m, f, row, fluxes);
   const bool any_closed = has_closed_faces(f) &&

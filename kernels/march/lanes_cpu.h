@@ -48,6 +48,33 @@ typedef struct {
 // positive, and is a multiple of every ring's size.
 #define AGED(ring, size, age) (&(ring)[(unsigned)(m->j + 60 - (age)) % (size)])
 
+// The next run of blocks of faces that each have the flag somewhere. It is empty if there is none.
+INLINE span next_part(strip cells, flag_view a, flag_view b, cell_flags flag, span last) {
+  enum { BLOCK = 16 };
+  span part = {last.first + last.count, 0};
+  for (const int end = FIRST_LANE + cells.width; part.first + part.count < end;) {
+    const int first = part.first + part.count, count = end - first < BLOCK ? end - first : BLOCK;
+    cell_flags any = count < BLOCK ? flag : 0;
+    if (count == BLOCK)
+      for (int n = first; n < first + BLOCK; n++)
+        any |= a.value[n] | b.value[n];
+    if (any & flag)
+      part.count += count;
+    else if (part.count == 0)
+      part.first += count;
+    else
+      break;
+  }
+  return part;
+}
+
+// Faces along x start a lane before the strip.
+#define EACH_PART(cells, a, b, flag)                                                               \
+  for (span part = {FIRST_LANE - 1, 0}; (part = next_part(cells, a, b, flag, part)).count > 0;)
+#define EACH_CELL_OF(part, west, east)                                                             \
+  INDEPENDENT for (int n = (part).first - (west); n < (part).first + (part).count + (east); n++)
+
+INLINE bool in_any_lane(bool condition) { return condition; }
 INLINE bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }
 
 INLINE lane_view view_of(const lanes row, int shift) { return (lane_view){row + shift}; }

@@ -32,6 +32,8 @@ struct lane_target {
 
 #define EACH_CELL(strip, west, east) UNROLL for (int n = ((void)(strip), 0); n < LANE_COUNT; n++)
 #define EACH_RARE_CELL EACH_CELL
+#define EACH_CELL_OF EACH_CELL
+#define EACH_PART(cells, a, b, flag) if (const strip part = (cells); true)
 
 #define EACH_SCALAR(f, first, end) UNROLL for (int k = (first); k < (end); k++)
 
@@ -44,6 +46,7 @@ INLINE void turn_ring(Entry (&ring)[SIZE]) {
   ring[0] = {};
 }
 
+INLINE bool in_any_lane(bool condition) { return __any_sync(~0U, condition); }
 INLINE bool is_own(strip cells, int n) { return n < cells.room; }
 
 template <typename View, typename Value>

@@ -27,6 +27,12 @@ INLINE int lookahead(march_features f) { return f.scheme == SCHEME_WENO5 ? 2 : 1
 
 INLINE bool has_diffusion(march_features f) { return f.viscosity || f.tracers_diffuse; }
 
+// Whether it does as scheme/low_mach.h tells. A scheme of first order needs all its damping.
+INLINE bool keeps_eddies(march_features f) {
+  return (f.flux == FLUX_HYBRID || f.flux == FLUX_LOW_MACH) &&
+         (f.scheme == SCHEME_WENO5 || f.limiter != LIMITER_FIRST_ORDER);
+}
+
 // Whether anything but the Euler fluxes changes the flow.
 INLINE bool is_forced(march_features f) {
   return f.is_axisymmetric || f.has_sources || f.gravity || f.viscosity;
@@ -34,7 +40,7 @@ INLINE bool is_forced(march_features f) {
 
 // What is special about a cell; a ghost cell may also have a wall's STOPS_GAS and the like. A face
 // has the flags of both its cells.
-enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4, IS_LISTED = 8 };
+enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4, IS_LISTED = 8, IS_SLOW = 128 };
 
 // The compiler drops an addition of -0.0, but not of +0.0.
 #define NOTHING ((real)-0.0)

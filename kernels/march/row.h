@@ -19,7 +19,14 @@
 
 // How far a row gets. A strip's first rows lack the later parts, since the rows that
 // those need are still to come.
-typedef enum { READING, DIFFERENCING, FINDING_FACES, FINDING_FLUXES, UPDATING } march_phase;
+typedef enum {
+  READING,
+  DIFFERENCING_IN_Y,
+  DIFFERENCING_IN_X,
+  FINDING_FACES,
+  FINDING_FLUXES,
+  UPDATING
+} march_phase;
 
 // Counted from the first row that the strip produces.
 INLINE int first_marched_row(march_features f) { return -1 - 2 * lookahead(f); }
@@ -29,7 +36,7 @@ INLINE march_phase phase_of_row(march_features f, int row_number) {
   const int left = rows_before_updating(f) - row_number;
   return left <= 0             ? UPDATING
          : left < UPDATING - 1 ? (march_phase)(UPDATING - left)
-         : row_number > 0      ? DIFFERENCING
+         : row_number > 0      ? DIFFERENCING_IN_Y
                                : READING;
 }
 
@@ -39,12 +46,14 @@ typedef struct {
   cell_row cells[4];
   mixed_lanes y_differences[4];
   faced_row faced[2];
+  slow_memory slow[3];
   diffusion_memory at_start, at_fluxes; // the former for MUSCL-Hancock's predictor
   lanes fastest;                        // signal speed, in the rows updated so far
 } march_memory;
 
 // What a row needs only for itself.
 typedef struct {
+  reconstruction reconstruction;
   muscl_work muscl;
   mixed_lanes x_differences, west, east, south, centres, tracer_increments;
 } row_work;
@@ -74,50 +83,59 @@ INLINE void read_row(const march *m, march_features f, march_phase phase, bool i
     find_hydrostatic_increments(m, f, row);
   if (predicts_diffusion(f))
     add_diffusing_row(m, f, at_start, row, &row->values, NULL);
-  if (phase < DIFFERENCING)
+  if (phase < DIFFERENCING_IN_Y)
     return;
   find_y_differences(m, f, CELLS_AGED(1), row, Y_DIFFERENCES_AGED(0));
   if (predicts_diffusion(f) && f.viscosity)
     find_north_stresses(m, f, at_start);
 }
 
+INLINE void find_differences(const march *m, march_features f, march_memory *memory, row_work *w) {
+  const reconstruction r = {CELLS_AGED(lookahead(f)),
+                            {Y_DIFFERENCES_AGED(lookahead(f)), Y_DIFFERENCES_AGED(lookahead(f) - 1),
+                             Y_DIFFERENCES_AGED(f.scheme == SCHEME_WENO5 ? 3 : 0),
+                             Y_DIFFERENCES_AGED(0)},
+                            &w->x_differences,
+                            {{{{0}}}},
+                            w->muscl.slopes,
+                            {&w->west, &w->east, &w->south, &AGED(memory->faced, 2, 0)->north},
+                            &w->centres};
+  w->reconstruction = r;
+  find_x_differences(m, f, r.cells, r.x_differences);
+  view_differences(f, &w->reconstruction);
+  if (keeps_eddies(f))
+    remember_transverse(m, f, r.cells, w->reconstruction.along[0][W_VELOCITY_X],
+                        AGED(memory->slow, 3, 0));
+}
+
 INLINE void find_faces(const march *m, march_features f, march_memory *memory, row_work *w) {
   const diffusion at_start = {&memory->at_start, 1, 1}, at_fluxes = {&memory->at_fluxes, 0, 0};
   const bool is_weno = f.scheme == SCHEME_WENO5;
   faced_row *own = AGED(memory->faced, 2, 0);
-  reconstruction r = {CELLS_AGED(lookahead(f)),
-                      {Y_DIFFERENCES_AGED(lookahead(f)), Y_DIFFERENCES_AGED(lookahead(f) - 1),
-                       Y_DIFFERENCES_AGED(is_weno ? 3 : 0), Y_DIFFERENCES_AGED(0)},
-                      &w->x_differences};
-  r.faces[LEFT] = &w->west;
-  r.faces[RIGHT] = &w->east;
-  r.faces[BOTTOM] = &w->south;
-  r.faces[TOP] = &own->north;
-  r.centres = &w->centres;
-  find_x_differences(m, f, r.cells, r.x_differences);
-  view_differences(f, &r);
-  if (has_flags(f))
-    find_flags(m, f, &r, own->sound_speed, own->flags);
+  const reconstruction *r = &w->reconstruction;
+  own->has_slow_cells = has_flags(f) && find_flags(m, f, r, own->sound_speed, own->flags);
   if (is_weno) {
-    interpolate_row(m, f, &r, 0, own->sound_speed);
-    interpolate_row(m, f, &r, 1, own->sound_speed);
+    interpolate_row(m, f, r, 0, own->sound_speed);
+    interpolate_row(m, f, r, 1, own->sound_speed);
   } else {
-    predict_row(m, f, &r, at_start, &w->muscl);
+    predict_row(m, f, r, at_start, &w->muscl);
+    if (keeps_eddies(f))
+      remember_excess(m, r, AGED(memory->slow, 3, 0));
   }
   if (f.is_correction)
-    flatten_faces_at_fault(m, &r);
+    flatten_faces_at_fault(m, r);
   if (f.gases)
-    predict_gases(m, f, &r);
+    predict_gases(m, f, r);
   if (f.tracers_diffuse && !is_weno)
     find_tracer_increments(m, f, at_start, &w->tracer_increments);
   if (f.scalars > f.gases)
-    predict_tracers(m, f, &r, f.tracers_diffuse && !is_weno ? &w->tracer_increments : NULL);
+    predict_tracers(m, f, r, f.tracers_diffuse && !is_weno ? &w->tracer_increments : NULL);
 
-  const mixed_lanes *centres = is_weno ? &r.cells->values : r.centres;
+  const mixed_lanes *centres = is_weno ? &r->cells->values : r->centres;
   if (f.is_axisymmetric)
     EACH_CELL(m->cells, 0, 0) { own->hoop_pressure[n] = centres->flow.value[W_PRESSURE][n]; }
   if (has_diffusion(f))
-    add_diffusing_row(m, f, at_fluxes, r.cells, centres, own->flags);
+    add_diffusing_row(m, f, at_fluxes, r->cells, centres, own->flags);
 }
 
 // One row, up to and including `phase`. The last is that of the row above the strip.
@@ -128,9 +146,15 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
   faced_row *own = AGED(memory->faced, 2, 0);
   const cell_row *cells = CELLS_AGED(lookahead(f));
   cells_to_update to_update = {below, &own->south};
+  slow_rows slow = {false,
+                    &w->reconstruction,
+                    CELLS_AGED(lookahead(f) - 1),
+                    {AGED(memory->slow, 3, 0), AGED(memory->slow, 3, 1), AGED(memory->slow, 3, 2)}};
   read_row(m, f, phase, is_last, memory);
   if (phase >= UPDATING)
     to_update.cells = fetch_conserved(&m->ctx->patch.planes, m->at - m->stride);
+  if (phase >= DIFFERENCING_IN_X)
+    find_differences(m, f, memory, w);
   if (phase >= FINDING_FACES)
     find_faces(m, f, memory, w);
   if (phase >= FINDING_FLUXES) {
@@ -138,7 +162,8 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
                             side_of_faces(f, &below->north, CELLS_AGED(lookahead(f) + 1),
                                           below->sound_speed, below->flags, 0),
                             side_of_faces(f, &w->south, cells, own->sound_speed, own->flags, 0)};
-    find_fluxes_and_sides(m, f, &south, &own->south);
+    slow.has_slow_cells = below->has_slow_cells || own->has_slow_cells;
+    find_fluxes_and_sides(m, f, &south, &slow, &own->south);
     if (f.viscosity)
       find_north_stresses(m, f, at_fluxes);
   }
@@ -151,7 +176,8 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
     const face_row east = {false,
                            side_of_faces(f, &w->east, cells, own->sound_speed, own->flags, 0),
                            side_of_faces(f, &w->west, cells, own->sound_speed, own->flags, +1)};
-    find_fluxes_and_sides(m, f, &east, &own->east);
+    slow.has_slow_cells = own->has_slow_cells;
+    find_fluxes_and_sides(m, f, &east, &slow, &own->east);
   }
   m->at += m->stride;
   m->j++;

@@ -16,6 +16,7 @@ typedef struct {
   const mixed_lanes *y_differences[4]; // in the order of `differences`
   mixed_lanes *x_differences;
   differences along[2][STATE_SIZE]; // x and y
+  const state_lanes *slopes;        // half of them, along x and y; MUSCL-Hancock's alone
   mixed_lanes *faces[SIDE_COUNT];
   mixed_lanes *centres; // the cells' states at the time of the fluxes; tracers only if they diffuse
 } reconstruction;

@@ -13,6 +13,7 @@ typedef struct {
   mixed_lanes north;
   lanes sound_speed, hoop_pressure;
   flag_lanes flags;
+  bool has_slow_cells;
   flux_lanes east, south;
 } faced_row;
 

@@ -13,9 +13,8 @@
 
 #include "scheme/finite_volume.h"
 
-// `damping` scales the velocity jump in p*. It is 1 except in low_mach.h.
 INLINE face_flux hllc_flux(gas left_gas, primitive left, gas right_gas, primitive right,
-                           real wave_speed, real damping, real dt_over_dx) {
+                           real wave_speed, real dt_over_dx) {
   // The contact's speed and pressure, as means weighted by each side's impedance. In this form
   // nothing cancels across a large density ratio, and a contact at rest stays exactly at rest.
   const real impedance_left = left.density * wave_speed,
@@ -26,10 +25,10 @@ INLINE face_flux hllc_flux(gas left_gas, primitive left, gas right_gas, primitiv
   real contact =
       fused(drop, inverse, weight_left * left.velocity_x + weight_right * right.velocity_x);
   const bool falls = drop > 0;
-  real pressure = fused(weight_left * weight_right,
-                        impedance * (damping * (left.velocity_x - right.velocity_x)),
-                        fused(falls ? weight_right : weight_left, magnitude(drop),
-                              falls ? right.pressure : left.pressure));
+  real pressure =
+      fused(weight_left * weight_right, impedance * (left.velocity_x - right.velocity_x),
+            fused(falls ? weight_right : weight_left, magnitude(drop),
+                  falls ? right.pressure : left.pressure));
 
   const bool from_left = contact > 0;
   const primitive w = {

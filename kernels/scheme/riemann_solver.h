@@ -33,8 +33,7 @@ INLINE face_flux riemann_flux(flux_kind kind, gas left_gas, primitive left, gas 
                               primitive right, real wave_speed, real dt_over_dx) {
   if (kind == FLUX_HLL)
     return hll_flux(left_gas, left, right_gas, right, wave_speed, dt_over_dx);
-  const real damping = kind == FLUX_LOW_MACH ? low_mach_damping(left, right, wave_speed) : 1;
-  return hllc_flux(left_gas, left, right_gas, right, wave_speed, damping, dt_over_dx);
+  return hllc_flux(left_gas, left, right_gas, right, wave_speed, dt_over_dx);
 }
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "gas/mixture.h"
 #include "grid/grid.h"
-#include "scheme/low_mach.h"
 #include "scheme/runge_kutta.h"
 
 // A cut cell takes gas from a neighbourhood whose members have slopes.
@@ -70,6 +69,8 @@ static patch patch_of(const problem *p, span rows) {
   local.per_spacing = 1 / local.spacing;
   local.weights[0] = in_any_precision(local.weight_x = m->nx == 1 ? 0 : local.spacing / m->dx);
   local.weights[1] = in_any_precision(local.weight_y = m->ny == 1 ? 0 : local.spacing / m->dy);
+  local.aspect[0] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dx / m->dy);
+  local.aspect[1] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dy / m->dx);
   return local;
 }
 
@@ -109,14 +110,13 @@ static transport_laws transport_of_gases(const problem *p, const model *terms, c
 static parameters parameters_of(const problem *p, const model *terms, const patch *local) {
   const gas_mixture *m = &p->mixture;
   const double gamma = m->gamma[0];
-  const bool is_halved = terms->flux == FLUX_LOW_MACH && terms->scheme == SCHEME_MUSCL;
   parameters numbers = {.mixture = *m,
                         .gamma = in_any_precision(gamma),
                         .root_gamma = in_any_precision(sqrt(gamma)),
                         .gamma_less_one = in_any_precision(gamma - 1),
                         .energy_per_pressure = in_any_precision(1 / (gamma - 1)),
                         .transport = transport_of_gases(p, terms, local),
-                        .cfl = p->solver.cfl * (is_halved ? LOW_MACH_STEP_SHARE : 1),
+                        .cfl = p->solver.cfl,
                         .max_dt = isnan(p->solver.max_dt) ? INFINITY : p->solver.max_dt,
                         .formulas = p->program};
   for (int k = 0; k < terms->gases; k++) {

@@ -1,0 +1,143 @@
+// The faces of slow cells, by scheme/low_mach.h. A row with none costs only what the rows above it
+// might need remembered.
+#ifndef FLOWINIT_MARCH_SLOW_H
+#define FLOWINIT_MARCH_SLOW_H
+
+#include "march/faces.h"
+
+// What a row's cells give to its north faces.
+typedef struct {
+  lanes transverse; // twice D
+  lanes excess;     // their own part of J_0 - K
+} slow_memory;
+
+typedef struct {
+  bool has_slow_cells; // on either side of the faces
+  const reconstruction *own;
+  const cell_row *above;
+  const slow_memory *remembered[3]; // of its own row, and of the two below
+} slow_rows;
+
+// Twice D for the faces along an axis, from the other velocity's jump across the cell.
+INLINE real twice_transverse(const march *m, march_features f, int axis, real curvature, real jump,
+                             real velocity_y) {
+  const real aspect = m->ctx->patch.aspect[axis].IN_REAL;
+  if (!may_have(f.is_axisymmetric))
+    return aspect * jump;
+  const real spreading = 4 * curvature * velocity_y;
+  return axis ? aspect * jump + spreading : aspect * (jump + spreading);
+}
+
+// A cell's half slope, plus or minus a quarter of its second difference.
+INLINE real own_excess(const reconstruction *r, int axis, real sign, int n) {
+  const differences d = r->along[axis][W_VELOCITY_X + axis];
+  return fused((real)0.25 * sign, d.ahead.value[n] - d.behind.value[n],
+               r->slopes[axis].value[W_VELOCITY_X + axis][n]);
+}
+
+VECTOR_ROUTINE void remember_transverse(march_view m, march_features f, const cell_row *cells,
+                                        differences along_x, slow_memory *__restrict to) {
+  const real curvature = curvature_above(m, f, 0);
+  EACH_CELL(m->cells, 1, 0) {
+    to->transverse[n] = twice_transverse(m, f, 1, curvature, jump_across(along_x, n),
+                                         cells->values.flow.value[W_VELOCITY_Y][n]);
+  }
+}
+
+VECTOR_ROUTINE void remember_excess(march_view m, const reconstruction *__restrict r,
+                                    slow_memory *__restrict to) {
+  EACH_CELL(m->cells, 1, 0) { to->excess[n] = own_excess(r, 1, +1, n); }
+}
+
+// Of a row of faces, at the cells -1 to 2 or between 0 and 1.
+typedef struct {
+  lane_view transverse[4], excess[2], normal_difference, shear_difference;
+} slow_stencil;
+
+INLINE void relieve_face(bool is_weno, bool along_y, const march *m, flux_kind kind,
+                         const face_row *row, const slow_stencil *s, int n, flux_lanes *fluxes) {
+  const primitive left = rotated_state(along_y, primitive_in(&row->behind.states, n)),
+                  right = rotated_state(along_y, primitive_in(&row->ahead.states, n));
+  const real normal = s->normal_difference.value[n], behind = s->transverse[1].value[n],
+             ahead = s->transverse[2].value[n];
+  const real excess =
+      is_weno ? left.velocity_x - right.velocity_x
+              : fused((real)-0.0625,
+                      (s->transverse[3].value[n] - behind) + (s->transverse[0].value[n] - ahead),
+                      (s->excess[0].value[n] + s->excess[1].value[n]) - normal);
+  const real push =
+      (along_y ? m->dt_over_dy : m->dt_over_dx) *
+      slow_pressure(kind, left, right,
+                    greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
+                    excess * solenoidal_share(normal, (real)0.25 * (behind + ahead),
+                                              s->shear_difference.value[n]));
+  const bool applies = (flags_of_face(row, n) & (IS_SLOW | SHOCK_IN_X | SHOCK_IN_Y)) == IS_SLOW;
+  real *momentum = fluxes->flow.value[MOMENTUM_X + along_y],
+       *energy = fluxes->flow.value[TOTAL_ENERGY];
+  const real pushed = momentum[n] + push,
+             worked = fused((real)0.5 * push, left.velocity_x + right.velocity_x, energy[n]);
+  momentum[n] = applies ? pushed : momentum[n];
+  energy[n] = applies ? worked : energy[n];
+}
+
+INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, const face_row *row,
+                               const slow_rows *slow, flux_lanes *fluxes) {
+  const reconstruction *r = slow->own;
+  const differences v = r->along[1][W_VELOCITY_Y];
+  const real curvature = curvature_above(m, f, 0),
+             *velocity_y = r->cells->values.flow.value[W_VELOCITY_Y];
+  lanes transverse, east, west;
+  EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
+    EACH_CELL_OF(part, 1, 2) {
+      transverse[n] = twice_transverse(m, f, 0, curvature, jump_across(v, n), velocity_y[n]);
+    }
+    EACH_CELL_OF(part, 0, 1) {
+      east[n] = is_weno ? 0 : own_excess(r, 0, +1, n);
+      west[n] = is_weno ? 0 : own_excess(r, 0, -1, n);
+    }
+    const slow_stencil s = {{view_of(transverse, is_weno ? 0 : -1), view_of(transverse, 0),
+                             view_of(transverse, 1), view_of(transverse, is_weno ? 0 : 2)},
+                            {view_of(east, 0), view_of(west, !is_weno)},
+                            r->along[0][W_VELOCITY_X].ahead,
+                            r->along[0][W_VELOCITY_Y].ahead};
+    EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, false, m, f.flux, row, &s, n, fluxes); }
+  }
+}
+
+INLINE void relieve_south_faces(bool is_weno, const march *m, march_features f, const face_row *row,
+                                const slow_rows *slow, flux_lanes *fluxes) {
+  const reconstruction *r = slow->own;
+  const real curvature = curvature_above(m, f, 1),
+             *u = slow->above->values.flow.value[W_VELOCITY_X],
+             *velocity_y = slow->above->values.flow.value[W_VELOCITY_Y];
+  const lane_view west = view_of(u, is_weno ? 0 : -1), east = view_of(u, is_weno ? 0 : +1);
+  lanes above, south;
+  EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
+    EACH_CELL_OF(part, 0, 0) {
+      above[n] = is_weno ? 0
+                         : twice_transverse(m, f, 1, curvature,
+                                            (u[n] - west.value[n]) + (east.value[n] - u[n]),
+                                            velocity_y[n]);
+      south[n] = is_weno ? 0 : own_excess(r, 1, -1, n);
+    }
+    const slow_stencil s = {{view_of(slow->remembered[2]->transverse, 0),
+                             view_of(slow->remembered[1]->transverse, 0),
+                             view_of(slow->remembered[0]->transverse, 0), view_of(above, 0)},
+                            {view_of(slow->remembered[1]->excess, 0), view_of(south, 0)},
+                            r->along[1][W_VELOCITY_Y].behind,
+                            r->along[1][W_VELOCITY_X].behind};
+    EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, true, m, f.flux, row, &s, n, fluxes); }
+  }
+}
+
+VECTOR_ROUTINE void relieve_slow_faces(march_view m, march_features f,
+                                       const face_row *__restrict row,
+                                       const slow_rows *__restrict slow,
+                                       flux_lanes *__restrict fluxes) {
+  if (row->along_y)
+    WITH_CONSTANT(relieve_south_faces, f.scheme == SCHEME_WENO5, m, f, row, slow, fluxes);
+  else
+    WITH_CONSTANT(relieve_east_faces, f.scheme == SCHEME_WENO5, m, f, row, slow, fluxes);
+}
+
+#endif

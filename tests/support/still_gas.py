@@ -1,0 +1,77 @@
+"""Seeded random configs of gas at rest, with every feature, flux, scheme and shape of cell."""
+
+import numpy as np
+
+from bodies import SHAPES
+from combinations import GASES, SUTHERLAND, TRACERS
+from library import Run
+
+NOISE = 1e-6
+
+
+def still_gas(seed):
+    """A config whose constant `noise` sets the size of a random disturbance."""
+    random = np.random.default_rng(seed)
+
+    def any_of(*choices):
+        return choices[random.integers(len(choices))]
+
+    viscosity, gravity = any_of(0, 0, 1e-4), any_of(0, 0, 0, -0.5)
+    geometry = any_of("planar", "planar", "axisymmetric")
+    kinds = ["wall"] * 4 + ["no_slip"] * bool(viscosity) + ["initial", "open"]
+    if not gravity:
+        kinds += [{"type": "outlet", "pressure": 1}, {"type": "reservoir", "pressure": 1, "density": 1}]
+    boundary = {side: any_of(*kinds) for side in ("left", "right", "bottom", "top")}
+    boundary |= any_of({}, {"left": "periodic", "right": "periodic"})
+    if geometry == "axisymmetric":
+        boundary |= {"bottom": "wall"}
+    elif not gravity:
+        boundary |= any_of({}, {"bottom": "periodic", "top": "periodic"})
+
+    # One temperature throughout, so that nothing is conducted; under gravity, one gas too.
+    gases = list(GASES)[: 1 if gravity else any_of(1, 1, 2, 4)]
+    tracers = TRACERS[: any_of(0, 0, 1, 3)]
+    base = f"exp({gravity} * y)"
+    shaken = {"pressure": f"{base} * (1 + noise * (random() - 0.5))", "temperature": 1}
+    shaken |= {f"velocity_{axis}": "noise * (random() - 0.5)" for axis in "xy"}
+    regions = [shaken | dict.fromkeys(tracers, "x")]
+    regions += [
+        {"where": f"hypot(x - {0.25 * n}, y - 0.6) < 0.2", "gas": gas}
+        for n, gas in enumerate(gases)
+        if n
+    ]
+    law = {"viscosity": viscosity} | (any_of({}, SUTHERLAND) if viscosity else {})
+    nx, ny = any_of((19, 19), (24, 17), (13, 50), (52, 13), (10, 80), (81, 10))
+    solver = {"flux": any_of("hybrid", "hybrid", "hybrid", "low_mach", "low_mach", "hllc", "hll")}
+    solver |= any_of(
+        {"scheme": "weno5"}, {}, {}, {"limiter": any_of("van_leer", "minmod", "first_order")}
+    )
+    return {
+        "constants": {"noise": NOISE},
+        "grid": {"nx": nx, "ny": ny, "y": [0, 1], "geometry": geometry},
+        "gases": {g: {"gamma": GASES[g][0], "gas_constant": GASES[g][1]} | law for g in gases},
+        "tracers": {name: {"diffusivity": any_of(0, 1e-4)} for name in tracers},
+        "bodies": any_of({}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"]),
+        "gravity": {"y": gravity},
+        "sources": any_of({}, {}, {}, {}, {"momentum_x": "-0.01 * momentum_x"}),
+        "initial": {"regions": regions},
+        "boundary": boundary,
+        "solver": solver,
+    }
+
+
+def noise_levels(config, steps, backend="cpu"):
+    """The rms of the velocity and the pressure, less those of a run with no noise, at the start and
+    after each quarter of about that many steps."""
+    compute = {"backend": backend}
+    runs = [Run(config, constants={"noise": n}, compute=compute).initialize() for n in (NOISE, 0)]
+    grid = config["grid"]
+    is_gas = runs[0].get("velocity_x") != 0
+    dt = 0.8 / (runs[0].get("sound_speed").max() * (grid["nx"] + grid["ny"]))
+    levels = []
+    for time in np.linspace(0, steps * dt, 5):
+        noisy, clean = (
+            run.advance(time).fields(["velocity_x", "velocity_y", "pressure"]) for run in runs
+        )
+        levels.append(np.sqrt(((noisy - clean)[:, is_gas] ** 2).mean()))
+    return np.array(levels)
