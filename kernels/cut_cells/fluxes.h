@@ -57,6 +57,36 @@ INLINE mixed_flux flux_between(const context *ctx, flux_kind kind, int axis,
   return with_scalars(m, axis, found, behind, ahead);
 }
 
+INLINE real sound_speed_in(const context *ctx, const mixed_primitive *w) {
+  return square_root(sound_speed_squared(gas_carrying(mixture_at(ctx), first_gas(ctx), w->scalars),
+                                         w->flow.pressure, reciprocal(w->flow.density)));
+}
+
+// What the predictor has added to a cell's velocity along an axis.
+INLINE real predicted_change(const cut_cell_work *work, int axis) {
+  return rotated_state(axis, work->state.flow).velocity_x - work->diffusing[axis];
+}
+
+// As scheme/low_mach.h tells, but with no K, whose stencil a wall would cut. The wall itself
+// keeps its damping, without which its pressure is noisier.
+INLINE void relieve_slow_face(const context *ctx, int axis, const cut_cell_work *behind,
+                              const cut_cell_work *ahead, const mixed_primitive *left_state,
+                              const mixed_primitive *right_state, cut_flux *flux) {
+  const real share = lesser(behind->solenoidal, ahead->solenoidal);
+  if (share == 0)
+    return;
+  const primitive left = rotated_state(axis, left_state->flow),
+                  right = rotated_state(axis, right_state->flow);
+  const real jump = (left.velocity_x - right.velocity_x) -
+                    (predicted_change(behind, axis) - predicted_change(ahead, axis));
+  const real sound = greater(sound_speed_in(ctx, left_state), sound_speed_in(ctx, right_state));
+  const conserved work = {0, 1, 0, (real)0.5 * (left.velocity_x + right.velocity_x)};
+  flux->flow = plus_share(flux->flow,
+                          weight_along(ctx, axis) *
+                              slow_pressure(ctx->model.flux, left, right, sound, share * jump),
+                          rotated_flux(axis, work));
+}
+
 // Per unit of length, from per cell.
 INLINE gradient per_length(const context *ctx, gradient g) {
   const gradient scaled = {g.x * (real)(ctx->patch.weight_x * ctx->patch.per_spacing),
@@ -239,6 +269,7 @@ INLINE bool find_cut_flux(const context *ctx, cut_side own, int face, double tim
                         right = state_on_face(ahead, 2 * axis);
   *flux =
       flux_between(ctx, flux_among_cut_cells(ctx, behind.work, ahead.work), axis, &left, &right);
+  relieve_slow_face(ctx, axis, behind.work, ahead.work, &left, &right, flux);
   if (diffuses(ctx))
     add_diffusion(ctx, axis, behind, ahead, behind.cell->offset[ITSELF + abs(step)], flux);
   return true;

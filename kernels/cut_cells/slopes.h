@@ -23,6 +23,7 @@ typedef struct {
   real diffusing[3]; // the two velocities and the temperature
   gradient gradients[3];
   transport transport;
+  real solenoidal; // its share, for scheme/low_mach.h; 0 where the flux does not do that
 
   // Of a small cell's neighbourhood.
   double merged[STATE_SIZE + MAX_SCALARS];
@@ -176,6 +177,17 @@ SHARED_ROUTINE void reconstruct_cut_cell(const context *ctx, const cut_cell *c, 
   work->gradients[0] = found.of[1];
   work->gradients[1] = found.of[2];
   work->gradients[2] = found.of[4];
+  const model *method = &ctx->model;
+  const real weight_x = (real)ctx->patch.weight_x, weight_y = (real)ctx->patch.weight_y;
+  const real u_y = weight_y * found.of[W_VELOCITY_X].y, v_x = weight_x * found.of[W_VELOCITY_Y].x;
+  work->solenoidal =
+      !keeps_eddies(method->scheme, method->flux, method->limiter) || work->is_in_shock ||
+              work->is_at_fault
+          ? 0
+          : solenoidal_share(weight_x * found.of[W_VELOCITY_X].x,
+                             weight_y * (found.of[W_VELOCITY_Y].y +
+                                         2 * (real)c->curvature * own.flow.velocity_y),
+                             u_y * u_y + v_x * v_x);
   if (TERMS(ctx).viscosity)
     work->transport = transport_of(ctx, &own);
 

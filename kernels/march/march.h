@@ -27,12 +27,6 @@ INLINE int lookahead(march_features f) { return f.scheme == SCHEME_WENO5 ? 2 : 1
 
 INLINE bool has_diffusion(march_features f) { return f.viscosity || f.tracers_diffuse; }
 
-// Whether it does as scheme/low_mach.h tells. A scheme of first order needs all its damping.
-INLINE bool keeps_eddies(march_features f) {
-  return (f.flux == FLUX_HYBRID || f.flux == FLUX_LOW_MACH) &&
-         (f.scheme == SCHEME_WENO5 || f.limiter != LIMITER_FIRST_ORDER);
-}
-
 // Whether anything but the Euler fluxes changes the flow.
 INLINE bool is_forced(march_features f) {
   return f.is_axisymmetric || f.has_sources || f.gravity || f.viscosity;

@@ -103,7 +103,7 @@ INLINE void find_differences(const march *m, march_features f, march_memory *mem
   w->reconstruction = r;
   find_x_differences(m, f, r.cells, r.x_differences);
   view_differences(f, &w->reconstruction);
-  if (keeps_eddies(f))
+  if (has_slow_faces(f))
     remember_transverse(m, f, r.cells, w->reconstruction.along[0][W_VELOCITY_X],
                         AGED(memory->slow, 3, 0));
 }
@@ -119,7 +119,7 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory, r
     interpolate_row(m, f, r, 1, own->sound_speed);
   } else {
     predict_row(m, f, r, at_start, &w->muscl);
-    if (keeps_eddies(f))
+    if (has_slow_faces(f))
       remember_excess(m, r, AGED(memory->slow, 3, 0));
   }
   if (f.is_correction)

@@ -5,6 +5,8 @@
 
 #include "march/faces.h"
 
+INLINE bool has_slow_faces(march_features f) { return keeps_eddies(f.scheme, f.flux, f.limiter); }
+
 // What a row's cells give to its north faces.
 typedef struct {
   lanes transverse; // twice D
@@ -67,10 +69,11 @@ INLINE void relieve_face(bool is_weno, bool along_y, const march *m, flux_kind k
                       (s->excess[0].value[n] + s->excess[1].value[n]) - normal);
   const real push =
       (along_y ? m->dt_over_dy : m->dt_over_dx) *
-      slow_pressure(kind, left, right,
-                    greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
-                    excess * solenoidal_share(normal, (real)0.25 * (behind + ahead),
-                                              s->shear_difference.value[n]));
+      slow_pressure(
+          kind, left, right,
+          greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
+          excess * solenoidal_share(normal, (real)0.25 * (behind + ahead),
+                                    s->shear_difference.value[n] * s->shear_difference.value[n]));
   const bool applies = (flags_of_face(row, n) & (IS_SLOW | SHOCK_IN_X | SHOCK_IN_Y)) == IS_SLOW;
   real *momentum = fluxes->flow.value[MOMENTUM_X + along_y],
        *energy = fluxes->flow.value[TOTAL_ENERGY];

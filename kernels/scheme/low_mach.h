@@ -21,6 +21,12 @@
 
 #include "gas/ideal_gas.h"
 
+// A scheme of first order needs all its damping.
+INLINE bool keeps_eddies(scheme_kind scheme, flux_kind flux, limiter_kind limiter) {
+  return (flux == FLUX_HYBRID || flux == FLUX_LOW_MACH) &&
+         (scheme == SCHEME_WENO5 || limiter != LIMITER_FIRST_ORDER);
+}
+
 // The Mach number below which a flux does this. For the default, that is where HLLC begins to lose
 // more than the limiter does; the faster faces are spared the work.
 INLINE real slow_mach(flux_kind kind) { return kind == FLUX_LOW_MACH ? 1 : (real)0.2; }
@@ -36,10 +42,10 @@ INLINE bool is_slow(flux_kind kind, primitive w, real sound_squared) {
 }
 
 // How much of a velocity gradient is not dilatation (after Ducros and others 1999), from u_x, v_y
-// and v_x. It is 1 in an eddy or a potential flow, and 0 in a plane wave or jump at any slant,
-// which so keeps HLLC and its limiter.
-INLINE real solenoidal_share(real normal, real transverse, real shear) {
-  const real all = fused(shear, shear, normal * normal + transverse * transverse),
+// and the square of v_x. It is 1 in an eddy or a potential flow, and 0 in a plane wave or jump at
+// any slant, which so keeps HLLC and its limiter.
+INLINE real solenoidal_share(real normal, real transverse, real shear_squared) {
+  const real all = shear_squared + (normal * normal + transverse * transverse),
              divergence = normal + transverse;
   return greater(fused(-divergence, divergence, all), 0) * reciprocal(all + REAL_TINY);
 }

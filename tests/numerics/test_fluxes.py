@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from library import Run
-from program import CASES, CONSERVED, flowinit, read_fields, sets, snapshots, summary
+from program import CASES, CONSERVED, SIDES, flowinit, read_fields, sets, snapshots, summary
 from reference import assert_close, assert_same, sides
+from still_gas import noise_levels, still_gas
 
 
 def quirks_measure(compute, flux):
@@ -60,12 +61,11 @@ def test_a_moving_contact_and_shear_layer_are_as_sharp_as_with_hllc(backend):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mach, kept", [(0.1, 0.96), (0.01, 0.96), (0.001, 0.9)])
+@pytest.mark.parametrize("mach, kept", [(0.2, 0.96), (0.1, 0.96), (0.01, 0.96), (0.001, 0.9)])
 def test_a_slow_vortex_keeps_its_kinetic_energy(backend, mach, kept):
     run = Run(
         CASES / "slow_vortex.cfg",
         constants={"mach": mach},
-        solver={"flux": "low_mach"},
         compute={"backend": backend},
     )
 
@@ -77,6 +77,78 @@ def test_a_slow_vortex_keeps_its_kinetic_energy(backend, mach, kept):
     before = kinetic_energy()
     run.advance(0.4 * np.pi)
     assert kept < kinetic_energy() / before < 1
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 30))]
+)
+def test_faint_noise_in_still_gas_does_not_grow(backend, seed):
+    levels = noise_levels(still_gas(seed), 2000, backend)
+    assert (levels[1:] < levels[0]).all() and levels[-1] < 1.1 * levels[1:-1].max()
+
+
+@pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
+@pytest.mark.parametrize("scheme", ["muscl", "weno5"])
+def test_a_faint_bump_in_a_box_stays_faint(flux, scheme):
+    bump = "1 + 1e-4 * exp(-((x - 0.4)^2 + (y - 0.3)^2) / 0.01)"
+    config = {"grid": {"nx": 23, "ny": 23}, "boundary": sides("wall", "wall")}
+    config |= {"initial": {"regions": {"density": 1, "pressure": bump}}}
+    run = Run(config, solver={"flux": flux, "scheme": scheme}).initialize()
+    assert np.ptp(run.advance(40).get("pressure")) < 3e-5
+
+
+@pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
+@pytest.mark.parametrize("mach, ny", [(0.03, 16), (0.13, 64), (0.5, 16), (0.8, 64)])
+def test_faint_noise_in_a_stream_does_not_grow(flux, mach, ny):
+    stream = np.array([0.8 * mach, 0.6 * mach, 1 / 1.4])[:, None, None]
+    noise = 1e-6 * np.random.default_rng(1).normal(size=(3, ny, 16))
+    config = {"grid": {"nx": 16, "ny": ny, "y": [0, 1]}, "boundary": sides("periodic", "periodic")}
+    run = Run(config, solver={"flux": flux}).initialize([1 + 0 * noise[0], *(stream + noise)])
+    later = run.advance(30).fields(["velocity_x", "velocity_y", "pressure"])
+    assert (later - stream).std() < 0.5 * noise.std()
+
+
+@pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
+@pytest.mark.parametrize("angle", [0, 25, 45])
+def test_a_weak_jump_rings_no_more_than_with_hllc(flux, angle):
+    def overshoot(flux):
+        ahead = f"(x - 0.5) * cos({angle} * pi / 180) + (y - 0.5) * sin({angle} * pi / 180) > 0"
+        regions = [{"density": 1, "pressure": 1.001}, {"where": ahead, "pressure": 1}]
+        config = {"grid": {"nx": 91, "ny": 91}, "initial": {"regions": regions}}
+        run = Run(config, solver={"flux": flux}).initialize().advance(0.1)
+        middle = (run.get("pressure")[25:-25, 25:-25] - 1) / 0.001
+        return max(middle.max() - 1, -middle.min(), np.diff(middle).max())
+
+    assert overshoot(flux) < overshoot("hllc") + 0.003
+
+
+@pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
+def test_slanting_sound_is_of_second_order(flux):
+    def error(n):
+        wave = "1e-6 * sin(2 * pi * (x + 2 * y - sqrt(5) * t))"
+        state = {"density": f"1 + {wave}", "pressure": f"1 / 1.4 + {wave}"}
+        state |= {"velocity_x": f"{wave} / sqrt(5)", "velocity_y": f"2 * {wave} / sqrt(5)"}
+        start = {name: text.replace("* t", "* 0") for name, text in state.items()}
+        config = {"grid": {"nx": n, "ny": n}, "boundary": sides("periodic", "periodic")}
+        run = Run(config, initial={"regions": start}, exact=state, solver={"flux": flux})
+        return run.initialize().advance(0.5).summary()["error"]["pressure"]["l1"]
+
+    assert np.log2(error(47) / error(94)) > 1.85
+
+
+def test_slow_flow_round_a_body_is_closer_to_potential_flow_than_with_hllc(backend):
+    def error(flux):
+        u, v = "(1 - (x^2 - y^2) / 4 / r2^2)", "(-x * y / 2 / r2^2)"
+        state = {"density": 1, "velocity_x": u, "velocity_y": v}
+        state["pressure"] = f"286 - ({u}^2 + {v}^2) / 2"
+        config = {"constants": {"r2": "x^2 + y^2"}, "bodies": {"disc": {"where": "r2 < 0.25"}}}
+        config |= {"grid": {"nx": 48, "ny": 48, "x": [-1.51, 1.49], "y": [-1.52, 1.48]}}
+        config |= {"initial": {"regions": state}, "boundary": dict.fromkeys(SIDES, state)}
+        run = Run(config, solver={"flux": flux}, compute={"backend": backend}).initialize()
+        exact = run.get("velocity_x")
+        return (run.advance(0.3).get("velocity_x") - exact).std()
+
+    assert error("hybrid") < 0.6 * error("hllc")
 
 
 @pytest.mark.slow

@@ -41,7 +41,7 @@ def test_a_cell_whose_faces_would_not_be_positive_shows_its_own_state(compute, f
     state = random_state(67, 35)
     state[PRIMITIVE.index(rough)] = np.random.default_rng(1).choice([2**-10, 1 / 4, 1], (35, 67))
     state[3] /= 32 if rough == "density" else 1  # or sound in the thin gas would shorten the step
-    dt = 0.012 if flux == "low_mach" else 0.02
+    dt = 0.02
     run = prepared(compute, state, flux=flux, cfl=1).advance(dt)
     assert (run.summary()["steps"], run.summary()["recoveries"]) == (1, 0)
     arguments = (state, dt, dt, flux, "mc", "wall", "wall")

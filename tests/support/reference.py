@@ -112,15 +112,9 @@ def flux_in_x(left, right, kind, gamma, spread=None):
     ml, mr = left[0] * (slow - left[1]), right[0] * (fast - right[1])
     star = (right[3] - left[3] + ml * left[1] - mr * right[1]) / (ml - mr)
 
-    mach = np.minimum(np.abs([*left[1:3], *right[1:3]]).max(0) / spread, 1)
-    relief = (kind == "low_mach") * (1 - mach) ** 2 * ml * mr / (ml - mr) * (left[1] - right[1])
-
     def star_flux(w, q, f, wave, mass):
         energy = q[3] / w[0] + (star - w[1]) * (star + w[3] / mass)
-        flux = f + wave * (mass / (wave - star) * np.stack([1 + 0 * star, star, w[2], energy]) - q)
-        return flux - relief * np.stack(
-            [0 * star, 1 + 0 * star, 0 * star, wave * star / (wave - star)]
-        )
+        return f + wave * (mass / (wave - star) * np.stack([1 + 0 * star, star, w[2], energy]) - q)
 
     between = (fast * fl - slow * fr + slow * fast * (qr - ql)) / (fast - slow)
     if kind != "hll":
@@ -141,13 +135,39 @@ def either(cells):
     return np.maximum(cells[1:-1, 1:], cells[1:-1, :-1])
 
 
-def hybrid_flux_in_x(left, right, wide, kind, gamma):
+def slow_pressure(left, right, wide, kind, gamma, excess, aspect):
+    """As docs/numerics.md has it. `excess` is the jump before the predictor, or None for weno5."""
+    density, u, v, pressure = wide
+    limit = {"hybrid": 0.2, "low_mach": 1}[kind]
+    sound = np.sqrt(gamma * pressure / density)
+    is_slow = either(((np.hypot(u, v) > 0) & (np.hypot(u, v) < limit * sound))[1:-1, 1:-1])
+    sound = either(sound[1:-1, 1:-1])
+    rest = aspect * (v[3:-1] - v[1:-3]) / 2
+    u, v = u[2:-2], v[2:-2]
+    if excess is None:
+        excess = left[1] - right[1]
+    else:
+        excess = excess - np.diff(u, 3) / 4 - np.diff(rest[:, 1:] + rest[:, :-1], 2) / 8
+    normal, shear = np.diff(u)[:, 1:-1], np.diff(v)[:, 1:-1]
+    rest = (rest[:, 1:-2] + rest[:, 2:-1]) / 2
+    squares = normal**2 + rest**2 + shear**2
+    solenoidal = np.maximum(squares - (normal + rest) ** 2, 0) / (squares + 1e-280)
+    speeds = (left[1:3] ** 2 + right[1:3] ** 2).sum(0)
+    slowness = np.clip(2 - speeds / (limit * sound) ** 2, 0, 1) * is_slow
+    return -sound * left[0] * right[0] / (left[0] + right[0]) * excess * solenoidal * slowness
+
+
+def hybrid_flux_in_x(left, right, wide, kind, gamma, excess=None, aspect=1):
+    """With an `aspect` of None, no face counts as slow."""
     sound = either(np.sqrt(gamma * wide[3] / wide[0])[1:-1, 1:-1])
     jumps = abs(left[1] - right[1]) + abs(left[3] - right[3]) / (left[0] + right[0]) / sound
-    is_rough = (jumps > sound / 2) | (either(shocked_in_x(wide)) & (kind == "low_mach"))
     with np.errstate(divide="ignore", invalid="ignore"):
         usual = flux_in_x(left, right, kind, gamma, sound)
-    along = np.where(is_rough, flux_in_x(left, right, "hllc", gamma), usual)
+    if aspect is not None:
+        push = slow_pressure(left, right, wide, kind, gamma, excess, aspect)
+        push = push * ~either(shocked_in_x(wide))
+        usual = usual + np.stack([0 * push, push, 0 * push, push * (left[1] + right[1]) / 2])
+    along = np.where(jumps > sound / 2, flux_in_x(left, right, "hllc", gamma), usual)
     across = either(shocked_in_x(transposed(wide)).T)
     return np.where(across, flux_in_x(left, right, "hll", gamma), along)
 
@@ -163,12 +183,15 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
         (d, u, _, p), s = wide[:, 1:-1, 1:-1], slope(jumps[..., :-1], jumps[..., 1:], limiter)
         return s, -dt_over_dx / 2 * (u * s + [d * s[1], s[3] / d, 0 * d, gamma * p * s[1]])
 
-    def net_flux(centre, s, wide, marks):
+    def net_flux(centre, s, wide, marks, own, other):
         east, west = (centre + s / 2)[:, 1:-1, :-1], (centre - s / 2)[:, 1:-1, 1:]
         if flux in ("hllc", "hll"):
             fluxes = flux_in_x(east, west, flux, gamma)
         else:
-            fluxes = hybrid_flux_in_x(east, west, wide, flux, gamma)
+            u, slope = wide[1, 2:-2, 1:-1], s[1, 1:-1]
+            excess = (u + slope / 2)[:, :-1] - (u - slope / 2)[:, 1:]
+            aspect = None if limiter == "first_order" else other / own if own else 0
+            fluxes = hybrid_flux_in_x(east, west, wide, flux, gamma, excess, aspect)
         first_order = flux_in_x(wide[:, 2:-2, 1:-2], wide[:, 2:-2, 2:-1], "hll", gamma)
         return np.diff(np.where(either(marks), first_order, fluxes))
 
@@ -183,8 +206,10 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
     marks = np.zeros(w[0].shape, bool) if marks is None else marks
     marks = np.pad(marks, ((0, 0), (1, 1)), "wrap" if x == "periodic" else "edge")
     marks = np.pad(marks, ((1, 1), (0, 0)), "wrap" if y == "periodic" else "edge")
-    sideways = net_flux(centre, slope_x, wide, marks)
-    upward = transposed(net_flux(transposed(centre), slope_y, transposed(wide), marks.T))
+    sideways = net_flux(centre, slope_x, wide, marks, dt_over_dx, dt_over_dy)
+    upward = transposed(
+        net_flux(transposed(centre), slope_y, transposed(wide), marks.T, dt_over_dy, dt_over_dx)
+    )
     return conserved(w, gamma) - dt_over_dx * sideways - dt_over_dy * upward
 
 

@@ -18,9 +18,12 @@ def still_gas(seed):
 
     viscosity, gravity = any_of(0, 0, 1e-4), any_of(0, 0, 0, -0.5)
     geometry = any_of("planar", "planar", "axisymmetric")
-    kinds = ["wall"] * 4 + ["no_slip"] * bool(viscosity) + ["initial", "open"]
+    kinds = ["wall"] * 4 + ["no_slip"] * bool(viscosity) + ["initial", "open"] * (not gravity)
     if not gravity:
-        kinds += [{"type": "outlet", "pressure": 1}, {"type": "reservoir", "pressure": 1, "density": 1}]
+        kinds += [
+            {"type": "outlet", "pressure": 1},
+            {"type": "reservoir", "pressure": 1, "density": 1},
+        ]
     boundary = {side: any_of(*kinds) for side in ("left", "right", "bottom", "top")}
     boundary |= any_of({}, {"left": "periodic", "right": "periodic"})
     if geometry == "axisymmetric":
@@ -31,9 +34,14 @@ def still_gas(seed):
     # One temperature throughout, so that nothing is conducted; under gravity, one gas too.
     gases = list(GASES)[: 1 if gravity else any_of(1, 1, 2, 4)]
     tracers = TRACERS[: any_of(0, 0, 1, 3)]
-    base = f"exp({gravity} * y)"
-    shaken = {"pressure": f"{base} * (1 + noise * (random() - 0.5))", "temperature": 1}
-    shaken |= {f"velocity_{axis}": "noise * (random() - 0.5)" for axis in "xy"}
+    bodies = any_of({}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"])
+    if gravity and bodies:  # cut cells balance it only to second order
+        gravity, bodies = gravity / 100, SHAPES["disc"]
+    base = f"((1 + {gravity} * dy / 2) / (1 - {gravity} * dy / 2))^(y / dy)"
+    # Not in the edge cells: a side that held their noise would drive a steady wind.
+    noise = "noise * (random() - 0.5) * (abs(x - 0.5) < 0.5 - dx) * (abs(y - 0.5) < 0.5 - dy)"
+    shaken = {"pressure": f"{base} * (1 + {noise})", "temperature": 1}
+    shaken |= {"velocity_x": noise, "velocity_y": noise}
     regions = [shaken | dict.fromkeys(tracers, "x")]
     regions += [
         {"where": f"hypot(x - {0.25 * n}, y - 0.6) < 0.2", "gas": gas}
@@ -46,12 +54,14 @@ def still_gas(seed):
     solver |= any_of(
         {"scheme": "weno5"}, {}, {}, {"limiter": any_of("van_leer", "minmod", "first_order")}
     )
+    if gravity and (solver["flux"] == "hll" or solver.get("limiter") == "first_order"):
+        solver = {}  # those two diffuse the density's own gradient
     return {
         "constants": {"noise": NOISE},
         "grid": {"nx": nx, "ny": ny, "y": [0, 1], "geometry": geometry},
         "gases": {g: {"gamma": GASES[g][0], "gas_constant": GASES[g][1]} | law for g in gases},
         "tracers": {name: {"diffusivity": any_of(0, 1e-4)} for name in tracers},
-        "bodies": any_of({}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"]),
+        "bodies": bodies,
         "gravity": {"y": gravity},
         "sources": any_of({}, {}, {}, {}, {"momentum_x": "-0.01 * momentum_x"}),
         "initial": {"regions": regions},
@@ -61,17 +71,12 @@ def still_gas(seed):
 
 
 def noise_levels(config, steps, backend="cpu"):
-    """The rms of the velocity and the pressure, less those of a run with no noise, at the start and
-    after each quarter of about that many steps."""
-    compute = {"backend": backend}
-    runs = [Run(config, constants={"noise": n}, compute=compute).initialize() for n in (NOISE, 0)]
-    grid = config["grid"]
-    is_gas = runs[0].get("velocity_x") != 0
-    dt = 0.8 / (runs[0].get("sound_speed").max() * (grid["nx"] + grid["ny"]))
-    levels = []
-    for time in np.linspace(0, steps * dt, 5):
-        noisy, clean = (
-            run.advance(time).fields(["velocity_x", "velocity_y", "pressure"]) for run in runs
-        )
-        levels.append(np.sqrt(((noisy - clean)[:, is_gas] ** 2).mean()))
-    return np.array(levels)
+    """The rms departure of the velocity and the pressure from rest, at the start and after each
+    quarter of about that many steps."""
+    names, compute = ["velocity_x", "velocity_y", "pressure"], {"backend": backend}
+    rest = Run(config, constants={"noise": 0}, compute=compute).initialize().fields(names)
+    run = Run(config, compute=compute).initialize()
+    is_shaken = run.get("velocity_x") != 0  # and so not solid
+    dt = 0.8 / (run.get("sound_speed").max() * (config["grid"]["nx"] + config["grid"]["ny"]))
+    departures = [run.advance(t).fields(names) - rest for t in np.linspace(0, steps * dt, 5)]
+    return np.sqrt((np.array(departures)[..., is_shaken] ** 2).mean((1, 2)))
