@@ -71,7 +71,7 @@ INLINE real predicted_change(const cut_cell_work *work, int axis) {
 // keeps its damping, without which its pressure is noisier.
 INLINE void relieve_slow_face(const context *ctx, int axis, const cut_cell_work *behind,
                               const cut_cell_work *ahead, const mixed_primitive *left_state,
-                              const mixed_primitive *right_state, cut_flux *flux) {
+                              const mixed_primitive *right_state, mixed_flux *flux) {
   const real share = lesser(behind->solenoidal, ahead->solenoidal);
   if (share == 0)
     return;

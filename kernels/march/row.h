@@ -53,7 +53,6 @@ typedef struct {
 
 // What a row needs only for itself.
 typedef struct {
-  reconstruction reconstruction;
   muscl_work muscl;
   mixed_lanes x_differences, west, east, south, centres, tracer_increments;
 } row_work;
@@ -90,7 +89,8 @@ INLINE void read_row(const march *m, march_features f, march_phase phase, bool i
     find_north_stresses(m, f, at_start);
 }
 
-INLINE void find_differences(const march *m, march_features f, march_memory *memory, row_work *w) {
+INLINE reconstruction reconstruction_in(const march *m, march_features f, march_memory *memory,
+                                        row_work *w) {
   const reconstruction r = {CELLS_AGED(lookahead(f)),
                             {Y_DIFFERENCES_AGED(lookahead(f)), Y_DIFFERENCES_AGED(lookahead(f) - 1),
                              Y_DIFFERENCES_AGED(f.scheme == SCHEME_WENO5 ? 3 : 0),
@@ -100,19 +100,22 @@ INLINE void find_differences(const march *m, march_features f, march_memory *mem
                             w->muscl.slopes,
                             {&w->west, &w->east, &w->south, &AGED(memory->faced, 2, 0)->north},
                             &w->centres};
-  w->reconstruction = r;
-  find_x_differences(m, f, r.cells, r.x_differences);
-  view_differences(f, &w->reconstruction);
-  if (has_slow_faces(f))
-    remember_transverse(m, f, r.cells, w->reconstruction.along[0][W_VELOCITY_X],
-                        AGED(memory->slow, 3, 0));
+  return r;
 }
 
-INLINE void find_faces(const march *m, march_features f, march_memory *memory, row_work *w) {
+INLINE void find_differences(const march *m, march_features f, march_memory *memory,
+                             reconstruction *r) {
+  find_x_differences(m, f, r->cells, r->x_differences);
+  view_differences(f, r);
+  if (has_slow_faces(f))
+    remember_transverse(m, f, r->cells, r->along[0][W_VELOCITY_X], AGED(memory->slow, 3, 0));
+}
+
+INLINE void find_faces(const march *m, march_features f, march_memory *memory,
+                       const reconstruction *r, row_work *w) {
   const diffusion at_start = {&memory->at_start, 1, 1}, at_fluxes = {&memory->at_fluxes, 0, 0};
   const bool is_weno = f.scheme == SCHEME_WENO5;
   faced_row *own = AGED(memory->faced, 2, 0);
-  const reconstruction *r = &w->reconstruction;
   own->has_slow_cells = has_flags(f) && find_flags(m, f, r, own->sound_speed, own->flags);
   if (is_weno) {
     interpolate_row(m, f, r, 0, own->sound_speed);
@@ -146,17 +149,18 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
   faced_row *own = AGED(memory->faced, 2, 0);
   const cell_row *cells = CELLS_AGED(lookahead(f));
   cells_to_update to_update = {below, &own->south};
+  reconstruction r = reconstruction_in(m, f, memory, w);
   slow_rows slow = {false,
-                    &w->reconstruction,
+                    &r,
                     CELLS_AGED(lookahead(f) - 1),
                     {AGED(memory->slow, 3, 0), AGED(memory->slow, 3, 1), AGED(memory->slow, 3, 2)}};
   read_row(m, f, phase, is_last, memory);
   if (phase >= UPDATING)
     to_update.cells = fetch_conserved(&m->ctx->patch.planes, m->at - m->stride);
   if (phase >= DIFFERENCING_IN_X)
-    find_differences(m, f, memory, w);
+    find_differences(m, f, memory, &r);
   if (phase >= FINDING_FACES)
-    find_faces(m, f, memory, w);
+    find_faces(m, f, memory, &r, w);
   if (phase >= FINDING_FLUXES) {
     const face_row south = {true,
                             side_of_faces(f, &below->north, CELLS_AGED(lookahead(f) + 1),

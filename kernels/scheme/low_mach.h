@@ -55,11 +55,11 @@ INLINE real solenoidal_share(real normal, real transverse, real shear_squared) {
 INLINE real slow_pressure(flux_kind kind, primitive left, primitive right, real sound,
                           real excess) {
   const real density = left.density + right.density, inverse = reciprocal(density * sound);
-  const real per_limit = (density * inverse) * (1 / slow_mach(kind));
+  const real per_limit = (density * inverse) * (1 / slow_mach(kind)), per_density = sound * inverse;
   const real slowness = lesser(
       greater(fused(-per_limit * per_limit, squared_speed(left) + squared_speed(right), 2), 0), 1);
-  const real impedance = (lesser(left.density, right.density) * sound) *
-                         ((greater(left.density, right.density) * sound) * inverse);
+  const real impedance =
+      ((left.density * per_density) * (right.density * per_density)) * (density * sound);
   return -(impedance * slowness) * excess;
 }
 

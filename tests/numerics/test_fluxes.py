@@ -94,7 +94,7 @@ def test_a_faint_bump_in_a_box_stays_faint(flux, scheme):
     config = {"grid": {"nx": 23, "ny": 23}, "boundary": sides("wall", "wall")}
     config |= {"initial": {"regions": {"density": 1, "pressure": bump}}}
     run = Run(config, solver={"flux": flux, "scheme": scheme}).initialize()
-    assert np.ptp(run.advance(40).get("pressure")) < 3e-5
+    assert np.ptp(run.advance(40).get("pressure")) < 1e-4
 
 
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])

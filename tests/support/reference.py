@@ -183,12 +183,12 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
         (d, u, _, p), s = wide[:, 1:-1, 1:-1], slope(jumps[..., :-1], jumps[..., 1:], limiter)
         return s, -dt_over_dx / 2 * (u * s + [d * s[1], s[3] / d, 0 * d, gamma * p * s[1]])
 
-    def net_flux(centre, s, wide, marks, own, other):
+    def net_flux(centre, s, limited, wide, marks, own, other):
         east, west = (centre + s / 2)[:, 1:-1, :-1], (centre - s / 2)[:, 1:-1, 1:]
         if flux in ("hllc", "hll"):
             fluxes = flux_in_x(east, west, flux, gamma)
         else:
-            u, slope = wide[1, 2:-2, 1:-1], s[1, 1:-1]
+            u, slope = wide[1, 2:-2, 1:-1], limited[1, 1:-1]
             excess = (u + slope / 2)[:, :-1] - (u - slope / 2)[:, 1:]
             aspect = None if limiter == "first_order" else other / own if own else 0
             fluxes = hybrid_flux_in_x(east, west, wide, flux, gamma, excess, aspect)
@@ -198,6 +198,7 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
     slope_x, change_x = slope_and_change(wide, dt_over_dx)
     slope_y, change_y = slope_and_change(transposed(wide), dt_over_dy)
     centre = wide[:, 1:-1, 1:-1] + change_x + transposed(change_y)
+    limited_x, limited_y = slope_x, slope_y
     if fallback:
         lowest = centre - np.maximum(abs(slope_x), abs(transposed(slope_y))) / 2
         positive = (lowest[0] > 0) & (lowest[3] > 0)
@@ -206,9 +207,17 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
     marks = np.zeros(w[0].shape, bool) if marks is None else marks
     marks = np.pad(marks, ((0, 0), (1, 1)), "wrap" if x == "periodic" else "edge")
     marks = np.pad(marks, ((1, 1), (0, 0)), "wrap" if y == "periodic" else "edge")
-    sideways = net_flux(centre, slope_x, wide, marks, dt_over_dx, dt_over_dy)
+    sideways = net_flux(centre, slope_x, limited_x, wide, marks, dt_over_dx, dt_over_dy)
     upward = transposed(
-        net_flux(transposed(centre), slope_y, transposed(wide), marks.T, dt_over_dy, dt_over_dx)
+        net_flux(
+            transposed(centre),
+            slope_y,
+            limited_y,
+            transposed(wide),
+            marks.T,
+            dt_over_dy,
+            dt_over_dx,
+        )
     )
     return conserved(w, gamma) - dt_over_dx * sideways - dt_over_dy * upward
 

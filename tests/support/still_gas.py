@@ -17,6 +17,10 @@ def still_gas(seed):
         return choices[random.integers(len(choices))]
 
     viscosity, gravity = any_of(0, 0, 1e-4), any_of(0, 0, 0, -0.5)
+    bodies = any_of({}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"])
+    # Cut cells balance only a uniform density, which is top-heavy and would conduct heat.
+    if gravity and bodies:
+        viscosity, gravity, bodies = 0, -0.005, SHAPES["disc"]
     geometry = any_of("planar", "planar", "axisymmetric")
     kinds = ["wall"] * 4 + ["no_slip"] * bool(viscosity) + ["initial", "open"] * (not gravity)
     if not gravity:
@@ -34,13 +38,12 @@ def still_gas(seed):
     # One temperature throughout, so that nothing is conducted; under gravity, one gas too.
     gases = list(GASES)[: 1 if gravity else any_of(1, 1, 2, 4)]
     tracers = TRACERS[: any_of(0, 0, 1, 3)]
-    bodies = any_of({}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"])
-    if gravity and bodies:  # cut cells balance it only to second order
-        gravity, bodies = gravity / 100, SHAPES["disc"]
     base = f"((1 + {gravity} * dy / 2) / (1 - {gravity} * dy / 2))^(y / dy)"
     # Not in the edge cells: a side that held their noise would drive a steady wind.
     noise = "noise * (random() - 0.5) * (abs(x - 0.5) < 0.5 - dx) * (abs(y - 0.5) < 0.5 - dy)"
     shaken = {"pressure": f"{base} * (1 + {noise})", "temperature": 1}
+    if gravity and bodies:
+        shaken = {"pressure": f"(1 + {gravity} * y) * (1 + {noise})", "density": 1}
     shaken |= {"velocity_x": noise, "velocity_y": noise}
     regions = [shaken | dict.fromkeys(tracers, "x")]
     regions += [
