@@ -80,8 +80,10 @@ typedef struct {
 } face_pair;
 
 // A face that WENO would leave less than this share of its cell's density or pressure is not
-// trusted.
+// trusted. Nor are two whose densities sum to this many times the cell's: they would drain it at a
+// rate that does not fall with its density (Zhang and Shu 2010).
 #define WENO_LEAST_SHARE 0.125
+#define WENO_MOST_DENSITIES 4
 
 // The four departures come times eight.
 INLINE primitive from_characteristics(gas g, primitive w, real sound, real left, real right,
@@ -110,7 +112,8 @@ INLINE face_pair weno_faces(gas g, primitive w, real volume, real sound, real sp
                                                shear.ahead, hydrostatic);
   const real density = (real)WENO_LEAST_SHARE * w.density,
              pressure = (real)WENO_LEAST_SHARE * w.pressure;
-  const int trusted = (int)(behind.density > density) & (int)(ahead.density > density) &
+  const int trusted = (int)(behind.density + ahead.density < WENO_MOST_DENSITIES * w.density) &
+                      (int)(behind.density > density) & (int)(ahead.density > density) &
                       (int)(behind.pressure > pressure) & (int)(ahead.pressure > pressure);
   const face_pair pair = {either_state(trusted, behind, w), either_state(trusted, ahead, w)};
   return pair;

@@ -156,3 +156,11 @@ def test_a_restart_that_names_no_scheme_keeps_the_snapshots():
     groups = {"grid": {"nx": 32, "ny": 32}, "output": {"interval": 2, "images": []}}
     whole = Run("vortex.cfg", solver={"scheme": "weno5"}, **groups).execute().fields()
     assert_same(Run("vortex.cfg", restart=snapshots()[1], **groups).execute().fields(), whole)
+
+
+@pytest.mark.parametrize("flux", FLUXES)
+def test_a_thin_viscous_cell_is_not_drained(backend, flux):
+    """The time step falls with the least density, so a cell that empties would stall the run."""
+    run = Run(CASES / "thin_viscous_cell.cfg", solver={"flux": flux}, compute={"backend": backend})
+    assert run.initialize().advance(0.3).summary()["time"] == 0.3
+    assert run.summary()["steps"] < 200
