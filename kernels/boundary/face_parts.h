@@ -1,6 +1,6 @@
 // Which segments of a side lie on one of its faces, and how much of it each has. A segment's
-// `where` is taken on the side itself. Bisection finds its ends, and interval arithmetic tells
-// which halves hold none, so a slot is found however the face's centre misses it.
+// `where` is taken on the side itself. Secants and bisection find its ends, and interval arithmetic
+// tells which pieces hold none, so a slot is found however the face's centre misses it.
 #ifndef FLOWINIT_BOUNDARY_FACE_PARTS_H
 #define FLOWINIT_BOUNDARY_FACE_PARTS_H
 
@@ -14,6 +14,9 @@ enum { FIXED_HALVINGS = 30, MOVING_HALVINGS = 14, ROUGH_HALVINGS = 3 };
 
 // Beyond so many tests, as where the bounds are loose, no piece is smaller than LAST_HALVINGS make.
 enum { FIXED_TESTS = 1 << 14, MOVING_TESTS = 256, LAST_HALVINGS = 7 };
+
+// Secants do not help with every formula, so a face gets only so many.
+enum { MOST_SECANTS = 4 };
 
 enum { ON_SIDE = -1 };
 
@@ -44,9 +47,10 @@ INLINE side_kind kind_of_part(const context *ctx, side which, face_part part) {
                                       : ctx->parameters.formulas.regions[part.segment].kind;
 }
 
-// The last segment that covers the side between two points, which may be the same.
+// The last segment that covers the side between two points, which may be the same. With
+// SEVERAL_SEGMENTS, it sets `gap` as where_true_with_gap() does.
 OUT_OF_LINE int segment_between(const context *ctx, side which, const points *low,
-                                const points *high, bool is_point) {
+                                const points *high, bool is_point, bounds *gap) {
   const program *formulas = &ctx->parameters.formulas;
   const span segments = ctx->parameters.segments[which];
   for (int n = segments.first + segments.count - 1; n >= segments.first; n--) {
@@ -54,9 +58,10 @@ OUT_OF_LINE int segment_between(const context *ctx, side which, const points *lo
     double value = 1;
     if (is_point && where.count > 0)
       evaluate(formulas, where, low, &value);
-    const coverage found = !is_point && where.count > 0 ? where_true(formulas, where, low, high)
-                           : value != 0                 ? EVERYWHERE
-                                                        : NOWHERE;
+    const coverage found = !is_point && where.count > 0
+                               ? where_true_with_gap(formulas, where, low, high, gap)
+                           : value != 0 ? EVERYWHERE
+                                        : NOWHERE;
     if (found != NOWHERE)
       return found == EVERYWHERE ? n : SEVERAL_SEGMENTS;
   }
@@ -92,16 +97,27 @@ INLINE void sort_parts(face_parts *parts) {
     }
 }
 
+// How many of a piece's grains lie between an edge and the nearer end, if the comparison is linear.
+// The bounds do not tell which end that is. Returns 0 if halving will do as well.
+INLINE int grains_to_edge(bounds gap, int size) {
+  if (!(gap.low < 0 && gap.high > 0 && gap.high - gap.low < (double)INFINITY))
+    return 0;
+  const int grains = 1 + (int)(fmin(-gap.low, gap.high) / (gap.high - gap.low) * (size - 1));
+  return grains < size - grains ? grains : 0;
+}
+
 // The opening of face n reaches from `centre` to the nearer end of the face, and as far the other
-// way. It is cut into 2^halvings grains, each of which goes by its middle.
+// way. It is cut into 2^halvings grains, each of which goes by its middle. So the result does not
+// depend on where the pieces are cut, and a straight edge takes four tests however fine the grains.
 OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centre, double time,
                              int halvings, face_parts *parts) {
   const int grains = 1 << halvings,
             most_tests = halvings < FIXED_HALVINGS ? MOVING_TESTS : FIXED_TESTS;
   const double half_grain = (0.5 - fabs(centre)) / grains;
-  int first = 0, held = NO_SEGMENT; // the stretch so far
+  int first = 0, held = NO_SEGMENT;                          // the stretch so far
+  int waiting[FIXED_HALVINGS + 2 * MOST_SECANTS], count = 0; // the sizes of the pieces to come
   parts->count = 0;
-  for (int done = 0, size = grains, tests = 0; first < grains; tests++) {
+  for (int done = 0, size = grains, tests = 0, secants = 0; first < grains; tests++) {
     int found = SEVERAL_SEGMENTS;
     if (done < grains) {
       const bool is_point = size == 1 || (tests > most_tests && size <= grains >> LAST_HALVINGS);
@@ -110,9 +126,19 @@ OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centr
                                        ON_SIDE, time),
                    high = point_of_side(ctx, which, n, centre + (middle + reach) * half_grain,
                                         ON_SIDE, time);
-      found = segment_between(ctx, which, &low, &high, is_point);
+      bounds gap = nothing();
+      found = segment_between(ctx, which, &low, &high, is_point, &gap);
       if (found == SEVERAL_SEGMENTS) {
-        size /= 2;
+        const int outer = secants < MOST_SECANTS ? grains_to_edge(gap, size) : 0;
+        if (outer > 0) {
+          waiting[count++] = outer;
+          waiting[count++] = size - 2 * outer;
+          size = outer;
+          secants++;
+        } else {
+          waiting[count++] = size - size / 2;
+          size /= 2;
+        }
         continue;
       }
     }
@@ -127,8 +153,8 @@ OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centr
       first = done;
     }
     held = found;
-    done += done < grains ? size : 0;
-    size = done & -done; // the largest half that starts there
+    done += size;
+    size = count > 0 ? waiting[--count] : 0;
   }
   sort_parts(parts);
 }
@@ -137,10 +163,12 @@ OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centr
 OUT_OF_LINE void find_parts(const context *ctx, side which, int n, double centre, double time,
                             bool is_rough, face_parts *parts) {
   const span segments = ctx->parameters.segments[which];
+  const int last = segments.first + segments.count - 1;
   const face_parts *table = ctx->patch.parts[which];
   const bool is_in_patch = n >= 0 && n < (which < BOTTOM ? ctx->patch.rows : ctx->patch.grid.nx);
-  if (!TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which]) {
-    const face_part whole = {segments.first + segments.count - 1, 1, centre, 1 - 2 * fabs(centre)};
+  if (!TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which] ||
+      (segments.count > 0 && ctx->parameters.formulas.regions[last].where.count == 0)) {
+    const face_part whole = {last, 1, centre, 1 - 2 * fabs(centre)};
     parts->count = 1;
     parts->part[0] = whole;
   } else if (table && is_in_patch && centre == 0) {

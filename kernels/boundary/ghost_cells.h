@@ -29,12 +29,29 @@ INLINE int faces_with_fluxes(const context *ctx, int which) {
                           : ctx->patch.grid.nx;
 }
 
-// The kernel's items are the ghost cells, and then the faces of the sides that have fluxes.
-INLINE int side_item_count(const context *ctx) {
+// The first pass fills the ghost cells and bounds the step. Once its length is known, a second may
+// take the sides that depend on time to its middle. The later stages of a Runge-Kutta step each
+// take one pass, at their own time.
+typedef enum { GHOSTS_AT_START, GHOSTS_AT_MIDDLE, GHOSTS_AT_STAGE } ghost_pass;
+
+// The ghost cells, and then the faces of the sides that have fluxes.
+INLINE int side_place_count(const context *ctx) {
   int count = ghost_cell_count(ctx);
   for (int s = 0; s < SIDE_COUNT; s++)
     count += faces_with_fluxes(ctx, s);
   return count;
+}
+
+// A GPU's step waits for the slowest item, so the samples of a place's future are shared among so
+// many items of their own.
+enum { LOOKOUTS = 2 };
+
+// The kernel's items are the places, and then the places again for each lookout.
+INLINE int side_item_count(const context *ctx, ghost_pass pass) {
+  bool looks_ahead = false;
+  for (int s = 0; s < SIDE_COUNT; s++)
+    looks_ahead |= pass == GHOSTS_AT_START && ctx->parameters.is_timed[s];
+  return side_place_count(ctx) * (looks_ahead ? 1 + LOOKOUTS : 1);
 }
 
 typedef struct {
@@ -203,10 +220,10 @@ INLINE int depth_beyond_timed_side(const context *ctx, cell_index at) {
 }
 
 // The signal speed that makes the step allow for what a ghost cell becomes during it.
-OUT_OF_LINE real coming_speed(const context *ctx, cell_index at, step_clock now) {
+OUT_OF_LINE real coming_speed(const context *ctx, cell_index at, step_clock now, int lookout) {
   const look_ahead ahead = plan_look_ahead(now, ctx, 2);
   double fastest = 0;
-  for (int n = 0; n < ahead.samples; n++) {
+  for (int n = lookout; n < ahead.samples; n += LOOKOUTS) {
     mixed_conserved state;
     uint8_t stops;
     const time_span then = {time_of_sample(ahead, n), 0};
@@ -215,11 +232,6 @@ OUT_OF_LINE real coming_speed(const context *ctx, cell_index at, step_clock now)
   }
   return (real)fastest;
 }
-
-// The first pass fills the ghost cells and bounds the step. Once its length is known, a second may
-// take the sides that depend on time to its middle. The later stages of a Runge-Kutta step each
-// take one pass, at their own time.
-typedef enum { GHOSTS_AT_START, GHOSTS_AT_MIDDLE, GHOSTS_AT_STAGE } ghost_pass;
 
 typedef struct {
   ghost_pass pass;
@@ -232,20 +244,35 @@ INLINE time_span span_of_pass(const context *ctx, ghost_pass pass, step_clock no
   return when;
 }
 
-// Returns the signal speed beyond the face, or 0 if it needs no flux of its own.
+// Returns the signal speed beyond the face, or 0 if it needs no flux of its own. `found` may be
+// NULL, if only that speed is wanted.
 OUT_OF_LINE real share_face(const context *ctx, const side_face *face, double time, bool is_rough,
                             shared_face *found) {
   face_parts parts;
   find_parts(ctx, face->which, face->which < BOTTOM ? face->j : face->i, face->centre, time,
              is_rough, &parts);
-  found->has_flux = needs_own_flux(ctx, face, &parts, time);
-  return found->has_flux ? find_shared_flux(ctx, face, &parts, time, &found->flux) : 0;
+  const bool has_flux = needs_own_flux(ctx, face, &parts, time);
+  if (found)
+    found->has_flux = has_flux;
+  return has_flux ? find_shared_flux(ctx, face, &parts, time, found ? &found->flux : NULL) : 0;
+}
+
+// As coming_speed(). A narrow part cannot upset a short step, so rough parts will do for one.
+INLINE real coming_speed_of_face(const context *ctx, const side_face *face, step_clock now,
+                                 int lookout) {
+  const look_ahead ahead = plan_look_ahead(now, ctx, 2);
+  double fastest = 0;
+  for (int n = lookout; n < ahead.samples; n += LOOKOUTS) {
+    const double speed = share_face(ctx, face, time_of_sample(ahead, n), ahead.samples == 2, NULL);
+    fastest = fmax(fastest, speed_for_sample(ahead, n, speed));
+  }
+  return (real)fastest;
 }
 
 // Face n of a side that has fluxes. A listed cell finds its own flux, so only the speed counts
-// there.
+// there. `lookout` is negative for the item that takes the present.
 OUT_OF_LINE void fill_shared_face(const context *ctx, ghost_pass pass, step_clock now, side which,
-                                  int n) {
+                                  int n, int lookout) {
   const bool is_timed = ctx->parameters.is_timed[which];
   const int i = which == LEFT    ? 0
                 : which == RIGHT ? ctx->patch.grid.nx - 1
@@ -255,45 +282,44 @@ OUT_OF_LINE void fill_shared_face(const context *ctx, ghost_pass pass, step_cloc
                                 : n;
   const ptrdiff_t at = cell_offset(ctx, i, j);
   const cut_cell *listed = cut_cell_at(ctx, at);
-  if (pass == GHOSTS_AT_MIDDLE && !is_timed)
+  if ((pass == GHOSTS_AT_MIDDLE || lookout >= 0) && !is_timed)
     return;
   shared_face found = {{{0, 0, 0, 0}}};
   if (!is_solid(ctx, at) && !(listed && listed->aperture[which] == 0)) {
     side_face face = face_of_edge_cell(ctx, which, i, j);
     face.centre = listed ? listed->face_centre[which] : 0;
     const time_span when = span_of_pass(ctx, pass, now);
-    double speed = share_face(ctx, &face, when.start + 0.5 * when.dt, false, &found);
-    if (pass == GHOSTS_AT_MIDDLE && !(speed < (double)INFINITY))
+    const bool waits_for_middle =
+        pass == GHOSTS_AT_START && is_timed && ctx->model.scheme == SCHEME_MUSCL;
+    const real speed = lookout >= 0 ? coming_speed_of_face(ctx, &face, now, lookout)
+                                    : share_face(ctx, &face, when.start + 0.5 * when.dt, false,
+                                                 waits_for_middle ? NULL : &found);
+    if (pass == GHOSTS_AT_MIDDLE && !(speed < (real)INFINITY))
       share_face(ctx, &face, when.start, false, &found);
-    if (pass == GHOSTS_AT_START && is_timed) {
-      const look_ahead ahead = plan_look_ahead(now, ctx, 2);
-      shared_face later;
-      for (int k = 0; k < ahead.samples; k++) // a narrow part cannot upset a short step
-        speed = fmax(speed, speed_for_sample(ahead, k,
-                                             share_face(ctx, &face, time_of_sample(ahead, k),
-                                                        ahead.samples == 2, &later)));
-    }
     if (pass == GHOSTS_AT_START)
-      raise_to(&ctx->patch.clock->inflow_speed, (real)speed);
+      raise_to(&ctx->patch.clock->inflow_speed, speed);
   }
   found.has_flux &= !listed;
-  if (!ctx->substep.is_trial)
+  if (!ctx->substep.is_trial && lookout < 0)
     ((shared_face *)ctx->patch.shared_faces[which])[n] = found;
 }
 
-INLINE void fill_ghost_cells(const context *ctx, const fill_ghost_cells_arguments *a, int n) {
+INLINE void fill_ghost_cells(const context *ctx, const fill_ghost_cells_arguments *a, int item) {
+  const int places = side_place_count(ctx), n = item % places, lookout = item / places - 1;
   const ghost_pass pass = a->pass;
   const step_clock now = *ctx->patch.clock; // the first pass ignores the speed that it is raising
   if (TERMS(ctx).has_side_fluxes && n >= ghost_cell_count(ctx)) {
     int which = LEFT, face = n - ghost_cell_count(ctx);
     while (face >= faces_with_fluxes(ctx, which))
       face -= faces_with_fluxes(ctx, which++);
-    fill_shared_face(ctx, pass, now, (side)which, face);
+    fill_shared_face(ctx, pass, now, (side)which, face, lookout);
     return;
   }
   const cell_index at = ghost_cell_number(ctx, n);
   const int timed_depth = depth_beyond_timed_side(ctx, at);
-  if (pass == GHOSTS_AT_MIDDLE && timed_depth == 0)
+  if (lookout >= 0 && timed_depth == 1)
+    raise_to(&ctx->patch.clock->inflow_speed, coming_speed(ctx, at, now, lookout));
+  if (lookout >= 0 || (pass == GHOSTS_AT_MIDDLE && timed_depth == 0))
     return;
   mixed_conserved state;
   uint8_t stops;
@@ -301,8 +327,7 @@ INLINE void fill_ghost_cells(const context *ctx, const fill_ghost_cells_argument
   store_mixed(mixture_at(ctx), &ctx->patch.planes, cell_offset(ctx, at.i, at.j), &state);
   note_wall(ctx, at, stops);
   if (pass == GHOSTS_AT_START)
-    raise_to(&ctx->patch.clock->inflow_speed,
-             timed_depth == 1 ? greater(speed, coming_speed(ctx, at, now)) : speed);
+    raise_to(&ctx->patch.clock->inflow_speed, speed);
 }
 
 #endif

@@ -90,7 +90,8 @@ OUT_OF_LINE void flux_of_opening(const context *ctx, side_kind kind, double open
       &front, outside);
 }
 
-// Toward greater x or y, per unit of dt/dx or dt/dy. Returns the greatest signal speed beyond.
+// Toward greater x or y, per unit of dt/dx or dt/dy. Returns the greatest signal speed beyond,
+// which is all that it finds if `flux` is NULL.
 OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
                                   const face_parts *parts, double time, mixed_flux *flux) {
   const gas_mixture *m = mixture_at(ctx);
@@ -114,6 +115,8 @@ OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
       mixed_primitive upright = outside;
       upright.flow = turned_to_side(which, true, outside.flow);
       fastest = greater(fastest, speed_of_given(ctx, &upright));
+      if (!flux)
+        continue;
       mixed_flux through;
       flux_of_opening(ctx, kind, open, &inside, &outside, &through);
       add_flux(
@@ -124,6 +127,8 @@ OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
     add_flux(m, 1, &halves[1], &halves[0]);
     add_flux(m, (real)part.share, &halves[0], &out);
   }
+  if (!flux)
+    return fastest;
   if (open < 1)
     out.flow.momentum_x +=
         (real)((1 - open) * piston_pressure(gas_carrying(m, first_gas(ctx), inside.scalars),

@@ -139,11 +139,13 @@ INLINE bounds selected(bounds condition, bounds if_true, bounds if_false) {
 typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } coverage;
 
 // Over the rectangle that has these two corners, at the time and in the cell of the first. The
-// machine is that of formula/interpreter.h.
-OUT_OF_LINE coverage where_true(const program *formulas, span code, const points *low,
-                                const points *high) {
-  bounds stack[FORMULA_STACK + 1], result = interval(0, 0);
+// machine is that of formula/interpreter.h. `gap` bounds the difference between the sides of the
+// last comparison that is undecided. It is empty if there is none, or if that may turn back.
+OUT_OF_LINE coverage where_true_with_gap(const program *formulas, span code, const points *low,
+                                         const points *high, bounds *gap) {
+  bounds stack[FORMULA_STACK + 1], result = interval(0, 0), undecided = nothing();
   int depth = 0;
+  bool turns = false;
   for (const instruction *next = formulas->code + code.first;
        next < formulas->code + code.first + code.count; next++) {
     // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that the code pushes before it pops
@@ -153,23 +155,36 @@ OUT_OF_LINE coverage where_true(const program *formulas, span code, const points
       depth -= 2;
       result = next->op == OP_SELECT ? selected(stack[depth], stack[depth + 1], result)
                                      : selected(stack[depth + 1], result, stack[depth]);
-    } else if (next->operand == OPERAND_STACK) {
-      result = applied(next->op, stack[--depth], result);
+      continue;
+    }
+    bounds a = result, b = result;
+    if (next->operand == OPERAND_STACK) {
+      a = stack[--depth];
     } else {
       const double fixed = next->operand == OPERAND_T ? low->t
                            : next->operand == OPERAND_RANDOM
                                ? random_in_cell(formulas->seed, next->constant, low->i, low->j)
                                : next->constant;
-      result = applied(next->op, result,
-                       next->operand == OPERAND_X   ? interval(low->x[0], high->x[0])
-                       : next->operand == OPERAND_Y ? interval(low->y, high->y)
-                                                    : only(fixed));
+      b = next->operand == OPERAND_X   ? interval(low->x[0], high->x[0])
+          : next->operand == OPERAND_Y ? interval(low->y, high->y)
+                                       : only(fixed);
     }
+    result = applied(next->op, a, b);
+    turns |= (next->op == OP_ABS || next->op == OP_SQUARE) && a.low < 0 && a.high > 0;
+    if (next->op >= OP_LESS && next->op <= OP_NOT_EQUAL && result.low < result.high)
+      undecided = interval(a.low - b.high, a.high - b.low);
     // NOLINTEND(clang-analyzer-core.*)
   }
+  *gap = turns ? nothing() : undecided;
   if (is_empty(result) || (result.low == 0 && result.high == 0))
     return NOWHERE;
   return holds(result, 0) || result.may_be_nan ? SOMEWHERE_PERHAPS : EVERYWHERE;
+}
+
+INLINE coverage where_true(const program *formulas, span code, const points *low,
+                           const points *high) {
+  bounds gap;
+  return where_true_with_gap(formulas, code, low, high, &gap);
 }
 
 #endif

@@ -8,7 +8,7 @@ static bool share_and_go_on(flow_state *state, const context *ctx) {
 }
 
 static void fill_ghosts(storage *store, const context *ctx, ghost_pass pass) {
-  launch_with(store, ctx, JOB(fill_ghost_cells, items(side_item_count(ctx)), pass));
+  launch_with(store, ctx, JOB(fill_ghost_cells, items(side_item_count(ctx, pass)), pass));
 }
 
 void fill_sides(storage *store, const context *ctx) {
