@@ -60,7 +60,7 @@ static bool open_on(flowinit_run **opened, const workload *w, tile size, const b
       {FLOWINIT_TEXT, threads},
       {FLOWINIT_TEXT, facts->flow}};
   if (create_simulation(run, sources, LENGTH_OF(sources)) && place_simulation(run) &&
-      initialize_simulation(run)) {
+      initialize_simulation(run) && judge_pace(&run->state, &run->report)) {
     run->stepper.setup.cfl_share = 0.5; // as in any first step
     const step_clock clocks[2] = {{.speed = run->state.signal_speed}};
     copy_bytes(&run->state.storage, run->stepper.setup.clocks, clocks, sizeof clocks);

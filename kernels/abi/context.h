@@ -22,7 +22,8 @@
 #define MODEL_METHOD(MEMBER)                                                                       \
   MEMBER(scheme_kind, scheme)                                                                      \
   MEMBER(flux_kind, flux)                                                                          \
-  MEMBER(limiter_kind, limiter)
+  MEMBER(limiter_kind, limiter)                                                                    \
+  MEMBER(bool, keeps_eddies) /* as scheme/low_mach.h tells */
 
 #define DECLARE_MEMBER(type, name) type name;
 
@@ -80,6 +81,7 @@ typedef struct {
   double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
   any_real aspect[2];        // dx/dy and dy/dx; 0 if either direction is one cell wide
   any_real weights[2];       // weight_x and weight_y
+  block inland;              // the cells that may count as slow: see scheme/low_mach.h
   cut_cell_list bodies;
 
   int halo_rows;  // that a plane has beyond each end

@@ -150,7 +150,8 @@ typedef struct {
   double speed;
   double diffusive_speed; // the part of a signal speed that diffusion adds
   double cancellation;    // the greatest ratio of a cell's total energy to its internal energy
-  int64_t first_bad;      // the first column that is not physical, or nx
+  double gas_cells, fast_cells; // the latter by the default flux's measure
+  int64_t first_bad;            // the first column that is not physical, or nx
 } row_reduction;
 
 #endif

@@ -177,12 +177,13 @@ SHARED_ROUTINE void reconstruct_cut_cell(const context *ctx, const cut_cell *c, 
   work->gradients[0] = found.of[1];
   work->gradients[1] = found.of[2];
   work->gradients[2] = found.of[4];
-  const model *method = &ctx->model;
   const real weight_x = (real)ctx->patch.weight_x, weight_y = (real)ctx->patch.weight_y;
   const real u_y = weight_y * found.of[W_VELOCITY_X].y, v_x = weight_x * found.of[W_VELOCITY_Y].x;
+  const block inland = ctx->patch.inland;
+  const bool is_inland = c->i >= inland.i && c->i < inland.i + inland.width && c->j >= inland.j &&
+                         c->j < inland.j + inland.height;
   work->solenoidal =
-      !keeps_eddies(method->scheme, method->flux, method->limiter) || work->is_in_shock ||
-              work->is_at_fault
+      !ctx->model.keeps_eddies || !is_inland || work->is_in_shock || work->is_at_fault
           ? 0
           : solenoidal_share(weight_x * found.of[W_VELOCITY_X].x,
                              weight_y * (found.of[W_VELOCITY_Y].y +

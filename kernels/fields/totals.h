@@ -4,6 +4,7 @@
 
 #include "grid/cells.h"
 #include "grid/shapes.h"
+#include "scheme/low_mach.h"
 
 // A step leaves a fraction only slightly below 0, so one further down was given so.
 #define LEAST_FRACTION (-0.01)
@@ -39,7 +40,11 @@ INLINE void reduce_cell(const context *ctx, int i, int j, row_reduction *into) {
       is_good &= magnitude(value) < (real)INFINITY &&
                  (v - STATE_SIZE >= first_tracer_of(m) || value > (real)LEAST_FRACTION * u.density);
   }
-  const real internal = g.energy_per_pressure * to_primitive(g, u, reciprocal(u.density)).pressure;
+  const primitive w = to_primitive(g, u, reciprocal(u.density));
+  const real internal = g.energy_per_pressure * w.pressure;
+  into->gas_cells += 1;
+  into->fast_cells +=
+      is_fast(FLUX_HYBRID, w, sound_speed_squared(g, w.pressure, reciprocal(u.density)));
   merge_extremes(into, speed, is_good && diffuses(ctx) ? speed - signal_speed(g, u) : 0,
                  is_good ? u.energy * reciprocal(internal) : 0, is_good ? ctx->patch.grid.nx : i);
 }
@@ -52,7 +57,7 @@ typedef struct {
 INLINE void sum_totals(const context *ctx, const sum_totals_arguments *a, int n, int first, int j,
                        row_reduction *parts) {
   (void)a, (void)n;
-  const row_reduction none = {{0}, 0, 0, 0, ctx->patch.grid.nx};
+  const row_reduction none = {{0}, 0, 0, 0, 0, 0, ctx->patch.grid.nx};
   for (int part = 0; part < OWN_PARTS; part++)
     parts[part] = none;
   for (int i = first; i < ctx->patch.grid.nx; i += COLUMN_STEP)
@@ -63,6 +68,8 @@ INLINE void sum_totals_merge(const context *ctx, const sum_totals_arguments *a, 
                              row_reduction *into, const row_reduction *other) {
   (void)a, (void)n;
   EACH_TOTAL(mixture_at(ctx)) { into->total[v] += other->total[v]; }
+  into->gas_cells += other->gas_cells;
+  into->fast_cells += other->fast_cells;
   merge_extremes(into, other->speed, other->diffusive_speed, other->cancellation, other->first_bad);
 }
 

@@ -27,11 +27,15 @@ INLINE cell_flags closure_between(march_features f, cell_flags a, cell_flags b) 
 INLINE real jump_across(differences d, int n) { return d.behind.value[n] + d.ahead.value[n]; }
 
 // Returns whether any cell is slow.
-INLINE bool find_shocks(bool is_mixed, const march *m, flux_kind flux, const reconstruction *r,
-                        lanes sound_speed, flag_lanes flags) {
+INLINE bool find_shocks(bool is_mixed, bool looks_for_slow, const march *m, flux_kind flux,
+                        const reconstruction *r, lanes sound_speed, flag_lanes flags) {
   const differences u = r->along[0][W_VELOCITY_X], p_x = r->along[0][W_PRESSURE],
                     v = r->along[1][W_VELOCITY_Y], p_y = r->along[1][W_PRESSURE];
   const cell_row *row = r->cells;
+  const block inland = m->ctx->patch.inland;
+  const bool is_inland = m->j >= inland.j && m->j < inland.j + inland.height;
+  const int first = inland.i - m->i + FIRST_LANE,
+            last = is_inland ? first + inland.width - 1 : first - 1;
   cell_flags any = 0;
   EACH_CELL(m->cells, 1, 1) {
     const primitive w = primitive_at(&row->values.flow, n);
@@ -41,9 +45,11 @@ INLINE bool find_shocks(bool is_mixed, const march *m, flux_kind flux, const rec
     any |= flags[n] =
         (is_in_shock(w.pressure, jump_across(p_x, n), jump_across(u, n)) ? SHOCK_IN_X : 0) |
         (is_in_shock(w.pressure, jump_across(p_y, n), jump_across(v, n)) ? SHOCK_IN_Y : 0) |
-        (is_slow(flux, w, squared) ? IS_SLOW : 0);
+        (looks_for_slow && (int)is_slow(flux, w, squared) & (int)(n >= first) & (int)(n <= last)
+             ? IS_SLOW
+             : 0);
   }
-  return in_any_lane(any & IS_SLOW);
+  return looks_for_slow && in_any_lane(any & IS_SLOW);
 }
 
 INLINE void flag_walls(const march *m, flag_lanes flags) {
@@ -70,7 +76,10 @@ VECTOR_ROUTINE bool find_flags(march_view m, march_features f, const reconstruct
                                lanes sound_speed, flag_lanes flags) {
   bool has_slow_cells = false;
   if (looks_for_shocks(f))
-    has_slow_cells = WITH_CONSTANT(find_shocks, f.gases, m, f.flux, r, sound_speed, flags);
+    has_slow_cells =
+        f.keeps_eddies
+            ? WITH_CONSTANT(find_shocks, f.gases, true, m, f.flux, r, sound_speed, flags)
+            : WITH_CONSTANT(find_shocks, f.gases, false, m, f.flux, r, sound_speed, flags);
   else
     EACH_CELL(m->cells, 1, 1) { flags[n] = 0; }
   if (f.has_bodies) {

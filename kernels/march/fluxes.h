@@ -255,7 +255,7 @@ INLINE void find_fluxes(const march *m, march_features f, const face_row *row,
        : kinds == ONLY_TRACERS ? put_fluxes_of_tracers(m, f.flux, row, fluxes, is_special)
                                : put_plain_fluxes(m, f.flux, row, fluxes, is_special)) ||
       f.is_correction;
-  if (has_slow_faces(f) && slow->has_slow_cells)
+  if (f.keeps_eddies && slow->has_slow_cells)
     relieve_slow_faces(m, f, row, slow, fluxes);
   if (f.scheme == SCHEME_WENO5)
     raise_order_of_fluxes(m, f, row, fluxes);

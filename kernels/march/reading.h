@@ -138,7 +138,7 @@ VECTOR_ROUTINE void find_hydrostatic_increments(march_view m, march_features f, 
 VECTOR_ROUTINE void find_y_differences(march_view m, march_features f, const cell_row *below,
                                        const cell_row *above, mixed_lanes *y_differences) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    const int reach = v == W_VELOCITY_Y ? 2 : 1; // for slow.h
+    const int reach = v == W_VELOCITY_Y && f.keeps_eddies ? 2 : 1; // for slow.h
     EACH_CELL(m->cells, reach, reach) {
       y_differences->flow.value[v][n] =
           above->values.flow.value[v][n] - below->values.flow.value[v][n];

@@ -107,7 +107,7 @@ INLINE void find_differences(const march *m, march_features f, march_memory *mem
                              reconstruction *r) {
   find_x_differences(m, f, r->cells, r->x_differences);
   view_differences(f, r);
-  if (has_slow_faces(f))
+  if (f.keeps_eddies)
     remember_transverse(m, f, r->cells, r->along[0][W_VELOCITY_X], AGED(memory->slow, 3, 0));
 }
 
@@ -122,7 +122,7 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory,
     interpolate_row(m, f, r, 1, own->sound_speed);
   } else {
     predict_row(m, f, r, at_start, &w->muscl);
-    if (has_slow_faces(f))
+    if (f.keeps_eddies)
       remember_excess(m, r, AGED(memory->slow, 3, 0));
   }
   if (f.is_correction)

@@ -5,8 +5,6 @@
 
 #include "march/faces.h"
 
-INLINE bool has_slow_faces(march_features f) { return keeps_eddies(f.scheme, f.flux, f.limiter); }
-
 // What a row's cells give to its north faces.
 typedef struct {
   lanes transverse; // twice D
@@ -56,7 +54,7 @@ typedef struct {
   lane_view transverse[4], excess[2], normal_difference, shear_difference;
 } slow_stencil;
 
-INLINE void relieve_face(bool is_weno, bool along_y, const march *m, flux_kind kind,
+INLINE void relieve_face(bool is_weno, bool along_y, const march *m, march_features f,
                          const face_row *row, const slow_stencil *s, int n, flux_lanes *fluxes) {
   const primitive left = rotated_state(along_y, primitive_in(&row->behind.states, n)),
                   right = rotated_state(along_y, primitive_in(&row->ahead.states, n));
@@ -70,7 +68,7 @@ INLINE void relieve_face(bool is_weno, bool along_y, const march *m, flux_kind k
   const real push =
       (along_y ? m->dt_over_dy : m->dt_over_dx) *
       slow_pressure(
-          kind, left, right,
+          f.flux, left, right,
           greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
           excess * solenoidal_share(normal, (real)0.25 * (behind + ahead),
                                     s->shear_difference.value[n] * s->shear_difference.value[n]));
@@ -103,7 +101,7 @@ INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, c
                             {view_of(east, 0), view_of(west, !is_weno)},
                             r->along[0][W_VELOCITY_X].ahead,
                             r->along[0][W_VELOCITY_Y].ahead};
-    EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, false, m, f.flux, row, &s, n, fluxes); }
+    EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, false, m, f, row, &s, n, fluxes); }
   }
 }
 
@@ -129,7 +127,7 @@ INLINE void relieve_south_faces(bool is_weno, const march *m, march_features f, 
                             {view_of(slow->remembered[1]->excess, 0), view_of(south, 0)},
                             r->along[1][W_VELOCITY_Y].behind,
                             r->along[1][W_VELOCITY_X].behind};
-    EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, true, m, f.flux, row, &s, n, fluxes); }
+    EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, true, m, f, row, &s, n, fluxes); }
   }
 }
 

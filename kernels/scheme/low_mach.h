@@ -21,11 +21,19 @@
 
 #include "gas/ideal_gas.h"
 
-// A scheme of first order needs all its damping.
-INLINE bool keeps_eddies(scheme_kind scheme, flux_kind flux, limiter_kind limiter) {
-  return (flux == FLUX_HYBRID || flux == FLUX_LOW_MACH) &&
-         (scheme == SCHEME_WENO5 || limiter != LIMITER_FIRST_ORDER);
+// A scheme of first order needs all its damping. The default flux also does without this while most
+// of the gas is fast, since merely looking for slow faces costs a tenth of a step.
+INLINE bool may_keep_eddies(const model *m, bool is_mostly_fast) {
+  return (m->flux == FLUX_LOW_MACH || (m->flux == FLUX_HYBRID && !is_mostly_fast)) &&
+         (m->scheme == SCHEME_WENO5 || m->limiter != LIMITER_FIRST_ORDER);
 }
+
+// That is judged at every so many steps, by this share of the cells.
+enum { STEPS_BETWEEN_JUDGEMENTS = 256 };
+#define MOSTLY 0.75
+
+// Sides that gas passes through are stable only with all the damping, for this many cells in.
+enum { DAMPED_MARGIN = 4 };
 
 // The Mach number below which a flux does this. For the default, that is where HLLC begins to lose
 // more than the limiter does; the faster faces are spared the work.
@@ -35,10 +43,13 @@ INLINE real squared_speed(primitive w) {
   return w.velocity_x * w.velocity_x + w.velocity_y * w.velocity_y;
 }
 
+INLINE bool is_fast(flux_kind kind, primitive w, real sound_squared) {
+  return !(squared_speed(w) < slow_mach(kind) * slow_mach(kind) * sound_squared);
+}
+
 // Gas at rest has no eddies to keep.
 INLINE bool is_slow(flux_kind kind, primitive w, real sound_squared) {
-  return (int)(squared_speed(w) > 0) &
-         (int)(squared_speed(w) < slow_mach(kind) * slow_mach(kind) * sound_squared);
+  return (int)(squared_speed(w) > 0) & (int)!is_fast(kind, w, sound_squared);
 }
 
 // How much of a velocity gradient is not dilatation (after Ducros and others 1999), from u_x, v_y

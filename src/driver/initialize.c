@@ -103,6 +103,7 @@ bool initialize_simulation(simulation *sim) {
     return false;
   sim->scene.found.init = (phase_cost){seconds_now() - start, state->table.count * field_bytes(p)};
   note_filled(state, sim->scene.start_time, step, sim->restart.header.origin);
+  note_pace(state, sim->restart.header.is_mostly_fast);
   sim->restart.revision = state->revision;
   if ((is_restart(sim) ? check_physical(state, r) && restore_edges(sim)
                        : check_initial_condition(state, p, r)) &&

@@ -14,6 +14,7 @@ typedef struct {
   int64_t step, nx, ny;
   int number;
   state_origin origin;
+  bool is_mostly_fast;
   unsigned fields;
   size_t value_size;
 } snapshot_header;

@@ -95,6 +95,8 @@ static void put_description(hid_t file, const snapshot *s) {
   put_attribute(file, "time", H5T_NATIVE_DOUBLE, 0, &s->time);
   put_attribute(file, "step", H5T_NATIVE_INT64, 0, &s->step);
   put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
+  if (s->is_mostly_fast)
+    put_attribute(file, "mostly_fast", H5T_NATIVE_INT64, 0, &(int64_t){1});
   if (s->origin != ORIGIN_CONFIG)
     put_attribute(file, "origin", H5T_NATIVE_INT64, 0, &(int64_t){s->origin});
   if (s->value_size != value_size_of(s->problem))

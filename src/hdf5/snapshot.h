@@ -18,6 +18,7 @@ typedef struct {
   int64_t step;
   int number;
   state_origin origin;
+  bool is_mostly_fast;
   const field_table *table;
   const initial_edges *edges;
   bool is_for_restart; // in the run's precision, and with the conserved fields

@@ -253,6 +253,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .step = state->step,
                   .number = series->next_number,
                   .origin = state->origin,
+                  .is_mostly_fast = state->is_mostly_fast,
                   .table = &state->table,
                   .edges = &state->edges,
                   .is_for_restart = mode == SAVE_FOR_RESTART};

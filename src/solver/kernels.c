@@ -2,6 +2,7 @@
 
 #include "crossed_cells.h"
 #include "initial_condition.h"
+#include "scheme/low_mach.h"
 #include "scheme/runge_kutta.h"
 #include "state/context.h"
 #include "state/device.h"
@@ -9,6 +10,14 @@
 
 static void expect(storage *store, const context *ctx, kernel_id kernel) {
   store->backend->expect(&store->device, ctx, &(job){kernel});
+}
+
+// A flow may become mostly fast, or cease to be.
+static void expect_marches(storage *store, context ctx) {
+  for (int is_mostly_fast = 0; is_mostly_fast < 2; is_mostly_fast++) {
+    ctx.model.keeps_eddies = may_keep_eddies(&ctx.model, is_mostly_fast);
+    expect(store, &ctx, march_kernel);
+  }
 }
 
 // Every depth of sweep, so that the number of passes compiles nothing.
@@ -35,8 +44,7 @@ static void expect_kernels(storage *store, const problem *p) {
   const struct {
     kernel_id kernel;
     bool is_used;
-  } list[] = {{march_kernel, true},
-              {fill_ghost_cells_kernel, true},
+  } list[] = {{fill_ghost_cells_kernel, true},
               {kernel_for_regions(&start), needs_formulas(&start)},
               {update_cut_cells_kernel, bodies},
               {sum_errors_kernel, has_exact},
@@ -55,6 +63,7 @@ static void expect_kernels(storage *store, const problem *p) {
               {derive_fields_kernel, true},
               {store_crossed_cells_kernel, takes_shares(p)},
               {sum_forces_kernel, bodies}};
+  expect_marches(store, *ctx);
   for (int n = 0; n < LENGTH_OF(list); n++)
     if (list[n].is_used)
       expect(store, ctx, list[n].kernel);
@@ -67,7 +76,7 @@ static void expect_kernels(storage *store, const problem *p) {
 void expect_corrections(storage *store) {
   context ctx = store->context;
   ctx.substep.is_correction = true;
-  expect(store, &ctx, march_kernel);
+  expect_marches(store, ctx);
   expect(store, &ctx, mark_faults_kernel);
   ctx.substep.is_correction = false;
   ctx.model = at_first_order(ctx.model);

@@ -23,6 +23,7 @@ static inline model at_first_order(model m) {
   m.scheme = SCHEME_MUSCL;
   m.flux = FLUX_HLL;
   m.limiter = LIMITER_FIRST_ORDER;
+  m.keeps_eddies = false;
   return m;
 }
 

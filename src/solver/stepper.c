@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "diagnose.h"
 #include "grid/grid.h"
+#include "scheme/low_mach.h"
 #include "state/context.h"
 
 void open_stepper(stepper *s, flow_state *state) {
@@ -99,6 +100,7 @@ static int batch_size(const stepper *s, int64_t most_steps, const flow_state *st
       fmin(limits->cfl * store->context.patch.spacing / state->signal_speed, limits->max_dt);
   const double to_target = (fmin(s->setup.target, s->setup.pause) - state->time) / dt;
   double size = fmin(fmin(s->batch_limit, (double)most_steps), to_target + 2);
+  size = fmin(size, (double)(STEPS_BETWEEN_JUDGEMENTS - state->step % STEPS_BETWEEN_JUDGEMENTS));
   if (p->solver.max_steps != UNSET)
     size = fmin(size, (double)(p->solver.max_steps - state->step));
   return size < 1 ? 1 : (int)size;
@@ -106,6 +108,8 @@ static int batch_size(const stepper *s, int64_t most_steps, const flow_state *st
 
 static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const problem *p,
                        report *r) {
+  if (!judge_pace(state, r))
+    return false;
   // The first step is half as long: an initial jump sets off waves faster than any cell's signal.
   batch_setup setup = s->setup;
   setup.cfl_share = state->step == 0 ? 0.5 : 1;

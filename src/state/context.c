@@ -2,6 +2,7 @@
 
 #include "gas/mixture.h"
 #include "grid/grid.h"
+#include "scheme/low_mach.h"
 #include "scheme/runge_kutta.h"
 
 // A cut cell takes gas from a neighbourhood whose members have slopes.
@@ -40,10 +41,18 @@ static model model_of(const problem *p) {
     m.has_side_states |= !copies_cells((side_kind)p->boundary[s].kind);
     m.has_side_fluxes |= side_has_fluxes(p, s);
   }
+  m.keeps_eddies = may_keep_eddies(&m, false);
   return m;
 }
 
 static any_real in_any_precision(double value) { return (any_real){(float)value, value}; }
+
+// How far in from a side slow cells begin. Beyond any other side, the ghost cells count too.
+static int margin_at(const problem *p, side s) {
+  const side_kind kind = (side_kind)p->boundary[s].kind;
+  const bool is_closed = kind == SIDE_WALL || kind == SIDE_NO_SLIP || kind == SIDE_PERIODIC;
+  return is_closed || (s < BOTTOM ? p->mesh.nx : p->mesh.ny) == 1 ? -DAMPED_MARGIN : DAMPED_MARGIN;
+}
 
 static patch patch_of(const problem *p, span rows) {
   const mesh *m = &p->mesh;
@@ -71,6 +80,9 @@ static patch patch_of(const problem *p, span rows) {
   local.weights[1] = in_any_precision(local.weight_y = m->ny == 1 ? 0 : local.spacing / m->dy);
   local.aspect[0] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dx / m->dy);
   local.aspect[1] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dy / m->dx);
+  local.inland = (block){margin_at(p, LEFT), margin_at(p, BOTTOM) - rows.first,
+                         m->nx - margin_at(p, LEFT) - margin_at(p, RIGHT),
+                         m->ny - margin_at(p, BOTTOM) - margin_at(p, TOP)};
   return local;
 }
 

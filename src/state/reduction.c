@@ -26,6 +26,8 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
       so_far.total[v] =
           plus_term(so_far.total[v], rows[j].total[v] * depth_of_row(&store->context, j));
     so_far.result.diffusive_speed = fmax(so_far.result.diffusive_speed, rows[j].diffusive_speed);
+    so_far.result.gas_cells += rows[j].gas_cells;
+    so_far.result.fast_cells += rows[j].fast_cells;
     so_far.result.signal_speed = fmax(so_far.result.signal_speed, rows[j].speed);
     so_far.result.cancellation = fmax(so_far.result.cancellation, rows[j].cancellation);
     if (so_far.result.bad_j < 0 && rows[j].first_bad < local->grid.nx) {

@@ -11,7 +11,8 @@ typedef struct {
   double total[STATE_SIZE + MAX_SCALARS]; // of each conserved field
   double signal_speed, diffusive_speed;   // the latter is the most that diffusion adds to a cell
   double cancellation; // the greatest ratio of a cell's total energy to its internal energy
-  int bad_i, bad_j;    // the first cell that is not physical; bad_j is -1 if there is none
+  double gas_cells, fast_cells;
+  int bad_i, bad_j; // the first cell that is not physical; bad_j is -1 if there is none
 } reduction;
 
 // Collective. `scratch` is room for REDUCTION_ROWS on the device. The order of the sums depends on

@@ -4,6 +4,7 @@
 
 #include "device.h"
 #include "scheme/gravity.h"
+#include "scheme/low_mach.h"
 
 static void allocate_working_planes(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
@@ -170,6 +171,23 @@ bool reduce_state(flow_state *state, reduction *result, report *r) {
     state->reduced_revision = state->revision;
   }
   *result = state->reduction;
+  return true;
+}
+
+void note_pace(flow_state *state, bool is_mostly_fast) {
+  model *m = &state->storage.context.model;
+  state->is_mostly_fast = is_mostly_fast;
+  m->keeps_eddies = may_keep_eddies(m, is_mostly_fast);
+}
+
+bool judge_pace(flow_state *state, report *r) {
+  reduction found;
+  if (state->step % STEPS_BETWEEN_JUDGEMENTS != 0 ||
+      state->storage.context.model.flux != FLUX_HYBRID)
+    return true;
+  if (!reduce_state(state, &found, r))
+    return false;
+  note_pace(state, found.fast_cells >= MOSTLY * found.gas_cells);
   return true;
 }
 

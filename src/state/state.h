@@ -40,6 +40,7 @@ typedef struct {
   int64_t step;
   uint64_t revision; // rises with every change. What is computed from the fields is keyed to it.
   state_origin origin;
+  bool is_mostly_fast; // when that was last judged, as scheme/low_mach.h tells. Snapshots store it.
   double signal_speed; // the fastest, once the state is known to be physical; otherwise NaN
 
   // For state.c alone.
@@ -90,6 +91,10 @@ bool reduce_state(flow_state *, reduction *, report *);
 
 // Collective. Of the planes that a step which was not kept has written.
 reduction reduce_rejected_step(flow_state *, report *);
+
+// Judges whether the flow is mostly fast, if that is due at this step.
+bool judge_pace(flow_state *, report *);
+void note_pace(flow_state *, bool is_mostly_fast);
 
 // Refuses a state that is not physical, naming the cell.
 bool check_physical(flow_state *, report *);

@@ -208,7 +208,7 @@ def test_an_inlet_names_its_gas(backend):
 @pytest.mark.slow
 def test_schafer_and_tureks_cylinder_has_its_drag(backend):
     case = CASES / "channel_cylinder.cfg"
-    run = Run(case, constants={"cells": 10}, compute={"backend": backend}).initialize()
+    run = Run(case, compute={"backend": backend}).initialize()
     times = np.linspace(8.8, 11, 45)[1:]
     drag = np.mean([run.advance(t).summary()["forces"]["cylinder"]["x"] for t in times]) / 0.002
     assert_close(drag / 5.5795, 1, 0.02)

@@ -1,5 +1,6 @@
 """The default flux at strong shocks, and the one for slow flows."""
 
+import h5py
 import numpy as np
 import pytest
 
@@ -79,12 +80,28 @@ def test_a_slow_vortex_keeps_its_kinetic_energy(backend, mach, kept):
     assert kept < kinetic_energy() / before < 1
 
 
+def test_a_flow_that_slows_down_is_judged_anew_and_restarts_with_its_bits(backend):
+    waves = {"velocity_x": "0.5 + 0.1 * sin(2 * pi * y)", "velocity_y": "0.1 * sin(2 * pi * x)"}
+    config = {"grid": {"nx": 21, "ny": 21}, "boundary": sides("periodic", "periodic")}
+    config |= {"initial": {"regions": {"density": 1, "pressure": 1} | waves}}
+    config |= {"sources": {"momentum_x": "-0.5 * momentum_x"}, "solver": {"end_time": 6}}
+    config |= {"output": {"interval": 1}, "compute": {"backend": backend}}
+    whole = Run(config).execute().fields(CONSERVED)
+    were_fast = ["mostly_fast" in h5py.File(path).attrs for path in snapshots()]
+    assert were_fast[1] and were_fast[3] and not were_fast[-1]
+    again = Run(config, snapshots()[3], output={"directory": "again"})
+    assert_same(again.execute().fields(CONSERVED), whole)
+
+
 @pytest.mark.parametrize(
     "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 30))]
 )
 def test_faint_noise_in_still_gas_does_not_grow(backend, seed):
-    levels = noise_levels(still_gas(seed), 2000, backend)
-    assert (levels[1:] < levels[0]).all() and levels[-1] < 1.1 * levels[1:-1].max()
+    config = still_gas(seed)
+    levels = noise_levels(config, 2000, backend)
+    assert (levels[1:] < levels[0]).all()
+    # Gravity waves trade their motion for height and back, so their level need not fall steadily.
+    assert config["gravity"]["y"] or levels[-1] < 1.1 * levels[1:-1].max()
 
 
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
@@ -95,6 +112,17 @@ def test_a_faint_bump_in_a_box_stays_faint(flux, scheme):
     config |= {"initial": {"regions": {"density": 1, "pressure": bump}}}
     run = Run(config, solver={"flux": flux, "scheme": scheme}).initialize()
     assert np.ptp(run.advance(40).get("pressure")) < 1e-4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", ["muscl", "weno5"])
+@pytest.mark.parametrize("side", ["outflow", {"type": "outlet", "pressure": 1}], ids=str)
+def test_faint_noise_does_not_grow_where_passable_sides_meet(scheme, side):
+    noise = "1e-6 * (random() - 0.5)"
+    start = {"density": 1, "pressure": f"1 + {noise}", "velocity_x": noise, "velocity_y": noise}
+    config = {"grid": {"nx": 23, "ny": 17, "y": [0, 1]}, "initial": {"regions": start}}
+    run = Run(config, boundary=dict.fromkeys(SIDES, side), solver={"scheme": scheme}).initialize()
+    assert_close(run.advance(200).fields(["velocity_x", "velocity_y"]), 0, 1e-6)
 
 
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])

@@ -135,12 +135,12 @@ def either(cells):
     return np.maximum(cells[1:-1, 1:], cells[1:-1, :-1])
 
 
-def slow_pressure(left, right, wide, kind, gamma, excess, aspect):
+def slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland):
     """As docs/numerics.md has it. `excess` is the jump before the predictor, or None for weno5."""
     density, u, v, pressure = wide
     limit = {"hybrid": 0.2, "low_mach": 1}[kind]
     sound = np.sqrt(gamma * pressure / density)
-    is_slow = either(((np.hypot(u, v) > 0) & (np.hypot(u, v) < limit * sound))[1:-1, 1:-1])
+    is_slow = either(inland & ((np.hypot(u, v) > 0) & (np.hypot(u, v) < limit * sound))[1:-1, 1:-1])
     sound = either(sound[1:-1, 1:-1])
     rest = aspect * (v[3:-1] - v[1:-3]) / 2
     u, v = u[2:-2], v[2:-2]
@@ -157,14 +157,14 @@ def slow_pressure(left, right, wide, kind, gamma, excess, aspect):
     return -sound * left[0] * right[0] / (left[0] + right[0]) * excess * solenoidal * slowness
 
 
-def hybrid_flux_in_x(left, right, wide, kind, gamma, excess=None, aspect=1):
+def hybrid_flux_in_x(left, right, wide, kind, gamma, excess=None, aspect=1, inland=True):
     """With an `aspect` of None, no face counts as slow."""
     sound = either(np.sqrt(gamma * wide[3] / wide[0])[1:-1, 1:-1])
     jumps = abs(left[1] - right[1]) + abs(left[3] - right[3]) / (left[0] + right[0]) / sound
     with np.errstate(divide="ignore", invalid="ignore"):
         usual = flux_in_x(left, right, kind, gamma, sound)
     if aspect is not None:
-        push = slow_pressure(left, right, wide, kind, gamma, excess, aspect)
+        push = slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland)
         push = push * ~either(shocked_in_x(wide))
         usual = usual + np.stack([0 * push, push, 0 * push, push * (left[1] + right[1]) / 2])
     along = np.where(jumps > sound / 2, flux_in_x(left, right, "hllc", gamma), usual)
@@ -178,20 +178,25 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
     `marks` take HLL at first order."""
     wide = transposed(with_ghost_columns(transposed(with_ghost_columns(w, x)), y))
 
+    is_fast = np.hypot(w[1], w[2]) >= 0.2 * np.sqrt(gamma * w[3] / w[0])
+    is_mostly_fast = flux == "hybrid" and is_fast.mean() >= 0.75
+
     def slope_and_change(wide, dt_over_dx):
         jumps = np.diff(wide[:, 1:-1])
         (d, u, _, p), s = wide[:, 1:-1, 1:-1], slope(jumps[..., :-1], jumps[..., 1:], limiter)
         return s, -dt_over_dx / 2 * (u * s + [d * s[1], s[3] / d, 0 * d, gamma * p * s[1]])
 
-    def net_flux(centre, s, limited, wide, marks, own, other):
+    def net_flux(centre, s, limited, wide, marks, inland, own, other):
         east, west = (centre + s / 2)[:, 1:-1, :-1], (centre - s / 2)[:, 1:-1, 1:]
         if flux in ("hllc", "hll"):
             fluxes = flux_in_x(east, west, flux, gamma)
         else:
             u, slope = wide[1, 2:-2, 1:-1], limited[1, 1:-1]
             excess = (u + slope / 2)[:, :-1] - (u - slope / 2)[:, 1:]
-            aspect = None if limiter == "first_order" else other / own if own else 0
-            fluxes = hybrid_flux_in_x(east, west, wide, flux, gamma, excess, aspect)
+            aspect = (
+                None if limiter == "first_order" or is_mostly_fast else other / own if own else 0
+            )
+            fluxes = hybrid_flux_in_x(east, west, wide, flux, gamma, excess, aspect, inland)
         first_order = flux_in_x(wide[:, 2:-2, 1:-2], wide[:, 2:-2, 2:-1], "hll", gamma)
         return np.diff(np.where(either(marks), first_order, fluxes))
 
@@ -207,7 +212,13 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
     marks = np.zeros(w[0].shape, bool) if marks is None else marks
     marks = np.pad(marks, ((0, 0), (1, 1)), "wrap" if x == "periodic" else "edge")
     marks = np.pad(marks, ((1, 1), (0, 0)), "wrap" if y == "periodic" else "edge")
-    sideways = net_flux(centre, slope_x, limited_x, wide, marks, dt_over_dx, dt_over_dy)
+
+    def is_inland(count, kind):
+        places = np.arange(-1, count + 1)
+        return (kind != "outflow" or count == 1) | ((places >= 4) & (places < count - 4))
+
+    inland = np.outer(is_inland(w.shape[1], y), is_inland(w.shape[2], x))
+    sideways = net_flux(centre, slope_x, limited_x, wide, marks, inland, dt_over_dx, dt_over_dy)
     upward = transposed(
         net_flux(
             transposed(centre),
@@ -215,6 +226,7 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
             limited_y,
             transposed(wide),
             marks.T,
+            inland.T,
             dt_over_dy,
             dt_over_dx,
         )

@@ -57,7 +57,9 @@ def still_gas(seed):
     solver |= any_of(
         {"scheme": "weno5"}, {}, {}, {"limiter": any_of("van_leer", "minmod", "first_order")}
     )
-    if gravity and (solver["flux"] == "hll" or solver.get("limiter") == "first_order"):
+    if (gravity or gases[1:]) and (
+        solver["flux"] == "hll" or solver.get("limiter") == "first_order"
+    ):
         solver = {}  # those two diffuse the density's own gradient
     return {
         "constants": {"noise": NOISE},
@@ -77,9 +79,14 @@ def noise_levels(config, steps, backend="cpu"):
     """The rms departure of the velocity and the pressure from rest, at the start and after each
     quarter of about that many steps."""
     names, compute = ["velocity_x", "velocity_y", "pressure"], {"backend": backend}
-    rest = Run(config, constants={"noise": 0}, compute=compute).initialize().fields(names)
+    rest = Run(config, constants={"noise": 0}, compute=compute).initialize()
+    # The scheme itself stirs these faintly, with or without noise.
+    is_stirred = config["gravity"]["y"] or len(config["gases"]) > 1
     run = Run(config, compute=compute).initialize()
     is_shaken = run.get("velocity_x") != 0  # and so not solid
     dt = 0.8 / (run.get("sound_speed").max() * (config["grid"]["nx"] + config["grid"]["ny"]))
-    departures = [run.advance(t).fields(names) - rest for t in np.linspace(0, steps * dt, 5)]
+    departures = [
+        run.advance(t).fields(names) - (rest.advance(t) if is_stirred else rest).fields(names)
+        for t in np.linspace(0, steps * dt, 5)
+    ]
     return np.sqrt((np.array(departures)[..., is_shaken] ** 2).mean((1, 2)))
