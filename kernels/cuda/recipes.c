@@ -37,7 +37,7 @@ int march_threads(const context *ctx) {
 
 static void define_march(recipe *r, const context *ctx) {
   model m = ctx->model;
-  m.has_side_states &= m.keeps_eddies;                           // nothing else in it asks
+  m.has_side_states = false;                                     // only the ghost cells ask
   m.limiter = m.scheme == SCHEME_WENO5 ? LIMITER_MC : m.limiter; // which it has no use for
   r->file = "cuda/march.cuh";
   define_terms(r, m);

@@ -122,9 +122,9 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory,
     interpolate_row(m, f, r, 1, own->sound_speed);
   } else {
     predict_row(m, f, r, at_start, &w->muscl);
-    if (f.keeps_eddies)
-      remember_excess(m, r, AGED(memory->slow, 3, 0));
   }
+  if (f.keeps_eddies)
+    remember_excess(m, f, r, AGED(memory->slow, 3, 0));
   if (f.is_correction)
     flatten_faces_at_fault(m, r);
   if (f.gases)

@@ -28,11 +28,11 @@ INLINE real twice_transverse(const march *m, march_features f, int axis, real cu
   return axis ? aspect * jump + spreading : aspect * (jump + spreading);
 }
 
-// A cell's half slope, plus or minus a quarter of its second difference.
-INLINE real own_excess(const reconstruction *r, int axis, real sign, int n) {
+// A cell's half slope, if it has one, plus or minus a quarter of its second difference.
+INLINE real own_excess(bool is_weno, const reconstruction *r, int axis, real sign, int n) {
   const differences d = r->along[axis][W_VELOCITY_X + axis];
   return fused((real)0.25 * sign, d.ahead.value[n] - d.behind.value[n],
-               r->slopes[axis].value[W_VELOCITY_X + axis][n]);
+               is_weno ? 0 : r->slopes[axis].value[W_VELOCITY_X + axis][n]);
 }
 
 VECTOR_ROUTINE void remember_transverse(march_view m, march_features f, const cell_row *cells,
@@ -44,9 +44,13 @@ VECTOR_ROUTINE void remember_transverse(march_view m, march_features f, const ce
   }
 }
 
-VECTOR_ROUTINE void remember_excess(march_view m, const reconstruction *__restrict r,
+VECTOR_ROUTINE void remember_excess(march_view m, march_features f,
+                                    const reconstruction *__restrict r,
                                     slow_memory *__restrict to) {
-  EACH_CELL(m->cells, 1, 0) { to->excess[n] = own_excess(r, 1, +1, n); }
+  if (f.scheme == SCHEME_WENO5)
+    EACH_CELL(m->cells, 1, 0) { to->excess[n] = own_excess(true, r, 1, +1, n); }
+  else
+    EACH_CELL(m->cells, 1, 0) { to->excess[n] = own_excess(false, r, 1, +1, n); }
 }
 
 // Of a row of faces, at the cells -1 to 2 or between 0 and 1.
@@ -60,11 +64,10 @@ INLINE void relieve_face(bool is_weno, bool along_y, const march *m, march_featu
                   right = rotated_state(along_y, primitive_in(&row->ahead.states, n));
   const real normal = s->normal_difference.value[n], behind = s->transverse[1].value[n],
              ahead = s->transverse[2].value[n];
-  const real excess =
-      is_weno ? left.velocity_x - right.velocity_x
-              : fused((real)-0.0625,
-                      (s->transverse[3].value[n] - behind) + (s->transverse[0].value[n] - ahead),
-                      (s->excess[0].value[n] + s->excess[1].value[n]) - normal);
+  const real across = (s->transverse[3].value[n] - behind) + (s->transverse[0].value[n] - ahead);
+  const real rest = fused((real)-0.0625, across, s->excess[0].value[n] + s->excess[1].value[n]);
+  const real jump = left.velocity_x - right.velocity_x;
+  const real excess = is_weno ? weno_excess(jump, -rest) : rest - normal;
   const real push =
       (along_y ? m->dt_over_dy : m->dt_over_dx) *
       slow_pressure(
@@ -87,18 +90,19 @@ INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, c
   const differences v = r->along[1][W_VELOCITY_Y];
   const real curvature = curvature_above(m, f, 0),
              *velocity_y = r->cells->values.flow.value[W_VELOCITY_Y];
-  lanes transverse, east, west;
+  lanes work[3];
+  real *east = work[0], *west = work[1], *transverse = work[2];
   EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
     EACH_CELL_OF(part, 1, 2) {
       transverse[n] = twice_transverse(m, f, 0, curvature, jump_across(v, n), velocity_y[n]);
     }
     EACH_CELL_OF(part, 0, 1) {
-      east[n] = is_weno ? 0 : own_excess(r, 0, +1, n);
-      west[n] = is_weno ? 0 : own_excess(r, 0, -1, n);
+      east[n] = own_excess(is_weno, r, 0, +1, n);
+      west[n] = own_excess(is_weno, r, 0, -1, n);
     }
-    const slow_stencil s = {{view_of(transverse, is_weno ? 0 : -1), view_of(transverse, 0),
-                             view_of(transverse, 1), view_of(transverse, is_weno ? 0 : 2)},
-                            {view_of(east, 0), view_of(west, !is_weno)},
+    const slow_stencil s = {{view_of(transverse, -1), view_of(transverse, 0),
+                             view_of(transverse, 1), view_of(transverse, 2)},
+                            {view_of(east, 0), view_of(west, +1)},
                             r->along[0][W_VELOCITY_X].ahead,
                             r->along[0][W_VELOCITY_Y].ahead};
     EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, false, m, f, row, &s, n, fluxes); }
@@ -111,15 +115,13 @@ INLINE void relieve_south_faces(bool is_weno, const march *m, march_features f, 
   const real curvature = curvature_above(m, f, 1),
              *u = slow->above->values.flow.value[W_VELOCITY_X],
              *velocity_y = slow->above->values.flow.value[W_VELOCITY_Y];
-  const lane_view west = view_of(u, is_weno ? 0 : -1), east = view_of(u, is_weno ? 0 : +1);
+  const lane_view west = view_of(u, -1), east = view_of(u, +1);
   lanes above, south;
   EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
     EACH_CELL_OF(part, 0, 0) {
-      above[n] = is_weno ? 0
-                         : twice_transverse(m, f, 1, curvature,
-                                            (u[n] - west.value[n]) + (east.value[n] - u[n]),
-                                            velocity_y[n]);
-      south[n] = is_weno ? 0 : own_excess(r, 1, -1, n);
+      above[n] = twice_transverse(m, f, 1, curvature,
+                                  (u[n] - west.value[n]) + (east.value[n] - u[n]), velocity_y[n]);
+      south[n] = own_excess(is_weno, r, 1, -1, n);
     }
     const slow_stencil s = {{view_of(slow->remembered[2]->transverse, 0),
                              view_of(slow->remembered[1]->transverse, 0),

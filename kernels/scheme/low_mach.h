@@ -15,7 +15,7 @@
 //
 //     -Z (J_0 - K) (solenoidal share) (slowness).
 //
-// The predictor's part of J stays. WENO has none and needs no K, so J stands for J_0 - K.
+// The predictor's part of J stays. WENO has none, so its J_0 is J.
 #ifndef FLOWINIT_SCHEME_LOW_MACH_H
 #define FLOWINIT_SCHEME_LOW_MACH_H
 
@@ -59,6 +59,11 @@ INLINE real solenoidal_share(real normal, real transverse, real shear_squared) {
   const real all = shear_squared + (normal * normal + transverse * transverse),
              divergence = normal + transverse;
   return greater(fused(-divergence, divergence, all), 0) * reciprocal(all + REAL_TINY);
+}
+
+// K is of third order. Kept within a multiple of WENO's jump, it leaves that scheme its own.
+INLINE real weno_excess(real jump, real k) {
+  return jump - with_sign_of(lesser(magnitude(k), 8 * magnitude(jump)), k);
 }
 
 // What the star pressure changes by, where `excess` is J_0 - K times the solenoidal share. The

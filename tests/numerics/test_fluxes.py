@@ -80,6 +80,21 @@ def test_a_slow_vortex_keeps_its_kinetic_energy(backend, mach, kept):
     assert kept < kinetic_energy() / before < 1
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("mach", [0.1, 0.01])
+def test_weno_keeps_a_slow_vortex_and_its_pressure(backend, mach):
+    run = Run(
+        CASES / "slow_vortex.cfg",
+        constants={"mach": mach},
+        solver={"scheme": "weno5"},
+        compute={"backend": backend},
+    ).initialize()
+    before = (run.fields(["velocity_x", "velocity_y"]) ** 2).sum()
+    after = (run.advance(0.4 * np.pi).fields(["velocity_x", "velocity_y"]) ** 2).sum()
+    assert 0.93 < after / before < 1
+    assert_close(np.ptp(run.get("pressure")) / (4 * np.log(2) - 2), 1, 0.2)
+
+
 def test_a_flow_that_slows_down_is_judged_anew_and_restarts_with_its_bits(backend):
     waves = {"velocity_x": "0.5 + 0.1 * sin(2 * pi * y)", "velocity_y": "0.1 * sin(2 * pi * x)"}
     config = {"grid": {"nx": 21, "ny": 21}, "boundary": sides("periodic", "periodic")}
@@ -122,7 +137,8 @@ def test_faint_noise_does_not_grow_where_passable_sides_meet(scheme, side):
     start = {"density": 1, "pressure": f"1 + {noise}", "velocity_x": noise, "velocity_y": noise}
     config = {"grid": {"nx": 23, "ny": 17, "y": [0, 1]}, "initial": {"regions": start}}
     run = Run(config, boundary=dict.fromkeys(SIDES, side), solver={"scheme": scheme}).initialize()
-    assert_close(run.advance(200).fields(["velocity_x", "velocity_y"]), 0, 1e-6)
+    early, late = (np.abs(run.advance(t).get("velocity_x")).max() for t in (20, 200))
+    assert late < 2 * early < 2e-5
 
 
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])

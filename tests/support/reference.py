@@ -136,7 +136,7 @@ def either(cells):
 
 
 def slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland):
-    """As docs/numerics.md has it. `excess` is the jump before the predictor, or None for weno5."""
+    """As docs/numerics.md has it. `excess` is the jump before the predictor."""
     density, u, v, pressure = wide
     limit = {"hybrid": 0.2, "low_mach": 1}[kind]
     sound = np.sqrt(gamma * pressure / density)
@@ -144,10 +144,7 @@ def slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland):
     sound = either(sound[1:-1, 1:-1])
     rest = aspect * (v[3:-1] - v[1:-3]) / 2
     u, v = u[2:-2], v[2:-2]
-    if excess is None:
-        excess = left[1] - right[1]
-    else:
-        excess = excess - np.diff(u, 3) / 4 - np.diff(rest[:, 1:] + rest[:, :-1], 2) / 8
+    excess = excess - np.diff(u, 3) / 4 - np.diff(rest[:, 1:] + rest[:, :-1], 2) / 8
     normal, shear = np.diff(u)[:, 1:-1], np.diff(v)[:, 1:-1]
     rest = (rest[:, 1:-2] + rest[:, 2:-1]) / 2
     squares = normal**2 + rest**2 + shear**2
@@ -157,7 +154,7 @@ def slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland):
     return -sound * left[0] * right[0] / (left[0] + right[0]) * excess * solenoidal * slowness
 
 
-def hybrid_flux_in_x(left, right, wide, kind, gamma, excess=None, aspect=1, inland=True):
+def hybrid_flux_in_x(left, right, wide, kind, gamma, excess, aspect, inland):
     """With an `aspect` of None, no face counts as slow."""
     sound = either(np.sqrt(gamma * wide[3] / wide[0])[1:-1, 1:-1])
     jumps = abs(left[1] - right[1]) + abs(left[3] - right[3]) / (left[0] + right[0]) / sound
