@@ -7,6 +7,8 @@
 // Bisection under interval bounds finds where edges cross a line, so it misses no layer. That is
 // done along x and along y, and each counts half. A box is quartered if the two disagree, if a
 // strip's middle line disagrees with its three, or if an edge may lie within that meets no side.
+// The estimates are of each part's volume and of its integral of each profile. A peak that lies
+// between all the points shows only in the profile's bounds, so those can quarter a box too.
 //
 // Lines and boxes are halved a level at a time, so that a limit on the work favours no direction.
 #include "cell_parts.h"
@@ -18,12 +20,13 @@
 
 #include "grid/grid.h"
 
-static const double BOX_TOLERANCE = 1e-3;      // of a part's volume in the whole cell
+static const double BOX_TOLERANCE = 1e-3;      // of a part's integral over the whole cell
 static const double CROSSING_TOLERANCE = 1e-6; // of the pieces beside a crossing
+static const double HIDDEN_PEAK = 1.5; // a profile's bound, over its samples and over its mean
 enum {
   MOST_OPEN = 64, // pieces of a line that edges may cross
   MOST_PIECES = 8 * MOST_OPEN,
-  MOST_SEARCHED = 128,  // boxes of a level, in which an edge that meets no side is still sought
+  MOST_SEARCHED = 128,  // boxes of a level, in which a hidden edge or peak is still sought
   MOST_BOXES = 2048,    // in one level
   MOST_LOOKS = 1 << 18, // after which the next level is the last
   MOST_PARTS = 64,
@@ -42,16 +45,21 @@ static const double line_nodes[] = {-OUTER_NODE, 0, OUTER_NODE},
                     line_weights[] = {OUTER_WEIGHT, 1 - 2 * OUTER_WEIGHT, OUTER_WEIGHT};
 
 typedef struct {
-  uint64_t branch;
-  double known;         // its volume in the cell, as the last level found it
+  double known;         // over the cell, as the last level found it
   double settled, open; // in the boxes that are done with, and in this level's others
   double in_box[2][2];  // by the direction of the lines: from all of them, and the middle ones
-} part_volume;
+  double highest;       // of its samples in the box
+} integral;
+
+typedef struct {
+  uint64_t branch;
+  integral of[1 + POINT_VALUES]; // 1, which gives the volume, and then each profile
+} part;
 
 typedef struct {
   const divided_cell *cell;
   cell_parts *result;
-  part_volume parts[MOST_PARTS];
+  part *parts;
   int part_count, looks;
 } division;
 
@@ -187,12 +195,12 @@ static void divide_line(division *d, const cell_box *box, int axis, double place
 // Boxes
 
 // Parts past the table's end share its last place.
-static part_volume *volume_of(division *d, uint64_t branch) {
+static part *part_of(division *d, uint64_t branch) {
   int n = 0;
   while (n < d->part_count && d->parts[n].branch != branch)
     n++;
   if (n == d->part_count && n < MOST_PARTS)
-    d->parts[d->part_count++] = (part_volume){branch};
+    d->parts[d->part_count++] = (part){branch};
   return &d->parts[least_int(n, MOST_PARTS - 1)];
 }
 
@@ -209,31 +217,38 @@ static void add_point(cell_parts *list, part_point next) {
   list->points[list->count++] = next;
 }
 
-// The points of a piece of a line that stands for this width. Returns the piece's length, weighted
-// by the radius.
-static double add_points(division *d, int axis, double place, double width, const piece *p) {
-  double sum = 0;
+// The points of a piece of a line that stands for this width. A middle line also stands alone for
+// `whole_width`, which is otherwise 0.
+static void add_points(division *d, int axis, double place, double width, double whole_width,
+                       const piece *p) {
+  integral *of = part_of(d, p->found.branch)->of;
   for (int n = 0; n < 3; n++) {
     part_point next = {.branch = p->found.branch};
     next.place[axis] = 0.5 * (p->from + p->to) + gauss_nodes[n] * length_of(p);
     next.place[!axis] = place;
     const double length =
         gauss_weights[n] * length_of(p) * (1 + d->cell->per_radius * next.place[1]);
-    next.weight = width * length;
+    next.weight = 0.5 * width * length;
     add_point(d->result, next);
-    sum += length;
+    double sizes[1 + POINT_VALUES] = {1};
+    if (d->cell->profiles > 0)
+      d->cell->sample(d->cell->owner, next.place, sizes + 1);
+    for (int k = 0; k <= d->cell->profiles; k++) {
+      of[k].in_box[axis][0] += width * length * sizes[k];
+      of[k].in_box[axis][1] += whole_width * length * sizes[k];
+      of[k].highest = sizes[k] > of[k].highest ? sizes[k] : of[k].highest;
+    }
   }
-  return sum;
 }
 
 static void add_plain_box(division *d, const cell_box *box, uint64_t branch) {
   for (int axis = 0; axis < 2; axis++)
     for (int n = 0; n < 3; n++) {
       const double *along = box->range[axis], *across = box->range[!axis],
-                   size = across[1] - across[0], width = 0.5 * gauss_weights[n] * size;
-      volume_of(d, branch)->settled +=
-          width * add_points(d, axis, 0.5 * (across[0] + across[1]) + gauss_nodes[n] * size, width,
-                             &(piece){along[0], along[1], {0, branch}});
+                   size = across[1] - across[0];
+      add_points(d, axis, 0.5 * (across[0] + across[1]) + gauss_nodes[n] * size,
+                 gauss_weights[n] * size, n == 1 ? size : 0,
+                 &(piece){along[0], along[1], {0, branch}});
     }
 }
 
@@ -244,14 +259,9 @@ static void add_strip(division *d, const cell_box *box, int axis, double from, d
     const double place = 0.5 * (from + to) + line_nodes[n] * (to - from),
                  width = line_weights[n] * (to - from);
     divide_line(d, box, axis, place, &l);
-    for (const piece *p = l.pieces; p < l.pieces + l.count; p++) {
-      if (length_of(p) <= sliver)
-        continue;
-      const double length = add_points(d, axis, place, 0.5 * width, p);
-      double *volumes = volume_of(d, p->found.branch)->in_box[axis];
-      volumes[0] += width * length;
-      volumes[1] += n == 1 ? (to - from) * length : 0;
-    }
+    for (const piece *p = l.pieces; p < l.pieces + l.count; p++)
+      if (length_of(p) > sliver)
+        add_points(d, axis, place, width, n == 1 ? to - from : 0, p);
   }
 }
 
@@ -267,42 +277,80 @@ static void add_strips(division *d, const cell_box *box, int axis, const line si
   }
 }
 
-static double lesser_volume(const part_volume *p) { return fmin(p->in_box[0][0], p->in_box[1][0]); }
+// Returns false, having added nothing, if it `searches` and an edge may meet no side.
+static bool add_crossed_box(division *d, const cell_box *box, uint64_t edges, bool searches) {
+  const cell_box inner = inset(*box, d->cell->finest);
+  line sides[2][2];
+  for (int n = 0; n < SIDE_COUNT; n++) {
+    line *next = &sides[n / 2][n % 2];
+    divide_line(d, box, !(n / 2), inner.range[n / 2][n % 2], next);
+    edges &= ~next->edges_met;
+  }
+  if (edges && searches)
+    return false;
+  add_strips(d, box, 0, sides[0]);
+  add_strips(d, box, 1, sides[1]);
+  return true;
+}
 
-static bool is_accurate(const part_volume *p) {
-  const double *x = p->in_box[0], *y = p->in_box[1];
-  return fmax(fabs(x[0] - y[0]), fmax(fabs(x[0] - x[1]), fabs(y[0] - y[1]))) <=
-         BOX_TOLERANCE * fmax(p->known, lesser_volume(p));
+static double lesser_estimate(const integral *a) { return fmin(a->in_box[0][0], a->in_box[1][0]); }
+
+static double in_whole_cell(const integral *a) { return fmax(a->known, lesser_estimate(a)); }
+
+// A NaN is not worth refining.
+static bool estimates_differ(const division *d) {
+  for (const part *p = d->parts; p < d->parts + d->part_count; p++)
+    for (const integral *a = p->of; a <= p->of + d->cell->profiles; a++) {
+      const double *x = a->in_box[0], *y = a->in_box[1];
+      if (fmax(fabs(x[0] - y[0]), fmax(fabs(x[0] - x[1]), fabs(y[0] - y[1]))) >
+          BOX_TOLERANCE * in_whole_cell(a))
+        return true;
+    }
+  return false;
+}
+
+// The bounds are of all the parts together, so a peak is put down to the one with the highest
+// sample. Where edges may cross but one part is found, they are also of states that are not there.
+static bool may_hide_peak(const division *d, const cell_box *box, bool may_be_crossed) {
+  const part *const end = d->parts + d->part_count;
+  int present = 0;
+  for (const part *p = d->parts; p < end; p++)
+    present += lesser_estimate(p->of) > 0;
+  if (d->cell->profiles == 0 || (may_be_crossed && present < 2))
+    return false;
+  double ceilings[POINT_VALUES];
+  d->cell->bound(d->cell->owner, box, ceilings);
+  for (int k = 0; k < d->cell->profiles; k++) {
+    double highest = 0;
+    for (const part *p = d->parts; p < end; p++)
+      highest = fmax(highest, p->of[k + 1].highest);
+    for (const part *p = d->parts; p < end && isfinite(ceilings[k]); p++) {
+      const integral *volume = p->of, *profile = &p->of[k + 1];
+      const double mean = in_whole_cell(profile) / in_whole_cell(volume);
+      if (profile->highest == highest && ceilings[k] > HIDDEN_PEAK * fmax(highest, mean) &&
+          ceilings[k] * lesser_estimate(volume) > BOX_TOLERANCE * in_whole_cell(profile))
+        return true;
+    }
+  }
+  return false;
 }
 
 // Returns false, having added nothing, for a box that must be quartered.
 static bool add_box(division *d, const cell_box *box, bool searches, bool is_last) {
   const cell_box inner = inset(*box, d->cell->finest);
   const branching found = look(d, &inner);
-  if (!found.edges) {
-    add_plain_box(d, box, found.branch);
-    return true;
-  }
-  line sides[2][2];
-  uint64_t unmet = found.edges;
-  for (int n = 0; n < SIDE_COUNT; n++) {
-    line *next = &sides[n / 2][n % 2];
-    divide_line(d, box, !(n / 2), inner.range[n / 2][n % 2], next);
-    unmet &= ~next->edges_met;
-  }
-  if (unmet && searches && !is_last)
-    return false;
-
   const int first_point = d->result->count;
-  add_strips(d, box, 0, sides[0]);
-  add_strips(d, box, 1, sides[1]);
-  bool is_done = true;
-  for (int n = 0; n < d->part_count; n++)
-    is_done &= is_last || is_accurate(&d->parts[n]);
-  for (part_volume *p = d->parts; p < d->parts + d->part_count; p++) {
-    *(is_done ? &p->settled : &p->open) += lesser_volume(p);
-    memset(p->in_box, 0, sizeof p->in_box);
-  }
+  if (!found.edges)
+    add_plain_box(d, box, found.branch);
+  else if (!add_crossed_box(d, box, found.edges, searches && !is_last))
+    return false;
+  const bool is_done =
+      is_last || !(estimates_differ(d) || (searches && may_hide_peak(d, &inner, found.edges)));
+  for (part *p = d->parts; p < d->parts + d->part_count; p++)
+    for (integral *a = p->of; a <= p->of + d->cell->profiles; a++) {
+      *(is_done ? &a->settled : &a->open) += lesser_estimate(a);
+      *a = (integral){a->known, a->settled, a->open};
+    }
   d->result->count = is_done ? d->result->count : first_point;
   return is_done;
 }
@@ -314,7 +362,8 @@ static cell_box quarter_of(cell_box box, int n) {
 }
 
 void divide_cell(const divided_cell *whole, cell_parts *result) {
-  division d = {whole, result};
+  part parts[MOST_PARTS];
+  division d = {whole, result, parts};
   cell_box(*levels)[MOST_BOXES] = malloc(2 * sizeof *levels);
   result->count = 0;
   result->is_out_of_memory |= !levels;
@@ -331,10 +380,11 @@ void divide_cell(const divided_cell *whole, cell_parts *result) {
         for (int n = 0; n < 4; n++)
           levels[!level][next++] = quarter_of(*box, n);
     count = next;
-    for (part_volume *p = d.parts; p < d.parts + d.part_count; p++) {
-      p->known = p->settled + p->open;
-      p->open = 0;
-    }
+    for (part *p = parts; p < parts + d.part_count; p++)
+      for (integral *a = p->of; a <= p->of + whole->profiles; a++) {
+        a->known = a->settled + a->open;
+        a->open = 0;
+      }
   }
   free(levels);
 }

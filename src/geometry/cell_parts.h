@@ -1,9 +1,10 @@
 // The parts that edges divide a cell into, as points with weights. A sum over them integrates a
 // function that is smooth in each part. Each part's weights add up to its share of the cell, to
-// about a thousandth of that share however small or thin it is.
+// about a thousandth of that share however small or thin it is. The points also resolve any
+// profiles that the caller names.
 //
-// The caller says only which edges may cross a box. Mirroring or transposing those answers mirrors
-// or transposes the points exactly, though not their order: add them with sum_in_any_order.
+// Mirroring or transposing the caller's answers mirrors or transposes
+// the points exactly, though not their order: add them with sum_in_any_order.
 #ifndef FLOWINIT_CELL_PARTS_H
 #define FLOWINIT_CELL_PARTS_H
 
@@ -19,6 +20,11 @@ typedef struct {
   void *owner;
   double finest;     // from finest_part
   double per_radius; // dy over the centre's radius in axisymmetry, or else 0
+
+  // The sizes of some values at a place, and bounds on them in a box.
+  int profiles; // at most POINT_VALUES
+  void (*sample)(void *owner, const double place[2], double *sizes);
+  void (*bound)(void *owner, const cell_box *, double *ceilings);
 } divided_cell;
 
 typedef struct {

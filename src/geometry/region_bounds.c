@@ -30,16 +30,19 @@ region_stack stack_of_regions(const problem *p, bounded_region *room) {
   for (int n = 0; n < all.count; n++) {
     const compiled_region *next = &p->program.regions[all.first + n];
     room[n] = (bounded_region){all.first + n, values_of(next)};
-    stack.reads_state |= uses_operand(p, next->where, OPERAND_FIELD);
+    stack.bounds_all |= uses_operand(p, next->where, OPERAND_FIELD);
     for (int v = 0; v < GIVEN_VALUES; v++) {
       room[n].bounded |= (unsigned)has_conditions(&p->program, next->value[v]) << v;
-      stack.reads_state |= uses_operand(p, next->value[v], OPERAND_FIELD);
+      const bool reads_state = uses_operand(p, next->value[v], OPERAND_FIELD);
+      stack.bounds_all |= reads_state;
+      if (reads_state || uses_operand(p, next->value[v], OPERAND_X) ||
+          uses_operand(p, next->value[v], OPERAND_Y))
+        room[n].varying |= 1U << v;
     }
   }
   for (int n = 0; n < all.count; n++) {
     const unsigned implied = values_implied_by(room[n].given);
-    room[n].bounded = stack.reads_state ? room[n].given : room[n].bounded;
-    stack.touched |= stack.reads_state || implied ? STATE_BITS : room[n].given & STATE_BITS;
+    stack.touched |= stack.bounds_all || implied ? STATE_BITS : room[n].given & STATE_BITS;
   }
   return stack;
 }
@@ -115,7 +118,7 @@ static void bound_implied_values(const region_stack *stack, unsigned mask, const
   const bool keeps_fractions = !is_whole_state(mask) || (mask & all_gases) != all_gases;
   const unsigned kept = (keeps_fractions ? FRACTION_BITS : 0) | (implied & GIVES_VELOCITY & ~mask) |
                         (is_whole_state(mask) ? 0 : thermal);
-  corners c = {.inherited.range = anything(), .is_unknown = !stack->reads_state};
+  corners c = {.inherited.range = anything(), .is_unknown = !stack->bounds_all};
   for (int v = 0; v < GIVEN_VALUES; v++) {
     if (v < POINT_VALUES && gives(kept, v))
       add_argument(&c, v, before->value[v]);
@@ -147,8 +150,9 @@ static bool bound_region(const region_stack *stack, const bounded_region *next,
     return false;
   box_value values[GIVEN_VALUES];
   EACH_BIT(v, next->given)
-  values[v] = gives(next->bounded, v) ? bound_formula(formulas, code->value[v], box)
-                                      : (box_value){anything(), true};
+  values[v] = stack->bounds_all || gives(next->bounded, v)
+                  ? bound_formula(formulas, code->value[v], box)
+                  : (box_value){anything(), true};
   const unsigned implied = values_implied_by(next->given);
   if (implied)
     bound_implied_values(stack, next->given, state, values);
@@ -162,18 +166,32 @@ static bool bound_region(const region_stack *stack, const bounded_region *next,
   return true;
 }
 
-branching bound_regions(const region_stack *stack, formula_box box, region_stack *reaching) {
-  box_state state;
-  state.gases = &stack->problem->mixture;
-  EACH_BIT(v, stack->touched) state.value[v] = (box_value){stack->base[v]};
+static void bound_state(const region_stack *stack, formula_box box, box_state *state,
+                        region_stack *reaching) {
+  state->gases = &stack->problem->mixture;
+  EACH_BIT(v, stack->touched) state->value[v] = (box_value){stack->base[v]};
   box.read_field = bound_field;
-  box.state = &state;
+  box.state = state;
   int count = 0;
   for (const bounded_region *next = stack->regions; next < stack->regions + stack->count; next++)
-    if (bound_region(stack, next, &box, &state) && reaching)
+    if (bound_region(stack, next, &box, state) && reaching)
       reaching->regions[count++] = *next;
   if (reaching)
     reaching->count = count;
+}
+
+void bound_values(region_stack stack, formula_box box, bounds *values) {
+  box_state state;
+  stack.bounds_all = true;
+  stack.touched = STATE_BITS;
+  bound_state(&stack, box, &state, NULL);
+  for (int v = 0; v < POINT_VALUES; v++)
+    values[v] = state.value[v].range;
+}
+
+branching bound_regions(const region_stack *stack, formula_box box, region_stack *reaching) {
+  box_state state;
+  bound_state(stack, box, &state, reaching);
   branching all = {0};
   EACH_BIT(v, stack->touched & stack->watched) all = both_of(all, state.value[v].branching);
   return all;

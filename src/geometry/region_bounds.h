@@ -13,15 +13,16 @@ typedef struct {
   int index;        // in the program
   unsigned given;   // as values_of has it
   unsigned bounded; // those of them whose formulas matter here
+  unsigned varying; // those whose formulas may vary within a cell
 } bounded_region;
 
 typedef struct {
   const problem *problem;
   bounded_region *regions;
   int count;
-  bool reads_state;
-  unsigned touched;          // the values of a state that any may read or set
-  unsigned watched;          // those whose edges count
+  bool bounds_all;  // the values, and not just their edges, as regions that read the state need
+  unsigned touched; // the values of a state that any may read or set
+  unsigned watched; // those whose edges count
   bounds base[POINT_VALUES]; // the state beneath them, which is uniform in each cell
 } region_stack;
 
@@ -30,5 +31,8 @@ region_stack stack_of_regions(const problem *, bounded_region *room);
 
 // Unless it is NULL, `reaching` gets those that may cover some of the box, in room of its own.
 branching bound_regions(const region_stack *, formula_box, region_stack *reaching);
+
+// Bounds on each value of the final state.
+void bound_values(region_stack, formula_box, bounds *values);
 
 #endif

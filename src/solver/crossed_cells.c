@@ -19,7 +19,9 @@ typedef struct {
   region_stack all, reaching; // the cell
   double finest;
   int i, j;
-  const cut_cell *cut; // or NULL
+  const double *base;
+  int profiles[POINT_VALUES], profile_count; // the values whose integrals must converge
+  const cut_cell *cut;                       // or NULL
   edge_bits bits;
   cell_parts parts;
 } sharing;
@@ -113,6 +115,51 @@ static branching look_in_cell(void *owner, const cell_box *part) {
   return (branching){found.edges | wall.edges, found.branch};
 }
 
+static points point_in_cell(const sharing *s, const double place[2]) {
+  return (points){{coordinate_of(&s->problem->mesh, 0, s->i, place[0])},
+                  coordinate_of(&s->problem->mesh, 1, s->j, place[1]),
+                  .i = s->i,
+                  .j = s->j};
+}
+
+static point_states state_in_cell(const sharing *s, const double place[2]) {
+  const problem *p = s->problem;
+  points at = point_in_cell(s, place);
+  point_states point = {.top = {-1}};
+  memcpy(point.value[0], s->base, sizeof point.value[0]);
+  for (int k = 0; k < s->reaching.count; k++)
+    apply_region(&p->mixture, &p->program, s->reaching.regions[k].index, &at, &point);
+  return point;
+}
+
+// Those of these values that carry mass or internal energy, unless all are uniform in each part.
+static void choose_profiles(sharing *s, unsigned values) {
+  const gas_mixture *m = &s->problem->mixture;
+  const unsigned unused = GIVES_VELOCITY | (STATE_BITS & ~values);
+  bool varies = false;
+  for (int k = 0; k < s->reaching.count; k++)
+    varies |= (s->reaching.regions[k].varying & ~unused) != 0;
+  s->profile_count = 0;
+  for (int v = 0; v < FIRST_TRACER + m->tracers && varies; v++)
+    if (!gives(unused, v) && (v < FIRST_FRACTION + m->gases || v >= FIRST_TRACER))
+      s->profiles[s->profile_count++] = v;
+}
+
+static void sample_profiles(void *owner, const double place[2], double *sizes) {
+  const sharing *s = owner;
+  const point_states point = state_in_cell(s, place);
+  for (int k = 0; k < s->profile_count; k++)
+    sizes[k] = fabs(point.value[0][s->profiles[k]]);
+}
+
+static void bound_profiles(void *owner, const cell_box *part, double *ceilings) {
+  const sharing *s = owner;
+  bounds values[POINT_VALUES];
+  bound_values(s->reaching, box_over(&s->problem->mesh, (block){s->i, s->j, 1, 1}, part), values);
+  for (int k = 0; k < s->profile_count; k++)
+    ceilings[k] = size_of(values[s->profiles[k]]).high;
+}
+
 static double volume_of_part(const cell_parts *parts, uint64_t branch) {
   double sum = 0;
   for (const part_point *p = parts->points; p < parts->points + parts->count; p++)
@@ -143,6 +190,7 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
     return false;
   s->i = i;
   s->j = j;
+  s->base = base;
   s->cut = cut_cell_in(s->geometry, i, j);
   s->bits.count = 0;
   s->all.watched = s->reaching.watched = values;
@@ -154,7 +202,10 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
   const double per_radius =
       p->grid.geometry == AXISYMMETRIC ? p->mesh.dy / cell_y(&p->mesh, j, 0) : 0;
   cell_parts *parts = &s->parts;
-  divide_cell(&(divided_cell){look_in_cell, s, s->finest, per_radius}, parts);
+  choose_profiles(s, values);
+  divide_cell(&(divided_cell){look_in_cell, s, s->finest, per_radius, s->profile_count,
+                              sample_profiles, bound_profiles},
+              parts);
   int kept = 0;
   bool has_several = false;
   for (int n = 0; n < parts->count; n++)
@@ -168,14 +219,6 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
   return has_several;
 }
 
-static points point_of_part(const sharing *s, int n) {
-  const double *place = s->parts.points[n].place;
-  return (points){{coordinate_of(&s->problem->mesh, 0, s->i, place[0])},
-                  coordinate_of(&s->problem->mesh, 1, s->j, place[1]),
-                  .i = s->i,
-                  .j = s->j};
-}
-
 bool visit_shares(const problem *p, const body_geometry *geometry, int i, int j,
                   const point_states *base, share_visitor *visit, report *r) {
   sharing s;
@@ -187,7 +230,7 @@ bool visit_shares(const problem *p, const body_geometry *geometry, int i, int j,
     const bool is_crossed = divide_gas(&s, i, j, base->value[0], pass ? STATE_BITS : FLOW_BITS);
     shares_flow |= is_crossed && pass == 0;
     for (int n = 0; is_crossed && n < s.parts.count && is_clean(r); n++)
-      visit(p, point_of_part(&s, n), *base, r);
+      visit(p, point_in_cell(&s, s.parts.points[n].place), *base, r);
   }
   if (!close_sharing(&s))
     lack_memory(r);
@@ -207,7 +250,7 @@ static double weighted_mean(const double *values, const double *weights, double 
 }
 
 // Sets these values of the cell, and G with the density. Returns whether every part is physical.
-static bool mix_parts(sharing *s, const double *base, unsigned values, crossed_cell *c) {
+static bool mix_parts(sharing *s, unsigned values, crossed_cell *c) {
   enum { G = POINT_VALUES, VOLUME, MASS, HEAT, TERMS, COLUMNS };
   const problem *p = s->problem;
   const int count = s->parts.count;
@@ -217,11 +260,8 @@ static bool mix_parts(sharing *s, const double *base, unsigned values, crossed_c
     return false;
   bool is_sound = true;
   for (int n = 0; n < count; n++) {
-    points at = point_of_part(s, n);
-    point_states point = {.top = {-1}};
-    const double *state = memcpy(point.value[0], base, sizeof c->state);
-    for (int k = 0; k < s->reaching.count; k++)
-      apply_region(&p->mixture, &p->program, s->reaching.regions[k].index, &at, &point);
+    const point_states point = state_in_cell(s, s->parts.points[n].place);
+    const double *state = point.value[0];
     for (int v = 0; v < POINT_VALUES; v++)
       is_sound &= isfinite(column[v][n] = state[v]) != 0;
     is_sound &= state[W_DENSITY] > 0 && state[W_PRESSURE] > 0;
@@ -250,10 +290,10 @@ static bool mix_cell(sharing *s, crossed_cell *c) {
   double base[POINT_VALUES];
   memcpy(base, c->state, sizeof base);
   c->shares_flow = divide_gas(s, c->i, c->j, base, FLOW_BITS);
-  bool is_sound = !c->shares_flow || mix_parts(s, base, STATE_BITS, c);
+  bool is_sound = !c->shares_flow || mix_parts(s, STATE_BITS, c);
   const bool shares_tracers =
       s->problem->mixture.tracers > 0 && divide_gas(s, c->i, c->j, base, STATE_BITS);
-  is_sound &= !shares_tracers || mix_parts(s, base, STATE_BITS & ~FLOW_BITS, c);
+  is_sound &= !shares_tracers || mix_parts(s, STATE_BITS & ~FLOW_BITS, c);
   c->state[W_DENSITY] = is_sound ? c->state[W_DENSITY] : (double)NAN;
   c->shares_flow |= !is_sound;
   return c->shares_flow || shares_tracers;

@@ -97,6 +97,29 @@ def test_a_speck_is_found_in_a_cell_that_another_edge_crosses_and_keeps_its_prof
     assert_close(run.get("density_dye").mean() / (PI * 1e-10 / 2), 1, 2e-3)
 
 
+# Of q = r / R, with their means over the disc.
+PROFILES = {
+    "exp(-25 * q^2)": 1 / 25,
+    "1 + 2500 * exp(-2500 * q^2)": 2,
+    "1 - q": 1 / 3,
+    "max(0, 1 - 2 * q)": 1 / 12,
+    "q^20": 1 / 11,
+}
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("name", ["density", "pressure", "dye"])
+def test_a_small_charge_with_a_steep_profile_has_its_integral(name, profile):
+    random = np.random.default_rng(7)
+    for grid in GRID, RING:
+        (x, y), radius = random.uniform(0.3, 0.7, 2), 0.05 * 10 ** -random.uniform(0, 2)
+        q = f"(hypot(x - {x}, y - {y}) / {radius})"
+        charge = {"where": f"{q} < 1", name: f"1 + 1e6 * ({profile.replace('q', q)})"}
+        excess = started(STILL | {"dye": 1}, charge, grid=grid).get(name) - 1
+        exact = 1e6 * PROFILES[profile] * PI * radius**2 * (2 * PI * y if grid is RING else 1)
+        assert_close((excess * volumes(grid)).sum() / exact, 1, 2e-3)
+
+
 def test_mass_momentum_and_internal_energy_go_by_shares(compute):
     air = {"density": 1, "velocity_y": 900, "pressure": 1e5}
     helium = {"where": "x < 0.43", "gas": "helium", "density": 0.2, "velocity_y": -700, "dye": 2}
@@ -138,6 +161,7 @@ def test_symmetry_is_exact(cells, centre):
         {"where": f"abs({x}) + abs({y}) < 0.45", "density": 2},
         {"where": f"hypot({x}, {y}) < 0.3", "pressure": 9},
         {"where": f"abs({x}) < 0.25 && abs({y}) < 0.25", "density": "density + 0.1"},
+        {"where": f"hypot({x}, {y}) < 0.04", "pressure": f"1 + exp(5 - 9e3 * ({x}^2 + {y}^2))"},
         {"where": f"hypot({x}, {y}) < 0.011", "velocity_x": f"{x} > 0 ? 1 : -1"},
         {"where": f"hypot({x}, {y}) < 0.011", "velocity_y": f"{y} > 0 ? 1 : -1"},
     ]
