@@ -1,6 +1,9 @@
 // Which segments of a side lie on one of its faces, and how much of it each has. A segment's
 // `where` is taken on the side itself. Secants and bisection find its ends, and interval arithmetic
 // tells which pieces hold none, so a slot is found however the face's centre misses it.
+//
+// A *jump* is a condition on the place along the side, within one of its values. Jumps divide a
+// segment's share of a face into further parts.
 #ifndef FLOWINIT_BOUNDARY_FACE_PARTS_H
 #define FLOWINIT_BOUNDARY_FACE_PARTS_H
 
@@ -47,6 +50,15 @@ INLINE side_kind kind_of_part(const context *ctx, side which, face_part part) {
                                       : ctx->parameters.formulas.regions[part.segment].kind;
 }
 
+INLINE coverage coverage_between(const context *ctx, span where, const points *low,
+                                 const points *high, bool is_point, bounds *gap) {
+  if (!is_point)
+    return where_true_with_gap(&ctx->parameters.formulas, where, low, high, gap);
+  double value;
+  evaluate(&ctx->parameters.formulas, where, low, &value);
+  return value != 0 ? EVERYWHERE : NOWHERE;
+}
+
 // The last segment that covers the side between two points, which may be the same. With
 // SEVERAL_SEGMENTS, it sets `gap` as where_true_with_gap() does.
 OUT_OF_LINE int segment_between(const context *ctx, side which, const points *low,
@@ -55,17 +67,73 @@ OUT_OF_LINE int segment_between(const context *ctx, side which, const points *lo
   const span segments = ctx->parameters.segments[which];
   for (int n = segments.first + segments.count - 1; n >= segments.first; n--) {
     const span where = formulas->regions[n].where;
-    double value = 1;
-    if (is_point && where.count > 0)
-      evaluate(formulas, where, low, &value);
-    const coverage found = !is_point && where.count > 0
-                               ? where_true_with_gap(formulas, where, low, high, gap)
-                           : value != 0 ? EVERYWHERE
-                                        : NOWHERE;
+    const coverage found =
+        where.count > 0 ? coverage_between(ctx, where, low, high, is_point, gap) : EVERYWHERE;
     if (found != NOWHERE)
       return found == EVERYWHERE ? n : SEVERAL_SEGMENTS;
   }
   return NO_SEGMENT;
+}
+
+// In the program, a side's segments are followed by its jumps, each as a region's `where`, and then
+// by a region with none.
+INLINE const compiled_region *jumps_of(const context *ctx, side which) {
+  const span segments = ctx->parameters.segments[which];
+  return ctx->parameters.formulas.regions + segments.first + segments.count;
+}
+
+INLINE bool has_jumps(const context *ctx, side which) {
+  return jumps_of(ctx, which)->where.count > 0;
+}
+
+// Of a side that is made of segments.
+INLINE bool has_edges(const context *ctx, side which) {
+  const compiled_region *last_segment = jumps_of(ctx, which) - 1;
+  return last_segment->where.count > 0 || has_jumps(ctx, which);
+}
+
+// A prime, which keeps apart any two outcomes that differ in one jump; and a bound on a side's
+// segments. Their product fits an int.
+enum { OUTCOMES = 131063, LABELS_PER_OUTCOME = 1 << 14 };
+
+// A hash of the ways that the side's jumps go, or else as segment_between().
+OUT_OF_LINE int outcome_between(const context *ctx, side which, const points *low,
+                                const points *high, bool is_point, bounds *gap) {
+  int outcome = 0;
+  for (const compiled_region *jump = jumps_of(ctx, which); jump->where.count > 0; jump++) {
+    const coverage found = coverage_between(ctx, jump->where, low, high, is_point, gap);
+    if (found == SOMEWHERE_PERHAPS)
+      return SEVERAL_SEGMENTS;
+    outcome = (2 * outcome + (found == EVERYWHERE)) % OUTCOMES;
+  }
+  return outcome;
+}
+
+// As segment_between(), but a segment has a label for each outcome of the jumps.
+INLINE int label_between(const context *ctx, side which, const points *low, const points *high,
+                         bool is_point, bounds *gap) {
+  const int segment = segment_between(ctx, which, low, high, is_point, gap);
+  if (segment < 0)
+    return segment;
+  const int outcome =
+      has_jumps(ctx, which) && ctx->parameters.formulas.regions[segment].kind >= SIDE_OUTLET
+          ? outcome_between(ctx, which, low, high, is_point, gap)
+          : 0;
+  return outcome < 0
+             ? outcome
+             : segment - ctx->parameters.segments[which].first + outcome * LABELS_PER_OUTCOME;
+}
+
+// Whether an edge may lie within a cell of the centre of face n.
+OUT_OF_LINE bool is_near_edge(const context *ctx, side which, int n, double time) {
+  const points low = point_of_side(ctx, which, n, -1, ON_SIDE, time),
+               high = point_of_side(ctx, which, n, 1, ON_SIDE, time);
+  bounds gap;
+  return label_between(ctx, which, &low, &high, false, &gap) == SEVERAL_SEGMENTS;
+}
+
+INLINE int segment_of_label(const context *ctx, side which, int label) {
+  return label < 0 ? label : ctx->parameters.segments[which].first + label % LABELS_PER_OUTCOME;
 }
 
 // About an axis, the area at a place along a face, over that at its centre.
@@ -73,7 +141,8 @@ INLINE double girth_along(const context *ctx, side which, int n, double shift) {
   return TERMS(ctx).is_axisymmetric && which < BOTTOM ? 1 + shift / radius_in_cells(ctx, n) : 1;
 }
 
-// A stretch of one segment joins that segment's part. Past the most parts, it joins the last.
+// A stretch joins the part with its label, which `segment` holds until the face is divided. Past
+// the most parts, it joins the last.
 INLINE void add_stretch(face_part stretch, face_parts *parts) {
   int k = 0;
   while (k < parts->count && k < MAX_FACE_PARTS - 1 && parts->part[k].segment != stretch.segment)
@@ -127,7 +196,7 @@ OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centr
                    high = point_of_side(ctx, which, n, centre + (middle + reach) * half_grain,
                                         ON_SIDE, time);
       bounds gap = nothing();
-      found = segment_between(ctx, which, &low, &high, is_point, &gap);
+      found = label_between(ctx, which, &low, &high, is_point, &gap);
       if (found == SEVERAL_SEGMENTS) {
         const int outer = secants < MOST_SECANTS ? grains_to_edge(gap, size) : 0;
         if (outer > 0) {
@@ -157,6 +226,8 @@ OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centr
     size = count > 0 ? waiting[--count] : 0;
   }
   sort_parts(parts);
+  for (int k = 0; k < parts->count; k++)
+    parts->part[k].segment = segment_of_label(ctx, which, parts->part[k].segment);
 }
 
 // The same, from the patch's table if that will do. `centre` is 0 unless a body cuts the face.
@@ -167,7 +238,7 @@ OUT_OF_LINE void find_parts(const context *ctx, side which, int n, double centre
   const face_parts *table = ctx->patch.parts[which];
   const bool is_in_patch = n >= 0 && n < (which < BOTTOM ? ctx->patch.rows : ctx->patch.grid.nx);
   if (!TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which] ||
-      (segments.count > 0 && ctx->parameters.formulas.regions[last].where.count == 0)) {
+      (segments.count > 0 && !has_edges(ctx, which))) {
     const face_part whole = {last, 1, centre, 1 - 2 * fabs(centre)};
     parts->count = 1;
     parts->part[0] = whole;

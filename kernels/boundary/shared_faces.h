@@ -90,6 +90,45 @@ OUT_OF_LINE void flux_of_opening(const context *ctx, side_kind kind, double open
       &front, outside);
 }
 
+// Near an edge, a jet spreads within its first cell, whose velocity then differs from the face's
+// with no wave between. So an inlet's gas takes its density there from the cell's pressure, and
+// only its force from the piston's. This keeps the temperature, and returns the fall in pressure.
+INLINE real expand_to(real pressure, primitive *entering) {
+  const real fall = entering->pressure - pressure;
+  entering->density *= pressure / entering->pressure;
+  entering->pressure = pressure;
+  return fall;
+}
+
+// Whether a part has a velocity of its own. An edge that moves between states is usually a wave,
+// which the gas inside holds too.
+INLINE bool is_piston(const context *ctx, side which, face_part part) {
+  const side_kind kind = kind_of_part(ctx, which, part);
+  return kind == SIDE_INLET || (kind == SIDE_STATE && !ctx->parameters.has_moving_ends[which]);
+}
+
+// The gas in front of piston k moves with it, and so outruns the mean of the face's gas by
+//
+//     sum over the other pistons of s (u_k - u).
+//
+// That is outward. Walls would add to it, but `open` accounts for them.
+OUT_OF_LINE real lead_of_piston(const context *ctx, const side_face *face, const face_parts *parts,
+                                int k, double time) {
+  double others = 0, flow = 0;
+  mixed_primitive outside;
+  for (const face_part *part = parts->part; part < parts->part + parts->count; part++) {
+    if (part == &parts->part[k] || !is_piston(ctx, face->which, *part))
+      continue;
+    state_of_part(ctx, face, part->middle, 1, time, &outside);
+    others += part->share;
+    flow += part->share * outside.flow.velocity_x;
+  }
+  if (others == 0)
+    return 0;
+  state_of_part(ctx, face, parts->part[k].middle, 1, time, &outside);
+  return (real)(others * outside.flow.velocity_x - flow);
+}
+
 // Toward greater x or y, per unit of dt/dx or dt/dy. Returns the greatest signal speed beyond,
 // which is all that it finds if `flux` is NULL.
 OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
@@ -107,18 +146,29 @@ OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
     const face_part part = parts->part[k];
     if (is_wall(kind_of_part(ctx, which, part)))
       continue;
+    mixed_primitive before = inside;
+    if (parts->count > 1 && is_piston(ctx, which, part))
+      before.flow.velocity_x += lead_of_piston(ctx, face, parts, k, time);
+    side_face own = *face;
+    own.inside.flow = turned_to_side(which, true, before.flow);
+    const bool spreads = flux && kind_of_part(ctx, which, part) == SIDE_INLET &&
+                         has_edges(ctx, which) && is_near_edge(ctx, which, n, time);
     mixed_flux halves[2] = {none, none};
     for (int g = 0; g < 2; g++) {
       const double shift = gauss_point(part, g);
       mixed_primitive outside;
-      const side_kind kind = state_of_part(ctx, face, shift, open, time, &outside);
+      const side_kind kind = state_of_part(ctx, &own, shift, open, time, &outside);
       mixed_primitive upright = outside;
       upright.flow = turned_to_side(which, true, outside.flow);
       fastest = greater(fastest, speed_of_given(ctx, &upright));
       if (!flux)
         continue;
+      const real push = spreads && outside.flow.velocity_x < 0
+                            ? expand_to(inside.flow.pressure, &outside.flow)
+                            : 0;
       mixed_flux through;
-      flux_of_opening(ctx, kind, open, &inside, &outside, &through);
+      flux_of_opening(ctx, kind, open, &before, &outside, &through);
+      through.flow.momentum_x += push;
       add_flux(
           m,
           (real)(0.5 * girth_along(ctx, which, n, shift) / girth_along(ctx, which, n, part.middle)),

@@ -70,14 +70,21 @@ OUT_OF_LINE side_kind segments_at(const context *ctx, side which, int n, double 
   return kind;
 }
 
-// For the ghost cell at `depth` beyond a part of face n. A state whose `where` does not reach that
-// far is taken on the side.
+INLINE int outcome_at(const context *ctx, side which, int n, double shift, int depth, double time) {
+  const points at = point_of_side(ctx, which, n, shift, depth, time);
+  return outcome_between(ctx, which, &at, &at, true, NULL);
+}
+
+// For the ghost cell at `depth` beyond a part of face n. A state is taken on the side if its
+// `where` does not reach that far, or a jump lies between.
 INLINE side_kind segment_of_ghost(const context *ctx, side which, int n, face_part part, int depth,
                                   double time, mixed_primitive *given) {
   if (kind_of_part(ctx, which, part) > SIDE_INLET) {
     int segment;
     const side_kind kind = segments_at(ctx, which, n, part.middle, depth, time, given, &segment);
-    if (segment == part.segment)
+    if (segment == part.segment &&
+        (!has_jumps(ctx, which) || outcome_at(ctx, which, n, part.middle, depth, time) ==
+                                       outcome_at(ctx, which, n, part.middle, ON_SIDE, time)))
       return kind;
   }
   return segments_at(ctx, which, n, part.middle, ON_SIDE, time, given, NULL);

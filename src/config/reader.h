@@ -110,6 +110,11 @@ void resolve_tube_states(reader *);
 side_kind kind_of_segment(reader *, const region *, unsigned values, const origin *,
                           const char *path);
 
+void add_region(reader *, compiled_region);
+
+// Right after a side's segments, as boundary/face_parts.h expects.
+void add_jumps(reader *, span segments, operand_kind along_side);
+
 void check_sides(reader *);
 
 // bodies.c

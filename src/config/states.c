@@ -113,6 +113,35 @@ side_kind kind_of_segment(reader *r, const region *segment, unsigned given, cons
   return SIDE_NONE;
 }
 
+void add_region(reader *r, compiled_region next) {
+  r->regions = pool_grow(r->pool, r->regions, (size_t)r->problem->region_count, sizeof next);
+  r->regions[r->problem->region_count++] = next;
+}
+
+// A constant often brings one condition into several values, and testing it once is enough.
+static bool is_listed(const reader *r, int first_jump, span condition) {
+  for (int n = first_jump; n < r->problem->region_count; n++)
+    if (r->regions[n].where.count == condition.count &&
+        memcmp(r->code + r->regions[n].where.first, r->code + condition.first,
+               (size_t)condition.count * sizeof *r->code) == 0)
+      return true;
+  return false;
+}
+
+// A no-slip wall has none, since it lets nothing through.
+void add_jumps(reader *r, span segments, operand_kind along_side) {
+  r->problem->program.code = r->code;
+  span *found = pool_allocate(r->pool, MAX_FORMULA_LENGTH * sizeof *found);
+  for (int n = segments.first; n < segments.first + segments.count; n++) {
+    const int first_jump = r->problem->region_count;
+    for (int v = 0; v < GIVEN_VALUES && r->regions[n].kind != SIDE_NO_SLIP; v++)
+      for (int k = find_conditions(r->code, r->regions[n].value[v], found); k-- > 0;)
+        if (uses_operand(r->problem, found[k], along_side) && !is_listed(r, first_jump, found[k]))
+          add_region(r, (compiled_region){.where = found[k], .kind = SIDE_NONE});
+  }
+  add_region(r, (compiled_region){.kind = SIDE_NONE});
+}
+
 // A later state may leave values to an earlier one.
 static bool starts_with_whole_state(const reader *r, const region_list *segments) {
   for (int n = 0; n < segments->compiled.count; n++) {

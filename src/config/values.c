@@ -166,6 +166,10 @@ static bool read_group(reader *r, entry e, char *base) {
   return good;
 }
 
+static bool is_upright(entry side_entry) {
+  return strstr(side_entry.path, "left") || strstr(side_entry.path, "right");
+}
+
 // A lone group stands for a list of one.
 static bool read_regions(reader *r, entry e, region_list *list) {
   const bool is_list = has_type(e, CONFIG_TYPE_LIST);
@@ -193,9 +197,10 @@ static bool read_regions(reader *r, entry e, region_list *list) {
                    "%s must give a density, a velocity or a pressure, or another value of a state",
                    item.path);
     good &= compiled.kind != SIDE_NONE;
-    r->regions = pool_grow(r->pool, r->regions, (size_t)r->problem->region_count, sizeof compiled);
-    r->regions[r->problem->region_count++] = compiled;
+    add_region(r, compiled);
   }
+  if (good && e.key->kind == KEY_SIDE)
+    add_jumps(r, list->compiled, is_upright(e) ? OPERAND_Y : OPERAND_X);
   return good;
 }
 
@@ -243,7 +248,7 @@ static bool read_side(reader *r, entry e, region_list *list) {
     return complain(
         r->diagnostics, origin_of(e.setting),
         "%s needs its values, as in { type = \"inlet\"; velocity_%c = 1; temperature = 300; }",
-        e.path, strstr(e.path, "left") || strstr(e.path, "right") ? 'x' : 'y');
+        e.path, is_upright(e) ? 'x' : 'y');
   return text_of(e) ? read_word(r, e, &list->kind) : read_regions(r, e, list);
 }
 

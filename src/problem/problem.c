@@ -38,12 +38,20 @@ bool is_timed_side(const problem *p, side which) {
   return is_timed && is_in_use(p, which);
 }
 
+// The condition of a side's jump n, which is empty after the last: see boundary/face_parts.h.
+static span jump_of(const problem *p, side which, int n) {
+  const span segments = p->boundary[which].compiled;
+  return segments.count > 0 ? p->program.regions[segments.first + segments.count + n].where
+                            : (span){0};
+}
+
 bool side_has_fluxes(const problem *p, side which) {
   const region_list *segments = &p->boundary[which];
   const int count = segments->compiled.count;
-  return (count > 0 && segments->items[count - 1].where.code.count > 0 && is_in_use(p, which)) ||
-         has_side_kind(p, which, SIDE_OUTLET) || has_side_kind(p, which, SIDE_RESERVOIR) ||
-         has_side_kind(p, which, SIDE_INLET);
+  const bool has_edges = count > 0 && (segments->items[count - 1].where.code.count > 0 ||
+                                       jump_of(p, which, 0).count > 0);
+  return (has_edges && is_in_use(p, which)) || has_side_kind(p, which, SIDE_OUTLET) ||
+         has_side_kind(p, which, SIDE_RESERVOIR) || has_side_kind(p, which, SIDE_INLET);
 }
 
 bool has_moving_ends(const problem *p, side which) {
@@ -51,6 +59,8 @@ bool has_moving_ends(const problem *p, side which) {
   bool moves = false;
   for (int n = 0; n < segments->compiled.count; n++)
     moves |= uses_operand(p, segments->items[n].where.code, OPERAND_T);
+  for (int n = 0; jump_of(p, which, n).count > 0; n++)
+    moves |= uses_operand(p, jump_of(p, which, n), OPERAND_T);
   return moves;
 }
 

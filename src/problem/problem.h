@@ -142,7 +142,7 @@ presence gravity_of(const problem *);
 // Whether ghost cells may not be enough for it, as boundary/shared_faces.h tells.
 bool side_has_fluxes(const problem *, side);
 
-// Whether the place of some segment depends on time.
+// Whether the place of some segment, or of a jump in its values, depends on time.
 bool has_moving_ends(const problem *, side);
 
 // Whether the side, or a segment of it, is of this kind.

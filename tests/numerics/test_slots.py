@@ -130,3 +130,75 @@ def test_every_side_and_back_end_gives_the_same_bits(compute, state):
     assert_same(result(compute, "right"), mirrored(left))
     assert_same(result(compute, "bottom"), transposed(left))
     assert_same(result(compute, "top"), transposed(mirrored(left)))
+
+
+def dye_from(compute, segments, cells, start=REST, time=0.2):
+    """In unit time, into a box with an open right side."""
+    groups = {"tracers": {"dye": {}}, "boundary": {"right": "open"}}
+    return gained(boxed(compute, "left", segments, cells, start, **groups), time, "mass_dye") / time
+
+
+@pytest.mark.parametrize("cells", [16, 33, 55, 64])
+@pytest.mark.parametrize(
+    "state, speed, stream", [(REST, 3, 0), (REST, 0.3, 0.1), (INLET, 0.3, 0), (INLET, 0.3, 0.1)]
+)
+def test_a_jump_in_a_value_is_an_edge(backend, cells, state, speed, stream):
+    slot = "abs(y - 0.5) < 0.004"
+    jump = state | {"velocity_x": f"{slot} ? {speed} : {stream}", "dye": slot}
+    dye = dye_from({"backend": backend}, jump, cells, REST | {"velocity_x": stream})
+    assert_close(dye / (0.008 * speed), 1, 0.05)
+
+
+@pytest.mark.parametrize("side", SIDES)
+@pytest.mark.parametrize(
+    "dye, width",
+    [
+        ("2 * (abs(@ - 0.3) < 0.004)", 0.016),
+        ("@ < 0.29 ? 0 : @ < 0.295 ? 1 : @ < 0.3 ? 3 : 0", 0.02),
+        ("(@ > 0.29) * (@ < 0.3)", 0.01),
+        ("!(@ < 0.26 || @ > 0.27 && @ < 0.29 || @ > 0.3)", 0.02),
+        ("max(0, 0.004 - abs(@ - 0.3)) ? 1 : 0", 0.008),
+        ("mod(@, 0.01) < 1e-3", 0.1),
+        ("abs(@ - 0.2 - t) < 5e-3 ? 1 : 0", 0.01),
+    ],
+    ids=["factor", "chain", "product", "logic", "number", "many", "moving"],
+)
+def test_any_condition_makes_a_jump_even_in_an_inherited_value(backend, side, dye, width):
+    stream = jet(side, 1, 5) | {"dye": dye.replace("@", "yx"[SIDES.index(side) // 2])}
+    start = {k: v for k, v in stream.items() if k not in ("where", "dye")}
+    groups = {"tracers": {"dye": {}}}
+    run = boxed({"backend": backend}, side, [stream, {"density": 1}], start=start, **groups)
+    assert_close(gained(run, 0.05, "mass_dye") / (0.25 * width), 1, 0.01)
+
+
+@pytest.mark.parametrize("state", [REST, INLET], ids=["state", "inlet"])
+def test_a_jump_gives_the_bits_of_a_segment_on_every_side(compute, state):
+    def result(side, segments):
+        return boxed(compute, side, segments).advance(0.2).fields(CONSERVED)
+
+    def jump(side):
+        segment = jet(side, 1, f"{slot} ? 0.8 : 0.1", state)
+        return result(side, {k: v for k, v in segment.items() if k != "where"})
+
+    slot = "hypot(@ - 0.5, min(x, y, 1 - x, 1 - y)) < 0.04"
+    left = result("left", [jet("left", 1, 0.1, state), jet("left", slot, 0.8, state)])
+    assert_same(jump("left"), left)
+    assert_same(jump("top"), transposed(mirrored(left)))
+
+
+@pytest.mark.parametrize("width", [0.5, 1, 1.6, 2])
+@pytest.mark.parametrize("centre", [32, 32.5])
+def test_an_inlet_about_a_cell_wide_admits_its_own_mass(backend, centre, width):
+    """Sound crosses the slot many times, so the pressure in front of it is nearly the box's."""
+    slot = jet("left", f"abs(64 * y - {centre}) < {width / 2}", 0.4, INLET | {"dye": 1})
+    dye = dye_from({"backend": backend}, [WALL, slot], 64, time=0.6)
+    assert_close(dye / (0.4 * width / 64), 1, 0.05)
+
+
+def test_far_from_its_edges_an_inlet_is_a_plain_one(compute):
+    def middle(segments):
+        run = boxed(compute, "left", segments, 128, solver={"max_dt": 1e-3})
+        return run.advance(0.02).fields(CONSERVED)[:, 64]
+
+    plain = middle([INLET | {"velocity_x": 1}])
+    assert_same(middle([WALL, jet("left", "abs(y - 0.5) < 0.45", 1, INLET)]), plain)
