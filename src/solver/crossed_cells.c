@@ -8,9 +8,13 @@
 #include "geometry/cell_parts.h"
 #include "geometry/region_bounds.h"
 
-enum { BAND_ROWS = 256, CELLS_FOR_THREADS = 16 };
-static const uint64_t WALL_EDGE = 1ULL << EDGE_BITS, BODY_EDGE = 2ULL << EDGE_BITS,
-                      SOLID_BRANCH = UINT64_MAX;
+enum {
+  BAND_ROWS = 256,
+  CELLS_FOR_THREADS = 16,
+  MOST_PATH_LOOKS = 512, // for a body between two places
+  VOTING_WIDTH = 6       // in nodes round a cell
+};
+static const uint64_t BODY_EDGE = 1ULL << EDGE_BITS, SOLID_BRANCH = UINT64_MAX;
 
 // What a thread needs to take the shares of one cell after another.
 typedef struct {
@@ -21,9 +25,9 @@ typedef struct {
   int i, j;
   const double *base;
   int profiles[POINT_VALUES], profile_count; // the values whose integrals must converge
-  const cut_cell *cut;                       // or NULL
   edge_bits bits;
   cell_parts parts;
+  body_set bodies; // gathered for the first crossed cell
 } sharing;
 
 bool takes_shares(const problem *p) {
@@ -83,36 +87,19 @@ static formula_box box_over(const mesh *grid, block cells, const cell_box *part)
                        cells.j};
 }
 
-// A cut cell's gas lies before its straight wall. Where a formula's body bulges past that, what the
-// regions put in the body is left out too.
-static branching look_at_wall(const sharing *s, const cell_box *part, const formula_box *box) {
-  const cut_cell *c = s->cut;
-  double least = 0, most = 0;
-  for (int axis = 0; axis < 2; axis++) {
-    const double a = c->wall[axis] * (part->range[axis][0] - c->wall_centre[axis]),
-                 b = c->wall[axis] * (part->range[axis][1] - c->wall_centre[axis]);
-    least += fmin(a, b);
-    most += fmax(a, b);
-  }
-  const span body = s->problem->bodies.items[c->body].where.code;
-  const points low = {{box->x[0]}, box->y[0]}, high = {{box->x[1]}, box->y[1]};
-  const coverage solid = least > 0        ? EVERYWHERE
-                         : body.count > 0 ? where_true(&s->problem->program, body, &low, &high)
-                                          : NOWHERE;
-  if (solid == EVERYWHERE)
-    return (branching){0, SOLID_BRANCH};
-  return (branching){(most > 0 ? WALL_EDGE : 0) | (solid == NOWHERE ? 0 : BODY_EDGE)};
+static formula_box box_in_cell(const sharing *s, const cell_box *part) {
+  return box_over(&s->problem->mesh, (block){s->i, s->j, 1, 1}, part);
 }
 
 static branching look_in_cell(void *owner, const cell_box *part) {
   sharing *s = owner;
-  formula_box box = box_over(&s->problem->mesh, (block){s->i, s->j, 1, 1}, part);
+  formula_box box = box_in_cell(s, part);
   box.bits = &s->bits;
-  const branching wall = s->cut && s->cut->body >= 0 ? look_at_wall(s, part, &box) : (branching){0};
-  if (wall.branch == SOLID_BRANCH)
-    return wall;
+  const coverage solid = bound_bodies(&s->bodies, &box);
+  if (solid == EVERYWHERE)
+    return (branching){0, SOLID_BRANCH};
   const branching found = bound_regions(&s->reaching, box, NULL);
-  return (branching){found.edges | wall.edges, found.branch};
+  return (branching){found.edges | (solid == NOWHERE ? 0 : BODY_EDGE), found.branch};
 }
 
 static points point_in_cell(const sharing *s, const double place[2]) {
@@ -155,35 +142,113 @@ static void sample_profiles(void *owner, const double place[2], double *sizes) {
 static void bound_profiles(void *owner, const cell_box *part, double *ceilings) {
   const sharing *s = owner;
   bounds values[POINT_VALUES];
-  bound_values(s->reaching, box_over(&s->problem->mesh, (block){s->i, s->j, 1, 1}, part), values);
+  bound_values(s->reaching, box_in_cell(s, part), values);
   for (int k = 0; k < s->profile_count; k++)
     ceilings[k] = size_of(values[s->profiles[k]]).high;
 }
 
-static double volume_of_part(const cell_parts *parts, uint64_t branch) {
-  double sum = 0;
-  for (const part_point *p = parts->points; p < parts->points + parts->count; p++)
-    sum += p->branch == branch ? p->weight : 0;
-  return sum;
+static cell_box box_between(const double a[2], const double b[2]) {
+  return (cell_box){{{fmin(a[0], b[0]), fmax(a[0], b[0])}, {fmin(a[1], b[1]), fmax(a[1], b[1])}}};
 }
 
-// What the straight wall counts as gas and the body as solid goes to the largest part, so that a
-// small one keeps its own volume.
-static void fill_cut_volume(cell_parts *parts, double volume) {
-  uint64_t largest = 0;
-  double most = 0, all = 0;
-  for (const part_point *p = parts->points; p < parts->points + parts->count; p++) {
-    const bool is_new = p == parts->points || (p->branch != p[-1].branch && p->branch != largest);
-    const double own = is_new ? volume_of_part(parts, p->branch) : 0;
-    largest = own > most ? p->branch : largest;
-    most = fmax(most, own);
-    all += p->weight;
+static bool is_path_blocked(const sharing *s, const double from[2], const double to[2],
+                            int *looks) {
+  const cell_box part = box_between(from, to);
+  const formula_box box = box_in_cell(s, &part);
+  const coverage solid = bound_bodies(&s->bodies, &box);
+  if (solid != SOMEWHERE_PERHAPS || ++*looks > MOST_PATH_LOOKS ||
+      fabs(to[0] - from[0]) + fabs(to[1] - from[1]) < s->finest)
+    return solid == EVERYWHERE;
+  const double middle[] = {0.5 * (from[0] + to[0]), 0.5 * (from[1] + to[1])};
+  return is_path_blocked(s, from, middle, looks) || is_path_blocked(s, middle, to, looks);
+}
+
+// A cell's own gas is in sight of a corner that is not solid. Its straight wall cannot tell, since
+// that cuts across a body's corner, and across whatever gas lies within a thin one.
+static bool is_own_gas(const sharing *s, const part_point *p) {
+  if (p->branch == SOLID_BRANCH || s->bodies.count == 0)
+    return p->branch != SOLID_BRANCH;
+  const cell_box whole = whole_cell_box(s->finest);
+  for (int n = 0; n < 4; n++) {
+    const double corner[] = {whole.range[0][n % 2], whole.range[1][n / 2]};
+    if (!is_solid_node(&s->geometry->grid.nodes, s->i + n % 2, s->j + n / 2) &&
+        !is_path_blocked(s, p->place, corner, &(int){0}))
+      return true;
   }
-  for (part_point *p = parts->points; p < parts->points + parts->count && volume > all; p++)
-    p->weight *= p->branch == largest ? 1 + (volume - all) / most : 1;
+  return false;
 }
 
-// Finds the parts of its gas that differ in these values, and returns whether there are several.
+// At the nodes of gas round the cell, but for those on an edge. Returns their number.
+static int list_branches_around(const sharing *s, uint64_t *branches) {
+  const node_grid *nodes = &s->geometry->grid.nodes;
+  int count = 0;
+  for (int n = 0; n < VOTING_WIDTH * VOTING_WIDTH; n++) {
+    const int across = n % VOTING_WIDTH + 1 - VOTING_WIDTH / 2, i = s->i + across,
+              up = n / VOTING_WIDTH + 1 - VOTING_WIDTH / 2, j = s->j + up;
+    if (i < 0 || j < 0 || i > nodes->cells[0] || j > nodes->cells[1] || is_solid_node(nodes, i, j))
+      continue;
+    const double x = across - 0.5, y = up - 0.5, margin = s->finest;
+    const cell_box node = {{{x - margin, x + margin}, {y - margin, y + margin}}};
+    const branching found = bound_regions(&s->all, box_in_cell(s, &node), NULL);
+    if (!found.edges)
+      branches[count++] = found.branch;
+  }
+  return count;
+}
+
+// A straight wall leaves a cell more gas or less than the body does. The part that prevails round
+// the cell makes up the difference, so that a speck or a thin layer keeps its own volume even where
+// it is most of the cell.
+static void fit_to_volume(sharing *s, double volume) {
+  part_point *p = s->parts.points;
+  const int count = s->parts.count;
+  double *votes = calloc(2 * (size_t)count, sizeof *votes), most = 0;
+  s->parts.is_out_of_memory |= !votes;
+  if (!votes)
+    return;
+  uint64_t around[VOTING_WIDTH * VOTING_WIDTH];
+  const int voters = list_branches_around(s, around);
+  double *weights = votes + count;
+  for (int n = 0; n < count; n++) {
+    for (int k = 0; k < voters; k++)
+      votes[n] += around[k] == p[n].branch;
+    most = fmax(most, votes[n]);
+    weights[n] = p[n].weight;
+  }
+  const double lacking = volume - sum_in_any_order(weights, count);
+  for (int n = 0; n < count; n++)
+    weights[n] *= votes[n] == most;
+  const double growth = fmax(lacking / sum_in_any_order(weights, count), -1);
+  for (int n = 0; n < count; n++)
+    p[n].weight += growth * weights[n];
+  free(votes);
+}
+
+// Keeps the points of the cell's own gas, and returns whether its centroid cannot stand for them:
+// they are of several parts, or it lies in a body under another state.
+static bool keep_own_gas(sharing *s) {
+  cell_parts *parts = &s->parts;
+  int kept = 0;
+  bool differs = false;
+  for (int n = 0; n < parts->count; n++)
+    if (is_own_gas(s, &parts->points[n])) {
+      parts->points[kept++] = parts->points[n];
+      differs |= parts->points[n].branch != parts->points[0].branch;
+    }
+  parts->count = kept;
+  const cut_cell *cut = cut_cell_in(s->geometry, s->i, s->j);
+  if (kept == 0 || (!cut && s->bodies.count == 0))
+    return differs;
+  const double *centroid = cut ? cut->centroid : (const double[2]){0};
+  const cell_box middle = box_between(centroid, centroid);
+  differs |=
+      bound_regions(&s->reaching, box_in_cell(s, &middle), NULL).branch != parts->points[0].branch;
+  if (differs)
+    fit_to_volume(s, cut ? cut->volume : 1);
+  return differs;
+}
+
+// Finds the parts of its gas that differ in these values, and returns whether it takes shares.
 static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned values) {
   const problem *p = s->problem;
   if (is_solid_cell(s->geometry, i, j))
@@ -191,32 +256,26 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
   s->i = i;
   s->j = j;
   s->base = base;
-  s->cut = cut_cell_in(s->geometry, i, j);
   s->bits.count = 0;
   s->all.watched = s->reaching.watched = values;
   for (int v = 0; v < POINT_VALUES; v++)
     s->all.base[v] = s->reaching.base[v] = only(base[v]);
   const cell_box whole = whole_cell_box(s->finest);
-  if (!bound_regions(&s->all, box_over(&p->mesh, (block){i, j, 1, 1}, &whole), &s->reaching).edges)
+  const formula_box box = box_in_cell(s, &whole);
+  if (!bound_regions(&s->all, box, &s->reaching).edges)
     return false;
+  if (!s->bodies.all.problem && !gather_bodies(p, &s->bodies)) {
+    s->parts.is_out_of_memory = true;
+    return false;
+  }
+  choose_near_bodies(&s->bodies, &box);
   const double per_radius =
       p->grid.geometry == AXISYMMETRIC ? p->mesh.dy / cell_y(&p->mesh, j, 0) : 0;
-  cell_parts *parts = &s->parts;
   choose_profiles(s, values);
   divide_cell(&(divided_cell){look_in_cell, s, s->finest, per_radius, s->profile_count,
                               sample_profiles, bound_profiles},
-              parts);
-  int kept = 0;
-  bool has_several = false;
-  for (int n = 0; n < parts->count; n++)
-    if (parts->points[n].branch != SOLID_BRANCH) {
-      parts->points[kept++] = parts->points[n];
-      has_several |= parts->points[n].branch != parts->points[0].branch;
-    }
-  parts->count = kept;
-  if (has_several && s->cut)
-    fill_cut_volume(parts, s->cut->volume);
-  return has_several;
+              &s->parts);
+  return keep_own_gas(s);
 }
 
 bool visit_shares(const problem *p, const body_geometry *geometry, int i, int j,

@@ -231,6 +231,44 @@ def test_a_thin_plate_keeps_two_states_apart(slope):
     assert set(run.get("dye").flat) == {0, 1}
 
 
+@pytest.mark.parametrize("grid", [GRID, RING], ids=["planar", "axisymmetric"])
+@pytest.mark.parametrize("thickness", [0.008, -0.001], ids=["round a ball", "in a vessel"])
+def test_a_thin_layer_on_a_curved_wall_has_its_volume(grid, thickness):
+    y, power, unit = (0, 3, 4 / 3 * PI) if grid is RING else (0.5, 2, PI)
+    r, within = f"hypot(x - 0.5, y - {y})", "<" if thickness > 0 else ">"
+    body = {"wall": {"where": f"{r} {within} 0.29"}}
+    found = dyed_volume(f"{r} {within} {0.29 + thickness}", grid, bodies=body)
+    assert_close(found / (unit * abs((0.29 + thickness) ** power - 0.29**power)), 1, 2e-3)
+
+
+def test_a_region_within_a_body_gives_no_share():
+    square = {"points": [[0.22, 0.22], [0.87, 0.22], [0.87, 0.87], [0.22, 0.87]]}
+    assert dyed_volume("max(abs(x - 0.545), abs(y - 0.545)) < 0.325", bodies={"b": square}) == 0
+    # It bulges through faces between two nodes of gas, and across the periodic sides.
+    r = "hypot(mod(x + 0.45, 1) - 0.5, y - 0.45)"
+    groups = {"boundary": dict.fromkeys(["left", "right"], "periodic")}
+    ball = {"where": "hypot(x - 0.05, y - 0.45) < 0.253"}
+    assert dyed_volume(f"{r} < 0.25", bodies={"b": ball}, **groups) == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_thin_wall_keeps_two_states_apart_at_its_corner(seed):
+    random = np.random.default_rng(seed)
+    (x, y), angle = random.uniform(0.4, 0.6, 2), random.uniform(0, 2 * PI)
+    cos, sin = np.cos(angle), np.sin(angle)
+    bend = [(0, 0), (2, 0), (2, 0.01), (0.01, 0.01), (0.01, 2), (0, 2)]
+    wall = {"points": [[x + cos * a - sin * b, y + sin * a + cos * b] for a, b in bend]}
+    along, across = (f"({a}) * (x - {x}) + ({b}) * (y - {y})" for a, b in [(cos, sin), (-sin, cos)])
+    inside = {"where": f"{along} > 0.005 && {across} > 0.005", "dye": 1}
+    assert set(started(STILL, inside, bodies={"wall": wall}).get("dye").flat) == {0, 1}
+
+
+def test_a_charge_in_a_corner_that_the_straight_wall_cuts_off_has_its_area():
+    room = {"points": [[-1, -1], [2, -1], [2, 0.22], [0.22, 0.22], [0.22, 2], [-1, 2]]}
+    quarter = dyed_volume("hypot(x - 0.22, y - 0.22) < 0.01", bodies={"room": room})
+    assert_close(quarter / (PI * 1e-4 / 4), 1, 2e-3)
+
+
 def test_regions_that_meet_leave_no_gap():
     run = started(STILL | {"where": "x < y"}, STILL | {"where": "x > y", "density": 3})
     assert_close(np.diag(run.get("density")), 2, 1e-5)
