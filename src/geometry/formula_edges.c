@@ -54,23 +54,104 @@ INLINE box_value operand_of(const program *formulas, const instruction *next,
   }
 }
 
-INLINE box_value combined(const instruction *next, box_value a, box_value b,
-                          const formula_box *box) {
-  const box_value made = {applied(next->op, a.range, b.range), a.varies || b.varies,
-                          both_of(a.branching, b.branching)};
-  return is_condition(next->op) ? as_truth(made, next, box) : made;
+// Intervals forget that the terms of x*x - 6*x + 9 move together, so their bounds are loose by the
+// box's size. A linear form remembers, and is loose by its square: this is
+// affine arithmetic.
+typedef struct {
+  double middle, rise[2]; // from the box's middle to its sides along x and y
+  double error;
+} linear_form;
+
+// The margin is for a range like [-1, 1e20], whose middle and half-width round its low end away.
+static double reach_of(linear_form a) {
+  return (1 + 1e-12) * (fabs(a.rise[0]) + fabs(a.rise[1]) + a.error);
+}
+
+static linear_form level_form(bounds a) {
+  return (linear_form){0.5 * (a.low + a.high), {0}, 0.5 * (a.high - a.low)};
+}
+
+static linear_form form_of_operand(const instruction *next, bounds range) {
+  linear_form a = level_form(range);
+  if (next->operand == OPERAND_X || next->operand == OPERAND_Y) {
+    a.rise[next->operand == OPERAND_Y] = a.error;
+    a.error = 0;
+  }
+  return a;
+}
+
+static linear_form sum_of_forms(linear_form a, linear_form b, double sign) {
+  return (linear_form){a.middle + sign * b.middle,
+                       {a.rise[0] + sign * b.rise[0], a.rise[1] + sign * b.rise[1]},
+                       a.error + b.error};
+}
+
+static linear_form product_of_forms(linear_form a, linear_form b) {
+  return (linear_form){
+      a.middle * b.middle,
+      {a.middle * b.rise[0] + b.middle * a.rise[0], a.middle * b.rise[1] + b.middle * a.rise[1]},
+      fabs(a.middle) * b.error + fabs(b.middle) * a.error + reach_of(a) * reach_of(b)};
+}
+
+// Returns the result's form, and narrows its range by that. The middle's rounding moves an edge
+// no further than the formula's own does, and a margin for it would keep crossings blunt.
+static linear_form applied_to_forms(opcode op, linear_form a, linear_form b, bounds *range) {
+  linear_form made;
+  if (op == OP_ADD || op == OP_SUBTRACT)
+    made = sum_of_forms(a, b, op == OP_ADD ? 1 : -1);
+  else if (op == OP_NEGATE)
+    made = sum_of_forms((linear_form){0}, a, -1);
+  else if (op == OP_MULTIPLY || op == OP_SQUARE)
+    made = product_of_forms(a, op == OP_SQUARE ? a : b);
+  else if (op == OP_DIVIDE && reach_of(b) == 0)
+    made = product_of_forms(a, (linear_form){1 / b.middle});
+  else
+    return level_form(*range);
+  const double low = made.middle - reach_of(made), high = made.middle + reach_of(made);
+  if (low <= range->high && high >= range->low) {
+    range->low = low > range->low ? low : range->low;
+    range->high = high < range->high ? high : range->high;
+  }
+  return made;
+}
+
+// Sides whose ranges overlap may yet be apart at every point.
+static bounds compared_by_forms(opcode op, linear_form a, linear_form b, bool may_be_nan,
+                                bounds found) {
+  bounds gap = {-INFINITY, INFINITY, may_be_nan};
+  applied_to_forms(OP_SUBTRACT, a, b, &gap);
+  return found.low == found.high || holds(gap, 0) ? found : of_comparison(op, gap, only(0));
+}
+
+// Whether x or y comes twice with no condition between. Otherwise linear forms gain nothing.
+static bool repeats_a_coordinate(const program *formulas, span code) {
+  int xs = 0, ys = 0;
+  for (const instruction *next = formulas->code + code.first;
+       next < formulas->code + code.first + code.count; next++) {
+    xs += next->operand == OPERAND_X;
+    ys += next->operand == OPERAND_Y;
+    if (xs > 1 || ys > 1)
+      return true;
+    if (is_condition(next->op))
+      xs = ys = 0;
+  }
+  return false;
 }
 
 // The machine is that of formula/interpreter.h.
-box_value bound_formula(const program *formulas, span code, const formula_box *box) {
+INLINE box_value run_on_bounds(const program *formulas, span code, const formula_box *box,
+                               bool has_forms) {
   box_value stack[FORMULA_STACK + 1], result = {interval(0, 0)};
+  linear_form forms[FORMULA_STACK + 1], form = {0};
   int depth = 0;
   for (const instruction *next = formulas->code + code.first;
        next < formulas->code + code.first + code.count; next++) {
     // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that the code pushes before it pops
     if (next->op == OP_LOAD) {
+      forms[depth] = form;
       stack[depth++] = result;
       result = operand_of(formulas, next, box);
+      form = form_of_operand(next, result.range);
     } else if (is_selection(next->op)) {
       depth -= 2;
       box_value test = stack[depth + (next->op == OP_SELECT_LAST)];
@@ -78,14 +159,31 @@ box_value bound_formula(const program *formulas, span code, const formula_box *b
       test = as_truth(test, next, box);
       result = next->op == OP_SELECT ? chosen_by(test, stack[depth + 1], result)
                                      : chosen_by(test, result, stack[depth]);
-    } else if (next->operand == OPERAND_STACK) {
-      result = combined(next, stack[--depth], result, box);
+      form = level_form(result.range);
     } else {
-      result = combined(next, result, operand_of(formulas, next, box), box);
+      const bool pops = next->operand == OPERAND_STACK;
+      const box_value a = pops ? stack[--depth] : result,
+                      b = pops ? result : operand_of(formulas, next, box);
+      result = (box_value){applied(next->op, a.range, b.range), a.varies || b.varies,
+                           both_of(a.branching, b.branching)};
+      if (has_forms) {
+        const linear_form left = pops ? forms[depth] : form,
+                          right = pops ? form : form_of_operand(next, b.range);
+        if (next->op >= OP_LESS && next->op <= OP_NOT_EQUAL)
+          result.range = compared_by_forms(next->op, left, right,
+                                           a.range.may_be_nan || b.range.may_be_nan, result.range);
+        form = applied_to_forms(next->op, left, right, &result.range);
+      }
+      result = is_condition(next->op) ? as_truth(result, next, box) : result;
     }
     // NOLINTEND(clang-analyzer-core.*)
   }
   return result;
+}
+
+box_value bound_formula(const program *formulas, span code, const formula_box *box) {
+  return repeats_a_coordinate(formulas, code) ? run_on_bounds(formulas, code, box, true)
+                                              : run_on_bounds(formulas, code, box, false);
 }
 
 box_value bound_condition(const program *formulas, span code, const formula_box *box) {

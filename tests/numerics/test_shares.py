@@ -72,6 +72,7 @@ SHAPES = {
     "max(abs(x - 0.123), abs(y - 0.456)) < 1e-6": 4e-12,
     "x > 0.41 && y > 0.52 && 3 * (x - 0.41) + (y - 0.52) < 3e-5": 1.5e-10,
     "x*x - 0.86*x + y*y - 0.54*y + 0.2578 < 1e-4": PI * 1e-4,
+    "exp(100 * x) + x - x - 1e3 < 0": np.log(1e3) / 100,
     "mod(x + 0.003, 0.03) < 1e-6": 33e-6,
     "mod(floor(7 * x) + floor(7 * y), 2)": 24 / 49,
     "hypot(x - 0.5, y - 0.5) < 0.2 && abs(atan2(y - 0.5, x - 0.5) - 1) < 1e-5": 0.04 * 1e-5,
@@ -81,6 +82,21 @@ SHAPES = {
 @pytest.mark.parametrize("where", SHAPES)
 def test_a_thin_or_tiny_shape_has_its_area(where):
     assert_close(dyed_volume(where) / SHAPES[where], 1, 2e-3)
+
+
+EXPANDED = [
+    "x*x - 2*{a}*x + {a}*{a} + y*y - 2*{b}*y + {b}*{b} < {r}*{r}",
+    "(x^2 + y^2 + {a}^2 + {b}^2 - {r}^2) / 2 < {a} * x + {b} * y",
+]
+
+
+@pytest.mark.parametrize("where", EXPANDED)
+@pytest.mark.parametrize("cells", [10, 200])
+def test_a_speck_whose_terms_nearly_cancel_has_its_area(where, cells):
+    a, b = np.random.default_rng(cells).uniform(0.3, 0.7, 2)
+    r, grid = 0.005 / cells, GRID | {"nx": cells, "ny": cells}
+    run = started(STILL, {"where": where.format(a=a, b=b, r=r), "dye": 1}, grid=grid)
+    assert_close(run.get("dye").mean() / (PI * r**2), 1, 2e-3)
 
 
 @pytest.mark.parametrize("radius", [1e-7, 0.03, 0.14])
