@@ -78,10 +78,10 @@ typedef struct {
   double inner_radius; // the bottom side's distance from the axis, in cells
   double spacing;      // the least cell size among the directions wider than one cell
   double per_spacing;
-  double weight_x, weight_y; // spacing/dx and spacing/dy; 0 along a direction one cell wide
-  any_real aspect[2];        // dx/dy and dy/dx; 0 if either direction is one cell wide
-  any_real weights[2];       // weight_x and weight_y
-  block inland;              // the cells that may count as slow: see scheme/low_mach.h
+  double weight_x, weight_y;  // spacing/dx and spacing/dy; 0 along a direction one cell wide
+  any_real quarter_aspect[2]; // of dx/dy and dy/dx; 0 if either direction is one cell wide
+  any_real weights[2];        // weight_x and weight_y
+  block inland;               // the cells that may count as slow: see scheme/low_mach.h
   cut_cell_list bodies;
 
   int halo_rows;  // that a plane has beyond each end

@@ -1,4 +1,6 @@
 // The blocks and threads of each launch, and the tuned kernels' tiles.
+#include <assert.h>
+
 #include "cuda/gpu.h"
 #include "cuda/tiles.h"
 #include "scheme/flux_correction.h"
@@ -79,6 +81,7 @@ static tile best_blocked_tile(plan p, int passes) {
   int64_t least_work = INT64_MAX;
   for (int warps = 1; warps <= (joins_warps(p.wide) && is_deepest ? 4 : 1); warps *= 2) {
     p.shape.width = blocked_strip(passes, warps, p.wide);
+    assert(p.shape.width > 0); // no sweep is deeper than deepest_named
     choose_blocked_threads(&p, passes);
     p.shape.height = balanced_height(&p, (is_deepest ? 5 : 10) * passes * passes);
     const int64_t work = (int64_t)divide_up(cells.width, p.shape.width) * warps *

@@ -23,7 +23,7 @@ typedef struct {
   real diffusing[3]; // the two velocities and the temperature
   gradient gradients[3];
   transport transport;
-  real solenoidal; // its share, for scheme/low_mach.h; 0 where the flux does not do that
+  real solenoidal; // twice its share, for scheme/low_mach.h; 0 where the flux does not do that
 
   // Of a small cell's neighbourhood.
   double merged[STATE_SIZE + MAX_SCALARS];
@@ -185,10 +185,10 @@ SHARED_ROUTINE void reconstruct_cut_cell(const context *ctx, const cut_cell *c, 
   work->solenoidal =
       !ctx->model.keeps_eddies || !is_inland || work->is_in_shock || work->is_at_fault
           ? 0
-          : solenoidal_share(weight_x * found.of[W_VELOCITY_X].x,
-                             weight_y * (found.of[W_VELOCITY_Y].y +
-                                         2 * (real)c->curvature * own.flow.velocity_y),
-                             u_y * u_y + v_x * v_x);
+          : twice_solenoidal_share(weight_x * found.of[W_VELOCITY_X].x,
+                                   weight_y * (found.of[W_VELOCITY_Y].y +
+                                               2 * (real)c->curvature * own.flow.velocity_y),
+                                   u_y * u_y + v_x * v_x);
   if (TERMS(ctx).viscosity)
     work->transport = transport_of(ctx, &own);
 

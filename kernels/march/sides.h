@@ -28,8 +28,8 @@ VECTOR_ROUTINE void take_shared_fluxes(march_view m, march_features f, side whic
   }
 }
 
-INLINE void find_fluxes_and_sides(const march *m, march_features f, const face_row *row, const slow_rows *slow,
-                                  flux_lanes *fluxes) {
+INLINE void find_fluxes_and_sides(const march *m, march_features f, const face_row *row,
+                                  const slow_rows *slow, flux_lanes *fluxes) {
   find_fluxes(m, f, row, slow, fluxes);
   if (f.has_side_fluxes) {
     take_shared_fluxes(m, f, row->along_y ? BOTTOM : LEFT, fluxes);

@@ -7,7 +7,7 @@
 
 // What a row's cells give to its north faces.
 typedef struct {
-  lanes transverse; // twice D
+  lanes transverse; // half of D
   lanes excess;     // their own part of J_0 - K
 } slow_memory;
 
@@ -18,14 +18,14 @@ typedef struct {
   const slow_memory *remembered[3]; // of its own row, and of the two below
 } slow_rows;
 
-// Twice D for the faces along an axis, from the other velocity's jump across the cell.
-INLINE real twice_transverse(const march *m, march_features f, int axis, real curvature, real jump,
-                             real velocity_y) {
-  const real aspect = m->ctx->patch.aspect[axis].IN_REAL;
+// Half of D for the faces along an axis, from the other velocity's jump across the cell.
+INLINE real half_transverse(const march *m, march_features f, int axis, real curvature, real jump,
+                            real velocity_y) {
+  const real scale = m->ctx->patch.quarter_aspect[axis].IN_REAL;
   if (!may_have(f.is_axisymmetric))
-    return aspect * jump;
-  const real spreading = 4 * curvature * velocity_y;
-  return axis ? aspect * jump + spreading : aspect * (jump + spreading);
+    return scale * jump;
+  const real spreading = curvature * velocity_y;
+  return axis ? scale * jump + spreading : scale * fused(4, spreading, jump);
 }
 
 // A cell's half slope, if it has one, plus or minus a quarter of its second difference.
@@ -39,8 +39,8 @@ VECTOR_ROUTINE void remember_transverse(march_view m, march_features f, const ce
                                         differences along_x, slow_memory *__restrict to) {
   const real curvature = curvature_above(m, f, 0);
   EACH_CELL(m->cells, 1, 0) {
-    to->transverse[n] = twice_transverse(m, f, 1, curvature, jump_across(along_x, n),
-                                         cells->values.flow.value[W_VELOCITY_Y][n]);
+    to->transverse[n] = half_transverse(m, f, 1, curvature, jump_across(along_x, n),
+                                        cells->values.flow.value[W_VELOCITY_Y][n]);
   }
 }
 
@@ -65,16 +65,16 @@ INLINE void relieve_face(bool is_weno, bool along_y, const march *m, march_featu
   const real normal = s->normal_difference.value[n], behind = s->transverse[1].value[n],
              ahead = s->transverse[2].value[n];
   const real across = (s->transverse[3].value[n] - behind) + (s->transverse[0].value[n] - ahead);
-  const real rest = fused((real)-0.0625, across, s->excess[0].value[n] + s->excess[1].value[n]);
+  const real rest = fused((real)-0.25, across, s->excess[0].value[n] + s->excess[1].value[n]);
   const real jump = left.velocity_x - right.velocity_x;
   const real excess = is_weno ? weno_excess(jump, -rest) : rest - normal;
   const real push =
       (along_y ? m->dt_over_dy : m->dt_over_dx) *
-      slow_pressure(
-          f.flux, left, right,
-          greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
-          excess * solenoidal_share(normal, (real)0.25 * (behind + ahead),
-                                    s->shear_difference.value[n] * s->shear_difference.value[n]));
+      slow_pressure(f.flux, left, right,
+                    greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
+                    excess * twice_solenoidal_share(normal, behind + ahead,
+                                                    s->shear_difference.value[n] *
+                                                        s->shear_difference.value[n]));
   const bool applies = (flags_of_face(row, n) & (IS_SLOW | SHOCK_IN_X | SHOCK_IN_Y)) == IS_SLOW;
   real *momentum = fluxes->flow.value[MOMENTUM_X + along_y],
        *energy = fluxes->flow.value[TOTAL_ENERGY];
@@ -94,7 +94,7 @@ INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, c
   real *east = work[0], *west = work[1], *transverse = work[2];
   EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
     EACH_CELL_OF(part, 1, 2) {
-      transverse[n] = twice_transverse(m, f, 0, curvature, jump_across(v, n), velocity_y[n]);
+      transverse[n] = half_transverse(m, f, 0, curvature, jump_across(v, n), velocity_y[n]);
     }
     EACH_CELL_OF(part, 0, 1) {
       east[n] = own_excess(is_weno, r, 0, +1, n);
@@ -119,8 +119,8 @@ INLINE void relieve_south_faces(bool is_weno, const march *m, march_features f, 
   lanes above, south;
   EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
     EACH_CELL_OF(part, 0, 0) {
-      above[n] = twice_transverse(m, f, 1, curvature,
-                                  (u[n] - west.value[n]) + (east.value[n] - u[n]), velocity_y[n]);
+      above[n] = half_transverse(m, f, 1, curvature,
+                                 (u[n] - west.value[n]) + (east.value[n] - u[n]), velocity_y[n]);
       south[n] = own_excess(is_weno, r, 1, -1, n);
     }
     const slow_stencil s = {{view_of(slow->remembered[2]->transverse, 0),

@@ -52,13 +52,18 @@ INLINE bool is_slow(flux_kind kind, primitive w, real sound_squared) {
   return (int)(squared_speed(w) > 0) & (int)!is_fast(kind, w, sound_squared);
 }
 
-// How much of a velocity gradient is not dilatation (after Ducros and others 1999), from u_x, v_y
-// and the square of v_x. It is 1 in an eddy or a potential flow, and 0 in a plane wave or jump at
-// any slant, which so keeps HLLC and its limiter.
-INLINE real solenoidal_share(real normal, real transverse, real shear_squared) {
-  const real all = shear_squared + (normal * normal + transverse * transverse),
-             divergence = normal + transverse;
-  return greater(fused(-divergence, divergence, all), 0) * reciprocal(all + REAL_TINY);
+// In one operation, where a GPU takes three for the greater of two doubles.
+INLINE real twice_positive_part(real a) { return a + magnitude(a); }
+
+// How much of a velocity gradient is not dilatation (after Ducros and others 1999):
+//
+//     1 - (u_x + v_y)^2 / (u_x^2 + v_y^2 + v_x^2),  or 0 if that is less.
+//
+// It is 1 in an eddy or a potential flow, and 0 in a plane wave or jump at any slant, which so
+// keeps HLLC and its limiter.
+INLINE real twice_solenoidal_share(real normal, real transverse, real shear_squared) {
+  const real all = shear_squared + fused(normal, normal, fused(transverse, transverse, REAL_TINY));
+  return twice_positive_part(fused(-2, normal * transverse, shear_squared)) * reciprocal(all);
 }
 
 // K is of third order. Kept within a multiple of WENO's jump, it leaves that scheme its own.
@@ -66,17 +71,20 @@ INLINE real weno_excess(real jump, real k) {
   return jump - with_sign_of(lesser(magnitude(k), 8 * magnitude(jump)), k);
 }
 
-// What the star pressure changes by, where `excess` is J_0 - K times the solenoidal share. The
-// slowness is 1 up to 0.7 of slow_mach(), and falls to 0 there.
+// What the star pressure changes by, where `excess` is J_0 - K times twice the solenoidal share.
+// The slowness, 2 (1 - (M / slow_mach)^2) kept within 0 and 1, is full up to 0.7 of that limit.
+// The impedance is spelt as in hllc.h, so that a compiler can take its reciprocal from there.
 INLINE real slow_pressure(flux_kind kind, primitive left, primitive right, real sound,
                           real excess) {
-  const real density = left.density + right.density, inverse = reciprocal(density * sound);
-  const real per_limit = (density * inverse) * (1 / slow_mach(kind)), per_density = sound * inverse;
-  const real slowness = lesser(
-      greater(fused(-per_limit * per_limit, squared_speed(left) + squared_speed(right), 2), 0), 1);
-  const real impedance =
-      ((left.density * per_density) * (right.density * per_density)) * (density * sound);
-  return -(impedance * slowness) * excess;
+  const real impedance = left.density * sound + right.density * sound,
+             inverse = reciprocal(impedance);
+  const real u = left.velocity_x + right.velocity_x, v = left.velocity_y + right.velocity_y,
+             squared = sound * sound;
+  const real room =
+      fused((real)-0.5 / (slow_mach(kind) * slow_mach(kind)), fused(u, u, v * v), squared);
+  const real slowness = twice_positive_part(room + squared) - twice_positive_part(room); // x 2 c^2
+  return (((left.density * inverse) * (right.density * inverse)) * slowness) * impedance *
+         ((real)-0.25 * excess);
 }
 
 #endif

@@ -223,7 +223,7 @@ const key config_keys[] = {
     {"scheme", KEY_WORD, AT(problem.solver.scheme), "Of second order, or of fifth for smooth flow.", "muscl",
      WORDS("muscl", "weno5")},
     {"flux", KEY_WORD, AT(problem.solver.flux),
-     "hybrid is hllc made stable at shocks; low_mach is for flows far slower than sound.", "hybrid",
+     "hybrid is hllc made stable at shocks and right for slow flow; low_mach keeps slow eddies in a mostly fast flow too.", "hybrid",
      WORDS("hybrid", "low_mach", "hllc", "hll")},
     {"limiter", KEY_WORD, AT(problem.solver.limiter), "muscl's slope limiter, from sharpest to most diffusive.",
      "mc", WORDS("mc", "van_leer", "minmod", "first_order")})},

@@ -7,7 +7,7 @@
 
 // Over the values in a mask.
 #define EACH_BIT(v, mask)                                                                          \
-  for (int rest = (int)(mask), v; rest && (v = __builtin_ctz((unsigned)rest), true);               \
+  for (int rest = (int)(mask), (v); rest && ((v) = __builtin_ctz((unsigned)rest), true);           \
        rest &= rest - 1)
 
 typedef struct {

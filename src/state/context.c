@@ -78,8 +78,8 @@ static patch patch_of(const problem *p, span rows) {
   local.per_spacing = 1 / local.spacing;
   local.weights[0] = in_any_precision(local.weight_x = m->nx == 1 ? 0 : local.spacing / m->dx);
   local.weights[1] = in_any_precision(local.weight_y = m->ny == 1 ? 0 : local.spacing / m->dy);
-  local.aspect[0] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dx / m->dy);
-  local.aspect[1] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dy / m->dx);
+  local.quarter_aspect[0] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dx / m->dy / 4);
+  local.quarter_aspect[1] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dy / m->dx / 4);
   local.inland = (block){margin_at(p, LEFT), margin_at(p, BOTTOM) - rows.first,
                          m->nx - margin_at(p, LEFT) - margin_at(p, RIGHT),
                          m->ny - margin_at(p, BOTTOM) - margin_at(p, TOP)};

@@ -149,7 +149,7 @@ def slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland):
     rest = (rest[:, 1:-2] + rest[:, 2:-1]) / 2
     squares = normal**2 + rest**2 + shear**2
     solenoidal = np.maximum(squares - (normal + rest) ** 2, 0) / (squares + 1e-280)
-    speeds = (left[1:3] ** 2 + right[1:3] ** 2).sum(0)
+    speeds = ((left[1:3] + right[1:3]) ** 2).sum(0) / 2
     slowness = np.clip(2 - speeds / (limit * sound) ** 2, 0, 1) * is_slow
     return -sound * left[0] * right[0] / (left[0] + right[0]) * excess * solenoidal * slowness
 
