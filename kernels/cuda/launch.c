@@ -1,6 +1,4 @@
 // The blocks and threads of each launch, and the tuned kernels' tiles.
-#include <assert.h>
-
 #include "cuda/gpu.h"
 #include "cuda/tiles.h"
 #include "scheme/flux_correction.h"
@@ -78,16 +76,15 @@ static tile best_blocked_tile(plan p, int passes) {
   const bool is_deepest = passes == deepest_named(p.wide);
   const block cells = p.job->cells;
   tile best = {0};
-  int64_t least_work = INT64_MAX;
+  int64_t least_work = 0;
   for (int warps = 1; warps <= (joins_warps(p.wide) && is_deepest ? 4 : 1); warps *= 2) {
     p.shape.width = blocked_strip(passes, warps, p.wide);
-    assert(p.shape.width > 0); // no sweep is deeper than deepest_named
     choose_blocked_threads(&p, passes);
     p.shape.height = balanced_height(&p, (is_deepest ? 5 : 10) * passes * passes);
     const int64_t work = (int64_t)divide_up(cells.width, p.shape.width) * warps *
                          divide_up(cells.height, p.shape.height) *
                          batch_count(passes, warps, p.shape.height);
-    if (work < least_work)
+    if (warps == 1 || work < least_work)
       least_work = work, best = p.shape;
   }
   return best;

@@ -80,11 +80,8 @@ INLINE void relieve_slow_face(const context *ctx, int axis, const cut_cell_work 
   const real jump = (left.velocity_x - right.velocity_x) -
                     (predicted_change(behind, axis) - predicted_change(ahead, axis));
   const real sound = greater(sound_speed_in(ctx, left_state), sound_speed_in(ctx, right_state));
-  const conserved work = {0, 1, 0, (real)0.5 * (left.velocity_x + right.velocity_x)};
-  flux->flow = plus_share(flux->flow,
-                          weight_along(ctx, axis) *
-                              slow_pressure(ctx->model.flux, left, right, sound, share * jump),
-                          rotated_flux(axis, work));
+  relieve_flux(ctx->model.flux, left, right, sound, weight_along(ctx, axis) * share * jump,
+               axis ? &flux->flow.momentum_y : &flux->flow.momentum_x, &flux->flow.energy);
 }
 
 // Per unit of length, from per cell.

@@ -62,26 +62,22 @@ INLINE void relieve_face(bool is_weno, bool along_y, const march *m, march_featu
                          const face_row *row, const slow_stencil *s, int n, flux_lanes *fluxes) {
   const primitive left = rotated_state(along_y, primitive_in(&row->behind.states, n)),
                   right = rotated_state(along_y, primitive_in(&row->ahead.states, n));
-  const real normal = s->normal_difference.value[n], behind = s->transverse[1].value[n],
-             ahead = s->transverse[2].value[n];
-  const real across = (s->transverse[3].value[n] - behind) + (s->transverse[0].value[n] - ahead);
+  const real normal = s->normal_difference.value[n], shear = s->shear_difference.value[n],
+             transverse = s->transverse[1].value[n] + s->transverse[2].value[n];
+  const real across = (s->transverse[0].value[n] + s->transverse[3].value[n]) - transverse;
   const real rest = fused((real)-0.25, across, s->excess[0].value[n] + s->excess[1].value[n]);
-  const real jump = left.velocity_x - right.velocity_x;
-  const real excess = is_weno ? weno_excess(jump, -rest) : rest - normal;
-  const real push =
-      (along_y ? m->dt_over_dy : m->dt_over_dx) *
-      slow_pressure(f.flux, left, right,
-                    greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
-                    excess * twice_solenoidal_share(normal, behind + ahead,
-                                                    s->shear_difference.value[n] *
-                                                        s->shear_difference.value[n]));
+  const real excess =
+      is_weno ? weno_excess(left.velocity_x - right.velocity_x, -rest) : rest - normal;
+  real *momenta = fluxes->flow.value[MOMENTUM_X + along_y],
+       *energies = fluxes->flow.value[TOTAL_ENERGY], momentum = momenta[n], energy = energies[n];
+  relieve_flux(f.flux, left, right,
+               greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
+               (along_y ? m->dt_over_dy : m->dt_over_dx) * excess *
+                   twice_solenoidal_share(normal, transverse, shear * shear),
+               &momentum, &energy);
   const bool applies = (flags_of_face(row, n) & (IS_SLOW | SHOCK_IN_X | SHOCK_IN_Y)) == IS_SLOW;
-  real *momentum = fluxes->flow.value[MOMENTUM_X + along_y],
-       *energy = fluxes->flow.value[TOTAL_ENERGY];
-  const real pushed = momentum[n] + push,
-             worked = fused((real)0.5 * push, left.velocity_x + right.velocity_x, energy[n]);
-  momentum[n] = applies ? pushed : momentum[n];
-  energy[n] = applies ? worked : energy[n];
+  momenta[n] = applies ? momentum : momenta[n];
+  energies[n] = applies ? energy : energies[n];
 }
 
 INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, const face_row *row,

@@ -35,16 +35,16 @@ enum { STEPS_BETWEEN_JUDGEMENTS = 256 };
 // Sides that gas passes through are stable only with all the damping, for this many cells in.
 enum { DAMPED_MARGIN = 4 };
 
-// The Mach number below which a flux does this. For the default, that is where HLLC begins to lose
-// more than the limiter does; the faster faces are spared the work.
-INLINE real slow_mach(flux_kind kind) { return kind == FLUX_LOW_MACH ? 1 : (real)0.2; }
+// 1 / M^2 at the Mach number below which a flux does this. The default's 0.2 is where HLLC begins
+// to lose more than the limiter does; the faster faces are spared the work.
+INLINE real per_slow_mach_squared(flux_kind kind) { return kind == FLUX_LOW_MACH ? 1 : 25; }
 
 INLINE real squared_speed(primitive w) {
   return w.velocity_x * w.velocity_x + w.velocity_y * w.velocity_y;
 }
 
 INLINE bool is_fast(flux_kind kind, primitive w, real sound_squared) {
-  return !(squared_speed(w) < slow_mach(kind) * slow_mach(kind) * sound_squared);
+  return !(per_slow_mach_squared(kind) * squared_speed(w) < sound_squared);
 }
 
 // Gas at rest has no eddies to keep.
@@ -55,6 +55,9 @@ INLINE bool is_slow(flux_kind kind, primitive w, real sound_squared) {
 // In one operation, where a GPU takes three for the greater of two doubles.
 INLINE real twice_positive_part(real a) { return a + magnitude(a); }
 
+// Squared. A power of two fits in a GPU's instruction.
+#define LEAST_GRADIENT (sizeof(real) == sizeof(float) ? (real)0x1p-100 : (real)0x1p-930)
+
 // How much of a velocity gradient is not dilatation (after Ducros and others 1999):
 //
 //     1 - (u_x + v_y)^2 / (u_x^2 + v_y^2 + v_x^2),  or 0 if that is less.
@@ -62,7 +65,8 @@ INLINE real twice_positive_part(real a) { return a + magnitude(a); }
 // It is 1 in an eddy or a potential flow, and 0 in a plane wave or jump at any slant, which so
 // keeps HLLC and its limiter.
 INLINE real twice_solenoidal_share(real normal, real transverse, real shear_squared) {
-  const real all = shear_squared + fused(normal, normal, fused(transverse, transverse, REAL_TINY));
+  const real all =
+      shear_squared + fused(normal, normal, fused(transverse, transverse, LEAST_GRADIENT));
   return twice_positive_part(fused(-2, normal * transverse, shear_squared)) * reciprocal(all);
 }
 
@@ -71,20 +75,24 @@ INLINE real weno_excess(real jump, real k) {
   return jump - with_sign_of(lesser(magnitude(k), 8 * magnitude(jump)), k);
 }
 
-// What the star pressure changes by, where `excess` is J_0 - K times twice the solenoidal share.
-// The slowness, 2 (1 - (M / slow_mach)^2) kept within 0 and 1, is full up to 0.7 of that limit.
-// The impedance is spelt as in hllc.h, so that a compiler can take its reciprocal from there.
-INLINE real slow_pressure(flux_kind kind, primitive left, primitive right, real sound,
-                          real excess) {
+// The slowness, 2 (1 - (M / limit)^2) kept within 0 and 1, is full up to 0.7 of the limit. This is
+// 2 Z times it. Z is spelt as in hllc.h, so that a compiler can take its reciprocal from there.
+INLINE real twice_slow_impedance(flux_kind kind, primitive left, primitive right, real sound) {
   const real impedance = left.density * sound + right.density * sound,
              inverse = reciprocal(impedance);
   const real u = left.velocity_x + right.velocity_x, v = left.velocity_y + right.velocity_y,
              squared = sound * sound;
-  const real room =
-      fused((real)-0.5 / (slow_mach(kind) * slow_mach(kind)), fused(u, u, v * v), squared);
+  const real room = fused((real)-0.5 * per_slow_mach_squared(kind), fused(u, u, v * v), squared);
   const real slowness = twice_positive_part(room + squared) - twice_positive_part(room); // x 2 c^2
-  return (((left.density * inverse) * (right.density * inverse)) * slowness) * impedance *
-         ((real)-0.25 * excess);
+  return (((left.density * inverse) * (right.density * inverse)) * slowness) * impedance;
+}
+
+// `excess` is J_0 - K, times twice the solenoidal share and the flux's own scale.
+INLINE void relieve_flux(flux_kind kind, primitive left, primitive right, real sound, real excess,
+                         real *momentum, real *energy) {
+  const real push = twice_slow_impedance(kind, left, right, sound) * excess;
+  *momentum = fused((real)-0.25, push, *momentum);
+  *energy = fused((real)-0.125 * push, left.velocity_x + right.velocity_x, *energy);
 }
 
 #endif
