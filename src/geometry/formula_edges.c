@@ -1,6 +1,7 @@
 #include "formula_edges.h"
 
 static bool is_condition(opcode op) { return (op >= OP_LESS && op <= OP_OR) || op == OP_NOT; }
+static bool is_comparison(opcode op) { return op >= OP_LESS && op <= OP_NOT_EQUAL; }
 static bool is_selection(opcode op) { return op == OP_SELECT || op == OP_SELECT_LAST; }
 
 bool has_conditions(const program *formulas, span code) {
@@ -10,13 +11,51 @@ bool has_conditions(const program *formulas, span code) {
   return false;
 }
 
+// In instructions, or 0 unless it is a comparison that reads no state.
+static int length_of_comparison(const instruction *last) {
+  int length = 0;
+  for (int values = is_comparison(last->op); values > 0; length++) {
+    const instruction *next = last - length;
+    if (next->operand == OPERAND_FIELD)
+      return 0;
+    values += next->op == OP_LOAD      ? -1
+              : is_selection(next->op) ? 2
+                                       : next->operand == OPERAND_STACK;
+  }
+  return length;
+}
+
+static bool are_same_comparison(const instruction *a, const instruction *b) {
+  const int length = length_of_comparison(a);
+  bool are_same = length > 0 && length == length_of_comparison(b);
+  for (int n = 0; are_same && n > -length; n--)
+    are_same = a[n].op == b[n].op && a[n].operand == b[n].operand && a[n].constant == b[n].constant;
+  return are_same;
+}
+
 static uint64_t bit_of(edge_bits *bits, const instruction *condition) {
+  if (!bits)
+    return 1;
   int n = 0;
-  while (bits && n < bits->count && bits->conditions[n] != condition)
+  while (n < bits->count && bits->conditions[n] != condition)
     n++;
-  if (bits && n == bits->count && n < EDGE_BITS - 1)
-    bits->conditions[bits->count++] = condition;
-  return 1ULL << n;
+  if (n == bits->count && n < EDGE_BITS - 1) {
+    int first = 0;
+    while (first < n && !are_same_comparison(bits->conditions[first], condition))
+      first++;
+    bits->conditions[n] = condition;
+    bits->bit[bits->count++] = first;
+  }
+  return 1ULL << (n < bits->count ? bits->bit[n] : n);
+}
+
+span comparison_behind(const program *formulas, const edge_bits *bits, uint64_t edges) {
+  for (int n = 0; n < bits->count; n++)
+    if (edges == 1ULL << n) {
+      const int length = length_of_comparison(bits->conditions[n]);
+      return (span){(int)(bits->conditions[n] - formulas->code) + 1 - length, length};
+    }
+  return (span){0};
 }
 
 // A truth that is the same all over the box hides the edges of what it was made from.
@@ -169,7 +208,7 @@ INLINE box_value run_on_bounds(const program *formulas, span code, const formula
       if (has_forms) {
         const linear_form left = pops ? forms[depth] : form,
                           right = pops ? form : form_of_operand(next, b.range);
-        if (next->op >= OP_LESS && next->op <= OP_NOT_EQUAL)
+        if (is_comparison(next->op))
           result.range = compared_by_forms(next->op, left, right,
                                            a.range.may_be_nan || b.range.may_be_nan, result.range);
         form = applied_to_forms(next->op, left, right, &result.range);

@@ -25,11 +25,12 @@ typedef struct {
   branching branching;
 } box_value;
 
-// Gives conditions their bits as they are met. The last is shared, and those above it are free.
+// Gives conditions their bits as they are met, and one to all copies of a comparison. The last is
+// shared, and those above it are free.
 enum { EDGE_BITS = 62 };
 typedef struct {
   const instruction *conditions[EDGE_BITS];
-  int count;
+  int bit[EDGE_BITS], count;
 } edge_bits;
 
 typedef struct {
@@ -48,6 +49,11 @@ box_value bound_condition(const program *, span code, const formula_box *);
 
 // c ? a : b, for such a condition.
 box_value chosen_by(box_value condition, box_value if_true, box_value if_false);
+
+// The code of the one comparison that has these edges, if it reads no state; or else none. Where it
+// has no edge, its own `branch` is one of a few outcomes.
+enum { TRUTH_BRANCHES = 4 };
+span comparison_behind(const program *, const edge_bits *, uint64_t edges);
 
 bool has_conditions(const program *, span code);
 

@@ -1,11 +1,10 @@
 // Which edges of the initial regions may cross a box: formula/regions.h, run on bounds. An edge
-// counts only where it reaches the final state. Likewise, whether the bodies cover a box.
+// counts only where it reaches the final state.
 #ifndef FLOWINIT_REGION_BOUNDS_H
 #define FLOWINIT_REGION_BOUNDS_H
 
 #include "formula_edges.h"
 #include "problem/problem.h"
-#include "shapes.h"
 
 // Masks of a state's values. The flow's are all but the tracers.
 enum { STATE_BITS = (1 << POINT_VALUES) - 1, FLOW_BITS = (1 << FIRST_TRACER) - 1 };
@@ -35,24 +34,5 @@ branching bound_regions(const region_stack *, formula_box, region_stack *reachin
 
 // Bounds on each value of the final state.
 void bound_values(region_stack, formula_box, bounds *values);
-
-// A body, or its image across periodic sides, whose points are the body's less `shift`.
-typedef struct {
-  int body;
-  double shift[2];
-} body_image;
-
-typedef struct {
-  shapes all;
-  body_image near[9 * MAX_BODIES];
-  int count;
-} body_set;
-
-// Returns false for lack of memory.
-bool gather_bodies(const problem *, body_set *);
-
-// Chooses those that may reach into a box. `bound_bodies` then serves for any box within it.
-void choose_near_bodies(body_set *, const formula_box *);
-coverage bound_bodies(const body_set *, const formula_box *);
 
 #endif

@@ -1,7 +1,7 @@
 #include "diagnose.h"
 
 #include "boundary/face_parts.h"
-#include "crossed_cells.h"
+#include "cell_shares.h"
 #include "state/context.h"
 
 // What the value fails to be, or NULL.

@@ -1,9 +1,9 @@
 #include "initial_condition.h"
 
 #include "base/clock.h"
+#include "base/cores.h"
 #include "crossed_cells.h"
 #include "diagnose.h"
-#include "state/device.h"
 
 static bool is_plain(const problem *p) {
   bool plain = scalar_count(&p->mixture) == 0 && p->bodies.count == 0;
@@ -49,7 +49,7 @@ static bool evaluate_in_pieces(flow_state *state, const problem *p, const initia
   const patch *local = &store->context.patch;
   double cells = first_piece_cells(store, p), left = (double)local->grid.nx * local->rows;
   const double total = left;
-  const int threads = threads_for_grid(&p->mesh, &state->compute, state->ranks);
+  const int threads = choose_threads(state->compute.threads, state->ranks->cores, INFINITY);
   for (block at = {0};;) {
     const double start = seconds_now();
     const size_t piece = 1024 * (size_t)fmin(ceil(cells / 1024), 1 << 20);
