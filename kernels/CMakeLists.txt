@@ -34,6 +34,9 @@ foreach(line IN LISTS lines)
     target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-ter>
       "$<$<C_COMPILER_ID:GNU>:--param=vect-epilogues-nomask=0;--param=max-completely-peel-times=8>")
     target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C)
+    if(precision STREQUAL "SINGLE" AND sources STREQUAL "cpu/shapes.c") # a linter needs only one
+      set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    endif()
     target_sources(flowinit_kernels PRIVATE $<TARGET_OBJECTS:${target}>)
   endforeach()
 endforeach()

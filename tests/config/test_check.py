@@ -70,6 +70,7 @@ def test_only_a_named_back_end_refuses_a_grid_as_too_large():
     assert json.loads(done.stdout)["grid"]["nx"] == 1000000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [100000, 10000000])
 def test_a_huge_grid_is_sampled(size):
     check = ["--check", "--backend", "auto", *sets(f"grid.nx={size}", f"grid.ny={size}")]

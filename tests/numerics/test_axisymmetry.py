@@ -20,6 +20,7 @@ def test_rest_and_axial_flow_stay_so(compute, speed, bodies, scheme):
     assert_close(run.advance(2).fields(), at_start, 64 * EPSILON[compute["precision"]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("bodies", [{}, SHAPES["across a corner"]])
 @pytest.mark.parametrize("y", [[0, 1], [0.02, 1]])

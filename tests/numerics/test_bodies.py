@@ -16,6 +16,7 @@ def solid_of(run):
         return file["solid"][()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_gas_at_rest_stays_so(compute, shape, scheme):

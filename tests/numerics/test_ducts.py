@@ -88,6 +88,7 @@ def fastest_in_still_air(backend, side, end, **groups):
     return max(np.abs(run.advance(time).u()).max() for time in range(10, 601, 10))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("is_under", [False, True])
 @pytest.mark.parametrize("side", SIDES)
@@ -99,6 +100,7 @@ def test_air_rests_under_gravity_as_it_does_between_walls(backend, side, is_unde
         assert fastest_in_still_air(backend, side, end, **groups) < 3 * under_a_wall
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_air_that_flows_back_in_at_the_top_does_not_start_to_sink(backend, scheme):
     stirred = {"temperature": 288, "pressure": "balanced", "velocity_x": "1e-2 * (random() - 0.5)"}
@@ -159,6 +161,7 @@ def test_a_liquid_like_column_rests_exactly_beside_holes_and_bodies(
     assert_close(run.advance(1).fields(["momentum_x", "momentum_y"]), 0, 1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("side, speed", list(zip(SIDES, [0.02, 0.3, 0.1, 0.7], strict=True)))
 def test_an_inlet_fills_a_sealed_tube_at_its_own_velocity(compute, side, speed, scheme):
@@ -222,6 +225,7 @@ STILL = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("layout", ["whole", "slots", "bodies"])
 @pytest.mark.parametrize("kind", STILL)

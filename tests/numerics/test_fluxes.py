@@ -108,9 +108,8 @@ def test_a_flow_that_slows_down_is_judged_anew_and_restarts_with_its_bits(backen
     assert_same(again.execute().fields(CONSERVED), whole)
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 30))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(30))
 def test_faint_noise_in_still_gas_does_not_grow(backend, seed):
     config = still_gas(seed)
     levels = noise_levels(config, 2000, backend)
@@ -119,6 +118,7 @@ def test_faint_noise_in_still_gas_does_not_grow(backend, seed):
     assert config["gravity"]["y"] or levels[-1] < 1.1 * levels[1:-1].max()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
 @pytest.mark.parametrize("scheme", ["muscl", "weno5"])
 def test_a_faint_bump_in_a_box_stays_faint(flux, scheme):
@@ -141,6 +141,7 @@ def test_faint_noise_does_not_grow_where_passable_sides_meet(scheme, side):
     assert late < 2 * early < 2e-5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
 @pytest.mark.parametrize("mach, ny", [(0.03, 16), (0.13, 64), (0.5, 16), (0.8, 64)])
 def test_faint_noise_in_a_stream_does_not_grow(flux, mach, ny):

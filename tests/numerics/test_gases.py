@@ -11,6 +11,7 @@ from reference import assert_close, assert_same, mirrored, random_state, sides, 
 FLUXES = ["hybrid", "low_mach", "hllc", "hll"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flux", FLUXES)
 @pytest.mark.parametrize("gases", [TWO, FOUR], ids=["two", "four"])
 def test_each_gas_and_tracer_is_conserved_and_stays_in_range(backend, gases, flux):
@@ -25,6 +26,7 @@ def test_each_gas_and_tracer_is_conserved_and_stays_in_range(backend, gases, flu
     assert_close(final["mass_dye"] / (run.get("dye") * run.get("density")).mean(), 1, 1e-13)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flux", FLUXES)
 @pytest.mark.parametrize("gases", [{"air": {}}, TWO], ids=["one", "two"])
 def test_a_tracer_changes_no_bit_of_the_flow(compute, gases, flux):
@@ -189,6 +191,7 @@ def test_the_filter_mixes_gases_at_one_pressure(backend, variables):
     assert 0.05 < run.get("fraction_helium")[0, 15] < 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme, ny", [("muscl", 1), ("weno5", 1), ("muscl", 4)])
 def test_gases_that_conduct_reach_the_temperature_of_their_masses_and_energy(backend, scheme, ny):
     floor = {"floor": {"where": "y < 1.3 * dy", "wall": "slip"}} if ny > 1 else {}

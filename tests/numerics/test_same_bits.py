@@ -25,6 +25,7 @@ def inexact_calls(objects):
     return {name: functions for name, functions in calls.items() if functions}
 
 
+@pytest.mark.slow
 def test_only_pictures_call_what_libm_rounds_in_its_own_way():
     objects = [
         path

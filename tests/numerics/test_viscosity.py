@@ -152,6 +152,7 @@ def test_the_cavity_has_ghias_velocities(backend):
     assert_close(np.interp(list(GHIA), centres(1, 40)[1][:, 0], middle), list(GHIA.values()), 0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("geometry", ["planar", "axisymmetric"])
 @pytest.mark.parametrize("bodies", [{}, SHAPES["overlapping"]])

@@ -72,6 +72,7 @@ def test_json_of_every_kernel(backend, precision):
         assert_close(result["fraction_of_copy"], share, 1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stencil", ["binomial", range(9), range(-1, 24), range(49)])
 def test_any_stencil_is_checked_and_recorded(backend, precision, stencil):
     text = stencil if isinstance(stencil, str) else ",".join(map(str, stencil))
@@ -94,6 +95,7 @@ def test_an_option_with_no_effect_gets_a_warning(option):
     assert f"{option[0]} has no effect" in bench("--kernel", "add", *option).stderr
 
 
+@pytest.mark.slow
 def test_a_step_that_does_not_suit_the_grid_is_left_out_unless_it_is_named():
     assert "leaving out step_body" in bench(size="1x1").stderr
     assert "cylinder" in bench("--kernel", "step_body", size="1x1", status=2).stderr

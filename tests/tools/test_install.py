@@ -88,7 +88,7 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     """It builds a wheel from a clone, with Clang, and installs that. The system lends NumPy."""
     call(sys.executable, "-m", "venv", "--system-site-packages", "environment")
     programs, unset = Path("environment/bin").resolve(), {"FLOWINIT_BUILD": "", "PYTHONPATH": ""}
-    options = ["-q", "--no-deps"]
+    options = ["-q", "--no-deps", "--config-settings=cmake.define.CMAKE_C_FLAGS_RELEASE=-O1"]
     options += ["--config-settings=cmake.define.FLOWINIT_WERROR=ON", f"git+{ROOT.as_uri()}"]
     call(programs / "pip", "install", *options, env={"CC": "clang"}, timeout=900)
     assert_runs_sod("environment")
