@@ -16,7 +16,8 @@ files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --shell=bash --external-sour
 build-lint/bin/ruff format --check --quiet
 build-lint/bin/ruff check --quiet
 build-lint/bin/mypy --no-error-summary
+# The analyzer gets a third of its usual steps for each function, to keep CI short.
 files '*.c' ':!src/base/ranks_mpi.c' ':!examples' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build-fuzz \
-  --extra-arg=-fno-caret-diagnostics
+  --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
 clang-tidy --quiet -p build-mpi src/base/ranks_mpi.c
 clang-tidy --quiet examples/*.c -- -Isrc

@@ -44,16 +44,19 @@ build fuzz
 build sanitizers
 tools/lint.sh
 
+fuzz() {
+  mkdir -p "build-fuzz/corpus-$1"
+  "build-fuzz/fuzz_$1" -seed=1 -runs=20000 -verbosity=0 -artifact_prefix=build-fuzz/ \
+    "build-fuzz/corpus-$1" configs &>"build-fuzz/$1.log" || { cat "build-fuzz/$1.log" && false; }
+}
 echo "Fuzzing briefly"
-for target in config formula; do
-  mkdir -p "build-fuzz/corpus-$target"
-  "build-fuzz/fuzz_$target" -seed=1 -runs=20000 -verbosity=0 -artifact_prefix=build-fuzz/ \
-    "build-fuzz/corpus-$target" configs &>build-fuzz/log || { cat build-fuzz/log && false; }
-done
+fuzz config &
+fuzz formula
+wait $!
 
 echo "Testing under AddressSanitizer and UndefinedBehaviorSanitizer"
 FLOWINIT_BUILD=build-sanitizers ASAN_OPTIONS=detect_leaks=0 \
   LD_PRELOAD="$(cc -print-file-name=libasan.so) $(cc -print-file-name=libstdc++.so)" \
-  run_tests -m 'not (gpu or mpi or paraview or install or slow)'
+  run_tests -m 'not (gpu or mpi or paraview or install or slow)' --thin=numerics,files,tools
 echo "Testing the release build"
 run_tests

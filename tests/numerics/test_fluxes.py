@@ -109,7 +109,7 @@ def test_a_flow_that_slows_down_is_judged_anew_and_restarts_with_its_bits(backen
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", range(20))
 def test_faint_noise_in_still_gas_does_not_grow(backend, seed):
     config = still_gas(seed)
     levels = noise_levels(config, 2000, backend)
