@@ -74,6 +74,16 @@ INLINE span next_part(strip cells, flag_view a, flag_view b, cell_flags flag, sp
 #define EACH_CELL_OF(part, west, east)                                                             \
   INDEPENDENT for (int n = (part).first - (west); n < (part).first + (part).count + (east); n++)
 
+// condition ? a : b. As that, GCC would mask every load that leads to `a`, and the store.
+INLINE real blended(bool condition, real a, real b) {
+  typedef union {
+    real value;
+    cell_flags bits;
+  } word;
+  const cell_flags mask = -(cell_flags)condition;
+  return (word){.bits = ((word){a}.bits & mask) | ((word){b}.bits & ~mask)}.value;
+}
+
 INLINE bool in_any_lane(bool condition) { return condition; }
 INLINE bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }
 

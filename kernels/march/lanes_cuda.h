@@ -46,6 +46,7 @@ INLINE void turn_ring(Entry (&ring)[SIZE]) {
   ring[0] = {};
 }
 
+INLINE real blended(bool condition, real a, real b) { return condition ? a : b; }
 INLINE bool in_any_lane(bool condition) { return __any_sync(~0U, condition); }
 INLINE bool is_own(strip cells, int n) { return n < cells.room; }
 

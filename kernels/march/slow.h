@@ -76,8 +76,8 @@ INLINE void relieve_face(bool is_weno, bool along_y, const march *m, march_featu
                    twice_solenoidal_share(normal, transverse, shear * shear),
                &momentum, &energy);
   const bool applies = (flags_of_face(row, n) & (IS_SLOW | SHOCK_IN_X | SHOCK_IN_Y)) == IS_SLOW;
-  momenta[n] = applies ? momentum : momenta[n];
-  energies[n] = applies ? energy : energies[n];
+  momenta[n] = blended(applies, momentum, momenta[n]);
+  energies[n] = blended(applies, energy, energies[n]);
 }
 
 INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, const face_row *row,
