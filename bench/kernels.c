@@ -14,7 +14,7 @@ const kernel_facts kernels[BENCH_KERNELS] = {
     {"filter", BENCH_FILTER, 2, 0, 3, 1, .has_plain = true},
     {"step", BENCH_STEP, 8, 344, 8, 4},
     {"step_hybrid", BENCH_STEP, 8, 316, 8, .flow = ""},
-    {"step_low_mach", BENCH_STEP, 8, 354, 8, .flow = "solver = { flux = \"low_mach\"; };"},
+    {"step_low_mach", BENCH_STEP, 8, 439, 8, .flow = "solver = { flux = \"low_mach\"; };"},
     {"step_tracer", BENCH_STEP, 10, 391, 10, .flow = "tracers = { dye = {}; };", .scalars = "dye"},
     {"step_gases", BENCH_STEP, 12, 492, 12,
      .flow = "gases = { heavy = { gamma = 1.4; gas_constant = 1; }; light = { gamma = 1.6; "
