@@ -1,6 +1,7 @@
 // What the states of regions, segments and the shock tube may give together.
 #include <string.h>
 
+#include "formula/expressions.h"
 #include "formula/given_state.h"
 #include "reader.h"
 
@@ -121,9 +122,7 @@ void add_region(reader *r, compiled_region next) {
 // A constant often brings one condition into several values, and testing it once is enough.
 static bool is_listed(const reader *r, int first_jump, span condition) {
   for (int n = first_jump; n < r->problem->region_count; n++)
-    if (r->regions[n].where.count == condition.count &&
-        memcmp(r->code + r->regions[n].where.first, r->code + condition.first,
-               (size_t)condition.count * sizeof *r->code) == 0)
+    if (is_same_code(r->code, r->regions[n].where, condition))
       return true;
   return false;
 }

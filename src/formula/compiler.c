@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expressions.h"
 #include "formula/interpreter.h"
 
 typedef struct {
@@ -309,12 +310,6 @@ static void parse_binary(parser *p, int least_rank) {
   }
 }
 
-static bool is_selection(opcode op) { return op == OP_SELECT || op == OP_SELECT_LAST; }
-
-static int change_of_depth(instruction next) {
-  return next.op == OP_LOAD ? 1 : is_selection(next.op) ? -2 : -(next.operand == OPERAND_STACK);
-}
-
 // How much of the machine's stack the expression from `first` up to `end` needs.
 static int stack_needed(const instruction *code, int first, int end) {
   int depth = 0, most = 0;
@@ -389,29 +384,4 @@ bool compile_formula(formula_compiler *compiler, const char *path, const char *t
   *result = (formula_code){p.code, p.length};
   *error = p.error;
   return !p.failed;
-}
-
-static span expression_before(const instruction *code, int end) {
-  int first = end;
-  for (int depth = 0; depth < 1;)
-    depth += change_of_depth(code[--first]);
-  return (span){first, end - first};
-}
-
-static bool gives_truth(opcode op) { return (op >= OP_LESS && op <= OP_OR) || op == OP_NOT; }
-
-int find_conditions(const instruction *code, span formula, span *found) {
-  int count = 0;
-  for (int last = formula.first + formula.count - 1; last > formula.first; last--) {
-    if (gives_truth(code[last].op)) {
-      found[count] = expression_before(code, last + 1);
-      last = found[count++].first;
-    } else if (is_selection(code[last].op)) {
-      span test = expression_before(code, expression_before(code, last).first);
-      test = code[last].op == OP_SELECT ? expression_before(code, test.first) : test;
-      if (!gives_truth(code[test.first + test.count - 1].op))
-        found[count++] = test;
-    }
-  }
-  return count;
 }

@@ -60,10 +60,6 @@ bool compile_formula(formula_compiler *, const char *path, const char *text, for
 
 formula_code single_load(memory_pool *, operand_kind, double constant);
 
-// The parts of a formula that are true or false, or that ?: takes as such; but none from within a
-// comparison, && or ||. Returns how many, which is less than the formula's length.
-int find_conditions(const instruction *code, span formula, span *found);
-
 bool is_built_in_name(const char *name);
 
 #endif

@@ -1,36 +1,14 @@
 #include "formula_edges.h"
 
-static bool is_condition(opcode op) { return (op >= OP_LESS && op <= OP_OR) || op == OP_NOT; }
-static bool is_comparison(opcode op) { return op >= OP_LESS && op <= OP_NOT_EQUAL; }
-static bool is_selection(opcode op) { return op == OP_SELECT || op == OP_SELECT_LAST; }
-
-bool has_conditions(const program *formulas, span code) {
+// The code of a condition that is a comparison and reads no state, or else none.
+static span comparison_at(const program *formulas, const instruction *last) {
+  if (!is_comparison(last->op))
+    return (span){0};
+  const span code = expression_before(formulas->code, (int)(last - formulas->code) + 1);
   for (int n = code.first; n < code.first + code.count; n++)
-    if (is_condition(formulas->code[n].op) || is_selection(formulas->code[n].op))
-      return true;
-  return false;
-}
-
-// In instructions, or 0 unless it is a comparison that reads no state.
-static int length_of_comparison(const instruction *last) {
-  int length = 0;
-  for (int values = is_comparison(last->op); values > 0; length++) {
-    const instruction *next = last - length;
-    if (next->operand == OPERAND_FIELD)
-      return 0;
-    values += next->op == OP_LOAD      ? -1
-              : is_selection(next->op) ? 2
-                                       : next->operand == OPERAND_STACK;
-  }
-  return length;
-}
-
-static bool are_same_comparison(const instruction *a, const instruction *b) {
-  const int length = length_of_comparison(a);
-  bool are_same = length > 0 && length == length_of_comparison(b);
-  for (int n = 0; are_same && n > -length; n--)
-    are_same = a[n].op == b[n].op && a[n].operand == b[n].operand && a[n].constant == b[n].constant;
-  return are_same;
+    if (formulas->code[n].operand == OPERAND_FIELD)
+      return (span){0};
+  return code;
 }
 
 static uint64_t bit_of(edge_bits *bits, const instruction *condition) {
@@ -40,8 +18,9 @@ static uint64_t bit_of(edge_bits *bits, const instruction *condition) {
   while (n < bits->count && bits->conditions[n] != condition)
     n++;
   if (n == bits->count && n < EDGE_BITS - 1) {
-    int first = 0;
-    while (first < n && !are_same_comparison(bits->conditions[first], condition))
+    const span own = bits->comparisons[n] = comparison_at(bits->formulas, condition);
+    int first = own.count > 0 ? 0 : n;
+    while (first < n && !is_same_code(bits->formulas->code, bits->comparisons[first], own))
       first++;
     bits->conditions[n] = condition;
     bits->bit[bits->count++] = first;
@@ -49,12 +28,10 @@ static uint64_t bit_of(edge_bits *bits, const instruction *condition) {
   return 1ULL << (n < bits->count ? bits->bit[n] : n);
 }
 
-span comparison_behind(const program *formulas, const edge_bits *bits, uint64_t edges) {
+span comparison_behind(const edge_bits *bits, uint64_t edges) {
   for (int n = 0; n < bits->count; n++)
-    if (edges == 1ULL << n) {
-      const int length = length_of_comparison(bits->conditions[n]);
-      return (span){(int)(bits->conditions[n] - formulas->code) + 1 - length, length};
-    }
+    if (edges == 1ULL << n)
+      return bits->comparisons[n];
   return (span){0};
 }
 
@@ -171,7 +148,7 @@ static bool repeats_a_coordinate(const program *formulas, span code) {
     ys += next->operand == OPERAND_Y;
     if (xs > 1 || ys > 1)
       return true;
-    if (is_condition(next->op))
+    if (gives_truth(next->op))
       xs = ys = 0;
   }
   return false;
@@ -213,7 +190,7 @@ INLINE box_value run_on_bounds(const program *formulas, span code, const formula
                                            a.range.may_be_nan || b.range.may_be_nan, result.range);
         form = applied_to_forms(next->op, left, right, &result.range);
       }
-      result = is_condition(next->op) ? as_truth(result, next, box) : result;
+      result = gives_truth(next->op) ? as_truth(result, next, box) : result;
     }
     // NOLINTEND(clang-analyzer-core.*)
   }

@@ -7,6 +7,7 @@
 #define FLOWINIT_FORMULA_EDGES_H
 
 #include "formula/bounds.h"
+#include "formula/expressions.h"
 
 // How a value depends on conditions in a box. Those that it does not feel are left out.
 typedef struct {
@@ -29,7 +30,9 @@ typedef struct {
 // shared, and those above it are free.
 enum { EDGE_BITS = 62 };
 typedef struct {
+  const program *formulas;
   const instruction *conditions[EDGE_BITS];
+  span comparisons[EDGE_BITS];
   int bit[EDGE_BITS], count;
 } edge_bits;
 
@@ -53,8 +56,6 @@ box_value chosen_by(box_value condition, box_value if_true, box_value if_false);
 // The code of the one comparison that has these edges, if it reads no state; or else none. Where it
 // has no edge, its own `branch` is one of a few outcomes.
 enum { TRUTH_BRANCHES = 4 };
-span comparison_behind(const program *, const edge_bits *, uint64_t edges);
-
-bool has_conditions(const program *, span code);
+span comparison_behind(const edge_bits *, uint64_t edges);
 
 #endif

@@ -18,7 +18,7 @@ bool takes_shares(const problem *p) {
   for (int n = all.first; n < all.first + all.count; n++) {
     has_edges |= p->program.regions[n].where.count > 0;
     for (int v = 0; v < GIVEN_VALUES; v++)
-      has_edges |= has_conditions(&p->program, p->program.regions[n].value[v]);
+      has_edges |= has_conditions(p->program.code, p->program.regions[n].value[v]);
   }
   return has_edges && p->initial.samples == 0;
 }
@@ -26,7 +26,8 @@ bool takes_shares(const problem *p) {
 bool open_sharing(sharing *s, const problem *p, const body_geometry *geometry) {
   const size_t count = (size_t)p->initial.regions.compiled.count;
   bounded_region *room = malloc(2 * count * sizeof *room);
-  *s = (sharing){p, geometry, .finest = finest_part(&p->mesh), .parts.is_out_of_memory = !room};
+  *s = (sharing){p, geometry, .finest = finest_part(&p->mesh), .bits.formulas = &p->program,
+                 .parts.is_out_of_memory = !room};
   if (!room)
     return false;
   s->all = s->reaching = stack_of_regions(p, room);
@@ -266,7 +267,7 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
   const uint64_t edges = bound_regions(&s->all, box, &s->reaching).edges;
   if (!edges)
     return false;
-  s->lone_comparison = comparison_behind(&p->program, &s->bits, edges);
+  s->lone_comparison = comparison_behind(&s->bits, edges);
   for (int n = 0; n < TRUTH_BRANCHES; n++)
     s->by_outcome[n] = (branching){edges};
   if (!s->bodies.all.problem && !gather_bodies(p, &s->bodies)) {
