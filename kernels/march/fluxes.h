@@ -212,6 +212,30 @@ VECTOR_ROUTINE bool find_closures(march_view m, march_features f, const face_row
   return any;
 }
 
+// A no-slip wall's ghost cells reverse the velocity along it, so the predictor compresses them
+// where it expands the gas, and the pressure between the two would feed sound. The wall takes that
+// between the gas and its mirror image instead.
+INLINE void press_on_no_slip_walls(const march *m, march_features f, const face_row *row,
+                                   const flag_lanes closures, flux_lanes *fluxes) {
+  EACH_RARE_CELL(m->cells, 1, 0) {
+    if ((closures[n] & (STOPS_GAS | STOPS_SHEAR | IS_LISTED)) != STOPS_GAS)
+      continue;
+    const bool is_ahead = row->behind.flags.value[n] & STOPS_GAS;
+    const primitive behind = state_behind(row, n), ahead = state_ahead(row, n);
+    const primitive inside = {is_ahead ? ahead.density : behind.density,
+                              is_ahead ? -ahead.velocity_x : behind.velocity_x, 0,
+                              is_ahead ? ahead.pressure : behind.pressure},
+                    image = {inside.density, -inside.velocity_x, 0, inside.pressure};
+    const gas g = f.gases ? gas_with(m->gas, is_ahead ? row->ahead.energy_per_pressure.value[n]
+                                                      : row->behind.energy_per_pressure.value[n])
+                          : m->gas;
+    fluxes->flow.value[MOMENTUM_X + row->along_y][n] =
+        (row->along_y ? m->dt_over_dy : m->dt_over_dx) *
+        fused(inside.density * wave_speed_estimate(g, inside, image), inside.velocity_x,
+              inside.pressure);
+  }
+}
+
 // A wall still takes the pressure.
 VECTOR_ROUTINE void close_faces(march_view m, march_features f, bool along_y,
                                 const flag_lanes closures, flux_lanes *fluxes) {
@@ -265,6 +289,8 @@ INLINE void find_fluxes(const march *m, march_features f, const face_row *row,
   if (any_special || any_closed) {
     if (any_special)
       put_special_fluxes(m, f, kinds, row, is_special, fluxes);
+    if (any_closed && f.viscosity && f.scheme == SCHEME_MUSCL)
+      press_on_no_slip_walls(m, f, row, closures, fluxes);
     if (any_closed)
       close_faces(m, f, row->along_y, closures, fluxes);
   }

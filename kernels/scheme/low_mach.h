@@ -33,7 +33,9 @@ enum { STEPS_BETWEEN_JUDGEMENTS = 256 };
 #define MOSTLY 0.75
 
 // Sides that gas passes through are stable only with all the damping, for this many cells in.
-enum { DAMPED_MARGIN = 4 };
+// Beside a no-slip wall, whose ghost cells have the opposite D, and with WENO beside the axis, K is
+// not the divergence's difference until a little way in.
+enum { DAMPED_MARGIN = 4, WALL_MARGIN = 2 };
 
 // 1 / M^2 at the Mach number below which a flux does this. The default's 0.2 is where HLLC begins
 // to lose more than the limiter does; the faster faces are spared the work.

@@ -47,11 +47,15 @@ static model model_of(const problem *p) {
 
 static any_real in_any_precision(double value) { return (any_real){(float)value, value}; }
 
-// How far in from a side slow cells begin. Beyond any other side, the ghost cells count too.
+// How far in from a side slow cells begin. Beyond one that they reach, the ghost cells count too.
 static int margin_at(const problem *p, side s) {
   const side_kind kind = (side_kind)p->boundary[s].kind;
-  const bool is_closed = kind == SIDE_WALL || kind == SIDE_NO_SLIP || kind == SIDE_PERIODIC;
-  return is_closed || (s < BOTTOM ? p->mesh.nx : p->mesh.ny) == 1 ? -DAMPED_MARGIN : DAMPED_MARGIN;
+  if ((s < BOTTOM ? p->mesh.nx : p->mesh.ny) == 1 || kind == SIDE_PERIODIC)
+    return -DAMPED_MARGIN;
+  const bool is_axis = s == BOTTOM && p->grid.geometry == AXISYMMETRIC && p->grid.y[0] == 0;
+  if (kind == SIDE_NO_SLIP || (is_axis && p->solver.scheme == SCHEME_WENO5))
+    return WALL_MARGIN;
+  return kind == SIDE_WALL ? -DAMPED_MARGIN : DAMPED_MARGIN;
 }
 
 static patch patch_of(const problem *p, span rows) {

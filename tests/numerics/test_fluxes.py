@@ -118,6 +118,28 @@ def test_faint_noise_in_still_gas_does_not_grow(backend, seed):
     assert config["gravity"]["y"] or levels[-1] < 1.1 * levels[1:-1].max()
 
 
+def speeds_of_noise(backend, times, **config):
+    start = {"density": 1, "pressure": 1, "velocity_x": "1e-6 * (random() - 0.5)"}
+    run = Run(config, initial={"regions": start}, compute={"backend": backend}).initialize()
+    return [np.abs(run.advance(t).fields(["velocity_x", "velocity_y"])).max() for t in times]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("solver", [{}, {"flux": "hllc"}, {"scheme": "weno5"}], ids=str)
+def test_no_slip_walls_feed_no_sound_in_a_barely_viscous_gas(backend, solver):
+    box = {"grid": {"nx": 12, "ny": 9}, "boundary": sides("no_slip", "no_slip")}
+    early, late = speeds_of_noise(backend, [20, 600], **box, gas={"viscosity": 1e-7}, solver=solver)
+    assert late < early < 5e-7
+
+
+@pytest.mark.slow
+def test_weno_is_quiet_beside_the_axis_in_long_cells(backend):
+    grid = {"nx": 16, "ny": 16, "y": [0, 0.1], "geometry": "axisymmetric"}
+    box = {"grid": grid, "boundary": sides("wall", "wall"), "solver": {"scheme": "weno5"}}
+    early, late = speeds_of_noise(backend, [2, 50], **box)
+    assert late < early < 1e-6
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
 @pytest.mark.parametrize("scheme", ["muscl", "weno5"])

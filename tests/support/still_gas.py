@@ -16,13 +16,13 @@ def still_gas(seed):
     def any_of(*choices):
         return choices[random.integers(len(choices))]
 
-    viscosity, gravity = any_of(0, 0, 1e-4), any_of(0, 0, 0, -0.5)
+    viscosity, gravity = any_of(0, 1e-7, 1e-4), any_of(0, 0, 0, -0.5)
     bodies = any_of({}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"])
     # Cut cells balance only a uniform density, which is top-heavy and would conduct heat.
     if gravity and bodies:
         viscosity, gravity, bodies = 0, -0.005, SHAPES["disc"]
     geometry = any_of("planar", "planar", "axisymmetric")
-    kinds = ["wall"] * 4 + ["no_slip"] * bool(viscosity) + ["initial", "open"] * (not gravity)
+    kinds = ["wall"] * 4 + ["no_slip"] * 4 * bool(viscosity) + ["initial", "open"] * (not gravity)
     if not gravity:
         kinds += [
             {"type": "outlet", "pressure": 1},
