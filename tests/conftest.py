@@ -35,7 +35,8 @@ def pytest_collection_modifyitems(config, items):
         (dropped if is_spare and zlib.crc32(item.name.encode()) % 4 else kept).append(item)
         seen.add(item.function)
     config.hook.pytest_deselected(items=dropped)
-    items[:] = kept
+    # The longest come first, so that no worker is left alone with them at the end.
+    items[:] = sorted(kept, key=lambda item: not item.get_closest_marker("install"))
 
 
 @functools.cache
