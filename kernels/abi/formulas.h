@@ -119,6 +119,12 @@ typedef struct {
   double state[POINT_VALUES], energy_per_pressure;
 } crossed_cell;
 
+// A formula's mean over the gas of cell (i, j) of the whole grid.
+typedef struct {
+  int i, j;
+  double value;
+} cell_mean;
+
 // When quantities are evaluated. A quantity is a formula of x, y, t and the fields, which are taken
 // from the conserved planes.
 typedef struct {

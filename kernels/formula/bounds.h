@@ -136,13 +136,26 @@ INLINE bounds selected(bounds condition, bounds if_true, bounds if_false) {
                                  : either(if_true, if_false);
 }
 
-typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } coverage;
+INLINE bounds bounds_of_operand(const program *formulas, const instruction *next, const points *low,
+                                const points *high) {
+  switch (next->operand) {
+  case OPERAND_X: return interval(low->x[0], high->x[0]);
+  case OPERAND_Y: return interval(low->y, high->y);
+  case OPERAND_T: return interval(low->t, high->t);
+  case OPERAND_RANDOM:
+    return low->i == high->i && low->j == high->j
+               ? only(random_in_cell(formulas->seed, next->constant, low->i, low->j))
+               : interval(0, 1);
+  case OPERAND_CONSTANT: return only(next->constant);
+  default: return anything();
+  }
+}
 
-// Over the rectangle that has these two corners, at the time and in the cell of the first. The
-// machine is that of formula/interpreter.h. `gap` bounds the difference between the sides of the
-// last comparison that is undecided. It is empty if there is none, or if that may turn back.
-OUT_OF_LINE coverage where_true_with_gap(const program *formulas, span code, const points *low,
-                                         const points *high, bounds *gap) {
+// Over the box of x, y, t and cells that has these two corners. The machine is that of
+// formula/interpreter.h. `gap` bounds the difference between the sides of the last comparison that
+// is undecided. It is empty if there is none, or if that may turn back.
+OUT_OF_LINE bounds bounds_with_gap(const program *formulas, span code, const points *low,
+                                   const points *high, bounds *gap) {
   bounds stack[FORMULA_STACK + 1], result = interval(0, 0), undecided = nothing();
   int depth = 0;
   bool turns = false;
@@ -158,17 +171,10 @@ OUT_OF_LINE coverage where_true_with_gap(const program *formulas, span code, con
       continue;
     }
     bounds a = result, b = result;
-    if (next->operand == OPERAND_STACK) {
+    if (next->operand == OPERAND_STACK)
       a = stack[--depth];
-    } else {
-      const double fixed = next->operand == OPERAND_T ? low->t
-                           : next->operand == OPERAND_RANDOM
-                               ? random_in_cell(formulas->seed, next->constant, low->i, low->j)
-                               : next->constant;
-      b = next->operand == OPERAND_X   ? interval(low->x[0], high->x[0])
-          : next->operand == OPERAND_Y ? interval(low->y, high->y)
-                                       : only(fixed);
-    }
+    else
+      b = bounds_of_operand(formulas, next, low, high);
     result = applied(next->op, a, b);
     turns |= (next->op == OP_ABS || next->op == OP_SQUARE) && a.low < 0 && a.high > 0;
     if (next->op >= OP_LESS && next->op <= OP_NOT_EQUAL && result.low < result.high)
@@ -176,6 +182,19 @@ OUT_OF_LINE coverage where_true_with_gap(const program *formulas, span code, con
     // NOLINTEND(clang-analyzer-core.*)
   }
   *gap = turns ? nothing() : undecided;
+  return result;
+}
+
+INLINE bounds bounds_of(const program *formulas, span code, const points *low, const points *high) {
+  bounds gap;
+  return bounds_with_gap(formulas, code, low, high, &gap);
+}
+
+typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } coverage;
+
+INLINE coverage where_true_with_gap(const program *formulas, span code, const points *low,
+                                    const points *high, bounds *gap) {
+  const bounds result = bounds_with_gap(formulas, code, low, high, gap);
   if (is_empty(result) || (result.low == 0 && result.high == 0))
     return NOWHERE;
   return holds(result, 0) || result.may_be_nan ? SOMEWHERE_PERHAPS : EVERYWHERE;
