@@ -99,6 +99,7 @@ typedef struct {
   // For each face of a side that has fluxes: its parts, unless they move, and a shared_face.
   const face_parts *parts[SIDE_COUNT];
   void *shared_faces[SIDE_COUNT];
+  side_knots knots[SIDE_COUNT];
 
   step_clock *clock; // before the step; the next one is written
   double target;     // the time that steps land on and do not pass

@@ -70,6 +70,12 @@ typedef struct {
   face_part part[MAX_FACE_PARTS]; // the largest first
 } face_parts;
 
+// Where the faces along the grid's whole side are cut into pieces: see boundary/face_parts.h.
+typedef struct {
+  const int *first;     // for each face, and one more; NULL if there are no knots
+  const double *shifts; // rising within a face
+} side_knots;
+
 // What the other fields are derived from. SOLID_CELLS asks only for those cells to be settled.
 typedef enum { CONSERVED_VARIABLES, PRIMITIVE_VARIABLES, SOLID_CELLS } variable_set;
 typedef enum {

@@ -4,6 +4,9 @@
 //
 // A *jump* is a condition on the place along the side, within one of its values. Jumps divide a
 // segment's share of a face into further parts.
+//
+// *Knots* cut the faces at and beside a narrow profile into pieces, each with its own Gauss points.
+// The host has placed them, in state/profiles.c.
 #ifndef FLOWINIT_BOUNDARY_FACE_PARTS_H
 #define FLOWINIT_BOUNDARY_FACE_PARTS_H
 
@@ -154,12 +157,21 @@ INLINE void add_stretch(face_part stretch, face_parts *parts) {
   parts->count += k == parts->count;
 }
 
+// For as long as there is room. The count goes on beyond that.
+INLINE void keep_apart(face_part stretch, face_parts *parts) {
+  if (parts->count < MAX_FACE_PARTS)
+    parts->part[parts->count] = stretch;
+  parts->count++;
+}
+
 // In an order that does not depend on which way the side runs.
 INLINE void sort_parts(face_parts *parts) {
   for (int last = 1; last < parts->count; last++)
     for (int k = last; k > 0; k--) {
       const face_part a = parts->part[k - 1], b = parts->part[k];
-      if (b.share > a.share || (b.share == a.share && b.segment > a.segment)) {
+      if (b.share != a.share       ? b.share > a.share
+          : b.segment != a.segment ? b.segment > a.segment
+                                   : fabs(b.middle) < fabs(a.middle)) {
         parts->part[k - 1] = b;
         parts->part[k] = a;
       }
@@ -178,14 +190,16 @@ INLINE int grains_to_edge(bounds gap, int size) {
 // The opening of face n reaches from `centre` to the nearer end of the face, and as far the other
 // way. It is cut into 2^halvings grains, each of which goes by its middle. So the result does not
 // depend on where the pieces are cut, and a straight edge takes four tests however fine the grains.
+// With `keeps_apart`, each stretch is a part of its own if there are few enough.
 OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centre, double time,
-                             int halvings, face_parts *parts) {
+                             int halvings, bool keeps_apart, face_parts *parts) {
   const int grains = 1 << halvings,
             most_tests = halvings < FIXED_HALVINGS ? MOVING_TESTS : FIXED_TESTS;
   const double half_grain = (0.5 - fabs(centre)) / grains;
   int first = 0, held = NO_SEGMENT;                          // the stretch so far
   int waiting[FIXED_HALVINGS + 2 * MOST_SECANTS], count = 0; // the sizes of the pieces to come
-  parts->count = 0;
+  face_parts stretches;
+  parts->count = stretches.count = 0;
   for (int done = 0, size = grains, tests = 0, secants = 0; first < grains; tests++) {
     int found = SEVERAL_SEGMENTS;
     if (done < grains) {
@@ -219,18 +233,37 @@ OUT_OF_LINE void divide_face(const context *ctx, side which, int n, double centr
               (girth_along(ctx, which, n, middle) / girth_along(ctx, which, n, centre)),
           middle, 2 * half_grain * (done - first)};
       add_stretch(stretch, parts);
+      if (keeps_apart)
+        keep_apart(stretch, &stretches);
       first = done;
     }
     held = found;
     done += size;
     size = count > 0 ? waiting[--count] : 0;
   }
+  if (keeps_apart && stretches.count <= MAX_FACE_PARTS)
+    *parts = stretches;
   sort_parts(parts);
   for (int k = 0; k < parts->count; k++)
     parts->part[k].segment = segment_of_label(ctx, which, parts->part[k].segment);
 }
 
-// The same, from the patch's table if that will do. `centre` is 0 unless a body cuts the face.
+// Among the side's `shifts`.
+INLINE span knots_of_face(const context *ctx, side which, int n) {
+  const int *first = ctx->patch.knots[which].first;
+  const int face = which < BOTTOM ? ctx->patch.first_row + n : n;
+  const bool has_any =
+      first && face >= 0 && face < (which < BOTTOM ? ctx->patch.grid.ny : ctx->patch.grid.nx);
+  const span knots = {has_any ? first[face] : 0, has_any ? first[face + 1] - first[face] : 0};
+  return knots;
+}
+
+INLINE bool has_knots(const context *ctx, side which, int n) {
+  return knots_of_face(ctx, which, n).count > 0;
+}
+
+// As divide_face(), from the patch's table if that will do. `centre` is 0 unless a body cuts the
+// face.
 OUT_OF_LINE void find_parts(const context *ctx, side which, int n, double centre, double time,
                             bool is_rough, face_parts *parts) {
   const span segments = ctx->parameters.segments[which];
@@ -252,13 +285,55 @@ OUT_OF_LINE void find_parts(const context *ctx, side which, int n, double centre
                 : !ctx->parameters.has_moving_ends[which] ? FIXED_HALVINGS
                 : is_rough                                ? ROUGH_HALVINGS
                                                           : MOVING_HALVINGS,
-                parts);
+                has_knots(ctx, which, n), parts);
   }
 }
 
 // Gauss's two points in a part's longest stretch, which integrate a cubic exactly.
 INLINE double gauss_point(face_part part, int k) {
   return part.middle + (k ? 0.28867513459481287 : -0.28867513459481287) * part.length;
+}
+
+// A part's longest stretch, with the knots within it. Those make one more piece than their count.
+typedef struct {
+  face_part part;
+  const double *knots;
+  int pieces;
+} knotted_part;
+
+INLINE knotted_part with_knots(const context *ctx, side which, int n, face_part part) {
+  const span knots = knots_of_face(ctx, which, n);
+  knotted_part found = {part, NULL, 1};
+  for (int k = knots.first + knots.count; k-- > knots.first;)
+    if (fabs(ctx->patch.knots[which].shifts[k] - part.middle) < 0.5 * part.length) {
+      found.knots = ctx->patch.knots[which].shifts + k;
+      found.pieces++;
+    }
+  return found;
+}
+
+typedef struct {
+  double shift, weight; // a part's weights add up to 1
+} face_point;
+
+// Each half of a part has as many Gauss points as the part has pieces. They count from its ends, so
+// that a sum over each half and then over both does not depend on which way the side runs.
+INLINE face_point point_of_part(const context *ctx, side which, int n, const knotted_part *whole,
+                                int half, int number) {
+  const face_part part = whole->part;
+  const int point = half ? 2 * whole->pieces - 1 - number : number, k = point / 2;
+  face_part piece = part;
+  if (whole->pieces > 1) {
+    const double low = k > 0 ? whole->knots[k - 1] : part.middle - 0.5 * part.length,
+                 high = k < whole->pieces - 1 ? whole->knots[k] : part.middle + 0.5 * part.length;
+    piece.middle = 0.5 * (low + high);
+    piece.length = high - low;
+  }
+  const double shift = gauss_point(piece, point % 2);
+  const face_point found = {shift, 0.5 * (piece.length / part.length) *
+                                       girth_along(ctx, which, n, shift) /
+                                       girth_along(ctx, which, n, part.middle)};
+  return found;
 }
 
 #endif

@@ -6,7 +6,8 @@
 // A face is small beside a wave of sound, so the gas inside meets all the parts with one pressure:
 // that on a piston which moves at their mean velocity. A wall's part takes just that pressure.
 //
-// The faces of an inlet take their fluxes from here too, as do those where a side drives a shock.
+// The faces of an inlet take their fluxes from here too, as do those with knots, and those where a
+// side drives a shock.
 #ifndef FLOWINIT_BOUNDARY_SHARED_FACES_H
 #define FLOWINIT_BOUNDARY_SHARED_FACES_H
 
@@ -51,7 +52,7 @@ INLINE bool needs_own_flux(const context *ctx, const side_face *face, const face
                            double time) {
   if (!TERMS(ctx).has_side_fluxes)
     return false;
-  if (parts->count > 1)
+  if (parts->count > 1 || has_knots(ctx, face->which, face->which < BOTTOM ? face->j : face->i))
     return open_share(ctx, face->which, parts) > 0;
   if (!meets_inside(kind_of_part(ctx, face->which, parts->part[0])))
     return false;
@@ -129,6 +130,36 @@ OUT_OF_LINE real lead_of_piston(const context *ctx, const side_face *face, const
   return (real)(others * outside.flow.velocity_x - flow);
 }
 
+// Outward, as the side's formulas give it.
+OUT_OF_LINE real given_velocity(const context *ctx, side which, int n, double shift, double time) {
+  mixed_primitive given;
+  segments_at(ctx, which, n, shift, ON_SIDE, time, &given, NULL);
+  return turned_to_side(which, false, given.flow).velocity_x;
+}
+
+// On a face with knots, each point is a piston. Its lead is share u - flow, by these two sums.
+typedef struct {
+  double share, flow;
+} pistons;
+
+OUT_OF_LINE pistons sum_pistons(const context *ctx, side which, int n, const face_parts *parts,
+                                double time) {
+  pistons all = {0, 0};
+  for (const face_part *part = parts->part; part < parts->part + parts->count; part++) {
+    if (!is_piston(ctx, which, *part))
+      continue;
+    const knotted_part pieces = with_knots(ctx, which, n, *part);
+    double halves[2] = {0, 0};
+    for (int g = 0; g < 2 * pieces.pieces; g++) {
+      const face_point at = point_of_part(ctx, which, n, &pieces, g % 2, g / 2);
+      halves[g % 2] += at.weight * given_velocity(ctx, which, n, at.shift, time);
+    }
+    all.share += part->share;
+    all.flow += part->share * (halves[0] + halves[1]);
+  }
+  return all;
+}
+
 // Toward greater x or y, per unit of dt/dx or dt/dy. Returns the greatest signal speed beyond,
 // which is all that it finds if `flux` is NULL.
 OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
@@ -142,22 +173,32 @@ OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
   const mixed_flux none = {{0, 0, 0, 0}};
   mixed_flux out = none;
   real fastest = 0;
+  const bool is_knotted = has_knots(ctx, which, n);
+  pistons all = {0, 0};
+  if (is_knotted)
+    all = sum_pistons(ctx, which, n, parts, time);
   for (int k = 0; k < parts->count; k++) {
     const face_part part = parts->part[k];
     if (is_wall(kind_of_part(ctx, which, part)))
       continue;
     mixed_primitive before = inside;
-    if (parts->count > 1 && is_piston(ctx, which, part))
+    if (!is_knotted && parts->count > 1 && is_piston(ctx, which, part))
       before.flow.velocity_x += lead_of_piston(ctx, face, parts, k, time);
     side_face own = *face;
-    own.inside.flow = turned_to_side(which, true, before.flow);
-    const bool spreads = flux && kind_of_part(ctx, which, part) == SIDE_INLET &&
-                         has_edges(ctx, which) && is_near_edge(ctx, which, n, time);
+    const bool spreads =
+        flux && kind_of_part(ctx, which, part) == SIDE_INLET &&
+        (is_knotted || (has_edges(ctx, which) && is_near_edge(ctx, which, n, time)));
+    const knotted_part pieces = with_knots(ctx, which, n, part);
     mixed_flux halves[2] = {none, none};
-    for (int g = 0; g < 2; g++) {
-      const double shift = gauss_point(part, g);
+    for (int g = 0; g < 2 * pieces.pieces; g++) {
+      const face_point at = point_of_part(ctx, which, n, &pieces, g % 2, g / 2);
+      if (is_knotted && is_piston(ctx, which, part))
+        before.flow.velocity_x =
+            inside.flow.velocity_x +
+            (real)(all.share * given_velocity(ctx, which, n, at.shift, time) - all.flow);
+      own.inside.flow = turned_to_side(which, true, before.flow);
       mixed_primitive outside;
-      const side_kind kind = state_of_part(ctx, &own, shift, open, time, &outside);
+      const side_kind kind = state_of_part(ctx, &own, at.shift, open, time, &outside);
       mixed_primitive upright = outside;
       upright.flow = turned_to_side(which, true, outside.flow);
       fastest = greater(fastest, speed_of_given(ctx, &upright));
@@ -169,10 +210,7 @@ OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
       mixed_flux through;
       flux_of_opening(ctx, kind, open, &before, &outside, &through);
       through.flow.momentum_x += push;
-      add_flux(
-          m,
-          (real)(0.5 * girth_along(ctx, which, n, shift) / girth_along(ctx, which, n, part.middle)),
-          &through, &halves[g]);
+      add_flux(m, (real)at.weight, &through, &halves[g % 2]);
     }
     add_flux(m, 1, &halves[1], &halves[0]);
     add_flux(m, (real)part.share, &halves[0], &out);

@@ -3,6 +3,7 @@
 #include "boundary/face_parts.h"
 #include "cell_shares.h"
 #include "state/context.h"
+#include "state/profiles.h"
 
 // What the value fails to be, or NULL.
 static const char *unmet_demand(const problem *p, int v, double value) {
@@ -130,25 +131,34 @@ static void check_face(const problem *p, const context *whole, side which, int n
     const int depth = kind_of_part(whole, which, *part) > SIDE_INLET ? ghost_depth_of(p) : 0;
     for (int deep = 1; deep <= depth; deep++)
       check_side_point(p, which, point_of_side(whole, which, n, part->middle, deep, time), when, r);
-    for (int k = 0; k < 3; k++)
-      check_side_point(p, which,
-                       point_of_side(whole, which, n, k ? gauss_point(*part, k - 1) : part->middle,
-                                     ON_SIDE, time),
-                       when, r);
+    const knotted_part pieces = with_knots(whole, which, n, *part);
+    for (int g = -1; g < 2 * pieces.pieces; g++) {
+      const double shift =
+          g < 0 ? part->middle : point_of_part(whole, which, n, &pieces, g % 2, g / 2).shift;
+      check_side_point(p, which, point_of_side(whole, which, n, shift, ON_SIDE, time), when, r);
+    }
+  }
+}
+
+// Also at so many faces past each side's ends.
+static void check_faces(const problem *p, const context *whole, int corner, double time,
+                        const char *when, report *r) {
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    const int length = s < BOTTOM ? p->mesh.ny : p->mesh.nx;
+    for (int n = -corner;
+         n < length + corner && whole->patch.sides[s] == SIDE_SEGMENTS && is_clean(r); n++)
+      check_face(p, whole, s, n, time, when, r);
   }
 }
 
 void explain_bad_boundary(const problem *p, double time, report *r) {
-  const context whole = context_of(p, (span){0, p->mesh.ny});
-  const int depth = ghost_depth_of(p);
+  context whole = context_of(p, (span){0, p->mesh.ny});
   char when[48];
   snprintf(when, sizeof when, ", t = %.9g", time);
-  for (int corner = 0; corner <= depth; corner += depth) // what lies past a side's ends comes last
-    for (side s = LEFT; s < SIDE_COUNT; s++) {
-      const int length = s < BOTTOM ? p->mesh.ny : p->mesh.nx;
-      for (int n = -corner;
-           n < length + corner && whole.patch.sides[s] == SIDE_SEGMENTS && is_clean(r); n++)
-        check_face(p, &whole, s, n, time, when, r);
-    }
+  check_faces(p, &whole, 0, time, when, r);
+  if (is_clean(r)) // only then, since knots take a survey of the whole side
+    add_knots(&whole, p, r);
+  check_faces(p, &whole, ghost_depth_of(p), time, when, r);
+  free_knots(&whole);
   refuse(r, "a boundary state%s has a pressure that is lost beside its kinetic energy", when);
 }

@@ -6,6 +6,7 @@
 #include "scheme/runge_kutta.h"
 #include "state/context.h"
 #include "state/device.h"
+#include "state/profiles.h"
 #include "step.h"
 
 static void expect(storage *store, const context *ctx, kernel_id kernel) {
@@ -86,6 +87,7 @@ void expect_corrections(storage *store) {
 }
 
 bool compile_kernels(storage *store, const problem *p, report *r) {
+  allow_for_knots(&store->context, p, r);
   expect_kernels(store, p);
   return store->backend->is_host || compile_expected(&store->device) ||
          fail(r, "%s", store->device.failure);
@@ -99,6 +101,7 @@ bool compile_ahead(const problem *p, const char *architecture, int *compiled, re
                   "--query-gpu=compute_cap --format=csv` tells any card's",
                   architecture);
   storage store = {.backend = &cuda_backend, .context = context_of(p, (span){0, p->mesh.ny})};
+  allow_for_knots(&store.context, p, r);
   if (open_cuda_compiler(&store.device, (int)strtol(digits, NULL, 10))) {
     expect_corrections(&store);
     compile_kernels(&store, p, r);

@@ -5,24 +5,30 @@
 
 #include "boundary/face_parts.h"
 #include "context.h"
+#include "profiles.h"
 #include "scheme/mixed_flux.h"
 
 static size_t count_of(const initial_edges *edges, side which) {
   return edges->length[which] * (size_t)edges->fields;
 }
 
-// Room for the fluxes through a side, and its faces' parts unless they move.
-static void divide_side(storage *store, const problem *p, side which, int faces, report *r) {
+// Room for the fluxes through a side, its knots, and its faces' parts unless they move.
+static void divide_side(storage *store, const context *host, side which, int faces, report *r) {
   patch *local = &store->context.patch;
   local->shared_faces[which] = device_array(store, NULL, (size_t)faces * sizeof(shared_face));
-  if (has_moving_ends(p, which))
+  const side_knots knots = host->patch.knots[which];
+  const size_t length = (size_t)(which < BOTTOM ? local->grid.ny : local->grid.nx);
+  if (knots.first)
+    local->knots[which] = (side_knots){
+        device_array(store, knots.first, (length + 1) * sizeof *knots.first),
+        device_array(store, knots.shifts, (size_t)knots.first[length] * sizeof *knots.shifts)};
+  if (host->parameters.has_moving_ends[which])
     return;
-  const context host = context_of(p, (span){local->first_row, local->rows});
   face_parts *parts = allocate_or_fail(r, (size_t)faces, sizeof *parts);
   if (!parts)
     return;
   for (int n = 0; n < faces; n++)
-    find_parts(&host, which, n, 0, 0, false, &parts[n]);
+    find_parts(host, which, n, 0, 0, false, &parts[n]);
   local->parts[which] = device_array(store, parts, (size_t)faces * sizeof *parts);
   free(parts);
 }
@@ -33,11 +39,15 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
   patch *local = &store->context.patch;
   const model *m = &store->context.model;
   const bool is_forced = m->is_axisymmetric || m->gravity || m->viscosity || m->has_sources;
+  context host = context_of(p, (span){local->first_row, local->rows});
+  add_knots(&host, p, r);
+  store->context.model.has_side_fluxes = host.model.has_side_fluxes;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     const int faces = s < BOTTOM ? local->rows : local->grid.nx;
-    if (side_has_fluxes(p, s) && local->sides[s] != SIDE_RANK)
-      divide_side(store, p, s, faces, r);
-    local->is_sealed[s] = (is_forced || side_has_fluxes(p, s)) && local->sides[s] != SIDE_RANK &&
+    const bool has_fluxes = store->context.parameters.has_fluxes[s] = host.parameters.has_fluxes[s];
+    if (has_fluxes && local->sides[s] != SIDE_RANK)
+      divide_side(store, &host, s, faces, r);
+    local->is_sealed[s] = (is_forced || has_fluxes) && local->sides[s] != SIDE_RANK &&
                           (has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP));
     if (local->is_sealed[s])
       local->walls[s] = device_array(store, NULL, (size_t)faces);
@@ -48,6 +58,7 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
     local->initial_edge[s] = edges->device[s] =
         device_array(store, NULL, count_of(edges, s) * sizeof(double));
   }
+  free_knots(&host);
 }
 
 void release_edges(initial_edges *edges, storage *store) {
@@ -55,6 +66,8 @@ void release_edges(initial_edges *edges, storage *store) {
     free(edges->host[s]);
     release_array(store, store->context.patch.walls[s]);
     release_array(store, store->context.patch.parts[s]);
+    release_array(store, store->context.patch.knots[s].first);
+    release_array(store, store->context.patch.knots[s].shifts);
     release_array(store, store->context.patch.shared_faces[s]);
     release_array(store, edges->device[s]);
   }

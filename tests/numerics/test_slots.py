@@ -202,3 +202,66 @@ def test_far_from_its_edges_an_inlet_is_a_plain_one(compute):
 
     plain = middle([INLET | {"velocity_x": 1}])
     assert_same(middle([WALL, jet("left", "abs(y - 0.5) < 0.45", 1, INLET)]), plain)
+
+
+GAUSSIAN, GAUSSIAN_AREA = "exp(-((@ - 0.513) / 0.005)^2)", 0.005 * np.pi**0.5
+PROFILES = {
+    "gaussian": (GAUSSIAN, GAUSSIAN_AREA),
+    "hair": ("1 / cosh((@ - 0.3) / 1e-5)^2", 2e-5),
+    "astride two faces": ("1 / cosh((@ - 0.502) / 0.003)^2", 0.006),
+    "top hat": ("(tanh((@ - 0.26) / 1e-3) - tanh((@ - 0.27) / 1e-3)) / 2", 0.01),
+    "clipped": ("max(0, 1 - ((@ - 0.513) / 0.01)^2)", 0.04 / 3),
+    "plug": ("abs(@ - 0.52) < 0.01 ? 1 - ((@ - 0.52) / 0.01)^8 : 0", 0.16 / 9),
+    "split": (f"abs(@ - 0.523) < 0.002 ? 0 : {GAUSSIAN.replace('0.513', '0.52')}", 0.006128),
+    "unequal": ("exp(-((@ - 0.3) / 1e-3)^2) + exp(-((@ - 0.7) / 1e-3)^2) / 4", GAUSSIAN_AREA / 4),
+    "ramped": ("10 * t / cosh((@ - 0.3) / 0.002)^2", 0.004),
+    "pulsed": (f"t < 0.05 ? 0 : t < 0.15 ? 2 * {GAUSSIAN} : 0", GAUSSIAN_AREA),
+}
+
+
+def inflow(backend, side, segments, cells=24, **groups):
+    run = boxed({"backend": backend}, side, segments, cells, tracers={"dye": {}}, **groups)
+    for switch in (0.05, 0.1, 0.15):  # so that no step straddles one
+        run.advance(switch)
+    return gained(run, 0.2, "mass_dye") / 0.2
+
+
+@pytest.mark.parametrize("side, cells", [("left", 24), ("top", 7), ("right", 53)])
+@pytest.mark.parametrize("profile, area", PROFILES.values(), ids=PROFILES)
+def test_a_narrow_profile_admits_its_own_mass(backend, side, cells, profile, area):
+    inlet = jet(side, 1, f"0.05 * ({profile})", INLET | {"dye": 1})
+    assert_close(inflow(backend, side, inlet, cells) / (0.05 * area), 1, 0.01)
+
+
+@pytest.mark.parametrize(
+    "where, groups, factor",
+    [
+        ("abs(y - 0.513) < 0.015", {}, 1),
+        ("abs(y - 0.513) < 0.015 && t > 0.1", {}, 0.5),
+        ("1", {"grid": {"geometry": "axisymmetric"}}, 2 * np.pi * 0.513),
+        ("1", {"bodies": {"roof": {"where": "y > 0.53"}}}, 1),
+    ],
+    ids=["in a slot", "late", "about an axis", "on a cut face"],
+)
+def test_a_narrow_profile_does_so_on_any_face(backend, where, groups, factor):
+    inlet = jet("left", where, f"0.05 * {GAUSSIAN}", INLET | {"dye": 1})
+    dye = inflow(backend, "left", [WALL, inlet], **groups)
+    assert_close(dye / (0.05 * factor * GAUSSIAN_AREA), 1, 0.01)
+
+
+def test_a_state_with_no_edges_has_its_narrow_profile(backend):
+    stream = REST | {"velocity_x": 3}
+    dye = inflow(backend, "left", stream | {"dye": GAUSSIAN.replace("@", "y")}, start=stream)
+    assert_close(dye / (3 * GAUSSIAN_AREA), 1, 0.01)
+
+
+@pytest.mark.parametrize("state", [REST, INLET], ids=["state", "inlet"])
+def test_a_narrow_profile_gives_the_same_bits_on_every_side(compute, state):
+    def result(compute, side):
+        pair = jet(side, 1, "(1 + t) * exp(-((abs(@) - 0.04) / 0.01)^2)", state)
+        grid = {"x": [-0.5, 0.5], "y": [-0.5, 0.5]}  # so that mirrored points round alike
+        return boxed(compute, side, pair, grid=grid).advance(0.1).fields(CONSERVED)
+
+    left = result(compute | {"backend": "cpu"}, "left")
+    assert_same(left[0], left[0, ::-1])
+    assert_same(result(compute, "top"), transposed(mirrored(left)))
