@@ -73,13 +73,13 @@ INLINE bounds of_wave(opcode op, bounds a, bounds b) {
 }
 
 INLINE bounds of_power(bounds a, bounds b) {
-  const bool is_fixed = b.low == b.high, is_whole = is_fixed && b.low == floor(b.low);
+  const bool is_constant = b.low == b.high, is_whole = is_constant && b.low == floor(b.low);
   if (is_whole && fmod(b.low, 2) == 0)
     return from_corners(OP_POW, size_of(a), b);
   if (is_whole)
     return b.low < 0 && holds(a, 0) ? anything() : from_corners(OP_POW, a, b);
-  return is_fixed || a.low >= 0 ? from_corners(OP_POW, defined_part(a, 0, INFINITY), b)
-                                : anything();
+  return is_constant || a.low >= 0 ? from_corners(OP_POW, defined_part(a, 0, INFINITY), b)
+                                   : anything();
 }
 
 // A comparison with a NaN is false.

@@ -20,9 +20,10 @@ bool is_same_code(const instruction *code, span a, span b) {
   return is_same;
 }
 
-bool has_conditions(const instruction *code, span formula) {
+bool may_have_edges(const instruction *code, span formula) {
   for (int n = formula.first; n < formula.first + formula.count; n++)
-    if (gives_truth(code[n].op) || is_selection(code[n].op))
+    if (gives_truth(code[n].op) || is_selection(code[n].op) || is_clip(code[n].op) ||
+        has_steps(code[n].op))
       return true;
   return false;
 }

@@ -10,6 +10,9 @@
 // The estimates are of each part's volume and of its integral of each profile. A peak that lies
 // between all the points shows only in the profile's bounds, so those can quarter a box too.
 //
+// A line's pieces are also halved where a profile is rough. On the sides that makes strips, so a
+// thin band costs the logarithm of its width.
+//
 // Lines and boxes are halved a level at a time, so that a limit on the work favours no direction.
 #include "cell_parts.h"
 
@@ -22,6 +25,7 @@
 
 static const double BOX_TOLERANCE = 1e-3;      // of a part's integral over the whole cell
 static const double CROSSING_TOLERANCE = 1e-6; // of the pieces beside a crossing
+static const double FINEST_PROFILE = 0x1p-24;  // of a cell
 static const double HIDDEN_PEAK = 1.5; // a profile's bound, over its samples and over its mean
 enum {
   MOST_OPEN = 64, // pieces of a line that edges may cross
@@ -101,6 +105,7 @@ static branching look(division *d, const cell_box *box) {
 typedef struct {
   double from, to;
   branching found;
+  texture feel;
 } piece;
 
 typedef struct {
@@ -114,11 +119,16 @@ typedef struct {
 
 static double length_of(const piece *p) { return p->to - p->from; }
 
-static branching look_along(division *d, const line *l, double from, double to) {
+static cell_box box_along(const line *l, double from, double to) {
   cell_box box;
   box.range[l->axis][0] = from > l->ends[0] ? from : l->ends[0];
   box.range[l->axis][1] = to < l->ends[1] ? to : l->ends[1];
   box.range[!l->axis][0] = box.range[!l->axis][1] = l->place;
+  return box;
+}
+
+static branching look_along(division *d, const line *l, double from, double to) {
+  const cell_box box = box_along(l, from, to);
   return look(d, &box);
 }
 
@@ -129,7 +139,8 @@ static uint64_t branch_at(division *d, const line *l, double along) {
 
 static void add_piece(line *l, piece next) {
   piece *last = l->count > 0 ? &l->pieces[l->count - 1] : NULL;
-  if (last && !last->found.edges && !next.found.edges && last->found.branch == next.found.branch)
+  if (last && !last->found.edges && !next.found.edges && last->found.branch == next.found.branch &&
+      last->feel == FLAT && next.feel == FLAT)
     last->to = next.to;
   else
     l->pieces[l->count++] = next;
@@ -180,6 +191,33 @@ static bool refine_line(division *d, line *l, bool is_last) {
   return has_halved;
 }
 
+static piece felt_piece(division *d, const line *l, double from, double to, branching found) {
+  const cell_box box = box_along(l, from, to);
+  d->looks++;
+  const bool is_least = to - from <= FINEST_PROFILE || to - from <= 4 * SLIVER * d->cell->finest;
+  const texture feel = d->cell->feel(d->cell->owner, &box);
+  return (piece){from, to, found, is_least && feel == ROUGH ? SMOOTH : feel};
+}
+
+// Halves the rough pieces, and returns whether there were any.
+static bool grade_line(division *d, line *l) {
+  piece before[MOST_PIECES];
+  const int count = l->count;
+  int rough = 0;
+  for (int n = 0; n < count; n++)
+    rough += (before[n] = l->pieces[n]).feel == ROUGH;
+  if (rough == 0 || rough > MOST_OPEN || count + rough > MOST_PIECES)
+    return false;
+  l->count = 0;
+  for (const piece *p = before; p < before + count; p++) {
+    const double middle = 0.5 * (p->from + p->to);
+    add_piece(l, p->feel == ROUGH ? felt_piece(d, l, p->from, middle, p->found) : *p);
+    if (p->feel == ROUGH)
+      add_piece(l, felt_piece(d, l, middle, p->to, p->found));
+  }
+  return true;
+}
+
 static void divide_line(division *d, const cell_box *box, int axis, double place, line *l) {
   const double *range = box->range[axis];
   l->axis = axis;
@@ -189,6 +227,10 @@ static void divide_line(division *d, const cell_box *box, int axis, double place
   l->count = 1;
   l->pieces[0] = (piece){range[0], range[1], look_along(d, l, range[0], range[1])};
   while (refine_line(d, l, has_sharp_crossings(l))) {
+  }
+  for (piece *p = l->pieces; d->cell->feel && p < l->pieces + l->count; p++)
+    *p = felt_piece(d, l, p->from, p->to, p->found);
+  while (grade_line(d, l)) {
   }
 }
 
@@ -252,12 +294,16 @@ static void add_plain_box(division *d, const cell_box *box, uint64_t branch) {
     }
 }
 
-static void add_strip(division *d, const cell_box *box, int axis, double from, double to) {
+// Pieces that were graded for Gauss's points are too long for Simpson's.
+static void add_strip(division *d, const cell_box *box, int axis, double from, double to,
+                      bool is_graded) {
+  const double *nodes = is_graded ? gauss_nodes : line_nodes,
+               *weights = is_graded ? gauss_weights : line_weights;
   const double sliver = SLIVER * d->cell->finest;
   line l;
   for (int n = 0; n < 3 && to - from > sliver; n++) {
-    const double place = 0.5 * (from + to) + line_nodes[n] * (to - from),
-                 width = line_weights[n] * (to - from);
+    const double place = 0.5 * (from + to) + nodes[n] * (to - from),
+                 width = weights[n] * (to - from);
     divide_line(d, box, axis, place, &l);
     for (const piece *p = l.pieces; p < l.pieces + l.count; p++)
       if (length_of(p) > sliver)
@@ -270,7 +316,7 @@ static void add_strips(division *d, const cell_box *box, int axis, const line si
   const piece *low = sides[0].pieces, *high = sides[1].pieces;
   for (double from = box->range[!axis][0]; from < box->range[!axis][1];) {
     const double to = fmin(low->to, high->to);
-    add_strip(d, box, axis, from, to);
+    add_strip(d, box, axis, from, to, low->feel != FLAT || high->feel != FLAT);
     low += low->to == to;
     high += high->to == to;
     from = to;
@@ -297,13 +343,15 @@ static double lesser_estimate(const integral *a) { return fmin(a->in_box[0][0], 
 
 static double in_whole_cell(const integral *a) { return fmax(a->known, lesser_estimate(a)); }
 
-// A NaN is not worth refining.
+// A NaN is not worth refining. Graded lines resolve a profile, so one direction may vouch for both.
 static bool estimates_differ(const division *d) {
   for (const part *p = d->parts; p < d->parts + d->part_count; p++)
     for (const integral *a = p->of; a <= p->of + d->cell->profiles; a++) {
       const double *x = a->in_box[0], *y = a->in_box[1];
-      if (fmax(fabs(x[0] - y[0]), fmax(fabs(x[0] - x[1]), fabs(y[0] - y[1]))) >
-          BOX_TOLERANCE * in_whole_cell(a))
+      const double along_x = fabs(x[0] - x[1]), along_y = fabs(y[0] - y[1]),
+                   across =
+                       d->cell->feel && a > p->of ? fmin(along_x, along_y) : fmax(along_x, along_y);
+      if (fmax(fabs(x[0] - y[0]), across) > BOX_TOLERANCE * in_whole_cell(a))
         return true;
     }
   return false;
@@ -340,7 +388,7 @@ static bool add_box(division *d, const cell_box *box, bool searches, bool is_las
   const cell_box inner = inset(*box, d->cell->finest);
   const branching found = look(d, &inner);
   const int first_point = d->result->count;
-  if (!found.edges)
+  if (!found.edges && !(d->cell->feel && d->cell->feel(d->cell->owner, &inner) == ROUGH))
     add_plain_box(d, box, found.branch);
   else if (!add_crossed_box(d, box, found.edges, searches && !is_last))
     return false;

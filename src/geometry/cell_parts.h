@@ -15,6 +15,10 @@ typedef struct {
   double range[2][2];
 } cell_box;
 
+// Of the profiles in a box: too little change to matter, right for Gauss's three points, or
+// neither.
+typedef enum { FLAT, SMOOTH, ROUGH } texture;
+
 typedef struct {
   branching (*look)(void *owner, const cell_box *);
   void *owner;
@@ -25,6 +29,8 @@ typedef struct {
   int profiles; // at most POINT_VALUES
   void (*sample)(void *owner, const double place[2], double *sizes);
   void (*bound)(void *owner, const cell_box *, double *ceilings);
+  texture (*feel)(void *owner,
+                  const cell_box *); // or NULL, if no band is too thin to quarter down to
 } divided_cell;
 
 typedef struct {

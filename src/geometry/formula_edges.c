@@ -1,5 +1,8 @@
 #include "formula_edges.h"
 
+// In one cell. More are noise, such as a hash of x and y, which no work would resolve.
+enum { MOST_STEPS = 256 };
+
 // The code of a condition that is a comparison and reads no state, or else none.
 static span comparison_at(const program *formulas, const instruction *last) {
   if (!is_comparison(last->op))
@@ -35,13 +38,47 @@ span comparison_behind(const edge_bits *bits, uint64_t edges) {
   return (span){0};
 }
 
-// A truth that is the same all over the box hides the edges of what it was made from.
+// A truth that is the same all over the box hides the edges of what it was made from. Any other
+// has its own edge in place of the clips'.
 INLINE box_value as_truth(box_value made, const instruction *condition, const formula_box *box) {
   const bounds range = made.range;
   if (is_empty(range) || (range.low == range.high && !range.may_be_nan))
     return (box_value){range, false, {0, is_empty(range) ? 3 : range.low == 0 ? 1 : 2}};
+  if (!made.varies)
+    return (box_value){range, false, {made.branching.edges}};
+  const uint64_t clips = box->bits ? box->bits->clips : 0;
   return (box_value){
-      range, false, {made.branching.edges | (made.varies ? bit_of(box->bits, condition) : 0)}};
+      range, false, {(made.branching.edges & ~clips) | bit_of(box->bits, condition)}};
+}
+
+// For a clip that goes one way all over the box, or else with NaN for `way`.
+static box_value as_clip(box_value made, double way, const instruction *clip,
+                         const formula_box *box) {
+  if (!isnan(way)) {
+    made.branching =
+        both_of(made.branching, (branching){0, 2 * (uint64_t)(int64_t)fmod(way, 0x1p62) + 4});
+  } else if (made.varies) {
+    const uint64_t own = bit_of(box->bits, clip);
+    made.branching.edges |= own;
+    if (box->bits && own < 1ULL << (EDGE_BITS - 1))
+      box->bits->clips |= own;
+  }
+  return made;
+}
+
+// Which way the sign of a difference sends a clip. A tie has its own, which keeps symmetry.
+static double way_of(bounds gap) {
+  return gap.low < 0 && gap.high > 0 ? (double)NAN : (gap.high > 0) - (gap.low < 0);
+}
+
+static box_value with_steps(box_value made, bounds a, bounds b, const instruction *clip,
+                            const formula_box *box) {
+  const bounds turns =
+      clip->op == OP_FLOOR ? made.range : applied(OP_FLOOR, applied(OP_DIVIDE, a, b), only(0));
+  const double steps = turns.high - turns.low;
+  if (is_empty(turns) || (box->is_in_cell && !(steps <= MOST_STEPS)))
+    return made;
+  return as_clip(made, steps == 0 ? turns.low : (double)NAN, clip, box);
 }
 
 box_value chosen_by(box_value condition, box_value if_true, box_value if_false) {
@@ -182,14 +219,24 @@ INLINE box_value run_on_bounds(const program *formulas, span code, const formula
                       b = pops ? result : operand_of(formulas, next, box);
       result = (box_value){applied(next->op, a.range, b.range), a.varies || b.varies,
                            both_of(a.branching, b.branching)};
+      bounds gap = is_clip(next->op) ? applied(OP_SUBTRACT, a.range, b.range) : a.range;
       if (has_forms) {
         const linear_form left = pops ? forms[depth] : form,
                           right = pops ? form : form_of_operand(next, b.range);
         if (is_comparison(next->op))
           result.range = compared_by_forms(next->op, left, right,
                                            a.range.may_be_nan || b.range.may_be_nan, result.range);
+        if (is_clip(next->op))
+          applied_to_forms(OP_SUBTRACT, left, right, &gap);
         form = applied_to_forms(next->op, left, right, &result.range);
       }
+      // A min or a max that takes one side all over the box hides the other's edges.
+      if (is_clip(next->op) && fabs(way_of(gap)) == 1 && !gap.may_be_nan)
+        result.branching = ((gap.high > 0) == (next->op == OP_MAX) ? a : b).branching;
+      if (is_clip(next->op) || (next->op == OP_ABS && box->abs_is_clip))
+        result = as_clip(result, way_of(gap), next, box);
+      else if (has_steps(next->op))
+        result = with_steps(result, a.range, b.range, next, box);
       result = gives_truth(next->op) ? as_truth(result, next, box) : result;
     }
     // NOLINTEND(clang-analyzer-core.*)

@@ -1,8 +1,8 @@
-// Where a formula may jump within a box, by the interval arithmetic of formula/bounds.h.
+// Where a formula may jump or kink within a box, by the interval arithmetic of formula/bounds.h.
 //
-// A *condition* is a comparison, or any value that is taken as true or false. Its *edge* is the
-// curve on which it changes within a cell. So one that reads only random() or a cell's own values
-// has none.
+// A *condition* is a comparison, or any value that is taken as true or false. A *clip* is a min,
+// max, floor or mod. The *edge* of either is the curve on which it changes its way within a cell.
+// So one that reads only random() or a cell's own values has none.
 #ifndef FLOWINIT_FORMULA_EDGES_H
 #define FLOWINIT_FORMULA_EDGES_H
 
@@ -34,6 +34,7 @@ typedef struct {
   const instruction *conditions[EDGE_BITS];
   span comparisons[EDGE_BITS];
   int bit[EDGE_BITS], count;
+  uint64_t clips; // those of the bits
 } edge_bits;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
   edge_bits *bits;                                       // or NULL, for one bit in all
   box_value (*read_field)(const void *state, int which); // if the formula reads the state
   const void *state;
+  bool abs_is_clip;
 } formula_box;
 
 box_value bound_formula(const program *, span code, const formula_box *);

@@ -32,7 +32,7 @@ region_stack stack_of_regions(const problem *p, bounded_region *room) {
     room[n] = (bounded_region){all.first + n, values_of(next)};
     stack.bounds_all |= uses_operand(p, next->where, OPERAND_FIELD);
     for (int v = 0; v < GIVEN_VALUES; v++) {
-      room[n].bounded |= (unsigned)has_conditions(p->program.code, next->value[v]) << v;
+      room[n].bounded |= (unsigned)may_have_edges(p->program.code, next->value[v]) << v;
       const bool reads_state = uses_operand(p, next->value[v], OPERAND_FIELD);
       stack.bounds_all |= reads_state;
       if (reads_state || uses_operand(p, next->value[v], OPERAND_X) ||

@@ -9,25 +9,18 @@
 #define FLOWINIT_CELL_SHARES_H
 
 #include "formula/regions.h"
-#include "geometry/body_bounds.h"
-#include "geometry/cell_parts.h"
-#include "geometry/geometry.h"
+#include "geometry/gas_parts.h"
 #include "geometry/region_bounds.h"
 
 // What a thread needs to take the shares of one cell after another.
 typedef struct {
-  const problem *problem;
-  const body_geometry *geometry;
+  gas_cell gas;
   region_stack all, reaching; // the cell
-  double finest;
-  int i, j;
   const double *base;
   int profiles[POINT_VALUES], profile_count; // the values whose integrals must converge
   edge_bits bits;
   span lone_comparison;                 // if that alone makes the cell's edges
   branching by_outcome[TRUTH_BRANCHES]; // of that, where it is known
-  cell_parts parts;
-  body_set bodies; // gathered for the first crossed cell
 } sharing;
 
 bool takes_shares(const problem *);

@@ -7,17 +7,13 @@
 
 enum { BAND_ROWS = 256, CELLS_FOR_THREADS = 16 };
 
-// The list has room up to the next power of two.
 static bool add_cell(crossed_list *list, int i, int j) {
-  if ((list->count & (list->count - 1)) == 0) {
-    const size_t room = list->count > 0 ? 2 * (size_t)list->count : 1;
-    crossed_cell *more = room > 1 << 30 ? NULL : realloc(list->items, room * sizeof *more);
-    if (!more)
-      return false;
-    list->items = more;
+  crossed_cell *items = with_room_for_more(list->items, list->count, sizeof *items);
+  if (items) {
+    list->items = items;
+    items[list->count++] = (crossed_cell){i, j};
   }
-  list->items[list->count++] = (crossed_cell){i, j};
-  return true;
+  return items != NULL;
 }
 
 // Those that an edge may cross, by halving each block that one may. Returns false for lack of
@@ -27,15 +23,7 @@ static bool add_candidates(const sharing *s, block cells, crossed_list *list) {
     return true;
   if (cells_in(cells) == 1)
     return add_cell(list, cells.i, cells.j);
-  block low = cells, high = cells;
-  if (cells.width > cells.height) {
-    high.i += low.width /= 2;
-    high.width -= low.width;
-  } else {
-    high.j += low.height /= 2;
-    high.height -= low.height;
-  }
-  return add_candidates(s, low, list) && add_candidates(s, high, list);
+  return add_candidates(s, half_of(cells, 0), list) && add_candidates(s, half_of(cells, 1), list);
 }
 
 static int by_place(const void *first, const void *second) {
@@ -84,7 +72,7 @@ static bool mix_cells(const problem *p, const body_geometry *geometry, crossed_c
 
 static void find_in_band(storage *store, const sharing *s, block band, int threads,
                          crossed_list *list, report *r) {
-  const problem *p = s->problem;
+  const problem *p = s->gas.problem;
   const int first = list->count;
   if (!add_candidates(s, band, list))
     lack_memory_for_shares(r);
@@ -94,12 +82,12 @@ static void find_in_band(storage *store, const sharing *s, block band, int threa
   crossed_cell *cells = list->items + first;
   for (crossed_cell *c = cells; c < cells + count; c++) {
     point_states base;
-    base_of_cell(p, s->geometry, c->i, c->j, &base);
+    base_of_cell(p, s->gas.geometry, c->i, c->j, &base);
     memcpy(c->state, base.value[0], sizeof c->state);
   }
   if (p->initial.base == BASE_PLANES)
     read_file_values(store, p, cells, count, r);
-  if (!mix_cells(p, s->geometry, cells, count, threads))
+  if (!mix_cells(p, s->gas.geometry, cells, count, threads))
     lack_memory_for_shares(r);
   list->count = first;
   for (const crossed_cell *c = cells; c < cells + count; c++)

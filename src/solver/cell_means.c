@@ -1,0 +1,352 @@
+// A mean differs from the centre's value by (f_xx + f_yy) / 24, in units of the cell. Over a smooth
+// profile those differences cancel, so taking the means of only its worst cells is worse than
+// taking none. A formula therefore lists every cell that differs by TOLERANCE, or else none at all:
+// none if no edge crosses it, no cell differs by much, and the differences do cancel.
+#include "cell_means.h"
+
+#include <stdlib.h>
+
+#include "base/sums.h"
+#include "formula/bends.h"
+#include "geometry/gas_parts.h"
+
+static const double TOLERANCE = 1e-3;  // of a cell's size, or of the mean size if that is more
+static const double RESOLVED = 0.05;   // of the formula's height, for a difference that may cancel
+static const double NEGLIGIBLE = 1e-7; // of the range in a cell
+enum { SAMPLES = 1024, OUTLYING_SAMPLES = 8, CELLS_FOR_THREADS = 16 };
+
+// One cell
+
+typedef struct {
+  gas_cell gas;
+  span code;
+  edge_bits bits;
+  double negligible; // as a change within the cell
+} averaging;
+
+typedef struct {
+  cell_mean mean;
+  double centre;
+  bool is_crossed;
+} candidate;
+
+static box_value bound_in(const averaging *a, formula_box box) {
+  box.abs_is_clip = true;
+  return bound_formula(&a->gas.problem->program, a->code, &box);
+}
+
+static branching look_at_formula(void *owner, formula_box box) {
+  box.bits = &((averaging *)owner)->bits;
+  return bound_in(owner, box).branching;
+}
+
+static variation variation_in(const averaging *a, formula_box box, double wide, double high) {
+  const problem *p = a->gas.problem;
+  const points low = {{box.x[0]}, box.y[0], .i = box.i, .j = box.j},
+               top = {{box.x[1]}, box.y[1], .i = box.i + !box.is_in_cell, .j = box.j};
+  return variation_of(&p->program, a->code, &low, &top, wide * p->mesh.dx, high * p->mesh.dy);
+}
+
+static double value_in_cell(const averaging *a, const double place[2]) {
+  const points at = point_in_cell(&a->gas, place);
+  double value;
+  evaluate(&a->gas.problem->program, a->code, &at, &value);
+  return value;
+}
+
+static void sample_size(void *owner, const double place[2], double *size) {
+  *size = fabs(value_in_cell(owner, place));
+}
+
+static void bound_size(void *owner, const cell_box *part, double *ceiling) {
+  *ceiling = size_of(bound_in(owner, box_in_cell(owner, part)).range).high;
+}
+
+// A parabola's bend is at most 8 times its range.
+static texture feel_formula(void *owner, const cell_box *part) {
+  const averaging *a = owner;
+  const variation v =
+      variation_in(a, box_in_cell(&a->gas, part), part->range[0][1] - part->range[0][0],
+                   part->range[1][1] - part->range[1][0]);
+  const double change = v.range.high - v.range.low;
+  if (change <= a->negligible)
+    return FLAT;
+  return isfinite(v.bend) && v.bend <= fmax(12 * change, 0.1 * least_size(v.range)) ? SMOOTH
+                                                                                    : ROUGH;
+}
+
+static int by_value(const void *first, const void *second) {
+  const double a = *(const double *)first, b = *(const double *)second;
+  return (a > b) - (a < b);
+}
+
+static double median_around(const averaging *a, double otherwise) {
+  double nodes[NODES_AROUND][2], values[NODES_AROUND];
+  int count = 0;
+  for (int n = list_nodes_around(&a->gas, nodes); n-- > 0;)
+    count += isfinite(values[count] = value_in_cell(a, nodes[n])) != 0;
+  qsort(values, (size_t)count, sizeof *values, by_value);
+  return count > 0 ? 0.5 * (values[(count - 1) / 2] + values[count / 2]) : otherwise;
+}
+
+static const cut_cell *cut_at(const averaging *a, int i, int j) {
+  return a->gas.geometry ? cut_cell_in(a->gas.geometry, i, j) : NULL;
+}
+
+static bool is_solid_at(const averaging *a, int i, int j) {
+  return a->gas.geometry && is_solid_cell(a->gas.geometry, i, j);
+}
+
+// A straight wall leaves a cell more gas or less than the body does. The value that prevails round
+// the cell fills the difference, so that a speck or a thin layer keeps its own integral.
+static double mean_of_parts(averaging *a) {
+  const int count = a->gas.parts.count;
+  double(*column)[count] = malloc(3 * sizeof *column), least = INFINITY, most = -INFINITY;
+  a->gas.parts.is_out_of_memory |= !column;
+  if (!column)
+    return 0;
+  for (int n = 0; n < count; n++) {
+    column[0][n] = value_in_cell(a, a->gas.parts.points[n].place);
+    column[1][n] = a->gas.parts.points[n].weight;
+    least = fmin(least, column[0][n]);
+    most = fmax(most, column[0][n]);
+  }
+  const double volume = sum_in_any_order(column[1], count);
+  double mean = weighted_mean(column[0], column[1], volume, count, column[2]);
+  for (int n = 0; n < count; n++)
+    mean = isnan(column[0][n]) ? column[0][n] : mean;
+  free(column);
+  const cut_cell *cut = cut_at(a, a->gas.i, a->gas.j);
+  if (!isfinite(mean) || (!cut && a->gas.bodies.count == 0))
+    return mean;
+  mean += (1 - volume / (cut ? cut->volume : 1)) * (median_around(a, mean) - mean);
+  return fmin(fmax(mean, least), most);
+}
+
+static candidate take_mean(averaging *a, int i, int j) {
+  a->gas.i = i;
+  a->gas.j = j;
+  a->bits.count = 0;
+  a->bits.clips = 0;
+  const box_value whole = bound_in(a, box_over_cells(&a->gas, (block){i, j, 1, 1}));
+  const double change = whole.range.high - whole.range.low,
+               centre = value_in_cell(a, (const double[2]){0});
+  candidate c = {{i, j, centre}, centre};
+  if (is_fixed(whole.range))
+    return c;
+  a->negligible = isfinite(change) ? NEGLIGIBLE * change : 0;
+  divide_own_gas(&a->gas, (divided_cell){.profiles = 1, sample_size, bound_size, feel_formula});
+  const cell_parts *parts = &a->gas.parts;
+  for (int n = 0; n < parts->count; n++)
+    c.is_crossed |= parts->points[n].branch != parts->points[0].branch;
+  c.mean.value = parts->count > 0 ? mean_of_parts(a) : centre;
+  return c;
+}
+
+// The whole grid
+
+typedef struct {
+  averaging own;
+  block all;            // one row or column stands for the rest, if they are alike
+  double level;         // at most the formula's mean size
+  double total, height; // at most the integral of its size, in cells, and its greatest mean
+  LIST_OF(candidate) found;
+} search;
+
+static double cells_of(block cells) { return (double)cells.width * cells.height; }
+
+// Of a block's cells, over that of the search's mean cell.
+static double weight_of(const search *s, block cells) {
+  const problem *p = s->own.gas.problem;
+  if (p->grid.geometry != AXISYMMETRIC)
+    return 1;
+  return cell_y(&p->mesh, cells.j, 0.5 * (cells.height - 1)) /
+         cell_y(&p->mesh, s->all.j, 0.5 * (s->all.height - 1));
+}
+
+static double volume_of(const search *s, cell_mean c) {
+  const cut_cell *cut = cut_at(&s->own, c.i, c.j);
+  return weight_of(s, (block){c.i, c.j, 1, 1}) * (cut ? cut->volume : 1);
+}
+
+// At points of a sequence that no pattern of the grid lines up with. A few may have hit a peak that
+// is far narrower than what they stand for.
+static double sampled_level(search *s) {
+  double sizes[SAMPLES], sum = 0;
+  for (int n = 0; n < SAMPLES; n++) {
+    const double x = fmod((n + 0.5) * 0.7548776662466927, 1) * s->all.width,
+                 y = fmod((n + 0.5) * 0.5698402909980532, 1) * s->all.height;
+    const cell_mean at = {s->own.gas.i = (int)x, s->own.gas.j = (int)y};
+    const double size = fabs(value_in_cell(&s->own, (double[]){x - at.i - 0.5, y - at.j - 0.5}));
+    sizes[n] = isfinite(size) && !is_solid_at(&s->own, at.i, at.j) ? size * volume_of(s, at) : 0;
+  }
+  qsort(sizes, SAMPLES, sizeof *sizes, by_value);
+  for (int n = 0; n < SAMPLES - OUTLYING_SAMPLES; n++)
+    sum += sizes[n];
+  return sum / SAMPLES;
+}
+
+// What the cell with the highest bound adds to the mean size. It tells where a spot's tail ends.
+static double level_of_peak(search *s) {
+  block cells = s->all;
+  while (cells_of(cells) > 1) {
+    double ceilings[2];
+    for (int n = 0; n < 2; n++)
+      ceilings[n] =
+          size_of(bound_in(&s->own, box_over_cells(&s->own.gas, half_of(cells, n))).range).high;
+    cells = half_of(cells, ceilings[1] > ceilings[0]);
+  }
+  if (is_solid_at(&s->own, cells.i, cells.j))
+    return 0;
+  const cell_mean peak = take_mean(&s->own, cells.i, cells.j).mean;
+  return isfinite(peak.value) ? fabs(peak.value) * volume_of(s, peak) / cells_of(s->all) : 0;
+}
+
+// The most that a whole cell's mean differs from its centre's value, where no edge crosses.
+static double difference_in(const search *s, block cells, variation v) {
+  const problem *p = s->own.gas.problem;
+  const double per_radius =
+      p->grid.geometry == AXISYMMETRIC ? p->mesh.dy / cell_y(&p->mesh, cells.j, 0) : 0;
+  return fmin(v.bend / 24 + v.slope[1] * per_radius / 12, v.range.high - v.range.low);
+}
+
+// Whether bounds alone show that the differences cancel, but for a little at the sides and walls.
+// That spares a formula of short waves a visit to every cell.
+static bool is_resolved(const search *s) {
+  const formula_box box = box_over_cells(&s->own.gas, s->all);
+  const variation v = variation_in(&s->own, box, 1, 1);
+  const double walls = s->own.gas.geometry ? s->own.gas.geometry->grid.count : 0;
+  const double left = (v.slope[0] / s->all.width + 2 * v.slope[1] / s->all.height) / 12 +
+                      (v.slope[0] + v.slope[1]) / 8 * walls / cells_of(s->all);
+  return !bound_in(&s->own, box).branching.edges && !v.range.may_be_nan &&
+         v.bend / 24 <= RESOLVED * s->level && left <= TOLERANCE * s->level;
+}
+
+static void add_candidate(search *s, int i, int j) {
+  candidate *items = with_room_for_more(s->found.items, s->found.count, sizeof *items);
+  s->own.gas.parts.is_out_of_memory |= !items;
+  if (items) {
+    s->found.items = items;
+    items[s->found.count++] = (candidate){{i, j}};
+  }
+}
+
+// All but the cut cells.
+static void add_candidates(search *s, block cells) {
+  const formula_box box = box_over_cells(&s->own.gas, cells);
+  const box_value found = bound_in(&s->own, box);
+  if (is_empty(found.range) || s->own.gas.parts.is_out_of_memory)
+    return;
+  const bool is_gas = !is_solid_at(&s->own, cells.i + cells.width / 2, cells.j + cells.height / 2);
+  const double least = least_size(found.range);
+  if (!found.branching.edges && !found.range.may_be_nan &&
+      difference_in(s, cells, variation_in(&s->own, box, 1, 1)) <=
+          TOLERANCE * fmax(least, s->level)) {
+    s->total += is_gas ? least * cells_of(cells) * weight_of(s, cells) : 0;
+    s->height = fmax(s->height, is_gas ? least : 0);
+  } else if (cells_of(cells) > 1) {
+    add_candidates(s, half_of(cells, 0));
+    add_candidates(s, half_of(cells, 1));
+  } else if (is_gas && !cut_at(&s->own, cells.i, cells.j)) {
+    add_candidate(s, cells.i, cells.j);
+  }
+}
+
+static void add_cut_cells(search *s) {
+  const cut_grid *grid = &s->own.gas.geometry->grid;
+  for (const cut_cell *c = grid->cells; c < grid->cells + grid->count; c++)
+    if (cut_at(&s->own, c->i, c->j))
+      add_candidate(s, c->i, c->j);
+}
+
+static void take_means(search *s, int threads) {
+  bool had_memory = true;
+  candidate *const items = s->found.items;
+  const int count = s->found.count;
+#pragma omp parallel num_threads(threads) if (count > CELLS_FOR_THREADS) reduction(&& : had_memory)
+  {
+    averaging a = s->own;
+    a.gas.parts = (cell_parts){0};
+#pragma omp for schedule(dynamic, 4)
+    for (int n = 0; n < count; n++)
+      items[n] = take_mean(&a, items[n].mean.i, items[n].mean.j);
+    had_memory = !a.gas.parts.is_out_of_memory;
+    free_parts(&a.gas.parts);
+  }
+  s->own.gas.parts.is_out_of_memory |= !had_memory;
+}
+
+// Keeps the candidates that are to be listed.
+static void choose_means(search *s) {
+  double worst = 0, net = 0;
+  bool needs_means = false;
+  int kept = 0;
+  for (int n = 0; n < s->found.count; n++) {
+    const candidate c = s->found.items[n];
+    const double difference = c.mean.value - c.centre, size = fabs(c.mean.value);
+    needs_means |= c.is_crossed || !isfinite(difference);
+    worst = fmax(worst, fabs(difference));
+    net += difference * volume_of(s, c.mean);
+    s->total += size * volume_of(s, c.mean);
+    s->height = fmax(s->height, size);
+    if (c.is_crossed || !isfinite(difference) ||
+        fabs(difference) > TOLERANCE * fmax(size, s->level))
+      s->found.items[kept++] = c;
+  }
+  needs_means |= worst > RESOLVED * s->height ||
+                 fabs(net) > TOLERANCE * fmax(s->total, s->level * cells_of(s->all));
+  s->found.count = needs_means ? kept : 0;
+}
+
+static int by_place(const void *first, const void *second) {
+  const cell_mean *a = first, *b = second;
+  return a->j != b->j ? a->j - b->j : a->i - b->i;
+}
+
+// Those of the block's cells that each stands for. Returns false for lack of memory.
+static bool list_means(const search *s, block cells, mean_list *list) {
+  for (int n = 0; n < s->found.count; n++) {
+    const cell_mean c = s->found.items[n].mean;
+    const block same = {s->all.width > 1 ? c.i : cells.i, s->all.height > 1 ? c.j : cells.j,
+                        s->all.width > 1 ? 1 : cells.width, s->all.height > 1 ? 1 : cells.height};
+    if (same.i < cells.i || same.i >= cells.i + cells.width || same.j < cells.j ||
+        same.j >= cells.j + cells.height)
+      continue;
+    for (int k = 0; k < same.width * same.height; k++) {
+      cell_mean *items = with_room_for_more(list->items, list->count, sizeof *items);
+      if (!items)
+        return false;
+      list->items = items;
+      items[list->count++] = (cell_mean){same.i + k % same.width, same.j + k / same.width, c.value};
+    }
+  }
+  if (list->count > 0)
+    qsort(list->items, (size_t)list->count, sizeof *list->items, by_place);
+  return true;
+}
+
+void find_cell_means(const problem *p, const body_geometry *geometry, span code, block cells,
+                     int threads, mean_list *list, report *r) {
+  *list = (mean_list){0};
+  const bool along_x = uses_operand(p, code, OPERAND_X), along_y = uses_operand(p, code, OPERAND_Y);
+  if (!along_x && !along_y)
+    return;
+  geometry = geometry && geometry->pool ? geometry : NULL;
+  const bool cells_differ = geometry || uses_operand(p, code, OPERAND_RANDOM);
+  search s = {
+      {{p, geometry, look_at_formula, finest_part(&p->mesh)}, code, .bits.formulas = &p->program},
+      {0, 0, along_x || cells_differ ? p->mesh.nx : 1, along_y || cells_differ ? p->mesh.ny : 1}};
+  s.level = sampled_level(&s);
+  if (is_resolved(&s))
+    return;
+  s.level = fmax(s.level, level_of_peak(&s));
+  add_candidates(&s, s.all);
+  if (geometry)
+    add_cut_cells(&s);
+  take_means(&s, threads);
+  choose_means(&s);
+  if (s.own.gas.parts.is_out_of_memory || !list_means(&s, cells, list))
+    fail(r, "cannot allocate memory for the means of a formula over its cells");
+  free(s.found.items);
+  free_parts(&s.own.gas.parts);
+}
