@@ -3,7 +3,7 @@
 #ifndef FLOWINIT_CROSSED_CELLS_H
 #define FLOWINIT_CROSSED_CELLS_H
 
-#include "cell_shares.h"
+#include "geometry/cell_shares.h"
 #include "state/storage.h"
 
 typedef LIST_OF(crossed_cell) crossed_list;

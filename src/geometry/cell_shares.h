@@ -9,8 +9,8 @@
 #define FLOWINIT_CELL_SHARES_H
 
 #include "formula/regions.h"
-#include "geometry/gas_parts.h"
-#include "geometry/region_bounds.h"
+#include "gas_parts.h"
+#include "region_bounds.h"
 
 // What a thread needs to take the shares of one cell after another.
 typedef struct {
