@@ -3,6 +3,7 @@
 #define FLOWINIT_MARCH_MUSCL_H
 
 #include "march/diffusion.h"
+#include "march/stratified.h"
 #include "scheme/muscl_hancock.h"
 
 typedef struct {
@@ -95,6 +96,10 @@ VECTOR_ROUTINE void predict_row(march_view m, march_features f, const reconstruc
                                 diffusion at_start, muscl_work *w) {
   limit_slopes(f.limiter, m->cells, r->along[0], STATE_SIZE, w->slopes[0].value);
   limit_slopes(f.limiter, m->cells, r->along[1], STATE_SIZE, w->slopes[1].value);
+  if (f.gravity) {
+    stratify_edge_cells(m, f, r, 0, w->slopes[0].value[W_DENSITY]);
+    stratify_edge_cells(m, f, r, 1, w->slopes[1].value[W_DENSITY]);
+  }
   if (is_forced(f)) {
     find_predictor_sources(m, f, r->cells, at_start, w);
     if (IS_GPU || f.is_axisymmetric || has_diffusion(f))

@@ -132,6 +132,20 @@ def test_no_slip_walls_feed_no_sound_in_a_barely_viscous_gas(backend, solver):
     assert late < early < 5e-7
 
 
+@pytest.mark.parametrize("gravity", [-2, 2])
+def test_a_stable_atmosphere_does_not_convect_beside_the_axis(backend, gravity):
+    pressure = f"((1 + {gravity} * dy / 2) / (1 - {gravity} * dy / 2))^(y / dy)"
+    start = {"pressure": pressure, "temperature": 1, "velocity_x": "1e-8 * (random() - 0.5)"}
+    config = {
+        "grid": {"nx": 12, "ny": 6, "y": [0, 1], "geometry": "axisymmetric"},
+        "gravity": {"y": gravity},
+        "initial": {"regions": start},
+        "boundary": dict.fromkeys(SIDES, "wall"),
+    }
+    run = Run(config, compute={"backend": backend}).initialize().advance(150)
+    assert np.abs(run.fields(["velocity_x", "velocity_y"])).max() < 5e-9
+
+
 @pytest.mark.slow
 def test_weno_is_quiet_beside_the_axis_in_long_cells(backend):
     grid = {"nx": 16, "ny": 16, "y": [0, 0.1], "geometry": "axisymmetric"}
