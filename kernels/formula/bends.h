@@ -4,37 +4,61 @@
 #define FLOWINIT_FORMULA_BENDS_H
 
 #include "formula/bounds.h"
+#include "formula/subexpressions.h"
 
 // A *switch* is a comparison, min, max, abs, floor or mod. Its edge is where it changes its way.
-typedef enum { NO_EDGE, GENTLE_EDGES, CURVED_EDGES } edge_shape;
+// A mask of edges has a bit for each, by its place in the code. Two more are set if the box must be
+// halved along an axis before they are nearly straight, and one if bounds cannot tell.
+enum {
+  ALONG_X = 1,
+  ALONG_Y = 2,
+  SWITCH_BITS = 28,
+  MAY_CURVE = 1 << SWITCH_BITS,
+  CURVED_ALONG_X = 2 * MAY_CURVE
+};
+
+INLINE unsigned edge_of(int place) { return 1U << place % SWITCH_BITS; }
 
 // The derivatives are those between the edges, in units of two lengths that the caller gives.
 typedef struct {
   bounds range;
   double slope[2]; // |f_x| and |f_y|
   double bend;     // |f_xx| + |f_yy|
-  edge_shape edges;
+  unsigned edges;  // that may cross the box
 } variation;
 
-#define GENTLE_BEND 0.5 // over the slopes: that of a circle whose radius is 3 or 4 lengths
-#define ALIASED_WAVE 3  // radians in a length
+// Over the slopes. A circle has this if its radius is 3 or 4 lengths. The slopes' bounds may
+// themselves hold twice the bend, so they prove it only for a bend of half as much.
+#define GENTLE_BEND 0.53
+#define ALIASED_WAVE 3 // radians in a length
 
 INLINE double greatest_size(bounds a) { return fmax(fabs(a.low), fabs(a.high)); }
 INLINE double least_size(bounds a) { return fmax(fmax(a.low, -a.high), 0.0); }
 INLINE bool is_fixed(bounds a) { return is_empty(a) || (a.low == a.high && !a.may_be_nan); }
-INLINE edge_shape worse_of(edge_shape a, edge_shape b) { return a > b ? a : b; }
+INLINE double fixed_value(bounds a) { return is_empty(a) ? (double)NAN : a.low + 0.0; }
+
+// Those along which it changes about the most. The factor is one that rounding seldom decides.
+INLINE unsigned steep_axes(variation a) {
+  return !(a.slope[0] < 0.47 * a.slope[1]) * ALONG_X | !(a.slope[1] < 0.47 * a.slope[0]) * ALONG_Y;
+}
+
+// Whether Gauss's three points suffice in a box of the two lengths, as they do for any bend that is
+// `slight`. A parabola's is at most 8 times its range.
+INLINE bool is_smooth(variation a, double slight) {
+  return isfinite(a.bend) && a.bend <= fmax(12 * (a.range.high - a.range.low), slight);
+}
 
 // A bound may be infinite, but what it bounds is not.
-INLINE double scaled(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
+INLINE double bound_product(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
 
 INLINE double crossed_slopes(variation a, variation b) {
-  return scaled(a.slope[0], b.slope[0]) + scaled(a.slope[1], b.slope[1]);
+  return bound_product(a.slope[0], b.slope[0]) + bound_product(a.slope[1], b.slope[1]);
 }
 
 // Of g(a), from bounds on |g'| and |g''|. Like the next three, it leaves the range to its caller.
 INLINE variation chained(variation a, double first, double second) {
-  a.bend = scaled(second, crossed_slopes(a, a)) + scaled(first, a.bend);
-  UNROLL for (int axis = 0; axis < 2; axis++) a.slope[axis] = scaled(first, a.slope[axis]);
+  a.bend = bound_product(second, crossed_slopes(a, a)) + bound_product(first, a.bend);
+  UNROLL for (int axis = 0; axis < 2; axis++) a.slope[axis] = bound_product(first, a.slope[axis]);
   return a;
 }
 
@@ -42,7 +66,7 @@ INLINE variation of_sum(variation a, variation b) {
   const variation sum = {a.range,
                          {a.slope[0] + b.slope[0], a.slope[1] + b.slope[1]},
                          a.bend + b.bend,
-                         worse_of(a.edges, b.edges)};
+                         a.edges | b.edges};
   return sum;
 }
 
@@ -57,18 +81,25 @@ INLINE variation of_either(variation a, variation b) {
   const variation most = {a.range,
                           {fmax(a.slope[0], b.slope[0]), fmax(a.slope[1], b.slope[1])},
                           fmax(a.bend, b.bend),
-                          worse_of(a.edges, b.edges)};
+                          a.edges | b.edges};
   return most;
 }
 
 // Adds the edge of a switch, which is a contour of `level`.
-INLINE variation with_edge(variation a, variation level) {
+INLINE variation with_edge(variation a, variation level, unsigned edge) {
   const double slopes = level.slope[0] + level.slope[1];
   const bool is_gentle = isfinite(level.bend) && level.bend <= GENTLE_BEND * slopes;
-  a.edges = worse_of(worse_of(a.edges, level.edges), slopes == 0 ? NO_EDGE
-                                                     : is_gentle ? GENTLE_EDGES
-                                                                 : CURVED_EDGES);
+  a.edges |= level.edges | (slopes == 0 ? 0 : edge) |
+             (is_gentle ? (level.bend > 0.5 * GENTLE_BEND * slopes) * MAY_CURVE
+                        : steep_axes(level) * CURVED_ALONG_X);
   return a;
+}
+
+// Several steps are taken for a curve, so that halving parts them.
+INLINE variation with_steps_of(variation a, variation level, bounds turns, unsigned edge) {
+  level.bend = turns.high - turns.low > 1 && level.slope[0] + level.slope[1] > 0 ? (double)INFINITY
+                                                                                 : level.bend;
+  return is_fixed(turns) ? a : with_edge(a, level, edge);
 }
 
 INLINE variation of_reciprocal(variation a) {
@@ -87,8 +118,8 @@ INLINE variation of_any_power(variation a, variation b, double size) {
   const double p = b.range.low;
   if (is_fixed(b.range)) {
     const bounds base = size_of(a.range);
-    return chained(a, scaled(fabs(p), from_corners(OP_POW, base, only(p - 1)).high),
-                   scaled(fabs(p * (p - 1)), from_corners(OP_POW, base, only(p - 2)).high));
+    return chained(a, bound_product(fabs(p), from_corners(OP_POW, base, only(p - 1)).high),
+                   bound_product(fabs(p * (p - 1)), from_corners(OP_POW, base, only(p - 2)).high));
   }
   variation exponent = of_logarithm(a);
   exponent.range = applied(OP_LOG, a.range, only(0));
@@ -98,7 +129,7 @@ INLINE variation of_any_power(variation a, variation b, double size) {
 INLINE variation of_distance(variation a, variation b, double least) {
   variation both = of_sum(chained(a, fmin(greatest_size(a.range) / least, 1.0), 0),
                           chained(b, fmin(greatest_size(b.range) / least, 1.0), 0));
-  both.bend += scaled(crossed_slopes(a, a) + crossed_slopes(b, b), 1 / least);
+  both.bend += bound_product(crossed_slopes(a, a) + crossed_slopes(b, b), 1 / least);
   return both;
 }
 
@@ -110,24 +141,24 @@ INLINE variation of_angle(variation a, variation b) {
   return chained(of_sum(a, b), most, jumps ? (double)INFINITY : most * most);
 }
 
-INLINE variation of_extreme(bool is_least, variation a, variation b) {
+INLINE variation of_extreme(bool is_least, variation a, variation b, unsigned edge) {
   if (a.range.high <= b.range.low || b.range.high <= a.range.low)
     return (a.range.high <= b.range.low) == is_least ? a : b;
-  return with_edge(of_either(a, b), of_sum(a, b));
+  return with_edge(of_either(a, b), of_sum(a, b), edge);
 }
 
-INLINE variation of_remainder(variation a, variation b) {
+INLINE variation of_remainder(variation a, variation b, unsigned edge) {
   const bounds turns = applied(OP_FLOOR, applied(OP_DIVIDE, a.range, b.range), only(0));
   const variation rest = of_sum(a, chained(b, greatest_size(turns), 0));
-  return is_fixed(turns) ? rest : with_edge(rest, rest);
+  return with_steps_of(rest, rest, turns, edge);
 }
 
 // All but the range of a op b, which is given.
-INLINE variation derivatives_of(opcode op, variation a, variation b, bounds range) {
+INLINE variation derivatives_of(opcode op, variation a, variation b, bounds range, unsigned edge) {
   const variation level = {range};
   const double size = greatest_size(range), least = least_size(range);
-  if (op >= OP_LESS && op <= OP_NOT_EQUAL)
-    return with_edge(level, of_sum(a, b));
+  if (is_comparison(op))
+    return with_edge(level, of_sum(a, b), edge);
   switch (op) {
   case OP_LOAD: return b;
   case OP_ADD:
@@ -138,15 +169,15 @@ INLINE variation derivatives_of(opcode op, variation a, variation b, bounds rang
   case OP_OR: return chained(of_sum(a, b), 0, 0);
   case OP_NOT: return chained(a, 0, 0);
   case OP_MIN:
-  case OP_MAX: return of_extreme(op == OP_MIN, a, b);
+  case OP_MAX: return of_extreme(op == OP_MIN, a, b, edge);
   case OP_HYPOT: return of_distance(a, b, least);
   case OP_SQUARE: return chained(a, 2 * greatest_size(a.range), 2);
   case OP_NEGATE: return a;
-  case OP_ABS: return a.range.low < 0 && a.range.high > 0 ? with_edge(a, a) : a;
+  case OP_ABS: return a.range.low < 0 && a.range.high > 0 ? with_edge(a, a, edge) : a;
   case OP_SQRT: return chained(a, 0.5 / least, 0.25 / (least * least * least));
-  case OP_FLOOR: return with_edge(level, a);
+  case OP_FLOOR: return with_steps_of(level, a, range, edge);
   case OP_POW: return of_any_power(a, b, size);
-  case OP_MOD: return of_remainder(a, b);
+  case OP_MOD: return of_remainder(a, b, edge);
   case OP_ATAN2: return of_angle(a, b);
   case OP_SIN:
   case OP_COS:
@@ -178,9 +209,10 @@ INLINE variation of_selection(variation condition, variation if_true, variation 
 }
 
 // Over the box that has these two corners, as for bounds_of(). A value that is the same all over it
-// hides the edges of what it was made from.
+// hides the edges of what it was made from. An exp or a cosh whose argument is beyond `far` is
+// taken to be the tail of a profile, too faint for its derivatives to matter.
 OUT_OF_LINE variation variation_of(const program *formulas, span code, const points *low,
-                                   const points *high, double along_x, double along_y) {
+                                   const points *high, double along_x, double along_y, double far) {
   variation stack[FORMULA_STACK], result = {interval(0, 0)};
   int depth = 0;
   for (int n = 0; n < code.count; n++) {
@@ -188,7 +220,7 @@ OUT_OF_LINE variation variation_of(const program *formulas, span code, const poi
     const instruction *next = formulas->code + code.first + n;
     if (next->op == OP_LOAD && n > 0)
       stack[depth++] = result;
-    if (next->op == OP_SELECT || next->op == OP_SELECT_LAST) {
+    if (is_selection(next->op)) {
       depth -= 2;
       result = next->op == OP_SELECT ? of_selection(stack[depth], stack[depth + 1], result)
                                      : of_selection(stack[depth + 1], result, stack[depth]);
@@ -200,7 +232,10 @@ OUT_OF_LINE variation variation_of(const program *formulas, span code, const poi
     const bool pops = next->operand == OPERAND_STACK;
     const variation a = pops ? stack[--depth] : result, b = pops ? result : operand;
     const variation level = {applied(next->op, a.range, b.range)};
-    result = is_fixed(level.range) ? level : derivatives_of(next->op, a, b, level.range);
+    result =
+        is_fixed(level.range) ? level : derivatives_of(next->op, a, b, level.range, edge_of(n));
+    if ((next->op == OP_EXP || next->op == OP_COSH) && least_size(a.range) > far)
+      result = chained(result, 0, 0);
     result.range = level.range;
     // NOLINTEND(clang-analyzer-core.*)
   }

@@ -74,7 +74,7 @@ INLINE bounds of_wave(opcode op, bounds a, bounds b) {
 
 INLINE bounds of_power(bounds a, bounds b) {
   const bool is_constant = b.low == b.high, is_whole = is_constant && b.low == floor(b.low);
-  if (is_whole && fmod(b.low, 2) == 0)
+  if (is_whole && fmod(b.low, 2.0) == 0)
     return from_corners(OP_POW, size_of(a), b);
   if (is_whole)
     return b.low < 0 && holds(a, 0) ? anything() : from_corners(OP_POW, a, b);

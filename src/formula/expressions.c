@@ -1,16 +1,5 @@
 #include "expressions.h"
 
-int change_of_depth(instruction next) {
-  return next.op == OP_LOAD ? 1 : is_selection(next.op) ? -2 : -(next.operand == OPERAND_STACK);
-}
-
-span expression_before(const instruction *code, int end) {
-  int first = end;
-  for (int depth = 0; depth < 1;)
-    depth += change_of_depth(code[--first]);
-  return (span){first, end - first};
-}
-
 bool is_same_code(const instruction *code, span a, span b) {
   bool is_same = a.count == b.count;
   for (int n = 0; is_same && n < a.count; n++) {

@@ -13,6 +13,7 @@
 static const double TOLERANCE = 1e-3;  // of a cell's size, or of the mean size if that is more
 static const double RESOLVED = 0.05;   // of the formula's height, for a difference that may cancel
 static const double NEGLIGIBLE = 1e-7; // of the range in a cell
+static const double LOOSE_BOUND = 100; // over the samples, which then stand for that range
 enum { SAMPLES = 1024, OUTLYING_SAMPLES = 8, CELLS_FOR_THREADS = 16 };
 
 // One cell
@@ -22,6 +23,7 @@ typedef struct {
   span code;
   edge_bits bits;
   double negligible; // as a change within the cell
+  double highest;    // of the sizes that were sampled in it
 } averaging;
 
 typedef struct {
@@ -44,7 +46,8 @@ static variation variation_in(const averaging *a, formula_box box, double wide, 
   const problem *p = a->gas.problem;
   const points low = {{box.x[0]}, box.y[0], .i = box.i, .j = box.j},
                top = {{box.x[1]}, box.y[1], .i = box.i + !box.is_in_cell, .j = box.j};
-  return variation_of(&p->program, a->code, &low, &top, wide * p->mesh.dx, high * p->mesh.dy);
+  return variation_of(&p->program, a->code, &low, &top, wide * p->mesh.dx, high * p->mesh.dy,
+                      INFINITY);
 }
 
 static double value_in_cell(const averaging *a, const double place[2]) {
@@ -55,24 +58,23 @@ static double value_in_cell(const averaging *a, const double place[2]) {
 }
 
 static void sample_size(void *owner, const double place[2], double *size) {
-  *size = fabs(value_in_cell(owner, place));
+  averaging *a = owner;
+  *size = fabs(value_in_cell(a, place));
+  a->highest = fmax(a->highest, *size);
 }
 
 static void bound_size(void *owner, const cell_box *part, double *ceiling) {
   *ceiling = size_of(bound_in(owner, box_in_cell(owner, part)).range).high;
 }
 
-// A parabola's bend is at most 8 times its range.
 static texture feel_formula(void *owner, const cell_box *part) {
   const averaging *a = owner;
   const variation v =
       variation_in(a, box_in_cell(&a->gas, part), part->range[0][1] - part->range[0][0],
                    part->range[1][1] - part->range[1][0]);
-  const double change = v.range.high - v.range.low;
-  if (change <= a->negligible)
+  if (v.range.high - v.range.low <= a->negligible)
     return FLAT;
-  return isfinite(v.bend) && v.bend <= fmax(12 * change, 0.1 * least_size(v.range)) ? SMOOTH
-                                                                                    : ROUGH;
+  return is_smooth(v, 0.1 * least_size(v.range)) ? SMOOTH : ROUGH;
 }
 
 static int by_value(const void *first, const void *second) {
@@ -135,7 +137,13 @@ static candidate take_mean(averaging *a, int i, int j) {
   if (is_fixed(whole.range))
     return c;
   a->negligible = isfinite(change) ? NEGLIGIBLE * change : 0;
-  divide_own_gas(&a->gas, (divided_cell){.profiles = 1, sample_size, bound_size, feel_formula});
+  a->highest = 0;
+  const divided_cell profile = {.profiles = 1, sample_size, bound_size, feel_formula};
+  divide_own_gas(&a->gas, profile);
+  if (a->negligible > LOOSE_BOUND * NEGLIGIBLE * a->highest) {
+    a->negligible = NEGLIGIBLE * a->highest;
+    divide_own_gas(&a->gas, profile);
+  }
   const cell_parts *parts = &a->gas.parts;
   for (int n = 0; n < parts->count; n++)
     c.is_crossed |= parts->points[n].branch != parts->points[0].branch;
