@@ -65,6 +65,7 @@ typedef struct {
   cell_parts *result;
   part *parts;
   int part_count, looks;
+  int hiding; // boxes of the next level that were made in search of an edge
 } division;
 
 double finest_part(const mesh *grid) {
@@ -359,6 +360,7 @@ static bool estimates_differ(const division *d) {
 
 // The bounds are of all the parts together, so a peak is put down to the one with the highest
 // sample. Where edges may cross but one part is found, they are also of states that are not there.
+// An infinite bound mostly means an unknown one, except to a caller that can feel its profiles.
 static bool may_hide_peak(const division *d, const cell_box *box, bool may_be_crossed) {
   const part *const end = d->parts + d->part_count;
   int present = 0;
@@ -372,7 +374,7 @@ static bool may_hide_peak(const division *d, const cell_box *box, bool may_be_cr
     double highest = 0;
     for (const part *p = d->parts; p < end; p++)
       highest = fmax(highest, p->of[k + 1].highest);
-    for (const part *p = d->parts; p < end && isfinite(ceilings[k]); p++) {
+    for (const part *p = d->parts; p < end && (isfinite(ceilings[k]) || d->cell->feel); p++) {
       const integral *volume = p->of, *profile = &p->of[k + 1];
       const double mean = in_whole_cell(profile) / in_whole_cell(volume);
       if (profile->highest == highest && ceilings[k] > HIDDEN_PEAK * fmax(highest, mean) &&
@@ -383,17 +385,24 @@ static bool may_hide_peak(const division *d, const cell_box *box, bool may_be_cr
   return false;
 }
 
+// Edges have a limit of their own, so that a profile's loose bounds hide none.
+typedef struct {
+  bool edges, peaks;
+} sought;
+
 // Returns false, having added nothing, for a box that must be quartered.
-static bool add_box(division *d, const cell_box *box, bool searches, bool is_last) {
+static bool add_box(division *d, const cell_box *box, sought seeks, bool is_last) {
   const cell_box inner = inset(*box, d->cell->finest);
   const branching found = look(d, &inner);
   const int first_point = d->result->count;
-  if (!found.edges && !(d->cell->feel && d->cell->feel(d->cell->owner, &inner) == ROUGH))
+  if (!found.edges && !(d->cell->feel && d->cell->feel(d->cell->owner, &inner) == ROUGH)) {
     add_plain_box(d, box, found.branch);
-  else if (!add_crossed_box(d, box, found.edges, searches && !is_last))
+  } else if (!add_crossed_box(d, box, found.edges, seeks.edges && !is_last)) {
+    d->hiding += 4;
     return false;
+  }
   const bool is_done =
-      is_last || !(estimates_differ(d) || (searches && may_hide_peak(d, &inner, found.edges)));
+      is_last || !(estimates_differ(d) || (seeks.peaks && may_hide_peak(d, &inner, found.edges)));
   for (part *p = d->parts; p < d->parts + d->part_count; p++)
     for (integral *a = p->of; a <= p->of + d->cell->profiles; a++) {
       *(is_done ? &a->settled : &a->open) += lesser_estimate(a);
@@ -422,9 +431,10 @@ void divide_cell(const divided_cell *whole, cell_parts *result) {
   for (int level = 0, count = 1; count > 0; level = !level, size /= 2) {
     const bool is_last =
         4 * count > MOST_BOXES || d.looks > MOST_LOOKS || size <= 2 * SLIVER * whole->finest;
-    int next = 0;
+    const sought seeks = {d.hiding <= MOST_SEARCHED, count <= MOST_SEARCHED};
+    int next = d.hiding = 0;
     for (const cell_box *box = levels[level]; box < levels[level] + count; box++)
-      if (!add_box(&d, box, count <= MOST_SEARCHED, is_last))
+      if (!add_box(&d, box, seeks, is_last))
         for (int n = 0; n < 4; n++)
           levels[!level][next++] = quarter_of(*box, n);
     count = next;

@@ -136,6 +136,43 @@ def test_a_small_charge_with_a_steep_profile_has_its_integral(name, profile):
         assert_close((excess * volumes(grid)).sum() / exact, 1, 2e-3)
 
 
+# Of q = r / R, with their means over the disc, beyond which they are 0.
+CLIPPED = {
+    "max(0, 1 - q^2)": 1 / 2,
+    "1 - min(q, 1)": 1 / 3,
+    "min(1, max(2 - 2 * q, 0))": 7 / 12,
+    "floor(2 / (1 + q^2))": 1,
+    "2 / (1 + q^2) - mod(2 / (1 + q^2), 1)": 1,
+}
+
+
+@pytest.mark.parametrize("profile", CLIPPED)
+def test_a_clipped_charge_within_a_cell_or_two_has_its_integral(profile):
+    random = np.random.default_rng(11)
+    for name, grid, radius in ("density", GRID, 0.07), ("pressure", RING, 1e-3):
+        x, y = random.uniform(0.3, 0.7, 2)
+        shape = profile.replace("q", f"(hypot(x - {x}, y - {y}) / {radius})")
+        excess = started(STILL | {name: f"1 + 1e6 * ({shape})"}, grid=grid).get(name) - 1
+        exact = 1e6 * CLIPPED[profile] * PI * radius**2 * (2 * PI * y if grid is RING else 1)
+        assert_close((excess * volumes(grid)).sum() / exact, 1, 2e-3)
+
+
+@pytest.mark.parametrize(
+    ("density", "columns"),
+    [
+        ("exp(x * y) + max(0, x - 0.43)", [4]),
+        ("exp(x * y) + floor(5 * x) + mod(x, 0.65)", [6]),
+        ("exp(x * y) + max(2, min(x, 0.43)) + max(random(), 0.5) + floor(3 * random())", []),
+        ("1 + mod(43758.5 * sin(x + y / 3 - 0.7), 1)", []),
+    ],
+)
+def test_only_cells_that_a_clip_crosses_leave_their_centres_bits(density, columns):
+    shared, centred = (
+        started(STILL | {"density": density}, initial={"samples": n}).get("density") for n in (0, 1)
+    )
+    assert np.flatnonzero((shared != centred).any(0)).tolist() == columns
+
+
 def test_mass_momentum_and_internal_energy_go_by_shares(compute):
     air = {"density": 1, "velocity_y": 900, "pressure": 1e5}
     helium = {"where": "x < 0.43", "gas": "helium", "density": 0.2, "velocity_y": -700, "dye": 2}
@@ -185,6 +222,12 @@ def test_symmetry_is_exact(cells, centre):
     for field in density, energy:
         assert all((field == image).all() for image in (field.T, field[::-1], field[:, ::-1]))
     assert (u == v.T).all() and (u == u[::-1]).all() and (u == -u[:, ::-1]).all()
+
+
+def test_clips_keep_symmetry_exact():
+    pyramid = "1 + max(0, 0.17 - max(abs(x - 0.5), abs(y - 0.5)))"
+    density = started(STILL | {"density": pyramid}).get("density")
+    assert all((density == image).all() for image in (density.T, density[::-1], density[:, ::-1]))
 
 
 def test_regions_that_read_the_state_see_it_unmixed():
