@@ -22,14 +22,38 @@ MIXES = [
     "two gases, axis",
     "two gases, viscosity",
     "viscosity, one tracer",
+    "nothing",
+    "constant force",
+    "linear drag",
+    "cooling",
+    "reaction, one tracer",
+    "sixteen modes",
+    "moving heater",
 ]
 COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4}
 WALLS = 'boundary = { bottom = "wall"; top = "wall"; };'
+
+
+def force(size: float) -> str:
+    return "+".join(
+        f"{size} * sin(2 * pi * ({1 + n // 4} * x + {1 + n % 4} * y) + {n}) * cos({n + 1} * t)"
+        for n in range(16)
+    )
+
+
 SETTINGS = {
     "weno5": 'solver = { scheme = "weno5"; };',
     "body": 'bodies = { disc = { where = "hypot(x - 0.5, y - 0.5) < 0.125"; }; };',
     "axis": WALLS + 'grid = { geometry = "axisymmetric"; };',
     "gravity": WALLS + "gravity = { y = -0.1; };",
+    "constant force": "sources = { momentum_x = 0.1; };",
+    "linear drag": 'sources = { momentum_x = "-momentum_x"; momentum_y = "-momentum_y"; };',
+    "cooling": 'sources = { total_energy = "-0.1 * density^2 * exp(-1 / temperature)"; };',
+    "reaction": 'derived = { rate = "36 * density * t0 * exp(-5 / temperature)"; };'
+    'sources = { t0 = "-rate"; total_energy = "5 * rate"; };',
+    "sixteen modes": f'sources = {{ momentum_x = "{force(0.02)}";'
+    f'momentum_y = "{force(-0.01)}"; }};',
+    "moving heater": 'sources = { total_energy = "hypot(x - 0.3 - t, y - 0.5) < 0.1"; };',
 }
 LAWS = {
     "viscosity": "viscosity = 1e-6;",
@@ -59,17 +83,18 @@ def config_of(mix: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", default="build/flowinit")
+    parser.add_argument("--only", nargs="+", choices=MIXES, default=MIXES, metavar="MIX")
     options, more = parser.parse_known_args()  # the rest are flowinit's own
     command = [options.program, "-q", "--json", "-c", Path(__file__).with_name("waves.cfg")]
     command += ["-c", "/dev/stdin", "-s", "output.snapshots=false", "-s", "solver.max_steps=100"]
-    for mix in MIXES:
+    for mix in options.only:
         with tempfile.TemporaryDirectory() as folder:
             text = subprocess.check_output(
                 [*command, "-o", folder, *more], input=config_of(mix), text=True
             )
         summary = json.loads(text)
         rate, compiling = summary["cell_updates_per_second"], summary["seconds"]["compile"]
-        print(f"{mix:26}{rate / 1e9:8.3f} Gcell/s, after {compiling:.1f} s of compiling")
+        print(f"{mix:26}{rate / 1e9:8.4f} Gcell/s, after {compiling:.1f} s of compiling")
 
 
 if __name__ == "__main__":

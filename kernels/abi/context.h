@@ -3,7 +3,7 @@
 #define FLOWINIT_ABI_CONTEXT_H
 
 #include "abi/cut_cell.h"
-#include "abi/formulas.h"
+#include "abi/routines.h"
 
 // Which terms the equations have. See TERMS in math/inline.h.
 #define MODEL_TERMS(MEMBER)                                                                        \
@@ -11,10 +11,13 @@
   MEMBER(int, scalars) /* those, and then the tracers */                                           \
   MEMBER(presence, gravity)                                                                        \
   MEMBER(presence, viscosity)                                                                      \
+  MEMBER(bool, has_viscosity_formula)                                                              \
   MEMBER(bool, tracers_diffuse)                                                                    \
   MEMBER(bool, has_bodies)                                                                         \
   MEMBER(bool, is_axisymmetric)                                                                    \
-  MEMBER(bool, has_sources)                                                                        \
+  MEMBER(int, sourced)  /* bit v: conserved variable v has a source */                             \
+  MEMBER(int, reacting) /* bit k: the source of scalar k reads a tracer */                         \
+  MEMBER(bool, sources_read_state)                                                                 \
   MEMBER(bool, has_side_states) /* some side does more than copy cells */                          \
   MEMBER(bool, has_side_fluxes) /* some side finds fluxes of its own */
 
@@ -44,8 +47,7 @@ typedef struct {
 // The coefficients of gas/transport.h. Temperatures are times the first gas's gas constant.
 typedef struct {
   double viscosities[MAX_GASES], conduction_per_viscosity[MAX_GASES];
-  double reference_temperature[MAX_GASES], sutherland_temperature[MAX_GASES]; // or 0
-  double energy_per_pressure[MAX_GASES];                                      // 1 / (gamma - 1)
+  double energy_per_pressure[MAX_GASES]; // 1 / (gamma - 1)
   double diffusivity[MAX_SCALARS];
   double stiffness;                         // the signal speed that a diffusivity of 1 adds
   double speed_times_density, tracer_speed; // what a uniform viscosity adds; and the tracers
@@ -61,11 +63,12 @@ typedef struct {
   double cfl, max_dt;
 
   program formulas;
-  span segments[SIDE_COUNT], sources[STATE_SIZE];
+  const routine *routines; // one of each kind, in the host's memory
+  double *numbers;         // that they take
+  span segments[SIDE_COUNT];
   bool is_timed[SIDE_COUNT];        // the side's formulas use t
   bool has_fluxes[SIDE_COUNT];      // some of its faces may: see boundary/shared_faces.h
   bool has_moving_ends[SIDE_COUNT]; // some `where` uses t
-  bool sources_read_state, sources_are_timed;
 } parameters;
 
 // The rows of the grid that one rank owns, and their memory. Row 0 of a plane is the grid's
@@ -74,6 +77,7 @@ typedef struct {
   mesh grid;
   int first_row, rows;
   side_kind sides[SIDE_COUNT];
+  bool wraps_in_y;     // the whole grid does
   int ghost_depth;     // the cells beyond each side that the scheme reads
   double inner_radius; // the bottom side's distance from the axis, in cells
   double spacing;      // the least cell size among the directions wider than one cell
@@ -89,7 +93,10 @@ typedef struct {
   planes start;   // that a step began from
   planes results; // where a stage of it writes the conserved fields
   planes planes;  // that a kernel reads
-  void *source_planes[STATE_SIZE];
+  // The routines' planes, one after another. Each has a double for every value of a field's plane.
+  double *factor_planes;
+  ptrdiff_t factor_plane_size;
+  int factor_plane_count;
   void *half_cell_gravity[2]; // as in `parameters`, for a gravity that varies
   // Where a side needs them: each conserved field's initial values along the grid's whole edge.
   const double *initial_edge[SIDE_COUNT];

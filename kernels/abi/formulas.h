@@ -62,7 +62,10 @@ typedef enum {
   OP_COSH,
   OP_TANH,
   OP_EXP,
-  OP_LOG
+  OP_LOG,
+  // Only routines have these.
+  OP_RECIPROCAL, // of a number that is neither zero nor near the ends of the range
+  OP_RAISE       // the greater; a NaN counts only as the first operand
 } opcode;
 
 typedef enum {

@@ -140,7 +140,9 @@ typedef struct {
   double time;
   double speed;        // the greatest signal speed in the cells; infinite if one is not physical
   double inflow_speed; // the same for the ghost cells that are no copies
-  double source_speed; // the same for the sources, by how stiff they are
+  double source_speed; // the same for the sources, by how stiff they were in the step to here
+  double was_too_long; // 1 if that step was, for them
+  double haste;        // how soon the next step must end: see scheme/time_step.h
   double correction_passes; // that the step to here has needed
   double corrected_cells;   // of this rank alone
 } step_clock;

@@ -42,11 +42,8 @@ INLINE int side_place_count(const context *ctx) {
   return count;
 }
 
-// A GPU's step waits for the slowest item, so the samples of a place's future are shared among so
-// many items of their own.
-enum { LOOKOUTS = 2 };
-
-// The kernel's items are the places, and then the places again for each lookout.
+// The kernel's items are the places, and then the places again for each lookout, since a
+// GPU's step waits for the slowest item.
 INLINE int side_item_count(const context *ctx, ghost_pass pass) {
   bool looks_ahead = false;
   for (int s = 0; s < SIDE_COUNT; s++)
@@ -192,7 +189,7 @@ VECTOR_ROUTINE real ghost_state(const context *ctx, cell_index at, time_span whe
                    state);
   const bool is_changed = reflect(ctx, &in, state) && !is_beside_body(ctx, i, j);
   *stops = what_it_stops(in.kind[0], in.wall[0]) | what_it_stops(in.kind[1], in.wall[1]);
-  return is_given || is_changed ? limiting_speed(ctx, state) : 0;
+  return is_given || is_changed ? limiting_speed(ctx, state, cell_offset(ctx, i, j)) : 0;
 }
 
 INLINE void note_wall(const context *ctx, cell_index at, uint8_t stops) {
@@ -221,16 +218,10 @@ INLINE int depth_beyond_timed_side(const context *ctx, cell_index at) {
 
 // The signal speed that makes the step allow for what a ghost cell becomes during it.
 OUT_OF_LINE real coming_speed(const context *ctx, cell_index at, step_clock now, int lookout) {
-  const look_ahead ahead = plan_look_ahead(now, ctx, 2);
-  double fastest = 0;
-  for (int n = lookout; n < ahead.samples; n += LOOKOUTS) {
-    mixed_conserved state;
-    uint8_t stops;
-    const time_span then = {time_of_sample(ahead, n), 0};
-    const double speed = ghost_state(ctx, at, then, &state, &stops);
-    fastest = fmax(fastest, speed_for_sample(ahead, n, speed));
-  }
-  return (real)fastest;
+  mixed_conserved state;
+  uint8_t stops;
+  const time_span then = {time_of_sample(ctx, now, lookout), 0};
+  return (real)speed_for_sample(ctx, now, lookout, ghost_state(ctx, at, then, &state, &stops));
 }
 
 typedef struct {
@@ -238,9 +229,9 @@ typedef struct {
 } fill_ghost_cells_arguments;
 
 INLINE time_span span_of_pass(const context *ctx, ghost_pass pass, step_clock now) {
-  const double dt = pass == GHOSTS_AT_START ? 0 : plan_step(now, ctx).dt;
-  const time_span when = {now.time + time_of_stage(ctx->substep.stage) * dt,
-                          pass == GHOSTS_AT_MIDDLE ? dt : 0};
+  const step_plan none = {0}, plan = pass == GHOSTS_AT_START ? none : plan_step(now, ctx);
+  const time_span when = {time_within(now, plan, time_of_stage(ctx->substep.stage)),
+                          pass == GHOSTS_AT_MIDDLE ? plan.dt : 0};
   return when;
 }
 
@@ -257,16 +248,11 @@ OUT_OF_LINE real share_face(const context *ctx, const side_face *face, double ti
   return has_flux ? find_shared_flux(ctx, face, &parts, time, found ? &found->flux : NULL) : 0;
 }
 
-// As coming_speed(). A narrow part cannot upset a short step, so rough parts will do for one.
+// As coming_speed(). A narrow part cannot upset a step, so rough parts will do.
 INLINE real coming_speed_of_face(const context *ctx, const side_face *face, step_clock now,
                                  int lookout) {
-  const look_ahead ahead = plan_look_ahead(now, ctx, 2);
-  double fastest = 0;
-  for (int n = lookout; n < ahead.samples; n += LOOKOUTS) {
-    const double speed = share_face(ctx, face, time_of_sample(ahead, n), ahead.samples == 2, NULL);
-    fastest = fmax(fastest, speed_for_sample(ahead, n, speed));
-  }
-  return (real)fastest;
+  return (real)speed_for_sample(
+      ctx, now, lookout, share_face(ctx, face, time_of_sample(ctx, now, lookout), true, NULL));
 }
 
 // Face n of a side that has fluxes. A listed cell finds its own flux, so only the speed counts

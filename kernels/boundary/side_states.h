@@ -16,7 +16,7 @@ typedef struct {
 
 INLINE real speed_of_given(const context *ctx, const mixed_primitive *given) {
   const mixed_conserved u = to_mixed_conserved(mixture_at(ctx), first_gas(ctx), given);
-  return limiting_speed(ctx, &u);
+  return signal_speed(gas_carrying(mixture_at(ctx), first_gas(ctx), u.scalars), u.flow);
 }
 
 // A no-slip wall gives its velocity, and in place of the density its temperature as in

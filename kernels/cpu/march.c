@@ -20,18 +20,15 @@ VECTORIZED static void IN_PRECISION(march_tile)(const void *given, block cells) 
     return;
 
   const int j = cells.j + first_marched_row(f);
-  march m = march_from(ctx, plan_step(*ctx->patch.clock, ctx), (strip){cells.width}, cells.i, j);
+  const step_plan plan = plan_step(*ctx->patch.clock, ctx);
+  march m = march_from(ctx, plan, (strip){cells.width}, cells.i, j);
   march_memory memory;
   row_work work;
   start_march(&m, f, &memory);
   for (int row_number = 0, row_count = rows_before_updating(f) + cells.height;
        row_number < row_count; row_number++)
     march_row(&m, f, phase_of_row(f, row_number), row_number + 1 == row_count, &memory, &work);
-
-  real speed = 0;
-  EACH_RARE_CELL(m.cells, 0, 0) { speed = greater(speed, memory.fastest[n]); }
-  if (measures_speed(ctx))
-    raise_to(&ctx->patch.clock[1].speed, speed);
+  report_limits(&m, f, plan, &memory.limits);
 }
 
 tile IN_PRECISION(cpu_march)(device *d, const context *ctx, const job *j) {

@@ -5,21 +5,47 @@
 #include "cuda/gpu.h"
 #include "machine.h"
 
-enum { TEXT_BYTES = 2048 };
+// Beyond so many, a routine's functions are called, which keeps the time to compile in bounds.
+enum { MOST_INLINED = 4 };
 
-static void write_text(const recipe *r, char text[TEXT_BYTES]) {
-  int length = sprintf(text, "#define NAME %s\n", r->name);
+static bool is_short_function(opcode op) { return op == OP_EXP || op == OP_HYPOT; }
+
+// As routine/routine.h takes it. It is all numbers, so nothing that a user typed becomes code.
+static void write_routine(const routine *code, int kind, FILE *out) {
+  int inlined = 0;
+  fprintf(out, " \\\nBEGIN_ROUTINE(%d, %d)", kind, code->slots);
+  for (const statement *s = code->statements; s < code->statements + code->count; s++)
+    fprintf(out, " \\\nSTATEMENT(%d, %d, %d, %d, %d, %d, %d, %a)",
+            s->action == OPERATE && is_short_function(s->op) && inlined++ < MOST_INLINED,
+            (int)s->action, (int)s->op, s->slot, s->a, s->b, s->c, s->literal);
+}
+
+// NULL for lack of memory.
+static char *text_of(const recipe *r) {
+  char *text = NULL;
+  size_t length;
+  FILE *out = open_memstream(&text, &length);
+  if (!out)
+    return NULL;
+  fprintf(out, "#define NAME %s\n", r->name);
   if (r->header)
-    length +=
-        sprintf(text + length, "#define HEADER \"%s\"\n#define GATE %s\n", r->header, r->gate);
+    fprintf(out, "#define HEADER \"%s\"\n#define GATE %s\n", r->header, r->gate);
   for (int n = 0; n < r->macro_count; n++)
-    length += sprintf(text + length, "#define %s %d\n", r->macros[n].name, (int)r->macros[n].value);
-  sprintf(text + length, "#include \"%s\"\n", r->file);
+    fprintf(out, "#define %s %d\n", r->macros[n].name, (int)r->macros[n].value);
+  fputs("#define ROUTINES", out);
+  for (int kind = 0; kind < ROUTINE_COUNT; kind++)
+    if (r->routines[kind])
+      write_routine(r->routines[kind], kind, out);
+  fprintf(out, "\n#include \"%s\"\n", r->file);
+  if (fclose(out) == 0)
+    return text;
+  free(text);
+  return NULL;
 }
 
 typedef struct {
   gpu_kernel *kernel;
-  char text[TEXT_BYTES], key[TEXT_BYTES + sizeof(nvrtc)], why_not[800];
+  char *text, *key, why_not[800];
   cubin code;
   bool is_lost; // to the cache
 } order;
@@ -28,8 +54,13 @@ typedef struct {
 static int fill_orders(const nvrtc *compiler, order *orders, int count) {
   int missing = 0;
   for (order *o = orders; o < orders + count; o++) {
-    write_text(&o->kernel->recipe, o->text);
-    snprintf(o->key, sizeof o->key, "%s%s\n%s", o->text, device_source_digest, compiler->identity);
+    o->text = text_of(&o->kernel->recipe);
+    if (!o->text ||
+        asprintf(&o->key, "%s%s\n%s", o->text, device_source_digest, compiler->identity) < 0) {
+      o->key = NULL;
+      snprintf(o->why_not, sizeof o->why_not, "out of memory");
+      continue;
+    }
     o->code = read_cached(o->kernel->recipe.name, o->key);
     missing += !o->code.bytes;
   }
@@ -39,7 +70,7 @@ static int fill_orders(const nvrtc *compiler, order *orders, int count) {
     num_threads((int)fmin(fmin(missing, omp_get_num_procs()), ceil(cores_in_quota())))
   for (int n = 0; n < count; n++) {
     order *o = &orders[n];
-    if (o->code.bytes)
+    if (o->code.bytes || !o->key)
       continue;
     o->code = compile_text(compiler, o->text, o->why_not, sizeof o->why_not);
     o->is_lost = o->code.bytes && !write_cached(o->kernel->recipe.name, o->key, o->code, o->why_not,
@@ -76,6 +107,8 @@ bool compile_expected(device *d) {
   for (int n = 0; n < count; n++) {
     load(d, &orders[n]);
     free(orders[n].code.bytes);
+    free(orders[n].text);
+    free(orders[n].key);
   }
   free(orders);
   d->compile_seconds += omp_get_wtime() - start;

@@ -5,7 +5,7 @@
 #include "backend.h"
 #include "cuda/driver.h"
 
-enum { OLDEST_ARCHITECTURE = 70, MAX_MACROS = 24 };
+enum { OLDEST_ARCHITECTURE = 70, MAX_MACROS = 28 };
 
 // nvrtc.c
 typedef struct {
@@ -35,7 +35,8 @@ bool write_cached(const char *name, const char *key, cubin, char *why_not, size_
 // What a kernel is compiled from. Two are the same if their bytes are.
 typedef struct {
   const char *name, *file;
-  const char *header, *gate; // for a common shape
+  const char *header, *gate;              // for a common shape
+  const routine *routines[ROUTINE_COUNT]; // those that it runs
   int64_t macro_count;
   struct {
     const char *name;

@@ -33,6 +33,10 @@ INLINE void prefetch_rows(const march &m, march_features f, int rows_left) {
              wanted);
   if (f.has_bodies)
     prefetch(m.ctx->patch.bodies.map + m.at + m.stride, true);
+  if (f.sourced || f.has_viscosity_formula)
+    for (int plane = threadIdx.x % 4; plane < m.ctx->patch.factor_plane_count; plane += 4)
+      prefetch(m.ctx->patch.factor_planes + plane * m.ctx->patch.factor_plane_size + at - m.stride,
+               wanted);
   if (is_later_stage(&m, f))
     prefetch(value_at(&m.ctx->patch.start, threadIdx.x % STATE_SIZE, m.at), true);
 }
@@ -97,7 +101,5 @@ ENTRY(no_arguments, MOST_THREADS) {
     march_peeled(m, f, height, memory);
   else
     march_in_one_loop(m, f, height, memory);
-  if (measures_speed(ctx))
-    raise_to(&ctx->patch.clock[1].speed,
-             greater(memory.fastest[0], memory.fastest[LANE_COUNT - 1]));
+  report_limits(&m, f, plan_step(*ctx->patch.clock, ctx), &memory.limits);
 }

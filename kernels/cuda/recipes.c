@@ -25,7 +25,7 @@ static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
 static int weight_of(const model *m) {
   const bool is_heavy = m->gases || m->viscosity || m->tracers_diffuse || m->scheme == SCHEME_WENO5;
   return 3 * is_heavy + m->scalars +
-         (m->has_bodies || m->is_axisymmetric || m->gravity || m->has_sources);
+         (m->has_bodies || m->is_axisymmetric || m->gravity || m->sourced);
 }
 
 int march_threads(const context *ctx) {
@@ -34,6 +34,8 @@ int march_threads(const context *ctx) {
     return 256;
   return weight_of(m) == 0 && !watches_for_shocks(m->flux) ? 512 : 384;
 }
+
+enum { LONG_ROUTINE = 400 };
 
 static void define_march(recipe *r, const context *ctx) {
   model m = ctx->model;
@@ -44,9 +46,11 @@ static void define_march(recipe *r, const context *ctx) {
   MODEL_METHOD(DEFINE_MEMBER)
   define(r, "RUN_is_correction", ctx->substep.is_correction);
   define(r, "MOST_THREADS", march_threads(ctx));
-  // A correction is rare, so it takes the form that is quickest to compile.
+  // A correction is rare, and a long routine outweighs the loop's branches. Both take the form that
+  // is quickest to compile.
+  const bool is_long = m.sourced && ctx->parameters.routines[SOURCE_ROUTINE].count > LONG_ROUTINE;
   define(r, "UNROLLED",
-         ctx->substep.is_correction                         ? 0
+         ctx->substep.is_correction || is_long              ? 0
          : weight_of(&m) <= 1 && !m.scalars && !m.is_single ? 2
                                                             : 1);
 }
@@ -65,9 +69,25 @@ static int define_filter(recipe r[2], const filter_arguments *a) {
   return !is_named(&a->stencil) && a->passes > 1 ? 2 : 1;
 }
 
+static void choose_routines(recipe *r, const context *ctx, kernel_id kernel) {
+  const routine *all = ctx->parameters.routines;
+  const bool is_inspection = kernel == inspect_terms_kernel,
+             steps_cells = kernel == march_kernel || kernel == fit_cut_cells_kernel ||
+                           kernel == redistribute_kernel;
+  if (ctx->model.sourced && (steps_cells || is_inspection))
+    r->routines[is_inspection ? INSPECTION_ROUTINE : SOURCE_ROUTINE] =
+        &all[is_inspection ? INSPECTION_ROUTINE : SOURCE_ROUTINE];
+  if (ctx->model.has_viscosity_formula &&
+      (steps_cells || is_inspection || kernel == fill_ghost_cells_kernel ||
+       kernel == mark_faults_kernel || kernel == sum_totals_kernel ||
+       kernel == measure_walls_kernel))
+    r->routines[VISCOSITY_ROUTINE] = &all[VISCOSITY_ROUTINE];
+}
+
 int recipes_for(const context *ctx, const job *j, recipe r[2]) {
   const listed_kernel *k = &listed_kernels[j->kernel];
   *r = (recipe){k->name};
+  choose_routines(r, ctx, j->kernel);
   define(r, ctx->model.is_single ? "FLOWINIT_SINGLE" : "FLOWINIT_DOUBLE", 1);
   if (j->kernel == march_kernel) {
     define_march(r, ctx);

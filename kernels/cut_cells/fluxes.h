@@ -291,14 +291,11 @@ INLINE conserved body_forces(const context *ctx, cut_side s, gradient fall) {
   return increment;
 }
 
-SHARED_ROUTINE void update_cut_cell(const context *ctx, const cut_cell *c, double start_time,
+SHARED_ROUTINE void update_cut_cell(const context *ctx, const cut_cell *c, double time,
                                     step_plan plan) {
   const gas_mixture *m = mixture_at(ctx);
   const cut_side own = {c, work_of(ctx, c)};
   const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
-  const double time =
-      start_time +
-      plan.dt * (ctx->model.scheme == SCHEME_MUSCL ? 0.5 : time_of_stage(ctx->substep.stage));
   const gradient fall = hydrostatic_increment(ctx, at, 1);
   mixed_flux increment = {body_forces(ctx, own, fall)}, flux;
   for (int face = LEFT; face < SIDE_COUNT; face++) {

@@ -26,9 +26,6 @@ INLINE conserved conserved_change(gas g, primitive w, primitive d) {
   return change;
 }
 
-#define EACH_MERGED(m)                                                                             \
-  UNROLL for (int v = 0; v < STATE_SIZE + MAX_SCALARS; v++) if (v < STATE_SIZE + scalar_count(m))
-
 INLINE real *result_at(const context *ctx, int v, ptrdiff_t at) {
   return value_at(&ctx->patch.results, conserved_field(v), at);
 }
@@ -55,13 +52,13 @@ SHARED_ROUTINE void merge_neighbourhood(const context *ctx, const cut_cell *c) {
       continue;
     const ptrdiff_t at = offset_of_neighbour(ctx, c, n);
     const cut_cell_work *member = work_of(ctx, cut_cell_at(ctx, at));
-    EACH_MERGED(m) {
+    EACH_CONSERVED(m) {
       sums[v] += c->merged_volume[n] * (*result_at(ctx, v, at) - earlier_value(ctx, v, own));
     }
     x = along(x, (real)c->merged_volume[n], member->slope_x);
     y = along(y, (real)c->merged_volume[n], member->slope_y);
   }
-  EACH_MERGED(m) { work->merged[v] = sums[v] += earlier_value(ctx, v, own); }
+  EACH_CONSERVED(m) { work->merged[v] = sums[v] += earlier_value(ctx, v, own); }
 
   const gas g = has_gases(m) ? gas_with(first_gas(ctx), (real)sums[STATE_SIZE]) : first_gas(ctx);
   const conserved mean = {(real)sums[0], (real)sums[1], (real)sums[2], (real)sums[3]},
@@ -78,12 +75,11 @@ SHARED_ROUTINE void merge_neighbourhood(const context *ctx, const cut_cell *c) {
     work->merged_x = work->merged_y = none;
 }
 
-// Returns the cell's signal speed.
-SHARED_ROUTINE real redistribute_to_cell(const context *ctx, const cut_cell *c) {
+SHARED_ROUTINE void redistribute_to_cell(const context *ctx, const cut_cell *c) {
   const gas_mixture *m = mixture_at(ctx);
   const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
   double sums[STATE_SIZE + MAX_SCALARS] = {0};
-  EACH_MERGED(m) {
+  EACH_CONSERVED(m) {
     sums[v] =
         c->is_small ? 0 : c->share[ITSELF] * (*result_at(ctx, v, at) - earlier_value(ctx, v, at));
   }
@@ -99,7 +95,7 @@ SHARED_ROUTINE real redistribute_to_cell(const context *ctx, const cut_cell *c) 
     const double flow[STATE_SIZE] = {change.density, change.momentum_x, change.momentum_y,
                                      change.energy};
     const double denser = change.density == 0 ? 0 : change.density / work->merged[0];
-    EACH_MERGED(m) {
+    EACH_CONSERVED(m) {
       sums[v] += small->share[place] * ((work->merged[v] - earlier_value(ctx, v, at)) +
                                         (v < STATE_SIZE                   ? flow[v % STATE_SIZE]
                                          : is_per_mass(m, v - STATE_SIZE) ? denser * work->merged[v]
@@ -107,8 +103,7 @@ SHARED_ROUTINE real redistribute_to_cell(const context *ctx, const cut_cell *c) 
     }
   }
   if (c->share[ITSELF] < 1 || c->is_small)
-    EACH_MERGED(m) { *result_at(ctx, v, at) = (real)(earlier_value(ctx, v, at) + sums[v]); }
-  return limiting_speed_at(ctx, &ctx->patch.results, at);
+    EACH_CONSERVED(m) { *result_at(ctx, v, at) = (real)(earlier_value(ctx, v, at) + sums[v]); }
 }
 
 #endif

@@ -8,7 +8,7 @@
 
 #include "boundary/shared_faces.h"
 #include "scheme/muscl_hancock.h"
-#include "scheme/time_step.h"
+#include "scheme/sources.h"
 
 typedef struct {
   real x, y;
@@ -47,11 +47,16 @@ INLINE ptrdiff_t offset_of_neighbour(const context *ctx, const cut_cell *c, int 
 }
 
 // As in march/reading.h, the step's start stands in for a stage that is not physical.
-INLINE mixed_primitive physical_state(const context *ctx, ptrdiff_t at) {
+INLINE const planes *physical_planes(const context *ctx, ptrdiff_t at) {
+  const planes *p = &ctx->patch.planes;
   const bool is_lost =
-      ctx->substep.stage > 0 && !(limiting_speed_at(ctx, &ctx->patch.planes, at) < (real)INFINITY);
-  const mixed_conserved u =
-      load_mixed(mixture_at(ctx), is_lost ? &ctx->patch.start : &ctx->patch.planes, at);
+      ctx->substep.stage > 0 &&
+      !(signal_speed(gas_in_cell(ctx, p, at), load_conserved(p, at)) < (real)INFINITY);
+  return is_lost ? &ctx->patch.start : p;
+}
+
+INLINE mixed_primitive physical_state(const context *ctx, ptrdiff_t at) {
+  const mixed_conserved u = load_mixed(mixture_at(ctx), physical_planes(ctx, at), at);
   return to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
 }
 
@@ -143,13 +148,13 @@ INLINE primitive predicted_centre(const context *ctx, const cut_cell *c, const c
   const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.scalars);
   const real specific_volume = reciprocal(w.density), over_dx = (real)plan.dt_over_dx,
              over_dy = (real)plan.dt_over_dy;
-  real increments[STATE_SIZE];
-  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    const real *sources = (const real *)ctx->patch.source_planes[v];
-    increments[v] =
-        TERMS(ctx).has_sources ? (real)plan.dt * sources[cell_offset(ctx, c->i, c->j)] : 0;
+  cell_values increments = {{0}};
+  if (TERMS(ctx).sourced) {
+    const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
+    const cell_values u = values_of_cell(ctx, &ctx->patch.planes, at);
+    run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, &u, &u, &increments);
   }
-  const conserved increment = {increments[0], increments[1], increments[2], increments[3]};
+  const conserved increment = flow_of(&increments);
   primitive source = spread_about_axis(g, w, (real)c->curvature, over_dy,
                                        predictor_source_of(g, w, specific_volume, increment));
   source.velocity_x += over_dx * specific_volume * hydrostatic.x;
@@ -189,8 +194,11 @@ SHARED_ROUTINE void reconstruct_cut_cell(const context *ctx, const cut_cell *c, 
                                    weight_y * (found.of[W_VELOCITY_Y].y +
                                                2 * (real)c->curvature * own.flow.velocity_y),
                                    u_y * u_y + v_x * v_x);
-  if (TERMS(ctx).viscosity)
-    work->transport = transport_of(ctx, &own);
+  if (TERMS(ctx).viscosity) {
+    const mixed_conserved u = load_mixed(mixture_at(ctx), physical_planes(ctx, at), at);
+    const viscous_state viscous = viscous_state_of(ctx, &u, at);
+    work->transport = transport_of(ctx, &viscous);
+  }
 
   const bool is_flat = work->is_at_fault || ctx->model.limiter == LIMITER_FIRST_ORDER;
   gradient g[STATE_SIZE];

@@ -23,7 +23,7 @@ INLINE void update_cut_cells(const context *ctx, const no_arguments *a, int n) {
   (void)a;
   const cut_cell *c = &ctx->patch.bodies.cells[n];
   if (rows_beyond_patch(ctx, c) <= 0)
-    update_cut_cell(ctx, c, ctx->patch.clock->time, plan_step(*ctx->patch.clock, ctx));
+    update_cut_cell(ctx, c, time_of_fluxes(ctx), plan_step(*ctx->patch.clock, ctx));
 }
 
 INLINE void merge_cut_cells(const context *ctx, const no_arguments *a, int n) {
@@ -36,9 +36,17 @@ INLINE void merge_cut_cells(const context *ctx, const no_arguments *a, int n) {
 INLINE void redistribute(const context *ctx, const no_arguments *a, int n) {
   (void)a;
   const cut_cell *c = &ctx->patch.bodies.cells[n];
-  const real speed = rows_beyond_patch(ctx, c) <= 0 ? redistribute_to_cell(ctx, c) : 0;
+  const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
+  if (rows_beyond_patch(ctx, c) > 0)
+    return;
+  redistribute_to_cell(ctx, c);
+  if (TERMS(ctx).sourced) { // only now is a small cell's state fit for their formulas
+    const cell_values start = values_of_cell(ctx, physical_planes(ctx, at), at);
+    add_sources_to_cell(ctx, at, &start, plan_step(*ctx->patch.clock, ctx),
+                        (real)share_of_stage(ctx->substep.stage));
+  }
   if (measures_speed(ctx))
-    raise_to(&ctx->patch.clock[1].speed, speed);
+    raise_to(&ctx->patch.clock[1].speed, limiting_speed_at(ctx, &ctx->patch.results, at));
 }
 
 #endif

@@ -3,8 +3,8 @@
 #ifndef FLOWINIT_FORMULA_GIVEN_STATE_H
 #define FLOWINIT_FORMULA_GIVEN_STATE_H
 
-#include "formula/functions.h"
 #include "gas/mixture.h"
+#include "routine/functions.h"
 
 enum { FRACTION_BITS = ((1 << MAX_GASES) - 1) << FIRST_FRACTION };
 #define FRACTION_SLACK 1e-6        // for fractions that were rounded when they were typed

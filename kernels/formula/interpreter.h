@@ -7,6 +7,7 @@
 #include "grid/field_values.h"
 #include "grid/shapes.h"
 #include "math/random.h"
+#include "routine/operations.h"
 
 typedef struct {
   double x[FORMULA_LANES], y, t;
@@ -17,13 +18,7 @@ typedef struct {
   const gas_mixture *gases;
 } points;
 
-#ifdef __CUDACC__
-// A GPU makes a call for each lane, so that the operands stay in registers.
-OUT_OF_LINE double function_value(opcode op, double a, double b) {
-  apply_function(op, 1, &a, &b);
-  return a;
-}
-#else
+#ifndef __CUDACC__
 VECTOR_ROUTINE void apply_to_lanes(opcode op, double a[FORMULA_LANES],
                                    const double b[FORMULA_LANES]) {
   apply_function(op, FORMULA_LANES, a, b);
@@ -38,35 +33,19 @@ INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LAN
     (void)p, (void)q;                                                                              \
     a[lane] = (expression);                                                                        \
   }                                                                                                \
-  break
+  break;
+#define CASE(op, expression)                                                                       \
+  case op: RESULT(expression)
   switch (op) {
-  case OP_LOAD: RESULT(q);
-  case OP_ADD: RESULT(p + q);
-  case OP_SUBTRACT: RESULT(p - q);
-  case OP_MULTIPLY: RESULT(p * q);
-  case OP_DIVIDE: RESULT(p / q);
-  case OP_LESS: RESULT(p < q ? 1.0 : 0.0);
-  case OP_LESS_EQUAL: RESULT(p <= q ? 1.0 : 0.0);
-  case OP_GREATER: RESULT(p > q ? 1.0 : 0.0);
-  case OP_GREATER_EQUAL: RESULT(p >= q ? 1.0 : 0.0);
-  case OP_EQUAL: RESULT(p == q ? 1.0 : 0.0);
-  case OP_NOT_EQUAL: RESULT(p != q ? 1.0 : 0.0);
-  case OP_AND: RESULT(p != 0 && q != 0 ? 1.0 : 0.0);
-  case OP_OR: RESULT(p != 0 || q != 0 ? 1.0 : 0.0);
-  case OP_MIN: RESULT(p < q || isnan(p) ? p : q);
-  case OP_MAX: RESULT(p > q || isnan(p) ? p : q);
-  case OP_SQUARE: RESULT(p * p);
-  case OP_NEGATE: RESULT(-p);
-  case OP_NOT: RESULT(p == 0 ? 1.0 : 0.0);
-  case OP_ABS: RESULT(fabs(p));
-  case OP_SQRT: RESULT(sqrt(p));
-  case OP_FLOOR: RESULT(floor(p));
+    CASE(OP_LOAD, q)
+    PLAIN_OPERATIONS(CASE)
 #ifdef __CUDACC__
-  default: RESULT(function_value(op, p, q));
+  default: RESULT(function_value(op, p, q))
 #else
   default: apply_to_lanes(op, a, b);
 #endif
   }
+#undef CASE
 #undef RESULT
 }
 

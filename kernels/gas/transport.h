@@ -3,7 +3,7 @@
 //
 //     tau = mu (grad u + grad u^T - 2/3 div u),    q = -kappa grad T,    j = -rho D grad s.
 //
-// mu may follow Sutherland's law, mu0 (T / T0)^1.5 (T0 + S) / (T + S), and kappa = mu cp / Pr. A
+// mu may be a formula, which its routine gives, and kappa = mu cp / Pr. A
 // mixture has the means of its gases', weighted by their moles. Temperatures here are times the
 // first gas's gas constant, so they are the pressure times the molar volume.
 //
@@ -13,6 +13,7 @@
 #define FLOWINIT_GAS_TRANSPORT_H
 
 #include "gas/mixture.h"
+#include "routine/routine.h"
 
 typedef struct {
   real viscosity, conductivity;
@@ -24,20 +25,12 @@ INLINE transport uniform_transport(const transport_laws *laws, int k) {
   return t;
 }
 
-INLINE transport sutherland_transport(const transport_laws *laws, int k, real temperature) {
-  const real reference = (real)laws->reference_temperature[k],
-             offset = (real)laws->sutherland_temperature[k];
-  const real ratio = temperature * reciprocal(reference);
-  const real factor =
-      ratio * square_root(ratio) * ((reference + offset) * reciprocal(temperature + offset));
-  const transport base = uniform_transport(laws, k),
-                  t = {factor * base.viscosity, factor * base.conductivity};
+INLINE transport transport_with(const transport_laws *laws, int k, real viscosity) {
+  const transport t = {viscosity, viscosity * (real)laws->conduction_per_viscosity[k]};
   return t;
 }
 
-INLINE bool follows_sutherland(const transport_laws *laws, int k) {
-  return laws->reference_temperature[k] > 0;
-}
+INLINE bool is_viscosity(real value) { return (int)(value >= 0) & (int)(value < 1 / REAL_TINY); }
 
 // Moles per mass, over the first gas's.
 INLINE real relative_moles(const gas_mixture *m, const mixed_primitive *w) {
@@ -53,29 +46,55 @@ INLINE real temperature_of(const gas_mixture *m, const mixed_primitive *w) {
   return w->flow.pressure * reciprocal(w->flow.density * relative_moles(m, w));
 }
 
-INLINE transport transport_of_gas(const transport_laws *laws, int k, real temperature) {
-  return follows_sutherland(laws, k) ? sutherland_transport(laws, k, temperature)
-                                     : uniform_transport(laws, k);
-}
-
 // `sum` starts as the first gas's, and takes each other's in turn.
 INLINE transport mixed_in(transport sum, transport first, transport other, real mole_fraction) {
   const real share = greater(mole_fraction, 0);
+  // Fractions may sum to just over 1. A formula's own fault must still show.
+  const real viscosity = sum.viscosity + share * (other.viscosity - first.viscosity);
+  const int is_sound = (int)is_viscosity(sum.viscosity) & (int)is_viscosity(other.viscosity);
   const transport t = {
-      greater(sum.viscosity + share * (other.viscosity - first.viscosity), 0),
+      is_sound ? greater(viscosity, 0) : -1,
       greater(sum.conductivity + share * (other.conductivity - first.conductivity), 0)};
   return t;
 }
 
-INLINE transport transport_of(const context *ctx, const mixed_primitive *w) {
+// What a cell's transport follows from. The march finds the same bits.
+typedef struct {
+  real molar_volume, mole_fractions[MAX_GASES], viscosities[MAX_GASES];
+} viscous_state;
+
+#define EACH_OTHER_GAS(m) UNROLL for (int k = 1; k < MAX_GASES; k++) if (k < first_tracer_of(m))
+
+// `at` is the cell's place in the planes.
+INLINE viscous_state viscous_state_of(const context *ctx, const mixed_conserved *u, ptrdiff_t at) {
   const gas_mixture *m = mixture_at(ctx);
-  const real temperature = temperature_of(m, w), per_mole = reciprocal(relative_moles(m, w));
-  const transport first = transport_of_gas(&ctx->parameters.transport, 0, temperature);
+  const any_real *moles_per_mass = ctx->parameters.moles_per_mass;
+  real moles = u->flow.density;
+  EACH_OTHER_GAS(m) { moles = fused(u->scalars[k], moles_per_mass[k].IN_REAL - 1, moles); }
+  viscous_state s = {reciprocal(moles)};
+  EACH_OTHER_GAS(m) {
+    s.mole_fractions[k] = u->scalars[k] * moles_per_mass[k].IN_REAL * s.molar_volume;
+  }
+  const real temperature =
+      s.molar_volume * to_primitive(gas_carrying(m, first_gas(ctx), u->scalars), u->flow,
+                                    reciprocal(u->flow.density))
+                           .pressure;
+  routine_cells one = {{&u->flow.density, &temperature}, {0}, at};
+  UNROLL for (int k = 0; k < MAX_GASES; k++) {
+    s.viscosities[k] = (real)ctx->parameters.transport.viscosities[k];
+    one.outputs[k] = &s.viscosities[k];
+  }
+  if (TERMS(ctx).has_viscosity_formula)
+    run_routine(ctx, VISCOSITY_ROUTINE, &one, 0, 1);
+  return s;
+}
+
+INLINE transport transport_of(const context *ctx, const viscous_state *s) {
+  const transport_laws *laws = &ctx->parameters.transport;
+  const transport first = transport_with(laws, 0, s->viscosities[0]);
   transport sum = first;
-  UNROLL for (int k = 1; k < MAX_GASES; k++) {
-    if (k < first_tracer_of(m))
-      sum = mixed_in(sum, first, transport_of_gas(&ctx->parameters.transport, k, temperature),
-                     w->scalars[k] * per_mole * (real)(m->gas_constant[k] / m->gas_constant[0]));
+  EACH_OTHER_GAS(mixture_at(ctx)) {
+    sum = mixed_in(sum, first, transport_with(laws, k, s->viscosities[k]), s->mole_fractions[k]);
   }
   return sum;
 }
@@ -129,27 +148,32 @@ INLINE real uniform_diffusive_speed(real speed_times_density, real tracer_speed,
   return greater(speed_times_density * reciprocal(density), tracer_speed);
 }
 
+// Infinite for a viscosity that is negative or not finite.
+INLINE real varying_diffusive_speed(real stiffness, real tracer_speed, transport t,
+                                    real gamma_less_one, real specific_volume, real molar_volume) {
+  const real fastest = greater((real)(4.0 / 3) * t.viscosity * specific_volume,
+                               t.conductivity * gamma_less_one * molar_volume);
+  return is_viscosity(t.viscosity) ? greater(stiffness * fastest, tracer_speed) : (real)INFINITY;
+}
+
 // Of a physical state.
-INLINE real diffusive_speed(const context *ctx, const mixed_conserved *u) {
+INLINE real diffusive_speed(const context *ctx, const mixed_conserved *u, ptrdiff_t at) {
   const transport_laws *laws = &ctx->parameters.transport;
   if (TERMS(ctx).viscosity != VARYING)
     return uniform_diffusive_speed((real)laws->speed_times_density, (real)laws->tracer_speed,
                                    u->flow.density);
-  const mixed_primitive w = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), u);
-  const transport t = transport_of(ctx, &w);
-  const real of_heat = t.conductivity *
-                       gas_carrying(mixture_at(ctx), first_gas(ctx), w.scalars).gamma_less_one *
-                       reciprocal(relative_moles(mixture_at(ctx), &w));
-  return greater((real)laws->stiffness * greater((real)(4.0 / 3) * t.viscosity, of_heat) *
-                     reciprocal(w.flow.density),
-                 (real)laws->tracer_speed);
+  const viscous_state s = viscous_state_of(ctx, u, at);
+  return varying_diffusive_speed(
+      (real)laws->stiffness, (real)laws->tracer_speed, transport_of(ctx, &s),
+      gas_carrying(mixture_at(ctx), first_gas(ctx), u->scalars).gamma_less_one,
+      reciprocal(u->flow.density), s.molar_volume);
 }
 
 // The whole speed that limits the time step. Infinite for a state that is not physical.
-INLINE real limiting_speed(const context *ctx, const mixed_conserved *u) {
+INLINE real limiting_speed(const context *ctx, const mixed_conserved *u, ptrdiff_t at) {
   const real waves =
       signal_speed(gas_carrying(mixture_at(ctx), first_gas(ctx), u->scalars), u->flow);
-  return diffuses(ctx) && waves < (real)INFINITY ? waves + diffusive_speed(ctx, u) : waves;
+  return diffuses(ctx) && waves < (real)INFINITY ? waves + diffusive_speed(ctx, u, at) : waves;
 }
 
 #endif

@@ -62,7 +62,7 @@ INLINE real limiting_speed_at(const context *ctx, const planes *p, ptrdiff_t at)
   if (!diffuses(ctx))
     return signal_speed(gas_in_cell(ctx, p, at), load_conserved(p, at));
   const mixed_conserved u = load_mixed(mixture_at(ctx), p, at);
-  return limiting_speed(ctx, &u);
+  return limiting_speed(ctx, &u, at);
 }
 
 // The mass of a gas or a tracer in a cell, per volume.

@@ -39,6 +39,13 @@ INLINE int row_inside(const context *ctx, int j) {
   return (unsigned)j < (unsigned)ctx->patch.rows || beyond == SIDE_RANK ? j : inside;
 }
 
+// The row of the whole grid that any row of the patch is, or copies.
+INLINE int row_of_grid(const context *ctx, int j) {
+  const int ny = ctx->patch.grid.ny, period = ctx->patch.wraps_in_y ? ny : 2 * ny,
+            wrapped = ((ctx->patch.first_row + j) % period + period) % period;
+  return wrapped < ny ? wrapped : period - 1 - wrapped;
+}
+
 // Whether the filter takes the cells beyond a side for a mirror's image.
 INLINE bool is_mirror(const context *ctx, side which) {
   return ctx->patch.sides[which] != SIDE_PERIODIC && ctx->patch.sides[which] != SIDE_RANK;

@@ -30,40 +30,67 @@ typedef struct {
   int above, reach;
 } diffusion;
 
-INLINE void find_transport(const march *m, int k, int reach, const lanes temperature,
-                           lanes viscosity, lanes conductivity) {
+// Of cells that lie `rows` above the row being worked on. Without a formula, the density and the
+// temperature are not read.
+INLINE void mix_transport(const march *m, march_features f, int rows, int reach,
+                          const lanes density, const lanes temperature, const cell_row *cells,
+                          lanes viscosity, lanes conductivity) {
   const transport_laws *laws = &m->ctx->parameters.transport;
-  const transport uniform = uniform_transport(laws, k);
-  if (follows_sutherland(laws, k))
-    EACH_CELL(m->cells, reach, reach) {
-      const transport t = sutherland_transport(laws, k, temperature[n]);
-      viscosity[n] = t.viscosity;
-      conductivity[n] = t.conductivity;
+  lanes own[MAX_GASES];
+  if (f.has_viscosity_formula) {
+    const routine_cells given = {{density, temperature},
+                                 {own[0], own[1], own[2], own[3]},
+                                 m->at + rows * m->stride - FIRST_LANE};
+    const span all = lanes_of(m->cells, reach);
+    run_routine(m->ctx, VISCOSITY_ROUTINE, &given, all.first, all.count);
+  } else {
+    EACH_SCALAR(f, 0, f.gases) {
+      const real uniform = (real)laws->viscosities[k % MAX_GASES];
+      EACH_CELL(m->cells, reach, reach) { own[k % MAX_GASES][n] = uniform; }
     }
-  else
-    EACH_CELL(m->cells, reach, reach) {
-      viscosity[n] = uniform.viscosity;
-      conductivity[n] = uniform.conductivity;
-    }
-}
-
-INLINE void mix_transport(const march *m, march_features f, int reach, const cell_row *cells,
-                          diffusing_row *row) {
-  lanes first[2], other[2];
-  find_transport(m, 0, reach, row->temperature, first[0], first[1]);
+  }
   EACH_CELL(m->cells, reach, reach) {
-    row->viscosity[n] = first[0][n];
-    row->conductivity[n] = first[1][n];
+    const transport first = transport_with(laws, 0, own[0][n]);
+    viscosity[n] = first.viscosity;
+    conductivity[n] = first.conductivity;
   }
   EACH_SCALAR(f, 1, f.gases) {
-    find_transport(m, k % MAX_GASES, reach, row->temperature, other[0], other[1]);
     EACH_CELL(m->cells, reach, reach) {
-      const transport so_far = {row->viscosity[n], row->conductivity[n]},
-                      a = {first[0][n], first[1][n]}, b = {other[0][n], other[1][n]};
-      const transport sum = mixed_in(so_far, a, b, cells->values.scalars[k][n]);
-      row->viscosity[n] = sum.viscosity;
-      row->conductivity[n] = sum.conductivity;
+      const transport so_far = {viscosity[n], conductivity[n]};
+      const transport sum = mixed_in(so_far, transport_with(laws, 0, own[0][n]),
+                                     transport_with(laws, k % MAX_GASES, own[k % MAX_GASES][n]),
+                                     cells->values.scalars[k][n]);
+      viscosity[n] = sum.viscosity;
+      conductivity[n] = sum.conductivity;
     }
+  }
+}
+
+// What a viscosity that varies adds to the signal speeds of the new row below.
+VECTOR_ROUTINE void find_diffusive_speeds(march_view m, march_features f,
+                                          const mixed_lanes *results, lanes speeds) {
+  const transport_laws *laws = &m->ctx->parameters.transport;
+  const real stiffness = (real)laws->stiffness, least = (real)laws->tracer_speed;
+  fetched_row fetched = {view_of_states(&results->flow, 0)};
+  cell_row row;
+  lanes temperature, viscosity, conductivity, gamma_less_one;
+  EACH_SCALAR(f, 0, f.gases) { fetched.scalars[k] = view_of(results->scalars[k], 0); }
+  WITH_CONSTANT(read_flow, f.gases, m, 0, &fetched, &row);
+  if (f.gases) {
+    read_gases(m, f, 0, &fetched, &row);
+    EACH_CELL(m->cells, 0, 0) { gamma_less_one[n] = reciprocal(results->scalars[0][n]); }
+  } else {
+    EACH_CELL(m->cells, 0, 0) { gamma_less_one[n] = m->gas.gamma_less_one; }
+  }
+  const real *molar_volume = molar_volumes_of(f, &row);
+  EACH_CELL(m->cells, 0, 0) {
+    temperature[n] = molar_volume[n] * row.values.flow.value[W_PRESSURE][n];
+  }
+  mix_transport(m, f, -1, 0, densities_of(f, &row), temperature, &row, viscosity, conductivity);
+  EACH_CELL(m->cells, 0, 0) {
+    const transport t = {viscosity[n], conductivity[n]};
+    speeds[n] = varying_diffusive_speed(stiffness, least, t, gamma_less_one[n],
+                                        row.specific_volume[n], molar_volume[n]);
   }
 }
 
@@ -117,8 +144,16 @@ VECTOR_ROUTINE void add_diffusing_row(march_view m, march_features f, diffusion 
     }
   if (f.viscosity)
     find_transverse_in_x(m->cells, d.reach, row, row->transverse);
-  if (f.viscosity == VARYING)
-    mix_transport(m, f, reach, cells, row);
+  if (f.viscosity == VARYING) {
+    const real *density = values->flow.value[W_DENSITY];
+    lanes mass_density;
+    if (f.gases && f.has_viscosity_formula) // the values hold moles
+      EACH_CELL(m->cells, reach, reach) {
+        mass_density[n] = density[n] * cells->molar_volume[n] * cells->mass_density[n];
+      }
+    mix_transport(m, f, d.above, reach, f.gases ? mass_density : density, row->temperature, cells,
+                  row->viscosity, row->conductivity);
+  }
   if (f.viscosity && f.gases && d.reach == 0)
     find_relaxation(m, f, cells, row);
   if (!f.tracers_diffuse)

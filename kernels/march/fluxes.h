@@ -4,6 +4,7 @@
 #define FLOWINIT_MARCH_FLUXES_H
 
 #include "march/slow.h"
+#include "scheme/sources.h"
 #include "scheme/weno.h"
 
 // HLL takes a face that runs across a shock, and those of a cell at fault.
@@ -212,13 +213,19 @@ VECTOR_ROUTINE bool find_closures(march_view m, march_features f, const face_row
   return any;
 }
 
+INLINE bool is_pushed(march_features f, const face_row *row) {
+  return is_sourced(f.sourced, MOMENTUM_X + row->along_y);
+}
+
 // A no-slip wall's ghost cells reverse the velocity along it, so the predictor compresses them
-// where it expands the gas, and the pressure between the two would feed sound. The wall takes that
-// between the gas and its mirror image instead.
-INLINE void press_on_no_slip_walls(const march *m, march_features f, const face_row *row,
-                                   const flag_lanes closures, flux_lanes *fluxes) {
+// where it expands the gas, and the pressure between the two would feed sound. Nor is a force on
+// any wall's ghost cells mirrored. Such a wall takes the pressure between the gas and its image
+// instead.
+INLINE void press_on_walls(const march *m, march_features f, const face_row *row,
+                           const flag_lanes closures, flux_lanes *fluxes) {
   EACH_RARE_CELL(m->cells, 1, 0) {
-    if ((closures[n] & (STOPS_GAS | STOPS_SHEAR | IS_LISTED)) != STOPS_GAS)
+    if ((closures[n] & (STOPS_GAS | IS_LISTED | (is_pushed(f, row) ? 0 : STOPS_SHEAR))) !=
+        STOPS_GAS)
       continue;
     const bool is_ahead = row->behind.flags.value[n] & STOPS_GAS;
     const primitive behind = state_behind(row, n), ahead = state_ahead(row, n);
@@ -289,8 +296,8 @@ INLINE void find_fluxes(const march *m, march_features f, const face_row *row,
   if (any_special || any_closed) {
     if (any_special)
       put_special_fluxes(m, f, kinds, row, is_special, fluxes);
-    if (any_closed && f.viscosity && f.scheme == SCHEME_MUSCL)
-      press_on_no_slip_walls(m, f, row, closures, fluxes);
+    if (any_closed && (f.viscosity || is_pushed(f, row)) && f.scheme == SCHEME_MUSCL)
+      press_on_walls(m, f, row, closures, fluxes);
     if (any_closed)
       close_faces(m, f, row->along_y, closures, fluxes);
   }

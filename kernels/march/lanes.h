@@ -5,12 +5,14 @@
 // strip, and each thread holds its cells in registers. Both give these:
 //
 //     EACH_CELL(strip, west, east)   the strip's cells, and at least that many more on each side
+//     lanes_of(strip, reach)         those lanes, with that many more on each side
 //     is_own(strip, n)               whether the strip produces that cell
 //     in_any_lane(condition)         on a GPU, whether it holds for any thread of the strip
-//     EACH_PART(strip, a, b, flag)   as `part`, at least the faces for which `a` or `b` has the
-//     flag EACH_CELL_OF(part, west, east) as EACH_CELL view_of(lanes, shift)          .value[n] is
-//     the value of the cell `shift` to the east fetch(address)                 the same view of a
-//     plane's row target_at(address), flush()    .value[n] = ... writes a plane's row
+//     EACH_PART(strip, a, b, flag)   as `part`, at least the faces where `a` or `b` has the flag
+//     EACH_CELL_OF(part, west, east) as EACH_CELL
+//     view_of(lanes, shift)          .value[n] is the value of the cell `shift` to the east
+//     fetch(address)                 the same view of a plane's row
+//     target_at(address), flush()    .value[n] = ... writes a plane's row
 //
 //     EACH_SCALAR(f, first, end)    visits those of the scalars as `k`
 //     add_flags_at(strip, place)     for the cell that far east of lane FIRST_LANE, if it is a lane

@@ -85,6 +85,9 @@ INLINE real blended(bool condition, real a, real b) {
 }
 
 INLINE bool in_any_lane(bool condition) { return condition; }
+INLINE span lanes_of(strip cells, int reach) {
+  return (span){FIRST_LANE - reach, cells.width + 2 * reach};
+}
 INLINE bool is_own(strip cells, int n) { return (void)cells, (void)n, true; }
 
 INLINE lane_view view_of(const lanes row, int shift) { return (lane_view){row + shift}; }

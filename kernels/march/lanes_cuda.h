@@ -48,6 +48,7 @@ INLINE void turn_ring(Entry (&ring)[SIZE]) {
 
 INLINE real blended(bool condition, real a, real b) { return condition ? a : b; }
 INLINE bool in_any_lane(bool condition) { return __any_sync(~0U, condition); }
+INLINE span lanes_of(strip, int) { return {0, LANE_COUNT}; }
 INLINE bool is_own(strip cells, int n) { return n < cells.room; }
 
 template <typename View, typename Value>

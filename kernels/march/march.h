@@ -2,6 +2,7 @@
 #ifndef FLOWINIT_MARCH_MARCH_H
 #define FLOWINIT_MARCH_MARCH_H
 
+#include "grid/shapes.h"
 #include "march/lanes.h"
 #include "scheme/runge_kutta.h"
 #include "scheme/time_step.h"
@@ -29,7 +30,7 @@ INLINE bool has_diffusion(march_features f) { return f.viscosity || f.tracers_di
 
 // Whether anything but the Euler fluxes changes the flow.
 INLINE bool is_forced(march_features f) {
-  return f.is_axisymmetric || f.has_sources || f.gravity || f.viscosity;
+  return f.is_axisymmetric || f.sourced || f.gravity || f.viscosity;
 }
 
 // What is special about a cell; a ghost cell may also have a wall's STOPS_GAS and the like. A face
@@ -70,6 +71,8 @@ INLINE march march_from(const context *ctx, step_plan plan, strip cells, int i, 
 
 INLINE void wind_next_clock(const context *ctx, step_plan plan) {
   ctx->patch.clock[1].time = plan.end;
+  if (TERMS(ctx).sourced) // so that a step at most doubles, and few are taken in vain
+    raise_to(&ctx->patch.clock[1].source_speed, 0.5 * ctx->patch.clock->source_speed);
   if (ctx->substep.is_correction)
     ctx->patch.clock[1].speed = 0; // for the next inspection to raise
 }

@@ -3,6 +3,7 @@
 #define FLOWINIT_MARCH_MUSCL_H
 
 #include "march/diffusion.h"
+#include "march/sources.h"
 #include "march/stratified.h"
 #include "scheme/muscl_hancock.h"
 
@@ -13,18 +14,6 @@ typedef struct {
 INLINE void clear_increments(strip cells, int reach, state_lanes *increments) {
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(cells, reach, reach) { increments->value[v][n] = NOTHING; }
-  }
-}
-
-// `rows` is how far above the row being worked on they are wanted.
-VECTOR_ROUTINE void add_source_increments(march_view m, int rows, int reach,
-                                          state_lanes *increments) {
-  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    const lane_view source =
-        fetch((const real *)m->ctx->patch.source_planes[v] + m->at + rows * m->stride);
-    EACH_CELL(m->cells, reach, reach) {
-      increments->value[v][n] = fused(m->dt, source.value[n], increments->value[v][n]);
-    }
   }
 }
 
@@ -50,13 +39,16 @@ INLINE void add_spreading(bool is_mixed, const march *m, real curvature, const c
 
 // Gravity's source cancels that of the hydrostatic slope, which it also puts back.
 VECTOR_ROUTINE void find_predictor_sources(march_view m, march_features f, const cell_row *row,
-                                           diffusion at_start, muscl_work *w) {
+                                           diffusion at_start, const mixed_lanes *sourced,
+                                           muscl_work *w) {
   clear_increments(m->cells, 1, &w->sources);
   if (f.viscosity)
     add_viscous_increments(m, f, at_start, &w->sources);
-  if (f.has_sources)
-    add_source_increments(m, 0, 1, &w->sources);
-  if (f.viscosity || f.has_sources)
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    if (is_sourced(f.sourced, v))
+      EACH_CELL(m->cells, 1, 1) { w->sources.value[v][n] += sourced->flow.value[v][n]; }
+  }
+  if (f.viscosity || f.sourced)
     WITH_CONSTANT(to_predictor_sources, f.gases, m, row, &w->sources);
   if (f.is_axisymmetric)
     WITH_CONSTANT(add_spreading, f.gases, m, curvature_above(m, f, 0), row, &w->sources);
@@ -92,8 +84,9 @@ INLINE void predict_cells(bool is_mixed, bool has_predictor_source, bool keeps_c
   }
 }
 
+// `sourced` holds the increments from the sources.
 VECTOR_ROUTINE void predict_row(march_view m, march_features f, const reconstruction *r,
-                                diffusion at_start, muscl_work *w) {
+                                diffusion at_start, const mixed_lanes *sourced, muscl_work *w) {
   limit_slopes(f.limiter, m->cells, r->along[0], STATE_SIZE, w->slopes[0].value);
   limit_slopes(f.limiter, m->cells, r->along[1], STATE_SIZE, w->slopes[1].value);
   if (f.gravity) {
@@ -101,7 +94,7 @@ VECTOR_ROUTINE void predict_row(march_view m, march_features f, const reconstruc
     stratify_edge_cells(m, f, r, 1, w->slopes[1].value[W_DENSITY]);
   }
   if (is_forced(f)) {
-    find_predictor_sources(m, f, r->cells, at_start, w);
+    find_predictor_sources(m, f, r->cells, at_start, sourced, w);
     if (IS_GPU || f.is_axisymmetric || has_diffusion(f))
       WITH_CONSTANT(predict_cells, f.gases, true, true, m, r, w);
     else

@@ -48,7 +48,7 @@ typedef struct {
   faced_row faced[2];
   slow_memory slow[3];
   diffusion_memory at_start, at_fluxes; // the former for MUSCL-Hancock's predictor
-  lanes fastest;                        // signal speed, in the rows updated so far
+  row_limits limits;
 } march_memory;
 
 // What a row needs only for itself.
@@ -62,7 +62,7 @@ typedef struct {
 
 INLINE void start_march(const march *m, march_features f, march_memory *memory) {
   fetch_row(f, &m->ctx->patch.planes, m->at + lookahead(f) * m->stride, &memory->fetched);
-  EACH_CELL(m->cells, 0, 0) { memory->fastest[n] = 0; }
+  EACH_CELL(m->cells, 0, 0) { memory->limits.speed[n] = memory->limits.stiffness[n] = 0; }
 }
 
 INLINE bool predicts_diffusion(march_features f) {
@@ -121,7 +121,9 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory,
     interpolate_row(m, f, r, 0, own->sound_speed);
     interpolate_row(m, f, r, 1, own->sound_speed);
   } else {
-    predict_row(m, f, r, at_start, &w->muscl);
+    if (f.sourced)
+      find_starting_sources(m, f, own->flags, &own->sourced, memory->limits.stiffness);
+    predict_row(m, f, r, at_start, &own->sourced, &w->muscl);
   }
   if (f.keeps_eddies)
     remember_excess(m, f, r, AGED(memory->slow, 3, 0));
@@ -132,13 +134,27 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory,
   if (f.tracers_diffuse && !is_weno)
     find_tracer_increments(m, f, at_start, &w->tracer_increments);
   if (f.scalars > f.gases)
-    predict_tracers(m, f, r, f.tracers_diffuse && !is_weno ? &w->tracer_increments : NULL);
+    predict_tracers(m, f, r, f.tracers_diffuse && !is_weno ? &w->tracer_increments : NULL,
+                    &own->sourced);
 
   const mixed_lanes *centres = is_weno ? &r->cells->values : r->centres;
   if (f.is_axisymmetric)
     EACH_CELL(m->cells, 0, 0) { own->hoop_pressure[n] = centres->flow.value[W_PRESSURE][n]; }
   if (has_diffusion(f))
     add_diffusing_row(m, f, at_fluxes, r->cells, centres, own->flags);
+}
+
+INLINE void report_limits(const march *m, march_features f, step_plan plan,
+                          const row_limits *limits) {
+  real speed = 0, stiffness = 0;
+  EACH_RARE_CELL(m->cells, 0, 0) {
+    speed = greater(speed, limits->speed[n]);
+    stiffness = greater(stiffness, limits->stiffness[n]);
+  }
+  if (measures_speed(m->ctx))
+    raise_to(&m->ctx->patch.clock[1].speed, speed);
+  if (f.sourced)
+    report_stiffness(m->ctx, plan, stiffness);
 }
 
 // One row, up to and including `phase`. The last is that of the row above the strip.
@@ -174,7 +190,7 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
   if (phase >= UPDATING) {
     to_update.west = view_of_states(&below->east.flow, -1);
     to_update.curvature = curvature_above(m, f, -1);
-    update_row(m, f, &to_update, at_fluxes, memory->fastest);
+    update_row(m, f, &to_update, at_fluxes, &memory->limits);
   }
   if (phase >= FINDING_FLUXES && !is_last) {
     const face_row east = {false,

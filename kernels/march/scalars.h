@@ -7,7 +7,7 @@
 #ifndef FLOWINIT_MARCH_SCALARS_H
 #define FLOWINIT_MARCH_SCALARS_H
 
-#include "march/slopes.h"
+#include "march/sources.h"
 #include "scheme/advection.h"
 #include "scheme/weno.h"
 
@@ -161,26 +161,62 @@ VECTOR_ROUTINE void predict_gases(march_view m, march_features f, const reconstr
   }
 }
 
-// `increments` are what diffusion would add over a whole step, or NULL.
+// Half a step of the source of tracer k, less what added mass brings with it.
+INLINE void predict_reaction(const march *m, march_features f, const cell_row *cells, int k,
+                             const mixed_lanes *sourced, lanes change) {
+  EACH_CELL(m->cells, 1, 1) { change[n] = sourced->scalars[k][n]; }
+  if (is_sourced(f.sourced, DENSITY))
+    EACH_CELL(m->cells, 1, 1) {
+      change[n] -= cells->values.scalars[k][n] * sourced->flow.value[DENSITY][n];
+    }
+  EACH_CELL(m->cells, 1, 1) { change[n] *= (real)0.5 * cells->specific_volume[n]; }
+}
+
+// A reaction follows the cell's value, and so could take a face's past 0 or 1.
+INLINE real reacted(bool is_bounded, real value, real change) {
+  return is_bounded ? lesser(greater(value + change, lesser(value, 0)), greater(value, 1))
+                    : value + change;
+}
+
+INLINE void put_reacted_faces(bool is_bounded, const march *m, const reconstruction *row, int k,
+                              const lanes own, const lanes change) {
+  EACH_FACE {
+    real *on_face = scalar_face(row, k, face);
+    const real *density = face_density(row, face);
+    EACH_CELL(m->cells, 1, 1) {
+      on_face[n] = density[n] * reacted(is_bounded, own[n] + on_face[n], change[n]);
+    }
+  }
+}
+
+// `increments` are what diffusion would add over a whole step, or NULL, and `sourced` the same for
+// MUSCL-Hancock's sources.
 VECTOR_ROUTINE void predict_tracers(march_view m, march_features f, const reconstruction *row,
-                                    const mixed_lanes *increments) {
+                                    const mixed_lanes *increments, const mixed_lanes *sourced) {
   const real *specific_volume = row->cells->specific_volume;
-  lanes scale, own;
+  lanes scale, own, change;
   if (f.scheme == SCHEME_MUSCL)
     find_bounding_scales(m, row, specific_volume, scale);
   EACH_SCALAR(f, f.gases, f.scalars) {
     const real *in_cell = row->cells->values.scalars[k];
+    real *centre = row->centres->scalars[k];
     find_departures(m, f, row, k, scale);
     if (increments) {
       const real *west = scalar_face(row, k, LEFT), *east = scalar_face(row, k, RIGHT),
                  *south = scalar_face(row, k, BOTTOM), *north = scalar_face(row, k, TOP);
-      real *centre = row->centres->scalars[k];
       EACH_CELL(m->cells, 1, 1) {
         own[n] = fused((real)0.5 * specific_volume[n], increments->scalars[k][n], in_cell[n]);
         centre[n] = fused((real)0.25, (west[n] + east[n]) + (south[n] + north[n]), own[n]);
       }
     } else {
       EACH_CELL(m->cells, 1, 1) { own[n] = in_cell[n]; }
+    }
+    if (f.scheme == SCHEME_MUSCL && is_sourced(f.sourced, STATE_SIZE + k)) {
+      predict_reaction(m, f, row->cells, k, sourced, change);
+      if (increments)
+        EACH_CELL(m->cells, 1, 1) { centre[n] += change[n]; }
+      WITH_CONSTANT(put_reacted_faces, f.reacting >> k & 1, m, row, k, own, change);
+      continue;
     }
     EACH_FACE {
       real *on_face = scalar_face(row, k, face);

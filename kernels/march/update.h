@@ -15,6 +15,7 @@ typedef struct {
   flag_lanes flags;
   bool has_slow_cells;
   flux_lanes east, south;
+  mixed_lanes sourced; // dt S(U), for MUSCL-Hancock
 } faced_row;
 
 // A row whose four fluxes are known.
@@ -53,11 +54,17 @@ INLINE void add_gravity_increments(const march *m, march_features f, const cells
   find_half_cell_gravity(m, f, 1, -1, 0, gravity[1]);
   const real lateness = f.scheme == SCHEME_MUSCL ? 1 : 0;
   const lane_view density = c->cells.of[DENSITY];
+  lanes added;
+  if (f.scheme == SCHEME_MUSCL && is_sourced(f.sourced, DENSITY))
+    EACH_CELL(m->cells, 0, 0) { added[n] = c->row->sourced.flow.value[DENSITY][n]; }
+  else
+    EACH_CELL(m->cells, 0, 0) { added[n] = NOTHING; }
   EACH_CELL(m->cells, 0, 0) {
     const real west = c->west.of[DENSITY].value[n], east = c->row->east.flow.value[DENSITY][n],
                south = c->row->south.flow.value[DENSITY][n],
                north = c->north->flow.value[DENSITY][n];
-    const real change = increments->value[DENSITY][n] - ((east - west) + (north - south));
+    const real change =
+        (increments->value[DENSITY][n] + added[n]) - ((east - west) + (north - south));
     const real twice_density = may_have(f.has_bodies) && c->row->flags[n] & IS_LISTED
                                    ? 0
                                    : fused(2, density.value[n], lateness * change);
@@ -74,8 +81,6 @@ VECTOR_ROUTINE void find_increments(march_view m, march_features f,
   clear_increments(m->cells, 0, &increments->flow);
   if (f.is_axisymmetric)
     add_curvature_increments(m, c, &increments->flow);
-  if (f.has_sources)
-    add_source_increments(m, -1, 0, &increments->flow);
   if (f.gravity)
     WITH_FIXED(f.is_axisymmetric, add_gravity_increments(m, f, c, &increments->flow));
   if (f.viscosity)
@@ -110,19 +115,19 @@ INLINE void find_net_outflow(const march *m, march_features f, real curvature, c
 }
 
 // G = 1 / (gamma - 1) is not conserved: G_t + div(G u) = G div u, with the faces' own volumes for
-// div u (Johnsen and Colonius 2006). Its new values are also left in `energy_per_pressure`. A
-// source of mass adds gas like that in the cell.
-VECTOR_ROUTINE void update_scalars(march_view m, march_features f,
-                                   const cells_to_update *__restrict c,
-                                   const mixed_lanes *increments, lanes energy_per_pressure) {
-  const ptrdiff_t at = m->at - m->stride;
-  lanes expansion, values;
+// div u (Johnsen and Colonius 2006).
+VECTOR_ROUTINE void advance_scalars(march_view m, march_features f,
+                                    const cells_to_update *__restrict c,
+                                    const mixed_lanes *increments, mixed_lanes *results) {
+  lanes expansion;
   if (f.gases)
     find_net_outflow(m, f, c->curvature, c->row->east.volume, c->row->south.volume,
                      c->north->volume, expansion);
   EACH_SCALAR(f, 0, f.scalars) {
-    const lane_view cells = fetch(value_at(&m->ctx->patch.planes, scalar_field(k), at));
+    const lane_view cells =
+        fetch(value_at(&m->ctx->patch.planes, scalar_field(k), m->at - m->stride));
     const bool is_energy = k == 0 && f.gases;
+    real *values = results->scalars[k];
     find_net_outflow(m, f, c->curvature, c->row->east.scalars[k], c->row->south.scalars[k],
                      c->north->scalars[k], values);
     if (is_energy)
@@ -133,21 +138,17 @@ VECTOR_ROUTINE void update_scalars(march_view m, march_features f,
       EACH_CELL(m->cells, 0, 0) { values[n] = cells.value[n] - values[n]; }
     if (increments && (is_energy ? f.viscosity != ABSENT : f.tracers_diffuse && k >= f.gases))
       EACH_CELL(m->cells, 0, 0) { values[n] += increments->scalars[k][n]; }
-    if (f.has_sources && !is_energy) {
-      const lane_view source = fetch((const real *)m->ctx->patch.source_planes[DENSITY] + at);
-      EACH_CELL(m->cells, 0, 0) {
-        values[n] +=
-            m->dt * source.value[n] *
-            (cells.value[n] * reciprocal(greater(c->cells.of[DENSITY].value[n], REAL_TINY)));
-      }
-    }
+  }
+}
+
+VECTOR_ROUTINE void store_scalars(march_view m, march_features f, mixed_lanes *results) {
+  EACH_SCALAR(f, 0, f.scalars) {
     if (is_later_stage(m, f))
-      blend(m, scalar_field(k), values);
-    lane_target result = target_at(value_at(&m->ctx->patch.results, scalar_field(k), at));
-    EACH_CELL(m->cells, 0, 0) { result.value[n] = values[n]; }
+      blend(m, scalar_field(k), results->scalars[k]);
+    lane_target result =
+        target_at(value_at(&m->ctx->patch.results, scalar_field(k), m->at - m->stride));
+    EACH_CELL(m->cells, 0, 0) { result.value[n] = results->scalars[k][n]; }
     flush(m->cells, &result);
-    if (is_energy)
-      EACH_CELL(m->cells, 0, 0) { energy_per_pressure[n] = values[n]; }
   }
 }
 
@@ -159,11 +160,11 @@ INLINE conserved advanced_cell(const cells_to_update *c, int n) {
 
 // How much of the update comes before the loop that stores a row. That loop waits for its
 // divisions, so a CPU adds the increments there at no cost.
-typedef enum { GIVEN_NOTHING, GIVEN_INCREMENTS, GIVEN_RESULTS } given_part;
+typedef enum { GIVEN_NOTHING, GIVEN_INCREMENTS, GIVEN_RESULTS, GIVEN_DIFFUSION_TOO } given_part;
 
 INLINE conserved updated_cell(given_part part, const cells_to_update *c, const state_lanes *given,
                               int n) {
-  if (part == GIVEN_RESULTS)
+  if (part >= GIVEN_RESULTS)
     return conserved_at(given, n);
   const conserved u = advanced_cell(c, n);
   return part == GIVEN_NOTHING ? u : plus_share(u, 1, conserved_at(given, n));
@@ -172,7 +173,8 @@ INLINE conserved updated_cell(given_part part, const cells_to_update *c, const s
 // The cut cells measure their own speed.
 INLINE void store_row(bool is_mixed, given_part part, const march *m, march_features f,
                       const cells_to_update *c, const state_lanes *given,
-                      const lanes energy_per_pressure, lanes fastest) {
+                      const lanes energy_per_pressure, const lanes diffusive_speeds,
+                      lanes fastest) {
   const bool is_plain = part == GIVEN_NOTHING;
   lane_target targets[STATE_SIZE];
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
@@ -193,7 +195,9 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
     targets[TOTAL_ENERGY].value[n] = u.energy;
     real speed =
         needs_speed ? signal_speed(gas_in_lane(m, is_mixed, energy_per_pressure, n), u) : 0;
-    if (!is_plain && may_have(has_diffusion(f)))
+    if (part == GIVEN_DIFFUSION_TOO)
+      speed += speed < (real)INFINITY ? diffusive_speeds[n] : 0;
+    else if (!is_plain && may_have(has_diffusion(f)))
       speed += speed < (real)INFINITY ? uniform_diffusive_speed(slowing, least, u.density) : 0;
     const bool counts = is_own(m->cells, n) &&
                         (is_plain || (IS_GPU && !f.has_bodies) || !(c->row->flags[n] & IS_LISTED));
@@ -202,33 +206,52 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
   UNROLL for (int v = 0; v < STATE_SIZE; v++) { flush(m->cells, &targets[v]); }
 }
 
+// What the rows that a strip has updated ask of the next step.
+typedef struct {
+  lanes speed, stiffness;
+} row_limits;
+
 VECTOR_ROUTINE void update_row(march_view m, march_features f, const cells_to_update *__restrict c,
-                               diffusion d, lanes fastest) {
-  const bool has_increments = is_forced(f) || f.tracers_diffuse;
-  mixed_lanes increments;
-  lanes energy_per_pressure;
+                               diffusion d, row_limits *limits) {
+  const bool has_increments = f.is_axisymmetric || f.gravity || has_diffusion(f);
+  mixed_lanes increments, results;
+  const real *energy_per_pressure = results.scalars[0];
   if (has_increments)
     find_increments(m, f, c, d, &increments);
   if (f.scalars)
-    update_scalars(m, f, c, has_increments ? &increments : NULL, energy_per_pressure);
-  if (!has_increments && !f.has_bodies && f.scheme == SCHEME_MUSCL) {
-    WITH_CONSTANT(store_row, f.gases, GIVEN_NOTHING, m, f, c, NULL, energy_per_pressure, fastest);
+    advance_scalars(m, f, c, has_increments ? &increments : NULL, &results);
+  if (f.scalars && !f.sourced)
+    store_scalars(m, f, &results);
+  if (!has_increments && !f.sourced && !f.has_bodies && f.scheme == SCHEME_MUSCL) {
+    WITH_CONSTANT(store_row, f.gases, GIVEN_NOTHING, m, f, c, NULL, energy_per_pressure, NULL,
+                  limits->speed);
     return;
   }
-  if (!IS_GPU && has_increments && !is_later_stage(m, f)) {
+  if (!IS_GPU && has_increments && !f.sourced && f.viscosity != VARYING && !is_later_stage(m, f)) {
     WITH_CONSTANT(store_row, f.gases, GIVEN_INCREMENTS, m, f, c, &increments.flow,
-                  energy_per_pressure, fastest);
+                  energy_per_pressure, NULL, limits->speed);
     return;
   }
-  state_lanes results;
-  EACH_CELL(m->cells, 0, 0) { put_conserved(&results, n, advanced_cell(c, n)); }
-  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    if (has_increments)
-      EACH_CELL(m->cells, 0, 0) { results.value[v][n] += increments.flow.value[v][n]; }
-    if (is_later_stage(m, f))
-      blend(m, v, results.value[v]);
+  EACH_CELL(m->cells, 0, 0) { put_conserved(&results.flow, n, advanced_cell(c, n)); }
+  UNROLL for (int v = 0; v < STATE_SIZE && has_increments; v++) {
+    EACH_CELL(m->cells, 0, 0) { results.flow.value[v][n] += increments.flow.value[v][n]; }
   }
-  WITH_CONSTANT(store_row, f.gases, GIVEN_RESULTS, m, f, c, &results, energy_per_pressure, fastest);
+  if (f.sourced)
+    add_sources(m, f, c->row->flags, &c->row->sourced, &results, limits->stiffness);
+  if (f.scalars && f.sourced)
+    store_scalars(m, f, &results);
+  UNROLL for (int v = 0; v < STATE_SIZE && is_later_stage(m, f); v++) {
+    blend(m, v, results.flow.value[v]);
+  }
+  if (f.viscosity != VARYING) {
+    WITH_CONSTANT(store_row, f.gases, GIVEN_RESULTS, m, f, c, &results.flow, energy_per_pressure,
+                  NULL, limits->speed);
+    return;
+  }
+  lanes speeds;
+  find_diffusive_speeds(m, f, &results, speeds);
+  WITH_CONSTANT(store_row, f.gases, GIVEN_DIFFUSION_TOO, m, f, c, &results.flow,
+                energy_per_pressure, speeds, limits->speed);
 }
 
 #endif

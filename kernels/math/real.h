@@ -37,6 +37,7 @@ INLINE real greater(real a, real b) { return a > b ? a : b; }
 #ifdef __CUDA_ARCH__
 #include "math/real_cuda.h"
 #else
+INLINE double double_reciprocal(double a) { return 1 / a; }
 INLINE real reciprocal(real a) { return 1 / a; }
 INLINE real square_root(real a) { return REAL_FUNCTION(sqrt)(a); }
 

@@ -6,6 +6,17 @@
 #ifndef FLOWINIT_MATH_REAL_CUDA_H
 #define FLOWINIT_MATH_REAL_CUDA_H
 
+INLINE double double_reciprocal(double a) {
+  double guess;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(a));
+  // The instruction leaves the low word zero. A guess of exactly a power of two would round the
+  // wrong way for an argument just under one.
+  guess = __hiloint2double(__double2hiint(guess), __double2hiint(a) + 0x300402);
+  const double error = fma(-a, guess, 1.0);
+  guess = fma(guess, fma(error, error, error), guess);
+  return fma(guess, fma(-a, guess, 1.0), guess);
+}
+
 #ifdef FLOWINIT_SINGLE
 
 INLINE float reciprocal(float a) {
@@ -25,16 +36,7 @@ INLINE int sign_word(float a) { return __float_as_int(a); }
 
 #else
 
-INLINE double reciprocal(double a) {
-  double guess;
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(a));
-  // The instruction leaves the low word zero. A guess of exactly a power of two would round the
-  // wrong way for an argument just under one.
-  guess = __hiloint2double(__double2hiint(guess), __double2hiint(a) + 0x300402);
-  const double error = fma(-a, guess, 1.0);
-  guess = fma(guess, fma(error, error, error), guess);
-  return fma(guess, fma(-a, guess, 1.0), guess);
-}
+INLINE double reciprocal(double a) { return double_reciprocal(a); }
 
 INLINE double square_root(double a) {
   double inverse;

@@ -25,8 +25,7 @@ INLINE bool needs_inspection(const context *ctx) {
 
 // Where more than the march has worked on its results, no part of them can be kept.
 INLINE bool corrects_locally(const context *ctx) {
-  return ctx->substep.is_correction && !TERMS(ctx).has_bodies && !TERMS(ctx).has_sources &&
-         ctx->model.scheme == SCHEME_MUSCL;
+  return ctx->substep.is_correction && !TERMS(ctx).has_bodies && ctx->model.scheme == SCHEME_MUSCL;
 }
 
 // Marks reach a cell beyond each side, so that both copies of a shared face agree. The cut cells

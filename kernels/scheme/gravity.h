@@ -6,14 +6,11 @@
 
 typedef struct {
   span code[2];
-  bool is_periodic; // the whole grid, in y
 } store_gravity_arguments;
 
 // Cell (i, j) may be a ghost cell, or another rank's.
 INLINE void store_gravity(const context *ctx, const store_gravity_arguments *a, int i, int j) {
-  const int ny = ctx->patch.grid.ny, period = a->is_periodic ? ny : 2 * ny,
-            wrapped = ((ctx->patch.first_row + j) % period + period) % period;
-  const int column = column_inside(ctx, i), row = wrapped < ny ? wrapped : period - 1 - wrapped;
+  const int ny = ctx->patch.grid.ny, column = column_inside(ctx, i), row = row_of_grid(ctx, j);
   const points at = {
       {cell_x(&ctx->patch.grid, column, 0)}, cell_y(&ctx->patch.grid, row, 0), 0, column, 0, row};
   for (int axis = 0; axis < 2; axis++) {

@@ -7,22 +7,20 @@
 #ifndef FLOWINIT_SCHEME_RUNGE_KUTTA_H
 #define FLOWINIT_SCHEME_RUNGE_KUTTA_H
 
-#include "math/inline.h"
+#include "scheme/time_step.h"
 
 INLINE int stage_count(scheme_kind kind) { return kind == SCHEME_WENO5 ? 3 : 1; }
 INLINE double share_of_stage(int stage) { return stage == 0 ? 1 : stage == 1 ? 0.25 : 2.0 / 3; }
 INLINE double time_of_stage(int stage) { return stage == 0 ? 0 : stage == 1 ? 1 : 0.5; }
 
-// The formula of a source, or of a viscosity, is too long for the march to measure the
-// signal speed. sources.h then does so.
-INLINE bool needs_completion(const context *ctx) {
-  return TERMS(ctx).viscosity == VARYING ||
-         (TERMS(ctx).has_sources && ctx->model.scheme == SCHEME_MUSCL);
+INLINE double time_of_fluxes(const context *ctx) {
+  const step_clock now = *ctx->patch.clock;
+  return time_within(now, plan_step(now, ctx),
+                     ctx->model.scheme == SCHEME_MUSCL ? 0.5 : time_of_stage(ctx->substep.stage));
 }
 
 INLINE bool measures_speed(const context *ctx) {
-  return !ctx->substep.is_correction && ctx->substep.stage + 1 == stage_count(ctx->model.scheme) &&
-         !needs_completion(ctx);
+  return !ctx->substep.is_correction && ctx->substep.stage + 1 == stage_count(ctx->model.scheme);
 }
 
 // A face's flux needs the cell beyond it, and that cell's face one or two more.

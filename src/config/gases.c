@@ -121,8 +121,7 @@ static bool check_sutherland(reader *r, const gas_settings *g, const char *path)
                        "%s has half of Sutherland's law: give both reference_temperature and "
                        "sutherland_temperature",
                        path);
-  return isnan(g->reference_temperature) || g->viscosity > 0 ||
-         origin_of_member(r, path, "viscosity") ||
+  return isnan(g->reference_temperature) || origin_of_member(r, path, "viscosity") ||
          COMPLAIN_AT(r, path, "%s: Sutherland's law needs a viscosity", path);
 }
 

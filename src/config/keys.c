@@ -54,8 +54,8 @@ _Static_assert(MAX_GASES == 4 && MAX_TRACERS == 4, "SCALAR_KEYS makes four");
   {"gamma", KEY_REAL, GAS(gamma), "The ratio of specific heats.", gamma_default, ABOVE(1, 100)},   \
   {"gas_constant", KEY_REAL, GAS(gas_constant), "Pressure over density and temperature.",          \
    constant_default, ABOVE(0, INFINITY)},                                                          \
-  {"viscosity", KEY_REAL, GAS(viscosity), "Dynamic; by Sutherland's law, at the reference temperature.", \
-   "0", BETWEEN(0, INFINITY)},                                                                     \
+  {"viscosity", KEY_FORMULA, GAS(viscosity), "Dynamic; by Sutherland's law, at the reference temperature.", \
+   "0", BETWEEN(0, INFINITY), .reads_gas = true},                                                                 \
   {"prandtl", KEY_REAL, GAS(prandtl), "Viscosity x cp / conductivity.", "0.72", ABOVE(0, INFINITY)}, \
   {"reference_temperature", KEY_REAL, GAS(reference_temperature), "Of Sutherland's law.",          \
    .otherwise = "none: the viscosity is constant", ABOVE(0, INFINITY)},                            \
@@ -83,9 +83,9 @@ static const key body_keys[] = {
   {0}};
 
 #define GRAVITY(name, axis, help) {name, KEY_FORMULA, AT(problem.gravity[axis]), help, .otherwise = "0"}
-#define SOURCE(name, v)                                                                            \
-  {name, KEY_FORMULA, AT(problem.sources[v]), "What is added, per volume and time.", .otherwise = "0",     \
-   .timed = true, .reads_state = true}
+#define SOURCE_VALUE(name, v, ...)                                                                 \
+  {name, KEY_FORMULA, AT(problem.sources[v]), __VA_ARGS__, .timed = true, .reads_state = true}
+#define SOURCE(name, v) SOURCE_VALUE(name, v, "What is added, per volume and time.", .otherwise = "0")
 
 static const key segment_keys[] = {
   {"type", KEY_WORD, offsetof(region, type), "An inlet takes a velocity and a temperature, an outlet a pressure, a reservoir a state at rest, open may take a state, and no_slip a velocity along the side and a temperature.",
@@ -169,7 +169,8 @@ const key config_keys[] = {
   {"gravity", KEY_GROUP, MEMBERS(
     GRAVITY("x", 0, "The acceleration along x."), GRAVITY("y", 1, "The acceleration along y."))},
   {"sources", KEY_GROUP, MEMBERS(
-    SOURCE("density", 0), SOURCE("momentum_x", 1), SOURCE("momentum_y", 2), SOURCE("total_energy", 3))},
+    SOURCE("density", 0), SOURCE("momentum_x", 1), SOURCE("momentum_y", 2), SOURCE("total_energy", 3),
+    SCALAR_KEYS(SOURCE_VALUE, "TRACER", FIRST_TRACER, "What is added to the density times that tracer.", .otherwise = "0"))},
   {"initial", KEY_GROUP, MEMBERS(
     {"shock_tube", KEY_GROUP, MEMBERS(
       {"left", KEY_GROUP, AT(problem.initial.sides[LEFT]), TUBE_STATE("1", "1")},
@@ -366,6 +367,7 @@ void print_allowed(const key *k, FILE *out) {
       [KEY_SIDE] = "a state group, a list of segments, or one of "};
   fprintf(out, "%s%s%s", kinds[k->kind], k->timed ? ", t" : "",
           k->reads_flow    ? " and quantities"
+          : k->reads_gas   ? ", density and temperature, from 0"
           : k->reads_state ? " and the state so far"
                            : "");
   if (k->words && k->kind != KEY_SWITCH)

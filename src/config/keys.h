@@ -41,6 +41,7 @@ typedef struct key {
   bool timed;       // a formula that may use t
   bool reads_flow;  // a formula that may use quantities
   bool reads_state; // a region's formula, which may use those of the state so far
+  bool reads_gas;   // a formula that may use the density and the temperature
   int named_value;  // if not 0, the key's name is that of this value, in the config's value_names
   size_t item_size; // in an item_list
   const char *const *words;

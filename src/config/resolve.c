@@ -10,6 +10,7 @@
 #include "diagnostics.h"
 #include "formula/given_state.h"
 #include "problem/stencils.h"
+#include "problem/terms.h"
 #include "reader.h"
 
 enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
@@ -194,6 +195,13 @@ static void check_gravity_axes(reader *r) {
   }
 }
 
+static bool keep_code(void *owner, formula_code code, span *added) {
+  reader *r = owner;
+  const bool is_kept = r->diagnostics->count == 0 && add_code(r, NULL, "sources", code, added);
+  r->problem->program.code = r->code;
+  return is_kept;
+}
+
 void resolve_config(reader *r) {
   config *c = r->config;
   problem *p = r->problem;
@@ -225,4 +233,7 @@ void resolve_config(reader *r) {
   if (r->diagnostics->count == 0)
     check_output_names(r);
   p->program = (program){r->code, r->regions, (uint64_t)p->initial.seed};
+  if (r->diagnostics->count == 0 && !compile_terms(p, r->pool, keep_code, r))
+    COMPLAIN_AT(r, "sources", "the sources and their derivatives are past the limit of %d values",
+                MAX_SLOTS);
 }

@@ -51,6 +51,11 @@ static name_status look_up_quantity(reader *r, const char *name, formula_scope s
   const int index = index_of_definition(&r->config->derived, name);
   if (index == UNSET && !is_own_quantity(r->problem, name))
     return NAME_UNKNOWN;
+  if (scope == OF_GAS && (strcmp(name, "density") == 0 || strcmp(name, "temperature") == 0)) {
+    *value =
+        single_load(r->pool, OPERAND_FIELD, *name == 'd' ? VISCOUS_DENSITY : VISCOUS_TEMPERATURE);
+    return NAME_FOUND;
+  }
   if (scope != OF_FLOW && !reads_state_alone(scope))
     return NAME_OUT_OF_SCOPE;
   if (is_own_quantity(r->problem, name))
@@ -142,7 +147,7 @@ static void suggest(void *owner, formula_scope scope, suggestion *nearest) {
     consider(nearest, r->config->constants.items[n].name);
   for (int n = 0; setting_names[n]; n++)
     consider(nearest, setting_names[n]);
-  if (scope == OF_FLOW || reads_state_alone(scope))
+  if (scope == OF_FLOW || scope == OF_GAS || reads_state_alone(scope))
     suggest_quantities(r, nearest);
 }
 

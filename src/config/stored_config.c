@@ -94,6 +94,16 @@ static void take_count(merger *m, const merger *stored, const char *wanted, cons
              pool_format(pool, "grid = { %s = %s; };", wanted, quoted(pool, count)));
 }
 
+static bool has_viscosity_formula(const merger *stored) {
+  const char *text;
+  const config_setting_t *gases = setting_at(stored, "gases");
+  bool has = config_lookup_string(&stored->merged, "gas.viscosity", &text);
+  for (int n = 0; gases && n < config_setting_length(gases); n++)
+    has |= config_setting_lookup_string(config_setting_get_elem(gases, (unsigned)n), "viscosity",
+                                        &text);
+  return has;
+}
+
 // A config that says anything of its gases chooses their transport itself, but is still given what
 // the stored energy and temperature rest on.
 static void take_gases(merger *m, const merger *stored) {
@@ -102,6 +112,8 @@ static void take_gases(merger *m, const merger *stored) {
   if (!gas && !gases) {
     supply_members(m, stored, "gas", NULL);
     supply_members(m, stored, "gases", NULL);
+    if (has_viscosity_formula(stored)) // which may use them
+      supply_members(m, stored, "constants", NULL);
   } else if (!gases && setting_at(stored, "gases") && !setting_at(m, "gas.gamma")) {
     complain(m->diagnostics, origin_of(gas),
              "gas takes the place of the named gases of initial.file; leave it out to keep them, "

@@ -62,6 +62,18 @@ static bool read_number(reader *r, entry e, double *value) {
   return (is_whole && in_range) || expect(r, e, pool_format(r->pool, ", not %.15g", *value));
 }
 
+// One that proves to be a number is kept, and shown, as that.
+static bool read_viscosity(reader *r, entry e, formula *result) {
+  if (!read_formula(r, e, OF_GAS, result))
+    return false;
+  const instruction first = r->code[result->code.first];
+  double value;
+  if (result->code.count > 1 || first.operand != OPERAND_CONSTANT)
+    return true;
+  *result = (formula){pool_format(r->pool, "%s", real_text(first.constant).text), result->code};
+  return read_number(r, e, &value);
+}
+
 static bool read_numbers(reader *r, entry e, double *numbers) {
   const int count = has_type(e, CONFIG_TYPE_LIST) ? config_setting_length(e.setting) : 1;
   if (count != count_of_reals(e.key))
@@ -273,7 +285,9 @@ bool read_entry(reader *r, entry e, char *base) {
       return expect(r, e, ", in double quotes and not empty");
     *(const char **)value = is_given(e) ? pool_format(r->pool, "%s", text_of(e)) : NULL;
     return true;
-  case KEY_FORMULA: return !e.setting || read_formula(r, e, scope_of(e.key), value);
+  case KEY_FORMULA:
+    return e.key->reads_gas ? read_viscosity(r, e, value)
+                            : !e.setting || read_formula(r, e, scope_of(e.key), value);
   case KEY_QUANTITY: return !is_given(e) || read_quantity(r, e, value);
   case KEY_QUANTITIES: return !e.setting || read_quantities(r, e, value);
   case KEY_POINT:

@@ -70,7 +70,8 @@ static void check_slab(survey *s, span rows, row_reduction *found, report *r) {
   store->context = context_of(p, rows);
   store->context.patch.pitch = before.pitch;
   store->context.patch.planes = before.planes;
-  store->context.model.gravity = ABSENT; // which has no bearing on whether a state is physical
+  // Neither has a bearing on whether a state is physical, and their planes are not here.
+  store->context.model.gravity = store->context.model.viscosity = ABSENT;
   attach_cut_cells(store, &s->geometry, r);
   if (!is_clean(r) ||
       (s->start->file &&

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "simulation.h"
-#include "solver/diagnose.h"
 #include "solver/filter.h"
 #include "solver/initial_condition.h"
 #include "solver/kernels.h"
+#include "solver/terms.h"
 #include "state/context.h"
 #include "state/state.h"
 
@@ -88,7 +88,8 @@ bool initialize_simulation(simulation *sim) {
   const int64_t step = is_restart(sim) ? sim->restart.header.step : 0;
   sim->scene.start_time = is_restart(sim) ? sim->restart.header.time : 0;
   compile_kernels(&state->storage, p, r);
-  if (!all_agree(&sim->ranks, r) || !allocate_state(state, p, r))
+  if (!all_agree(&sim->ranks, r) || !allocate_state(state, p, r) ||
+      !store_place_factors(state, p, r))
     return false;
   open_stepper(&sim->stepper, state);
   if (state->geometry.changes_shape)
@@ -104,8 +105,10 @@ bool initialize_simulation(simulation *sim) {
   sim->scene.found.init = (phase_cost){seconds_now() - start, state->table.count * field_bytes(p)};
   note_filled(state, sim->scene.start_time, step, sim->restart.header.origin);
   note_pace(state, sim->restart.header.is_mostly_fast);
+  note_source_speed(state, has_sources(p) ? sim->restart.header.source_speed : 0);
   sim->restart.revision = state->revision;
-  if ((is_restart(sim) ? check_physical(state, r) && restore_edges(sim)
+  if (check_viscosity(state, p, conserved_planes(state), r) &&
+      (is_restart(sim) ? check_physical(state, r) && restore_edges(sim)
                        : check_initial_condition(state, p, r)) &&
       check_gravity(state, p, r))
     sim->status = SIMULATION_INITIALIZED;

@@ -205,12 +205,13 @@ static void put_in_definition(parser *p, const char *name, const char *where) {
     reject(p, where, "this depends on the very value that it helps to define");
     break;
   case NAME_OUT_OF_SCOPE:
-    reject(
-        p, where,
-        pool_format(
-            p->compiler->pool,
-            "%.60s is a quantity, which only regions, sources, derived and output.history can read",
-            name));
+    reject(p, where,
+           pool_format(p->compiler->pool,
+                       p->scope == OF_GAS
+                           ? "a viscosity may read x, y, density and temperature, but not %.60s"
+                           : "%.60s is a quantity, which only regions, sources, derived and "
+                             "output.history can read",
+                       name));
     break;
   case NAME_FAULTY: reject(p, where, NULL); break;
   }

@@ -15,6 +15,7 @@ enum {
 typedef enum {
   FIXED_NUMBER,
   OF_PLACE,
+  OF_GAS, // the place, the density and the temperature
   OF_STATE,
   OF_PLACE_AND_TIME,
   OF_STATE_AND_TIME,

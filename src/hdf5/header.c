@@ -129,6 +129,9 @@ static const char *read_parts(hid_t file, const char *path, snapshot_header *h, 
   int64_t origin = ORIGIN_CONFIG, mostly_fast = 0;
   read_attribute(file, "mostly_fast", H5T_NATIVE_INT64, &mostly_fast);
   h->is_mostly_fast = mostly_fast != 0;
+  if (read_attribute(file, "source_speed", H5T_NATIVE_DOUBLE, &h->source_speed) &&
+      !(isfinite(h->source_speed) && h->source_speed >= 0))
+    return "source_speed";
   read_attribute(file, "origin", H5T_NATIVE_INT64, &origin);
   h->origin = origin == ORIGIN_CONFIG || origin == ORIGIN_EDITED ? (state_origin)origin
                                                                  : ORIGIN_OTHER_CONFIG;

@@ -15,6 +15,7 @@ typedef struct {
   int number;
   state_origin origin;
   bool is_mostly_fast;
+  double source_speed;
   unsigned fields;
   size_t value_size;
 } snapshot_header;

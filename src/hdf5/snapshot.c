@@ -97,6 +97,8 @@ static void put_description(hid_t file, const snapshot *s) {
   put_attribute(file, "number", H5T_NATIVE_INT64, 0, &(int64_t){s->number});
   if (s->is_mostly_fast)
     put_attribute(file, "mostly_fast", H5T_NATIVE_INT64, 0, &(int64_t){1});
+  if (s->source_speed > 0)
+    put_attribute(file, "source_speed", H5T_NATIVE_DOUBLE, 0, &s->source_speed);
   if (s->origin != ORIGIN_CONFIG)
     put_attribute(file, "origin", H5T_NATIVE_INT64, 0, &(int64_t){s->origin});
   if (s->value_size != value_size_of(s->problem))

@@ -19,6 +19,7 @@ typedef struct {
   int number;
   state_origin origin;
   bool is_mostly_fast;
+  double source_speed;
   const field_table *table;
   const initial_edges *edges;
   bool is_for_restart; // in the run's precision, and with the conserved fields

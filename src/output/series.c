@@ -254,6 +254,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .number = series->next_number,
                   .origin = state->origin,
                   .is_mostly_fast = state->is_mostly_fast,
+                  .source_speed = state->source_speed,
                   .table = &state->table,
                   .edges = &state->edges,
                   .is_for_restart = mode == SAVE_FOR_RESTART};

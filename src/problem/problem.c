@@ -77,16 +77,26 @@ bool holds_initial_state(const problem *p, side which) {
          (has_side_kind(p, which, SIDE_OUTLET) && gravity_of(p) != ABSENT);
 }
 
+double fixed_viscosity(const problem *p, int of_gas) {
+  const formula *f = &settings_of_gas(p, of_gas)->viscosity;
+  return f->expression ? NAN : f->code.count > 0 ? p->program.code[f->code.first].constant : 0;
+}
+
+const char *name_of_source(const problem *p, int v) {
+  return v < STATE_SIZE ? field_names[v]
+                        : p->value_names[value_of_scalar(&p->mixture, v - STATE_SIZE)];
+}
+
 bool is_viscous(const problem *p) {
   bool any = false;
   for (int n = 0; n < p->mixture.gases; n++)
-    any |= settings_of_gas(p, n)->viscosity > 0;
+    any |= fixed_viscosity(p, n) != 0;
   return any;
 }
 
-static presence presence_of(const problem *p, const formula *formulas, int count) {
+presence gravity_of(const problem *p) {
   presence most = ABSENT;
-  for (const formula *f = formulas; f < formulas + count; f++) {
+  for (const formula *f = p->gravity; f < p->gravity + 2; f++) {
     if (f->code.count == 0)
       continue;
     const instruction first = p->program.code[f->code.first];
@@ -96,6 +106,3 @@ static presence presence_of(const problem *p, const formula *formulas, int count
   }
   return most;
 }
-
-bool has_sources(const problem *p) { return presence_of(p, p->sources, STATE_SIZE) != ABSENT; }
-presence gravity_of(const problem *p) { return presence_of(p, p->gravity, 2); }

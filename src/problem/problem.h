@@ -51,7 +51,8 @@ typedef struct {
 
 typedef struct {
   const char *name, *key;
-  double gamma, gas_constant, viscosity, prandtl, reference_temperature, sutherland_temperature;
+  double gamma, gas_constant, prandtl, reference_temperature, sutherland_temperature;
+  formula viscosity; // its fields are the inputs of the routine
 } gas_settings;
 
 typedef struct {
@@ -79,6 +80,21 @@ typedef struct {
   double temperature;
 } body_settings;
 
+typedef LIST_OF(stored_factor) factor_list;
+typedef LIST_OF(timed_term) timed_term_list;
+enum { PLACE_FACTORS, TIME_FACTORS, MOVING_FACTORS, FACTOR_KINDS };
+
+// What terms.h makes of the sources, the viscosities and the sides. The last four are the model's.
+typedef struct {
+  routine *routines;
+  number_list numbers;
+  factor_list factors[FACTOR_KINDS];
+  int plane_count;
+  timed_term_list timed;
+  int sourced, reacting;
+  bool sources_read_state, has_viscosity_formula;
+} compiled_terms;
+
 typedef struct {
   struct {
     int64_t nx, ny;
@@ -89,7 +105,7 @@ typedef struct {
   LIST_OF(gas_settings) gases;
   LIST_OF(tracer_settings) tracers;
   LIST_OF(body_settings) bodies;
-  formula gravity[2], sources[STATE_SIZE];
+  formula gravity[2], sources[POINT_VALUES]; // of the conserved variables, and from FIRST_TRACER on
   struct {
     base_kind base;
     bool has_tube;        // as its base, or beneath its file
@@ -124,6 +140,7 @@ typedef struct {
   const char *scalar_totals[MAX_SCALARS];
   program program; // in host memory
   int code_length, region_count;
+  compiled_terms terms;
 } problem;
 
 // Lists end in NULL.
@@ -136,7 +153,9 @@ const char *name_of_field(const problem *, int number);
 bool uses_operand(const problem *, span code, operand_kind);
 
 bool is_viscous(const problem *);
-bool has_sources(const problem *);
+double fixed_viscosity(const problem *, int of_gas); // NaN for a formula
+static inline bool has_sources(const problem *p) { return p->terms.sourced != 0; }
+const char *name_of_source(const problem *, int conserved_variable);
 presence gravity_of(const problem *);
 
 // Whether ghost cells may not be enough for it, as boundary/shared_faces.h tells.

@@ -28,10 +28,16 @@ static void show_step(flow_state *state, const batch_hooks *hooks, const context
   state->storage.is_behind_next_step = false;
 }
 
+// And not just by a pulse, or by the memory of one.
+static bool is_set_by_sources(step_clock before, step_clock after) {
+  return before.haste == 0 && after.source_speed > 0.5 * before.source_speed &&
+         before.source_speed > fmax(before.speed, before.inflow_speed);
+}
+
 batch_status take_batch(flow_state *state, const batch_setup *setup, int count, double *times) {
   const batch_hooks *hooks = &setup->hooks;
   storage *store = &state->storage;
-  step_clock clocks[MAX_BATCH + 1] = {{state->time, state->signal_speed, 0}};
+  step_clock clocks[MAX_BATCH + 1] = {{state->time, state->signal_speed, 0, state->source_speed}};
   for (int n = 1; n <= count; n++)
     clocks[n].time = NOT_REACHED;
   copy_bytes(store, setup->clocks, clocks, (size_t)(count + 1) * sizeof *clocks);
@@ -54,16 +60,20 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
   int good = 0;
   for (; good < count && status_of(clocks[good + 1]) == STEP_GOOD; good++) {
     times[good] = clocks[good + 1].time;
-    *setup->sources_set_step |=
-        clocks[good].source_speed > fmax(clocks[good].speed, clocks[good].inflow_speed);
+    *setup->sources_set_step |= is_set_by_sources(clocks[good], clocks[good + 1]);
     if (setup->corrections)
       note_corrections(setup->corrections, clocks[good + 1]);
   }
   note_steps(state, good, clocks[good]);
   if (has_bad_boundary(clocks[good]))
     return BATCH_BAD_BOUNDARY;
-  if (has_bad_source(clocks[good]))
-    return BATCH_BAD_SOURCE;
+  if (good < count && status_of(clocks[good + 1]) == STEP_TOO_LONG) {
+    // A formula may be finite in a step that is shorter.
+    const double asked = clocks[good + 1].source_speed,
+                 taken = ctx.parameters.cfl * ctx.patch.spacing / plan_step(clocks[good], &ctx).dt;
+    note_source_speed(state, fmin(asked, (isinf(asked) ? 4 : 1e6) * taken));
+    return BATCH_TOO_LONG;
+  }
   if (good == count || status_of(clocks[good + 1]) != STEP_UNPHYSICAL)
     return BATCH_DONE;
   return setup->corrections && add_correction_passes(setup->corrections, store, clocks[good + 1])
@@ -71,14 +81,12 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
              : BATCH_UNPHYSICAL_CELL;
 }
 
-batch_status try_boundaries(flow_state *state, const batch_setup *setup) {
+bool has_good_boundaries(flow_state *state, const batch_setup *setup) {
   storage *store = &state->storage;
   step_clock now = {state->time, state->signal_speed, 0};
   copy_bytes(store, setup->clocks, &now, sizeof now);
   const context ctx = context_of_batch(state, setup);
-  fill_sides_and_sources(state, &ctx);
+  fill_sides(store, &ctx);
   gather_clocks(state, &now, setup->clocks, 1);
-  return has_bad_boundary(now) ? BATCH_BAD_BOUNDARY
-         : has_bad_source(now) ? BATCH_BAD_SOURCE
-                               : BATCH_DONE;
+  return !has_bad_boundary(now);
 }

@@ -10,9 +10,9 @@
 typedef enum {
   BATCH_DONE,
   BATCH_NEEDS_CORRECTION, // the next batch will correct the step that ended this one
+  BATCH_TOO_LONG,         // for the sources; the next batch will take that step again, shorter
   BATCH_UNPHYSICAL_CELL,
-  BATCH_BAD_BOUNDARY,
-  BATCH_BAD_SOURCE
+  BATCH_BAD_BOUNDARY
 } batch_status;
 
 // What others do during a batch. Either function may be NULL.
@@ -42,7 +42,7 @@ context context_of_batch(const flow_state *, const batch_setup *);
 // the time after each of those.
 batch_status take_batch(flow_state *, const batch_setup *, int count, double *times);
 
-// Collective. Fills the ghost cells and the sources, and takes no step.
-batch_status try_boundaries(flow_state *, const batch_setup *);
+// Collective. Fills the ghost cells, and takes no step.
+bool has_good_boundaries(flow_state *, const batch_setup *);
 
 #endif

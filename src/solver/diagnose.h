@@ -10,10 +10,4 @@
 void explain_bad_cell(const problem *, const body_geometry *, int i, int j, report *);
 void explain_bad_boundary(const problem *, double time, report *);
 
-// forcing.c. Finds the formula of gravity or of a source that is not finite. Both are collective.
-bool check_gravity(flow_state *, const problem *, report *);
-bool check_sources(flow_state *, const problem *, double time,
-                   report *); // of the state as it stands
-void explain_bad_source(flow_state *, const problem *, report *);
-
 #endif

@@ -41,6 +41,7 @@ static void expect_kernels(storage *store, const problem *p) {
   bool has_exact = start.base == BASE_SHOCK_TUBE && start.regions.count == 0;
   for (int v = 0; v < STATE_SIZE; v++)
     has_exact |= p->exact.value[v].text != NULL;
+  const factor_list *factors = p->terms.factors;
   const bool bodies = ctx->model.has_bodies;
   const struct {
     kernel_id kernel;
@@ -50,8 +51,13 @@ static void expect_kernels(storage *store, const problem *p) {
               {update_cut_cells_kernel, bodies},
               {sum_errors_kernel, has_exact},
               {fill_cut_cells_kernel, bodies},
-              {find_sources_kernel, ctx->model.has_sources},
-              {complete_step_kernel, needs_completion(ctx)},
+              {store_moving_factor_kernel, factors[MOVING_FACTORS].count > 0},
+              {resolve_pulses_kernel, p->terms.timed.count > 0},
+              {store_time_factors_kernel, factors[TIME_FACTORS].count > 0},
+              {store_place_factor_kernel, factors[PLACE_FACTORS].count > 0},
+              {inspect_terms_kernel, has_sources(p) || p->terms.has_viscosity_formula},
+              {store_cell_means_kernel, factors[PLACE_FACTORS].count > 0},
+              {copy_factor_columns_kernel, factors[PLACE_FACTORS].count > 0},
               {reduce_quantities_kernel, true},
               {store_gravity_kernel, ctx->model.gravity == VARYING},
               {fit_cut_cells_kernel, bodies},
@@ -82,8 +88,6 @@ void expect_corrections(storage *store) {
   ctx.substep.is_correction = false;
   ctx.model = at_first_order(ctx.model);
   expect(store, &ctx, march_kernel);
-  if (needs_completion(&ctx))
-    expect(store, &ctx, complete_step_kernel);
 }
 
 bool compile_kernels(storage *store, const problem *p, report *r) {

@@ -1,7 +1,8 @@
 #include "step.h"
 
 #include "boundary/ghost_cells.h"
-#include "scheme/sources.h"
+#include "scheme/pulses.h"
+#include "terms.h"
 
 static bool share_and_go_on(flow_state *state, const context *ctx) {
   return state->ranks->count == 1 || is_running(share_clock(state, ctx->patch.clock), ctx);
@@ -15,24 +16,16 @@ void fill_sides(storage *store, const context *ctx) {
   fill_ghosts(store, ctx, ctx->substep.stage == 0 ? GHOSTS_AT_START : GHOSTS_AT_STAGE);
 }
 
-void fill_sides_and_sources(flow_state *state, const context *ctx) {
-  fill_sides(&state->storage, ctx);
-  if (!ctx->model.has_sources)
-    return;
-  launch_with(&state->storage, ctx, JOB(find_sources, all_cells(&ctx->patch), 0));
-  void *const *sources = ctx->patch.source_planes;
-  if (ctx->model.scheme == SCHEME_MUSCL) // for its predictor
-    exchange_rows(state, &(planes){{sources[0], sources[1], sources[2], sources[3]}}, STATE_SIZE,
-                  ctx->patch.ghost_depth);
-}
-
 bool prepare_step(flow_state *state, const context *ctx) {
   const bool *is_timed = ctx->parameters.is_timed;
   const bool has_timed_side =
       is_timed[LEFT] || is_timed[RIGHT] || is_timed[BOTTOM] || is_timed[TOP];
-  if (has_timed_side && !share_and_go_on(state, ctx))
+  const timed_term_list timed = state->terms.timed;
+  if ((has_timed_side || timed.count > 0) && !share_and_go_on(state, ctx))
     return false;
-  fill_sides_and_sources(state, ctx);
+  if (timed.count > 0)
+    launch_with(&state->storage, ctx, JOB(resolve_pulses, items(timed.count), timed.items));
+  fill_sides(&state->storage, ctx);
   if (!share_and_go_on(state, ctx))
     return false;
   if (has_timed_side && ctx->model.scheme == SCHEME_MUSCL)
@@ -92,17 +85,16 @@ tile queue_step(flow_state *state, const context *step, tile shape) {
   for (ctx.substep.stage = 0; ctx.substep.stage < stages; ctx.substep.stage++) {
     ctx.patch.planes = ctx.substep.stage == 0 ? step->patch.planes : ctx.patch.results;
     ctx.patch.results = ctx.substep.stage == 1 ? state->stage_planes : step->patch.results;
-    // 1. V beyond the sides, and S. The first stage has them, unless later ones wrote over S.
+    // 1. V beyond the sides, and what S takes from the time. Later stages write over both.
     if (ctx.substep.stage > 0 || (ctx.substep.is_correction && stages > 1))
-      fill_sides_and_sources(state, &ctx);
-    // 2. F, G and V' in the plain cells: march/row.h.
+      fill_sides(&state->storage, &ctx);
+    if (!ctx.substep.is_correction || stages > 1)
+      store_timed_factors(state, &ctx);
+    // 2. F, G, S and V' in the plain cells: march/row.h.
     used = march(state, &ctx, shape);
     // 3. The same in the listed cells, round the bodies: cut_cells/step.h.
     if (ctx.model.has_bodies)
       step_cut_cells(state, &ctx);
   }
-  // 4. S to second order, and the signal speed if the march could not measure it: scheme/sources.h.
-  if (needs_completion(&ctx))
-    launch_with(&state->storage, &ctx, JOB(complete_step, all_cells(&ctx.patch), 0));
   return used;
 }

@@ -5,9 +5,6 @@
 
 #include "state/state.h"
 
-// The ghost cells and the sources of the context's stage.
-void fill_sides_and_sources(flow_state *, const context *);
-
 // What must come before the step's length is known. Returns false if the host knows that the clock
 // has stopped.
 bool prepare_step(flow_state *, const context *);

@@ -8,6 +8,14 @@
 #include "grid/grid.h"
 #include "scheme/low_mach.h"
 #include "state/context.h"
+#include "terms.h"
+
+// For one step, in a row.
+enum { MOST_SHORTENINGS = 40 };
+
+// A run has stalled if, for so many steps, the sources have left it that many more to take.
+enum { PATIENT_STEPS = 10000 };
+static const double HOPELESS_STEPS = 1e10;
 
 void open_stepper(stepper *s, flow_state *state) {
   *s = (stepper){.setup = {.target = INFINITY,
@@ -32,18 +40,16 @@ void close_stepper(stepper *s, flow_state *state) {
 
 bool check_boundaries(stepper *s, flow_state *state, const problem *p, report *r) {
   s->setup.target = s->setup.pause = INFINITY;
-  const batch_status status = try_boundaries(state, &s->setup);
-  if (finish_and_agree(state, r) && status == BATCH_BAD_BOUNDARY)
+  const bool is_good = has_good_boundaries(state, &s->setup);
+  if (finish_and_agree(state, r) && !is_good)
     explain_bad_boundary(p, state->time, r);
-  if (is_clean(r) && status == BATCH_BAD_SOURCE)
-    explain_bad_source(state, p, r);
-  return is_clean(r);
+  return is_clean(r) && check_sources(state, p, r);
 }
 
-static bool explain_failed_step(flow_state *state, const problem *p, double attempted_end,
-                                report *r) {
+static bool explain_failed_step(flow_state *state, const problem *p, report *r) {
   const reduction found = reduce_rejected_step(state, r);
-  if (is_clean(r) && !check_sources(state, p, attempted_end, r)) {
+  const planes rejected = planes_after_steps(state, 1);
+  if (is_clean(r) && !check_viscosity(state, p, &rejected, r)) {
     r->status = FLOWINIT_FAILED;
     return false;
   }
@@ -63,8 +69,11 @@ static bool explain_failed_step(flow_state *state, const problem *p, double atte
 static batch_status take_and_record(stepper *s, flow_state *state, const batch_setup *setup,
                                     int count) {
   step_record *record = &s->latest;
-  const batch_status status = take_batch(state, setup, count, &record->times[record->count + 1]);
-  record->count = (int)(state->step - record->first_step);
+  batch_status status = BATCH_TOO_LONG;
+  for (int n = 0; n < MOST_SHORTENINGS && status == BATCH_TOO_LONG; n++) {
+    status = take_batch(state, setup, n == 0 ? count : 1, &record->times[record->count + 1]);
+    record->count = (int)(state->step - record->first_step);
+  }
   return status;
 }
 
@@ -85,20 +94,21 @@ static bool retake_step(stepper *s, flow_state *state, const problem *p, report 
       return finish_and_agree(state, r);
     }
   }
-  step_clock attempted;
-  copy_bytes(&state->storage, &attempted, s->setup.clocks + 1, sizeof attempted);
-  return explain_failed_step(state, p, attempted.time, r);
+  return explain_failed_step(state, p, r);
+}
+
+// At the present pace.
+static double steps_to(double time, const flow_state *state) {
+  const context *ctx = &state->storage.context;
+  return (time - state->time) / fmin(ctx->parameters.cfl * ctx->patch.spacing /
+                                         fmax(state->signal_speed, state->source_speed),
+                                     ctx->parameters.max_dt);
 }
 
 // No more steps than can still be taken.
 static int batch_size(const stepper *s, int64_t most_steps, const flow_state *state,
                       const problem *p) {
-  const parameters *limits = &state->storage.context.parameters;
-  const storage *store = &state->storage;
-
-  const double dt =
-      fmin(limits->cfl * store->context.patch.spacing / state->signal_speed, limits->max_dt);
-  const double to_target = (fmin(s->setup.target, s->setup.pause) - state->time) / dt;
+  const double to_target = steps_to(fmin(s->setup.target, s->setup.pause), state);
   double size = fmin(fmin(s->batch_limit, (double)most_steps), to_target + 2);
   size = fmin(size, (double)(STEPS_BETWEEN_JUDGEMENTS - state->step % STEPS_BETWEEN_JUDGEMENTS));
   if (p->solver.max_steps != UNSET)
@@ -124,13 +134,14 @@ static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const 
   s->batch_limit = status == BATCH_DONE
                        ? fmin(paced(s->batch_limit, seconds / count * s->batch_limit), MAX_BATCH)
                        : 1;
+  if (s->latest.count < count && state->time < fmin(setup.target, setup.pause))
+    s->batch_limit = fmin(s->batch_limit, s->latest.count + 1);
   if (!finish_and_agree(state, r))
     return false;
-  if (status == BATCH_BAD_BOUNDARY || status == BATCH_BAD_SOURCE) {
-    if (status == BATCH_BAD_SOURCE)
-      explain_bad_source(state, p, r);
-    else
-      explain_bad_boundary(p, state->time, r);
+  if (status == BATCH_TOO_LONG)
+    return blame_sources(state, p, r);
+  if (status == BATCH_BAD_BOUNDARY) {
+    explain_bad_boundary(p, state->time, r);
     r->status = FLOWINIT_FAILED;
     return false;
   }
@@ -148,8 +159,13 @@ bool step_toward(horizon ahead, batch_hooks hooks, stepper *s, flow_state *state
   const bool stepped = take_steps(s, ahead.most_steps, state, p, r);
   s->steps += s->latest.count;
   s->seconds += seconds_now() - d->compile_seconds - start;
+  const bool is_held_back = state->source_speed > state->signal_speed,
+             is_hopeless = is_held_back && isfinite(ahead.land_on) &&
+                           steps_to(ahead.land_on, state) > HOPELESS_STEPS;
+  s->hopeless_steps = is_hopeless ? s->hopeless_steps + s->latest.count : 0;
+  if (stepped && is_held_back && (state->time == time_before || s->hopeless_steps > PATIENT_STEPS))
+    return blame_sources(state, p, r);
   return stepped && (state->time > time_before ||
-                     fail(r, "at step %lld the time step is too small to change the time, %.17g%s",
-                          (long long)state->step, state->time,
-                          s->sources_set_step ? "; the sources are too stiff" : ""));
+                     fail(r, "at step %lld the time step is too small to change the time, %.17g",
+                          (long long)state->step, state->time));
 }

@@ -25,6 +25,7 @@ typedef struct {
   step_record latest;
   double batch_limit;        // the same on every rank
   int64_t steps, recoveries; // since it was opened; the latter are the steps retaken
+  int64_t hopeless_steps;    // in a row, that the sources have kept far too short
   double seconds;
   bool sources_set_step;
 } stepper;
@@ -33,7 +34,8 @@ typedef struct {
 void open_stepper(stepper *, flow_state *);
 void close_stepper(stepper *, flow_state *);
 
-// Refuses a boundary state that is not physical at the state's time.
+// Refuses a boundary state that is not physical, or a source that is not finite, at the state's
+// time.
 bool check_boundaries(stepper *, flow_state *, const problem *, report *);
 
 // Takes a fraction of a second's steps toward the horizon, and at least one. The state must have

@@ -15,13 +15,12 @@ int ghost_depth_of(const problem *p) {
 int count_of_planes(const problem *p) {
   const int fields = count_of_fields(p);
   return fields + (p->solver.scheme == SCHEME_WENO5 ? fields / 2 : 0) +
-         (has_sources(p) ? STATE_SIZE : 0) + (gravity_of(p) == VARYING ? 2 : 0) +
-         (p->bodies.count > 0);
+         p->terms.plane_count * (int)(sizeof(double) / value_size_of(p)) +
+         (gravity_of(p) == VARYING ? 2 : 0) + (p->bodies.count > 0);
 }
 
 static model model_of(const problem *p) {
-  const bool viscosity_varies =
-      has_gases(&p->mixture) || !isnan(settings_of_gas(p, 0)->reference_temperature);
+  const bool viscosity_varies = has_gases(&p->mixture) || p->terms.has_viscosity_formula;
   model m = {.is_single = p->precision == PRECISION_SINGLE,
              .gases = first_tracer_of(&p->mixture),
              .scalars = scalar_count(&p->mixture),
@@ -31,7 +30,10 @@ static model model_of(const problem *p) {
                                              : UNIFORM,
              .has_bodies = p->bodies.count > 0,
              .is_axisymmetric = p->grid.geometry == AXISYMMETRIC,
-             .has_sources = has_sources(p),
+             .has_viscosity_formula = p->terms.has_viscosity_formula,
+             .sourced = p->terms.sourced,
+             .reacting = p->terms.reacting,
+             .sources_read_state = p->terms.sources_read_state,
              .scheme = (scheme_kind)p->solver.scheme,
              .flux = (flux_kind)p->solver.flux,
              .limiter = (limiter_kind)p->solver.limiter};
@@ -63,6 +65,7 @@ static patch patch_of(const problem *p, span rows) {
   patch local = {.grid = *m,
                  .first_row = rows.first,
                  .rows = rows.count,
+                 .wraps_in_y = p->boundary[BOTTOM].kind == SIDE_PERIODIC,
                  .ghost_depth = ghost_depth_of(p),
                  .inner_radius = p->grid.y[0] / m->dy,
                  .target = INFINITY,
@@ -104,13 +107,9 @@ static transport_laws transport_of_gases(const problem *p, const model *terms, c
   for (int k = 0; k < m->gases; k++) {
     laws.energy_per_pressure[k] = 1 / (m->gamma[k] - 1);
     const gas_settings *g = settings_of_gas(p, k);
-    laws.viscosities[k] = g->viscosity;
+    laws.viscosities[k] = fixed_viscosity(p, k);
     laws.conduction_per_viscosity[k] =
         g->gamma / (g->gamma - 1) * (g->gas_constant / unit) / g->prandtl;
-    laws.reference_temperature[k] =
-        isnan(g->reference_temperature) ? 0 : unit * g->reference_temperature;
-    laws.sutherland_temperature[k] =
-        isnan(g->sutherland_temperature) ? 0 : unit * g->sutherland_temperature;
   }
   for (int n = 0; n < m->tracers; n++) {
     const double diffusivity = laws.diffusivity[first_tracer_of(m) + n] =
@@ -134,7 +133,8 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
                         .transport = transport_of_gases(p, terms, local),
                         .cfl = p->solver.cfl,
                         .max_dt = isnan(p->solver.max_dt) ? INFINITY : p->solver.max_dt,
-                        .formulas = p->program};
+                        .formulas = p->program,
+                        .routines = p->terms.routines};
   for (int k = 0; k < terms->gases; k++) {
     numbers.molar_mass[k] = in_any_precision(m->gas_constant[0] / m->gas_constant[k]);
     numbers.moles_per_mass[k] = in_any_precision(m->gas_constant[k] / m->gas_constant[0]);
@@ -150,11 +150,6 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
     numbers.is_timed[s] = is_timed_side(p, s);
     numbers.has_fluxes[s] = side_has_fluxes(p, s);
     numbers.has_moving_ends[s] = has_moving_ends(p, s);
-  }
-  for (int v = 0; v < STATE_SIZE; v++) {
-    numbers.sources[v] = p->sources[v].code;
-    numbers.sources_read_state |= uses_operand(p, p->sources[v].code, OPERAND_FIELD);
-    numbers.sources_are_timed |= uses_operand(p, p->sources[v].code, OPERAND_T);
   }
   return numbers;
 }

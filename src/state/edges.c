@@ -38,7 +38,7 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
   edges->fields = table->independent;
   patch *local = &store->context.patch;
   const model *m = &store->context.model;
-  const bool is_forced = m->is_axisymmetric || m->gravity || m->viscosity || m->has_sources;
+  const bool is_forced = m->is_axisymmetric || m->gravity || m->viscosity || m->sourced;
   context host = context_of(p, (span){local->first_row, local->rows});
   add_knots(&host, p, r);
   store->context.model.has_side_fluxes = host.model.has_side_fluxes;

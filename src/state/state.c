@@ -12,17 +12,39 @@ static void allocate_working_planes(flow_state *state, const problem *p, report 
   patch *local = &store->context.patch;
   for (int v = 0; v < state->table.independent && m->scheme == SCHEME_WENO5; v++)
     state->stage_planes.field[conserved_field(v)] = allocate_plane(store, r);
-  for (int v = 0; v < STATE_SIZE && m->has_sources; v++)
-    local->source_planes[v] = allocate_plane(store, r);
   if (m->gravity != VARYING)
     return;
   for (int axis = 0; axis < 2; axis++)
     local->half_cell_gravity[axis] = allocate_plane(store, r);
-  const int depth = local->ghost_depth, beyond = local->grid.ny == 1 ? 0 : depth;
-  const block cells = {-depth, -beyond, local->grid.nx + 2 * depth, local->rows + 2 * beyond};
   if (is_clean(r))
-    launch(store, JOB(store_gravity, cells, {p->gravity[0].code, p->gravity[1].code},
-                      p->boundary[BOTTOM].kind == SIDE_PERIODIC));
+    launch(store, JOB(store_gravity, with_ghost_cells(local, local->ghost_depth),
+                      {p->gravity[0].code, p->gravity[1].code}));
+}
+
+#define ON_DEVICE(list)                                                                            \
+  ((list).count > 0                                                                                \
+       ? device_array(store, (list).items, (size_t)(list).count * sizeof *(list).items)            \
+       : NULL)
+
+static void allocate_terms(flow_state *state, const problem *p) {
+  storage *store = &state->storage;
+  patch *local = &store->context.patch;
+  device_terms *own = &state->terms;
+  store->context.parameters.numbers = own->numbers = ON_DEVICE(p->terms.numbers);
+  own->timed = (timed_term_list){ON_DEVICE(p->terms.timed), p->terms.timed.count};
+  const factor_list of_time = p->terms.factors[TIME_FACTORS];
+  own->of_time = (factor_list){ON_DEVICE(of_time), of_time.count};
+  own->moving = p->terms.factors[MOVING_FACTORS];
+  if (p->terms.plane_count == 0)
+    return;
+  const block cells = with_ghost_cells(local, local->ghost_depth);
+  const ptrdiff_t stride = (ptrdiff_t)(local->pitch / store->value_size);
+  local->factor_plane_count = p->terms.plane_count;
+  local->factor_plane_size = stride * cells.height;
+  own->planes = device_array(
+      store, NULL, (size_t)(local->factor_plane_size * p->terms.plane_count) * sizeof(double));
+  local->factor_planes =
+      own->planes ? own->planes - cells.j * stride + ROW_LEAD / store->value_size : NULL;
 }
 
 bool allocate_state(flow_state *state, const problem *p, report *r) {
@@ -38,6 +60,7 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
     for (int n = 0; n < p->code_length; n++)
       state->formulas_read_rows |= p->program.code[n].operand == OPERAND_FIELD_DY;
     allocate_working_planes(state, p, r);
+    allocate_terms(state, p);
     allocate_edges(&state->edges, store, &state->table, p, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
@@ -55,6 +78,10 @@ void release_state(flow_state *state) {
   release_array(store, state->device_formulas.code);
   release_array(store, state->device_formulas.regions);
   release_array(store, state->row_reductions);
+  release_array(store, state->terms.numbers);
+  release_array(store, state->terms.planes);
+  release_array(store, state->terms.timed.items);
+  release_array(store, state->terms.of_time.items);
   release_edges(&state->edges, store);
   release_halo(&state->halo, store);
   release_cut_cells(store);
@@ -105,7 +132,10 @@ void note_steps(flow_state *state, int count, step_clock reached) {
   state->step += count;
   state->time = count > 0 ? reached.time : state->time;
   state->signal_speed = count > 0 ? reached.speed : state->signal_speed;
+  state->source_speed = count > 0 ? reached.source_speed : state->source_speed;
 }
+
+void note_source_speed(flow_state *state, double speed) { state->source_speed = speed; }
 
 void *spare_plane(const flow_state *state) {
   return state->storage.context.patch.planes.field[SOUND_SPEED];

@@ -24,8 +24,16 @@ typedef enum {
   ORIGIN_OTHER_CONFIG = 2 // it was restarted from a run with another start
 } state_origin;
 
+// The lists of compiled_terms that steps read, on the device.
+typedef struct {
+  double *numbers, *planes;
+  factor_list of_time, moving; // the latter in the host's memory
+  timed_term_list timed;
+} device_terms;
+
 typedef struct {
   storage storage;
+  device_terms terms;
   field_table table;
   compute_settings compute;
   const ranks *ranks;
@@ -42,6 +50,7 @@ typedef struct {
   state_origin origin;
   bool is_mostly_fast; // when that was last judged, as scheme/low_mach.h tells. Snapshots store it.
   double signal_speed; // the fastest, once the state is known to be physical; otherwise NaN
+  double source_speed; // for the next step, as scheme/sources.h tells. Snapshots store it.
 
   // For state.c alone.
   validity validity;
@@ -67,6 +76,7 @@ void exchange_rows(flow_state *, const planes *, int count, int rows);
 void note_filled(flow_state *, double time, int64_t step, state_origin);
 void note_changed(flow_state *, variable_set current);
 void note_steps(flow_state *, int count, step_clock reached);
+void note_source_speed(flow_state *, double);
 
 // The planes as they stand after `count` steps more: each step swaps every field with its partner.
 planes planes_after_steps(const flow_state *, int count);

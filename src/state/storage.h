@@ -35,6 +35,10 @@ void launch_on_planes(storage *, const planes *, const job *); // other than tho
 static inline block all_cells(const patch *local) {
   return (block){0, 0, local->grid.nx, local->rows};
 }
+static inline block with_ghost_cells(const patch *local, int depth) {
+  const int beyond = local->grid.ny == 1 ? 0 : depth;
+  return (block){-depth, -beyond, local->grid.nx + 2 * depth, local->rows + 2 * beyond};
+}
 static inline block items(int count) { return (block){0, 0, count, 1}; }
 
 void derive_planes(storage *, variable_set known);

@@ -45,11 +45,9 @@ def test_a_late_inflow_is_not_stepped_over(backend, opens):
     assert_close(mass_gained(backend, f"t > {opens}") / (4 * (0.2 - opens)), 1, 0.01)
 
 
-def test_a_pulse_is_found_and_one_too_short_for_that_needs_max_dt(backend):
+def test_a_pulse_of_any_length_is_found(backend):
     assert_close(mass_gained(backend, "t > 0.11 && t < 0.16") / 0.2, 1, 0.02)
-    blink = "t > 0.1001 && t < 0.1003"
-    assert mass_gained(backend, blink) == 0
-    assert_close(mass_gained(backend, blink, max_dt=1e-5) / 8e-4, 1, 0.06)
+    assert_close(mass_gained(backend, "t > 0.1001 && t < 0.1003") / 8e-4, 1, 0.06)
 
 
 @pytest.mark.parametrize("phase", ["t", "t - x / 5"])

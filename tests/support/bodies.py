@@ -24,6 +24,13 @@ def flow(bodies, regions, boundary=BOX, grid=None, **groups):
     return Run(config | {"initial": {"regions": regions}, "name": "flow"}, **groups)
 
 
+def uniform(sources, **groups):
+    state = [REST | {"velocity_x": 1}]
+    return flow(
+        {}, state, sides("periodic", "periodic"), {"nx": 4, "ny": 4}, sources=sources, **groups
+    )
+
+
 def assert_conserves(run, tolerance, names=("mass", "energy")):
     totals = run.summary()["totals"]
     for name in names:

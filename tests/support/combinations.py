@@ -19,6 +19,12 @@ OPEN_SIDES = ["outflow", "initial", "open", {"type": "outlet", "pressure": 0.9},
 GASES = {"a": (1.4, 1), "b": (5 / 3, 3), "c": (1.1, 0.4), "d": (1.3, 1.5)}
 TRACERS = ["dye", "ink", "soot", "smoke"]
 SUTHERLAND = {"reference_temperature": 1, "sutherland_temperature": 0.4}
+VISCOSITY = "3e-4 * density * (x < 0.4 ? 2 : 1) * sqrt(temperature)"
+FORCES = [
+    {"momentum_x": "-momentum_x * (y < 0.37 ? 300 : 1)"},
+    {"momentum_y": "sin(7 * x) * (abs(t - 0.025) < 1e-3) + (hypot(x - 5 * t, y - 0.3) < 0.3)"},
+]
+REACTION = {"dye": "-40 * density * dye * temperature", "ink": "40 * density * dye * temperature"}
 
 
 def combination(seed):
@@ -38,7 +44,7 @@ def combination(seed):
 
     gases = list(GASES)[: any_of(1, 1, 1, 2, 3, 4)]
     tracers = TRACERS[: any_of(0, 0, 0, 1, 2, 3, 4)]
-    law = any_of({}, SUTHERLAND) if viscosity else {}
+    law = any_of({}, SUTHERLAND, {"viscosity": VISCOSITY}) if viscosity else {}
     regions = [STATE | dict.fromkeys(tracers, "x")]
     regions += [
         {"where": f"abs(y - {0.25 * n}) < 0.1", "gas": gas} for n, gas in enumerate(gases) if n
@@ -60,7 +66,7 @@ def combination(seed):
             {}, {}, {}, SHAPES["disc"], SHAPES["overlapping"], SHAPES["across a corner"]
         ),
         "gravity": {"y": gravity},
-        "sources": any_of({}, {}, {}, {"momentum_x": "-momentum_x"}),
+        "sources": any_of({}, {}, *FORCES) | (any_of({}, REACTION) if tracers[1:] else {}),
         "initial": {"regions": regions},
         "filter": {"passes": any_of(0, 2)},
         "boundary": boundary,
@@ -74,5 +80,9 @@ def combination(seed):
     }
     if config["solver"]["scheme"] == "muscl":
         config["solver"]["limiter"] = any_of("mc", "mc", "van_leer", "minmod", "first_order")
-    kept = ["mass"] + [f"mass_{name}" for name in gases * (len(gases) > 1) + tracers]
+    kept = ["mass"] + [
+        f"mass_{name}"
+        for name in gases * (len(gases) > 1) + tracers
+        if name not in config["sources"]
+    ]
     return config, (kept + ["energy"] * (not gravity)) * is_closed

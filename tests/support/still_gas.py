@@ -7,6 +7,10 @@ from combinations import GASES, SUTHERLAND, TRACERS
 from library import Run
 
 NOISE = 1e-6
+SOURCES = [
+    {"momentum_x": "-0.01 * momentum_x"},
+    {"momentum_y": "-50 * momentum_y * (hypot(x - 0.3, y - 0.4) < 0.2) * (1 + sin(t))"},
+]
 
 
 def still_gas(seed):
@@ -51,7 +55,11 @@ def still_gas(seed):
         for n, gas in enumerate(gases)
         if n
     ]
-    law = {"viscosity": viscosity} | (any_of({}, SUTHERLAND) if viscosity else {})
+    law = {"viscosity": viscosity} | (
+        any_of({}, SUTHERLAND, {"viscosity": f"{viscosity} * density * (1 + x)"})
+        if viscosity
+        else {}
+    )
     nx, ny = any_of((19, 19), (24, 17), (13, 50), (52, 13), (10, 80), (81, 10))
     solver = {"flux": any_of("hybrid", "hybrid", "hybrid", "low_mach", "low_mach", "hllc", "hll")}
     solver |= any_of(
@@ -68,7 +76,8 @@ def still_gas(seed):
         "tracers": {name: {"diffusivity": any_of(0, 1e-4)} for name in tracers},
         "bodies": bodies,
         "gravity": {"y": gravity},
-        "sources": any_of({}, {}, {}, {}, {"momentum_x": "-0.01 * momentum_x"}),
+        "sources": any_of({}, {}, {}, *SOURCES)
+        | {name: f"-density * {name}^2" for name in tracers[1:2]},
         "initial": {"regions": regions},
         "boundary": boundary,
         "solver": solver,

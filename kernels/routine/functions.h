@@ -1,7 +1,7 @@
 // The functions of formulas that are called rather than inlined. Each is within 2 ulp, and has the
 // same bits on every processor.
-#ifndef FLOWINIT_FORMULA_FUNCTIONS_H
-#define FLOWINIT_FORMULA_FUNCTIONS_H
+#ifndef FLOWINIT_ROUTINE_FUNCTIONS_H
+#define FLOWINIT_ROUTINE_FUNCTIONS_H
 
 #include "math/inverse_trigonometric.h"
 #include "math/power.h"

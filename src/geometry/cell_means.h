@@ -4,7 +4,7 @@
 #ifndef FLOWINIT_CELL_MEANS_H
 #define FLOWINIT_CELL_MEANS_H
 
-#include "geometry/geometry.h"
+#include "geometry.h"
 
 typedef LIST_OF(cell_mean) mean_list;
 

@@ -8,7 +8,7 @@
 
 #include "base/sums.h"
 #include "formula/bends.h"
-#include "geometry/gas_parts.h"
+#include "gas_parts.h"
 
 static const double TOLERANCE = 1e-3;  // of a cell's size, or of the mean size if that is more
 static const double RESOLVED = 0.05;   // of the formula's height, for a difference that may cancel

@@ -1,12 +1,12 @@
-"""Gravity and sources."""
+"""Gravity."""
 
 import numpy as np
 import pytest
 
-from bodies import BLAST, BOX, REST, SCHEMES, flow
-from library import Failure, Run
-from program import CONSERVED, PRIMITIVE, refusal, sets
-from reference import assert_close, assert_same, centres, mirrored, sides
+from bodies import BLAST, BOX, SCHEMES, flow
+from library import Run
+from program import CONSERVED, refusal, sets
+from reference import assert_close, assert_same, centres, mirrored
 
 LAYERS = [
     {"density": 1, "pressure": "4 + 1.5 * (0.5 - y)"},
@@ -83,64 +83,13 @@ def test_rayleigh_taylor_grows_at_the_linear_rate(backend):
     assert_close(np.log(late / early) / 2 / np.sqrt(0.1 * 6 * np.pi / 3), 1, 0.05)
 
 
-def uniform(sources, **groups):
-    state = [REST | {"velocity_x": 1}]
-    return flow(
-        {}, state, sides("periodic", "periodic"), {"nx": 4, "ny": 4}, sources=sources, **groups
-    )
-
-
-@pytest.mark.parametrize("scheme", SCHEMES)
-def test_drag_and_cooling_are_of_second_order_in_time(backend, scheme):
-    """u' = -2 t u, and p' = -p^2."""
-    drag = "-2 * t * momentum_x"
-    sources = {"momentum_x": drag, "total_energy": f"{drag} * velocity_x - 2.5 * pressure^2"}
-
-    def errors(dt):
-        run = uniform(
-            sources, solver={"scheme": scheme, "max_dt": dt}, compute={"backend": backend}
-        )
-        _, u, _, p = run.initialize().advance(1).fields(PRIMITIVE)
-        return np.abs([u - np.exp(-1), p - 0.7 / 1.7]).max((1, 2))
-
-    assert (np.log2(errors(0.01) / errors(0.005)) >= 1.9).all()
-
-
-@pytest.mark.parametrize("scheme", SCHEMES)
-def test_a_stiff_source_shortens_the_step_and_says_so(backend, scheme):
-    groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
-    run = uniform({"total_energy": "2.5e3 * (0.71 - pressure)"}, **groups).observe().initialize()
-    assert_close(run.advance(0.002).get("pressure"), 0.71 - 0.01 * np.exp(-2), 3e-5)
-    assert sum("sources are stiff" in (told.note or "") for told in run.heard) == 1
-
-
-@pytest.mark.parametrize(
-    "source, words",
-    [("sqrt(0.1 - t)", "sources.total_energy is not finite"), (-10, "sources are too stiff")],
-)
-def test_a_source_that_cannot_go_on_is_named(backend, source, words):
-    with pytest.raises(Failure, match=words):
-        uniform({"total_energy": source}, compute={"backend": backend}).initialize().advance(1)
-
-
 @pytest.mark.parametrize(
     "setting, words",
     [
         ('gravity.y="sqrt(y - 0.5)"', "gravity.y is not finite"),
         ('gravity.y="t"', "gravity.y"),
         ("grid.ny=1", "gravity.y can move nothing"),
-        ('sources.density="1 / (x - x)"', "sources.density is not finite"),
     ],
 )
 def test_bad_input_is_named(setting, words):
     assert words in refusal("-c", "rayleigh_taylor.cfg", *sets(setting))
-
-
-@pytest.mark.parametrize("scheme", SCHEMES)
-def test_a_source_that_comes_within_a_step_is_not_missed(backend, scheme):
-    groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
-    run = uniform({"total_energy": "1000 * exp(-((t - 0.2) / 0.005)^2)"}, **groups).initialize()
-    gain = (run.advance(0.4).get("pressure") - 0.7) / 0.4
-    assert_close(gain / (5 * np.sqrt(np.pi)), 1, 0.1)
-    run = uniform({"momentum_x": "-(t > 0.1) * 1000 * momentum_x"}, **groups).initialize()
-    assert_close(run.advance(0.095).advance(0.103).get("velocity_x"), np.exp(-3), 0.01)

@@ -1,0 +1,81 @@
+#include <stdlib.h>
+
+#include "base/cores.h"
+#include "geometry/cell_means.h"
+#include "scheme/moving_factors.h"
+#include "terms.h"
+
+enum { MANY_CELLS = 1 << 21 };
+
+// The first of a list by rows that is in that row or above.
+static int first_in_row(mean_list means, int row) {
+  int low = 0;
+  for (int high = means.count; low < high;) {
+    const int middle = low + (high - low) / 2;
+    *(means.items[middle].j < row ? &low : &high) = middle + (means.items[middle].j < row);
+  }
+  return low;
+}
+
+// Those in some rows of the patch, which may be ghost rows. Returns how many; `own` may be NULL.
+static int means_in_rows(const context *ctx, mean_list all, block cells, cell_mean *own) {
+  int count = 0;
+  for (int j = cells.j; j < cells.j + cells.height; j++) {
+    const int row = row_of_grid(ctx, j);
+    for (int n = first_in_row(all, row); n < all.count && all.items[n].j == row; n++, count++)
+      if (own)
+        own[count] = (cell_mean){all.items[n].i, j, all.items[n].value};
+  }
+  return count;
+}
+
+static void store_means(flow_state *state, const problem *p, stored_factor f, block cells,
+                        report *r) {
+  storage *store = &state->storage;
+  mean_list all = {0};
+  find_cell_means(p, p->bodies.count > 0 ? &state->geometry : NULL, f.code,
+                  (block){0, 0, p->mesh.nx, p->mesh.ny},
+                  choose_threads(state->compute.threads, state->ranks->cores, INFINITY), &all, r);
+  const int count = means_in_rows(&store->context, all, cells, NULL);
+  cell_mean *own = count > 0 ? allocate_or_fail(r, (size_t)count, sizeof *own) : NULL;
+  if (own) {
+    means_in_rows(&store->context, all, cells, own);
+    const cell_mean *on_device = device_array(store, own, (size_t)count * sizeof *own);
+    if (on_device)
+      launch(store, JOB(store_cell_means, items(count), f.index, on_device));
+    finish_device(store, r);
+    release_array(store, on_device);
+  }
+  free(own);
+  free(all.items);
+}
+
+bool store_place_factors(flow_state *state, const problem *p, report *r) {
+  storage *store = &state->storage;
+  const patch *local = &store->context.patch;
+  const factor_list all = p->terms.factors[PLACE_FACTORS];
+  const block cells = with_ghost_cells(local, local->ghost_depth);
+  for (const stored_factor *f = all.items; f < all.items + all.count && is_clean(r); f++) {
+    launch(store, JOB(store_place_factor, ((block){0, cells.j, local->grid.nx, cells.height}), *f));
+    store_means(state, p, *f, cells, r);
+    launch(store, JOB(copy_factor_columns, ((block){1, cells.j, local->ghost_depth, cells.height}),
+                      f->index));
+  }
+  return finish_and_agree(state, r);
+}
+
+void store_timed_factors(flow_state *state, const context *ctx) {
+  const factor_list of_time = state->terms.of_time;
+  if (of_time.count > 0)
+    launch_with(&state->storage, ctx, JOB(store_time_factors, items(of_time.count), of_time.items));
+  // A GPU waits for its slowest piece, so a small grid's are single cells.
+  const block cells = with_ghost_cells(&ctx->patch, 1);
+  const tile piece = state->storage.backend->is_host
+                         ? (tile){8, 4}
+                         : (tile){1, cells_in(cells) > MANY_CELLS ? 4 : 1};
+  const block pieces = {0, 0, divide_up(cells.width, piece.width),
+                        divide_up(cells.height, piece.height)};
+  for (int n = 0; n < state->terms.moving.count; n++)
+    launch_with(&state->storage, ctx,
+                JOB(store_moving_factor, pieces, state->terms.moving.items[n], cells, piece));
+}
