@@ -18,6 +18,7 @@
   MEMBER(int, sourced)  /* bit v: conserved variable v has a source */                             \
   MEMBER(int, reacting) /* bit k: the source of scalar k reads a tracer */                         \
   MEMBER(bool, sources_read_state)                                                                 \
+  MEMBER(bool, has_walls)       /* among the sides */                                              \
   MEMBER(bool, has_side_states) /* some side does more than copy cells */                          \
   MEMBER(bool, has_side_fluxes) /* some side finds fluxes of its own */
 

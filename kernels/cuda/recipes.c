@@ -39,7 +39,8 @@ enum { LONG_ROUTINE = 400 };
 
 static void define_march(recipe *r, const context *ctx) {
   model m = ctx->model;
-  m.has_side_states = false;                                     // only the ghost cells ask
+  m.has_side_states = false; // only the ghost cells ask
+  m.has_walls &= m.is_axisymmetric || m.sourced || m.gravity || m.viscosity || m.has_side_fluxes;
   m.limiter = m.scheme == SCHEME_WENO5 ? LIMITER_MC : m.limiter; // which it has no use for
   r->file = "cuda/march.cuh";
   define_terms(r, m);
@@ -94,6 +95,7 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
     return 1;
   }
   model terms = k->shape == TUNED ? (model){0} : ctx->model;
+  terms.has_walls = false; // only the march asks
   terms.has_side_states &= j->kernel == fill_ghost_cells_kernel;
   if (is_of_step(k)) {
     define_terms(r, terms);

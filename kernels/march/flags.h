@@ -10,7 +10,9 @@ INLINE bool looks_for_shocks(march_features f) {
 }
 
 // Forces, and the segments beside a wall, spoil the symmetry between its ghost cells and the gas.
-INLINE bool seals_walls(march_features f) { return is_forced(f) || f.has_side_fluxes; }
+INLINE bool seals_walls(march_features f) {
+  return f.has_walls && (is_forced(f) || f.has_side_fluxes);
+}
 INLINE bool has_closed_faces(march_features f) { return f.has_bodies || seals_walls(f); }
 
 INLINE bool has_flags(march_features f) {

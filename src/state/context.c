@@ -41,6 +41,7 @@ static model model_of(const problem *p) {
     m.tracers_diffuse |= p->tracers.items[n].diffusivity > 0;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     m.has_side_states |= !copies_cells((side_kind)p->boundary[s].kind);
+    m.has_walls |= has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP);
     m.has_side_fluxes |= side_has_fluxes(p, s);
   }
   m.keeps_eddies = may_keep_eddies(&m, false);
