@@ -55,14 +55,14 @@ VECTOR_ROUTINE void remember_excess(march_view m, march_features f,
 
 // Of a row of faces, at the cells -1 to 2 or between 0 and 1.
 typedef struct {
-  lane_view transverse[4], excess[2], normal_difference, shear_difference;
+  lane_view transverse[4], excess[2], normal_difference;
 } slow_stencil;
 
 INLINE void relieve_face(bool is_weno, bool along_y, const march *m, march_features f,
                          const face_row *row, const slow_stencil *s, int n, flux_lanes *fluxes) {
   const primitive left = rotated_state(along_y, primitive_in(&row->behind.states, n)),
                   right = rotated_state(along_y, primitive_in(&row->ahead.states, n));
-  const real normal = s->normal_difference.value[n], shear = s->shear_difference.value[n],
+  const real normal = s->normal_difference.value[n],
              transverse = s->transverse[1].value[n] + s->transverse[2].value[n];
   const real across = (s->transverse[0].value[n] + s->transverse[3].value[n]) - transverse;
   const real rest = fused((real)-0.25, across, s->excess[0].value[n] + s->excess[1].value[n]);
@@ -73,7 +73,7 @@ INLINE void relieve_face(bool is_weno, bool along_y, const march *m, march_featu
   relieve_flux(f.flux, left, right,
                greater(row->behind.sound_speed.value[n], row->ahead.sound_speed.value[n]),
                (along_y ? m->dt_over_dy : m->dt_over_dx) * excess *
-                   twice_solenoidal_share(normal, transverse, shear * shear),
+                   twice_solenoidal_share(normal, transverse, 0),
                &momentum, &energy);
   const bool applies = (flags_of_face(row, n) & (IS_SLOW | SHOCK_IN_X | SHOCK_IN_Y)) == IS_SLOW;
   momenta[n] = blended(applies, momentum, momenta[n]);
@@ -99,8 +99,7 @@ INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, c
     const slow_stencil s = {{view_of(transverse, -1), view_of(transverse, 0),
                              view_of(transverse, 1), view_of(transverse, 2)},
                             {view_of(east, 0), view_of(west, +1)},
-                            r->along[0][W_VELOCITY_X].ahead,
-                            r->along[0][W_VELOCITY_Y].ahead};
+                            r->along[0][W_VELOCITY_X].ahead};
     EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, false, m, f, row, &s, n, fluxes); }
   }
 }
@@ -123,8 +122,7 @@ INLINE void relieve_south_faces(bool is_weno, const march *m, march_features f, 
                              view_of(slow->remembered[1]->transverse, 0),
                              view_of(slow->remembered[0]->transverse, 0), view_of(above, 0)},
                             {view_of(slow->remembered[1]->excess, 0), view_of(south, 0)},
-                            r->along[1][W_VELOCITY_Y].behind,
-                            r->along[1][W_VELOCITY_X].behind};
+                            r->along[1][W_VELOCITY_Y].behind};
     EACH_CELL_OF(part, 0, 0) { relieve_face(is_weno, true, m, f, row, &s, n, fluxes); }
   }
 }

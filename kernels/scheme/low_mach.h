@@ -65,7 +65,8 @@ INLINE real twice_positive_part(real a) { return a + magnitude(a); }
 //     1 - (u_x + v_y)^2 / (u_x^2 + v_y^2 + v_x^2),  or 0 if that is less.
 //
 // It is 1 in an eddy or a potential flow, and 0 in a plane wave or jump at any slant, which so
-// keeps HLLC and its limiter.
+// keeps HLLC and its limiter. A whole cell's face leaves out the shear v_x, which HLLC does not
+// damp: it would outweigh a weak jump that crosses it, and let that ring.
 INLINE real twice_solenoidal_share(real normal, real transverse, real shear_squared) {
   const real all =
       shear_squared + fused(normal, normal, fused(transverse, transverse, LEAST_GRADIENT));

@@ -203,6 +203,19 @@ def test_a_weak_jump_rings_no_more_than_with_hllc(flux, angle):
     assert overshoot(flux) < overshoot("hllc") + 0.003
 
 
+@pytest.mark.parametrize("scheme", ["muscl", "weno5"])
+def test_a_weak_jump_does_not_overshoot_across_a_shear(backend, scheme):
+    start = {
+        "density": 1,
+        "pressure": "x < 0.5 ? 1.001 : 1",
+        "velocity_y": "0.01 * sin(2 * pi * x)",
+    }
+    config = {"grid": {"nx": 80, "ny": 12}, "boundary": sides("outflow", "periodic")}
+    config |= {"initial": {"regions": start}, "solver": {"scheme": scheme}}
+    run = Run(config, compute={"backend": backend}).initialize().advance(0.2)
+    assert np.ptp(run.get("pressure")) / 0.001 < 1.001
+
+
 @pytest.mark.parametrize("flux", ["hybrid", "low_mach"])
 def test_slanting_sound_is_of_second_order(flux):
     def error(n):

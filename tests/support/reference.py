@@ -143,11 +143,11 @@ def slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland):
     is_slow = either(inland & ((np.hypot(u, v) > 0) & (np.hypot(u, v) < limit * sound))[1:-1, 1:-1])
     sound = either(sound[1:-1, 1:-1])
     rest = aspect * (v[3:-1] - v[1:-3]) / 2
-    u, v = u[2:-2], v[2:-2]
+    u = u[2:-2]
     excess = excess - np.diff(u, 3) / 4 - np.diff(rest[:, 1:] + rest[:, :-1], 2) / 8
-    normal, shear = np.diff(u)[:, 1:-1], np.diff(v)[:, 1:-1]
+    normal = np.diff(u)[:, 1:-1]
     rest = (rest[:, 1:-2] + rest[:, 2:-1]) / 2
-    squares = normal**2 + rest**2 + shear**2
+    squares = normal**2 + rest**2
     solenoidal = np.maximum(squares - (normal + rest) ** 2, 0) / (squares + 1e-280)
     speeds = ((left[1:3] + right[1:3]) ** 2).sum(0) / 2
     slowness = np.clip(2 - speeds / (limit * sound) ** 2, 0, 1) * is_slow
