@@ -15,9 +15,11 @@
   MEMBER(bool, tracers_diffuse)                                                                    \
   MEMBER(bool, has_bodies)                                                                         \
   MEMBER(bool, is_axisymmetric)                                                                    \
-  MEMBER(int, sourced)  /* bit v: conserved variable v has a source */                             \
-  MEMBER(int, reacting) /* bit k: the source of scalar k reads a tracer */                         \
-  MEMBER(bool, sources_read_state)                                                                 \
+  MEMBER(int, sourced)          /* bit v: conserved variable v has a source */                     \
+  MEMBER(int, reacting)         /* bit k: the source of scalar k reads a tracer */                 \
+  MEMBER(int, sources_read)     /* bit v: the update's take conserved variable v */                \
+  MEMBER(bool, sources_stiffen) /* so fast that the update must measure them too */                \
+  MEMBER(int, factor_planes)                                                                       \
   MEMBER(bool, has_walls)       /* among the sides */                                              \
   MEMBER(bool, has_side_states) /* some side does more than copy cells */                          \
   MEMBER(bool, has_side_fluxes) /* some side finds fluxes of its own */
@@ -64,8 +66,8 @@ typedef struct {
   double cfl, max_dt;
 
   program formulas;
-  const routine *routines; // one of each kind, in the host's memory
-  double *numbers;         // that they take
+  const routine *routines;                       // one of each kind, in the host's memory
+  double numbers[NEAR_NUMBERS], *stored_numbers; // that they take
   span segments[SIDE_COUNT];
   bool is_timed[SIDE_COUNT];        // the side's formulas use t
   bool has_fluxes[SIDE_COUNT];      // some of its faces may: see boundary/shared_faces.h
@@ -97,7 +99,6 @@ typedef struct {
   // The routines' planes, one after another. Each has a double for every value of a field's plane.
   double *factor_planes;
   ptrdiff_t factor_plane_size;
-  int factor_plane_count;
   void *half_cell_gravity[2]; // as in `parameters`, for a gravity that varies
   // Where a side needs them: each conserved field's initial values along the grid's whole edge.
   const double *initial_edge[SIDE_COUNT];

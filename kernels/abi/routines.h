@@ -24,8 +24,9 @@ enum {
 enum { VISCOUS_DENSITY, VISCOUS_TEMPERATURE };
 
 typedef enum {
-  TAKE_INPUT, // these three take number `a` of their kind
+  TAKE_INPUT, // these four take number `a` of their kind
   TAKE_NUMBER,
+  TAKE_STORED_NUMBER,
   TAKE_PLANE,
   TAKE_LITERAL,
   OPERATE,    // on the slots a, b and c
@@ -39,14 +40,17 @@ typedef struct {
   double literal;
 } statement;
 
-enum { MAX_SLOTS = 1 << 14 };
+// A GPU takes the first few numbers straight from a kernel's arguments. The others are stored with
+// the time factors.
+enum { NEAR_NUMBERS = 24, MAX_SLOTS = 1 << 14 };
 
 typedef struct {
   const statement *statements;
   int count, slots;
+  int before_last; // how many of the statements give all outputs but the last
 } routine;
 
-// It is the routines' number or plane with that index.
+// It is the routines' stored number or plane with that index.
 typedef struct {
   span code;
   int index;

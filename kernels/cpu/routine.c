@@ -46,9 +46,10 @@ INLINE const double *take(const lane_run *run, const statement *s, double *room)
     return ctx->patch.factor_planes + s->a * ctx->patch.factor_plane_size + run->cells->at +
            run->first;
   if (s->action != TAKE_INPUT || s->a == STEP_LENGTH) {
-    const double value = s->action == TAKE_INPUT    ? run->cells->dt
-                         : s->action == TAKE_NUMBER ? ctx->parameters.numbers[s->a]
-                                                    : s->literal;
+    const double value = s->action == TAKE_INPUT           ? run->cells->dt
+                         : s->action == TAKE_NUMBER        ? ctx->parameters.numbers[s->a]
+                         : s->action == TAKE_STORED_NUMBER ? ctx->parameters.stored_numbers[s->a]
+                                                           : s->literal;
     EACH room[n] = value;
     return room;
   }
@@ -67,11 +68,12 @@ INLINE void give(const lane_run *run, void *output, const double *values) {
     EACH((double *)output)[first + n] = values[n];
 }
 
-VECTORIZED static void run_statements(const routine *code, const lane_run *run, int lanes) {
+VECTORIZED static void run_statements(const routine *code, int count, const lane_run *run,
+                                      int lanes) {
   double room[MAX_SLOTS] __attribute__((aligned(64)));
   const double *values[MAX_SLOTS];
   // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that a slot is set before it is read
-  for (const statement *s = code->statements; s < code->statements + code->count; s++) {
+  for (const statement *s = code->statements; s < code->statements + count; s++) {
     double *own = room + (ptrdiff_t)s->slot * lanes;
     if (s->action == GIVE_OUTPUT) {
       give(run, run->cells->outputs[s->b], values[s->a]);
@@ -92,6 +94,7 @@ void interpret_routine(const context *ctx, routine_kind kind, const routine_cell
             lanes = most < VECTOR ? most : most / VECTOR * VECTOR;
   for (int done = 0; done < which.count; done += lanes)
     run_statements(code,
+                   kind == SOURCE_ROUTINE && !cells->measures ? code->before_last : code->count,
                    &(lane_run){ctx, cells, is_single, which.first + done,
                                least_int(lanes, which.count - done)},
                    lanes);

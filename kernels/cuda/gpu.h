@@ -5,7 +5,7 @@
 #include "backend.h"
 #include "cuda/driver.h"
 
-enum { OLDEST_ARCHITECTURE = 70, MAX_MACROS = 28 };
+enum { OLDEST_ARCHITECTURE = 70, MAX_MACROS = 32 };
 
 // nvrtc.c
 typedef struct {

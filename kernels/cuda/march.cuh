@@ -33,10 +33,11 @@ INLINE void prefetch_rows(const march &m, march_features f, int rows_left) {
              wanted);
   if (f.has_bodies)
     prefetch(m.ctx->patch.bodies.map + m.at + m.stride, true);
-  if (f.sourced || f.has_viscosity_formula)
-    for (int plane = threadIdx.x % 4; plane < m.ctx->patch.factor_plane_count; plane += 4)
-      prefetch(m.ctx->patch.factor_planes + plane * m.ctx->patch.factor_plane_size + at - m.stride,
-               wanted);
+  UNROLL for (int first = 0; first < f.factor_planes; first += 4) {
+    const int plane = first + threadIdx.x % min(4, max(f.factor_planes - first, 1));
+    prefetch(m.ctx->patch.factor_planes + plane * m.ctx->patch.factor_plane_size + at - m.stride,
+             wanted);
+  }
   if (is_later_stage(&m, f))
     prefetch(value_at(&m.ctx->patch.start, threadIdx.x % STATE_SIZE, m.at), true);
 }

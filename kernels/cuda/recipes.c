@@ -25,7 +25,7 @@ static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
 static int weight_of(const model *m) {
   const bool is_heavy = m->gases || m->viscosity || m->tracers_diffuse || m->scheme == SCHEME_WENO5;
   return 3 * is_heavy + m->scalars +
-         (m->has_bodies || m->is_axisymmetric || m->gravity || m->sourced);
+         (m->has_bodies || m->is_axisymmetric || m->gravity || m->sourced) + m->factor_planes / 4;
 }
 
 int march_threads(const context *ctx) {
@@ -51,9 +51,9 @@ static void define_march(recipe *r, const context *ctx) {
   // is quickest to compile.
   const bool is_long = m.sourced && ctx->parameters.routines[SOURCE_ROUTINE].count > LONG_ROUTINE;
   define(r, "UNROLLED",
-         ctx->substep.is_correction || is_long              ? 0
-         : weight_of(&m) <= 1 && !m.scalars && !m.is_single ? 2
-                                                            : 1);
+         ctx->substep.is_correction || is_long                            ? 0
+         : weight_of(&m) <= 1 && !m.scalars && !m.sourced && !m.is_single ? 2
+                                                                          : 1);
 }
 
 static int define_filter(recipe r[2], const filter_arguments *a) {
@@ -95,7 +95,11 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
     return 1;
   }
   model terms = k->shape == TUNED ? (model){0} : ctx->model;
-  terms.has_walls = false; // only the march asks
+  terms.has_walls = terms.sources_stiffen = false; // only the march asks for these
+  terms.factor_planes = 0;
+  terms.sourced &= r->routines[SOURCE_ROUTINE] ? ~0 : 0;
+  terms.reacting = 0;
+  terms.sources_read = terms.sourced && terms.sources_read;
   terms.has_side_states &= j->kernel == fill_ghost_cells_kernel;
   if (is_of_step(k)) {
     define_terms(r, terms);

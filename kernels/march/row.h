@@ -62,7 +62,10 @@ typedef struct {
 
 INLINE void start_march(const march *m, march_features f, march_memory *memory) {
   fetch_row(f, &m->ctx->patch.planes, m->at + lookahead(f) * m->stride, &memory->fetched);
-  EACH_CELL(m->cells, 0, 0) { memory->limits.speed[n] = memory->limits.stiffness[n] = 0; }
+  EACH_CELL(m->cells, 0, 0) {
+    memory->limits.speed[n] = 0;
+    memory->limits.stiffness[n] = 0;
+  }
 }
 
 INLINE bool predicts_diffusion(march_features f) {
@@ -146,15 +149,16 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory,
 
 INLINE void report_limits(const march *m, march_features f, step_plan plan,
                           const row_limits *limits) {
-  real speed = 0, stiffness = 0;
+  real speed = 0;
+  cell_flags grade = 0;
   EACH_RARE_CELL(m->cells, 0, 0) {
     speed = greater(speed, limits->speed[n]);
-    stiffness = greater(stiffness, limits->stiffness[n]);
+    grade = is_own(m->cells, n) && limits->stiffness[n] > grade ? limits->stiffness[n] : grade;
   }
   if (measures_speed(m->ctx))
     raise_to(&m->ctx->patch.clock[1].speed, speed);
   if (f.sourced)
-    report_stiffness(m->ctx, plan, stiffness);
+    report_stiffness(m->ctx, plan, (int32_t)grade);
 }
 
 // One row, up to and including `phase`. The last is that of the row above the strip.

@@ -24,13 +24,14 @@ INLINE void view_values(march_features f, const mixed_lanes *row, conserved_view
   EACH_VALUE_OF(f) { view->of[v] = view_of(LANES_OF(row, v), 0); }
 }
 
-// `rows` is how far these cells lie above the row being worked on. Those of the grid that are not
-// listed raise `stiffest`.
+// `rows` is how far these cells lie above the row being worked on. Unless `stiffest` is NULL, those
+// of the grid that are not listed raise it to their grades.
 INLINE void evaluate_sources(const march *m, march_features f, int rows, int reach,
                              const conserved_view *u, const conserved_view *available,
-                             const flag_lanes flags, mixed_lanes *increments, lanes stiffest) {
+                             const flag_lanes flags, mixed_lanes *increments,
+                             cell_flags *stiffest) {
   lanes stiffness;
-  routine_cells cells = {{0}, {0}, m->at + rows * m->stride - FIRST_LANE, m->dt};
+  routine_cells cells = {{0}, {0}, m->at + rows * m->stride - FIRST_LANE, m->dt, stiffest != NULL};
   EACH_VALUE_OF(f) {
     cells.inputs[v] = u->of[v].value;
     cells.inputs[AVAILABLE + v] = available->of[v].value;
@@ -39,24 +40,25 @@ INLINE void evaluate_sources(const march *m, march_features f, int rows, int rea
   cells.outputs[STIFFNESS] = stiffness;
   const span all = lanes_of(m->cells, reach);
   run_routine(m->ctx, SOURCE_ROUTINE, &cells, all.first, all.count);
-  const bool is_in_grid = m->j + rows >= 0 && m->j + rows < m->ctx->patch.rows;
-  EACH_CELL(m->cells, 0, 0) {
-    const int counts = (int)is_in_grid & (int)is_own(m->cells, n) &
-                       (int)!(may_have(f.has_bodies) && flags[n] & IS_LISTED);
-    stiffest[n] = greater(stiffest[n], counts ? counted_stiffness(stiffness[n]) : 0);
-  }
+  const cell_flags in_grid = rows < 0 || (unsigned)m->j < (unsigned)m->ctx->patch.rows ? ~0 : 0;
+  if (stiffest)
+    EACH_CELL(m->cells, 0, 0) {
+      const cell_flags grade = grade_of(stiffness[n]) & in_grid &
+                               (may_have(f.has_bodies) && flags[n] & IS_LISTED ? 0 : ~0);
+      stiffest[n] = grade > stiffest[n] ? grade : stiffest[n];
+    }
 }
 
 // dt S(U) in the row being worked on, for MUSCL-Hancock.
 VECTOR_ROUTINE void find_starting_sources(march_view m, march_features f, const flag_lanes flags,
-                                          mixed_lanes *increments, lanes stiffest) {
+                                          mixed_lanes *increments, flag_lanes stiffest) {
   conserved_view u;
   fetch_values(f, &m->ctx->patch.planes, m->at, &u);
   evaluate_sources(m, f, 0, 1, &u, &u, flags, increments, stiffest);
 }
 
 // Where that state is not physical, the step will be corrected, and `other` stands in.
-INLINE void keep_to_gas(const march *m, march_features f, const conserved_view *other,
+INLINE void keep_to_gas(const march *m, march_features f, const conserved_view *other, int wanted,
                         mixed_lanes *u) {
   flag_lanes is_bad;
   cell_flags any = 0;
@@ -64,19 +66,24 @@ INLINE void keep_to_gas(const march *m, march_features f, const conserved_view *
   if (any)
     EACH_VALUE_OF(f) {
       real *own = LANES_OF(u, v);
-      EACH_CELL(m->cells, 0, 0) { own[n] = is_bad[n] ? other->of[v].value[n] : own[n]; }
+      if (wanted >> v & 1)
+        EACH_CELL(m->cells, 0, 0) { own[n] = is_bad[n] ? other->of[v].value[n] : own[n]; }
     }
 }
 
 // The state that the sources of the row below are taken at. `before` is where the step began.
 INLINE void find_source_state(const march *m, march_features f, const mixed_lanes *starting,
                               const mixed_lanes *results, mixed_lanes *u) {
+  const bool needs_gas = f.sources_read & (1 << DENSITY | 1 << TOTAL_ENERGY);
+  const int wanted = f.sources_read | (needs_gas ? (1 << STATE_SIZE) - 1 : 0);
   conserved_view own, before;
   fetch_values(f, &m->ctx->patch.planes, m->at - m->stride, &own);
   EACH_VALUE_OF(f) {
     const real *start = own.of[v].value, *advanced = LANES_OF(results, v),
                *increment = LANES_OF(starting, v);
     real *to = LANES_OF(u, v);
+    if (!(wanted >> v & 1))
+      continue;
     if (f.scheme != SCHEME_MUSCL)
       EACH_CELL(m->cells, 0, 0) { to[n] = start[n]; }
     else if (is_sourced(f.sourced, v))
@@ -86,20 +93,23 @@ INLINE void find_source_state(const march *m, march_features f, const mixed_lane
   }
   fetch_values(f, f.scheme == SCHEME_MUSCL ? &m->ctx->patch.planes : &m->ctx->patch.start,
                m->at - m->stride, &before);
-  keep_to_gas(m, f, &before, u);
+  if (needs_gas)
+    keep_to_gas(m, f, &before, wanted, u);
 }
 
 // To the `results` of the row below, but for its listed cells. `starting` is its dt S(U).
 VECTOR_ROUTINE void add_sources(march_view m, march_features f, const flag_lanes flags,
-                                const mixed_lanes *starting, mixed_lanes *results, lanes stiffest) {
-  const bool is_known = f.scheme == SCHEME_MUSCL && !f.sources_read_state;
+                                const mixed_lanes *starting, mixed_lanes *results,
+                                flag_lanes stiffest) {
+  const bool is_known = f.scheme == SCHEME_MUSCL && !f.sources_read;
   mixed_lanes state, increments;
   if (!is_known) {
     conserved_view u, available;
     find_source_state(m, f, starting, results, &state);
     view_values(f, &state, &u);
     view_values(f, results, &available);
-    evaluate_sources(m, f, -1, 0, &u, &available, flags, &increments, stiffest);
+    evaluate_sources(m, f, -1, 0, &u, &available, flags, &increments,
+                     f.sources_stiffen ? stiffest : NULL);
   }
   EACH_SOURCED(f) {
     const real *increment = LANES_OF(is_known ? starting : &increments, v);

@@ -208,7 +208,8 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
 
 // What the rows that a strip has updated ask of the next step.
 typedef struct {
-  lanes speed, stiffness;
+  lanes speed;
+  flag_lanes stiffness; // its grade
 } row_limits;
 
 VECTOR_ROUTINE void update_row(march_view m, march_features f, const cells_to_update *__restrict c,

@@ -11,6 +11,7 @@ typedef struct {
   void *outputs[STIFFNESS + 1];
   ptrdiff_t at;
   double dt;
+  bool measures; // or else the sources give no STIFFNESS
 } routine_cells;
 
 #ifdef __CUDACC__
@@ -38,10 +39,13 @@ INLINE void perform(const context *ctx, const routine_cells *cells, int n, const
     slots[s.slot] = s.a == STEP_LENGTH ? cells->dt : ((const real *)cells->inputs[s.a])[n];
     break;
   case TAKE_NUMBER: slots[s.slot] = ctx->parameters.numbers[s.a]; break;
+  case TAKE_STORED_NUMBER: slots[s.slot] = ctx->parameters.stored_numbers[s.a]; break;
   case TAKE_PLANE: slots[s.slot] = plane[cells->at + n]; break;
   case TAKE_LITERAL: slots[s.slot] = s.literal; break;
   case OPERATE: slots[s.slot] = operated(s, is_inlined, slots[s.a], slots[s.b], slots[s.c]); break;
-  case GIVE_OUTPUT: ((real *)cells->outputs[s.b])[n] = (real)slots[s.a];
+  case GIVE_OUTPUT:
+    if (s.b != STIFFNESS || cells->measures)
+      ((real *)cells->outputs[s.b])[n] = (real)slots[s.a];
   }
 }
 

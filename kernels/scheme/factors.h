@@ -59,7 +59,7 @@ INLINE void store_time_factors(const context *ctx, const store_time_factors_argu
   const points at = {{0}, 0, time_of_fluxes(ctx)};
   double values[FORMULA_LANES];
   evaluate(&ctx->parameters.formulas, a->factors[n].code, &at, values);
-  ctx->parameters.numbers[a->factors[n].index] = values[0];
+  ctx->parameters.stored_numbers[a->factors[n].index] = values[0];
 }
 
 #endif

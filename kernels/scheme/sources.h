@@ -24,12 +24,17 @@ INLINE bool is_sourced(int sourced, int v) { return sourced >> v & 1; }
 #define SOURCE_STIFFNESS 4
 #define SOURCE_TOLERANCE 2
 
-INLINE real counted_stiffness(real stiffness) {
-  return stiffness < (real)INFINITY ? stiffness : (real)INFINITY;
+// The leading bits of a stiffness, which order as it does, with a NaN last. They are cheap to
+// compare, and precise enough for a time step.
+INLINE int32_t grade_of(real stiffness) { return (int32_t)(bits_of(stiffness) >> 32) & 0x7fffffff; }
+
+INLINE double stiffness_of(int32_t grade) {
+  const double stiffness = from_bits((uint64_t)grade << 32);
+  return stiffness < (double)INFINITY ? stiffness : (double)INFINITY;
 }
 
-INLINE void report_stiffness(const context *ctx, step_plan plan, real stiffness) {
-  const double courant = SOURCE_STIFFNESS * sqrt((double)stiffness);
+INLINE void report_stiffness(const context *ctx, step_plan plan, int32_t grade) {
+  const double courant = SOURCE_STIFFNESS * sqrt(stiffness_of(grade));
   raise_to(&ctx->patch.clock[1].source_speed, courant * ctx->patch.spacing / plan.dt);
   if (courant > SOURCE_TOLERANCE * ctx->parameters.cfl)
     raise_to(&ctx->patch.clock[1].was_too_long, 1);
@@ -66,11 +71,12 @@ INLINE conserved flow_of(const cell_values *u) {
   return flow;
 }
 
-// For one cell. Returns the stiffness.
-INLINE real run_on_cell(const context *ctx, routine_kind kind, ptrdiff_t at, double dt,
-                        const cell_values *u, const cell_values *available, cell_values *outputs) {
+// For one cell. Returns the stiffness's grade.
+INLINE int32_t run_on_cell(const context *ctx, routine_kind kind, ptrdiff_t at, double dt,
+                           const cell_values *u, const cell_values *available,
+                           cell_values *outputs) {
   real stiffness = 0;
-  routine_cells one = {{0}, {0}, at, dt};
+  routine_cells one = {{0}, {0}, at, dt, true};
   UNROLL for (int v = 0; v < CONSERVED_VALUES; v++) {
     outputs->value[v] = 0;
     one.inputs[v] = &u->value[v];
@@ -79,7 +85,7 @@ INLINE real run_on_cell(const context *ctx, routine_kind kind, ptrdiff_t at, dou
   }
   one.outputs[STIFFNESS] = &stiffness;
   run_routine(ctx, kind, &one, 0, 1);
-  return counted_stiffness(stiffness);
+  return grade_of(stiffness);
 }
 
 // Adds the sources to a cell's results. `share` is its stage's. march/sources.h does so for rows.
@@ -91,21 +97,22 @@ INLINE void add_sources_to_cell(const context *ctx, ptrdiff_t at, const cell_val
   cell_values increments, middle = *start, available = *start;
   if (!is_muscl)
     EACH_CONSERVED(m) { available.value[v] = advanced.value[v] / share; }
-  real stiffness = run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, start, &available, &increments);
-  if (is_muscl && TERMS(ctx).sources_read_state) {
+  int32_t grade = run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, start, &available, &increments);
+  if (is_muscl && TERMS(ctx).sources_read) {
     EACH_CONSERVED(m) {
       middle.value[v] = midway(start->value[v], advanced.value[v], increments.value[v]);
     }
     if (!is_gas(flow_of(&middle)))
       middle = *start;
-    stiffness = greater(
-        stiffness, run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, &middle, &advanced, &increments));
+    const int32_t later =
+        run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, &middle, &advanced, &increments);
+    grade = later > grade ? later : grade;
   }
   EACH_CONSERVED(m) {
     *value_at(&ctx->patch.results, conserved_field(v), at) =
         fused(share, increments.value[v], advanced.value[v]);
   }
-  report_stiffness(ctx, plan, stiffness);
+  report_stiffness(ctx, plan, grade);
 }
 
 // Which formula is at fault: each source's stiffness for a step of length 1, and then for each gas
@@ -127,7 +134,7 @@ INLINE void inspect_terms(const context *ctx, const inspect_terms_arguments *a, 
   if (ctx->model.sourced) {
     cell_values each;
     run_on_cell(ctx, INSPECTION_ROUTINE, at, 1, &u, &u, &each);
-    EACH_CONSERVED(m) { raise_to(&a->found->stiffness[v], counted_stiffness(each.value[v])); }
+    EACH_CONSERVED(m) { raise_to(&a->found->stiffness[v], stiffness_of(grade_of(each.value[v]))); }
   }
   if (ctx->model.has_viscosity_formula) {
     const mixed_conserved whole = load_mixed(m, &ctx->patch.planes, at);

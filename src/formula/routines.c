@@ -24,11 +24,20 @@ static int add_statement(writer *w, statement s) {
   return s.slot;
 }
 
-static int add_number(writer *w, double value) {
+static int store_number(writer *w, double value) {
   routine_data *d = w->data;
-  d->numbers = pool_grow(w->graph->pool, d->numbers, (size_t)d->number_count, sizeof value);
+  d->stored_numbers =
+      pool_grow(w->graph->pool, d->stored_numbers, (size_t)d->stored_count, sizeof value);
+  d->stored_numbers[d->stored_count] = value;
+  return d->stored_count++;
+}
+
+static statement taking_number(writer *w, double value) {
+  routine_data *d = w->data;
+  if (d->number_count == NEAR_NUMBERS)
+    return (statement){TAKE_STORED_NUMBER, .a = store_number(w, value)};
   d->numbers[d->number_count] = value;
-  return d->number_count++;
+  return (statement){TAKE_NUMBER, .a = d->number_count++};
 }
 
 static int index_of_factor(writer *w, const node *expression) {
@@ -40,7 +49,7 @@ static int index_of_factor(writer *w, const node *expression) {
   d->factors = pool_grow(w->graph->pool, d->factors, count, sizeof(node *));
   d->indices = pool_grow(w->graph->pool, d->indices, count, sizeof *d->indices);
   d->factors[count] = expression;
-  return d->indices[count] = expression->depends & ON_PLACE ? d->plane_count++ : add_number(w, 0);
+  return d->indices[count] = expression->depends & ON_PLACE ? d->plane_count++ : store_number(w, 0);
 }
 
 static void release(writer *w, const node *n, int slot) {
@@ -55,7 +64,7 @@ static int slot_of(writer *w, const node *n) {
   if (n->kind == HELD)
     return slot_of(w, n->arguments[0]);
   if (n->kind == NUMBER)
-    return add_statement(w, (statement){TAKE_NUMBER, .a = add_number(w, n->value)});
+    return add_statement(w, taking_number(w, n->value));
   if (w->slots[n->number] > 0)
     return w->slots[n->number] - 1;
   statement s = {OPERATE, n->op};
@@ -70,7 +79,7 @@ static int slot_of(writer *w, const node *n) {
     s.b = slots[n->arguments[1] ? 1 : 0];
     s.c = slots[n->arguments[2] ? 2 : 0];
   } else if (n->kind == FACTOR) {
-    s = (statement){n->arguments[0]->depends & ON_PLACE ? TAKE_PLANE : TAKE_NUMBER,
+    s = (statement){n->arguments[0]->depends & ON_PLACE ? TAKE_PLANE : TAKE_STORED_NUMBER,
                     .a = index_of_factor(w, n->arguments[0])};
   } else {
     s = n->kind == INPUT ? (statement){TAKE_INPUT, .a = (int)n->value}
@@ -92,6 +101,7 @@ routine routine_of(graph *g, node *const *outputs, int count, routine_data *data
   for (int n = 0; n < count; n++) {
     if (!outputs[n])
       continue;
+    w.made.before_last = w.made.count;
     const int slot = slot_of(&w, outputs[n]);
     add_statement(&w, (statement){GIVE_OUTPUT, .a = slot, .b = n});
     release(&w, outputs[n], slot);

@@ -4,10 +4,10 @@
 
 #include "graph.h"
 
-// What a problem's routines take. A time factor's number is 0 until a step finds it.
+// What a problem's routines take.
 typedef struct {
-  double *numbers;
-  int number_count;
+  double numbers[NEAR_NUMBERS], *stored_numbers; // a time factor's is 0 until a step finds it
+  int number_count, stored_count;
   const node **factors; // the expression of each
   int *indices;         // of its number or its plane
   int factor_count, plane_count;

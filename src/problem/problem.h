@@ -84,15 +84,15 @@ typedef LIST_OF(stored_factor) factor_list;
 typedef LIST_OF(timed_term) timed_term_list;
 enum { PLACE_FACTORS, TIME_FACTORS, MOVING_FACTORS, FACTOR_KINDS };
 
-// What terms.h makes of the sources, the viscosities and the sides. The last four are the model's.
+// What terms.h makes of the sources, the viscosities and the sides.
 typedef struct {
   routine *routines;
-  number_list numbers;
+  double numbers[NEAR_NUMBERS];
+  number_list stored_numbers;
   factor_list factors[FACTOR_KINDS];
-  int plane_count;
   timed_term_list timed;
-  int sourced, reacting;
-  bool sources_read_state, has_viscosity_formula;
+  int sourced, reacting, sources_read, plane_count; // these and the next are the model's
+  bool sources_stiffen, has_viscosity_formula;
 } compiled_terms;
 
 typedef struct {

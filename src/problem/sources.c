@@ -16,6 +16,8 @@
 // that a fast reaction or a root would otherwise have every step wait for.
 static const double COARSE_TRACE = 1e-2, FINE_TRACE = 1e-12;
 
+enum { STATE_INPUTS = (1 << CONSERVED_VALUES) - 1 };
+
 typedef struct {
   graph *graph;
   const gas_mixture *mixture;
@@ -187,21 +189,27 @@ static void find_relaxations(const cell_nodes *c, node *const *d, const tracer_b
 // Of the changes in the density, the velocity and the pressure. It is NaN if any increment is.
 static node *size_of_change(const cell_nodes *c, separation *s, node *const *d) {
   graph *g = c->graph;
-  node *volume = unary(g, OP_RECIPROCAL, c->density),
-       *per_energy = unary(g, OP_RECIPROCAL, separated(s, c->internal_energy));
-  node *heat = d[TOTAL_ENERGY], *push = literal(g, 0), *work = literal(g, 0);
+  node *volume = unary(g, OP_RECIPROCAL, c->density), *half = literal(g, 0.5),
+       *thickening = times(g, d[DENSITY], volume);
+  node *push = literal(g, 0), *work = push, *squared = push;
+  unsigned inputs = d[DENSITY]->inputs | d[TOTAL_ENERGY]->inputs;
   for (int v = MOMENTUM_X; v <= MOMENTUM_Y; v++) {
-    node *drag = times(g, times(g, input(g, v), volume), d[DENSITY]);
+    node *drag = times(g, input(g, v), thickening);
     push = sum(g, push, square(g, minus(g, d[v], drag)));
-    work = sum(g, work, times(g, input(g, v), minus(g, d[v], times(g, literal(g, 0.5), drag))));
+    work = sum(g, work, times(g, input(g, v), minus(g, d[v], times(g, half, drag))));
+    squared = sum(g, squared, square(g, input(g, v)));
+    inputs |= d[v]->inputs;
   }
-  heat = minus(g, heat, times(g, work, volume));
+  // Over the density times the internal energy, by way of what the sources have found already.
+  node *scale =
+      inputs >> TOTAL_ENERGY & 1
+          ? times(g, volume, unary(g, OP_RECIPROCAL, separated(s, c->internal_energy)))
+          : unary(g, OP_RECIPROCAL,
+                  minus(g, times(g, c->density, input(g, TOTAL_ENERGY)), times(g, half, squared)));
   const double gamma = c->mixture->gamma[0];
-  node *size = square(g, times(g, heat, per_energy));
-  size = raised_to(g, size, square(g, times(g, d[DENSITY], volume)));
-  size = raised_to(
-      g, size,
-      times(g, times(g, push, number(g, 1 / (gamma * (gamma - 1)))), times(g, volume, per_energy)));
+  node *size = square(g, times(g, minus(g, times(g, c->density, d[TOTAL_ENERGY]), work), scale));
+  size = raised_to(g, size, square(g, thickening));
+  size = raised_to(g, size, times(g, times(g, push, number(g, 1 / (gamma * (gamma - 1)))), scale));
   for (int v = c->first_tracer; v < c->count; v++) // small enough never to count
     size = sum(g, size, times(g, literal(g, 0x1p-1000), unary(g, OP_ABS, d[v])));
   return size;
@@ -248,6 +256,7 @@ source_nodes nodes_of_sources(const problem *p, const instruction *code, separat
     own[v] = separated(s, d[v]);
   find_relaxations(&c, own, bounds, relaxations);
   node *stiffness = size_of_change(&c, s, own);
+  unsigned read = 0;
   for (int v = 0; v < c.count; v++) {
     stiffness = raised_to(g, stiffness, relaxations[v]);
     // Added mass is of the gas that is there.
@@ -256,8 +265,13 @@ source_nodes nodes_of_sources(const problem *p, const instruction *code, separat
           sum(g, own[v], times(g, own[DENSITY], separated(s, c.fields[conserved_field(v) + 1])));
     made.outputs[v] = is_zero(own[v]) ? NULL : own[v];
     made.sourced |= !is_zero(own[v]) << v;
-    made.read_state |= (own[v]->inputs & ~c.dt->inputs) != 0;
+    read |= own[v]->inputs;
+    // Nothing else would notice a tracer's source that is NaN.
+    made.stiffen |=
+        (relaxations[v]->inputs | (v >= STATE_SIZE ? own[v]->inputs : 0)) & STATE_INPUTS;
   }
+  made.stiffen |= p->solver.scheme != SCHEME_MUSCL;
+  made.read = (int)((read | (made.stiffen ? stiffness->inputs : 0)) & STATE_INPUTS);
   made.outputs[STIFFNESS] = stiffness;
   return made;
 }

@@ -8,8 +8,8 @@
 typedef struct {
   node *given[CONSERVED_VALUES]; // the config's formulas, as they stand
   node *outputs[STIFFNESS + 1], *inspected[CONSERVED_VALUES];
-  int sourced, reacting; // as the model has them
-  bool read_state;
+  int sourced, reacting, read; // these and the next as the model has them
+  bool stiffen;
 } source_nodes;
 
 source_nodes nodes_of_sources(const problem *, const instruction *code, separation *);

@@ -82,7 +82,8 @@ static void time_side(const term_compiler *c, side which) {
 
 static void keep_factors(const term_compiler *c, const routine_data *data) {
   compiled_terms *terms = &c->problem->terms;
-  terms->numbers = (number_list){data->numbers, data->number_count};
+  memcpy(terms->numbers, data->numbers, sizeof terms->numbers);
+  terms->stored_numbers = (number_list){data->stored_numbers, data->stored_count};
   terms->plane_count = data->plane_count;
   for (int n = 0; n < data->factor_count; n++) {
     factor_list *list = &terms->factors[data->factors[n]->depends - 1];
@@ -104,12 +105,13 @@ bool compile_terms(problem *p, memory_pool *pool, code_keeper *keep, void *owner
   const source_nodes sources = nodes_of_sources(p, p->program.code, &s);
   terms->sourced = sources.sourced;
   terms->reacting = sources.reacting;
-  terms->sources_read_state = sources.read_state;
-  if (sources.sourced) {
+  terms->sources_read = sources.read;
+  terms->sources_stiffen = sources.stiffen;
+  if (sources.sourced)
     terms->routines[SOURCE_ROUTINE] = routine_of(g, sources.outputs, STIFFNESS + 1, &data);
-    terms->routines[INSPECTION_ROUTINE] = routine_of(g, sources.inspected, CONSERVED_VALUES, &data);
-  }
   compile_viscosities(&c, &s, &data);
+  if (sources.sourced)
+    terms->routines[INSPECTION_ROUTINE] = routine_of(g, sources.inspected, CONSERVED_VALUES, &data);
   keep_factors(&c, &data);
 
   node_list timed = {0};

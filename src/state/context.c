@@ -33,7 +33,9 @@ static model model_of(const problem *p) {
              .has_viscosity_formula = p->terms.has_viscosity_formula,
              .sourced = p->terms.sourced,
              .reacting = p->terms.reacting,
-             .sources_read_state = p->terms.sources_read_state,
+             .sources_read = p->terms.sources_read,
+             .sources_stiffen = p->terms.sources_stiffen,
+             .factor_planes = p->terms.plane_count,
              .scheme = (scheme_kind)p->solver.scheme,
              .flux = (flux_kind)p->solver.flux,
              .limiter = (limiter_kind)p->solver.limiter};
@@ -136,6 +138,7 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
                         .max_dt = isnan(p->solver.max_dt) ? INFINITY : p->solver.max_dt,
                         .formulas = p->program,
                         .routines = p->terms.routines};
+  memcpy(numbers.numbers, p->terms.numbers, sizeof numbers.numbers);
   for (int k = 0; k < terms->gases; k++) {
     numbers.molar_mass[k] = in_any_precision(m->gas_constant[0] / m->gas_constant[k]);
     numbers.moles_per_mass[k] = in_any_precision(m->gas_constant[k] / m->gas_constant[0]);

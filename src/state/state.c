@@ -30,7 +30,7 @@ static void allocate_terms(flow_state *state, const problem *p) {
   storage *store = &state->storage;
   patch *local = &store->context.patch;
   device_terms *own = &state->terms;
-  store->context.parameters.numbers = own->numbers = ON_DEVICE(p->terms.numbers);
+  store->context.parameters.stored_numbers = own->numbers = ON_DEVICE(p->terms.stored_numbers);
   own->timed = (timed_term_list){ON_DEVICE(p->terms.timed), p->terms.timed.count};
   const factor_list of_time = p->terms.factors[TIME_FACTORS];
   own->of_time = (factor_list){ON_DEVICE(of_time), of_time.count};
@@ -39,7 +39,6 @@ static void allocate_terms(flow_state *state, const problem *p) {
     return;
   const block cells = with_ghost_cells(local, local->ghost_depth);
   const ptrdiff_t stride = (ptrdiff_t)(local->pitch / store->value_size);
-  local->factor_plane_count = p->terms.plane_count;
   local->factor_plane_size = stride * cells.height;
   own->planes = device_array(
       store, NULL, (size_t)(local->factor_plane_size * p->terms.plane_count) * sizeof(double));
