@@ -1,4 +1,4 @@
-// What each operation of a formula computes, from its operands p and q.
+// What each operation of a formula computes, from its operands p, q and r.
 #ifndef FLOWINIT_ROUTINE_OPERATIONS_H
 #define FLOWINIT_ROUTINE_OPERATIONS_H
 
@@ -29,6 +29,7 @@
 
 #define ROUTINE_OPERATIONS(RESULT)                                                                 \
   RESULT(OP_RECIPROCAL, double_reciprocal(p))                                                      \
+  RESULT(OP_SELECT, p != 0 ? q : r)                                                                \
   RESULT(OP_RAISE, q > p ? q : p)
 
 #ifdef __CUDACC__

@@ -21,7 +21,6 @@ INLINE double operated(const statement &s, bool is_inlined, double p, double q, 
   switch (s.op) {
     PLAIN_OPERATIONS(CASE)
     ROUTINE_OPERATIONS(CASE)
-  case OP_SELECT: return p != 0 ? q : r;
   default:
     if (!is_inlined)
       return function_value(s.op, p, q);
