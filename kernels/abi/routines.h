@@ -42,7 +42,7 @@ typedef struct {
 
 // A GPU takes the first few numbers straight from a kernel's arguments. The others are stored with
 // the time factors.
-enum { NEAR_NUMBERS = 24, MAX_SLOTS = 1 << 12 };
+enum { NEAR_NUMBERS = 24, MAX_SLOTS = 1 << 13 };
 
 typedef struct {
   const statement *statements;

@@ -34,6 +34,24 @@ INLINE bool imposes_state(side_kind kind, primitive inside, primitive outside) {
                                 outside.pressure > (real)1.01 * inside.pressure);
 }
 
+// The same for a state that changes with time, if it enters faster than sound and sweeps its shock
+// in. An approximate solver takes some steps to agree, which a short pulse does not have.
+OUT_OF_LINE bool is_swept_in(const context *ctx, side which, side_kind kind, double open,
+                             const mixed_primitive *inside, const mixed_primitive *outside) {
+  if (kind != SIDE_STATE || !ctx->parameters.is_timed[which])
+    return false;
+  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), outside->scalars);
+  const primitive w = outside->flow;
+  const double gamma = g.gamma,
+               squared_mach = w.density * w.velocity_x * w.velocity_x / (gamma * w.pressure);
+  // Behind a shock that stood on the face.
+  const double pressure = w.pressure * (1 + 2 * gamma * (squared_mach - 1) / (gamma + 1)),
+               velocity = w.velocity_x * (gamma - 1 + 2 / squared_mach) / (gamma + 1);
+  return w.velocity_x < 0 && squared_mach > 1 &&
+         piston_pressure(gas_carrying(mixture_at(ctx), first_gas(ctx), inside->scalars),
+                         inside->flow, open * velocity) <= pressure;
+}
+
 // Sets `outside` to the state beyond a point of the face, as if that were of a right side.
 OUT_OF_LINE side_kind state_of_part(const context *ctx, const side_face *face, double shift,
                                     double open, double time, mixed_primitive *outside) {
@@ -54,11 +72,14 @@ INLINE bool needs_own_flux(const context *ctx, const side_face *face, const face
     return false;
   if (parts->count > 1 || has_knots(ctx, face->which, face->which < BOTTOM ? face->j : face->i))
     return open_share(ctx, face->which, parts) > 0;
-  if (!meets_inside(kind_of_part(ctx, face->which, parts->part[0])))
+  const side_kind own = kind_of_part(ctx, face->which, parts->part[0]);
+  if (!meets_inside(own) && !(own == SIDE_STATE && ctx->parameters.is_timed[face->which]))
     return false;
-  mixed_primitive outside;
+  mixed_primitive inside = face->inside, outside;
   const side_kind kind = state_of_part(ctx, face, face->centre, 1, time, &outside);
-  return imposes_state(kind, turned_to_side(face->which, false, face->inside.flow), outside.flow);
+  inside.flow = turned_to_side(face->which, false, inside.flow);
+  return imposes_state(kind, inside.flow, outside.flow) ||
+         is_swept_in(ctx, face->which, kind, 1, &inside, &outside);
 }
 
 INLINE void add_flux(const gas_mixture *m, real share, const mixed_flux *more, mixed_flux *sum) {
@@ -69,17 +90,17 @@ INLINE void add_flux(const gas_mixture *m, real share, const mixed_flux *more, m
 }
 
 // Out through a right side. Beside a wall, the gas in front of an opening moves as that in it does.
-OUT_OF_LINE void flux_of_opening(const context *ctx, side_kind kind, double open,
+OUT_OF_LINE void flux_of_opening(const context *ctx, side which, side_kind kind, double open,
                                  const mixed_primitive *inside, const mixed_primitive *outside,
                                  mixed_flux *flux) {
   const gas_mixture *m = mixture_at(ctx);
-  mixed_primitive front =
-      (open < 1 && meets_inside(kind)) || imposes_state(kind, inside->flow, outside->flow)
-          ? *outside
-          : *inside;
+  const bool is_imposed = (open < 1 && meets_inside(kind)) ||
+                          imposes_state(kind, inside->flow, outside->flow) ||
+                          is_swept_in(ctx, which, kind, open, inside, outside);
+  mixed_primitive front = is_imposed ? *outside : *inside;
   const gas within = gas_carrying(m, first_gas(ctx), front.scalars),
             beyond = gas_carrying(m, first_gas(ctx), outside->scalars);
-  if (open < 1 && !meets_inside(kind) && kind != SIDE_OUTFLOW) {
+  if (open < 1 && !is_imposed && kind != SIDE_OUTFLOW) {
     front.flow = behind_wave(within, front.flow,
                              piston_pressure(within, front.flow, open * outside->flow.velocity_x));
     front.flow.velocity_x = outside->flow.velocity_x;
@@ -208,7 +229,7 @@ OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
                             ? expand_to(inside.flow.pressure, &outside.flow)
                             : 0;
       mixed_flux through;
-      flux_of_opening(ctx, kind, open, &before, &outside, &through);
+      flux_of_opening(ctx, which, kind, open, &before, &outside, &through);
       through.flow.momentum_x += push;
       add_flux(m, (real)at.weight, &through, &halves[g % 2]);
     }

@@ -103,12 +103,12 @@ INLINE void give(const lane_run *run, void *output, slot from) {
 }
 
 // Each slot has `size` doubles of room.
-VECTORIZED static void run_statements(const statement *first, int count, const lane_run *run,
+VECTORIZED static void run_statements(const routine *code, int count, const lane_run *run,
                                       int size) {
-  double room[MAX_SLOTS * VECTOR] __attribute__((aligned(64)));
-  slot slots[MAX_SLOTS];
+  double room[code->slots * size] __attribute__((aligned(64)));
+  slot slots[code->slots];
   // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that a slot is set before it is read
-  for (const statement *s = first; s < first + count; s++) {
+  for (const statement *s = code->statements; s < code->statements + count; s++) {
     double *own = room + (ptrdiff_t)s->slot * size;
     if (s->action == OPERATE)
       slots[s->slot] = operate(s->op, run->lanes, own, slots[s->a], slots[s->b], slots[s->c]);
@@ -127,7 +127,7 @@ void interpret_routine(const context *ctx, routine_kind kind, const routine_cell
             count = kind == SOURCE_ROUTINE && !cells->measures ? code->before_last : code->count;
   for (int done = 0; done < which.count; done += size) {
     const int own = least_int(size, which.count - done);
-    run_statements(code->statements, count,
+    run_statements(code, count,
                    &(lane_run){ctx, cells, is_single, which.first + done, own,
                                divide_up(own, VECTOR) * VECTOR},
                    size);

@@ -50,8 +50,10 @@ bool side_has_fluxes(const problem *p, side which) {
   const int count = segments->compiled.count;
   const bool has_edges = count > 0 && (segments->items[count - 1].where.code.count > 0 ||
                                        jump_of(p, which, 0).count > 0);
-  return (has_edges && is_in_use(p, which)) || has_side_kind(p, which, SIDE_OUTLET) ||
-         has_side_kind(p, which, SIDE_RESERVOIR) || has_side_kind(p, which, SIDE_INLET);
+  return (has_edges && is_in_use(p, which)) ||
+         (is_timed_side(p, which) && has_side_kind(p, which, SIDE_STATE)) ||
+         has_side_kind(p, which, SIDE_OUTLET) || has_side_kind(p, which, SIDE_RESERVOIR) ||
+         has_side_kind(p, which, SIDE_INLET);
 }
 
 bool has_moving_ends(const problem *p, side which) {

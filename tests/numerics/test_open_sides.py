@@ -47,7 +47,7 @@ def test_a_late_inflow_is_not_stepped_over(backend, opens):
 
 def test_a_pulse_of_any_length_is_found(backend):
     assert_close(mass_gained(backend, "t > 0.11 && t < 0.16") / 0.2, 1, 0.02)
-    assert_close(mass_gained(backend, "t > 0.1001 && t < 0.1003") / 8e-4, 1, 0.06)
+    assert_close(mass_gained(backend, "t > 0.1001 && t < 0.1003") / 8e-4, 1, 1e-9)
 
 
 @pytest.mark.parametrize("phase", ["t", "t - x / 5"])

@@ -68,6 +68,24 @@ def test_a_pulse_of_dye_or_of_gas_at_an_inlet(backend, where, shape, scheme):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("width", [1e-7, 0.003, 0.05])
+@pytest.mark.parametrize("height", [0.013, 0.3, 2])
+def test_a_burst_of_a_supersonic_jet(backend, height, width, scheme):
+    where = f"abs(y - 0.513) < {height / 2} && t > 0.1 && t < 0.1 + {width}"
+    jet = {"where": where, "density": 2, "velocity_x": 3, "pressure": 0.7}
+    run = flow(
+        {},
+        [REST],
+        sides("wall", "wall") | {"left": [{"type": "wall"}, jet]},
+        {"nx": 16, "ny": 9, "y": [0, 1]},
+        solver={"scheme": scheme},
+        compute={"backend": backend},
+    )
+    gain = run.initialize().advance(0.2).get("density").mean() - 1.3
+    assert_close(gain / (6 * width * min(height, 1)), 1, 0.01)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_stiff_source_that_is_switched_on_within_a_step(backend, scheme):
     groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
     run = uniform({"momentum_x": "-(t > 0.1) * 1000 * momentum_x"}, **groups).initialize()

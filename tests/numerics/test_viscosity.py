@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bodies import BLAST, REST, SCHEMES, SHAPES, assert_conserves, flow
-from library import Run
+from library import Failure, Run
 from program import PRIMITIVE, flowinit, read_table, refusal, sets
 from reference import EPSILON, assert_close, centres, sides
 
@@ -36,7 +36,15 @@ def manufactured(gas, is_axisymmetric):
 
     def stresses(*at):
         (d, _, v, p), along_x, along_y = values(*at), rate(values, 0, at), rate(values, 1, at)
-        mu = gas["viscosity"]
+        names = {
+            "density": d,
+            "temperature": p / d,
+            "x": at[0],
+            "y": at[1],
+            "cos": np.cos,
+            "pi": np.pi,
+        }
+        mu = eval(str(gas["viscosity"]), names)
         if "reference_temperature" in gas:
             mu = mu * (p / d / 1.1) ** 1.5 * 1.5 / (p / d + 0.4)
         spreading = is_axisymmetric * v / at[1]
@@ -87,7 +95,11 @@ def manufactured(gas, is_axisymmetric):
     [
         ("muscl", {}, "planar"),
         ("muscl", SUTHERLAND, "planar"),
-        ("muscl", {}, "axisymmetric"),
+        (
+            "muscl",
+            {"viscosity": "1e-3 * density * temperature * (2 + cos(pi * y))"},
+            "axisymmetric",
+        ),
         ("weno5", {}, "axisymmetric"),
     ],
 )
@@ -267,3 +279,40 @@ def test_the_surface_table_adds_up_to_the_force():
     wall = read_table("out/flow_a_surface.csv")
     push = (wall["pressure"] + wall["normal_stress"]) * wall["normal_x"]
     assert_close(wall["area"] @ (wall["shear_stress"] * wall["normal_y"] - push), force, 1e-12)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("named", [False, True])
+def test_sutherlands_keys_are_their_formula(backend, named, scheme):
+    def fields(law):
+        gas = {"gas_constant": 2} | law
+        gases = {"gases": {"air": gas, "helium": {"viscosity": 0.001}}} if named else {"gas": gas}
+        regions = (
+            BLAST + [{"where": "x > 0.8", "gas": "helium", "density": 1, "pressure": 0.7}] * named
+        )
+        groups = gases | {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
+        return flow(SHAPES["disc"], regions, **groups).initialize().advance(0.03).fields(PRIMITIVE)
+
+    formula = "0.01 * (temperature / 1.1)^1.5 * 1.5 / (temperature + 0.4)"
+    by_keys = fields({"viscosity": 0.01} | SUTHERLAND)
+    assert_close(by_keys, fields({"viscosity": formula}), 1e-9)
+    assert np.abs(by_keys - fields({"viscosity": 0.01})).max() > 1e-3
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("1e-3 * pressure", "may read x, y, density and temperature, but not pressure"),
+        ("1e-3 * t", "the time t"),
+        ("1e-3 * (x - 0.5)", "gas.viscosity is negative or not finite"),
+        ("1 - 2", "gas.viscosity must be"),
+    ],
+)
+def test_a_bad_formula_of_viscosity_is_named(text, words):
+    assert words in refusal("-c", "sod.cfg", *sets(f'gas.viscosity="{text}"'))
+
+
+def test_a_viscosity_that_turns_negative_is_named(backend):
+    groups = {"gas": {"viscosity": "1e-3 * (1 - temperature)"}, "compute": {"backend": backend}}
+    with pytest.raises(Failure, match="gas.viscosity is negative"):
+        flow({}, [REST], sources={"total_energy": 3}, **groups).initialize().advance(1)
