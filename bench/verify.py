@@ -134,6 +134,101 @@ def density_current() -> None:
     print(f"front at {front:.0f} m, least potential temperature {cooling.min():.2f} K")
 
 
+def znd_wave(x: Array) -> dict[str, Array]:
+    """The exact stable detonation of Henrick and others, with its shock at x = 0."""
+    speed = 12.2**0.5 + 11**0.5
+
+    def steady(fuel: Array) -> tuple[Array, Array]:
+        pressure = (1 + speed**2 + (speed**2 - 1.2) * fuel**0.5) / 2.2
+        return 1 - (pressure - 1) / speed**2, pressure
+
+    burnt = np.linspace(0, 60, 60001)  # -log(fuel)
+    volume, pressure = steady(np.exp(-(burnt[1:] + burnt[:-1]) / 2))
+    lengths = np.diff(burnt) * speed * volume / (35.9556 * np.exp(-25 / (pressure * volume)))
+    fuel = np.exp(-np.interp(-x, np.append(0, np.cumsum(lengths)), burnt))
+    volume, pressure = np.where(x < 0, steady(fuel), 1)
+    velocity = speed * (1 - volume)
+    return {"density": 1 / volume, "velocity_x": velocity, "pressure": pressure, "fuel": fuel}
+
+
+def znd_run(end: int, settings: dict[str, Any]) -> Array:
+    """Its speed into gas at rest, and the mean pressures at its peak and 15 lengths behind."""
+    tube = box((-20, 7 * end), (0, 0.05), 20) | {"boundary.right": "outflow", "output.lines": {}}
+    stable = {"constants.activation": 25, "constants.frequency": 35.9556}
+    flow = flowinit.Simulation("detonation", tube | stable | settings)
+    x, times, rows = centres(flow, "x"), np.arange(1, 10 * end + 1) / 10, []
+    flow.set_state(**znd_wave(x))
+    for time in times:
+        flow.advance(time)
+        pressure = flow["pressure"][0]
+        front = first_crossing(x[::-1], pressure[::-1], 20)
+        rows.append([front, pressure.max(), np.interp(front - 15, x, pressure)])
+    fronts, peaks, ends = np.transpose(rows)
+    return np.array([np.polyfit(times, fronts, 1)[0], peaks.mean(), ends.mean()])
+
+
+def znd() -> None:
+    for scheme in ("muscl", "weno5"):
+        speed, peak, end = znd_run(48, {"solver.scheme": scheme})
+        print(f"{scheme}: speed {speed:.4f}, pressure {peak:.2f} at the peak, {end:.3f} at the end")
+
+
+def spectral_entropy(reynolds: float, end: int, nx: int = 48) -> float:
+    """The dye's, by Fourier collocation of Lecoanet's equations with a density jump of 1."""
+    ny, nu, steps = 4 * nx, 2 / reynolds, 14 * nx
+    x, y = np.meshgrid(np.arange(nx) / nx, 2 * np.arange(ny) / ny)
+    kx, ky = 2j * np.pi * np.arange(nx // 2 + 1), 1j * np.pi * np.arange(ny // 2 + 1)[:, None]
+
+    def d_dx(values: Any) -> Array:
+        return np.fft.irfft(kx * np.fft.rfft(values))
+
+    def d_dy(values: Any) -> Array:
+        return np.fft.irfft(ky * np.fft.rfft(values, axis=1), axis=1)
+
+    def change(state: Array) -> Array:
+        density, (u, v, energy, dye) = state[0], state[1:] / state[0]
+        temperature = (energy - (u * u + v * v) / 2) / 1.5
+        (ux, vx, heat_x, dye_x), (uy, vy, heat_y, dye_y) = (
+            nu * density * d([u, v, temperature, dye]) for d in (d_dx, d_dy)
+        )
+        squeeze = density * temperature + 2 / 3 * (ux + vy)
+        xx, xy, yy = 2 * ux - squeeze, uy + vx, 2 * vy - squeeze
+        along_x = np.stack([0 * u, xx, xy, u * xx + v * xy + heat_x, dye_x]) - u * state
+        along_y = np.stack([0 * u, xy, yy, u * xy + v * yy + heat_y, dye_y]) - v * state
+        return d_dx(along_x) + d_dy(along_y)
+
+    band = (np.tanh((y - 0.5) / 0.05) - np.tanh((y - 1.5) / 0.05)) / 2
+    density, u = 1 + band, 2 * band - 1
+    v = 0.01 * np.sin(2 * np.pi * x) * sum(np.exp(-(((y - at) / 0.2) ** 2)) for at in (0.5, 1.5))
+    state = density * np.stack([u**0, u, v, 15 / density + (u * u + v * v) / 2, 1 - band])
+    for _ in range(end * steps):
+        start = state
+        for divisor in (4, 3, 2, 1):
+            state = start + change(state) / (steps * divisor)
+    dye = state[4] / state[0]
+    return float(-2 * np.mean(state[4] * np.log(np.where(dye > 0, dye, 1))))
+
+
+def dye_entropy(reynolds: float, end: int, nx: int, settings: dict[str, Any]) -> float:
+    case = {"constants.reynolds": reynolds, "constants.jump": 1, "solver.end_time": end}
+    history = table("lecoanet", "history", box((0, 1), (0, 2), nx) | case | settings)
+    return float(history["dye_entropy"][-1])
+
+
+def lecoanet() -> None:
+    for reynolds, end, grids in (
+        (300, 2, {"muscl": (32, 64, 128)}),
+        (1000, 4, {"muscl": (64, 128, 256), "weno5": (32, 64, 128)}),
+    ):
+        exact = spectral_entropy(reynolds, end)
+        print(f"Re {reynolds}, t = {end}: spectral {exact:.8f}")
+        for scheme, sizes in grids.items():
+            found = [dye_entropy(reynolds, end, nx, {"solver.scheme": scheme}) for nx in sizes]
+            errors = np.array(found) - exact
+            orders = -np.diff(np.log2(np.abs(errors)))
+            print(f"  {scheme}, nx = {sizes}: errors {errors}, orders {orders.round(2)}")
+
+
 def error_against_time() -> None:
     from matplotlib.figure import Figure
 
@@ -163,7 +258,7 @@ CASES: dict[str, Callable[[], None]] = {
     **{
         case.__name__: case
         for case in (bow_shock, nozzle, sedov_sphere, naca0012, cylinder_re40, cylinder_re100)
-        + (cavity, viscous_shock_tube, density_current, error_against_time)
+        + (cavity, viscous_shock_tube, density_current, znd, lecoanet, error_against_time)
     },
 }
 
