@@ -218,7 +218,7 @@ def dye_entropy(reynolds: float, end: int, nx: int, settings: dict[str, Any]) ->
 def lecoanet() -> None:
     for reynolds, end, grids in (
         (300, 2, {"muscl": (32, 64, 128)}),
-        (1000, 4, {"muscl": (64, 128, 256), "weno5": (32, 64, 128)}),
+        (1000, 4, {"muscl": (32, 64, 128, 256), "weno5": (32, 64, 128)}),
     ):
         exact = spectral_entropy(reynolds, end)
         print(f"Re {reynolds}, t = {end}: spectral {exact:.8f}")
