@@ -34,6 +34,7 @@ typedef struct {
   span rows;    // of this rank
   storage slab; // on the CPU
   body_geometry geometry;
+  narrow_list narrow;
   double cells; // looked at so far
   bool has_bad_boundary;
 } survey;
@@ -57,7 +58,8 @@ static void check_cells(survey *s, row_reduction *found, report *r) {
     if (found[j].first_bad >= local->grid.nx)
       continue;
     if (!s->start->is_restart)
-      explain_bad_cell(s->problem, &s->geometry, (int)found[j].first_bad, local->first_row + j, r);
+      explain_bad_cell(s->problem, &s->geometry, &s->narrow, (int)found[j].first_bad,
+                       local->first_row + j, r);
     refuse_unphysical_cell(store, (int)found[j].first_bad, local->first_row + j, r);
   }
 }
@@ -81,7 +83,8 @@ static void check_slab(survey *s, span rows, row_reduction *found, report *r) {
   if (!s->start->is_restart) {
     const block cells = all_cells(&store->context.patch);
     crossed_list crossed = {0};
-    find_crossed_cells(store, p, &s->geometry, cells, store->device.workers, &crossed, r);
+    find_crossed_cells(store, p, &s->geometry, &s->narrow, cells, store->device.workers, &crossed,
+                       r);
     launch(store, &(job){kernel_for_regions(&whole), &whole, cells});
     launch(store, &(job){fill_cut_cells_kernel, &whole, items(store->context.patch.bodies.count)});
     store_crossed_list(store, &crossed, r);
@@ -111,6 +114,8 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
   store->context.patch.halo_rows = least_int(store->context.patch.halo_rows, ghost_depth_of(p));
   row_reduction *found = allocate_or_fail(r, (size_t)height, sizeof *found);
   allocate_planes(store, field_table_of(p).count, r);
+  if (!s->start->is_restart)
+    find_narrow_regions(p, &s->geometry, store->device.workers, &s->narrow, r);
   for (int n = 0; n < count && is_clean(r); n++) {
     const int first = is_whole ? n * height : spread(n, count, s->rows.count - height);
     check_slab(s, (span){s->rows.first + first, least_int(height, s->rows.count - first)}, found,
@@ -137,7 +142,7 @@ static void check_lone_cells(survey *s, report *r) {
   const int rows = (int)fmin(s->rows.count, sqrt(affordable));
   const int columns = (int)fmin(nx, affordable / rows);
   for (int n = 0; n < rows * columns && is_clean(r) && !s->start->is_restart; n++)
-    explain_bad_cell(p, &s->geometry, spread(n % columns, columns, nx - 1),
+    explain_bad_cell(p, &s->geometry, &s->narrow, spread(n % columns, columns, nx - 1),
                      s->rows.first + spread(n / columns, rows, s->rows.count - 1), r);
   const context whole = context_of(p, (span){0, ny});
   for (int n = 0; n < LONE_GHOST_CELLS; n++) {
@@ -178,6 +183,7 @@ static bool check_states(const problem *p, const compute_settings *compute,
     check_rows(&s, r);
   if (*s.geometry.warning)
     tell(observer, "%s%s", s.geometry.changes_shape ? "warning: " : "", s.geometry.warning);
+  free(s.narrow.items);
   free_geometry(&s.geometry);
   close_device(&s.slab);
   if (!all_agree(all, r))

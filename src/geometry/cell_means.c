@@ -2,6 +2,8 @@
 // profile those differences cancel, so taking the means of only its worst cells is worse than
 // taking none. A formula therefore lists every cell that differs by TOLERANCE, or else none at all:
 // none if no edge crosses it, no cell differs by much, and the differences do cancel.
+// An initial region keeps more of its centres: each of its pieces is judged alone, and only by
+// the sum of its differences.
 #include "cell_means.h"
 
 #include <stdlib.h>
@@ -12,15 +14,18 @@
 
 static const double TOLERANCE = 1e-3;  // of a cell's size, or of the mean size if that is more
 static const double RESOLVED = 0.05;   // of the formula's height, for a difference that may cancel
+static const double NARROW = 3.7e-3;   // of a piece's integral, for the sum of its differences
 static const double NEGLIGIBLE = 1e-7; // of the range in a cell
 static const double LOOSE_BOUND = 100; // over the samples, which then stand for that range
-enum { SAMPLES = 1024, OUTLYING_SAMPLES = 8, CELLS_FOR_THREADS = 16 };
+enum { SAMPLES = 1024, OUTLYING_SAMPLES = 8, CELLS_FOR_THREADS = 16, RECENT_TALLIES = 4 };
 
 // One cell
 
 typedef struct {
   gas_cell gas;
   span code;
+  extent within;     // beyond which it is 0; or none, for a source's factor
+  double background; // which a clipped charge stands on, or 0
   edge_bits bits;
   double negligible; // as a change within the cell
   double highest;    // of the sizes that were sampled in it
@@ -30,11 +35,30 @@ typedef struct {
   cell_mean mean;
   double centre;
   bool is_crossed;
+  uint64_t branch; // of its piece, if it is not
 } candidate;
 
 static box_value bound_in(const averaging *a, formula_box box) {
-  box.abs_is_clip = true;
-  return bound_formula(&a->gas.problem->program, a->code, &box);
+  box.abs_is_clip |= !a->within.bound;
+  const box_value found = bound_formula(&a->gas.problem->program, a->code, &box);
+  return a->within.bound
+             ? chosen_by(a->within.bound(a->within.owner, box), found, (box_value){only(0)})
+             : found;
+}
+
+// A faint charge must be right as well as the gas that it is added to.
+static bounds size_in(const averaging *a, bounds range) {
+  const bounds own = size_of(range),
+               excess = size_of(applied(OP_SUBTRACT, range, only(a->background)));
+  return (bounds){fmin(own.low, excess.low), fmin(own.high, excess.high)};
+}
+
+static double size_at(const averaging *a, double value) {
+  return fmin(fabs(value), fabs(value - a->background));
+}
+
+static formula_box box_at(const averaging *a, const double place[2]) {
+  return box_in_cell(&a->gas, &(cell_box){{{place[0], place[0]}, {place[1], place[1]}}});
 }
 
 static branching look_at_formula(void *owner, formula_box box) {
@@ -53,6 +77,8 @@ static variation variation_in(const averaging *a, formula_box box, double wide, 
 static double value_in_cell(const averaging *a, const double place[2]) {
   const points at = point_in_cell(&a->gas, place);
   double value;
+  if (a->within.bound && !can_be_true(a->within.bound(a->within.owner, box_at(a, place)).range))
+    return 0;
   evaluate(&a->gas.problem->program, a->code, &at, &value);
   return value;
 }
@@ -125,14 +151,20 @@ static double mean_of_parts(averaging *a) {
   return fmin(fmax(mean, least), most);
 }
 
+// A region's state is taken at the centroid of a cut cell's gas.
+static const double *centre_of(const averaging *a) {
+  static const double middle[2];
+  const cut_cell *cut = a->within.bound ? cut_at(a, a->gas.i, a->gas.j) : NULL;
+  return cut ? cut->centroid : middle;
+}
+
 static candidate take_mean(averaging *a, int i, int j) {
   a->gas.i = i;
   a->gas.j = j;
   a->bits.count = 0;
   a->bits.clips = 0;
   const box_value whole = bound_in(a, box_over_cells(&a->gas, (block){i, j, 1, 1}));
-  const double change = whole.range.high - whole.range.low,
-               centre = value_in_cell(a, (const double[2]){0});
+  const double change = whole.range.high - whole.range.low, centre = value_in_cell(a, centre_of(a));
   candidate c = {{i, j, centre}, centre};
   if (is_fixed(whole.range))
     return c;
@@ -147,11 +179,18 @@ static candidate take_mean(averaging *a, int i, int j) {
   const cell_parts *parts = &a->gas.parts;
   for (int n = 0; n < parts->count; n++)
     c.is_crossed |= parts->points[n].branch != parts->points[0].branch;
+  c.branch = parts->count > 0 ? parts->points[0].branch : 0;
   c.mean.value = parts->count > 0 ? mean_of_parts(a) : centre;
   return c;
 }
 
 // The whole grid
+
+// Some or all of a piece.
+typedef struct {
+  uint64_t branch;
+  double total, net; // the integral of its size, and the sum of its uncrossed cells' differences
+} tally;
 
 typedef struct {
   averaging own;
@@ -159,6 +198,7 @@ typedef struct {
   double level;         // at most the formula's mean size
   double total, height; // at most the integral of its size, in cells, and its greatest mean
   LIST_OF(candidate) found;
+  LIST_OF(tally) tallies;
 } search;
 
 static double cells_of(block cells) { return (double)cells.width * cells.height; }
@@ -177,15 +217,31 @@ static double volume_of(const search *s, cell_mean c) {
   return weight_of(s, (block){c.i, c.j, 1, 1}) * (cut ? cut->volume : 1);
 }
 
-// At points of a sequence that no pattern of the grid lines up with. A few may have hit a peak that
-// is far narrower than what they stand for.
+// At a place in a block, from 0 to 1 along each side. This moves the search to that cell.
+static double value_in_block(search *s, block cells, double across, double up) {
+  const double x = across * cells.width, y = up * cells.height;
+  s->own.gas.i = cells.i + (int)x;
+  s->own.gas.j = cells.j + (int)y;
+  return value_in_cell(&s->own, (double[]){x - (int)x - 0.5, y - (int)y - 0.5});
+}
+
+// At points of a sequence that no pattern of the grid lines up with. For a region each comes with
+// its mirror images, so that two regions that mirror each other are judged alike.
+static double sample_of(search *s, int n) {
+  const int images = s->own.within.bound ? 8 : 1, point = n / images, image = n % images;
+  double place[] = {fmod((point + 0.5) * 0.7548776662466927, 1),
+                    fmod((point + 0.5) * 0.5698402909980532, 1)};
+  for (int axis = 0; axis < 2; axis++)
+    place[axis] = image >> axis & 1 ? 1 - place[axis] : place[axis];
+  return value_in_block(s, s->all, place[image / 4], place[1 - image / 4]);
+}
+
+// A few samples may have hit a peak that is far narrower than what they stand for.
 static double sampled_level(search *s) {
   double sizes[SAMPLES], sum = 0;
   for (int n = 0; n < SAMPLES; n++) {
-    const double x = fmod((n + 0.5) * 0.7548776662466927, 1) * s->all.width,
-                 y = fmod((n + 0.5) * 0.5698402909980532, 1) * s->all.height;
-    const cell_mean at = {s->own.gas.i = (int)x, s->own.gas.j = (int)y};
-    const double size = fabs(value_in_cell(&s->own, (double[]){x - at.i - 0.5, y - at.j - 0.5}));
+    const double size = size_at(&s->own, sample_of(s, n));
+    const cell_mean at = {s->own.gas.i, s->own.gas.j};
     sizes[n] = isfinite(size) && !is_solid_at(&s->own, at.i, at.j) ? size * volume_of(s, at) : 0;
   }
   qsort(sizes, SAMPLES, sizeof *sizes, by_value);
@@ -201,13 +257,15 @@ static double level_of_peak(search *s) {
     double ceilings[2];
     for (int n = 0; n < 2; n++)
       ceilings[n] =
-          size_of(bound_in(&s->own, box_over_cells(&s->own.gas, half_of(cells, n))).range).high;
+          size_in(&s->own, bound_in(&s->own, box_over_cells(&s->own.gas, half_of(cells, n))).range)
+              .high;
     cells = half_of(cells, ceilings[1] > ceilings[0]);
   }
   if (is_solid_at(&s->own, cells.i, cells.j))
     return 0;
   const cell_mean peak = take_mean(&s->own, cells.i, cells.j).mean;
-  return isfinite(peak.value) ? fabs(peak.value) * volume_of(s, peak) / cells_of(s->all) : 0;
+  return isfinite(peak.value) ? size_at(&s->own, peak.value) * volume_of(s, peak) / cells_of(s->all)
+                              : 0;
 }
 
 // The most that a whole cell's mean differs from its centre's value, where no edge crosses.
@@ -220,14 +278,15 @@ static double difference_in(const search *s, block cells, variation v) {
 
 // Whether bounds alone show that the differences cancel, but for a little at the sides and walls.
 // That spares a formula of short waves a visit to every cell.
-static bool is_resolved(const search *s) {
-  const formula_box box = box_over_cells(&s->own.gas, s->all);
+static bool is_resolved(const search *s, block cells, double size) {
+  formula_box box = box_over_cells(&s->own.gas, cells);
+  box.abs_is_clip = true;
   const variation v = variation_in(&s->own, box, 1, 1);
   const double walls = s->own.gas.geometry ? s->own.gas.geometry->grid.count : 0;
-  const double left = (v.slope[0] / s->all.width + 2 * v.slope[1] / s->all.height) / 12 +
-                      (v.slope[0] + v.slope[1]) / 8 * walls / cells_of(s->all);
+  const double left = (v.slope[0] / cells.width + 2 * v.slope[1] / cells.height) / 12 +
+                      (v.slope[0] + v.slope[1]) / 8 * walls / cells_of(cells);
   return !bound_in(&s->own, box).branching.edges && !v.range.may_be_nan &&
-         v.bend / 24 <= RESOLVED * s->level && left <= TOLERANCE * s->level;
+         v.bend / 24 <= RESOLVED * size && left <= TOLERANCE * size;
 }
 
 static void add_candidate(search *s, int i, int j) {
@@ -345,7 +404,7 @@ void find_cell_means(const problem *p, const body_geometry *geometry, span code,
       {{p, geometry, look_at_formula, finest_part(&p->mesh)}, code, .bits.formulas = &p->program},
       {0, 0, along_x || cells_differ ? p->mesh.nx : 1, along_y || cells_differ ? p->mesh.ny : 1}};
   s.level = sampled_level(&s);
-  if (is_resolved(&s))
+  if (is_resolved(&s, s.all, s.level))
     return;
   s.level = fmax(s.level, level_of_peak(&s));
   add_candidates(&s, s.all);
@@ -357,4 +416,176 @@ void find_cell_means(const problem *p, const body_geometry *geometry, span code,
     fail(r, "cannot allocate memory for the means of a formula over its cells");
   free(s.found.items);
   free_parts(&s.own.gas.parts);
+}
+
+// The pieces of a region
+
+// Its commonest value but 0, if it has that over a tenth of the grid.
+static double background_of(search *s) {
+  double values[SAMPLES], found = 0;
+  int count = 0, most = SAMPLES / 10;
+  for (int n = 0; n < SAMPLES; n++)
+    count += isfinite(values[count] = sample_of(s, n)) && values[count] != 0;
+  qsort(values, (size_t)count, sizeof *values, by_value);
+  for (int first = 0; first + most < count; first++)
+    for (; first + most < count && values[first + most] == values[first]; most++)
+      found = values[first];
+  return found;
+}
+
+// Neighbours are mostly of the same few pieces, which keeps the list short.
+static void add_tally(search *s, tally next) {
+  for (int n = s->tallies.count; n-- > 0 && n >= s->tallies.count - RECENT_TALLIES;)
+    if (s->tallies.items[n].branch == next.branch) {
+      s->tallies.items[n].total += next.total;
+      s->tallies.items[n].net += next.net;
+      return;
+    }
+  tally *items = with_room_for_more(s->tallies.items, s->tallies.count, sizeof *items);
+  s->own.gas.parts.is_out_of_memory |= !items;
+  if (items) {
+    s->tallies.items = items;
+    items[s->tallies.count++] = next;
+  }
+}
+
+// Of a block with no narrow profile, by Gauss's two points along each side.
+static double amount_in(search *s, block cells) {
+  const double nodes[] = {0.21132486540518713, 0.7886751345948129};
+  double sum = 0;
+  for (int n = 0; n < 4; n++) {
+    const double size = size_at(&s->own, value_in_block(s, cells, nodes[n % 2], nodes[n / 2]));
+    const cell_mean at = {s->own.gas.i, s->own.gas.j};
+    sum += isfinite(size) && !is_solid_at(&s->own, at.i, at.j) ? size * volume_of(s, at) : 0;
+  }
+  return sum / 4 * cells_of(cells);
+}
+
+// Tallies a cell whose samples show it to be crossed, and returns whether they do. That spares the
+// cost of its parts. The points are Lobatto's, moved in from an edge that may run along a face.
+static bool tally_if_crossed(search *s, int i, int j) {
+  const double nodes[] = {-0.499, -0.2236, 0.2236, 0.499}, twelfths[] = {1, 5, 5, 1};
+  averaging *a = &s->own;
+  tally samples[16];
+  bool is_crossed = false;
+  a->gas.i = i;
+  a->gas.j = j;
+  for (int n = 0; n < 16; n++) {
+    const box_value found = bound_in(a, box_at(a, (double[]){nodes[n % 4], nodes[n / 4]}));
+    const double size = size_at(a, found.range.low) * twelfths[n % 4] * twelfths[n / 4] / 144;
+    samples[n] = (tally){found.branching.branch,
+                         isfinite(size) ? size * volume_of(s, (cell_mean){i, j}) : 0};
+    is_crossed |= samples[n].branch != samples[0].branch;
+  }
+  for (int n = 0; n < 16 && is_crossed; n++)
+    add_tally(s, samples[n]);
+  return is_crossed;
+}
+
+// Whether every cell that proves uncrossed differs by little. An `abs` may still kink it.
+static bool differs_little(const search *s, block cells, variation v, double size) {
+  const double kink = v.edges ? (v.slope[0] + v.slope[1]) / 4 : 0;
+  return difference_in(s, cells, v) + kink <= TOLERANCE * size;
+}
+
+// Whether it has too many steps in a cell for them to be edges.
+static bool is_noise(const search *s, formula_box box, variation v) {
+  box.abs_is_clip = true;
+  return v.edges && v.slope[0] + v.slope[1] > 0.5 * MOST_STEPS * (v.range.high - v.range.low) &&
+         !bound_in(&s->own, box).branching.edges;
+}
+
+// An odd block's middle row and column are parts of their own, so that mirrored cells are always
+// in mirrored blocks.
+static block ninth_of(block cells, int n) {
+  const int wide = cells.width / 2, high = cells.height / 2;
+  const int x[] = {0, wide, cells.width - wide, cells.width},
+            y[] = {0, high, cells.height - high, cells.height};
+  return (block){cells.i + x[n % 3], cells.j + y[n / 3], x[n % 3 + 1] - x[n % 3],
+                 y[n / 3 + 1] - y[n / 3]};
+}
+
+// Tallies the blocks whose centres are right, and makes candidates of the other cells.
+static void survey_pieces(search *s, block cells) {
+  const formula_box box = box_over_cells(&s->own.gas, cells);
+  const box_value found = bound_in(&s->own, box);
+  if (is_fixed(found.range) || s->own.gas.parts.is_out_of_memory)
+    return;
+  const variation v = variation_in(&s->own, box, 1, 1);
+  const double size = fmax(size_in(&s->own, found.range).low, s->level);
+  const bool is_right = differs_little(s, cells, v, size);
+  if (!found.branching.edges && (is_right || is_resolved(s, cells, size))) {
+    add_tally(s, (tally){found.branching.branch, amount_in(s, cells)});
+  } else if (cells_of(cells) > 1) {
+    for (int n = 0; n < 9; n++)
+      if (cells_of(ninth_of(cells, n)) > 0)
+        survey_pieces(s, ninth_of(cells, n));
+  } else if (!is_right && !is_solid_at(&s->own, cells.i, cells.j) && !is_noise(s, box, v) &&
+             !(found.branching.edges && tally_if_crossed(s, cells.i, cells.j))) {
+    add_candidate(s, cells.i, cells.j);
+  }
+}
+
+static int by_branch(const void *first, const void *second) {
+  const tally *a = first, *b = second;
+  return (a->branch > b->branch) - (a->branch < b->branch);
+}
+
+// Leaves one tally for each piece, in order.
+static void sum_tallies(search *s) {
+  for (const candidate *c = s->found.items; c < s->found.items + s->found.count; c++)
+    if (!c->is_crossed)
+      add_tally(s, (tally){c->branch, size_at(&s->own, c->mean.value) * volume_of(s, c->mean),
+                           (c->mean.value - c->centre) * volume_of(s, c->mean)});
+  tally *items = s->tallies.items;
+  if (!items)
+    return;
+  qsort(items, (size_t)s->tallies.count, sizeof *items, by_branch);
+  int last = 0;
+  for (int n = 1; n < s->tallies.count; n++) {
+    if (items[n].branch != items[last].branch) {
+      items[++last] = items[n];
+    } else {
+      items[last].total += items[n].total;
+      items[last].net += items[n].net;
+    }
+  }
+  s->tallies.count = last + 1;
+}
+
+static bool is_narrow(const search *s, const candidate *c) {
+  if (c->is_crossed)
+    return false;
+  const tally *piece = bsearch(&(tally){c->branch}, s->tallies.items, (size_t)s->tallies.count,
+                               sizeof *piece, by_branch);
+  return fabs(piece->net) > NARROW * piece->total;
+}
+
+bool find_narrow_cells(const problem *p, const body_geometry *geometry, span code, extent within,
+                       int threads, mean_list *list) {
+  search s = {{{p, geometry->pool ? geometry : NULL, look_at_formula, finest_part(&p->mesh)},
+               code,
+               within,
+               .bits.formulas = &p->program},
+              {0, 0, p->mesh.nx, p->mesh.ny}};
+  *list = (mean_list){0};
+  const formula_box box = box_over_cells(&s.own.gas, s.all);
+  if (!bound_in(&s.own, box).branching.edges ||
+      differs_little(&s, s.all, variation_in(&s.own, box, 1, 1), 0))
+    return true;
+  s.own.background = background_of(&s);
+  // Rounded, since the peaks that are found for two mirrored regions may differ a little.
+  s.level = fmax(sampled_level(&s), exp2(8 * floor(log2(level_of_peak(&s)) / 8)));
+  survey_pieces(&s, s.all);
+  take_means(&s, threads);
+  sum_tallies(&s);
+  list->items = malloc((size_t)(s.found.count + 1) * sizeof *list->items);
+  const bool had_memory = list->items && !s.own.gas.parts.is_out_of_memory;
+  for (int n = 0; n < s.found.count && had_memory; n++)
+    if (is_narrow(&s, &s.found.items[n]))
+      list->items[list->count++] = s.found.items[n].mean;
+  free(s.found.items);
+  free(s.tallies.items);
+  free_parts(&s.own.gas.parts);
+  return had_memory;
 }

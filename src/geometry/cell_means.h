@@ -4,6 +4,7 @@
 #ifndef FLOWINIT_CELL_MEANS_H
 #define FLOWINIT_CELL_MEANS_H
 
+#include "formula_edges.h"
 #include "geometry.h"
 
 typedef LIST_OF(cell_mean) mean_list;
@@ -12,5 +13,18 @@ typedef LIST_OF(cell_mean) mean_list;
 // geometry the bodies are left out. Each call searches the whole grid, so that all ranks agree.
 void find_cell_means(const problem *, const body_geometry *, span code, block cells, int threads,
                      mean_list *, report *);
+
+// Where a formula holds, as a condition.
+typedef struct {
+  box_value (*bound)(const void *owner, formula_box);
+  const void *owner;
+} extent;
+
+// Edges divide a formula's extent into *pieces*. If the cells that they cross take their means, the
+// others' centres leave a *narrow* piece's integral wrong by more than about 0.4%. This sets the
+// list to the uncrossed cells of such pieces that need their means too, in the whole grid and in no
+// order. Returns false for lack of memory.
+bool find_narrow_cells(const problem *, const body_geometry *, span code, extent, int threads,
+                       mean_list *);
 
 #endif

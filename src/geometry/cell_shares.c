@@ -155,10 +155,10 @@ static void fit_to_volume(sharing *s, double volume) {
 }
 
 // Whether the cell's centroid cannot stand for its gas: that is of several parts, or the centroid
-// lies in a body under another state.
-static bool settle_parts(sharing *s) {
+// lies in a body under another state, or a profile is too narrow for it.
+static bool settle_parts(sharing *s, bool is_narrow) {
   const cell_parts *parts = &s->gas.parts;
-  bool differs = false;
+  bool differs = is_narrow && parts->count > 0;
   for (int n = 0; n < parts->count; n++)
     differs |= parts->points[n].branch != parts->points[0].branch;
   const cut_cell *cut = cut_cell_in(s->gas.geometry, s->gas.i, s->gas.j);
@@ -188,7 +188,8 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
   formula_box box = box_over_cells(&s->gas, (block){i, j, 1, 1});
   box.bits = &s->bits;
   const uint64_t edges = bound_regions(&s->all, box, &s->reaching).edges;
-  if (!edges)
+  const bool is_narrow = s->narrow & values;
+  if (!edges && !is_narrow)
     return false;
   s->lone_comparison = comparison_behind(&s->bits, edges);
   for (int n = 0; n < TRUTH_BRANCHES; n++)
@@ -196,16 +197,17 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
   choose_profiles(s, values);
   divide_own_gas(&s->gas,
                  (divided_cell){.profiles = s->profile_count, sample_profiles, bound_profiles});
-  return settle_parts(s);
+  return settle_parts(s, is_narrow);
 }
 
-bool visit_shares(const problem *p, const body_geometry *geometry, int i, int j,
-                  const point_states *base, share_visitor *visit, report *r) {
+bool visit_shares(const problem *p, const body_geometry *geometry, const narrow_list *narrow, int i,
+                  int j, const point_states *base, share_visitor *visit, report *r) {
   sharing s;
   if (!takes_shares(p))
     return false;
   bool shares_flow = false;
   const bool is_open = open_sharing(&s, p, geometry);
+  s.narrow = narrow_values_in(narrow, i, j);
   for (int pass = 0; is_open && pass <= (p->mixture.tracers > 0); pass++) {
     const bool is_crossed = divide_gas(&s, i, j, base->value[0], pass ? STATE_BITS : FLOW_BITS);
     shares_flow |= is_crossed && pass == 0;
@@ -252,7 +254,8 @@ static bool mix_parts(sharing *s, unsigned values, crossed_cell *c) {
 }
 
 // The flow is divided by its own edges alone, so that a tracer changes none of its bits.
-bool mix_cell(sharing *s, crossed_cell *c) {
+bool mix_cell(sharing *s, const narrow_list *narrow, crossed_cell *c) {
+  s->narrow = narrow_values_in(narrow, c->i, c->j);
   double base[POINT_VALUES];
   memcpy(base, c->state, sizeof base);
   c->shares_flow = divide_gas(s, c->i, c->j, base, FLOW_BITS);

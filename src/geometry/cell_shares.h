@@ -10,6 +10,7 @@
 
 #include "formula/regions.h"
 #include "gas_parts.h"
+#include "narrow_regions.h"
 #include "region_bounds.h"
 
 // What a thread needs to take the shares of one cell after another.
@@ -17,6 +18,7 @@ typedef struct {
   gas_cell gas;
   region_stack all, reaching; // the cell
   const double *base;
+  unsigned narrow; // the values that need their means in it, though no edge may cross
   int profiles[POINT_VALUES], profile_count; // the values whose integrals must converge
   edge_bits bits;
   span lone_comparison;                 // if that alone makes the cell's edges
@@ -33,9 +35,9 @@ bool lack_memory_for_shares(report *);
 // For a block of the whole grid, over `all.base`.
 bool may_be_crossed(const sharing *, block cells);
 
-// Replaces the cell's base by its mixture, and returns whether it is crossed. A bad state in any
-// part makes the density NaN.
-bool mix_cell(sharing *, crossed_cell *);
+// Replaces the cell's base by its mixture, and returns whether it is crossed or narrow. A bad state
+// in any part makes the density NaN.
+bool mix_cell(sharing *, const narrow_list *, crossed_cell *);
 
 // The state beneath the regions in cell (i, j) of the whole grid, but for the file's values, and
 // the point that stands for that cell.
@@ -44,7 +46,7 @@ points base_of_cell(const problem *, const body_geometry *, int i, int j, point_
 // Visits each point that the cell's shares are taken at, until there is a failure. Returns whether
 // those stand for its flow, and not just for its tracers.
 typedef void share_visitor(const problem *, points, point_states base, report *);
-bool visit_shares(const problem *, const body_geometry *, int i, int j, const point_states *base,
-                  share_visitor *, report *);
+bool visit_shares(const problem *, const body_geometry *, const narrow_list *, int i, int j,
+                  const point_states *base, share_visitor *, report *);
 
 #endif

@@ -1,8 +1,5 @@
 #include "formula_edges.h"
 
-// In one cell. More are noise, such as a hash of x and y, which no work would resolve.
-enum { MOST_STEPS = 256 };
-
 // The code of a condition that is a comparison and reads no state, or else none.
 static span comparison_at(const program *formulas, const instruction *last) {
   if (!is_comparison(last->op))

@@ -9,6 +9,9 @@
 #include "formula/bounds.h"
 #include "formula/expressions.h"
 
+// Of a floor or a mod in one cell. More are noise, such as a hash of x and y.
+enum { MOST_STEPS = 256 };
+
 // How a value depends on conditions in a box. Those that it does not feel are left out.
 typedef struct {
   uint64_t edges;  // a bit for each condition whose edge may cross the box

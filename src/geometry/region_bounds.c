@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "formula/bends.h"
 #include "formula/given_state.h"
+#include "formula/regions.h"
 
 // Over the values in a mask.
 #define EACH_BIT(v, mask)                                                                          \
@@ -22,11 +24,23 @@ static unsigned values_implied_by(unsigned mask) {
          (mask & GIVES_SHOCK ? thermal | GIVES_VELOCITY : 0);
 }
 
+// What the base may be in any cell.
+static void bound_base(const problem *p, bounds *base) {
+  point_states none;
+  clear_states(&p->mixture, &none);
+  const shock_tube *tube = &p->initial.tube;
+  for (int v = 0; v < POINT_VALUES; v++)
+    if (p->initial.base == BASE_PLANES && !gives(p->initial.not_in_file, v))
+      base[v] = anything();
+    else
+      base[v] = p->initial.has_tube ? either(only(tube->left[v]), only(tube->right[v]))
+                                    : only(none.value[0][v]);
+}
+
 region_stack stack_of_regions(const problem *p, bounded_region *room) {
   const span all = p->initial.regions.compiled;
   region_stack stack = {p, room, all.count, .watched = STATE_BITS};
-  for (int v = 0; v < POINT_VALUES; v++)
-    stack.base[v] = anything();
+  bound_base(p, stack.base);
   for (int n = 0; n < all.count; n++) {
     const compiled_region *next = &p->program.regions[all.first + n];
     room[n] = (bounded_region){all.first + n, values_of(next)};
@@ -139,15 +153,19 @@ static void bound_implied_values(const region_stack *stack, unsigned mask, const
   }
 }
 
-// Returns whether it may cover some of the box.
-static bool bound_region(const region_stack *stack, const bounded_region *next,
-                         const formula_box *box, box_state *state) {
+static bool may_hold(box_value condition) {
+  return condition.range.high != 0 || condition.range.may_be_nan;
+}
+
+// Returns where it covers the box.
+static box_value bound_region(const region_stack *stack, const bounded_region *next,
+                              const formula_box *box, box_state *state) {
   const program *formulas = &stack->problem->program;
   const compiled_region *code = &formulas->regions[next->index];
   const box_value covers = code->where.count > 0 ? bound_condition(formulas, code->where, box)
                                                  : (box_value){{1, 1, false}};
-  if (covers.range.high == 0 && !covers.range.may_be_nan)
-    return false;
+  if (!may_hold(covers))
+    return covers;
   box_value values[GIVEN_VALUES];
   EACH_BIT(v, next->given)
   values[v] = stack->bounds_all || gives(next->bounded, v)
@@ -163,21 +181,47 @@ static bool bound_region(const region_stack *stack, const bounded_region *next,
                           ? chosen_by(covers, values[v], state->value[v])
                           : values[v];
   }
-  return true;
+  return covers;
+}
+
+static void start_state(const region_stack *stack, formula_box *box, box_state *state) {
+  state->gases = &stack->problem->mixture;
+  EACH_BIT(v, stack->touched) state->value[v] = (box_value){stack->base[v]};
+  box->read_field = bound_field;
+  box->state = state;
 }
 
 static void bound_state(const region_stack *stack, formula_box box, box_state *state,
                         region_stack *reaching) {
-  state->gases = &stack->problem->mixture;
-  EACH_BIT(v, stack->touched) state->value[v] = (box_value){stack->base[v]};
-  box.read_field = bound_field;
-  box.state = state;
+  start_state(stack, &box, state);
   int count = 0;
   for (const bounded_region *next = stack->regions; next < stack->regions + stack->count; next++)
-    if (bound_region(stack, next, &box, state) && reaching)
+    if (may_hold(bound_region(stack, next, &box, state)) && reaching)
       reaching->regions[count++] = *next;
   if (reaching)
     reaching->count = count;
+}
+
+box_value bound_showing(const region_stack *stack, formula_box box, int nth, int value) {
+  const problem *p = stack->problem;
+  const box_value nowhere = {only(0)};
+  box_value shows = nowhere;
+  box_state state;
+  box.abs_is_clip = false;
+  start_state(stack, &box, &state);
+  for (int n = 0; n < stack->count; n++) {
+    const bounded_region *next = &stack->regions[n];
+    const box_value covers = bound_region(stack, next, &box, &state);
+    if (n == nth)
+      shows = covers;
+    else if (gives(next->given, value) &&
+             !uses_operand(p, p->program.regions[next->index].value[value], OPERAND_FIELD))
+      shows = chosen_by(covers, nowhere, shows);
+  }
+  // Its two outcomes are its only branches, whichever regions decided them.
+  if (is_fixed(shows.range))
+    shows.branching = (branching){0, 1 + can_be_true(shows.range)};
+  return shows;
 }
 
 void bound_values(region_stack stack, formula_box box, bounds *values) {

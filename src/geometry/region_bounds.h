@@ -26,11 +26,14 @@ typedef struct {
   bounds base[POINT_VALUES]; // the state beneath them, which is uniform in each cell
 } region_stack;
 
-// All the initial regions, over a base that may be anything. `room` has a place for each.
+// All the initial regions, over what any cell's base may be. `room` has a place for each.
 region_stack stack_of_regions(const problem *, bounded_region *room);
 
 // Unless it is NULL, `reaching` gets those that may cover some of the box, in room of its own.
 branching bound_regions(const region_stack *, formula_box, region_stack *reaching);
+
+// Where the stack's nth region gives this value and no later one replaces it, as a condition.
+box_value bound_showing(const region_stack *, formula_box, int nth, int value);
 
 // Bounds on each value of the final state.
 void bound_values(region_stack, formula_box, bounds *values);

@@ -16,6 +16,11 @@ static bool add_cell(crossed_list *list, int i, int j) {
   return items != NULL;
 }
 
+static int by_place(const void *first, const void *second) {
+  const crossed_cell *a = first, *b = second;
+  return a->j != b->j ? a->j - b->j : a->i - b->i;
+}
+
 // Those that an edge may cross, by halving each block that one may. Returns false for lack of
 // memory.
 static bool add_candidates(const sharing *s, block cells, crossed_list *list) {
@@ -26,9 +31,25 @@ static bool add_candidates(const sharing *s, block cells, crossed_list *list) {
   return add_candidates(s, half_of(cells, 0), list) && add_candidates(s, half_of(cells, 1), list);
 }
 
-static int by_place(const void *first, const void *second) {
-  const crossed_cell *a = first, *b = second;
-  return a->j != b->j ? a->j - b->j : a->i - b->i;
+// Those, and the block's narrow cells, each once.
+static bool add_with_narrow(const sharing *s, const narrow_list *narrow, block cells,
+                            crossed_list *list) {
+  const int first = list->count;
+  if (!add_candidates(s, cells, list))
+    return false;
+  const size_t count = (size_t)(list->count - first);
+  if (count > 0)
+    qsort(list->items + first, count, sizeof *list->items, by_place);
+  for (int n = 0; n < narrow->count; n++) {
+    const int i = narrow->items[n].i, j = narrow->items[n].j;
+    if (i < cells.i || i >= cells.i + cells.width || j < cells.j || j >= cells.j + cells.height ||
+        (count > 0 &&
+         bsearch(&(crossed_cell){i, j}, list->items + first, count, sizeof *list->items, by_place)))
+      continue;
+    if (!add_cell(list, i, j))
+      return false;
+  }
+  return true;
 }
 
 // Each row's stretch of the planes is fetched whole, since a GPU charges by the copy.
@@ -55,8 +76,8 @@ static void read_file_values(storage *store, const problem *p, crossed_cell *cel
 }
 
 // Marks those that prove not to be crossed with a negative column.
-static bool mix_cells(const problem *p, const body_geometry *geometry, crossed_cell *cells,
-                      int count, int threads) {
+static bool mix_cells(const problem *p, const body_geometry *geometry, const narrow_list *narrow,
+                      crossed_cell *cells, int count, int threads) {
   bool had_memory = true;
 #pragma omp parallel num_threads(threads) if (count > CELLS_FOR_THREADS) reduction(&& : had_memory)
   {
@@ -64,17 +85,17 @@ static bool mix_cells(const problem *p, const body_geometry *geometry, crossed_c
     const bool is_open = open_sharing(&s, p, geometry);
 #pragma omp for schedule(dynamic)
     for (int n = 0; n < count; n++)
-      cells[n].i = is_open && mix_cell(&s, &cells[n]) ? cells[n].i : UNSET;
+      cells[n].i = is_open && mix_cell(&s, narrow, &cells[n]) ? cells[n].i : UNSET;
     had_memory = close_sharing(&s);
   }
   return had_memory;
 }
 
-static void find_in_band(storage *store, const sharing *s, block band, int threads,
-                         crossed_list *list, report *r) {
+static void find_in_band(storage *store, const sharing *s, const narrow_list *narrow, block band,
+                         int threads, crossed_list *list, report *r) {
   const problem *p = s->gas.problem;
   const int first = list->count;
-  if (!add_candidates(s, band, list))
+  if (!add_with_narrow(s, narrow, band, list))
     lack_memory_for_shares(r);
   const int count = list->count - first;
   if (count == 0 || !is_clean(r))
@@ -87,7 +108,7 @@ static void find_in_band(storage *store, const sharing *s, block band, int threa
   }
   if (p->initial.base == BASE_PLANES)
     read_file_values(store, p, cells, count, r);
-  if (!mix_cells(p, s->gas.geometry, cells, count, threads))
+  if (!mix_cells(p, s->gas.geometry, narrow, cells, count, threads))
     lack_memory_for_shares(r);
   list->count = first;
   for (const crossed_cell *c = cells; c < cells + count; c++)
@@ -95,27 +116,16 @@ static void find_in_band(storage *store, const sharing *s, block band, int threa
       list->items[list->count++] = *c;
 }
 
-// What the base may be in any cell.
-static void bound_base(const problem *p, bounds *base) {
-  point_states none;
-  clear_states(&p->mixture, &none);
-  const shock_tube *tube = &p->initial.tube;
-  for (int v = 0; v < POINT_VALUES; v++)
-    if (p->initial.base != BASE_PLANES || gives(p->initial.not_in_file, v))
-      base[v] = p->initial.has_tube ? either(only(tube->left[v]), only(tube->right[v]))
-                                    : only(none.value[0][v]);
-}
-
 void find_crossed_cells(storage *store, const problem *p, const body_geometry *geometry,
-                        block cells, int threads, crossed_list *list, report *r) {
+                        const narrow_list *narrow, block cells, int threads, crossed_list *list,
+                        report *r) {
   sharing s;
   if (!takes_shares(p))
     return;
   const bool is_open = open_sharing(&s, p, geometry);
-  bound_base(p, s.all.base);
   const int first = store->context.patch.first_row + cells.j;
   for (int j = 0; j < cells.height && is_open && is_clean(r); j += BAND_ROWS)
-    find_in_band(store, &s,
+    find_in_band(store, &s, narrow,
                  (block){cells.i, first + j, cells.width, least_int(BAND_ROWS, cells.height - j)},
                  threads, list, r);
   if (!close_sharing(&s))

@@ -98,11 +98,12 @@ static void check_initial_point(const problem *p, points at, point_states state,
   check_point(p, &p->initial.regions, &at, &state, "", r);
 }
 
-void explain_bad_cell(const problem *p, const body_geometry *geometry, int i, int j, report *r) {
+void explain_bad_cell(const problem *p, const body_geometry *geometry, const narrow_list *narrow,
+                      int i, int j, report *r) {
   point_states base;
   points at = base_of_cell(p, geometry, i, j, &base);
   stand_in_for_file(p, &base);
-  if (visit_shares(p, geometry, i, j, &base, check_initial_point, r))
+  if (visit_shares(p, geometry, narrow, i, j, &base, check_initial_point, r))
     return;
   const int samples = cut_cell_in(geometry, i, j) ? 1 : samples_of(p);
   for (int n = 0; n < samples * samples && is_clean(r); n++) {

@@ -1,5 +1,7 @@
 #include "initial_condition.h"
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "base/cores.h"
 #include "crossed_cells.h"
@@ -42,19 +44,23 @@ static double first_piece_cells(const storage *store, const problem *p) {
   return fmin(operations / (samples * (32 + p->code_length)), takes_shares(p) ? 1 << 16 : INFINITY);
 }
 
+static int host_threads(const flow_state *state) {
+  return choose_threads(state->compute.threads, state->ranks->cores, INFINITY);
+}
+
 // The crossed cells are found before the kernel overwrites the file's values in them.
 static bool evaluate_in_pieces(flow_state *state, const problem *p, const initial_condition *whole,
-                               crossed_list *crossed, progress *observer, report *r) {
+                               const narrow_list *narrow, crossed_list *crossed, progress *observer,
+                               report *r) {
   storage *store = &state->storage;
   const patch *local = &store->context.patch;
   double cells = first_piece_cells(store, p), left = (double)local->grid.nx * local->rows;
   const double total = left;
-  const int threads = choose_threads(state->compute.threads, state->ranks->cores, INFINITY);
   for (block at = {0};;) {
     const double start = seconds_now();
     const size_t piece = 1024 * (size_t)fmin(ceil(cells / 1024), 1 << 20);
     if (left > 0 && next_block(local, piece, 1, &at)) {
-      find_crossed_cells(store, p, &state->geometry, at, threads, crossed, r);
+      find_crossed_cells(store, p, &state->geometry, narrow, at, host_threads(state), crossed, r);
       launch(store, &(job){kernel_for_regions(whole), whole, at});
       left -= (double)cells_in(at);
     }
@@ -77,7 +83,10 @@ bool apply_initial_condition(flow_state *state, const problem *p, progress *obse
   const initial_condition whole = initial_condition_of(p);
   if (needs_formulas(&whole)) {
     crossed_list crossed = {0};
-    const bool is_whole = evaluate_in_pieces(state, p, &whole, &crossed, observer, r);
+    narrow_list narrow;
+    find_narrow_regions(p, &state->geometry, host_threads(state), &narrow, r);
+    const bool is_whole = evaluate_in_pieces(state, p, &whole, &narrow, &crossed, observer, r);
+    free(narrow.items);
     store_crossed_list(store, &crossed, r);
     if (!is_whole)
       return false;
@@ -92,7 +101,11 @@ bool check_initial_condition(flow_state *state, const problem *p, report *r) {
   reduction found;
   if (!reduce_state(state, &found, r))
     return false;
-  if (found.bad_j >= 0)
-    explain_bad_cell(p, &state->geometry, found.bad_i, found.bad_j, r);
+  if (found.bad_j >= 0) {
+    narrow_list narrow;
+    find_narrow_regions(p, &state->geometry, host_threads(state), &narrow, r);
+    explain_bad_cell(p, &state->geometry, &narrow, found.bad_i, found.bad_j, r);
+    free(narrow.items);
+  }
   return check_physical(state, r);
 }

@@ -157,6 +157,53 @@ def test_a_clipped_charge_within_a_cell_or_two_has_its_integral(profile):
         assert_close((excess * volumes(grid)).sum() / exact, 1, 2e-3)
 
 
+FINE = {"nx": 24, "ny": 24}
+# Regions of q = r / R, a radius in cells, and the mean over the disc of what they add to a field.
+NARROW = [
+    ({"pressure": "1 + 100 * max(0, 1 - q^2)"}, 1.2, "pressure", 50),
+    ({"density": "density * (1 + 0.1 * max(0, 1 - q))"}, 2.5, "density", 0.1 / 3),
+    ({"density": "q < 1 ? 1 + cos(pi * q / 2)^2 : 1"}, 4, "density", 1 / 2 - 2 / PI**2),
+    ({"where": "q < 1", "pressure": "1 + 1e3 * (1 - q^2)"}, 6, "pressure", 500),
+    ({"where": "q < 1", "dye": "exp(-400 * q^2)"}, 4, "density_dye", 1 / 400),
+    ({"where": "q < 1", "temperature": "temperature / (1 + 3 * q^2)"}, 2, "density", 1.5),
+]
+
+
+@pytest.mark.parametrize(("region", "cells", "name", "mean"), NARROW)
+def test_a_profile_a_few_cells_wide_has_its_integral(region, cells, name, mean):
+    random = np.random.default_rng(13)
+    for grid in GRID | FINE, RING | FINE:
+        (x, y), radius = random.uniform(0.4, 0.6, 2), cells / 24
+        q = f"(hypot(x - {x}, y - {y}) / {radius})"
+        charge = {key: text.replace("q", q) for key, text in region.items()}
+        excess = started(STILL, charge, grid=grid).get(name) - (name in STILL)
+        exact = mean * PI * radius**2 * (2 * PI * y if "geometry" in grid else 1)
+        assert_close((excess * volumes(grid)).sum() / exact, 1, 2e-3)
+
+
+def test_only_the_narrow_piece_of_a_region_leaves_its_centres():
+    wide, narrow = (f"hypot(x - {x}, y - 0.5) / {r}" for x, r in [(0.3, 0.27), (0.8, 0.1)])
+    regions = [
+        {"density": "1 + exp(-900 * (x - 0.6)^2)", "pressure": 1},
+        {"where": f"{wide} < 1", "density": f"3 - ({wide})^2", "pressure": "1 + 9 * x"},
+        {"where": f"{narrow} < 1", "dye": f"1 - ({narrow})^2"},
+    ]
+    shared, centred = (
+        started(*regions, grid=GRID | FINE, initial={"samples": n}).fields() for n in (0, 1)
+    )
+    x, y = centres(24, 24)
+    assert_same(*(f[:, abs(np.hypot(x - 0.3, y - 0.5) - 0.27) > 0.03] for f in (shared, centred)))
+
+
+@pytest.mark.parametrize("cells", [23, 24])
+def test_narrow_regions_that_mirror_each_other_do_so_exactly(cells):
+    spots = [f"hypot(x - {x}, y - {y})" for x, y in [(0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)]]
+    regions = [{"where": f"{r} < 0.3", "pressure": f"1 + 99 * exp(-300 * {r}^2)"} for r in spots]
+    grid = {"nx": cells, "ny": cells, "x": [-1, 1], "y": [-1, 1]}
+    field = started(STILL, *regions, grid=grid).get("pressure")
+    assert all((field == image).all() for image in (field.T, field[::-1], field[:, ::-1]))
+
+
 @pytest.mark.parametrize(
     ("density", "columns"),
     [
@@ -334,9 +381,16 @@ def test_regions_that_meet_leave_no_gap():
     flowinit("--check", "-c", write_config(config(*(STILL | {"where": f"x {s} y"} for s in "<>"))))
 
 
-def test_a_bad_speck_is_named_alike_by_a_run_and_by_check(compute):
-    flow = config(STILL, {"where": "hypot(x - 0.33, y - 0.72) < 1e-4", "pressure": -1})
-    with pytest.raises(Failure, match=r"regions\[1\].*pressure is -1.*cell \(3, 7\)") as error:
+@pytest.mark.parametrize(
+    "speck",
+    [
+        {"where": "hypot(x - 0.33, y - 0.72) < 1e-4", "pressure": -1},
+        {"where": "x > 0.2", "pressure": "1 - 99 * exp(-(hypot(x - 0.33, y - 0.72) / 0.008)^2)"},
+    ],
+)
+def test_a_bad_speck_is_named_alike_by_a_run_and_by_check(compute, speck):
+    flow = config(STILL, speck)
+    with pytest.raises(Failure, match=r"regions\[1\].*pressure is -.*cell \(3, 7\)") as error:
         Run(flow, compute=compute).initialize()
     assert error.value.status == BAD_INPUT
     checked = refusal("--check", "-c", write_config(flow))
@@ -345,6 +399,7 @@ def test_a_bad_speck_is_named_alike_by_a_run_and_by_check(compute):
 
 def test_the_back_end_and_the_threads_change_no_bit(compute):
     regions = STILL, {"where": "y < 0.5 + 0.2 * sin(9 * x)", "density": "2 + x", "dye": 1}
+    regions += ({"where": "abs(y - 256 / 300) < 0.01", "pressure": "2 + cos(300 * y - 256)"},)
     grid = GRID | {"nx": 70, "ny": 300}
     one, other = compute | {"backend": "cpu", "threads": 1}, compute | {"threads": 3}
     assert_same(*(started(*regions, grid=grid, compute=c).fields() for c in (one, other)))
