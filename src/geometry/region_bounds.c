@@ -157,13 +157,17 @@ static bool may_hold(box_value condition) {
   return condition.range.high != 0 || condition.range.may_be_nan;
 }
 
+static box_value bound_cover(const program *formulas, int index, const formula_box *box) {
+  const span where = formulas->regions[index].where;
+  return where.count > 0 ? bound_condition(formulas, where, box) : (box_value){{1, 1, false}};
+}
+
 // Returns where it covers the box.
 static box_value bound_region(const region_stack *stack, const bounded_region *next,
                               const formula_box *box, box_state *state) {
   const program *formulas = &stack->problem->program;
   const compiled_region *code = &formulas->regions[next->index];
-  const box_value covers = code->where.count > 0 ? bound_condition(formulas, code->where, box)
-                                                 : (box_value){{1, 1, false}};
+  const box_value covers = bound_cover(formulas, next->index, box);
   if (!may_hold(covers))
     return covers;
   box_value values[GIVEN_VALUES];
@@ -211,7 +215,8 @@ box_value bound_showing(const region_stack *stack, formula_box box, int nth, int
   start_state(stack, &box, &state);
   for (int n = 0; n < stack->count; n++) {
     const bounded_region *next = &stack->regions[n];
-    const box_value covers = bound_region(stack, next, &box, &state);
+    const box_value covers = stack->bounds_all ? bound_region(stack, next, &box, &state)
+                                               : bound_cover(&p->program, next->index, &box);
     if (n == nth)
       shows = covers;
     else if (gives(next->given, value) &&
