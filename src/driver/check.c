@@ -114,7 +114,8 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
   store->context.patch.halo_rows = least_int(store->context.patch.halo_rows, ghost_depth_of(p));
   row_reduction *found = allocate_or_fail(r, (size_t)height, sizeof *found);
   allocate_planes(store, field_table_of(p).count, r);
-  if (!s->start->is_restart)
+  // That search takes in the whole grid, which a sample of its rows cannot afford.
+  if (is_whole && !s->start->is_restart)
     find_narrow_regions(p, &s->geometry, store->device.workers, &s->narrow, r);
   for (int n = 0; n < count && is_clean(r); n++) {
     const int first = is_whole ? n * height : spread(n, count, s->rows.count - height);
