@@ -35,7 +35,7 @@ int march_threads(const context *ctx) {
   return weight_of(m) == 0 && !watches_for_shocks(m->flux) ? 512 : 384;
 }
 
-enum { LONG_ROUTINE = 400 };
+enum { SHORT_ROUTINE = 80, LONG_ROUTINE = 400 }; // statements
 
 static void define_march(recipe *r, const context *ctx) {
   model m = ctx->model;
@@ -49,11 +49,11 @@ static void define_march(recipe *r, const context *ctx) {
   define(r, "MOST_THREADS", march_threads(ctx));
   // A correction is rare, and a long routine outweighs the loop's branches. Both take the form that
   // is quickest to compile.
-  const bool is_long = m.sourced && ctx->parameters.routines[SOURCE_ROUTINE].count > LONG_ROUTINE;
+  const int length = m.sourced ? ctx->parameters.routines[SOURCE_ROUTINE].count : 0;
   define(r, "UNROLLED",
-         ctx->substep.is_correction || is_long                            ? 0
-         : weight_of(&m) <= 1 && !m.scalars && !m.sourced && !m.is_single ? 2
-                                                                          : 1);
+         ctx->substep.is_correction || length > LONG_ROUTINE                           ? 0
+         : weight_of(&m) <= 1 && !m.scalars && length <= SHORT_ROUTINE && !m.is_single ? 2
+                                                                                       : 1);
 }
 
 static int define_filter(recipe r[2], const filter_arguments *a) {

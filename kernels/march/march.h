@@ -2,7 +2,6 @@
 #ifndef FLOWINIT_MARCH_MARCH_H
 #define FLOWINIT_MARCH_MARCH_H
 
-#include "grid/shapes.h"
 #include "march/lanes.h"
 #include "scheme/runge_kutta.h"
 #include "scheme/time_step.h"
@@ -71,8 +70,6 @@ INLINE march march_from(const context *ctx, step_plan plan, strip cells, int i, 
 
 INLINE void wind_next_clock(const context *ctx, step_plan plan) {
   ctx->patch.clock[1].time = plan.end;
-  if (TERMS(ctx).sourced) // so that a step at most doubles, and few are taken in vain
-    raise_to(&ctx->patch.clock[1].source_speed, 0.5 * ctx->patch.clock->source_speed);
   if (ctx->substep.is_correction)
     ctx->patch.clock[1].speed = 0; // for the next inspection to raise
 }

@@ -125,7 +125,7 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory,
     interpolate_row(m, f, r, 1, own->sound_speed);
   } else {
     if (f.sourced)
-      find_starting_sources(m, f, own->flags, &own->sourced, memory->limits.stiffness);
+      find_starting_sources(m, f, r->cells, own->flags, &own->sourced, memory->limits.stiffness);
     predict_row(m, f, r, at_start, &own->sourced, &w->muscl);
   }
   if (f.keeps_eddies)

@@ -49,11 +49,34 @@ INLINE void evaluate_sources(const march *m, march_features f, int rows, int rea
     }
 }
 
-// dt S(U) in the row being worked on, for MUSCL-Hancock.
-VECTOR_ROUTINE void find_starting_sources(march_view m, march_features f, const flag_lanes flags,
-                                          mixed_lanes *increments, flag_lanes stiffest) {
+INLINE void find_conserved_flow(bool is_mixed, const march *m, march_features f,
+                                const cell_row *row, state_lanes *u) {
+  const real *density = densities_of(f, row);
+  EACH_CELL(m->cells, 1, 1) {
+    primitive w = primitive_at(&row->values.flow, n);
+    w.density = density[n];
+    put_conserved(u, n, to_conserved(gas_in_lane(m, is_mixed, row->values.scalars[0], n), w));
+  }
+}
+
+// dt S(U) in the row being worked on, for MUSCL-Hancock. It finds U again from W, since a GPU would
+// wait for a load.
+VECTOR_ROUTINE void find_starting_sources(march_view m, march_features f, const cell_row *row,
+                                          const flag_lanes flags, mixed_lanes *increments,
+                                          flag_lanes stiffest) {
+  mixed_lanes state;
   conserved_view u;
-  fetch_values(f, &m->ctx->patch.planes, m->at, &u);
+  WITH_CONSTANT(find_conserved_flow, f.gases, m, f, row, &state.flow);
+  EACH_SCALAR(f, 0, f.scalars) {
+    const real *own = row->values.scalars[k],
+               *amount = k < f.gases ? row->values.flow.value[W_DENSITY] : densities_of(f, row),
+               scale = k < f.gases ? m->ctx->parameters.molar_mass[k % MAX_GASES].IN_REAL : 1;
+    if (k == 0 && f.gases)
+      EACH_CELL(m->cells, 1, 1) { state.scalars[k][n] = own[n]; }
+    else
+      EACH_CELL(m->cells, 1, 1) { state.scalars[k][n] = scale * own[n] * amount[n]; }
+  }
+  view_values(f, &state, &u);
   evaluate_sources(m, f, 0, 1, &u, &u, flags, increments, stiffest);
 }
 

@@ -108,6 +108,9 @@ OUT_OF_LINE double strain_of_step(timed_value f, double end, surroundings *aroun
   const bounds range = bounds_during(f, start, last);
   if (!(range.high - range.low > 0.25 * PULSE_TOLERANCE * size_of(range).low))
     return 0;
+  if (depends_on_place(f) && value_at_time(f, start) == range.high &&
+      value_at_time(f, last) == range.high)
+    return 0; // as while an edge moves along a side
   sighting seen = {nothing(), start};
   double v[5]; // three would miss a change in the curvature's sign
   for (int n = 0; n < 5; n++)

@@ -35,7 +35,9 @@ INLINE double stiffness_of(int32_t grade) {
 
 INLINE void report_stiffness(const context *ctx, step_plan plan, int32_t grade) {
   const double courant = SOURCE_STIFFNESS * sqrt(stiffness_of(grade));
-  raise_to(&ctx->patch.clock[1].source_speed, courant * ctx->patch.spacing / plan.dt);
+  // A step at most doubles, so that few are taken in vain.
+  raise_to(&ctx->patch.clock[1].source_speed,
+           fmax(courant * ctx->patch.spacing / plan.dt, 0.5 * ctx->patch.clock->source_speed));
   if (courant > SOURCE_TOLERANCE * ctx->parameters.cfl)
     raise_to(&ctx->patch.clock[1].was_too_long, 1);
 }
