@@ -19,6 +19,7 @@ FLOW = {
     "grid": {"nx": 40, "ny": 30},
     "gas": {"gamma": 1.4, "viscosity": 0.001},
     "gravity": {"y": -1},
+    "sources": {"momentum_x": "-2 * momentum_x / (3 + density)"},
     "initial": {"regions": {"density": "1 + x", "pressure": 2}},
     "filter": {"passes": 1},
     "solver": {"end_time": 0.01},
@@ -90,6 +91,7 @@ def test_numbers_probes_and_the_grid_compile_nothing(cached):
     changes = sets("grid.nx=77", "grid.ny=2", "gas.gamma=1.6", "gas.viscosity=0.01", "gravity.y=-2")
     changes += sets("filter.passes=13", "solver.cfl=0.3", "solver.end_time=0")
     more = {
+        "sources": {"momentum_x": "-1 * momentum_x / (1 + density)"},
         "initial": {"regions": {"density": "2 + sin(y)", "pressure": 3}},
         "output": {"probes": {"here": {"at": [0.5, 0.001], "show": "mach"}}},
     }

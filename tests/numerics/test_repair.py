@@ -11,6 +11,7 @@ from reference import (
     mirrored,
     primitive,
     random_state,
+    sides,
     stepped,
     transposed,
 )
@@ -62,6 +63,19 @@ def test_repairs_conserve_and_keep_their_bits_in_any_tile_and_orientation(comput
     assert_same(result(state, {"tiles": {"step": [14, 3]}, "threads": 3}), expected)
     for turn in (mirrored, transposed):
         assert_same(result(turn(state), {}), turn(expected))
+
+
+def test_repairs_among_sources_keep_their_bits_in_any_tile(backend):
+    def result(compute):
+        config = {"grid": {"nx": 70, "ny": 37}, "boundary": sides("periodic", "periodic")}
+        sources = {"total_energy": "-pressure * sqrt(density) * (1 + sin(9 * x) * cos(t))"}
+        run = Run(config, sources=sources, solver={"max_steps": 10}, compute=compute)
+        summary = run.initialize(cold_swirl()).advance().summary()
+        assert summary["repairs"] > 50 and summary["recoveries"] == 0
+        return run.fields(CONSERVED)
+
+    tiled = {"backend": backend, "tiles": {"step": [14, 3]}, "threads": 3}
+    assert_same(result(tiled), result({"backend": "cpu", "threads": 1}))
 
 
 def test_a_far_wave_is_as_accurate_beside_cold_gas_as_beside_warm(backend):
