@@ -52,7 +52,8 @@ INLINE mixed_flux flux_between(const context *ctx, flux_kind kind, int axis,
                   right = rotated_state(axis, ahead->flow);
   const face_flux found = riemann_flux(
       kind, left_gas, left, right_gas, right,
-      wave_speed_estimate(left_gas.gamma > right_gas.gamma ? left_gas : right_gas, left, right),
+      wave_speed_for(ctx->model.flux, left_gas.gamma > right_gas.gamma ? left_gas : right_gas, left,
+                     right),
       weight_along(ctx, axis));
   return with_scalars(m, axis, found, behind, ahead);
 }
@@ -243,8 +244,9 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, cut_side s, int face, 
                           ahead = sign > 0 ? outside : at.inside;
     *flux = flux_between(ctx, flux_among_cut_cells(ctx, s.work, s.work), axis, &behind, &ahead);
   }
-  const double nowhere[2] = {0, 0};
-  add_diffusion(ctx, axis, s, s, nowhere, flux);
+  // As if a copy lay beyond. The cell's own slope across the side would feed what made it.
+  const double beyond[2] = {1.0 - axis, 1.0 * axis};
+  add_diffusion(ctx, axis, s, s, beyond, flux);
 }
 
 // Returns false for a face that is closed, or that the march has taken.

@@ -122,8 +122,9 @@ OUT_OF_LINE bounds applied(opcode op, bounds a, bounds b) {
     return a.low < 0 && a.high >= 0 && b.low <= 0
                ? either(from_corners(op, a, b), interval(-HALF_TURN, HALF_TURN))
                : from_corners(op, a, b);
-  case OP_MOD:
-    return b.low < b.high || passes(a, 0, b.low)
+  case OP_MOD: // a quotient may round across a multiple, which the remainders then show
+    return b.low < b.high || passes(a, 0, b.low) ||
+                   floored_mod(a.low, b.low) > floored_mod(a.high, b.low)
                ? either(from_corners(op, a, b), either(interval(0, 0), b))
                : from_corners(op, a, b);
   default: return from_corners(op, a, b);

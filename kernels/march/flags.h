@@ -16,7 +16,8 @@ INLINE bool seals_walls(march_features f) {
 INLINE bool has_closed_faces(march_features f) { return f.has_bodies || seals_walls(f); }
 
 INLINE bool has_flags(march_features f) {
-  return looks_for_shocks(f) || f.is_correction || has_closed_faces(f) || f.tracers_diffuse;
+  return looks_for_shocks(f) || f.is_correction || is_forced(f) || has_closed_faces(f) ||
+         f.tracers_diffuse;
 }
 
 // Between two cells of the cut cells' list, cut_cells/fluxes.h finds the flux.

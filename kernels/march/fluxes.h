@@ -14,12 +14,13 @@ INLINE cell_flags flags_for_hll(bool along_y) {
 
 typedef enum { NO_SCALARS, ONLY_TRACERS, WITH_GASES } scalar_kinds;
 
-INLINE real wave_speed_of_face(scalar_kinds kinds, const march *m, const face_row *row, int n) {
+INLINE real wave_speed_of_face(flux_kind kind, scalar_kinds kinds, const march *m,
+                               const face_row *row, int n) {
   const gas g = kinds == WITH_GASES
                     ? gas_with(m->gas, lesser(row->behind.energy_per_pressure.value[n],
                                               row->ahead.energy_per_pressure.value[n]))
                     : m->gas;
-  return wave_speed_estimate(g, state_behind(row, n), state_ahead(row, n));
+  return wave_speed_for(kind, g, state_behind(row, n), state_ahead(row, n));
 }
 
 INLINE void put_flux(flux_kind kind, scalar_kinds kinds, const march *m, const face_row *row, int n,
@@ -45,7 +46,7 @@ INLINE bool put_usual_fluxes(flux_kind kind, scalar_kinds kinds, const march *m,
   // In a loop of their own: a CPU overlaps the iterations of two better than those of one long
   // chain.
   if (!watches_for_shocks(kind))
-    EACH_CELL(m->cells, 1, 0) { wave_speeds[n] = wave_speed_of_face(kinds, m, row, n); }
+    EACH_CELL(m->cells, 1, 0) { wave_speeds[n] = wave_speed_of_face(kind, kinds, m, row, n); }
   EACH_CELL(m->cells, 1, 0) {
     const real wave_speed = watches_for_shocks(kind) ? greater(row->behind.sound_speed.value[n],
                                                                row->ahead.sound_speed.value[n])
@@ -195,7 +196,7 @@ VECTOR_ROUTINE void put_special_fluxes(march_view m, march_features f, scalar_ki
                        (watches_for_shocks(f.flux) ? flags_for_hll(row->along_y) : AT_FAULT)
                    ? FLUX_HLL
                    : FLUX_HLLC,
-               kinds, m, row, n, wave_speed_of_face(kinds, m, row, n), fluxes);
+               kinds, m, row, n, wave_speed_of_face(f.flux, kinds, m, row, n), fluxes);
   }
 }
 

@@ -16,8 +16,8 @@
   RESULT(OP_GREATER_EQUAL, p >= q ? 1.0 : 0.0)                                                     \
   RESULT(OP_EQUAL, p == q ? 1.0 : 0.0)                                                             \
   RESULT(OP_NOT_EQUAL, p != q ? 1.0 : 0.0)                                                         \
-  RESULT(OP_AND, (p != 0) & (q != 0) ? 1.0 : 0.0)                                                  \
-  RESULT(OP_OR, (p != 0) | (q != 0) ? 1.0 : 0.0)                                                   \
+  RESULT(OP_AND, ((p != 0) & (q != 0)) ? 1.0 : 0.0)                                                \
+  RESULT(OP_OR, ((p != 0) | (q != 0)) ? 1.0 : 0.0)                                                 \
   RESULT(OP_MIN, p < q || isnan(p) ? p : q)                                                        \
   RESULT(OP_MAX, p > q || isnan(p) ? p : q)                                                        \
   RESULT(OP_SQUARE, (p * p))                                                                       \

@@ -2,7 +2,7 @@
 //
 // A step from a to b resolves a timed term f, of size m within it, if
 //
-//     d <= 0.02 m (M w / (m (b - a)))^(1/4).
+//     d <= 0.02 m (min(1, w / (b - a)) M / m)^(1/4).
 //
 // Here d is the second difference of f across the step, or how far f strays beyond its samples. M
 // and w are the height and the width of its greatest peak within 16 steps either way, so the tails
@@ -77,29 +77,38 @@ OUT_OF_LINE void search_for_pulse(timed_value f, double start, double end, bound
   }
 }
 
-// What is known of the term round a step of length `dt`. `area` is negative until it is needed.
+// What is known of the term round a step of length `dt`. `height` is negative until it is needed.
 typedef struct {
-  double time, dt;
-  double area, breadth; // M w; and the lesser of its sizes at the window's ends
+  double time, dt, target;
+  double height, width; // M and w
+  double breadth;       // the lesser of its sizes at the window's ends
 } surroundings;
+
+// Only the time that the run is sure to have counts.
+INLINE double size_during(timed_value f, bounds window, double time) {
+  return holds(window, time) ? fabs(value_at_time(f, time)) : 0;
+}
 
 OUT_OF_LINE void survey(timed_value f, surroundings *around) {
   const double start = around->time - PULSE_WINDOW * around->dt,
                end = around->time + (PULSE_WINDOW + 1) * around->dt;
-  sighting seen = {nothing(), start};
-  const double first = look_at(f, start, &seen), last = look_at(f, end, &seen);
-  around->breadth = fmin(fabs(first), fabs(last));
-  search_for_pulse(f, start, end, bounds_during(f, start, end), 1, &seen);
+  const bounds window = interval(fmax(start, 0), fmin(end, around->target));
+  around->breadth = fmin(fabs(value_at_time(f, start)), fabs(value_at_time(f, end)));
+  sighting seen = {nothing(), window.low};
+  look_at(f, window.low, &seen);
+  look_at(f, window.high, &seen);
+  search_for_pulse(f, window.low, window.high, bounds_during(f, window.low, window.high), 1, &seen);
   double width = around->dt;
   for (int n = 0; n < MOST_HALVINGS / 2 &&
-                  fmax(fabs(value_at_time(f, seen.peak - width)),
-                       fabs(value_at_time(f, seen.peak + width))) < 0.25 * height_of(seen);
+                  fmax(size_during(f, window, seen.peak - width),
+                       size_during(f, window, seen.peak + width)) < 0.25 * height_of(seen);
        n++)
     width *= 0.25;
   // One that overflows is no pulse, but may be a part of one.
-  const bool overflows = bounds_during(f, start, start).high == (double)INFINITY ||
-                         bounds_during(f, end, end).high == (double)INFINITY;
-  around->area = overflows ? (double)INFINITY : height_of(seen) * width;
+  const bool overflows = bounds_during(f, window.low, window.low).high == (double)INFINITY ||
+                         bounds_during(f, window.high, window.high).high == (double)INFINITY;
+  around->height = overflows ? (double)INFINITY : height_of(seen);
+  around->width = width;
 }
 
 // d over what is allowed. A little more is, where f only touches zero within a broad rise.
@@ -112,21 +121,25 @@ OUT_OF_LINE double strain_of_step(timed_value f, double end, surroundings *aroun
       value_at_time(f, last) == range.high)
     return 0; // as while an edge moves along a side
   sighting seen = {nothing(), start};
-  double v[5]; // three would miss a change in the curvature's sign
-  for (int n = 0; n < 5; n++)
-    v[n] = look_at(f, n == 4 ? last : start + 0.25 * n * (last - start), &seen);
+  const double first = look_at(f, start, &seen), rise = look_at(f, last, &seen) - first;
+  // The middle alone would miss a change in the curvature's sign, and even samples a fast period.
+  double bend = 0;
+  for (int n = -1; n <= 1; n++) {
+    const double share = 0.5 + n * 0.28867513459481287,
+                 off_chord =
+                     look_at(f, start + share * (last - start), &seen) - (first + share * rise);
+    bend = fmax(bend, fabs(off_chord) / (2 * share * (1 - share)));
+  }
   const bounds sampled = seen.range;
   search_for_pulse(f, start, last, range, 0.25, &seen);
-  const double bend =
-                   2 * (fabs((v[0] - v[1]) + (v[2] - v[1])) + fabs((v[2] - v[3]) + (v[4] - v[3]))),
-               d = fmax(fmax(bend, fabs((v[0] - v[2]) + (v[4] - v[2]))),
-                        fmax(seen.range.high - sampled.high, sampled.low - seen.range.low)),
+  const double d = fmax(bend, fmax(seen.range.high - sampled.high, sampled.low - seen.range.low)),
                size = height_of(seen);
   if (d <= 0.5 * PULSE_TOLERANCE * size)
     return 0;
-  if (around->area < 0)
+  if (around->height < 0)
     survey(f, around);
-  const double slack = sqrt(sqrt(around->area / (end - start)) / sqrt(size));
+  const double slack =
+      sqrt(sqrt(around->height * fmin(around->width / (end - start), 1)) / sqrt(size));
   return d / (PULSE_TOLERANCE * size * fmax(slack, 1) +
               around->breadth / (PULSE_WINDOW * PULSE_WINDOW));
 }
@@ -140,7 +153,7 @@ INLINE void resolve_pulses(const context *ctx, const resolve_pulses_arguments *a
   step_clock now = *ctx->patch.clock;
   now.haste = 0; // which other terms are raising
   const step_plan plan = plan_step(now, ctx);
-  surroundings around = {now.time, plan.dt, -1};
+  surroundings around = {now.time, plan.dt, ctx->patch.target, -1};
   if (!(plan.end > now.time && strain_of_step(f, plan.end, &around) > 1))
     return;
   double good = now.time, bad = plan.end;

@@ -28,6 +28,11 @@ INLINE bool watches_for_shocks(flux_kind kind) {
   return kind == FLUX_HYBRID || kind == FLUX_LOW_MACH;
 }
 
+INLINE real wave_speed_for(flux_kind kind, gas g, primitive left, primitive right) {
+  return watches_for_shocks(kind) ? rough_wave_speed(g, left, right)
+                                  : wave_speed_estimate(g, left, right);
+}
+
 // FLUX_HYBRID is HLLC here: the caller picks out the faces that take HLL.
 INLINE face_flux riemann_flux(flux_kind kind, gas left_gas, primitive left, gas right_gas,
                               primitive right, real wave_speed, real dt_over_dx) {

@@ -10,11 +10,14 @@
 
 #include "gas/ideal_gas.h"
 
+INLINE real isothermal_sound_speed(primitive left, primitive right) {
+  return square_root(greater(left.pressure * reciprocal(left.density),
+                             right.pressure * reciprocal(right.density)));
+}
+
 // Between two gases, `g` is the one with the greater gamma.
 INLINE real wave_speed_estimate(gas g, primitive left, primitive right) {
-  const real greater_temperature =
-      greater(left.pressure * reciprocal(left.density), right.pressure * reciprocal(right.density));
-  const real isothermal = square_root(greater_temperature);
+  const real isothermal = isothermal_sound_speed(left, right);
   return greater(g.root_gamma * isothermal, isothermal + (left.velocity_x - right.velocity_x));
 }
 

@@ -81,7 +81,9 @@ typedef struct {
 
 // A face that WENO would leave less than this share of its cell's density or pressure is not
 // trusted. Nor are two whose densities sum to this many times the cell's: they would drain it at a
-// rate that does not fall with its density (Zhang and Shu 2010).
+// rate that does not fall with its density (Zhang and Shu 2010). Nor are those of a peak of
+// pressure beside a shock: they would hide it from its neighbours, and a slow shock would pile up
+// there.
 #define WENO_LEAST_SHARE 0.125
 #define WENO_MOST_DENSITIES 4
 
@@ -112,7 +114,12 @@ INLINE face_pair weno_faces(gas g, primitive w, real volume, real sound, real sp
                                                shear.ahead, hydrostatic);
   const real density = (real)WENO_LEAST_SHARE * w.density,
              pressure = (real)WENO_LEAST_SHARE * w.pressure;
-  const int trusted = (int)(behind.density + ahead.density < WENO_MOST_DENSITIES * w.density) &
+  const real jump =
+      (d.pressure.behind + d.pressure.ahead) + (d.pressure.far_behind + d.pressure.far_ahead);
+  const int piles_up = (int)(d.pressure.behind * d.pressure.ahead < 0) &
+                       (int)(magnitude(jump) > (real)(1.0 / 3) * w.pressure);
+  const int trusted = (int)!piles_up &
+                      (int)(behind.density + ahead.density < WENO_MOST_DENSITIES * w.density) &
                       (int)(behind.density > density) & (int)(ahead.density > density) &
                       (int)(behind.pressure > pressure) & (int)(ahead.pressure > pressure);
   const face_pair pair = {either_state(trusted, behind, w), either_state(trusted, ahead, w)};

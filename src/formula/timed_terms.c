@@ -42,6 +42,22 @@ static node *scale_within(graph *g, node *scale, product parts) {
   return product_of(g, all, OF_TIME);
 }
 
+// Of a sum, those that depend on t alone.
+static node *timed_addends(graph *g, node *n, bool keeps_numbers) {
+  if (!is_sum(n))
+    return n->depends == ON_TIME || (keeps_numbers && is_constant(n)) ? n : literal(g, 0);
+  node *arguments[3] = {0};
+  EACH_ARGUMENT(n) { arguments[k] = timed_addends(g, n->arguments[k], keeps_numbers); }
+  return rebuilt(g, n, arguments);
+}
+
+static void visit_addends(graph *g, node *scale, node *n, node_list *list) {
+  if (is_sum(n))
+    EACH_ARGUMENT(n) { visit_addends(g, scale, n->arguments[k], list); }
+  else
+    visit(g, scale, n, list);
+}
+
 static void visit_part(graph *g, node *scale, node *n, node_list *list) {
   node *const *a = n->arguments, *zero = literal(g, 0);
   if (has_op(n, OP_SELECT)) {
@@ -49,10 +65,16 @@ static void visit_part(graph *g, node *scale, node *n, node_list *list) {
     visit(g, scale, selection(g, a[0], zero, a[2]), list);
     return;
   }
+  if (has_op(n, OP_EXP) && n->inputs)
+    visit(g, scale, unary(g, OP_EXP, timed_addends(g, a[0], false)), list);
   if (n->depends == ON_BOTH && !is_sum(n) && degree_in_time(n) == NO_POLYNOMIAL)
     add_term(g, selection(g, scale, n, zero), list);
+  if (is_sum(n)) {
+    visit(g, scale, n, list);
+    return;
+  }
   EACH_ARGUMENT(n) {
-    if (is_sum(n) || (n->depends != ON_TIME && degree_in_time(a[k]) == NO_POLYNOMIAL))
+    if ((n->depends != ON_TIME && degree_in_time(a[k]) == NO_POLYNOMIAL))
       visit(g, scale, a[k], list);
     else if (degree_in_time(a[k]) == NO_POLYNOMIAL) // only a sum within may hide a term
       visit_part(g, scale, a[k], list);
@@ -63,7 +85,13 @@ static void visit(graph *g, node *scale, node *n, node_list *list) {
   if (!(n->depends & ON_TIME))
     return;
   if (has_op(n, OP_ADD) || has_op(n, OP_SUBTRACT)) {
-    EACH_ARGUMENT(n) { visit(g, scale, n->arguments[k], list); }
+    // Two steps that level off, such as tanh's, make a pulse only together.
+    for (int keeps_numbers = 0; keeps_numbers < 2; keeps_numbers++)
+      add_term(
+          g,
+          scale_within(g, scale, (product){&(product_part){timed_addends(g, n, keeps_numbers)}, 1}),
+          list);
+    visit_addends(g, scale, n, list);
     return;
   }
   product p = {0};

@@ -79,27 +79,33 @@ static bool is_rough_in(rewriting *seen, node *n, int v) {
 
 static node *less(graph *g, node *a, node *b) { return binary(g, OP_LESS, a, b); }
 
-// Whether increment d takes a tracer that is so far beyond its bound toward it.
-static node *nears(graph *g, node *d, node *beyond) {
-  return less(g, times(g, d, beyond), literal(g, -1e-250));
+// 1 or -1. A product with the distance itself could underflow.
+static node *side_of(graph *g, node *beyond) {
+  return selection(g, less(g, beyond, literal(g, 0)), literal(g, -1), literal(g, 1));
 }
 
-// The share of the tracer's increment that the cell can take. One that the flow has clearly carried
-// across has no bound there after all.
-static node *share_within_bound(const cell_nodes *c, int v, int bound, node *d) {
+// Whether increment d takes a tracer that is so far beyond its bound toward it.
+static node *nears(graph *g, node *d, node *beyond) {
+  return less(g, times(g, d, side_of(g, beyond)), literal(g, -1e-250));
+}
+
+// The share of the tracer's increment that the cell can take. If its source is smooth, one that the
+// flow has clearly carried across has no bound there after all.
+static node *share_within_bound(const cell_nodes *c, int v, int bound, bool is_rough, node *d) {
   graph *g = c->graph;
   node *beyond = beyond_bound(c, 0, v, bound), *left = beyond_bound(c, AVAILABLE, v, bound);
-  node *is_same_side =
-      less(g, times(g, literal(g, -1e-3), unary(g, OP_SQUARE, beyond)), times(g, left, beyond));
   node *room = times(g, times(g, literal(g, 1e-6 - 1), left), unary(g, OP_RECIPROCAL, d));
-  node *limits = binary(g, OP_AND, binary(g, OP_AND, nears(g, d, beyond), is_same_side),
-                        less(g, room, literal(g, 1)));
+  node *limits = binary(g, OP_AND, nears(g, d, beyond), less(g, room, literal(g, 1)));
+  node *ahead = times(g, sum(g, left, times(g, literal(g, 1e-3), beyond)), side_of(g, beyond));
+  if (!is_rough)
+    limits = binary(g, OP_AND, limits, less(g, literal(g, 0), ahead));
   return wrapped(g, HELD,
                  selection(g, limits, binary(g, OP_RAISE, literal(g, 0), room), literal(g, 1)));
 }
 
 typedef struct {
   bool at[2]; // 0 and 1
+  bool is_rough;
   double trace;
 } tracer_bounds;
 
@@ -110,7 +116,8 @@ static tracer_bounds bounds_of_tracer(const cell_nodes *c, int v, node *const *d
     found.at[bound] = is_zero(substituted(&r, d[v]));
   }
   rewriting seen = begin_rewriting(c->graph);
-  if (is_rough_in(&seen, d[v], v) || d[TOTAL_ENERGY]->inputs >> v & 1)
+  found.is_rough = is_rough_in(&seen, d[v], v);
+  if (found.is_rough || d[TOTAL_ENERGY]->inputs >> v & 1)
     found.trace = COARSE_TRACE;
   return found;
 }
@@ -118,9 +125,7 @@ static tracer_bounds bounds_of_tracer(const cell_nodes *c, int v, node *const *d
 // Rounding may leave a tracer just past its bound, where a root of it would be NaN.
 static void snap_to_bound(const cell_nodes *c, int v, int bound, node **d) {
   graph *g = c->graph;
-  rewriting seen = begin_rewriting(g), r = begin_rewriting(g);
-  if (!is_rough_in(&seen, d[v], v))
-    return;
+  rewriting r = begin_rewriting(g);
   node *own = c->fields[conserved_field(v) + 1], *edge = literal(g, bound),
        *past = bound ? minus(g, own, edge) : unary(g, OP_NEGATE, own);
   node *snapped =
@@ -133,9 +138,9 @@ static void snap_to_bound(const cell_nodes *c, int v, int bound, node **d) {
     d[w] = substituted(&r, d[w]);
 }
 
-static void keep_within_bound(const cell_nodes *c, int v, int bound, node **d) {
+static void keep_within_bound(const cell_nodes *c, int v, int bound, bool is_rough, node **d) {
   graph *g = c->graph;
-  node *share = share_within_bound(c, v, bound, d[v]);
+  node *share = share_within_bound(c, v, bound, is_rough, d[v]);
   rewriting r = at_bound(c, v, bound);
   for (int w = 0; w < c->count; w++) {
     node *without = w == v ? literal(g, 0) : substituted(&r, d[w]);
@@ -235,7 +240,7 @@ source_nodes nodes_of_sources(const problem *p, const instruction *code, separat
     made.reacting |= (made.given[v]->inputs >> c.first_tracer != 0) << (v - STATE_SIZE);
   }
   for (int n = 2 * c.first_tracer; n < 2 * c.count; n++)
-    if (bounds[n / 2].at[n % 2])
+    if (bounds[n / 2].at[n % 2] && bounds[n / 2].is_rough)
       snap_to_bound(&c, n / 2, n % 2, d);
 
   node *own[CONSERVED_VALUES];
@@ -251,7 +256,7 @@ source_nodes nodes_of_sources(const problem *p, const instruction *code, separat
 
   for (int n = 2 * c.first_tracer; n < 2 * c.count; n++)
     if (bounds[n / 2].at[n % 2])
-      keep_within_bound(&c, n / 2, n % 2, d);
+      keep_within_bound(&c, n / 2, n % 2, bounds[n / 2].is_rough, d);
   for (int v = 0; v < c.count; v++)
     own[v] = separated(s, d[v]);
   find_relaxations(&c, own, bounds, relaxations);

@@ -22,7 +22,7 @@ from reference import assert_close, assert_same
 DATA = ROOT / "tests" / "data"
 STORED = sorted(path.name for path in DATA.glob("*_000001.vtkhdf"))
 # Release 1.1.0 wrote both snapshots of each of these runs. Its plain flows had version 1.
-# The open one has slow eddies, which the default flux of that release damped, so it names hllc.
+# Two name hllc: the default flux of that release damped slow eddies, and held slow shocks back.
 CONTINUED = {"release1.1_gases": 2, "release1.1_body": 2, "release1.1_open": 1}
 
 

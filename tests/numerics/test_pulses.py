@@ -43,6 +43,40 @@ def test_a_pulse_of_heat_on_a_steady_source(backend, shape, scheme):
         assert run.summary()["steps"] < 1000
 
 
+ELUSIVE = {  # at the ends of the run, or among other terms
+    "exp(-t / width)": 1,
+    "t / width * exp(-t / width)": 1,
+    "exp(-t / width) - exp(-10 * t / width)": 0.9,
+    "max(0, 1 - t / width)": 0.5,
+    "(1 - t / width) * exp(-t / width) * (t < width)": np.exp(-1),
+    "1 - tanh(t / width)": np.log(2),
+    "sin(min(t / width, 1) * pi)": 2 / np.pi,
+    "exp((t - 0.4) / width)": 1,
+    "2 + tanh((t - 0.1) / width) - 2 - tanh((t - 0.1) / width - 3)": 6,
+    "exp(-((mod(t, 0.1) - 0.05) / width)^2)": 4 * np.sqrt(np.pi),
+    "exp(-((t - 0.3) / width)^2 - 1 / temperature)": np.sqrt(np.pi) * np.exp(-1.3 / 0.7),
+}
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("shape", ELUSIVE)
+def test_pulses_that_are_harder_to_see(backend, shape, scheme):
+    for width in (1e-2, 1e-4, 1e-7):
+        groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
+        run = uniform({"dye": shape}, constants={"width": width}, tracers={"dye": {}}, **groups)
+        gain = run.initialize().advance(0.4).get("density_dye")
+        assert_close(gain / (width * ELUSIVE[shape]), 1, 0.005)
+        assert run.summary()["steps"] < 400
+
+
+@pytest.mark.parametrize(
+    "shape, mean", [("mod(t, 0.002)", 0.001), ("abs(sin(3000 * t))", 2 / np.pi)]
+)
+def test_a_fast_train_has_its_mean(backend, shape, mean):
+    run = uniform({"dye": shape}, tracers={"dye": {}}, compute={"backend": backend})
+    assert_close(run.initialize().advance(0.4).get("density_dye") / (0.4 * mean), 1, 0.005)
+
+
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("shape", list(PULSES)[:6])
 @pytest.mark.parametrize("where", ["1", "abs(y - 0.513) < 0.02"])

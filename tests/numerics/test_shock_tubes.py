@@ -88,3 +88,14 @@ def test_the_profile_has_no_exact_values_once_waves_reach_a_side():
     assert_same(cells[:, 1::2].astype(float).T, run.fields(PRIMITIVE)[:, 0])
     call(sys.executable, ROOT / "tools/flowinit_plot_profile.py", profile)
     assert profile.with_suffix(".png").exists()
+
+
+@pytest.mark.parametrize("scheme", ["muscl", "weno5"])
+@pytest.mark.parametrize("mach", [1.05, 1.15, 1.4, 1.8, 6])
+def test_a_slow_shock_does_not_pile_up(backend, mach, scheme):
+    ahead = {"density": 1, "pressure": 1, "velocity_x": 0.02 - mach * 1.4**0.5}
+    config = {"grid": {"nx": 80, "ny": 1, "x": [-3, 1]}, "solver": {"scheme": scheme}}
+    config["initial"] = {"regions": [ahead, {"where": "x < 0", "shock_mach": mach}]}
+    run = Run(config, compute={"backend": backend}).initialize()
+    peak = np.max([run.advance(t).get("pressure") for t in np.linspace(0.5, 3, 40)])
+    assert peak < 1.1 * (7 * mach**2 - 1) / 6

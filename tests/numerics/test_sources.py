@@ -177,9 +177,24 @@ def test_a_trace_decays_at_its_rate_and_then_frees_the_step(backend, scheme):
     assert run.summary()["steps"] < 300
 
 
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_a_steady_rate_stops_with_its_fuel(backend, scheme):
+    groups = {
+        "tracers": {"fuel": {}},
+        "solver": {"scheme": scheme},
+        "compute": {"backend": backend},
+    }
+    sources = {"fuel": "-1000 * (fuel > 0)", "total_energy": "1e4 * (fuel > 0)"}
+    run = flow({}, [REST | {"fuel": "x"}], BOX, {"nx": 9, "ny": 1}, sources=sources, **groups)
+    assert_close(run.initialize().advance(0.3).get("fuel"), 0, 1e-12)
+    assert_close(run.get("total_energy").mean(), 1.75 + 6.5, 1e-12)
+    assert run.summary()["steps"] < 600
+
+
 RING = 2 * np.pi * 0.513
 PLACES = {  # a formula, and its integral over the plane
     "abs(x - 0.513) < 0.003": 0.006,
+    "mod(x, 0.1) < 0.004": 0.04,
     "x < 0.511 ? 0 : x < 0.514 ? 1 + 0 * t + (t > 9) : t > 9": 0.003,
     "(x > 0.511) * (t < 9) * (x < 0.514) * density / 1.3": 0.003,
     "hypot(x - 0.4, y - 0.513) < 0.004 && t < 9 || t > 9 && x < 0.1": np.pi * 0.004**2,

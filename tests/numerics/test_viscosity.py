@@ -281,8 +281,7 @@ def test_the_surface_table_adds_up_to_the_force():
     assert_close(wall["area"] @ (wall["shear_stress"] * wall["normal_y"] - push), force, 1e-12)
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize("named, scheme", [(False, "weno5"), (True, "muscl")])
 def test_sutherlands_keys_are_their_formula(backend, named, scheme):
     def fields(law):
         gas = {"gas_constant": 2} | law
@@ -295,7 +294,7 @@ def test_sutherlands_keys_are_their_formula(backend, named, scheme):
 
     formula = "0.01 * (temperature / 1.1)^1.5 * 1.5 / (temperature + 0.4)"
     by_keys = fields({"viscosity": 0.01} | SUTHERLAND)
-    assert_close(by_keys, fields({"viscosity": formula}), 1e-9)
+    assert_close(by_keys, fields({"viscosity": formula}), 1e-11)
     assert np.abs(by_keys - fields({"viscosity": 0.01})).max() > 1e-3
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bodies import assert_conserves
-from library import Failure, Run
+from library import Run
 from program import CASES, CONSERVED, PRIMITIVE, snapshots
 from reference import (
     EPSILON,
@@ -76,11 +76,6 @@ def test_every_hard_case_runs(compute, case):
         pytest.skip("single precision cannot hold its initial pressure")
     grid = {"nx": 80, "ny": 40} if case == "fast_jet.cfg" else {}
     run = by_weno(CASES / case, {"max_steps": 400}, grid=grid, compute=compute)
-    if (case, compute["precision"]) == ("fast_jet.cfg", "single"):  # past either scheme's digits
-        with pytest.raises(Failure) as failure:
-            run.execute()
-        assert "try double precision" in failure.value.message
-        return
     run.execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
 

@@ -99,11 +99,13 @@ def slope(a, b, limiter):
     return np.where(a * b > 0, np.sign(a) * size, 0)
 
 
-def flux_in_x(left, right, kind, gamma, spread=None):
+def flux_in_x(left, right, kind, gamma, spread=None, is_hybrid=False):
     """Toro's (10.21) and (10.71) to (10.73), with the wave speeds of docs/numerics.md."""
     if spread is None:
         hotter = np.sqrt(np.maximum(left[3] / left[0], right[3] / right[0]))
-        spread = np.maximum(np.sqrt(gamma) * hotter, hotter + left[1] - right[1])
+        sound, closing = np.sqrt(gamma) * hotter, left[1] - right[1]
+        oncoming = is_hybrid * (left[1] * (left[3] < right[3]) - right[1] * (left[3] > right[3]))
+        spread = np.max([sound, hotter + closing, sound + closing - abs(oncoming - sound)], 0)
     slow, fast = left[1] - spread, right[1] + spread
     ql, qr = conserved(left, gamma), conserved(right, gamma)
     fl, fr = (
@@ -164,9 +166,12 @@ def hybrid_flux_in_x(left, right, wide, kind, gamma, excess, aspect, inland):
         push = slow_pressure(left, right, wide, kind, gamma, excess, aspect, inland)
         push = push * ~either(shocked_in_x(wide))
         usual = usual + np.stack([0 * push, push, 0 * push, push * (left[1] + right[1]) / 2])
-    along = np.where(jumps > sound / 2, flux_in_x(left, right, "hllc", gamma), usual)
+    is_sonic = abs(abs(left[1] + right[1]) / 2 - sound) < left[1] - right[1]
+    along = np.where(
+        (jumps > sound / 2) | is_sonic, flux_in_x(left, right, "hllc", gamma, None, True), usual
+    )
     across = either(shocked_in_x(transposed(wide)).T)
-    return np.where(across, flux_in_x(left, right, "hll", gamma), along)
+    return np.where(across, flux_in_x(left, right, "hll", gamma, None, True), along)
 
 
 def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=True, marks=None):
@@ -194,7 +199,14 @@ def stepped(w, dt_over_dx, dt_over_dy, flux, limiter, x, y, gamma=1.4, fallback=
                 None if limiter == "first_order" or is_mostly_fast else other / own if own else 0
             )
             fluxes = hybrid_flux_in_x(east, west, wide, flux, gamma, excess, aspect, inland)
-        first_order = flux_in_x(wide[:, 2:-2, 1:-2], wide[:, 2:-2, 2:-1], "hll", gamma)
+        first_order = flux_in_x(
+            wide[:, 2:-2, 1:-2],
+            wide[:, 2:-2, 2:-1],
+            "hll",
+            gamma,
+            None,
+            flux in ("hybrid", "low_mach"),
+        )
         return np.diff(np.where(either(marks), first_order, fluxes))
 
     slope_x, change_x = slope_and_change(wide, dt_over_dx)
