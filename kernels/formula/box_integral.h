@@ -15,6 +15,7 @@ typedef struct {
   double middle[2], size[2];
   double highest; // of the sizes of the values that were summed
   bool has_faint_box;
+  double nearby; // at most the mean size in some cell near this one, or NaN until it is needed
 } formula_in_box;
 
 #define ROOT_TOLERANCE 1e-8 // of the stretch that is searched

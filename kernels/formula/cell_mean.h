@@ -13,8 +13,9 @@
 #define ONE_POINT_ERROR 1.5e-3
 #define TWO_POINT_BEND 0.7 // over the size
 #define BLUNT_SLOPE 0.3    // likewise
+#define SLIGHT_SHARE 1e-2  // of a nearby cell's mean, for a box's change times its area
 #define LEAST_BOX (1.0 / 256)
-enum { MOST_BOXES_IN_CELL = 4096 };
+enum { MOST_BOXES_IN_CELL = 1024 };
 
 // Whether it has one value all over a block of the whole grid, which mean_in_cell() then gives too.
 INLINE bool is_uniform_in(const context *ctx, span code, block cells, double time, double *value) {
@@ -56,6 +57,37 @@ INLINE int order_along(const formula_in_box *b, const variation *v, int axis) {
                                                                                                : 3;
 }
 
+// From the cells 2 and 6 away along the axes.
+OUT_OF_LINE double size_nearby(const formula_in_box *b) {
+  const mesh *grid = &b->ctx->patch.grid;
+  double most = 0;
+  for (int n = 0; n < 8; n++) {
+    const int away = (n & 1 ? 1 : -1) * (n & 4 ? 6 : 2), x = n & 2 ? 0 : away, y = away - x;
+    if (b->i + x < 0 || b->i + x >= grid->nx || b->j + y < 0 || b->j + y >= grid->ny)
+      continue;
+    const points low = point_at(b, x - 0.5, y - 0.5), high = point_at(b, x + 0.5, y + 0.5);
+    const double least = least_size(bounds_of(&b->ctx->parameters.formulas, b->code, &low, &high));
+    most = isfinite(least) ? fmax(most, least) : most;
+  }
+  return most;
+}
+
+// Whether the box can add too little to the whole integral to be worth halving. Bounds may be
+// infinite only because they follow a branch beyond its edge, and then the corners stand for them.
+INLINE bool is_slight(formula_in_box *b, const variation *v) {
+  const double area = b->size[0] * b->size[1];
+  double change = v->range.high - v->range.low;
+  b->nearby = isnan(b->nearby) ? size_nearby(b) : b->nearby;
+  if (isinf(change) && v->edges && area < 0.1) {
+    change = 0;
+    for (int n = 0; n < 4; n++) {
+      const box_line border = {0, n < 2 ? -0.5 : 0.5};
+      change = fmax(change, fabs(value_on(b, b->code, border, n % 2 - 0.5)));
+    }
+  }
+  return change * area < SLIGHT_SHARE * b->nearby;
+}
+
 // Adds the box's integral, or else returns the axes along which to halve it.
 INLINE int add_box_or_halve(formula_in_box *b, const variation *v, double faint, double least_box,
                             double *sum) {
@@ -67,7 +99,8 @@ INLINE int add_box_or_halve(formula_in_box *b, const variation *v, double faint,
   const bool is_faint = v->range.high - v->range.low <= faint;
   const int may_halve = (b->size[0] > least_box) * ALONG_X | (b->size[1] > least_box) * ALONG_Y;
   const bool is_rough = !is_smooth(*v, slight_bend(v)) && !is_blunt_cusp(v);
-  const int axes = may_halve & ((is_rough ? steep_axes(*v) : 0) | v->edges / CURVED_ALONG_X);
+  const int axes = may_halve & ((is_rough && !is_faint && !is_slight(b, v) ? steep_axes(*v) : 0) |
+                                v->edges / CURVED_ALONG_X);
   if (axes && !is_faint)
     return axes;
   bool is_sure = may_halve != 0;
@@ -125,6 +158,7 @@ OUT_OF_LINE double mean_in_cell(const context *ctx, span code, int i, int j, dou
   const mesh *grid = &ctx->patch.grid;
   const double per_radius = TERMS(ctx).is_axisymmetric ? grid->dy / cell_y(grid, j, 0) : 0;
   formula_in_box b = {ctx, code, i, j, time, per_radius};
+  b.nearby = NAN;
   double faint = NAN, least_box = LEAST_BOX, sum;
   for (bool trusts_bounds = true;;) {
     if (!sum_boxes(&b, &faint, least_box, &sum)) {

@@ -17,6 +17,10 @@ static const double RESOLVED = 0.05;   // of the formula's height, for a differe
 static const double NARROW = 3.7e-3;   // of a piece's integral, for the sum of its differences
 static const double NEGLIGIBLE = 1e-7; // of the range in a cell
 static const double LOOSE_BOUND = 100; // over the samples, which then stand for that range
+static const double SLIGHT = 1e-3;     // of an ample integral, for a change times its extent
+
+// Every cell may do the least. Those that need more then share the grid's, up to the most for each.
+enum { WORK_IN_GRID = 1 << 20, LEAST_WORK = 1 << 12, MOST_WORK = 1 << 18 };
 enum { SAMPLES = 1024, OUTLYING_SAMPLES = 8, CELLS_FOR_THREADS = 16, RECENT_TALLIES = 4 };
 
 // One cell
@@ -28,13 +32,15 @@ typedef struct {
   double background; // which a clipped charge stands on, or 0
   edge_bits bits;
   double negligible; // as a change within the cell
-  double highest;    // of the sizes that were sampled in it
+  double ample;      // a mean that would give the whole integral, if all that are taken had it
+  int most_work;
+  double highest; // of the sizes that were sampled in it
 } averaging;
 
 typedef struct {
   cell_mean mean;
   double centre;
-  bool is_crossed;
+  bool is_crossed, is_settled;
   uint64_t branch; // of its piece, if it is not
 } candidate;
 
@@ -95,12 +101,14 @@ static void bound_size(void *owner, const cell_box *part, double *ceiling) {
 
 static texture feel_formula(void *owner, const cell_box *part) {
   const averaging *a = owner;
-  const variation v =
-      variation_in(a, box_in_cell(&a->gas, part), part->range[0][1] - part->range[0][0],
-                   part->range[1][1] - part->range[1][0]);
-  if (v.range.high - v.range.low <= a->negligible)
+  const double wide = part->range[0][1] - part->range[0][0],
+               high = part->range[1][1] - part->range[1][0];
+  const variation v = variation_in(a, box_in_cell(&a->gas, part), wide, high);
+  const double change = v.range.high - v.range.low;
+  if (change <= fmax(a->negligible, 0.1 * SLIGHT * a->ample))
     return FLAT;
-  return is_smooth(v, 0.1 * least_size(v.range)) ? SMOOTH : ROUGH;
+  const bool is_slight = change * fmax(wide, high) <= SLIGHT * a->ample;
+  return is_slight || is_smooth(v, 0.1 * least_size(v.range)) ? SMOOTH : ROUGH;
 }
 
 static int by_value(const void *first, const void *second) {
@@ -165,20 +173,22 @@ static candidate take_mean(averaging *a, int i, int j) {
   a->bits.clips = 0;
   const box_value whole = bound_in(a, box_over_cells(&a->gas, (block){i, j, 1, 1}));
   const double change = whole.range.high - whole.range.low, centre = value_in_cell(a, centre_of(a));
-  candidate c = {{i, j, centre}, centre};
+  candidate c = {{i, j, centre}, centre, .is_settled = true};
   if (is_fixed(whole.range))
     return c;
   a->negligible = isfinite(change) ? NEGLIGIBLE * change : 0;
   a->highest = 0;
-  const divided_cell profile = {.profiles = 1, sample_size, bound_size, feel_formula};
+  const divided_cell profile = {
+      .profiles = 1, sample_size, bound_size, feel_formula, a->ample, a->most_work};
   divide_own_gas(&a->gas, profile);
-  if (a->negligible > LOOSE_BOUND * NEGLIGIBLE * a->highest) {
+  if (a->negligible > LOOSE_BOUND * NEGLIGIBLE * fmax(a->highest, a->ample)) {
     a->negligible = NEGLIGIBLE * a->highest;
     divide_own_gas(&a->gas, profile);
   }
   const cell_parts *parts = &a->gas.parts;
   for (int n = 0; n < parts->count; n++)
     c.is_crossed |= parts->points[n].branch != parts->points[0].branch;
+  c.is_settled = !parts->lacked_work;
   c.branch = parts->count > 0 ? parts->points[0].branch : 0;
   c.mean.value = parts->count > 0 ? mean_of_parts(a) : centre;
   return c;
@@ -263,6 +273,8 @@ static double level_of_peak(search *s) {
   }
   if (is_solid_at(&s->own, cells.i, cells.j))
     return 0;
+  s->own.ample = s->level;
+  s->own.most_work = MOST_WORK;
   const cell_mean peak = take_mean(&s->own, cells.i, cells.j).mean;
   return isfinite(peak.value) ? size_at(&s->own, peak.value) * volume_of(s, peak) / cells_of(s->all)
                               : 0;
@@ -326,7 +338,7 @@ static void add_cut_cells(search *s) {
       add_candidate(s, c->i, c->j);
 }
 
-static void take_means(search *s, int threads) {
+static void take_unsettled_means(search *s, int threads) {
   bool had_memory = true;
   candidate *const items = s->found.items;
   const int count = s->found.count;
@@ -336,11 +348,24 @@ static void take_means(search *s, int threads) {
     a.gas.parts = (cell_parts){0};
 #pragma omp for schedule(dynamic, 4)
     for (int n = 0; n < count; n++)
-      items[n] = take_mean(&a, items[n].mean.i, items[n].mean.j);
+      if (!items[n].is_settled)
+        items[n] = take_mean(&a, items[n].mean.i, items[n].mean.j);
     had_memory = !a.gas.parts.is_out_of_memory;
     free_parts(&a.gas.parts);
   }
   s->own.gas.parts.is_out_of_memory |= !had_memory;
+}
+
+static void take_means(search *s, int threads) {
+  s->own.ample = fmax(s->total, s->level * cells_of(s->all)) / (s->found.count + 1);
+  s->own.most_work = LEAST_WORK;
+  take_unsettled_means(s, threads);
+  int unsettled = 0;
+  for (int n = 0; n < s->found.count; n++)
+    unsettled += !s->found.items[n].is_settled;
+  s->own.most_work = unsettled > 0 ? least_int(WORK_IN_GRID / unsettled, MOST_WORK) : 0;
+  if (s->own.most_work > LEAST_WORK)
+    take_unsettled_means(s, threads);
 }
 
 // Keeps the candidates that are to be listed.
@@ -575,7 +600,8 @@ bool find_narrow_cells(const problem *p, const body_geometry *geometry, span cod
     return true;
   s.own.background = background_of(&s);
   // Rounded, since the peaks that are found for two mirrored regions may differ a little.
-  s.level = fmax(sampled_level(&s), exp2(8 * floor(log2(level_of_peak(&s)) / 8)));
+  s.level = sampled_level(&s);
+  s.level = fmax(s.level, exp2(8 * floor(log2(level_of_peak(&s)) / 8)));
   survey_pieces(&s, s.all);
   take_means(&s, threads);
   sum_tallies(&s);

@@ -14,6 +14,7 @@
 // thin band costs the logarithm of its width.
 //
 // Lines and boxes are halved a level at a time, so that a limit on the work favours no direction.
+// A level that overruns the limit is dropped whole, and its boxes are sampled on a lattice.
 #include "cell_parts.h"
 
 #include <float.h>
@@ -30,9 +31,8 @@ static const double HIDDEN_PEAK = 1.5; // a profile's bound, over its samples an
 enum {
   MOST_OPEN = 64, // pieces of a line that edges may cross
   MOST_PIECES = 8 * MOST_OPEN,
-  MOST_SEARCHED = 128,  // boxes of a level, in which a hidden edge or peak is still sought
-  MOST_BOXES = 2048,    // in one level
-  MOST_LOOKS = 1 << 18, // after which the next level is the last
+  MOST_SEARCHED = 128, // boxes of a level, in which a hidden edge or peak is still sought
+  MOST_BOXES = 2048,   // in one level
   MOST_PARTS = 64,
   SLIVER = 4 // times the finest length: anything shorter is dropped
 };
@@ -64,7 +64,7 @@ typedef struct {
   const divided_cell *cell;
   cell_parts *result;
   part *parts;
-  int part_count, looks;
+  int part_count, work;
   int hiding; // boxes of the next level that were made in search of an edge
 } division;
 
@@ -96,8 +96,10 @@ static const cell_box unit_box = {{{-0.5, 0.5}, {-0.5, 0.5}}};
 
 cell_box whole_cell_box(double finest) { return inset(unit_box, finest); }
 
+static bool is_overrun(const division *d) { return d->work > d->cell->most_work; }
+
 static branching look(division *d, const cell_box *box) {
-  d->looks++;
+  d->work++;
   return d->cell->look(d->cell->owner, box);
 }
 
@@ -193,8 +195,10 @@ static bool refine_line(division *d, line *l, bool is_last) {
 }
 
 static piece felt_piece(division *d, const line *l, double from, double to, branching found) {
-  const cell_box box = box_along(l, from, to);
-  d->looks++;
+  // Beyond its crossings a piece's formula may have no bounds.
+  const double margin = l->edges_met ? fmin(2 * CROSSING_TOLERANCE, (to - from) / 64) : 0;
+  const cell_box box = box_along(l, from + margin, to - margin);
+  d->work++;
   const bool is_least = to - from <= FINEST_PROFILE || to - from <= 4 * SLIVER * d->cell->finest;
   const texture feel = d->cell->feel(d->cell->owner, &box);
   return (piece){from, to, found, is_least && feel == ROUGH ? SMOOTH : feel};
@@ -227,11 +231,11 @@ static void divide_line(division *d, const cell_box *box, int axis, double place
   l->edges_met = 0;
   l->count = 1;
   l->pieces[0] = (piece){range[0], range[1], look_along(d, l, range[0], range[1])};
-  while (refine_line(d, l, has_sharp_crossings(l))) {
+  while (refine_line(d, l, is_overrun(d) || has_sharp_crossings(l))) {
   }
   for (piece *p = l->pieces; d->cell->feel && p < l->pieces + l->count; p++)
     *p = felt_piece(d, l, p->from, p->to, p->found);
-  while (grade_line(d, l)) {
+  while (!is_overrun(d) && grade_line(d, l)) {
   }
 }
 
@@ -265,6 +269,7 @@ static void add_point(cell_parts *list, part_point next) {
 static void add_points(division *d, int axis, double place, double width, double whole_width,
                        const piece *p) {
   integral *of = part_of(d, p->found.branch)->of;
+  d->work += 3;
   for (int n = 0; n < 3; n++) {
     part_point next = {.branch = p->found.branch};
     next.place[axis] = 0.5 * (p->from + p->to) + gauss_nodes[n] * length_of(p);
@@ -302,7 +307,7 @@ static void add_strip(division *d, const cell_box *box, int axis, double from, d
                *weights = is_graded ? gauss_weights : line_weights;
   const double sliver = SLIVER * d->cell->finest;
   line l;
-  for (int n = 0; n < 3 && to - from > sliver; n++) {
+  for (int n = 0; n < 3 && to - from > sliver && !is_overrun(d); n++) {
     const double place = 0.5 * (from + to) + nodes[n] * (to - from),
                  width = weights[n] * (to - from);
     divide_line(d, box, axis, place, &l);
@@ -344,6 +349,10 @@ static double lesser_estimate(const integral *a) { return fmin(a->in_box[0][0], 
 
 static double in_whole_cell(const integral *a) { return fmax(a->known, lesser_estimate(a)); }
 
+static double tolerance_of(const division *d, const part *p, const integral *a) {
+  return BOX_TOLERANCE * fmax(in_whole_cell(a), a > p->of ? d->cell->ample : 0);
+}
+
 // A NaN is not worth refining. Graded lines resolve a profile, so one direction may vouch for both.
 static bool estimates_differ(const division *d) {
   for (const part *p = d->parts; p < d->parts + d->part_count; p++)
@@ -352,7 +361,7 @@ static bool estimates_differ(const division *d) {
       const double along_x = fabs(x[0] - x[1]), along_y = fabs(y[0] - y[1]),
                    across =
                        d->cell->feel && a > p->of ? fmin(along_x, along_y) : fmax(along_x, along_y);
-      if (fmax(fabs(x[0] - y[0]), across) > BOX_TOLERANCE * in_whole_cell(a))
+      if (fmax(fabs(x[0] - y[0]), across) > tolerance_of(d, p, a))
         return true;
     }
   return false;
@@ -360,7 +369,7 @@ static bool estimates_differ(const division *d) {
 
 // The bounds are of all the parts together, so a peak is put down to the one with the highest
 // sample. Where edges may cross but one part is found, they are also of states that are not there.
-// An infinite bound mostly means an unknown one, except to a caller that can feel its profiles.
+// An infinite bound mostly means an unknown one, except between edges to a caller that can feel.
 static bool may_hide_peak(const division *d, const cell_box *box, bool may_be_crossed) {
   const part *const end = d->parts + d->part_count;
   int present = 0;
@@ -368,17 +377,18 @@ static bool may_hide_peak(const division *d, const cell_box *box, bool may_be_cr
     present += lesser_estimate(p->of) > 0;
   if (d->cell->profiles == 0 || (may_be_crossed && present < 2))
     return false;
+  const bool trusts_infinity = d->cell->feel && !may_be_crossed;
   double ceilings[POINT_VALUES];
   d->cell->bound(d->cell->owner, box, ceilings);
   for (int k = 0; k < d->cell->profiles; k++) {
     double highest = 0;
     for (const part *p = d->parts; p < end; p++)
       highest = fmax(highest, p->of[k + 1].highest);
-    for (const part *p = d->parts; p < end && (isfinite(ceilings[k]) || d->cell->feel); p++) {
+    for (const part *p = d->parts; p < end && (isfinite(ceilings[k]) || trusts_infinity); p++) {
       const integral *volume = p->of, *profile = &p->of[k + 1];
       const double mean = in_whole_cell(profile) / in_whole_cell(volume);
       if (profile->highest == highest && ceilings[k] > HIDDEN_PEAK * fmax(highest, mean) &&
-          ceilings[k] * lesser_estimate(volume) > BOX_TOLERANCE * in_whole_cell(profile))
+          ceilings[k] * lesser_estimate(volume) > tolerance_of(d, p, profile))
         return true;
     }
   }
@@ -418,6 +428,24 @@ static cell_box quarter_of(cell_box box, int n) {
   return box;
 }
 
+// Gauss's two points along each side of each of `across` by `across` squares.
+static void add_lattice(division *d, const cell_box *box, int across) {
+  const double size = (box->range[0][1] - box->range[0][0]) / across;
+  for (int n = 0; n < 4 * across * across; n++) {
+    const int index[] = {n % (2 * across), n / (2 * across)};
+    part_point next;
+    cell_box at;
+    for (int axis = 0; axis < 2; axis++) {
+      const int square = index[axis] / 2;
+      at.range[axis][0] = at.range[axis][1] = next.place[axis] =
+          box->range[axis][0] + (square + 0.5) * size + (index[axis] % 2 - 0.5) * size / sqrt(3);
+    }
+    next.weight = 0.25 * size * size * (1 + d->cell->per_radius * next.place[1]);
+    next.branch = look(d, &at).branch;
+    add_point(d->result, next);
+  }
+}
+
 void divide_cell(const divided_cell *whole, cell_parts *result) {
   part parts[MOST_PARTS];
   division d = {whole, result, parts};
@@ -428,15 +456,24 @@ void divide_cell(const divided_cell *whole, cell_parts *result) {
     return;
   levels[0][0] = unit_box;
   double size = 1;
-  for (int level = 0, count = 1; count > 0; level = !level, size /= 2) {
-    const bool is_last =
-        4 * count > MOST_BOXES || d.looks > MOST_LOOKS || size <= 2 * SLIVER * whole->finest;
+  for (int level = 0, count = 1, box_work = 0; count > 0; level = !level, size /= 2) {
+    const int first_point = result->count, first_work = d.work;
+    const bool is_short = d.work + 3.0 * count * box_work > whole->most_work,
+               is_last = is_short || 4 * count > MOST_BOXES || size <= 2 * SLIVER * whole->finest;
     const sought seeks = {d.hiding <= MOST_SEARCHED, count <= MOST_SEARCHED};
     int next = d.hiding = 0;
-    for (const cell_box *box = levels[level]; box < levels[level] + count; box++)
+    for (const cell_box *box = levels[level]; box < levels[level] + count && !is_overrun(&d); box++)
       if (!add_box(&d, box, seeks, is_last))
         for (int n = 0; n < 4; n++)
           levels[!level][next++] = quarter_of(*box, n);
+    result->lacked_work = is_short || is_overrun(&d);
+    if (is_overrun(&d)) {
+      result->count = first_point;
+      for (int n = 0; n < count; n++)
+        add_lattice(&d, &levels[level][n], count == 1 ? 8 : count <= 16 ? 2 : 1);
+      break;
+    }
+    box_work = (d.work - first_work) / count;
     count = next;
     for (part *p = parts; p < parts + d.part_count; p++)
       for (integral *a = p->of; a <= p->of + whole->profiles; a++) {

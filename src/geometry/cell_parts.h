@@ -31,6 +31,9 @@ typedef struct {
   void (*bound)(void *owner, const cell_box *, double *ceilings);
   texture (*feel)(void *owner,
                   const cell_box *); // or NULL, if no band is too thin to quarter down to
+  double ample;                      // a smaller integral of a profile may err as much as this one
+
+  int most_work; // looks, feels and points, after which what is left is only sampled
 } divided_cell;
 
 typedef struct {
@@ -42,6 +45,7 @@ typedef struct {
 typedef struct {
   part_point *points;
   int count, room;
+  bool lacked_work; // in the last cell, whose points may then be less accurate
   bool is_out_of_memory;
 } cell_parts;
 

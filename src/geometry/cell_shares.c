@@ -6,6 +6,8 @@
 #include "base/sums.h"
 #include "fields/initial_condition.h"
 
+enum { LEAST_WORK = 1 << 13, MOST_WORK = 1 << 18, WORK_IN_GRID = 1 << 23 };
+
 bool takes_shares(const problem *p) {
   const span all = p->initial.regions.compiled;
   bool has_edges = false;
@@ -173,6 +175,20 @@ static bool settle_parts(sharing *s, bool is_narrow) {
   return differs;
 }
 
+// A lone edge crosses two at most of the eight cells that are two away. Where more are crossed,
+// edges fill an area, whose cells are too many for the most work in each.
+static int work_allowed(const sharing *s) {
+  const mesh *grid = &s->gas.problem->mesh;
+  int crossed = 0;
+  for (int n = 0; n < 9; n++) {
+    const int i = s->gas.i + 2 * (n % 3 - 1), j = s->gas.j + 2 * (n / 3 - 1);
+    crossed += n != 4 && i >= 0 && i < grid->nx && j >= 0 && j < grid->ny &&
+               may_be_crossed(s, (block){i, j, 1, 1});
+  }
+  const double share = fmax((double)WORK_IN_GRID / grid->nx / grid->ny, LEAST_WORK);
+  return (int)fmin(fmax(ldexp(MOST_WORK, 4 - 2 * crossed), share), MOST_WORK);
+}
+
 // Finds the parts of its gas that differ in these values, and returns whether it takes shares.
 static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned values) {
   if (is_solid_cell(s->gas.geometry, i, j))
@@ -195,8 +211,10 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
   for (int n = 0; n < TRUTH_BRANCHES; n++)
     s->by_outcome[n] = (branching){edges};
   choose_profiles(s, values);
-  divide_own_gas(&s->gas,
-                 (divided_cell){.profiles = s->profile_count, sample_profiles, bound_profiles});
+  divide_own_gas(&s->gas, (divided_cell){.profiles = s->profile_count,
+                                         sample_profiles,
+                                         bound_profiles,
+                                         .most_work = work_allowed(s)});
   return settle_parts(s, is_narrow);
 }
 

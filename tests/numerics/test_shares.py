@@ -1,5 +1,7 @@
 """Cells that a region's edge crosses hold each state by its share."""
 
+import re
+
 import h5py
 import numpy as np
 import pytest
@@ -179,6 +181,35 @@ def test_a_profile_a_few_cells_wide_has_its_integral(region, cells, name, mean):
         excess = started(STILL, charge, grid=grid).get(name) - (name in STILL)
         exact = mean * PI * radius**2 * (2 * PI * y if "geometry" in grid else 1)
         assert_close((excess * volumes(grid)).sum() / exact, 1, 2e-3)
+
+
+# Of q = r / R, with their means over the disc. Bounds on them or their slopes fail at its rim.
+RIMS = {
+    "q < 1 ? exp(-1 / (1 - q^2)) : 0": 0.1484955,
+    "sqrt(max(0, 1 - q^2))": 2 / 3,
+    "q < 1 ? sqrt(1 - q^2) : 0": 2 / 3,
+    "q < 1 ? (1 - q)^1.5 : 0": 8 / 35,
+}
+
+
+def heat_gained(source, cells, time, **groups):
+    flow = config(
+        STILL, grid={"nx": cells, "ny": cells}, sources={"total_energy": source}, **groups
+    )
+    flow["boundary"] = dict.fromkeys(["left", "right", "bottom", "top"], "wall")
+    totals = Run(flow).initialize().advance(time).summary()["totals"]
+    return totals["final"]["energy"] - totals["initial"]["energy"]
+
+
+@pytest.mark.parametrize("profile", RIMS)
+def test_a_profile_with_a_singular_rim_has_its_integral(profile):
+    still, moving = (
+        re.sub(r"\bq\b", f"(hypot(x - {x}, y - 0.5) / 0.2)", profile) for x in ("0.5", "0.3 - t")
+    )
+    found = [heat_gained(source, 32, 0.01) / 0.01 for source in (still, moving)]
+    dye = started(STILL | {"dye": still}, grid={"nx": 32, "ny": 32}).get("dye")
+    assert_close(np.array([*found, dye.mean()]) / (RIMS[profile] * PI * 0.04), 1, 5e-3)
+    assert all((dye == image).all() for image in (dye.T, dye[::-1], dye[:, ::-1]))
 
 
 def test_only_the_narrow_piece_of_a_region_leaves_its_centres():
