@@ -12,6 +12,7 @@ typedef struct {
   span code;
   int i, j;
   double time, per_radius; // dy over the centre's radius in axisymmetry, or else 0
+  const cut_cell *cut;     // whose straight wall bounds the integral, or NULL
   double middle[2], size[2];
   double highest; // of the sizes of the values that were summed
   bool has_faint_box;
@@ -22,7 +23,7 @@ typedef struct {
 #define CLEAR_OF_ROOT 1e-6  // of the same, so that its ends are on its own side of any jump
 #define CLEAR_OF_END 0.998  // of a strip, for the same
 #define NARROW_STRIP 1e-3   // of the box: the ends of a narrower one are not clear of the roots
-enum { MOST_CUTS = 8, MOST_ROOT_STEPS = 8 };
+enum { MOST_CUTS = 8, MOST_ROOT_STEPS = 8, BY_WALL = 255 };
 
 INLINE points point_at(const formula_in_box *b, double x, double y) {
   const mesh *grid = &b->ctx->patch.grid;
@@ -38,6 +39,22 @@ typedef struct {
 
 INLINE double place_on(const formula_in_box *b, box_line l, double along, int axis) {
   return b->middle[axis] + (axis == l.axis ? along : l.place) * b->size[axis];
+}
+
+// Positive in the body.
+INLINE double depth_on(const formula_in_box *b, box_line l, double along) {
+  return !b->cut ? -1
+                 : b->cut->wall[0] * (place_on(b, l, along, 0) - b->cut->wall_centre[0]) +
+                       b->cut->wall[1] * (place_on(b, l, along, 1) - b->cut->wall_centre[1]);
+}
+
+INLINE int corners_in_gas(const formula_in_box *b) {
+  int count = 0;
+  for (int n = 0; n < 4; n++) {
+    const box_line border = {0, n < 2 ? -0.5 : 0.5};
+    count += depth_on(b, border, n % 2 - 0.5) < 0;
+  }
+  return count;
 }
 
 OUT_OF_LINE double value_on(const formula_in_box *b, span code, box_line l, double along) {
@@ -102,14 +119,28 @@ typedef struct {
   int count;
 } cut_line;
 
+// Of the stretch that ends at cut k.
+INLINE bool is_in_gas(const formula_in_box *b, box_line l, const cut_line *cuts, int k) {
+  return depth_on(b, l, 0.5 * (cuts->at[k - 1] + cuts->at[k])) < 0;
+}
+
 // The code has a switch after those that it reads, so their cuts leave its level smooth.
 OUT_OF_LINE void cut_at_edges(const formula_in_box *b, unsigned edges, box_line l, cut_line *cuts) {
   cuts->at[0] = -0.5;
   cuts->at[1] = 0.5;
   cuts->by[0] = cuts->by[1] = 0;
   cuts->count = 2;
+  const double first = depth_on(b, l, -0.5), last = depth_on(b, l, 0.5);
+  if (first * last < 0) {
+    cuts->at[cuts->count++] = 0.5;
+    cuts->at[1] = 0.5 * (first + last) / (first - last);
+    cuts->by[1] = BY_WALL;
+    cuts->by[2] = 0;
+  }
   for (int n = b->code.first; edges && n < b->code.first + b->code.count; n++)
     for (int k = is_open_switch(b, edges, n) ? cuts->count - 1 : 0; k > 0; k--) {
+      if (!is_in_gas(b, l, cuts, k))
+        continue;
       const double root = edge_between(b, n, l, cuts->at[k - 1], cuts->at[k]);
       if (isnan(root) || cuts->count == MOST_CUTS + 2)
         continue;
@@ -141,7 +172,7 @@ INLINE double rule_point(int order, bool has_ends, int n, double *weight) {
 INLINE double mean_along(formula_in_box *b, box_line l, const cut_line *cuts, int order) {
   double sum = 0, weight;
   for (int k = 1; k < cuts->count; k++)
-    for (int n = 0; n < order; n++) {
+    for (int n = is_in_gas(b, l, cuts, k) ? 0 : order; n < order; n++) {
       const double length = cuts->at[k] - cuts->at[k - 1];
       const double along =
           0.5 * (cuts->at[k - 1] + cuts->at[k]) + rule_point(order, false, n, &weight) * length;
@@ -174,15 +205,18 @@ INLINE int axis_across(const formula_in_box *b, unsigned edges, bool *is_gentle)
 OUT_OF_LINE double integral_in_box(formula_in_box *b, unsigned edges, int order_x, int order_y,
                                    bool *is_sure) {
   const unsigned switches = edges % MAY_CURVE;
-  const bool are_several = switches & (switches - 1);
+  const bool has_wall = corners_in_gas(b) < 4,
+             are_several = has_wall ? switches : switches & (switches - 1);
   bool is_gentle = true;
-  const int axis = switches ? axis_across(b, edges, &is_gentle) : 0;
+  const int axis = switches ? axis_across(b, edges, &is_gentle)
+                            : has_wall && fabs(b->cut->wall[1]) > fabs(b->cut->wall[0]);
   if (*is_sure && (!is_gentle || (are_several && edges & MAY_CURVE))) {
     *is_sure = false;
     return 0;
   }
-  const int along = axis ? order_y : order_x, other = axis ? order_x : order_y,
-            across = switches && other < 2 ? 2 : other;
+  const int own = axis ? order_y : order_x, other = axis ? order_x : order_y,
+            along = has_wall && own < 2 ? 2 : own,
+            across = (switches || has_wall) && other < 2 ? 2 : other;
   cut_line sides[2], cuts;
   for (int n = 0; n < 2; n++) {
     const box_line border = {!axis, (n - 0.5) * (1 - CLEAR_OF_ROOT)};

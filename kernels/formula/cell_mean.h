@@ -1,7 +1,6 @@
-// The mean of a formula of x, y and t over a cell, by the radius in axisymmetry and with no regard
-// to bodies. Bounds on its derivatives choose how many points a box needs, or halve it. The sum
-// over the cells is right within 0.5% for spots and bands down to 0.02 of a cell. It works in one
-// lane.
+// The mean of a formula of x, y and t over a cell's gas, by the radius in axisymmetry. Bounds on
+// its derivatives choose how many points a box needs, or halve it. The sum over the cells is right
+// within 0.5% for spots and bands down to 0.02 of a cell. It works in one lane.
 #ifndef FLOWINIT_FORMULA_CELL_MEAN_H
 #define FLOWINIT_FORMULA_CELL_MEAN_H
 
@@ -15,7 +14,7 @@
 #define BLUNT_SLOPE 0.3    // likewise
 #define SLIGHT_SHARE 1e-2  // of a nearby cell's mean, for a box's change times its area
 #define LEAST_BOX (1.0 / 256)
-enum { MOST_BOXES_IN_CELL = 1024 };
+enum { MOST_BOXES_IN_CELL = 512 };
 
 // Whether it has one value all over a block of the whole grid, which mean_in_cell() then gives too.
 INLINE bool is_uniform_in(const context *ctx, span code, block cells, double time, double *value) {
@@ -91,7 +90,10 @@ INLINE bool is_slight(formula_in_box *b, const variation *v) {
 // Adds the box's integral, or else returns the axes along which to halve it.
 INLINE int add_box_or_halve(formula_in_box *b, const variation *v, double faint, double least_box,
                             double *sum) {
-  if (is_fixed(v->range)) {
+  const int corners = corners_in_gas(b);
+  if (corners == 0)
+    return 0;
+  if (is_fixed(v->range) && (corners == 4 || fixed_value(v->range) == 0)) {
     *sum += fixed_value(v->range) * b->size[0] * b->size[1] * (1 + b->per_radius * b->middle[1]);
     b->highest = fmax(b->highest, fabs(fixed_value(v->range)));
     return 0;
@@ -154,12 +156,17 @@ INLINE bool sum_boxes(formula_in_box *b, double *faint, double least_box, double
 
 // It starts again with larger boxes if there are too many, and with a lower `faint` if the bounds
 // prove loose. Neither depends on the order of the boxes, so mirrored cells agree.
-OUT_OF_LINE double mean_in_cell(const context *ctx, span code, int i, int j, double time) {
+OUT_OF_LINE double mean_in_cell(const context *ctx, span code, int i, int j, const cut_cell *cut,
+                                double time) {
   const mesh *grid = &ctx->patch.grid;
+  const block own = {i, j, 1, 1};
+  double sum;
+  if (cut && is_uniform_in(ctx, code, own, time, &sum))
+    return sum;
   const double per_radius = TERMS(ctx).is_axisymmetric ? grid->dy / cell_y(grid, j, 0) : 0;
-  formula_in_box b = {ctx, code, i, j, time, per_radius};
+  formula_in_box b = {ctx, code, i, j, time, per_radius, cut};
   b.nearby = NAN;
-  double faint = NAN, least_box = LEAST_BOX, sum;
+  double faint = NAN, least_box = LEAST_BOX;
   for (bool trusts_bounds = true;;) {
     if (!sum_boxes(&b, &faint, least_box, &sum)) {
       least_box *= 4;
@@ -167,7 +174,7 @@ OUT_OF_LINE double mean_in_cell(const context *ctx, span code, int i, int j, dou
       faint = FAINT_CHANGE * b.highest;
       trusts_bounds = false;
     } else {
-      return sum;
+      return cut ? sum / cut->volume : sum;
     }
   }
 }

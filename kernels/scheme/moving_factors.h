@@ -3,6 +3,7 @@
 #define FLOWINIT_SCHEME_MOVING_FACTORS_H
 
 #include "formula/cell_mean.h"
+#include "grid/geometry.h"
 #include "scheme/factors.h"
 
 typedef struct {
@@ -10,6 +11,14 @@ typedef struct {
   block cells; // of the patch, with the ghost cells that a predictor works on
   tile piece;  // of them, which may need no look at each cell
 } store_moving_factor_arguments;
+
+#define LEAST_GAS 1e-9 // of a cell: rounding would spoil a mean over less
+
+// NULL for a cell with no wall. A ghost cell has that of the cell that it stands for.
+INLINE const cut_cell *wall_in(const context *ctx, int i, int j) {
+  const cut_cell *c = cut_cell_at(ctx, cell_offset(ctx, i, j));
+  return is_cut(c) && c->body >= 0 && c->area > LEAST_GAS ? c : NULL;
+}
 
 // For piece (across, up).
 INLINE void store_moving_factor(const context *ctx, const store_moving_factor_arguments *a,
@@ -29,7 +38,7 @@ INLINE void store_moving_factor(const context *ctx, const store_moving_factor_ar
       *factor_at(ctx, a->which.index, column, row) =
           is_uniform ? value
                      : mean_in_cell(ctx, a->which.code, column_inside(ctx, column),
-                                    row_of_grid(ctx, row), time);
+                                    row_of_grid(ctx, row), wall_in(ctx, column, row), time);
 }
 
 #endif

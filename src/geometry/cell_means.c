@@ -17,10 +17,10 @@ static const double RESOLVED = 0.05;   // of the formula's height, for a differe
 static const double NARROW = 3.7e-3;   // of a piece's integral, for the sum of its differences
 static const double NEGLIGIBLE = 1e-7; // of the range in a cell
 static const double LOOSE_BOUND = 100; // over the samples, which then stand for that range
-static const double SLIGHT = 1e-3;     // of an ample integral, for a change times its extent
+static const double SLIGHT = 1e-2;     // of an ample integral, for a change times its area
 
 // Every cell may do the least. Those that need more then share the grid's, up to the most for each.
-enum { WORK_IN_GRID = 1 << 20, LEAST_WORK = 1 << 12, MOST_WORK = 1 << 18 };
+enum { WORK_IN_GRID = 1 << 23, LEAST_WORK = 1 << 12, MOST_WORK = 1 << 18 };
 enum { SAMPLES = 1024, OUTLYING_SAMPLES = 8, CELLS_FOR_THREADS = 16, RECENT_TALLIES = 4 };
 
 // One cell
@@ -99,15 +99,15 @@ static void bound_size(void *owner, const cell_box *part, double *ceiling) {
   *ceiling = size_of(bound_in(owner, box_in_cell(owner, part)).range).high;
 }
 
-static texture feel_formula(void *owner, const cell_box *part) {
+static texture feel_formula(void *owner, const cell_box *part, double breadth) {
   const averaging *a = owner;
   const double wide = part->range[0][1] - part->range[0][0],
                high = part->range[1][1] - part->range[1][0];
   const variation v = variation_in(a, box_in_cell(&a->gas, part), wide, high);
   const double change = v.range.high - v.range.low;
-  if (change <= fmax(a->negligible, 0.1 * SLIGHT * a->ample))
+  if (change <= a->negligible || change * breadth * breadth <= 0.01 * SLIGHT * a->ample)
     return FLAT;
-  const bool is_slight = change * fmax(wide, high) <= SLIGHT * a->ample;
+  const bool is_slight = change * fmax(wide, high) * breadth <= SLIGHT * a->ample;
   return is_slight || is_smooth(v, 0.1 * least_size(v.range)) ? SMOOTH : ROUGH;
 }
 

@@ -65,7 +65,8 @@ typedef struct {
   cell_parts *result;
   part *parts;
   int part_count, work;
-  int hiding; // boxes of the next level that were made in search of an edge
+  int hiding;     // boxes of the next level that were made in search of an edge
+  double breadth; // of this level's boxes
 } division;
 
 double finest_part(const mesh *grid) {
@@ -200,7 +201,7 @@ static piece felt_piece(division *d, const line *l, double from, double to, bran
   const cell_box box = box_along(l, from + margin, to - margin);
   d->work++;
   const bool is_least = to - from <= FINEST_PROFILE || to - from <= 4 * SLIVER * d->cell->finest;
-  const texture feel = d->cell->feel(d->cell->owner, &box);
+  const texture feel = d->cell->feel(d->cell->owner, &box, d->breadth);
   return (piece){from, to, found, is_least && feel == ROUGH ? SMOOTH : feel};
 }
 
@@ -405,7 +406,8 @@ static bool add_box(division *d, const cell_box *box, sought seeks, bool is_last
   const cell_box inner = inset(*box, d->cell->finest);
   const branching found = look(d, &inner);
   const int first_point = d->result->count;
-  if (!found.edges && !(d->cell->feel && d->cell->feel(d->cell->owner, &inner) == ROUGH)) {
+  if (!found.edges &&
+      !(d->cell->feel && d->cell->feel(d->cell->owner, &inner, d->breadth) == ROUGH)) {
     add_plain_box(d, box, found.branch);
   } else if (!add_crossed_box(d, box, found.edges, seeks.edges && !is_last)) {
     d->hiding += 4;
@@ -446,20 +448,21 @@ static void add_lattice(division *d, const cell_box *box, int across) {
   }
 }
 
-void divide_cell(const divided_cell *whole, cell_parts *result) {
+// Returns false if it overran.
+static bool divide_within_limit(const divided_cell *whole, cell_parts *result) {
   part parts[MOST_PARTS];
-  division d = {whole, result, parts};
+  division d = {whole, result, parts, .breadth = 1};
   cell_box(*levels)[MOST_BOXES] = malloc(2 * sizeof *levels);
   result->count = 0;
   result->is_out_of_memory |= !levels;
   if (!levels)
-    return;
+    return true;
   levels[0][0] = unit_box;
-  double size = 1;
-  for (int level = 0, count = 1, box_work = 0; count > 0; level = !level, size /= 2) {
+  for (int level = 0, count = 1, box_work = 0; count > 0; level = !level, d.breadth /= 2) {
     const int first_point = result->count, first_work = d.work;
     const bool is_short = d.work + 3.0 * count * box_work > whole->most_work,
-               is_last = is_short || 4 * count > MOST_BOXES || size <= 2 * SLIVER * whole->finest;
+               is_last =
+                   is_short || 4 * count > MOST_BOXES || d.breadth <= 2 * SLIVER * whole->finest;
     const sought seeks = {d.hiding <= MOST_SEARCHED, count <= MOST_SEARCHED};
     int next = d.hiding = 0;
     for (const cell_box *box = levels[level]; box < levels[level] + count && !is_overrun(&d); box++)
@@ -482,6 +485,17 @@ void divide_cell(const divided_cell *whole, cell_parts *result) {
       }
   }
   free(levels);
+  return !is_overrun(&d);
+}
+
+// Lines that are not graded still find every edge, which a lattice does not.
+void divide_cell(const divided_cell *whole, cell_parts *result) {
+  if (divide_within_limit(whole, result) || !whole->feel)
+    return;
+  divided_cell ungraded = *whole;
+  ungraded.feel = NULL;
+  divide_within_limit(&ungraded, result);
+  result->lacked_work = true;
 }
 
 void free_parts(cell_parts *parts) { free(parts->points); }

@@ -1,7 +1,7 @@
 // The parts that edges divide a cell into, as points with weights. A sum over them integrates a
 // function that is smooth in each part. Each part's weights add up to its share of the cell, to
-// about a thousandth of that share however small or thin it is. The points also resolve any
-// profiles that the caller names.
+// about a thousandth of that share however small or thin it is, if the work allows. The points also
+// resolve any profiles that the caller names.
 //
 // Mirroring or transposing the caller's answers mirrors or transposes
 // the points exactly, though not their order: add them with sum_in_any_order.
@@ -29,9 +29,9 @@ typedef struct {
   int profiles; // at most POINT_VALUES
   void (*sample)(void *owner, const double place[2], double *sizes);
   void (*bound)(void *owner, const cell_box *, double *ceilings);
-  texture (*feel)(void *owner,
-                  const cell_box *); // or NULL, if no band is too thin to quarter down to
-  double ample;                      // a smaller integral of a profile may err as much as this one
+  // Of a box, or a line in one, of that breadth. NULL if no band is too thin to quarter down to.
+  texture (*feel)(void *owner, const cell_box *, double breadth);
+  double ample; // a smaller integral of a profile may err as much as this one
 
   int most_work; // looks, feels and points, after which what is left is only sampled
 } divided_cell;

@@ -212,6 +212,14 @@ def test_a_profile_with_a_singular_rim_has_its_integral(profile):
     assert all((dye == image).all() for image in (dye.T, dye[::-1], dye[:, ::-1]))
 
 
+@pytest.mark.parametrize("slope", [0, 0.37])
+def test_a_source_that_moves_along_a_wall_heats_by_its_part_in_the_gas(slope):
+    depth = f"(x - 0.513 - {slope} * y)"
+    source = f"abs({depth}) < 0.005 && abs(y - 0.2 - t) < 0.1"
+    gain = heat_gained(source, 33, 0.05, bodies={"wall": {"where": f"{depth} > 0"}})
+    assert_close(gain / (0.005 * 0.2 * 0.05), 1, 5e-3)
+
+
 def test_only_the_narrow_piece_of_a_region_leaves_its_centres():
     wide, narrow = (f"hypot(x - {x}, y - 0.5) / {r}" for x, r in [(0.3, 0.27), (0.8, 0.1)])
     regions = [
