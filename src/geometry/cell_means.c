@@ -601,7 +601,8 @@ bool find_narrow_cells(const problem *p, const body_geometry *geometry, span cod
   s.own.background = background_of(&s);
   // Rounded, since the peaks that are found for two mirrored regions may differ a little.
   s.level = sampled_level(&s);
-  s.level = fmax(s.level, exp2(8 * floor(log2(level_of_peak(&s)) / 8)));
+  const uint64_t eighth_exponents = 0x7f8ULL << 52;
+  s.level = fmax(s.level, from_bits(bits_of(level_of_peak(&s)) & eighth_exponents));
   survey_pieces(&s, s.all);
   take_means(&s, threads);
   sum_tallies(&s);
