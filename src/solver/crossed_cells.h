@@ -4,7 +4,7 @@
 #ifndef FLOWINIT_CROSSED_CELLS_H
 #define FLOWINIT_CROSSED_CELLS_H
 
-#include "geometry/cell_shares.h"
+#include "shares/cell_shares.h"
 #include "state/storage.h"
 
 typedef LIST_OF(crossed_cell) crossed_list;

@@ -1,7 +1,7 @@
 #include "diagnose.h"
 
 #include "boundary/face_parts.h"
-#include "geometry/cell_shares.h"
+#include "shares/cell_shares.h"
 #include "state/context.h"
 #include "state/profiles.h"
 

@@ -3,8 +3,8 @@
 #ifndef FLOWINIT_DIAGNOSE_H
 #define FLOWINIT_DIAGNOSE_H
 
-#include "geometry/narrow_regions.h"
 #include "problem/problem.h"
+#include "shares/narrow_regions.h"
 #include "state/state.h"
 
 // This may find nothing: a file's values, or the rounding to single precision, can be the cause.

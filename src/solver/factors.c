@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "base/cores.h"
-#include "geometry/cell_means.h"
 #include "scheme/moving_factors.h"
+#include "shares/cell_means.h"
 #include "terms.h"
 
 enum { MANY_CELLS = 1 << 21 };

@@ -12,8 +12,8 @@ import pytest
 from program import BUILD, ROOT, call, write
 from source_tree import sources
 
-LAYERS = "cli api driver output plot hdf5 verify solver state geometry config problem formula base"
-LAYERS = LAYERS.split()
+LAYERS = "cli api driver output plot hdf5 verify solver state shares geometry config problem"
+LAYERS = [*LAYERS.split(), "formula", "base"]
 KERNEL_LAYERS = "march filter cut_cells boundary fields scheme formula grid gas routine math abi"
 KERNEL_LAYERS = KERNEL_LAYERS.split()
 BACK_ENDS = ("cpu", "cuda")

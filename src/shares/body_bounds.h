@@ -3,7 +3,7 @@
 #define FLOWINIT_BODY_BOUNDS_H
 
 #include "formula_edges.h"
-#include "shapes.h"
+#include "geometry/shapes.h"
 
 // A body, or its image across periodic sides, whose points are the body's less `shift`.
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "body_bounds.h"
 #include "cell_parts.h"
-#include "geometry.h"
+#include "geometry/geometry.h"
 
 // What a thread needs to divide one cell after another. It must be the first member of its owner,
 // which is what `look` and the functions of a divided_cell are given.

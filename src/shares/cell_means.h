@@ -5,7 +5,7 @@
 #define FLOWINIT_CELL_MEANS_H
 
 #include "formula_edges.h"
-#include "geometry.h"
+#include "geometry/geometry.h"
 
 typedef LIST_OF(cell_mean) mean_list;
 
@@ -13,6 +13,8 @@ typedef LIST_OF(cell_mean) mean_list;
 // geometry the bodies are left out. Each call searches the whole grid, so that all ranks agree.
 void find_cell_means(const problem *, const body_geometry *, span code, block cells, int threads,
                      mean_list *, report *);
+
+// narrow_pieces.c
 
 // Where a formula holds, as a condition.
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef FLOWINIT_NARROW_REGIONS_H
 #define FLOWINIT_NARROW_REGIONS_H
 
-#include "geometry.h"
+#include "geometry/geometry.h"
 
 typedef struct {
   int i, j;

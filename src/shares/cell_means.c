@@ -1,0 +1,82 @@
+// A mean differs from the centre's value by (f_xx + f_yy) / 24, in units of the cell. Over a smooth
+// profile those differences cancel, so taking the means of only its worst cells is worse than
+// taking none. A formula therefore lists every cell that differs by TOLERANCE, or else none at all:
+// none if no edge crosses it, no cell differs by much, and the differences do cancel.
+#include <stdlib.h>
+
+#include "averaging.h"
+
+// Keeps the candidates that are to be listed.
+static void choose_means(search *s) {
+  double worst = 0, net = 0;
+  bool needs_means = false;
+  int kept = 0;
+  for (int n = 0; n < s->found.count; n++) {
+    const candidate c = s->found.items[n];
+    const double difference = c.mean.value - c.centre, size = fabs(c.mean.value);
+    needs_means |= c.is_crossed || !isfinite(difference);
+    worst = fmax(worst, fabs(difference));
+    net += difference * volume_of(s, c.mean);
+    s->total += size * volume_of(s, c.mean);
+    s->height = fmax(s->height, size);
+    if (c.is_crossed || !isfinite(difference) ||
+        fabs(difference) > TOLERANCE * fmax(size, s->level))
+      s->found.items[kept++] = c;
+  }
+  needs_means |= worst > RESOLVED * s->height ||
+                 fabs(net) > TOLERANCE * fmax(s->total, s->level * cells_of(s->all));
+  s->found.count = needs_means ? kept : 0;
+}
+
+static int by_place(const void *first, const void *second) {
+  const cell_mean *a = first, *b = second;
+  return a->j != b->j ? a->j - b->j : a->i - b->i;
+}
+
+// Those of the block's cells that each stands for. Returns false for lack of memory.
+static bool list_means(const search *s, block cells, mean_list *list) {
+  for (int n = 0; n < s->found.count; n++) {
+    const cell_mean c = s->found.items[n].mean;
+    const block same = {s->all.width > 1 ? c.i : cells.i, s->all.height > 1 ? c.j : cells.j,
+                        s->all.width > 1 ? 1 : cells.width, s->all.height > 1 ? 1 : cells.height};
+    if (same.i < cells.i || same.i >= cells.i + cells.width || same.j < cells.j ||
+        same.j >= cells.j + cells.height)
+      continue;
+    for (int k = 0; k < same.width * same.height; k++) {
+      cell_mean *items = with_room_for_more(list->items, list->count, sizeof *items);
+      if (!items)
+        return false;
+      list->items = items;
+      items[list->count++] = (cell_mean){same.i + k % same.width, same.j + k / same.width, c.value};
+    }
+  }
+  if (list->count > 0)
+    qsort(list->items, (size_t)list->count, sizeof *list->items, by_place);
+  return true;
+}
+
+void find_cell_means(const problem *p, const body_geometry *geometry, span code, block cells,
+                     int threads, mean_list *list, report *r) {
+  *list = (mean_list){0};
+  const bool along_x = uses_operand(p, code, OPERAND_X), along_y = uses_operand(p, code, OPERAND_Y);
+  if (!along_x && !along_y)
+    return;
+  geometry = geometry && geometry->pool ? geometry : NULL;
+  const bool cells_differ = geometry || uses_operand(p, code, OPERAND_RANDOM);
+  search s = {
+      {{p, geometry, look_at_formula, finest_part(&p->mesh)}, code, .bits.formulas = &p->program},
+      {0, 0, along_x || cells_differ ? p->mesh.nx : 1, along_y || cells_differ ? p->mesh.ny : 1}};
+  s.level = sampled_level(&s);
+  if (is_resolved(&s, s.all, s.level))
+    return;
+  s.level = fmax(s.level, level_of_peak(&s));
+  add_candidates(&s, s.all);
+  if (geometry)
+    add_cut_cells(&s);
+  take_means(&s, threads);
+  choose_means(&s);
+  if (s.own.gas.parts.is_out_of_memory || !list_means(&s, cells, list))
+    fail(r, "cannot allocate memory for the means of a formula over its cells");
+  free(s.found.items);
+  free_parts(&s.own.gas.parts);
+}
