@@ -146,8 +146,9 @@ static node *raised(graph *g, node *base, node *exponent) {
 static node *with_separated_arguments(separation *s, node *n) {
   node *arguments[3] = {0};
   EACH_ARGUMENT(n) { arguments[k] = separated(s, n->arguments[k]); }
-  return has_op(n, OP_POW) ? raised(s->done.graph, arguments[0], arguments[1])
-                           : rebuilt(s->done.graph, n, arguments);
+  return has_op(n, OP_POW)
+             ? raised(s->done.graph, separated(s, n->arguments[0]), separated(s, n->arguments[1]))
+             : rebuilt(s->done.graph, n, arguments);
 }
 
 // The share of a cell in which a condition holds, where that is no &&.

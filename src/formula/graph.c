@@ -82,6 +82,7 @@ static node *folded(graph *g, opcode op, const node *a, const node *b) {
   return a->kind == LITERAL && b->kind == LITERAL ? literal(g, value) : number(g, value);
 }
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): it cannot know how many arguments a node has
 node *unary(graph *g, opcode op, node *a) {
   return is_constant(a) ? folded(g, op, a, a)
          : op == OP_NEGATE && has_op(a, OP_NEGATE)
@@ -135,6 +136,7 @@ node *rebuilt(graph *g, const node *n, node *const arguments[3]) {
          : n->arguments[1]    ? binary(g, n->op, arguments[0], arguments[1])
                               : unary(g, n->op, arguments[0]);
 }
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 static node *node_of_operand(graph *g, instruction next, node *const *fields) {
   return next.operand == OPERAND_CONSTANT ? number(g, next.constant)

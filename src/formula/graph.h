@@ -56,12 +56,14 @@ static inline node *minus(graph *g, node *a, node *b) { return binary(g, OP_SUBT
 static inline node *times(graph *g, node *a, node *b) { return binary(g, OP_MULTIPLY, a, b); }
 static inline node *over(graph *g, node *a, node *b) { return binary(g, OP_DIVIDE, a, b); }
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): it cannot know how many arguments a node has
 static inline bool is_constant(const node *n) { return n->kind == NUMBER || n->kind == LITERAL; }
 static inline bool is_zero(const node *n) { return is_constant(n) && n->value == 0; }
 static inline bool has_op(const node *n, opcode op) { return n->kind == OPERATION && n->op == op; }
 static inline bool is_sum(const node *n) {
   return has_op(n, OP_ADD) || has_op(n, OP_SUBTRACT) || has_op(n, OP_NEGATE);
 }
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 #define EACH_ARGUMENT(n) for (int k = 0; k < 3 && (n)->arguments[k]; k++)
 

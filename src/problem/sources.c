@@ -16,23 +16,26 @@
 // that a fast reaction or a root would otherwise have every step wait for.
 static const double COARSE_TRACE = 1e-2, FINE_TRACE = 1e-12;
 
+// One that the flow lacks has a source of 0.
+#define EACH_VARIABLE(v) for (int v = 0; (v) < CONSERVED_VALUES; (v)++)
+#define EACH_BOUND(bounds)                                                                         \
+  EACH_VARIABLE(v) for (int bound = 0; bound < 2; bound++) if ((bounds)[v].at[bound])
+
 enum { STATE_INPUTS = (1 << CONSERVED_VALUES) - 1 };
 
 typedef struct {
   graph *graph;
   const gas_mixture *mixture;
-  int count, first_tracer; // among the conserved variables
+  int first_tracer; // among the conserved variables
   node *density, *internal_energy, *dt;
   node *fields[MAX_FIELDS];
 } cell_nodes;
 
 static cell_nodes nodes_of_cell(graph *g, const gas_mixture *m) {
-  cell_nodes c = {g, m, STATE_SIZE + scalar_count(m), STATE_SIZE + first_tracer_of(m),
-                  input(g, DENSITY)};
+  cell_nodes c = {g, m, STATE_SIZE + first_tracer_of(m), input(g, DENSITY)};
   node **f = c.fields;
   c.dt = input(g, STEP_LENGTH);
-  for (int v = 0; v < c.count; v++)
-    f[conserved_field(v)] = input(g, v);
+  EACH_VARIABLE(v) { f[conserved_field(v)] = input(g, v); }
   node *squared = sum(g, unary(g, OP_SQUARE, f[MOMENTUM_X]), unary(g, OP_SQUARE, f[MOMENTUM_Y]));
   c.internal_energy =
       minus(g, f[TOTAL_ENERGY], times(g, literal(g, 0.5), over(g, squared, c.density)));
@@ -134,15 +137,14 @@ static void snap_to_bound(const cell_nodes *c, int v, int bound, node **d) {
   node *with_density = times(g, c->density, snapped);
   *result_for(&r, own) = snapped;
   *result_for(&r, input(g, v)) = with_density;
-  for (int w = 0; w < c->count; w++)
-    d[w] = substituted(&r, d[w]);
+  EACH_VARIABLE(w) { d[w] = substituted(&r, d[w]); }
 }
 
 static void keep_within_bound(const cell_nodes *c, int v, int bound, bool is_rough, node **d) {
   graph *g = c->graph;
   node *share = share_within_bound(c, v, bound, is_rough, d[v]);
   rewriting r = at_bound(c, v, bound);
-  for (int w = 0; w < c->count; w++) {
+  EACH_VARIABLE(w) {
     node *without = w == v ? literal(g, 0) : substituted(&r, d[w]);
     d[w] = sum(g, without, times(g, minus(g, d[w], without), share));
   }
@@ -167,7 +169,7 @@ static void find_relaxations(const cell_nodes *c, node *const *d, const tracer_b
                              node **stiffness) {
   graph *g = c->graph;
   node *jacobian[CONSERVED_VALUES][CONSERVED_VALUES], *energy = input(g, TOTAL_ENERGY);
-  for (int j = 0; j < c->count; j++) {
+  EACH_VARIABLE(j) {
     rewriting r = begin_rewriting(g);
     node *one = literal(g, !is_zero(d[j])),
          *scale = j == TOTAL_ENERGY ? energy
@@ -175,10 +177,11 @@ static void find_relaxations(const cell_nodes *c, node *const *d, const tracer_b
                       ? unary(g, OP_SQRT, times(g, c->density, energy))
                       : c->density;
     *result_for(&r, input(g, j)) = one;
-    for (int i = 0; i < c->count; i++)
+    EACH_VARIABLE(i) {
       jacobian[i][j] = derivative_of(&r, times(g, literal(g, 0x1p-10), scale), d[i]);
+    }
   }
-  for (int i = 0; i < c->count; i++) {
+  EACH_VARIABLE(i) {
     stiffness[i] = bounds[i].at[0] || bounds[i].at[1] ? literal(g, 0) : square(g, jacobian[i][i]);
     for (int bound = 0; bound < 2; bound++)
       if (bounds[i].at[bound])
@@ -215,68 +218,73 @@ static node *size_of_change(const cell_nodes *c, separation *s, node *const *d) 
   node *size = square(g, times(g, minus(g, times(g, c->density, d[TOTAL_ENERGY]), work), scale));
   size = raised_to(g, size, square(g, thickening));
   size = raised_to(g, size, times(g, times(g, push, number(g, 1 / (gamma * (gamma - 1)))), scale));
-  for (int v = c->first_tracer; v < c->count; v++) // small enough never to count
+  for (int v = STATE_SIZE; v < CONSERVED_VALUES; v++) // small enough never to count
     size = sum(g, size, times(g, literal(g, 0x1p-1000), unary(g, OP_ABS, d[v])));
   return size;
 }
 
 static node *given_source(const problem *p, const instruction *code, const cell_nodes *c, int v) {
-  const formula *f = v < STATE_SIZE         ? &p->sources[v]
-                     : v >= c->first_tracer ? &p->sources[FIRST_TRACER + v - c->first_tracer]
-                                            : NULL;
+  const int tracer = v - c->first_tracer;
+  const formula *f = v < STATE_SIZE ? &p->sources[v]
+                     : tracer >= 0 && tracer < p->mixture.tracers
+                         ? &p->sources[FIRST_TRACER + tracer]
+                         : NULL;
   return f ? node_of_code(c->graph, code, f->code, c->fields) : literal(c->graph, 0);
+}
+
+// Each source's stiffness as if it were alone.
+static void inspect_each(const cell_nodes *c, separation *s, node *const *d,
+                         const tracer_bounds *bounds, source_nodes *made) {
+  node *own[CONSERVED_VALUES], *relaxations[CONSERVED_VALUES], *alone[CONSERVED_VALUES];
+  EACH_VARIABLE(v) { own[v] = separated(s, d[v]); }
+  find_relaxations(c, own, bounds, relaxations);
+  EACH_VARIABLE(v) {
+    EACH_VARIABLE(w) { alone[w] = w == v ? own[v] : literal(c->graph, 0); }
+    made->inspected[v] = raised_to(c->graph, size_of_change(c, s, alone), relaxations[v]);
+  }
+}
+
+static void make_outputs(const cell_nodes *c, separation *s, node *const *d,
+                         const tracer_bounds *bounds, source_nodes *made) {
+  graph *g = c->graph;
+  node *own[CONSERVED_VALUES], *relaxations[CONSERVED_VALUES];
+  EACH_VARIABLE(v) { own[v] = separated(s, d[v]); }
+  find_relaxations(c, own, bounds, relaxations);
+  node *stiffness = size_of_change(c, s, own);
+  unsigned read = 0;
+  EACH_VARIABLE(v) {
+    const int k = v - STATE_SIZE;
+    stiffness = raised_to(g, stiffness, relaxations[v]);
+    // Added mass is of the gas that is there.
+    if (k >= 0 && k < scalar_count(c->mixture) && is_per_mass(c->mixture, k))
+      own[v] = sum(g, own[v], times(g, own[DENSITY], separated(s, c->fields[scalar_field(k) + 1])));
+    made->outputs[v] = is_zero(own[v]) ? NULL : own[v];
+    made->sourced |= !is_zero(own[v]) << v;
+    read |= own[v]->inputs;
+    // Nothing else would notice a tracer's source that is NaN.
+    made->stiffen |= (relaxations[v]->inputs | (k >= 0 ? own[v]->inputs : 0)) & STATE_INPUTS;
+  }
+  made->read = (int)((read | (made->stiffen ? stiffness->inputs : 0)) & STATE_INPUTS);
+  made->outputs[STIFFNESS] = stiffness;
 }
 
 source_nodes nodes_of_sources(const problem *p, const instruction *code, separation *s) {
   graph *g = s->done.graph;
   const cell_nodes c = nodes_of_cell(g, &p->mixture);
-  source_nodes made = {0};
-  node *d[CONSERVED_VALUES], *relaxations[CONSERVED_VALUES];
+  source_nodes made = {.stiffen = p->solver.scheme != SCHEME_MUSCL};
+  node *d[CONSERVED_VALUES];
   tracer_bounds bounds[CONSERVED_VALUES] = {0};
-  for (int v = 0; v < c.count; v++)
-    d[v] = times(g, made.given[v] = given_source(p, code, &c, v), c.dt);
-  for (int v = c.first_tracer; v < c.count; v++) {
+  EACH_VARIABLE(v) { d[v] = times(g, made.given[v] = given_source(p, code, &c, v), c.dt); }
+  for (int v = STATE_SIZE; v < CONSERVED_VALUES; v++) {
     bounds[v] = bounds_of_tracer(&c, v, d);
     made.reacting |= (made.given[v]->inputs >> c.first_tracer != 0) << (v - STATE_SIZE);
   }
-  for (int n = 2 * c.first_tracer; n < 2 * c.count; n++)
-    if (bounds[n / 2].at[n % 2] && bounds[n / 2].is_rough)
-      snap_to_bound(&c, n / 2, n % 2, d);
-
-  node *own[CONSERVED_VALUES];
-  for (int v = 0; v < c.count; v++)
-    own[v] = separated(s, d[v]);
-  find_relaxations(&c, own, bounds, relaxations);
-  for (int v = 0; v < c.count; v++) {
-    node *alone[CONSERVED_VALUES];
-    for (int w = 0; w < c.count; w++)
-      alone[w] = w == v ? own[v] : literal(g, 0);
-    made.inspected[v] = raised_to(g, size_of_change(&c, s, alone), relaxations[v]);
+  EACH_BOUND(bounds) {
+    if (bounds[v].is_rough)
+      snap_to_bound(&c, v, bound, d);
   }
-
-  for (int n = 2 * c.first_tracer; n < 2 * c.count; n++)
-    if (bounds[n / 2].at[n % 2])
-      keep_within_bound(&c, n / 2, n % 2, bounds[n / 2].is_rough, d);
-  for (int v = 0; v < c.count; v++)
-    own[v] = separated(s, d[v]);
-  find_relaxations(&c, own, bounds, relaxations);
-  node *stiffness = size_of_change(&c, s, own);
-  unsigned read = 0;
-  for (int v = 0; v < c.count; v++) {
-    stiffness = raised_to(g, stiffness, relaxations[v]);
-    // Added mass is of the gas that is there.
-    if (v >= STATE_SIZE && is_per_mass(&p->mixture, v - STATE_SIZE))
-      own[v] =
-          sum(g, own[v], times(g, own[DENSITY], separated(s, c.fields[conserved_field(v) + 1])));
-    made.outputs[v] = is_zero(own[v]) ? NULL : own[v];
-    made.sourced |= !is_zero(own[v]) << v;
-    read |= own[v]->inputs;
-    // Nothing else would notice a tracer's source that is NaN.
-    made.stiffen |=
-        (relaxations[v]->inputs | (v >= STATE_SIZE ? own[v]->inputs : 0)) & STATE_INPUTS;
-  }
-  made.stiffen |= p->solver.scheme != SCHEME_MUSCL;
-  made.read = (int)((read | (made.stiffen ? stiffness->inputs : 0)) & STATE_INPUTS);
-  made.outputs[STIFFNESS] = stiffness;
+  inspect_each(&c, s, d, bounds, &made);
+  EACH_BOUND(bounds) { keep_within_bound(&c, v, bound, bounds[v].is_rough, d); }
+  make_outputs(&c, s, d, bounds, &made);
   return made;
 }

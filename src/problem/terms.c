@@ -115,7 +115,7 @@ bool compile_terms(problem *p, memory_pool *pool, code_keeper *keep, void *owner
   keep_factors(&c, &data);
 
   node_list timed = {0};
-  for (int v = 0; v < STATE_SIZE + scalar_count(&p->mixture); v++)
+  for (int v = 0; v < CONSERVED_VALUES; v++)
     find_timed_terms(g, sources.given[v], &timed);
   keep_timed_terms(&c, timed, p->grid.x, p->grid.y);
   for (side which = LEFT; which < SIDE_COUNT; which++)
