@@ -17,7 +17,7 @@
 static const double COARSE_TRACE = 1e-2, FINE_TRACE = 1e-12;
 
 // One that the flow lacks has a source of 0.
-#define EACH_VARIABLE(v) for (int v = 0; (v) < CONSERVED_VALUES; (v)++)
+#define EACH_VARIABLE(v) for (int v = 0; v < CONSERVED_VALUES; v++) // NOLINT(*-macro-parentheses)
 #define EACH_BOUND(bounds)                                                                         \
   EACH_VARIABLE(v) for (int bound = 0; bound < 2; bound++) if ((bounds)[v].at[bound])
 

@@ -2,7 +2,6 @@
 #ifndef FLOWINIT_AVERAGING_H
 #define FLOWINIT_AVERAGING_H
 
-#include "cell_means.h"
 #include "formula/bends.h"
 #include "gas_parts.h"
 
@@ -10,7 +9,15 @@
 #define RESOLVED 0.05  // of the formula's height, for a difference that may cancel
 enum { SAMPLES = 1024 };
 
+typedef LIST_OF(cell_mean) mean_list;
+
 // averaging.c
+
+// Where a formula holds, as a condition.
+typedef struct {
+  box_value (*bound)(const void *owner, formula_box);
+  const void *owner;
+} extent;
 
 typedef struct {
   gas_cell gas;
@@ -93,5 +100,14 @@ void add_candidates(search *s, block cells);
 
 void add_cut_cells(search *s);
 void take_means(search *s, int threads);
+
+// narrow_pieces.c
+
+// Edges divide a formula's extent into *pieces*. If the cells that they cross take their means, the
+// others' centres leave a *narrow* piece's integral wrong by more than about 0.4%. This sets the
+// list to the uncrossed cells of such pieces that need their means too, in the whole grid and in no
+// order. Returns false for lack of memory.
+bool find_narrow_cells(const problem *, const body_geometry *, span code, extent, int threads,
+                       mean_list *);
 
 #endif

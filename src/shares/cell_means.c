@@ -2,9 +2,9 @@
 // profile those differences cancel, so taking the means of only its worst cells is worse than
 // taking none. A formula therefore lists every cell that differs by TOLERANCE, or else none at all:
 // none if no edge crosses it, no cell differs by much, and the differences do cancel.
-#include <stdlib.h>
+#include "cell_means.h"
 
-#include "averaging.h"
+#include <stdlib.h>
 
 // Keeps the candidates that are to be listed.
 static void choose_means(search *s) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cell_means.h"
+#include "averaging.h"
 #include "formula/regions.h"
 #include "gas_parts.h"
 #include "region_bounds.h"
