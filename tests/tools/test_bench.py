@@ -35,7 +35,7 @@ def test_the_step_of_any_config(backend, name):
 def test_every_mix_of_the_script_runs():
     small = ["--program", BUILD / "flowinit", "--backend", "cpu", *sets("grid.nx=32", "grid.ny=32")]
     lines = call(ROOT / "bench/mixes.py", *small, *sets("solver.max_steps=2")).stdout.splitlines()
-    assert len(lines) == 14 and all("Gcell/s" in line for line in lines)
+    assert len(lines) == 21 and all("Gcell/s" in line for line in lines)
 
 
 def test_a_config_gives_its_grid_and_precision():
