@@ -74,7 +74,7 @@ static void visit_part(graph *g, node *scale, node *n, node_list *list) {
     return;
   }
   EACH_ARGUMENT(n) {
-    if ((n->depends != ON_TIME && degree_in_time(a[k]) == NO_POLYNOMIAL))
+    if (n->depends != ON_TIME && degree_in_time(a[k]) == NO_POLYNOMIAL)
       visit(g, scale, a[k], list);
     else if (degree_in_time(a[k]) == NO_POLYNOMIAL) // only a sum within may hide a term
       visit_part(g, scale, a[k], list);
