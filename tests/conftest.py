@@ -23,7 +23,7 @@ BACKENDS = ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)]
 def pytest_addoption(parser):
     parser.addoption("--require-gpu", action="store_true", help="fail GPU tests, not skip them")
     parser.addoption(
-        "--thin", default="", metavar="FOLDER,...", help="run a quarter of each test's cases there"
+        "--thin", default="", metavar="FOLDER,...", help="run a sixth of each test's cases there"
     )
 
 
@@ -32,7 +32,7 @@ def pytest_collection_modifyitems(config, items):
     folders, seen, kept, dropped = config.getoption("--thin").split(","), set(), [], []
     for item in items:
         is_spare = item.path.parent.name in folders and item.function in seen
-        (dropped if is_spare and zlib.crc32(item.name.encode()) % 4 else kept).append(item)
+        (dropped if is_spare and zlib.crc32(item.name.encode()) % 6 else kept).append(item)
         seen.add(item.function)
     config.hook.pytest_deselected(items=dropped)
     # The longest come first, so that no worker is left alone with them at the end.

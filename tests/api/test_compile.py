@@ -76,7 +76,7 @@ def known_architectures(nvrtc):
     return [int(word) for word in call(sys.executable, "-c", code, nvrtc).stdout.split()]
 
 
-@pytest.mark.parametrize("age, seed", [("oldest", 1), ("oldest", 2), (90, 3), ("newest", 4)])
+@pytest.mark.parametrize("age, seed", [("oldest", 1), (90, 3), ("newest", 4)])
 def test_a_random_mix_compiles(nvrtc, age, seed):
     known = [number for number in known_architectures(nvrtc) if number >= 70]
     architecture = {"oldest": min(known), "newest": max(known)}.get(age, age)

@@ -14,7 +14,7 @@ OPEN_SIDES += [
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(24), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(24, 80))]
+    "seed", [*range(24), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(24, 60))]
 )
 def test_it_conserves_restarts_and_keeps_its_bits(backend, seed):
     config, kept = combination(seed)

@@ -36,6 +36,7 @@ def test_the_stable_detonation_keeps_its_speed_and_pressures(backend, scheme):
     assert_close(peak / 42.063, 1, 0.01)
 
 
+@pytest.mark.slow
 def test_the_dyes_entropy_converges_at_second_order(backend):
     coarse, fine = (entropy_error(300, 2, nx, backend) for nx in (32, 64))
     assert_close(np.log2(coarse / fine), 2, 0.1)

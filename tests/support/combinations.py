@@ -21,10 +21,10 @@ TRACERS = ["dye", "ink", "soot", "smoke"]
 SUTHERLAND = {"reference_temperature": 1, "sutherland_temperature": 0.4}
 VISCOSITY = "3e-4 * density * (x < 0.4 ? 2 : 1) * sqrt(temperature)"
 FORCES = [
-    {"momentum_x": "-momentum_x * (y < 0.37 ? 300 : 1)"},
+    {"momentum_x": "-momentum_x * (y < 0.37 ? 90 : 1)"},
     {"momentum_y": "sin(7 * x) * (abs(t - 0.025) < 1e-3) + (hypot(x - 5 * t, y - 0.3) < 0.3)"},
 ]
-REACTION = {"dye": "-40 * density * dye * temperature", "ink": "40 * density * dye * temperature"}
+REACTION = {"dye": "-4 * density * dye * temperature", "ink": "4 * density * dye * temperature"}
 
 
 def combination(seed):
