@@ -3,7 +3,7 @@
 
 #include "grid/grid.h"
 
-enum { VECTOR = 8, MOST_LANES = 17 * VECTOR };
+enum { VECTOR = 16, MOST_LANES = 17 * VECTOR };
 
 // A value that is the same in every cell is held in one vector, with a stride of 0.
 typedef struct {
