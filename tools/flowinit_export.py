@@ -170,7 +170,7 @@ def read_problem(
     with h5py.File(path) as file:
         if file.attrs.get("format") not in ("flowinit", b"flowinit"):
             raise ValueError("not a flowinit snapshot")
-        if (version := file.attrs["format_version"]) not in (1, 2):
+        if (version := file.attrs["format_version"]) not in (1, 2, 3):
             raise ValueError(f"format version {version}; this tool reads up to version 2")
         config = resolved_config(file["config"][()], program)
         check_physics(config)

@@ -92,6 +92,7 @@ typedef struct {
   cut_cell_list bodies;
 
   int halo_rows;  // that a plane has beyond each end
+  int piece_rows; // that it has above those, for the pieces of split cells
   size_t pitch;   // bytes from a row to the next, the same in every plane
   planes start;   // that a step began from
   planes results; // where a stage of it writes the conserved fields

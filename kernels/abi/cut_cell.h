@@ -1,19 +1,20 @@
-// The cells round the bodies, as the host works them out and the kernels read them.
+// The gas round the bodies, as a small unstructured mesh that the host works out.
 //
-// The list has the cut cells and a few rings of whole ones. Places are in cells from a cell's
-// centre. Areas and volumes are shares of the whole cell's at its centre's radius, so that in
-// axisymmetry they are those of the revolution.
-// Neighbour 3 (dj + 1) + (di + 1) is cell (i + di, j + dj).
+// Its volumes are the *pieces* of gas in the cut cells, and a few rings of whole cells. Lengths are
+// in units of the patch's `spacing`. In axisymmetry, areas and sizes are per radian.
 #ifndef FLOWINIT_ABI_CUT_CELL_H
 #define FLOWINIT_ABI_CUT_CELL_H
 
 #include "abi/types.h"
 
-// One for each cell: these, or else 1 more than its place in the list.
+// One for each cell: these, or else 1 more than the place of its first piece in the list.
 typedef int32_t body_mark;
 enum { SOLID_CELL = -1, PLAIN_CELL = 0 };
 
-enum { NEIGHBOURS = 9, ITSELF = 4, CUT_CELL_WORK_BYTES = 640 };
+enum { PIECE_WORK_BYTES = 640, POOL_WORK_BYTES = 288 };
+
+// What diffuses has fits of its own, which take in what the walls impose.
+enum { OF_VELOCITY, OF_TEMPERATURE, DIFFUSING_FITS };
 
 typedef struct {
   bool slips;
@@ -21,41 +22,95 @@ typedef struct {
   double velocity[2];
 } wall_condition;
 
+// A straight wall that leaves a piece its area, for integrals over it. In cells from the centre.
+typedef struct {
+  double normal[2], place[2]; // the former points into the body, or is 0 for no wall
+  double volume;
+} straight_wall;
+
 typedef struct {
   int i, j;
-  double volume, area, centroid[2];   // of its gas; the area is that in the plane
-  double curvature;                   // at that centroid, as grid/geometry.h defines it
-  double aperture[4], face_centre[4]; // by side; the latter along the face
+  int rank, count;    // among its cell's pieces, which follow each other in the list
+  ptrdiff_t at, cell; // offsets in the planes: of its own values, and of its cell's
+  span neighbours, slots, loans;
+  span walls; // among the faces, in the patch's own rows
+  double size, per_radius;
+  double reach[2];   // of its gas from its centroid
+  double kept, gain; // the share of its gas that goes into no pool; and that over its size
+  double gap;        // in a narrow place, the gas's volume for each area of wall; or else 0
+  bool is_on_rim;    // the march takes some of its faces
+  bool is_cut;       // it is less than its cell
+  bool is_open;      // it is a whole cell with no wall
+  bool is_near_cut;  // it or a neighbour is cut
+  double rim_area[2], rim_moment[2]; // sums over those faces: of A n, and of that times the arm
+  double wall_weight[DIFFUSING_FITS][2], wall_sum[2]; // the latter has the walls' temperatures
 
-  int body; // whose wall it has, or -1
+  int stored;                 // among all the pieces of the whole grid's split cells, or -1
+  double area, volume;        // as shares of its cell's
+  double centroid[2];         // in cells from the centre
+  double opening[SIDE_COUNT]; // likewise, of its cell's widest at a side of the grid; or NaN
+  straight_wall wall;
+} cut_piece;
+
+// A piece or a plain cell that a piece's gas joins. A gradient is the sum of the weights times the
+// differences to the neighbours.
+typedef struct {
+  ptrdiff_t at, cell;
+  double offset[2], weight[2]; // the former to its centroid
+  double diffusing_weight[DIFFUSING_FITS][2];
+  int piece;   // or -1
+  int step[2]; // to its cell
+} cut_neighbour;
+
+typedef enum { BETWEEN_PIECES, AT_SIDE, ON_WALL } face_kind;
+
+// What passes through a face goes into a slot of each piece, so that nothing is scattered.
+typedef struct {
+  face_kind kind;
+  int piece, beyond; // the latter is another piece, a side of the grid, or a body
+  int slots[2];
+  double area, normal[2]; // out of `piece`
+  double arms[2][2];      // from each piece's centroid to the face's middle
+  double thickness;       // the least length that a difference across it is divided by
+  double centre;          // along a side, in cells from its cell's
   wall_condition condition;
-  double wall[2];                              // what the faces leave unclosed, along x and y
-  double wall_area, normal[2], wall_centre[2]; // as a face's area across `spacing`; into the body
+} cut_face;
 
-  unsigned stencil;             // the neighbours that its gas joins
-  double offset[NEIGHBOURS][2]; // to their centroids
-  double inverse[3];            // of the sum of the offsets' products: xx, xy and yy
+// A piece's share in a pool of cut_cells/redistribution.h.
+typedef struct {
+  int pool, piece;
+  double share;        // of the piece's gas
+  double weight, gain; // the share of the pool that this is; and `share` over the pool's size
+  double offset[2];    // from the pool's centroid to the piece's
+  ptrdiff_t at;        // these two are the piece's
+  span slots;
+} cut_loan;
 
-  bool is_small;                    // it merges with some neighbours
-  double share[NEIGHBOURS];         // of each one's gas that goes into that neighbourhood
-  double merged_volume[NEIGHBOURS]; // the same, as a share of the neighbourhood's
-  double merged_centroid[2];
-} cut_cell;
-
-// What the gas does to a cell's wall.
+// What the gas does to a wall.
 typedef struct {
   double force[2]; // per volume of the whole cell
   double pressure, shear_stress, heat_flux, normal_stress;
 } wall_load;
 
+// Each list goes row by row, and has as much of other ranks' rows as this one's results need.
 typedef struct {
-  body_mark *map;        // laid out as a plane's values are, with ghost cells
-  const cut_cell *cells; // row by row, from ghost_depth rows below the patch
-  const int *row_starts; // of its own rows in that list, and then their end
-  int count;
-  block extent;     // holds every cell that is not plain, ghost cells too
-  void *work;       // CUT_CELL_WORK_BYTES for each
-  wall_load *loads; // likewise
+  body_mark *map; // laid out as a plane's values are, with ghost cells
+  const cut_piece *pieces;
+  const cut_neighbour *neighbours;
+  const cut_face *faces; // those on walls come last
+  const span *pools;     // of `members`
+  const cut_loan *members, *loans;
+  const int *split_cells; // the first piece of each cell that has several
+  const int *wall_starts; // of the patch's own rows among the faces, and then their end
+  int piece_count, face_count, pool_count, split_count;
+  int first_wall;
+  const double *initial_pieces; // as the patch's `initial_edge`, for all that are `stored`
+  int stored_count;
+  block extent; // holds every cell that is not plain, ghost cells too
+
+  void *work, *pool_work; // PIECE_WORK_BYTES or POOL_WORK_BYTES for each
+  double *slots;          // each has a rate of change for every conserved variable
+  wall_load *loads;       // for each wall
 } cut_cell_list;
 
 #endif

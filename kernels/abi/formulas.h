@@ -117,7 +117,7 @@ typedef struct {
 // Cell (i, j) of the whole grid, which holds several states by their shares. Its gases may differ
 // in temperature, so their fractions do not give its 1 / (gamma - 1).
 typedef struct {
-  int i, j;
+  int i, j, rank;   // the last of its piece
   bool shares_flow; // or else only its tracers
   double state[POINT_VALUES], energy_per_pressure;
 } crossed_cell;
@@ -126,6 +126,7 @@ typedef struct {
 typedef struct {
   int i, j;
   double value;
+  int rank; // of its piece
 } cell_mean;
 
 // When quantities are evaluated. A quantity is a formula of x, y, t and the fields, which are taken
@@ -138,7 +139,7 @@ typedef struct {
 // A quantity in one cell of a patch. With j < 0, the cell is another rank's and the value is 0.
 typedef struct {
   span code;
-  int i, j;
+  int i, j, rank; // the last of its piece
 } cell_sample;
 
 // A block of the whole grid, cut into equal bins that are no smaller than a cell.

@@ -145,7 +145,7 @@ INLINE uint8_t what_it_stops(side_kind kind, primitive wall) {
 INLINE bool is_beside_body(const context *ctx, int i, int j) {
   const ptrdiff_t edge =
       cell_offset(ctx, clamped(i, ctx->patch.grid.nx), clamped(j, ctx->patch.rows));
-  return is_solid(ctx, edge) || is_cut(cut_cell_at(ctx, edge));
+  return is_solid(ctx, edge) || is_cut(piece_at(ctx, edge));
 }
 
 // Returns its signal speed, or 0 if it is a copy. A corner first follows each side that copies
@@ -267,13 +267,13 @@ OUT_OF_LINE void fill_shared_face(const context *ctx, ghost_pass pass, step_cloc
                 : which == TOP  ? ctx->patch.rows - 1
                                 : n;
   const ptrdiff_t at = cell_offset(ctx, i, j);
-  const cut_cell *listed = cut_cell_at(ctx, at);
+  const cut_piece *listed = piece_at(ctx, at);
   if ((pass == GHOSTS_AT_MIDDLE || lookout >= 0) && !is_timed)
     return;
   shared_face found = {{{0, 0, 0, 0}}};
-  if (!is_solid(ctx, at) && !(listed && listed->aperture[which] == 0)) {
+  if (!is_solid(ctx, at) && !(listed && isnan(listed->opening[which]))) {
     side_face face = face_of_edge_cell(ctx, which, i, j);
-    face.centre = listed ? listed->face_centre[which] : 0;
+    face.centre = listed ? listed->opening[which] : 0;
     const time_span when = span_of_pass(ctx, pass, now);
     const bool waits_for_middle =
         pass == GHOSTS_AT_START && is_timed && ctx->model.scheme == SCHEME_MUSCL;

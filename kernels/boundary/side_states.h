@@ -182,12 +182,20 @@ INLINE mixed_conserved edge_cell(const context *ctx, int i, int j) {
                     cell_offset(ctx, clamped(i, ctx->patch.grid.nx), clamped(j, ctx->patch.rows)));
 }
 
-INLINE mixed_conserved initial_edge_state(const context *ctx, side which, int i, int j) {
+// A piece of a split cell has its own, unless its run began as a release that split none.
+INLINE mixed_conserved initial_edge_state(const context *ctx, side which, int i, int j,
+                                          const cut_piece *piece) {
   if (ctx->substep.is_trial)
     return edge_cell(ctx, i, j);
-  const ptrdiff_t length = which < BOTTOM ? ctx->patch.grid.ny : ctx->patch.grid.nx;
-  const double *edge = ctx->patch.initial_edge[which] +
-                       clamped(which < BOTTOM ? ctx->patch.first_row + j : i, (int)length);
+  const cut_cell_list *list = &ctx->patch.bodies;
+  const bool has_own = is_split(piece) && !isnan(list->initial_pieces[piece->stored]);
+  const ptrdiff_t length = has_own          ? list->stored_count
+                           : which < BOTTOM ? ctx->patch.grid.ny
+                                            : ctx->patch.grid.nx;
+  const double *edge =
+      has_own ? list->initial_pieces + piece->stored
+              : ctx->patch.initial_edge[which] +
+                    clamped(which < BOTTOM ? ctx->patch.first_row + j : i, (int)length);
   mixed_conserved u = {
       {(real)edge[0], (real)edge[length], (real)edge[2 * length], (real)edge[3 * length]}};
   EACH_SCALAR_OF(mixture_at(ctx))
@@ -238,6 +246,7 @@ typedef struct {
   int i, j;
   double centroid[2], centre; // of its gas, and of the face's opening along the side
   mixed_primitive inside;     // at that centre
+  const cut_piece *piece;     // or NULL
 } side_face;
 
 // Outward gravity times half a cell, in the cell that lies `depth` beyond the face's own.
@@ -273,7 +282,7 @@ INLINE real missed_rise(const context *ctx, const side_face *face) {
   for (int k = 0; k < 2; k++) {
     ptrdiff_t at;
     const real gravity = outward_gravity(ctx, face, -k, &at);
-    if (is_solid(ctx, at) || is_cut(cut_cell_at(ctx, at)))
+    if (is_solid(ctx, at) || is_cut(piece_at(ctx, at)))
       return 0;
     rises[k] = gravity * *value_at(&ctx->patch.planes, DENSITY, at);
   }
@@ -291,7 +300,8 @@ OUT_OF_LINE void state_outside(const context *ctx, const side_face *face, side_k
     // What flows back in is the gas that was there at the start. A copy of the edge cell's, once
     // heavier than the gas round it, would feed a plume without end.
     const gas_mixture *m = mixture_at(ctx);
-    const mixed_conserved initial = initial_edge_state(ctx, face->which, face->i, face->j);
+    const mixed_conserved initial =
+        initial_edge_state(ctx, face->which, face->i, face->j, face->piece);
     const real pressure = far->flow.pressure;
     *far = to_mixed_primitive(m, first_gas(ctx), &initial);
     far->flow = at_same_entropy(gas_carrying(m, first_gas(ctx), far->scalars), far->flow, pressure);
@@ -308,7 +318,8 @@ OUT_OF_LINE void state_beyond_face(const context *ctx, const side_face *face, si
   const int axis = face->which / 2;
   double across = 0, along_side = face->centre - shift;
   if (kind <= SIDE_OPEN) {
-    const mixed_conserved initial = initial_edge_state(ctx, face->which, face->i, face->j);
+    const mixed_conserved initial =
+        initial_edge_state(ctx, face->which, face->i, face->j, face->piece);
     *outside = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &initial);
     across = (face->which % 2 ? 0.5 : -0.5) - face->centroid[axis];
     along_side = face->centre - face->centroid[!axis];
@@ -354,7 +365,7 @@ OUT_OF_LINE side_kind state_beyond(const context *ctx, side which, int i, int j,
     return kind;
   side_face face = face_of_edge_cell(ctx, which, i, j);
   if (kind <= SIDE_OPEN) {
-    *state = initial_edge_state(ctx, which, i, j);
+    *state = initial_edge_state(ctx, which, i, j, NULL);
     given = to_mixed_primitive(m, first_gas(ctx), state);
   }
   if (TERMS(ctx).gravity && !meets_inside(kind)) { // these go by the cell's centre

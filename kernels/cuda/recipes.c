@@ -73,8 +73,8 @@ static int define_filter(recipe r[2], const filter_arguments *a) {
 static void choose_routines(recipe *r, const context *ctx, kernel_id kernel) {
   const routine *all = ctx->parameters.routines;
   const bool is_inspection = kernel == inspect_terms_kernel,
-             steps_cells = kernel == march_kernel || kernel == fit_cut_cells_kernel ||
-                           kernel == redistribute_kernel;
+             steps_cells = kernel == march_kernel || kernel == fit_pieces_kernel ||
+                           kernel == update_pieces_kernel;
   if (ctx->model.sourced && (steps_cells || is_inspection))
     r->routines[is_inspection ? INSPECTION_ROUTINE : SOURCE_ROUTINE] =
         &all[is_inspection ? INSPECTION_ROUTINE : SOURCE_ROUTINE];
@@ -100,7 +100,7 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
   terms.sourced &= r->routines[SOURCE_ROUTINE] ? ~0 : 0;
   terms.reacting = 0;
   terms.sources_read = terms.sourced && terms.sources_read;
-  terms.has_side_states &= j->kernel == fill_ghost_cells_kernel;
+  terms.has_side_states &= j->kernel == fill_ghost_cells_kernel || j->kernel == cross_faces_kernel;
   if (is_of_step(k)) {
     define_terms(r, terms);
   } else {

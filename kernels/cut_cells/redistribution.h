@@ -1,109 +1,182 @@
-// The small cut cells: weighted state redistribution (Berger and Giuliani 2021; Giuliani,
-// Almgren, Bell, Berger, Henry de Frahan and Rangarajan 2022), which lets a cut cell of any size
-// take the full time step.
+// The small pieces: weighted state redistribution (Berger and Giuliani 2021; Giuliani, Almgren,
+// Bell, Berger, Henry de Frahan and Rangarajan 2022), which lets a piece of any size take the full
+// time step.
 //
-// A small cell's neighbourhood takes a share w of each member's provisional gas, and finds its mean
-// Q. It gives the same shares back, each at its member's centroid x:
+// A small piece's *pool* takes a share w of each member's provisional gas, and finds its mean Q. It
+// gives the same shares back, each at its member's centroid x:
 //
-//     U = sum over the neighbourhoods of w (Q + grad Q . (x - x_Q)).
+//     U = sum over the pools of w (Q + grad Q . (x - x_Q)).
 //
 // That conserves whatever the gradient is. Here it is the mean of the members' own limited slopes,
-// so no further kernel is needed. Sums are in double precision, and of departures from the cell's
-// state before the stage, so that a uniform state keeps its bits.
+// so no further kernel is needed. Nothing is divided by a small piece's size. Sums are in double
+// precision, and of departures, so that a uniform state keeps its bits.
 #ifndef FLOWINIT_CUT_CELLS_REDISTRIBUTION_H
 #define FLOWINIT_CUT_CELLS_REDISTRIBUTION_H
 
 #include "cut_cells/slopes.h"
 
-// The change in the conserved variables for a small one in the primitive ones.
-INLINE conserved conserved_change(gas g, primitive w, primitive d) {
-  const real work = w.density * (w.velocity_x * d.velocity_x + w.velocity_y * d.velocity_y);
-  const real kinetic = (real)0.5 * (w.velocity_x * w.velocity_x + w.velocity_y * w.velocity_y);
-  const conserved change = {
-      d.density, fused(w.density, d.velocity_x, w.velocity_x * d.density),
-      fused(w.density, d.velocity_y, w.velocity_y * d.density),
-      fused(g.energy_per_pressure, d.pressure, fused(kinetic, d.density, work))};
-  return change;
+typedef struct {
+  struct {
+    double mean;
+    gradient slope;
+  } of[CONSERVED_VALUES];
+} pool_work;
+
+typedef char pool_work_fits[sizeof(pool_work) <= POOL_WORK_BYTES ? 1 : -1];
+
+INLINE pool_work *work_of_pool(const context *ctx, int pool) {
+  return (pool_work *)((char *)ctx->patch.bodies.pool_work + (size_t)pool * POOL_WORK_BYTES);
 }
 
-INLINE real *result_at(const context *ctx, int v, ptrdiff_t at) {
-  return value_at(&ctx->patch.results, conserved_field(v), at);
+// What a stage's result would be with no fluxes, as scheme/runge_kutta.h has it.
+INLINE real unmoved_value(const context *ctx, int v, ptrdiff_t at) {
+  const real value = *value_at(&ctx->patch.planes, conserved_field(v), at);
+  if (ctx->substep.stage == 0)
+    return value;
+  const real start = *value_at(&ctx->patch.start, conserved_field(v), at);
+  return fused((real)share_of_stage(ctx->substep.stage), value - start, start);
 }
 
-INLINE double earlier_value(const context *ctx, int v, ptrdiff_t at) {
-  return *value_at(&ctx->patch.planes, conserved_field(v), at);
-}
-
-INLINE conserved delivered_flow(const cut_cell *small, const cut_cell_work *work,
-                                const double offset[2]) {
-  const conserved none = {0, 0, 0, 0};
-  return plus_share(plus_share(none, (real)(offset[0] - small->merged_centroid[0]), work->merged_x),
-                    (real)(offset[1] - small->merged_centroid[1]), work->merged_y);
-}
-
-SHARED_ROUTINE void merge_neighbourhood(const context *ctx, const cut_cell *c) {
-  const gas_mixture *m = mixture_at(ctx);
-  cut_cell_work *work = work_of(ctx, c);
-  const ptrdiff_t own = cell_offset(ctx, c->i, c->j);
-  double sums[STATE_SIZE + MAX_SCALARS] = {0};
-  primitive x = {0, 0, 0, 0}, y = x;
-  for (int n = 0; n < NEIGHBOURS; n++) {
-    if (c->share[n] == 0)
-      continue;
-    const ptrdiff_t at = offset_of_neighbour(ctx, c, n);
-    const cut_cell_work *member = work_of(ctx, cut_cell_at(ctx, at));
-    EACH_CONSERVED(m) {
-      sums[v] += c->merged_volume[n] * (*result_at(ctx, v, at) - earlier_value(ctx, v, own));
-    }
-    x = along(x, (real)c->merged_volume[n], member->slope_x);
-    y = along(y, (real)c->merged_volume[n], member->slope_y);
+INLINE void add_slots(const context *ctx, span slots, double scale, double *sums) {
+  for (int n = slots.first; n < slots.first + slots.count; n++) {
+    const double *slot = slot_at(ctx, n);
+    EACH_CONSERVED(mixture_at(ctx)) { sums[v] = fma(scale, slot[v], sums[v]); }
   }
-  EACH_CONSERVED(m) { work->merged[v] = sums[v] += earlier_value(ctx, v, own); }
-
-  const gas g = has_gases(m) ? gas_with(first_gas(ctx), (real)sums[STATE_SIZE]) : first_gas(ctx);
-  const conserved mean = {(real)sums[0], (real)sums[1], (real)sums[2], (real)sums[3]},
-                  none = {0, 0, 0, 0};
-  const primitive w = to_primitive(g, mean, reciprocal(mean.density));
-  work->merged_x = conserved_change(g, w, x);
-  work->merged_y = conserved_change(g, w, y);
-  bool is_safe = signal_speed(g, mean) < (real)INFINITY;
-  for (int n = 0; n < NEIGHBOURS && is_safe; n++) // twice as far must still be physical
-    is_safe = c->share[n] == 0 ||
-              signal_speed(g, plus_share(mean, 2, delivered_flow(c, work, c->offset[n]))) <
-                  (real)INFINITY;
-  if (!is_safe)
-    work->merged_x = work->merged_y = none;
 }
 
-SHARED_ROUTINE void redistribute_to_cell(const context *ctx, const cut_cell *c) {
+// The change in the conserved variables for a small one, `d`, in those of molar_values().
+INLINE cell_values conserved_change(const context *ctx, const cell_values *w,
+                                    const cell_values *d) {
   const gas_mixture *m = mixture_at(ctx);
-  const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
-  double sums[STATE_SIZE + MAX_SCALARS] = {0};
+  const primitive flow = molar_flow_of(w), change = molar_flow_of(d);
+  const real molar_mass = mean_molar_mass(ctx, w), density = flow.density * molar_mass;
+  real denser = change.density * molar_mass;
+  EACH_OTHER_GAS(m) {
+    denser += flow.density * d->value[STATE_SIZE + k] * (molar_mass_of(ctx, STATE_SIZE + k) - 1);
+  }
+  const real work =
+      density * (flow.velocity_x * change.velocity_x + flow.velocity_y * change.velocity_y) +
+      (has_gases(m) ? flow.pressure * d->value[STATE_SIZE] : 0);
+  cell_values u = {{denser, fused(density, change.velocity_x, flow.velocity_x * denser),
+                    fused(density, change.velocity_y, flow.velocity_y * denser),
+                    fused(gas_of_values(ctx, w).energy_per_pressure, change.pressure,
+                          fused((real)0.5 * squared_speed(flow), denser, work))}};
+  EACH_SCALAR_OF(m) {
+    const int v = STATE_SIZE + k;
+    u.value[v] = is_tracer(m, v) ? fused(density, d->value[v], w->value[v] * denser)
+                 : k == 0        ? d->value[v]
+                                 : molar_mass_of(ctx, v) *
+                                fused(flow.density, d->value[v], w->value[v] * change.density);
+  }
+  return u;
+}
+
+// The members' slopes, and how far they reach and may go.
+typedef struct {
+  cell_values x, y;
+  real floor[MAX_SCALARS], ceiling[MAX_SCALARS];
+  gradient reach;
+} pool_slopes;
+
+INLINE void add_member_slopes(const context *ctx, const cut_loan *member, bool is_first,
+                              pool_slopes *s) {
+  const piece_work *work = work_of(ctx, member->piece);
+  EACH_CONSERVED(mixture_at(ctx)) {
+    s->x.value[v] = fused((real)member->weight, work->of[v].slope.x, s->x.value[v]);
+    s->y.value[v] = fused((real)member->weight, work->of[v].slope.y, s->y.value[v]);
+  }
+  EACH_SCALAR_OF(mixture_at(ctx)) {
+    s->floor[k] = is_first ? work->floor[k] : lesser(s->floor[k], work->floor[k]);
+    s->ceiling[k] = is_first ? work->ceiling[k] : greater(s->ceiling[k], work->ceiling[k]);
+  }
+  s->reach.x = greater(s->reach.x, magnitude((real)member->offset[0]));
+  s->reach.y = greater(s->reach.y, magnitude((real)member->offset[1]));
+}
+
+// A member may get as little as half the mean density, which doubles a scalar's departure.
+INLINE real scale_in_pool(const pool_slopes *s, real x, real y, real room) {
+  return share_within(greater(room, 0),
+                      2 * (s->reach.x * magnitude(x) + s->reach.y * magnitude(y)));
+}
+
+INLINE void limit_pooled_scalars(const context *ctx, const cell_values *w, pool_slopes *s) {
+  const gas_mixture *m = mixture_at(ctx);
+  real scales[MAX_SCALARS],
+      of_gases = has_third_gas(m)
+                     ? scale_in_pool(s, share_of_other_gases(m, &s->x),
+                                     share_of_other_gases(m, &s->y), 1 - share_of_other_gases(m, w))
+                     : 1;
+  EACH_SCALAR_OF(m) {
+    const int v = STATE_SIZE + k;
+    scales[k] = scale_in_pool(s, s->x.value[v], s->y.value[v],
+                              lesser(w->value[v] - s->floor[k], s->ceiling[k] - w->value[v]));
+    of_gases = is_gas_fraction(m, v) ? lesser(of_gases, scales[k]) : of_gases;
+  }
+  EACH_SCALAR_OF(m) {
+    const int v = STATE_SIZE + k;
+    s->x.value[v] *= is_tracer(m, v) ? scales[k] : of_gases;
+    s->y.value[v] *= is_tracer(m, v) ? scales[k] : of_gases;
+  }
+}
+
+// `ratio` is the stage's share of the step, over the spacing.
+INLINE void mix_pool(const context *ctx, int pool, double ratio) {
+  const gas_mixture *m = mixture_at(ctx);
+  const cut_cell_list *list = &ctx->patch.bodies;
+  const cut_loan *first = list->members + list->pools[pool].first,
+                 *end = first + list->pools[pool].count;
+  double sums[CONSERVED_VALUES] = {0};
+  cell_values mean = {{0}};
+  pool_slopes slopes = {{{0}}};
+  for (const cut_loan *member = first; member < end; member++) {
+    EACH_CONSERVED(m) {
+      const real value = unmoved_value(ctx, v, member->at);
+      mean.value[v] = member == first ? value : mean.value[v];
+      sums[v] = fma(member->weight, (double)value - mean.value[v], sums[v]);
+    }
+    add_slots(ctx, member->slots, ratio * member->gain, sums);
+    add_member_slopes(ctx, member, member == first, &slopes);
+  }
+  EACH_CONSERVED(m) { mean.value[v] = (real)(sums[v] += mean.value[v]); }
+
+  const cell_values w = molar_values(ctx, &mean);
+  limit_pooled_scalars(ctx, &w, &slopes);
+  const cell_values x = conserved_change(ctx, &w, &slopes.x),
+                    y = conserved_change(ctx, &w, &slopes.y);
+  bool is_safe = is_gas(flow_of(&mean));
+  for (const cut_loan *member = first; member < end; member++) // twice as far must still be gas
+    is_safe &=
+        is_gas(plus_share(plus_share(flow_of(&mean), (real)(2 * member->offset[0]), flow_of(&x)),
+                          (real)(2 * member->offset[1]), flow_of(&y)));
+  pool_work *work = work_of_pool(ctx, pool);
   EACH_CONSERVED(m) {
-    sums[v] =
-        c->is_small ? 0 : c->share[ITSELF] * (*result_at(ctx, v, at) - earlier_value(ctx, v, at));
+    const gradient slope = {is_safe ? x.value[v] : 0, is_safe ? y.value[v] : 0};
+    work->of[v].mean = sums[v];
+    work->of[v].slope = slope;
   }
-  for (int n = 0; n < NEIGHBOURS && (c->is_small || c->share[ITSELF] < 1); n++) {
-    const cut_cell *small = n == ITSELF || c->stencil >> n & 1
-                                ? cut_cell_at(ctx, offset_of_neighbour(ctx, c, n))
-                                : NULL;
-    const int place = NEIGHBOURS - 1 - n; // of this cell, as that one sees it
-    if (!small || !small->is_small || small->share[place] == 0)
-      continue;
-    const cut_cell_work *work = work_of(ctx, small);
-    const conserved change = delivered_flow(small, work, small->offset[place]);
-    const double flow[STATE_SIZE] = {change.density, change.momentum_x, change.momentum_y,
-                                     change.energy};
-    const double denser = change.density == 0 ? 0 : change.density / work->merged[0];
+}
+
+// The march has begun the result of a piece on the rim.
+INLINE void store_piece_result(const context *ctx, const cut_piece *p, double ratio) {
+  const gas_mixture *m = mixture_at(ctx);
+  const planes *results = &ctx->patch.results;
+  double base[CONSERVED_VALUES], sums[CONSERVED_VALUES] = {0};
+  EACH_CONSERVED(m) {
+    base[v] =
+        p->is_on_rim ? *value_at(results, conserved_field(v), p->at) : unmoved_value(ctx, v, p->at);
+  }
+  if (p->kept > 0)
+    add_slots(ctx, p->slots, ratio * p->gain, sums);
+  for (int n = p->loans.first; n < p->loans.first + p->loans.count; n++) {
+    const cut_loan *loan = &ctx->patch.bodies.loans[n];
+    const pool_work *pool = work_of_pool(ctx, loan->pool);
     EACH_CONSERVED(m) {
-      sums[v] += small->share[place] * ((work->merged[v] - earlier_value(ctx, v, at)) +
-                                        (v < STATE_SIZE                   ? flow[v % STATE_SIZE]
-                                         : is_per_mass(m, v - STATE_SIZE) ? denser * work->merged[v]
-                                                                          : 0));
+      sums[v] += loan->share *
+                 ((pool->of[v].mean - base[v]) +
+                  (pool->of[v].slope.x * loan->offset[0] + pool->of[v].slope.y * loan->offset[1]));
     }
   }
-  if (c->share[ITSELF] < 1 || c->is_small)
-    EACH_CONSERVED(m) { *result_at(ctx, v, at) = (real)(earlier_value(ctx, v, at) + sums[v]); }
+  EACH_CONSERVED(m) { *value_at(results, conserved_field(v), p->at) = (real)(base[v] + sums[v]); }
 }
 
 #endif

@@ -1,228 +1,300 @@
-// Each cut cell's state, and its slopes.
+// Each piece's slopes, and its state at the time of the fluxes.
 //
-// Slopes are fitted by least squares to the centroids of the neighbours that a cell's gas joins.
+// Slopes are fitted by least squares to the centroids of the neighbours that a piece's gas joins.
 // Each is scaled back until it stays within their range half way to them (after Barth and Jespersen
-// 1989). What the gas carries has no slope here.
+// 1989).
 #ifndef FLOWINIT_CUT_CELLS_SLOPES_H
 #define FLOWINIT_CUT_CELLS_SLOPES_H
 
-#include "boundary/shared_faces.h"
+#include "cut_cells/pieces.h"
 #include "scheme/muscl_hancock.h"
-#include "scheme/sources.h"
 
-typedef struct {
-  real x, y;
-} gradient; // per cell
-
-typedef struct {
-  mixed_primitive state; // at the time of the fluxes
-  primitive slope_x, slope_y;
-  bool is_in_shock, is_at_fault;
-
-  // For diffusion, at the step's start and not limited.
-  real diffusing[3]; // the two velocities and the temperature
-  gradient gradients[3];
-  transport transport;
-  real solenoidal; // twice its share, for scheme/low_mach.h; 0 where the flux does not do that
-
-  // Of a small cell's neighbourhood.
-  double merged[STATE_SIZE + MAX_SCALARS];
-  conserved merged_x, merged_y;
-} cut_cell_work;
-
-typedef char cut_cell_work_fits[sizeof(cut_cell_work) <= CUT_CELL_WORK_BYTES ? 1 : -1];
-
-INLINE cut_cell_work *work_of(const context *ctx, const cut_cell *c) {
-  return (cut_cell_work *)((char *)ctx->patch.bodies.work +
-                           (size_t)(c - ctx->patch.bodies.cells) * CUT_CELL_WORK_BYTES);
-}
-
-// Another rank's cells are worked on as far as this one's results depend on them.
-INLINE int rows_beyond_patch(const context *ctx, const cut_cell *c) {
-  return c->j < 0 ? -c->j : c->j - ctx->patch.rows + 1;
-}
-
-INLINE ptrdiff_t offset_of_neighbour(const context *ctx, const cut_cell *c, int n) {
-  return cell_offset(ctx, column_inside(ctx, c->i + n % 3 - 1), row_inside(ctx, c->j + n / 3 - 1));
-}
-
-// As in march/reading.h, the step's start stands in for a stage that is not physical.
-INLINE const planes *physical_planes(const context *ctx, ptrdiff_t at) {
-  const planes *p = &ctx->patch.planes;
-  const bool is_lost =
-      ctx->substep.stage > 0 &&
-      !(signal_speed(gas_in_cell(ctx, p, at), load_conserved(p, at)) < (real)INFINITY);
-  return is_lost ? &ctx->patch.start : p;
-}
-
-INLINE mixed_primitive physical_state(const context *ctx, ptrdiff_t at) {
-  const mixed_conserved u = load_mixed(mixture_at(ctx), physical_planes(ctx, at), at);
-  return to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
-}
-
-INLINE gradient hydrostatic_increment(const context *ctx, ptrdiff_t at, real density) {
+INLINE gradient gravity_in_cell(const context *ctx, ptrdiff_t at) {
   const gradient none = {0, 0};
   if (!TERMS(ctx).gravity)
     return none;
-  const gradient hydrostatic = {density * half_cell_gravity(ctx, 0, at),
-                                density * half_cell_gravity(ctx, 1, at)};
-  return hydrostatic;
+  const gradient gravity = {2 * ctx->patch.weights[0].IN_REAL * half_cell_gravity(ctx, 0, at),
+                            2 * ctx->patch.weights[1].IN_REAL * half_cell_gravity(ctx, 1, at)};
+  return gravity;
 }
 
-INLINE real along_gradient(gradient g, const double offset[2]) {
-  return g.x * (real)offset[0] + g.y * (real)offset[1];
-}
-
-enum { FITTED = 5 }; // the primitive variables and the temperature
-
+// Of the differences from a piece to its neighbours.
 typedef struct {
-  gradient of[FITTED];
-  real lowest[FITTED], highest[FITTED];
+  gradient slope;
+  real lowest, highest;
+  real lowest_fitted, highest_fitted; // half way to them, by the slope
+  real squares;                       // for a scalar, as is the next
+  gradient moments;
 } fit;
 
-// A neighbour's density counts as if it were of this cell's gas, and its pressure less the
-// hydrostatic part, as in the march.
-INLINE fit fit_slopes(const context *ctx, const cut_cell *c, const mixed_primitive *own,
-                      gradient hydrostatic) {
+INLINE void add_difference(fit *f, const cut_neighbour *other, real change, bool is_scalar) {
+  add_to_gradient(&f->slope, change, other->weight);
+  f->lowest = lesser(f->lowest, change);
+  f->highest = greater(f->highest, change);
+  if (!is_scalar)
+    return;
+  f->squares = fused(change, change, f->squares);
+  add_to_gradient(&f->moments, change, other->offset);
+}
+
+// With three gases or more, the first one's fraction has a range of its own to keep to.
+enum { OTHER_GASES = CONSERVED_VALUES };
+
+typedef struct {
+  fit of[OTHER_GASES + 1];
+  gradient diffusing[DIFFUSING];
+  bool is_near_mark;
+} fits;
+
+INLINE bool has_third_gas(const gas_mixture *m) { return first_tracer_of(m) > 2; }
+
+INLINE real share_of_other_gases(const gas_mixture *m, const cell_values *w) {
+  real sum = 0;
+  EACH_OTHER_GAS(m) { sum += w->value[STATE_SIZE + k]; }
+  return sum;
+}
+
+INLINE real diffusing_value(const cell_values *w, int n) {
+  return n < TEMPERATURE_DIFFUSING ? w->value[W_VELOCITY_X + n]
+                                   : w->value[W_PRESSURE] * reciprocal(w->value[W_DENSITY]);
+}
+
+INLINE int fit_for(int n) { return n < TEMPERATURE_DIFFUSING ? OF_VELOCITY : OF_TEMPERATURE; }
+
+// A neighbour's pressure counts less the hydrostatic part, as in the march. `weight` is the piece's
+// own density times gravity.
+INLINE void add_neighbour(const context *ctx, const cut_neighbour *other, const cell_values *own,
+                          gradient weight, fits *sums) {
   const gas_mixture *m = mixture_at(ctx);
-  const real per_mole = reciprocal(relative_moles(m, own)), temperature = temperature_of(m, own);
-  fit sums = {{{0, 0}}};
-  for (int n = 0; n < NEIGHBOURS; n++) {
-    if (!(c->stencil >> n & 1))
-      continue;
-    const ptrdiff_t at = offset_of_neighbour(ctx, c, n);
-    const mixed_primitive w = physical_state(ctx, at);
-    const gradient other = hydrostatic_increment(ctx, at, w.flow.density),
-                   both = {hydrostatic.x + other.x, hydrostatic.y + other.y};
-    const real changes[FITTED] = {
-        w.flow.density * (relative_moles(m, &w) * per_mole) - own->flow.density,
-        w.flow.velocity_x - own->flow.velocity_x, w.flow.velocity_y - own->flow.velocity_y,
-        (w.flow.pressure - own->flow.pressure) - along_gradient(both, c->offset[n]),
-        temperature_of(m, &w) - temperature};
-    UNROLL for (int v = 0; v < FITTED; v++) {
-      sums.of[v].x += (real)c->offset[n][0] * changes[v];
-      sums.of[v].y += (real)c->offset[n][1] * changes[v];
-      sums.lowest[v] = lesser(sums.lowest[v], changes[v]);
-      sums.highest[v] = greater(sums.highest[v], changes[v]);
-    }
+  const cell_values u = physical_values(ctx, other->at), w = molar_values(ctx, &u);
+  const gradient gravity = gravity_in_cell(ctx, other->cell),
+                 both = {fused(u.value[DENSITY], gravity.x, weight.x),
+                         fused(u.value[DENSITY], gravity.y, weight.y)};
+  EACH_CONSERVED(m) {
+    real change = w.value[v] - own->value[v];
+    if (v == W_PRESSURE && TERMS(ctx).gravity)
+      change = fused((real)-0.5, along_gradient(both, other->offset), change);
+    add_difference(&sums->of[v], other, change, v >= STATE_SIZE);
   }
-  UNROLL for (int v = 0; v < FITTED; v++) {
-    const gradient g = {along_gradient(sums.of[v], c->inverse),
-                        along_gradient(sums.of[v], c->inverse + 1)};
-    sums.of[v] = g;
+  if (has_third_gas(m))
+    add_difference(&sums->of[OTHER_GASES], other,
+                   share_of_other_gases(m, &w) - share_of_other_gases(m, own), true);
+  UNROLL for (int n = 0; n < DIFFUSING && TERMS(ctx).viscosity; n++) {
+    add_to_gradient(&sums->diffusing[n], diffusing_value(&w, n) - diffusing_value(own, n),
+                    other->diffusing_weight[fit_for(n)]);
   }
-  return sums;
+  sums->is_near_mark |= ctx->substep.is_correction && ctx->substep.marks[other->cell];
 }
 
-INLINE gradient limited_gradient(const cut_cell *c, gradient g, real lowest, real highest) {
-  real fall = 0, rise = 0;
-  for (int n = 0; n < NEIGHBOURS; n++) {
-    const real change = c->stencil >> n & 1 ? (real)0.5 * along_gradient(g, c->offset[n]) : 0;
-    fall = lesser(fall, change);
-    rise = greater(rise, change);
+INLINE void try_slope(fit *f, const cut_neighbour *other) {
+  const real change = (real)0.5 * along_gradient(f->slope, other->offset);
+  f->lowest_fitted = lesser(f->lowest_fitted, change);
+  f->highest_fitted = greater(f->highest_fitted, change);
+}
+
+// The share of `wanted` that fits in `room`.
+INLINE real share_within(real room, real wanted) {
+  return wanted > room ? room * reciprocal(greater(wanted, REAL_TINY)) : 1;
+}
+
+INLINE real scale_of_slope(const fit *f) {
+  return lesser(share_within(f->highest, f->highest_fitted),
+                share_within(-f->lowest, -f->lowest_fitted));
+}
+
+// How far a scalar may depart from its centroid's value, downward and upward. To keep a front
+// within its neighbours' range, that is the lesser room of the two either way. But a piece at a
+// wall is an end of that range in any smooth flow. So where a plane fits well, it may go on past
+// the range, though not past 0 or 1.
+typedef struct {
+  real down, up;
+} leeway;
+
+INLINE leeway leeway_of(const fit *f, real own) {
+  const real misfit = f->squares - (f->slope.x * f->moments.x + f->slope.y * f->moments.y);
+  const real smoothness =
+                 1 -
+                 lesser(greater(100 * misfit * reciprocal(greater(f->squares, REAL_TINY)) - 1, 0),
+                        1),
+             beyond = smoothness * (f->highest - f->lowest), slack = 64 * REAL_EPSILON;
+  const leeway room = {
+      greater(lesser(beyond - f->lowest, own + f->lowest > -slack ? own : (real)INFINITY), 0),
+      greater(lesser(beyond + f->highest, own + f->highest < 1 + slack ? 1 - own : (real)INFINITY),
+              0)};
+  return room;
+}
+
+// `reach` is as far as a face lies, with the drift of half a step.
+INLINE real scale_of_scalar(const fit *f, leeway room, gradient reach) {
+  return lesser(scale_of_slope(f),
+                share_within(lesser(room.down, room.up),
+                             reach.x * magnitude(f->slope.x) + reach.y * magnitude(f->slope.y)));
+}
+
+// The gases' slopes are scaled together, so that G stays that of the fractions.
+INLINE void limit_scalars(const context *ctx, const fits *found, const cell_values *own,
+                          gradient reach, real keep, piece_work *work) {
+  const gas_mixture *m = mixture_at(ctx);
+  real of_gases = keep;
+  if (has_third_gas(m))
+    of_gases *=
+        scale_of_scalar(&found->of[OTHER_GASES],
+                        leeway_of(&found->of[OTHER_GASES], share_of_other_gases(m, own)), reach);
+  EACH_SCALAR_OF(m) {
+    const int v = STATE_SIZE + k;
+    const leeway room = leeway_of(&found->of[v], own->value[v]);
+    const real scale = keep * scale_of_scalar(&found->of[v], room, reach);
+    work->floor[k] = own->value[v] - room.down;
+    work->ceiling[k] = own->value[v] + room.up;
+    work->of[v].slope = scaled_gradient(scale, found->of[v].slope);
+    of_gases = is_gas_fraction(m, v) ? lesser(of_gases, scale) : of_gases;
   }
-  const real scale = lesser(rise > highest ? highest / rise : 1, fall < lowest ? lowest / fall : 1);
-  const gradient limited = {scale * g.x, scale * g.y};
-  return limited;
+  EACH_SCALAR_OF(m) {
+    const int v = STATE_SIZE + k;
+    if (!is_tracer(m, v))
+      work->of[v].slope = scaled_gradient(of_gases, found->of[v].slope);
+  }
 }
 
-INLINE bool is_near_a_mark(const context *ctx, const cut_cell *c) {
-  bool is_near = false;
-  for (int n = 0; n < NEIGHBOURS && ctx->substep.is_correction; n++)
-    is_near |=
-        (n == ITSELF || c->stencil >> n & 1) && ctx->substep.marks[offset_of_neighbour(ctx, c, n)];
-  return is_near;
-}
-
-// Whether slopes leave a quarter of the density and pressure within that many cells of the
-// centroid.
-INLINE bool stays_positive(primitive w, primitive x, primitive y, real reach_x, real reach_y) {
+// Whether slopes leave a quarter of the density and pressure throughout the piece.
+INLINE bool stays_positive(const cut_piece *p, primitive w, primitive x, primitive y) {
+  const real reach_x = (real)p->reach[0], reach_y = (real)p->reach[1];
   return reach_x * magnitude(x.density) + reach_y * magnitude(y.density) < (real)0.75 * w.density &&
          reach_x * magnitude(x.pressure) + reach_y * magnitude(y.pressure) <
              (real)0.75 * w.pressure;
 }
 
-INLINE primitive predicted_centre(const context *ctx, const cut_cell *c, const cut_cell_work *work,
-                                  gradient hydrostatic, step_plan plan) {
-  const primitive w = work->state.flow, zero = {0, 0, 0, 0};
-  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), work->state.scalars);
-  const real specific_volume = reciprocal(w.density), over_dx = (real)plan.dt_over_dx,
-             over_dy = (real)plan.dt_over_dy;
-  cell_values increments = {{0}};
-  if (TERMS(ctx).sourced) {
-    const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
-    const cell_values u = values_of_cell(ctx, &ctx->patch.planes, at);
-    run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, &u, &u, &increments);
-  }
-  const conserved increment = flow_of(&increments);
-  primitive source = spread_about_axis(g, w, (real)c->curvature, over_dy,
-                                       predictor_source_of(g, w, specific_volume, increment));
-  source.velocity_x += over_dx * specific_volume * hydrostatic.x;
-  source.velocity_y += over_dy * specific_volume * hydrostatic.y;
-  return predict_faces(g, w, specific_volume, along(zero, (real)0.5, work->slope_x),
-                       along(zero, (real)0.5, work->slope_y), over_dx, over_dy, &source)
+// `ratio` is the step over the spacing, and `increments` are the sources' in it.
+INLINE primitive predicted_flow(const context *ctx, const cut_piece *p, const cell_values *u,
+                                primitive w, primitive x, primitive y, gradient gravity, real ratio,
+                                const cell_values *increments) {
+  const gas g = gas_of_values(ctx, u);
+  const real specific_volume = reciprocal(u->value[DENSITY]);
+  const primitive zero = {0, 0, 0, 0};
+  primitive source =
+      TERMS(ctx).sourced ? predictor_source_of(g, w, specific_volume, flow_of(increments)) : zero;
+  if (TERMS(ctx).is_axisymmetric)
+    source = spread_about_axis(g, w, (real)(0.5 * p->per_radius), ratio, source);
+  source.velocity_x += (real)0.5 * ratio * gravity.x;
+  source.velocity_y += (real)0.5 * ratio * gravity.y;
+  return predict_faces(g, w, specific_volume, along(zero, (real)0.5, x), along(zero, (real)0.5, y),
+                       ratio, ratio, &source)
       .centre;
 }
 
-// With a plan of no length, the state stays as it is.
-SHARED_ROUTINE void reconstruct_cut_cell(const context *ctx, const cut_cell *c, step_plan plan,
-                                         cut_cell_work *work) {
-  const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
-  const mixed_primitive own = physical_state(ctx, at);
-  const gradient hydrostatic = hydrostatic_increment(ctx, at, own.flow.density);
-  const fit found = fit_slopes(ctx, c, &own, hydrostatic);
-  work->state = own;
-  work->is_at_fault = is_near_a_mark(ctx, c);
-  work->is_in_shock = is_in_shock(own.flow.pressure, found.highest[3] - found.lowest[3],
-                                  (real)ctx->patch.weight_x * found.of[1].x +
-                                      (real)ctx->patch.weight_y * found.of[2].y);
-  work->diffusing[0] = own.flow.velocity_x;
-  work->diffusing[1] = own.flow.velocity_y;
-  work->diffusing[2] = temperature_of(mixture_at(ctx), &own);
-  work->gradients[0] = found.of[1];
-  work->gradients[1] = found.of[2];
-  work->gradients[2] = found.of[4];
-  const real weight_x = (real)ctx->patch.weight_x, weight_y = (real)ctx->patch.weight_y;
-  const real u_y = weight_y * found.of[W_VELOCITY_X].y, v_x = weight_x * found.of[W_VELOCITY_Y].x;
-  const block inland = ctx->patch.inland;
-  const bool is_inland = c->i >= inland.i && c->i < inland.i + inland.width && c->j >= inland.j &&
-                         c->j < inland.j + inland.height;
-  work->solenoidal =
-      !ctx->model.keeps_eddies || !is_inland || work->is_in_shock || work->is_at_fault
-          ? 0
-          : twice_solenoidal_share(weight_x * found.of[W_VELOCITY_X].x,
-                                   weight_y * (found.of[W_VELOCITY_Y].y +
-                                               2 * (real)c->curvature * own.flow.velocity_y),
-                                   u_y * u_y + v_x * v_x);
-  if (TERMS(ctx).viscosity) {
-    const mixed_conserved u = load_mixed(mixture_at(ctx), physical_planes(ctx, at), at);
-    const viscous_state viscous = viscous_state_of(ctx, &u, at);
-    work->transport = transport_of(ctx, &viscous);
+// A tracer that its source uses up takes its slope with it, and so stays above 0.
+INLINE void predict_scalars(const context *ctx, const cell_values *u, const cell_values *own,
+                            real ratio, const cell_values *increments, piece_work *work) {
+  const gas_mixture *m = mixture_at(ctx);
+  EACH_SCALAR_OF(m) {
+    const int v = STATE_SIZE + k;
+    real value = own->value[v];
+    gradient slope = work->of[v].slope;
+    if (TERMS(ctx).sourced && is_tracer(m, v)) {
+      value += (real)0.5 * fused(-value, increments->value[DENSITY], increments->value[v]) *
+               reciprocal(u->value[DENSITY]);
+      slope = scaled_gradient(share_within(magnitude(value), magnitude(own->value[v])), slope);
+    }
+    work->of[v].slope = slope;
+    work->of[v].centre =
+        fused((real)-0.5 * ratio,
+              own->value[W_VELOCITY_X] * slope.x + own->value[W_VELOCITY_Y] * slope.y, value);
   }
-
-  const bool is_flat = work->is_at_fault || ctx->model.limiter == LIMITER_FIRST_ORDER;
-  gradient g[STATE_SIZE];
-  UNROLL for (int v = 0; v < STATE_SIZE; v++) g[v] = limited_gradient(
-      c, found.of[v], is_flat ? 0 : found.lowest[v], is_flat ? 0 : found.highest[v]);
-  const primitive x = {g[0].x, g[1].x, g[2].x, fused(2, hydrostatic.x, g[3].x)},
-                  y = {g[0].y, g[1].y, g[2].y, fused(2, hydrostatic.y, g[3].y)},
-                  zero = {0, 0, 0, 0};
-  work->slope_x = x;
-  work->slope_y = y;
-  const primitive centre =
-      plan.dt > 0 ? predicted_centre(ctx, c, work, hydrostatic, plan) : own.flow;
-  if (stays_positive(centre, x, y, (real)(0.5 + fabs(c->centroid[0])),
-                     (real)(0.5 + fabs(c->centroid[1]))))
-    work->state.flow = centre;
-  else
-    work->slope_x = work->slope_y = zero;
 }
 
-// At a place in the cell.
-INLINE primitive state_in_cut_cell(const cut_cell *c, const cut_cell_work *work,
-                                   const double place[2]) {
-  return along(along(work->state.flow, (real)(place[0] - c->centroid[0]), work->slope_x),
-               (real)(place[1] - c->centroid[1]), work->slope_y);
+INLINE real solenoidal_share_of(const context *ctx, const cut_piece *p, const fits *found,
+                                const cell_values *own) {
+  const gradient u = found->of[W_VELOCITY_X].slope, v = found->of[W_VELOCITY_Y].slope;
+  const block inland = ctx->patch.inland;
+  const bool is_inland = p->i >= inland.i && p->i < inland.i + inland.width && p->j >= inland.j &&
+                         p->j < inland.j + inland.height;
+  return !ctx->model.keeps_eddies || !is_inland || p->gap > 0
+             ? 0
+             : twice_solenoidal_share(u.x,
+                                      fused((real)p->per_radius, own->value[W_VELOCITY_Y], v.y),
+                                      u.y * u.y + v.x * v.x);
+}
+
+INLINE void prepare_diffusion(const context *ctx, const cut_piece *p, const cell_values *u,
+                              const fits *found, piece_work *work) {
+  UNROLL for (int n = 0; n < DIFFUSING; n++) {
+    work->gradients[n] = found->diffusing[n];
+    add_to_gradient(&work->gradients[n], -work->diffusing[n], p->wall_weight[fit_for(n)]);
+  }
+  add_to_gradient(&work->gradients[TEMPERATURE_DIFFUSING], 1, p->wall_sum);
+  const mixed_conserved whole = mixed_values(ctx, u);
+  const viscous_state viscous = viscous_state_of(ctx, &whole, p->at);
+  work->transport = transport_of(ctx, &viscous);
+}
+
+INLINE void fit_neighbours(const context *ctx, const cut_piece *p, const cell_values *own,
+                           gradient weight, fits *found) {
+  const gas_mixture *m = mixture_at(ctx);
+  const cut_neighbour *first = ctx->patch.bodies.neighbours + p->neighbours.first,
+                      *end = first + p->neighbours.count;
+  found->is_near_mark = ctx->substep.is_correction && ctx->substep.marks[p->cell];
+  for (const cut_neighbour *other = first; other < end; other++)
+    add_neighbour(ctx, other, own, weight, found);
+  for (const cut_neighbour *other = first; other < end; other++) {
+    EACH_CONSERVED(m) { try_slope(&found->of[v], other); }
+    if (has_third_gas(m))
+      try_slope(&found->of[OTHER_GASES], other);
+  }
+}
+
+// With a step of no length, the state stays as it is.
+INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double dt, piece_work *work) {
+  const cell_values u = physical_values(ctx, p->at), own = molar_values(ctx, &u);
+  const gradient gravity = gravity_in_cell(ctx, p->cell),
+                 weight = scaled_gradient(u.value[DENSITY], gravity);
+  fits found = {{{{0, 0}}}};
+  fit_neighbours(ctx, p, &own, weight, &found);
+  const fit *of = found.of;
+  const bool is_shocked =
+      is_in_shock(own.value[W_PRESSURE], of[W_PRESSURE].highest - of[W_PRESSURE].lowest,
+                  of[W_VELOCITY_X].slope.x + of[W_VELOCITY_Y].slope.y);
+  work->is_at_fault = found.is_near_mark;
+  work->is_in_shock = is_shocked;
+  work->solenoidal =
+      is_shocked || found.is_near_mark ? 0 : solenoidal_share_of(ctx, p, &found, &own);
+  work->gravity = gravity;
+  work->earlier_g = own.value[STATE_SIZE];
+  UNROLL for (int n = 0; n < DIFFUSING; n++) {
+    work->diffusing[n] =
+        n < TEMPERATURE_DIFFUSING || TERMS(ctx).viscosity ? diffusing_value(&own, n) : 0;
+  }
+  if (TERMS(ctx).viscosity)
+    prepare_diffusion(ctx, p, &u, &found, work);
+  const mixed_conserved whole = mixed_values(ctx, &u);
+  work->wall_speed =
+      p->gap > 0 ? (real)p->gap * limiting_speed(ctx, &whole, p->at) : (real)INFINITY;
+
+  const real keep = found.is_near_mark || ctx->model.limiter == LIMITER_FIRST_ORDER ? 0 : 1,
+             ratio = (real)(dt * ctx->patch.per_spacing);
+  gradient g[STATE_SIZE];
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    g[v] = scaled_gradient(keep * scale_of_slope(&of[v]), of[v].slope);
+  }
+  const primitive x = {g[0].x, g[1].x, g[2].x, g[3].x + weight.x},
+                  y = {g[0].y, g[1].y, g[2].y, g[3].y + weight.y}, start = molar_flow_of(&own);
+  cell_values increments = {{0}};
+  if (TERMS(ctx).sourced && dt > 0)
+    run_on_cell(ctx, SOURCE_ROUTINE, p->at, dt, &u, &u, &increments);
+  const primitive later =
+      dt > 0 ? predicted_flow(ctx, p, &u, start, x, y, gravity, ratio, &increments) : start;
+  const bool is_safe = stays_positive(p, later, x, y);
+  const primitive w = either_state(is_safe, later, start);
+  const real centres[STATE_SIZE] = {w.density, w.velocity_x, w.velocity_y, w.pressure};
+  const gradient pressure_slope = {x.pressure, y.pressure}, flat = {0, 0};
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    work->of[v].centre = centres[v];
+    work->of[v].slope = !is_safe ? flat : v == W_PRESSURE ? pressure_slope : g[v];
+  }
+  work->density = w.density * mean_molar_mass(ctx, &own);
+  const gradient reach = {fused((real)0.5 * ratio, magnitude(start.velocity_x), (real)p->reach[0]),
+                          fused((real)0.5 * ratio, magnitude(start.velocity_y), (real)p->reach[1])};
+  limit_scalars(ctx, &found, &own, reach, keep, work);
+  predict_scalars(ctx, &u, &own, ratio, &increments, work);
 }
 
 #endif

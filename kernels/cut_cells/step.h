@@ -1,52 +1,71 @@
-// The four kernels that follow the march in a stage of a step, each over the list of cut cells and
-// their neighbours.
+// The four kernels that go with the march in a stage of a step. Only the last reads its results.
 #ifndef FLOWINIT_CUT_CELLS_STEP_H
 #define FLOWINIT_CUT_CELLS_STEP_H
 
-#include "cut_cells/fluxes.h"
+#include "cut_cells/faces.h"
 #include "cut_cells/redistribution.h"
 
-typedef no_arguments fit_cut_cells_arguments, update_cut_cells_arguments, merge_cut_cells_arguments,
-    redistribute_arguments;
+typedef no_arguments fit_pieces_arguments, cross_faces_arguments, mix_pools_arguments,
+    update_pieces_arguments;
 
-INLINE void fit_cut_cells(const context *ctx, const no_arguments *a, int n) {
-  (void)a;
-  const cut_cell *c = &ctx->patch.bodies.cells[n];
-  const step_plan none = {0};
-  if (rows_beyond_patch(ctx, c) <= 2)
-    reconstruct_cut_cell(
-        ctx, c, ctx->model.scheme == SCHEME_MUSCL ? plan_step(*ctx->patch.clock, ctx) : none,
-        work_of(ctx, c));
+INLINE double ratio_of_stage(const context *ctx, step_plan plan) {
+  return share_of_stage(ctx->substep.stage) * plan.dt * ctx->patch.per_spacing;
 }
 
-INLINE void update_cut_cells(const context *ctx, const no_arguments *a, int n) {
+INLINE void fit_pieces(const context *ctx, const no_arguments *a, int n) {
   (void)a;
-  const cut_cell *c = &ctx->patch.bodies.cells[n];
-  if (rows_beyond_patch(ctx, c) <= 0)
-    update_cut_cell(ctx, c, time_of_fluxes(ctx), plan_step(*ctx->patch.clock, ctx));
-}
-
-INLINE void merge_cut_cells(const context *ctx, const no_arguments *a, int n) {
-  (void)a;
-  const cut_cell *c = &ctx->patch.bodies.cells[n];
-  if (rows_beyond_patch(ctx, c) <= 1 && c->is_small)
-    merge_neighbourhood(ctx, c);
-}
-
-INLINE void redistribute(const context *ctx, const no_arguments *a, int n) {
-  (void)a;
-  const cut_cell *c = &ctx->patch.bodies.cells[n];
-  const ptrdiff_t at = cell_offset(ctx, c->i, c->j);
-  if (rows_beyond_patch(ctx, c) > 0)
+  const cut_piece *p = &ctx->patch.bodies.pieces[n];
+  if (rows_beyond_patch(ctx, p) > 2)
     return;
-  redistribute_to_cell(ctx, c);
-  if (TERMS(ctx).sourced) { // only now is a small cell's state fit for their formulas
-    const cell_values start = values_of_cell(ctx, physical_planes(ctx, at), at);
-    add_sources_to_cell(ctx, at, &start, plan_step(*ctx->patch.clock, ctx),
-                        (real)share_of_stage(ctx->substep.stage));
+  const double dt = plan_step(*ctx->patch.clock, ctx).dt;
+  reconstruct_piece(ctx, p, ctx->model.scheme == SCHEME_MUSCL ? dt : 0, work_of(ctx, n));
+  fill_own_slot(ctx, p, work_of(ctx, n), dt);
+}
+
+INLINE void cross_faces(const context *ctx, const no_arguments *a, int n) {
+  (void)a;
+  const cut_face *face = &ctx->patch.bodies.faces[n];
+  mixed_flux flux = {{0, 0, 0, 0}};
+  if (face->kind == BETWEEN_PIECES) {
+    flux = flux_between_pieces(ctx, face);
+    fill_slot(ctx, face, 1, &flux);
+  } else if (face->kind == ON_WALL) {
+    flux.flow = flow_into_wall(face, flux_into_wall(ctx, face, face->condition));
+  } else {
+    mixed_flux outward;
+    find_flux_at_side(ctx, face, &outward);
+    flux = outward;
+  }
+  fill_slot(ctx, face, 0, &flux);
+}
+
+INLINE void mix_pools(const context *ctx, const no_arguments *a, int n) {
+  (void)a;
+  mix_pool(ctx, n, ratio_of_stage(ctx, plan_step(*ctx->patch.clock, ctx)));
+}
+
+// A cell's first piece does the work of all.
+INLINE void update_pieces(const context *ctx, const no_arguments *a, int n) {
+  (void)a;
+  const cut_piece *first = &ctx->patch.bodies.pieces[n];
+  if (rows_beyond_patch(ctx, first) > 0 || first->rank > 0)
+    return;
+  const step_plan plan = plan_step(*ctx->patch.clock, ctx);
+  real fastest = 0;
+  EACH_PIECE(p, first) {
+    store_piece_result(ctx, p, ratio_of_stage(ctx, plan));
+    if (TERMS(ctx).sourced) { // only now is a small piece's state fit for their formulas
+      const cell_values start = physical_values(ctx, p->at);
+      add_sources_to_cell(ctx, p->at, &start, plan, (real)share_of_stage(ctx->substep.stage));
+    }
+    fastest = greater(fastest, limiting_speed_of_values(ctx, &ctx->patch.results, p->at));
+  }
+  if (first->count > 1) {
+    const mixed_conserved mean = mean_of_pieces(mixture_at(ctx), &ctx->patch.results, first);
+    store_mixed(mixture_at(ctx), &ctx->patch.results, first->cell, &mean);
   }
   if (measures_speed(ctx))
-    raise_to(&ctx->patch.clock[1].speed, limiting_speed_at(ctx, &ctx->patch.results, at));
+    raise_to(&ctx->patch.clock[1].speed, fastest);
 }
 
 #endif

@@ -42,6 +42,12 @@ INLINE void derive_cell(gas g, const planes *p, ptrdiff_t at, variable_set known
   *value_at(p, SOUND_SPEED, at) = c.value[SOUND_SPEED];
 }
 
+INLINE void derive_mixed_cell(const context *ctx, ptrdiff_t at, variable_set known) {
+  const planes *p = &ctx->patch.planes;
+  derive_scalars(mixture_at(ctx), p, at, known);
+  derive_cell(gas_in_cell(ctx, p, at), p, at, known);
+}
+
 // A solid cell's values only have to be finite. They are those of its gas brought to rest, or
 // else 1.
 INLINE void settle_solid_cell(const gas_mixture *m, gas first, const planes *p, ptrdiff_t at) {
@@ -78,8 +84,7 @@ INLINE void derive_fields(const context *ctx, const derive_fields_arguments *a, 
         continue;
       if (a->known == SOLID_CELLS)
         settle_solid_cell(m, first_gas(ctx), p, at);
-      derive_scalars(m, p, at, known);
-      derive_cell(gas_in_cell(ctx, p, at), p, at, known);
+      derive_mixed_cell(ctx, at, known);
     }
   } else if (a->known == CONSERVED_VARIABLES) {
     derive_plain_cells(first_gas(ctx), *p, first, count, CONSERVED_VARIABLES);

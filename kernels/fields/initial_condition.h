@@ -22,7 +22,8 @@ INLINE real mean_of(exact_sum total, int count) {
 }
 
 INLINE void apply_base(const context *ctx, const gas_mixture *m, const planes *p,
-                       const initial_condition *s, const points *at, point_states *c) {
+                       const initial_condition *s, const points *at, const cut_piece *cut,
+                       point_states *c) {
   clear_states(m, c);
   if (s->has_tube)
     apply_shock_tube(m, &s->tube, at, c);
@@ -32,7 +33,7 @@ INLINE void apply_base(const context *ctx, const gas_mixture *m, const planes *p
     const int i = at->i + lane * at->i_stride;
     if (i >= ctx->patch.grid.nx)
       continue;
-    const ptrdiff_t offset = cell_offset(ctx, i, at->j - ctx->patch.first_row);
+    const ptrdiff_t offset = cut ? cut->at : cell_offset(ctx, i, at->j - ctx->patch.first_row);
     const primitive w = load_primitive(p, offset);
     const double flow[STATE_SIZE] = {w.density, w.velocity_x, w.velocity_y, w.pressure};
     UNROLL for (int v = 0; v < STATE_SIZE; v++) {
@@ -83,10 +84,10 @@ INLINE void store_point(const gas_mixture *m, gas g, const planes *p, ptrdiff_t 
 }
 
 // `averaged` says whether there are several samples, and `is_plain` is the condition's own. A
-// constant for either drops the other path. A cut cell is left out, unless it is given as `cut`: it
-// then takes the state at its centroid.
+// constant for either drops the other path. A cut cell is left out, unless a piece of it is given
+// as `cut`, which then takes the state at its centroid.
 INLINE void initialize_cells(const context *ctx, const initial_condition *s, bool averaged,
-                             bool is_plain, const cut_cell *cut, int i, int j) {
+                             bool is_plain, const cut_piece *cut, int i, int j) {
   const gas_mixture one_gas = {1}, *scalars = is_plain ? &one_gas : mixture_at(ctx),
                     *m = is_plain ? NULL : scalars;
   const gas g = first_gas(ctx);
@@ -103,7 +104,7 @@ INLINE void initialize_cells(const context *ctx, const initial_condition *s, boo
       at.x[0] = cell_x(&ctx->patch.grid, i, cut->centroid[0]);
       at.y = cell_y(&ctx->patch.grid, at.j, cut->centroid[1]);
     }
-    apply_base(ctx, m, p, s, &at, &c);
+    apply_base(ctx, m, p, s, &at, cut, &c);
     for (int n = 0; n < s->regions.count; n++)
       apply_region(m, &ctx->parameters.formulas, s->regions.first + n, &at, &c);
     EACH_LANE changed[lane] |= c.top[lane] >= 0 || s->base != BASE_PLANES || s->not_in_planes;
@@ -118,8 +119,8 @@ INLINE void initialize_cells(const context *ctx, const initial_condition *s, boo
   EACH_LANE {
     if (i + lane * LANE_STRIDE >= ctx->patch.grid.nx || !changed[lane])
       continue;
-    const ptrdiff_t offset = cell_offset(ctx, i + lane * LANE_STRIDE, j);
-    if (!is_plain && !cut && is_cut(cut_cell_at(ctx, offset)))
+    const ptrdiff_t offset = cut ? cut->at : cell_offset(ctx, i + lane * LANE_STRIDE, j);
+    if (!is_plain && !cut && is_cut(piece_at(ctx, offset)))
       continue;
     if (averaged)
       store_mean(scalars, g, p, offset, &sums[lane], count);
@@ -146,7 +147,7 @@ INLINE void fill_plain_means(const context *ctx, const initial_condition *s, int
 }
 
 INLINE void fill_cut_cells(const context *ctx, const initial_condition *s, int n) {
-  const cut_cell *c = &ctx->patch.bodies.cells[n];
+  const cut_piece *c = &ctx->patch.bodies.pieces[n];
   if (is_cut(c) && c->j >= 0 && c->j < ctx->patch.rows)
     initialize_cells(ctx, s, false, false, c, c->i, c->j);
 }
@@ -159,7 +160,7 @@ INLINE void store_crossed_cells(const context *ctx, const store_crossed_cells_ar
   const gas_mixture *m = mixture_at(ctx);
   const crossed_cell *c = &a->cells[n];
   const planes *p = &ctx->patch.planes;
-  const ptrdiff_t at = cell_offset(ctx, c->i, c->j - ctx->patch.first_row);
+  const ptrdiff_t at = offset_of_piece(ctx, c->i, c->j - ctx->patch.first_row, c->rank);
   mixed_primitive w = rounded_mixed_state(m, c->state);
   w.scalars[0] = has_gases(m) ? (real)c->energy_per_pressure : w.scalars[0];
   if (c->shares_flow) {

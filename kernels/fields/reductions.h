@@ -15,11 +15,25 @@ INLINE double reduced(reduction_kind kind, double so_far, double value) {
   return (kind == REDUCE_MIN ? value < so_far : value > so_far) || isnan(value) ? value : so_far;
 }
 
+OUT_OF_LINE double reduced_pieces(const context *ctx, quantity_reduction wanted, double time,
+                                  double so_far, const cut_piece *first) {
+  double values[FORMULA_LANES];
+  EACH_PIECE(piece, first) {
+    evaluate_quantity(ctx, wanted.code, time, piece->i, piece->j, piece, values);
+    so_far =
+        reduced(wanted.kind, so_far, (wanted.kind == REDUCE_SUM ? piece->volume : 1) * values[0]);
+  }
+  return so_far;
+}
+
 // A sum counts a cell by its share of gas, and an extreme leaves out the solid ones.
-INLINE double reduced_cell(const context *ctx, reduction_kind kind, double so_far, double value,
-                           int i, int j) {
+INLINE double reduced_cell(const context *ctx, quantity_reduction wanted, double time,
+                           double so_far, double value, int i, int j) {
   const double share = i >= ctx->patch.grid.nx ? 0 : gas_share(ctx, cell_offset(ctx, i, j));
-  return share > 0 ? reduced(kind, so_far, kind == REDUCE_SUM ? share * value : value) : so_far;
+  if (share > 0 && is_split(piece_at(ctx, cell_offset(ctx, i, j))))
+    return reduced_pieces(ctx, wanted, time, so_far, piece_at(ctx, cell_offset(ctx, i, j)));
+  return share > 0 ? reduced(wanted.kind, so_far, wanted.kind == REDUCE_SUM ? share * value : value)
+                   : so_far;
 }
 
 typedef double reduce_quantities_part;
@@ -50,9 +64,9 @@ INLINE void reduce_quantities(const context *ctx, const reduce_quantities_argume
 #endif
   double values[FORMULA_LANES];
   for (int i = first; i < nx; i += FORMULA_LANES * LANE_STRIDE) {
-    evaluate_quantity(ctx, wanted.code, time, i, j, values);
+    evaluate_quantity(ctx, wanted.code, time, i, j, NULL, values);
     if (TERMS(ctx).has_bodies)
-      EACH_LANE parts[lane % OWN_PARTS] = reduced_cell(ctx, wanted.kind, parts[lane % OWN_PARTS],
+      EACH_LANE parts[lane % OWN_PARTS] = reduced_cell(ctx, wanted, time, parts[lane % OWN_PARTS],
                                                        values[lane], i + lane * LANE_STRIDE, j);
     else
       EACH_LANE parts[lane % OWN_PARTS] =
@@ -100,18 +114,23 @@ INLINE void gauss_means(const mesh *grid, const program *formulas, span code, bo
   }
 }
 
-// A cut cell's value is that at its centroid.
+// A piece's value is that at its centroid, and a split cell has their mean.
 INLINE void take_centroids(const context *ctx, const program *formulas, span code, points *at,
                            int j, double exact[FORMULA_LANES]) {
   double value[FORMULA_LANES];
   for (int n = 0, i = at->i; n < FORMULA_LANES && i < ctx->patch.grid.nx; n++, i += at->i_stride) {
-    const cut_cell *c = cut_cell_at(ctx, cell_offset(ctx, i, j));
-    if (!is_cut(c))
+    const cut_piece *first = piece_at(ctx, cell_offset(ctx, i, j));
+    if (!is_cut(first))
       continue;
-    EACH_LANE at->x[lane] = cell_x(&ctx->patch.grid, i, c->centroid[0]);
-    at->y = cell_y(&ctx->patch.grid, at->j, c->centroid[1]);
-    evaluate(formulas, code, at, value);
-    EACH_LANE exact[lane] = lane == n ? value[0] : exact[lane];
+    double mean = 0, share = 0;
+    EACH_PIECE(piece, first) {
+      EACH_LANE at->x[lane] = cell_x(&ctx->patch.grid, i, piece->centroid[0]);
+      at->y = cell_y(&ctx->patch.grid, at->j, piece->centroid[1]);
+      evaluate(formulas, code, at, value);
+      share += piece->volume;
+      mean += (value[0] - mean) * (piece->volume / share);
+    }
+    EACH_LANE exact[lane] = lane == n ? mean : exact[lane];
   }
 }
 

@@ -5,9 +5,10 @@
 
 #include "fields/quantity.h"
 
-INLINE double quantity_in_cell(const context *ctx, const evaluation *e, span code, int i, int j) {
+INLINE double quantity_in_cell(const context *ctx, const evaluation *e, span code, int i, int j,
+                               const cut_piece *piece) {
   double value;
-  evaluate_quantity(ctx, code, time_of(e), i, j, &value);
+  evaluate_quantity(ctx, code, time_of(e), i, j, piece, &value);
   return value;
 }
 
@@ -19,9 +20,12 @@ typedef struct {
 
 INLINE void sample_cells(const context *ctx, const sample_cells_arguments *a, int n) {
   const cell_sample sample = a->samples[n];
-  a->values[n] = sample.j < 0 || time_of(&a->when) == NOT_REACHED
-                     ? 0
-                     : quantity_in_cell(ctx, &a->when, sample.code, sample.i, sample.j);
+  a->values[n] = 0;
+  if (sample.j < 0 || time_of(&a->when) == NOT_REACHED)
+    return;
+  const cut_piece *first = piece_at(ctx, cell_offset(ctx, sample.i, sample.j));
+  a->values[n] = quantity_in_cell(ctx, &a->when, sample.code, sample.i, sample.j,
+                                  is_split(first) ? first + sample.rank : NULL);
 }
 
 // Along one direction, in units in which a cell is `bins` long and a bin is `cells` long.
@@ -66,7 +70,7 @@ INLINE void average_bins(const context *ctx, const average_bins_arguments *a, in
           b->leaves_out_solid ? gas_share(ctx, cell_offset(ctx, b->cells.i + n, j)) : 1;
       if (share > 0)
         along_row += share_of_bin(x, n) *
-                     (share * quantity_in_cell(ctx, &a->when, a->code, b->cells.i + n, j));
+                     (share * quantity_in_cell(ctx, &a->when, a->code, b->cells.i + n, j, NULL));
     }
     mean += share_of_bin(y, m) * along_row;
   }

@@ -21,16 +21,13 @@ INLINE void merge_extremes(row_reduction *into, double speed, double diffusive, 
   into->first_bad = into->first_bad < first_bad ? into->first_bad : first_bad;
 }
 
-INLINE void reduce_cell(const context *ctx, int i, int j, row_reduction *into) {
+// A cell or a piece in column i, which has that share of the cell.
+INLINE void reduce_gas(const context *ctx, ptrdiff_t at, double share, int i, row_reduction *into) {
   const gas_mixture *m = mixture_at(ctx);
   const planes *p = &ctx->patch.planes;
-  const ptrdiff_t at = cell_offset(ctx, i, j);
-  const double share = gas_share(ctx, at);
-  if (share == 0)
-    return;
   const gas g = gas_in_cell(ctx, p, at);
   const conserved u = load_conserved(p, at);
-  const real speed = limiting_speed_at(ctx, p, at);
+  const real speed = limiting_speed_of_values(ctx, p, at);
   bool is_good = speed < (real)INFINITY;
   EACH_TOTAL(m) {
     const real value =
@@ -47,6 +44,14 @@ INLINE void reduce_cell(const context *ctx, int i, int j, row_reduction *into) {
       is_fast(FLUX_HYBRID, w, sound_speed_squared(g, w.pressure, reciprocal(u.density)));
   merge_extremes(into, speed, is_good && diffuses(ctx) ? speed - signal_speed(g, u) : 0,
                  is_good ? u.energy * reciprocal(internal) : 0, is_good ? ctx->patch.grid.nx : i);
+}
+
+INLINE void reduce_cell(const context *ctx, int i, int j, row_reduction *into) {
+  const ptrdiff_t at = cell_offset(ctx, i, j);
+  const cut_piece *first = piece_at(ctx, at);
+  for (int n = 0; n < count_in_cell(ctx, at); n++)
+    reduce_gas(ctx, first ? first[n].at : at,
+               is_split(first) ? first[n].volume : gas_share(ctx, at), i, into);
 }
 
 typedef row_reduction sum_totals_part;

@@ -193,12 +193,15 @@ INLINE bounds bounds_of(const program *formulas, span code, const points *low, c
 
 typedef enum { NOWHERE, SOMEWHERE_PERHAPS, EVERYWHERE } coverage;
 
+INLINE coverage coverage_of(bounds condition) {
+  if (is_empty(condition) || (condition.low == 0 && condition.high == 0))
+    return NOWHERE;
+  return holds(condition, 0) || condition.may_be_nan ? SOMEWHERE_PERHAPS : EVERYWHERE;
+}
+
 INLINE coverage where_true_with_gap(const program *formulas, span code, const points *low,
                                     const points *high, bounds *gap) {
-  const bounds result = bounds_with_gap(formulas, code, low, high, gap);
-  if (is_empty(result) || (result.low == 0 && result.high == 0))
-    return NOWHERE;
-  return holds(result, 0) || result.may_be_nan ? SOMEWHERE_PERHAPS : EVERYWHERE;
+  return coverage_of(bounds_with_gap(formulas, code, low, high, gap));
 }
 
 INLINE coverage where_true(const program *formulas, span code, const points *low,

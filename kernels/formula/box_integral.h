@@ -11,8 +11,8 @@ typedef struct {
   const context *ctx;
   span code;
   int i, j;
-  double time, per_radius; // dy over the centre's radius in axisymmetry, or else 0
-  const cut_cell *cut;     // whose straight wall bounds the integral, or NULL
+  double time, per_radius;  // dy over the centre's radius in axisymmetry, or else 0
+  const straight_wall *cut; // which bounds the integral, or NULL
   double middle[2], size[2];
   double highest; // of the sizes of the values that were summed
   bool has_faint_box;
@@ -44,8 +44,8 @@ INLINE double place_on(const formula_in_box *b, box_line l, double along, int ax
 // Positive in the body.
 INLINE double depth_on(const formula_in_box *b, box_line l, double along) {
   return !b->cut ? -1
-                 : b->cut->wall[0] * (place_on(b, l, along, 0) - b->cut->wall_centre[0]) +
-                       b->cut->wall[1] * (place_on(b, l, along, 1) - b->cut->wall_centre[1]);
+                 : b->cut->normal[0] * (place_on(b, l, along, 0) - b->cut->place[0]) +
+                       b->cut->normal[1] * (place_on(b, l, along, 1) - b->cut->place[1]);
 }
 
 INLINE int corners_in_gas(const formula_in_box *b) {
@@ -209,7 +209,7 @@ OUT_OF_LINE double integral_in_box(formula_in_box *b, unsigned edges, int order_
              are_several = has_wall ? switches : switches & (switches - 1);
   bool is_gentle = true;
   const int axis = switches ? axis_across(b, edges, &is_gentle)
-                            : has_wall && fabs(b->cut->wall[1]) > fabs(b->cut->wall[0]);
+                            : has_wall && fabs(b->cut->normal[1]) > fabs(b->cut->normal[0]);
   if (*is_sure && (!is_gentle || (are_several && edges & MAY_CURVE))) {
     *is_sure = false;
     return 0;

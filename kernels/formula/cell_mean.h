@@ -156,8 +156,8 @@ INLINE bool sum_boxes(formula_in_box *b, double *faint, double least_box, double
 
 // It starts again with larger boxes if there are too many, and with a lower `faint` if the bounds
 // prove loose. Neither depends on the order of the boxes, so mirrored cells agree.
-OUT_OF_LINE double mean_in_cell(const context *ctx, span code, int i, int j, const cut_cell *cut,
-                                double time) {
+OUT_OF_LINE double mean_in_cell(const context *ctx, span code, int i, int j,
+                                const straight_wall *cut, double time) {
   const mesh *grid = &ctx->patch.grid;
   const block own = {i, j, 1, 1};
   double sum;

@@ -16,6 +16,7 @@ typedef struct {
   // Elsewhere, for formulas that read the state so far: its POINT_VALUES in each lane.
   const double (*states)[POINT_VALUES];
   const gas_mixture *gases;
+  const cut_piece *piece; // with `flow`: if not NULL, every lane reads this one's fields
 } points;
 
 #ifndef __CUDACC__
@@ -57,7 +58,11 @@ INLINE void read_field_operand(instruction next, const points *at, double operan
   EACH_LANE i[lane] = least_int(at->i + lane * at->i_stride, ctx->patch.grid.nx - 1);
   if (next.operand != OPERAND_FIELD) {
     EACH_LANE operand[lane] =
-        field_derivative(ctx, (int)next.constant, i[lane], j, next.operand == OPERAND_FIELD_DY);
+        field_derivative(ctx, (int)next.constant, at->piece ? at->piece->i : i[lane], j, at->piece,
+                         next.operand == OPERAND_FIELD_DY);
+  } else if (at->piece) {
+    const double value = field_value_at(ctx, (int)next.constant, at->piece->at, at->piece->cell);
+    EACH_LANE operand[lane] = value;
   } else if (next.constant < STATE_SIZE) {
     EACH_LANE operand[lane] =
         *value_at(&ctx->patch.planes, (int)next.constant, cell_offset(ctx, i[lane], j));

@@ -5,6 +5,7 @@
 #include "math/inline.h"
 
 INLINE bool is_comparison(opcode op) { return op >= OP_LESS && op <= OP_NOT_EQUAL; }
+INLINE bool is_unary(opcode op) { return op >= OP_SQUARE && (op < OP_POW || op > OP_ATAN2); }
 INLINE bool is_selection(opcode op) { return op == OP_SELECT || op == OP_SELECT_LAST; }
 INLINE bool is_clip(opcode op) { return op == OP_MIN || op == OP_MAX; }
 INLINE bool has_steps(opcode op) { return op == OP_FLOOR || op == OP_MOD; }

@@ -9,6 +9,12 @@ INLINE ptrdiff_t cell_offset(const context *ctx, int i, int j) {
   return j * (ptrdiff_t)(ctx->patch.pitch / sizeof(real)) + i;
 }
 
+// Of a cell's piece of that rank.
+INLINE ptrdiff_t offset_of_piece(const context *ctx, int i, int j, int rank) {
+  const cut_piece *first = piece_at(ctx, cell_offset(ctx, i, j));
+  return first ? first[rank].at : cell_offset(ctx, i, j);
+}
+
 INLINE real *value_at(const planes *p, int which, ptrdiff_t offset) {
   return (real *)p->field[which] + offset;
 }
@@ -56,13 +62,39 @@ INLINE void store_mixed(const gas_mixture *m, const planes *p, ptrdiff_t at,
   *value_at(p, scalar_field(k), at) = u->scalars[k];
 }
 
-INLINE real limiting_speed_at(const context *ctx, const planes *p, ptrdiff_t at) {
-  if (is_solid(ctx, at))
-    return 0;
+// By volume. Exact if the pieces agree.
+INLINE mixed_conserved mean_of_pieces(const gas_mixture *m, const planes *p,
+                                      const cut_piece *first) {
+  const mixed_conserved own = load_mixed(m, p, first->at);
+  const double per_share = 1 / share_of_pieces(first);
+  mixed_conserved mean = own;
+  for (const cut_piece *piece = first + 1; piece < first + first->count; piece++) {
+    const mixed_conserved u = load_mixed(m, p, piece->at);
+    const real share = (real)(piece->volume * per_share);
+    mean.flow.density += share * (u.flow.density - own.flow.density);
+    mean.flow.momentum_x += share * (u.flow.momentum_x - own.flow.momentum_x);
+    mean.flow.momentum_y += share * (u.flow.momentum_y - own.flow.momentum_y);
+    mean.flow.energy += share * (u.flow.energy - own.flow.energy);
+    EACH_SCALAR_OF(m) { mean.scalars[k] += share * (u.scalars[k] - own.scalars[k]); }
+  }
+  return mean;
+}
+
+// Of a cell or a piece.
+INLINE real limiting_speed_of_values(const context *ctx, const planes *p, ptrdiff_t at) {
   if (!diffuses(ctx))
     return signal_speed(gas_in_cell(ctx, p, at), load_conserved(p, at));
   const mixed_conserved u = load_mixed(mixture_at(ctx), p, at);
   return limiting_speed(ctx, &u, at);
+}
+
+// The greatest of a cell's pieces'.
+INLINE real limiting_speed_at(const context *ctx, const planes *p, ptrdiff_t at) {
+  const cut_piece *first = piece_at(ctx, at);
+  real fastest = 0;
+  for (int n = 0; n < count_in_cell(ctx, at); n++)
+    fastest = greater(fastest, limiting_speed_of_values(ctx, p, first ? first[n].at : at));
+  return fastest;
 }
 
 // The mass of a gas or a tracer in a cell, per volume.

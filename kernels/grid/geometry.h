@@ -38,12 +38,20 @@ INLINE bool is_solid(const context *ctx, ptrdiff_t at) {
   return TERMS(ctx).has_bodies && ctx->patch.bodies.map[at] == SOLID_CELL;
 }
 
-// NULL for a cell that is not in the list of cut cells.
-INLINE const cut_cell *cut_cell_at(const context *ctx, ptrdiff_t at) {
+// The first piece of a cell, or NULL for one that is not in the list.
+INLINE const cut_piece *piece_at(const context *ctx, ptrdiff_t at) {
   return TERMS(ctx).has_bodies && ctx->patch.bodies.map[at] > 0
-             ? &ctx->patch.bodies.cells[ctx->patch.bodies.map[at] - 1]
+             ? &ctx->patch.bodies.pieces[ctx->patch.bodies.map[at] - 1]
              : NULL;
 }
+
+// Of pieces, where a plain cell counts as one.
+INLINE int count_in_cell(const context *ctx, ptrdiff_t at) {
+  return piece_at(ctx, at) ? piece_at(ctx, at)->count : !is_solid(ctx, at);
+}
+
+#define EACH_PIECE(piece, first)                                                                   \
+  for (const cut_piece *piece = (first); (piece) < (first) + (first)->count; (piece)++)
 
 // Whether any of these cells, or one beside them, may be solid or listed.
 INLINE bool is_near_bodies(const context *ctx, block cells) {
@@ -52,11 +60,20 @@ INLINE bool is_near_bodies(const context *ctx, block cells) {
          cells.j <= all.j + all.height && all.j <= cells.j + cells.height;
 }
 
-INLINE bool is_cut(const cut_cell *c) { return c && c->area < 1; }
+INLINE bool is_cut(const cut_piece *first) { return first && first->is_cut; }
+INLINE bool is_split(const cut_piece *first) { return first && first->count > 1; }
 
+INLINE double share_of_pieces(const cut_piece *first) {
+  double share = 0;
+  EACH_PIECE(piece, first) { share += piece->volume; }
+  return share;
+}
+
+// Pieces that fill their cell may add up to a little more or less.
 INLINE double gas_share(const context *ctx, ptrdiff_t at) {
-  const cut_cell *c = cut_cell_at(ctx, at);
-  return c ? c->volume : !is_solid(ctx, at);
+  const cut_piece *first = piece_at(ctx, at);
+  const double share = first ? share_of_pieces(first) : !is_solid(ctx, at);
+  return share > 1 - 1e-13 ? 1 : share;
 }
 
 #endif

@@ -5,8 +5,12 @@
 #include "formula/interpreter.h"
 #include "scheme/runge_kutta.h"
 
+INLINE double *factor_plane(const context *ctx, int plane) {
+  return ctx->patch.factor_planes + plane * ctx->patch.factor_plane_size;
+}
+
 INLINE double *factor_at(const context *ctx, int plane, int i, int j) {
-  return ctx->patch.factor_planes + plane * ctx->patch.factor_plane_size + cell_offset(ctx, i, j);
+  return factor_plane(ctx, plane) + cell_offset(ctx, i, j);
 }
 
 typedef struct {
@@ -35,7 +39,11 @@ typedef struct {
 } store_cell_means_arguments;
 
 INLINE void store_cell_means(const context *ctx, const store_cell_means_arguments *a, int n) {
-  *factor_at(ctx, a->plane, a->means[n].i, a->means[n].j) = a->means[n].value;
+  const cell_mean mean = a->means[n];
+  const ptrdiff_t at = cell_offset(ctx, mean.i, mean.j);
+  const cut_piece *first = piece_at(ctx, at);
+  if (!is_split(first) || first->cell == at) // a ghost row has no pieces of its own
+    factor_plane(ctx, a->plane)[is_split(first) ? first[mean.rank].at : at] = mean.value;
 }
 
 typedef struct {

@@ -9,24 +9,29 @@
 typedef struct {
   stored_factor which;
   block cells; // of the patch, with the ghost cells that a predictor works on
-  tile piece;  // of them, which may need no look at each cell
+  tile part;   // of them, which may need no look at each cell
 } store_moving_factor_arguments;
 
-#define LEAST_GAS 1e-9 // of a cell: rounding would spoil a mean over less
-
-// NULL for a cell with no wall. A ghost cell has that of the cell that it stands for.
-INLINE const cut_cell *wall_in(const context *ctx, int i, int j) {
-  const cut_cell *c = cut_cell_at(ctx, cell_offset(ctx, i, j));
-  return is_cut(c) && c->body >= 0 && c->area > LEAST_GAS ? c : NULL;
+// A ghost cell has the pieces of the cell that it stands for, which that one's own call stores.
+INLINE void store_in_cell(const context *ctx, stored_factor f, int i, int j, const double *uniform,
+                          double time) {
+  const ptrdiff_t at = cell_offset(ctx, i, j);
+  const cut_piece *first = piece_at(ctx, at);
+  for (int n = 0; n < (first && first->cell == at ? first->count : 1); n++) {
+    const straight_wall *wall = first && first[n].wall.volume < 1 ? &first[n].wall : NULL;
+    factor_plane(ctx, f.index)[first && first->cell == at ? first[n].at : at] =
+        uniform ? *uniform
+                : mean_in_cell(ctx, f.code, column_inside(ctx, i), row_of_grid(ctx, j), wall, time);
+  }
 }
 
-// For piece (across, up).
+// For part (across, up).
 INLINE void store_moving_factor(const context *ctx, const store_moving_factor_arguments *a,
                                 int across, int up) {
-  const int i = a->cells.i + across * a->piece.width, j = a->cells.j + up * a->piece.height;
+  const int i = a->cells.i + across * a->part.width, j = a->cells.j + up * a->part.height;
   const block own = {i, ctx->patch.first_row + j,
-                     least_int(a->piece.width, a->cells.i + a->cells.width - i),
-                     least_int(a->piece.height, a->cells.j + a->cells.height - j)};
+                     least_int(a->part.width, a->cells.i + a->cells.width - i),
+                     least_int(a->part.height, a->cells.j + a->cells.height - j)};
   const double time = time_of_fluxes(ctx);
   double value = 0;
   const bool is_uniform = own.width * own.height > 1 && i >= 0 && own.j >= 0 &&
@@ -35,10 +40,7 @@ INLINE void store_moving_factor(const context *ctx, const store_moving_factor_ar
                           is_uniform_in(ctx, a->which.code, own, time, &value);
   for (int row = j; row < j + own.height; row++)
     for (int column = i; column < i + own.width; column++)
-      *factor_at(ctx, a->which.index, column, row) =
-          is_uniform ? value
-                     : mean_in_cell(ctx, a->which.code, column_inside(ctx, column),
-                                    row_of_grid(ctx, row), wall_in(ctx, column, row), time);
+      store_in_cell(ctx, a->which, column, row, is_uniform ? &value : NULL, time);
 }
 
 #endif

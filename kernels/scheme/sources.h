@@ -73,7 +73,13 @@ INLINE conserved flow_of(const cell_values *u) {
   return flow;
 }
 
-// For one cell. Returns the stiffness's grade.
+INLINE mixed_conserved mixed_values(const context *ctx, const cell_values *u) {
+  mixed_conserved whole = {flow_of(u)};
+  EACH_SCALAR_OF(mixture_at(ctx)) { whole.scalars[k] = u->value[STATE_SIZE + k]; }
+  return whole;
+}
+
+// For one cell or piece. Returns the stiffness's grade.
 INLINE int32_t run_on_cell(const context *ctx, routine_kind kind, ptrdiff_t at, double dt,
                            const cell_values *u, const cell_values *available,
                            cell_values *outputs) {
@@ -127,11 +133,10 @@ typedef struct {
   term_faults *found;
 } inspect_terms_arguments;
 
-INLINE void inspect_terms(const context *ctx, const inspect_terms_arguments *a, int i, int j) {
+INLINE void inspect_gas(const context *ctx, const inspect_terms_arguments *a, ptrdiff_t at) {
   const gas_mixture *m = mixture_at(ctx);
-  const ptrdiff_t at = cell_offset(ctx, i, j);
   const cell_values u = values_of_cell(ctx, &ctx->patch.planes, at);
-  if (is_solid(ctx, at) || !is_gas(flow_of(&u)))
+  if (!is_gas(flow_of(&u)))
     return;
   if (ctx->model.sourced) {
     cell_values each;
@@ -139,12 +144,17 @@ INLINE void inspect_terms(const context *ctx, const inspect_terms_arguments *a, 
     EACH_CONSERVED(m) { raise_to(&a->found->stiffness[v], stiffness_of(grade_of(each.value[v]))); }
   }
   if (ctx->model.has_viscosity_formula) {
-    const mixed_conserved whole = load_mixed(m, &ctx->patch.planes, at);
+    const mixed_conserved whole = mixed_values(ctx, &u);
     const viscous_state s = viscous_state_of(ctx, &whole, at);
     UNROLL for (int k = 0; k < MAX_GASES; k++) {
       raise_to(&a->found->has_bad_viscosity[k], !is_viscosity(s.viscosities[k]));
     }
   }
+}
+
+INLINE void inspect_terms(const context *ctx, const inspect_terms_arguments *a, int i, int j) {
+  for (int rank = 0; rank < count_in_cell(ctx, cell_offset(ctx, i, j)); rank++)
+    inspect_gas(ctx, a, offset_of_piece(ctx, i, j, rank));
 }
 
 #endif

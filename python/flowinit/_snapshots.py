@@ -17,7 +17,7 @@ from xarray.core import indexing
 from ._library import InputError
 from ._moved_files import Identity, RunPath, identity_of, is_at, places_of
 
-NEWEST_FORMAT = 2
+NEWEST_FORMAT = 3
 
 
 def open_hdf5(path: Path) -> h5py.File:

@@ -14,19 +14,20 @@ static double or_else(double value, double otherwise) { return isnan(value) ? ot
 static bool is_same_point(const double *a, const double *b) { return a[0] == b[0] && a[1] == b[1]; }
 
 static point_list placed_outline(reader *r, const body_settings *b) {
-  point_list outline = {pool_allocate(r->pool, (size_t)b->points.count * sizeof *outline.items), 0};
+  const point_list *given = b->line.count > 0 ? &b->line : &b->points;
+  point_list outline = {pool_allocate(r->pool, (size_t)given->count * sizeof *outline.items), 0};
   const double scale = or_else(b->scale, 1);
   double cosine, sine;
   direction_of(or_else(b->angle, 0), &cosine, &sine);
-  for (int n = 0; n < b->points.count; n++) {
-    const double x = scale * b->points.items[n][0], y = scale * b->points.items[n][1];
+  for (int n = 0; n < given->count; n++) {
+    const double x = scale * given->items[n][0], y = scale * given->items[n][1];
     double *next = outline.items[outline.count];
     next[0] = or_else(b->at[0], 0) + (cosine * x - sine * y);
     next[1] = or_else(b->at[1], 0) + (sine * x + cosine * y);
     outline.count += outline.count == 0 || !is_same_point(next, outline.items[outline.count - 1]);
   }
-  outline.count -=
-      outline.count > 1 && is_same_point(outline.items[0], outline.items[outline.count - 1]);
+  outline.count -= b->line.count == 0 && outline.count > 1 &&
+                   is_same_point(outline.items[0], outline.items[outline.count - 1]);
   return outline;
 }
 
@@ -63,7 +64,8 @@ static void check_outline(reader *r, const body_settings *b) {
     breadth = fmax(breadth, fabs(distance_from(edges[0], edges[n].from)));
   }
   if (!(breadth > 0 && size < 1e100)) {
-    COMPLAIN_AT(r, b->key, "%s: its points enclose no area", b->key);
+    COMPLAIN_AT(r, b->key, "%s: its points enclose no area; a plate of no thickness is a line",
+                b->key);
     return;
   }
   qsort(edges, (size_t)outline->count, sizeof *edges, by_left_end);
@@ -80,6 +82,15 @@ static void check_outline(reader *r, const body_settings *b) {
       }
 }
 
+// It may cross itself.
+static void check_line(reader *r, const body_settings *b) {
+  double size = 0;
+  for (int n = 0; n < b->outline.count; n++)
+    size += fabs(b->outline.items[n][0]) + fabs(b->outline.items[n][1]);
+  if (b->outline.count < 2 || !(size < 1e100))
+    COMPLAIN_AT(r, b->key, "%s: its line has no length", b->key);
+}
+
 // The points take the file's place, so that a snapshot's config needs no other file.
 static void read_file(reader *r, body_settings *b) {
   const origin *at = origin_of_member(r, b->key, "file");
@@ -90,18 +101,23 @@ static void read_file(reader *r, body_settings *b) {
 
 static void resolve_shape(reader *r, body_settings *b) {
   const origin *at = origin_at(r, b->key);
-  if ((b->where.text != NULL) + (b->points.count > 0) + (b->file != NULL) != 1)
-    complain(r->diagnostics, at, "%s must give exactly one of where, points and file", b->key);
+  if ((b->where.text != NULL) + (b->points.count > 0) + (b->file != NULL) + (b->line.count > 0) !=
+      1)
+    complain(r->diagnostics, at, "%s must give exactly one of where, points, file and line",
+             b->key);
   else if (b->where.text && !(isnan(b->scale) && isnan(b->angle) && isnan(b->at[0])))
     complain(r->diagnostics, at, "%s: scale, angle and at move points, not a formula", b->key);
   else if (uses_operand(r->problem, b->where.code, OPERAND_RANDOM))
     complain(r->diagnostics, at, "%s: random() gives a shape no outline", b->key);
   else if (b->file)
     read_file(r, b);
-  if (b->points.count == 0)
+  if (b->points.count + b->line.count == 0)
     return;
   b->outline = placed_outline(r, b);
-  check_outline(r, b);
+  if (b->line.count > 0)
+    check_line(r, b);
+  else
+    check_outline(r, b);
 }
 
 void resolve_bodies(reader *r) {

@@ -70,9 +70,10 @@ static const key tracer_keys[] = {
 
 #define BODY(member) offsetof(body_settings, member)
 static const key body_keys[] = {
-  {"where", KEY_FORMULA, BODY(where), "True inside the body.", .otherwise = "none; give where, points or file"},
+  {"where", KEY_FORMULA, BODY(where), "True inside the body.", .otherwise = "none; give where, points, file or line"},
   {"points", KEY_POINTS, BODY(points), "A polygon's corners, in either direction.", .otherwise = "none", ANY},
   {"file", KEY_TEXT, BODY(file), "Those points, as x and y on each line; relative to the config.", .otherwise = "none"},
+  {"line", KEY_POINTS, BODY(line), "A plate of no thickness, through these points.", .otherwise = "none", ANY, .is_open = true},
   {"scale", KEY_REAL, BODY(scale), "Multiplies the points.", .otherwise = "1", ABOVE(0, INFINITY)},
   {"angle", KEY_REAL, BODY(angle), "Then turns them anticlockwise about the origin, in degrees.", .otherwise = "0", ANY},
   {"at", KEY_POINT, BODY(at), "Then moves their origin here.", .otherwise = "[0, 0]", ANY},
@@ -365,7 +366,9 @@ void print_allowed(const key *k, FILE *out) {
       [KEY_DEFINITIONS] = "a group of numbers and formulas",
       [KEY_REGIONS] = "a list of groups, ( { }, { } )",
       [KEY_SIDE] = "a state group, a list of segments, or one of "};
-  fprintf(out, "%s%s%s", kinds[k->kind], k->timed ? ", t" : "",
+  fprintf(out, "%s%s%s",
+          k->is_open ? "a list of two or more points, ( [x, y], [x, y] )" : kinds[k->kind],
+          k->timed ? ", t" : "",
           k->reads_flow    ? " and quantities"
           : k->reads_gas   ? ", density and temperature, from 0"
           : k->reads_state ? " and the state so far"

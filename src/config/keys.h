@@ -38,6 +38,7 @@ typedef struct key {
   const char *otherwise; // the default in words, where it is no fixed value
   double least, most;
   bool above_least; // `least` itself is not allowed
+  bool is_open;     // points that need not enclose anything, so that two are enough
   bool timed;       // a formula that may use t
   bool reads_flow;  // a formula that may use quantities
   bool reads_state; // a region's formula, which may use those of the state so far

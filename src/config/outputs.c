@@ -91,7 +91,7 @@ static void claim_columns(claims *all, const config *c) {
 }
 
 static void claim_datasets(claims *all, const config *c) {
-  static const char *const fixed[] = {"config",  "initial_edges", "x_edges",
+  static const char *const fixed[] = {"config",  "initial_edges", "split_cells", "x_edges",
                                       "y_edges", "velocity",      "momentum"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
     add_claim(all, "the dataset", fixed[n], "the program itself");

@@ -90,8 +90,9 @@ static bool read_numbers(reader *r, entry e, double *numbers) {
 
 static bool read_points(reader *r, entry e, point_list *list) {
   const int count = has_type(e, CONFIG_TYPE_LIST) ? config_setting_length(e.setting) : 0;
-  if (count < 3 || count > MAX_POINTS)
-    return expect(r, e, count < 3 ? "" : pool_format(r->pool, ", and at most %d", MAX_POINTS));
+  const int least = e.key->is_open ? 2 : 3;
+  if (count < least || count > MAX_POINTS)
+    return expect(r, e, count < least ? "" : pool_format(r->pool, ", and at most %d", MAX_POINTS));
   *list = (point_list){pool_allocate(r->pool, (size_t)count * sizeof *list->items), count};
   bool good = true;
   for (int n = 0; n < count && good; n++)

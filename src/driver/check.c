@@ -72,6 +72,7 @@ static void check_slab(survey *s, span rows, row_reduction *found, report *r) {
   store->context = context_of(p, rows);
   store->context.patch.pitch = before.pitch;
   store->context.patch.planes = before.planes;
+  store->context.patch.halo_rows = before.halo_rows;
   // Neither has a bearing on whether a state is physical, and their planes are not here.
   store->context.model.gravity = store->context.model.viscosity = ABSENT;
   attach_cut_cells(store, &s->geometry, r);
@@ -86,7 +87,8 @@ static void check_slab(survey *s, span rows, row_reduction *found, report *r) {
     find_crossed_cells(store, p, &s->geometry, &s->narrow, cells, store->device.workers, &crossed,
                        r);
     launch(store, &(job){kernel_for_regions(&whole), &whole, cells});
-    launch(store, &(job){fill_cut_cells_kernel, &whole, items(store->context.patch.bodies.count)});
+    launch(store,
+           &(job){fill_cut_cells_kernel, &whole, items(store->context.patch.bodies.piece_count)});
     store_crossed_list(store, &crossed, r);
   }
   check_cells(s, found, r);
@@ -112,6 +114,9 @@ static void check_slabs(survey *s, double affordable_rows, report *r) {
   storage *store = &s->slab;
   store->context = context_of(p, (span){0, height});
   store->context.patch.halo_rows = least_int(store->context.patch.halo_rows, ghost_depth_of(p));
+  // Round a periodic side, a slab may have a row three times.
+  store->context.patch.piece_rows =
+      rows_for_pieces(&store->context.patch, 3 * s->geometry.grid.split_count);
   row_reduction *found = allocate_or_fail(r, (size_t)height, sizeof *found);
   allocate_planes(store, field_table_of(p).count, r);
   // That search takes in the whole grid, which a sample of its rows cannot afford.
@@ -174,16 +179,13 @@ static void check_rows(survey *s, report *r) {
 // Collective. Refuses the first fault as a run would. `cells` gets how many were looked at: all of
 // them, unless that would take more than a few seconds.
 static bool check_states(const problem *p, const compute_settings *compute,
-                         const starting_point *start, const ranks *all, const progress *observer,
-                         double *cells, report *r) {
+                         const starting_point *start, const ranks *all, double *cells, report *r) {
   survey s = {.problem = p, .start = start, .rows = rows_of_rank(all, p->mesh.ny)};
   const int threads = threads_for_grid(&p->mesh, compute, all);
   report why_not_gpu = {0};
   if (build_geometry(&s.geometry, p, r) &&
       open_device(&s.slab, BACKEND_CPU, p->precision, 0, threads, r, &why_not_gpu))
     check_rows(&s, r);
-  if (*s.geometry.warning)
-    tell(observer, "%s%s", s.geometry.changes_shape ? "warning: " : "", s.geometry.warning);
   free(s.narrow.items);
   free_geometry(&s.geometry);
   close_device(&s.slab);
@@ -231,7 +233,7 @@ bool check_simulation(simulation *sim) {
   if (*sim->file_note)
     tell(&sim->progress, "%s", sim->file_note);
   double cells = 0;
-  if (!check_states(p, &c->compute, &start, &sim->ranks, &sim->progress, &cells, &sim->report))
+  if (!check_states(p, &c->compute, &start, &sim->ranks, &cells, &sim->report))
     return false;
   sim->sampled_cells = cells < (double)p->mesh.nx * p->mesh.ny ? cells : 0;
   if (sim->sampled_cells > 0)

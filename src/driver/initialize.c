@@ -81,6 +81,26 @@ static bool restore_edges(simulation *sim) {
   return finish_and_agree(&sim->state, &sim->report);
 }
 
+// Earlier releases cut the bodies to other shapes.
+static bool note_change_in_totals(simulation *sim) {
+  const problem *p = &sim->config.problem;
+  double before[STATE_SIZE];
+  reduction now;
+  const bool is_earlier =
+      p->bodies.count > 0 && read_earlier_totals(sim->restart.path, p, before, &sim->report);
+  if (all_agree(&sim->ranks, &sim->report) && is_earlier &&
+      reduce_state(&sim->state, &now, &sim->report))
+    tell(&sim->progress,
+         "the snapshot's release cut the bodies to coarser shapes. Each cell keeps its values, so "
+         "the "
+         "totals change: mass from %.9g to %.9g, momentum_x from %.9g to %.9g, momentum_y from "
+         "%.9g to "
+         "%.9g, and energy from %.9g to %.9g",
+         before[DENSITY], now.total[DENSITY], before[MOMENTUM_X], now.total[MOMENTUM_X],
+         before[MOMENTUM_Y], now.total[MOMENTUM_Y], before[TOTAL_ENERGY], now.total[TOTAL_ENERGY]);
+  return is_clean(&sim->report);
+}
+
 bool initialize_simulation(simulation *sim) {
   const problem *p = &sim->config.problem;
   flow_state *state = &sim->state;
@@ -92,10 +112,6 @@ bool initialize_simulation(simulation *sim) {
       !store_place_factors(state, p, r))
     return false;
   open_stepper(&sim->stepper, state);
-  if (state->geometry.changes_shape)
-    add_warning(&sim->scene, state->geometry.warning);
-  else if (*state->geometry.warning)
-    tell(&sim->progress, "%s", state->geometry.warning);
   sim->progress.shown = (flowinit_progress){.time = sim->scene.start_time, .step = step};
   show_progress(&sim->progress, &sim->ranks, "init", 0);
 
@@ -108,8 +124,9 @@ bool initialize_simulation(simulation *sim) {
   note_source_speed(state, has_sources(p) ? sim->restart.header.source_speed : 0);
   sim->restart.revision = state->revision;
   if (check_viscosity(state, p, conserved_planes(state), r) &&
-      (is_restart(sim) ? check_physical(state, r) && restore_edges(sim)
-                       : check_initial_condition(state, p, r)) &&
+      (is_restart(sim)
+           ? check_physical(state, r) && restore_edges(sim) && note_change_in_totals(sim)
+           : check_initial_condition(state, p, r)) &&
       check_gravity(state, p, r))
     sim->status = SIMULATION_INITIALIZED;
   return is_clean(r);

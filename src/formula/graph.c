@@ -4,6 +4,7 @@
 
 #include "expressions.h"
 #include "formula/interpreter.h"
+#include "formula/subexpressions.h"
 
 static bool is_leaf(const node *n) { return is_constant(n) || n->kind == VARIABLE; }
 
@@ -145,8 +146,6 @@ static node *node_of_operand(graph *g, instruction next, node *const *fields) {
              : interned(g, (node){VARIABLE, .operand = next.operand, .value = next.constant,
                                   .depends = next.operand == OPERAND_T ? ON_TIME : ON_PLACE});
 }
-
-static bool is_unary(opcode op) { return op >= OP_SQUARE && (op < OP_POW || op > OP_ATAN2); }
 
 // The machine is that of formula/interpreter.h.
 node *node_of_code(graph *g, const instruction *code, span formula, node *const *fields) {

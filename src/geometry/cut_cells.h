@@ -1,39 +1,110 @@
-// The list of cut cells and their neighbours, over the whole grid: each one's gas, faces and wall.
-#ifndef FLOWINIT_CUT_CELLS_H
-#define FLOWINIT_CUT_CELLS_H
+// The mesh of abi/cut_cell.h over the whole grid, and the stages that build it. Its lists refer to
+// each other, and hold no offsets in the planes.
+#ifndef FLOWINIT_GEOMETRY_CUT_CELLS_H
+#define FLOWINIT_GEOMETRY_CUT_CELLS_H
 
-#include "nodes.h"
+#include "abi/cut_cell.h"
+#include "cutting.h"
+#include "outlines.h"
 
-// A cell that has been closed stays in it, with no area.
+typedef enum { PLAIN_KIND, SOLID_KIND, LISTED_KIND } cell_kind;
+
+// What only the host needs of a piece. Places are in physical units, from its cell's centre.
 typedef struct {
-  node_grid nodes;
-  cut_cell *cells; // row by row
-  int count;
-  bool is_axisymmetric;
-  double inner_radius;   // in cells
-  double least_area;     // of a cell that can take a whole step by itself
-  double step_shares[2]; // of a cell, that sound at rest crosses along x and y in a stable step
-  bool is_walled[SIDE_COUNT];
+  piece_shape shape;
+  span faces;
+  bool is_on_rim[SIDE_COUNT];
+  bool is_narrow; // too little gas lies near it for its walls
+} piece_plan;
+
+// Likewise of a face. One between two pieces is listed for each.
+typedef struct {
+  piece_border border;
+  int step[2];        // to the cell beyond
+  int twin;           // as the piece beyond has it
+  int next, previous; // walls along the outline, anticlockwise round the body; or UNSET
+} face_plan;
+
+// A pool's members lie within a cell of its home.
+typedef struct {
+  int home;
+  span members;
+} pool_plan;
+
+typedef struct {
+  const problem *problem;
+  memory_pool *pool;
+  grid_lines lines;
+  outline_set outlines;
+  uint8_t *kinds; // of every cell
+
+  int count, split_count; // of pieces; the latter in cells that have several
+  cut_piece *pieces;      // row by row
+  piece_plan *plans;
+  vector *corners;
+  LIST_OF(cut_face) faces;
+  LIST_OF(face_plan) face_plans;
+  LIST_OF(cut_neighbour) neighbours;
+  LIST_OF(pool_plan) pools;
+  LIST_OF(cut_loan) members;
+  cut_loan *loans;
+  speck least_speck; // in place; its body is UNSET if there is none
 } cut_grid;
 
-// The cells within `rings` of one with a solid corner, with the planar measures of their gas.
-void list_cut_cells(cut_grid *, int rings, memory_pool *);
+static inline vector size_of_cell(const cut_grid *g, int i, int j) {
+  return (vector){g->lines.axes[0].sizes[i], g->lines.axes[1].sizes[j]};
+}
+static inline vector centre_of_cell(const cut_grid *g, int i, int j) {
+  return (vector){g->lines.axes[0].centres[i], g->lines.axes[1].centres[j]};
+}
+static inline vector in_cells(vector a, vector size) {
+  return (vector){a.x / size.x, a.y / size.y};
+}
+static inline cell_kind kind_of_cell(const cut_grid *g, int i, int j) {
+  return (cell_kind)g->kinds[(size_t)j * (size_t)g->lines.axes[0].count + (size_t)i];
+}
 
-// The first at or after cell (i, j).
+#define EACH_IN(n, range) for (int n = (range).first; (n) < (range).first + (range).count; (n)++)
+
+// cut_cells.c
+
+// Cuts the cells that outlines touch, and lists them with `rings` of whole ones round them. The
+// cutter is left with the pieces' borders.
+bool list_pieces(cut_grid *, int rings, cell_cutter *);
+
+// The first piece in or after cell (i, j).
 int place_in_list(const cut_grid *, int i, int j);
 
-// These wrap round a periodic side, and give NULL or false beyond any other.
-cut_cell *find_cut_cell(const cut_grid *, int i, int j);
-bool holds_gas(const cut_grid *, int i, int j);
+span pieces_in_cell(const cut_grid *, int i, int j);
 
-// Turns the planar measures into those of cut_cell.h, and closes each cell with its wall.
-void close_with_wall(const cut_grid *, const problem *, cut_cell *);
+// Moves to a neighbouring cell, round any periodic side. Returns whether there is one.
+bool step_to_cell(const cut_grid *, const int step[2], int *i, int *j);
 
-// neighbourhoods.c. Which neighbours each listed cell fits its slopes to, and which a small one
-// merges with. While the measures are planar. A small cell with too little gas in reach is closed.
-void choose_neighbourhoods(cut_grid *);
+// From a piece's cell's centre to that one's.
+vector offset_of_step(const cut_grid *, const cut_piece *, const int step[2]);
 
-// Once the cells have their volumes.
-void weigh_neighbourhoods(cut_grid *);
+// How the cell of piece `to` lies from that of `from`.
+void step_between(const cut_grid *, int from, int to, int step[2]);
+
+void note_speck(cut_grid *, speck);
+
+// faces.c. Joins the pieces by faces, and measures both.
+void join_pieces(cut_grid *, const piece_border *borders);
+
+// walls.c. Puts the walls in order along the outlines, and notes any speck that they enclose.
+void chain_walls(cut_grid *);
+
+// Of a piece, which has its faces.
+straight_wall straight_wall_of(const cut_grid *, int piece);
+
+// stencils.c. The neighbours of each piece; and once it is known which are narrow, their weights.
+void find_neighbours(cut_grid *);
+void weigh_neighbours(cut_grid *);
+
+// pools.c. The gas that small pieces borrow.
+void find_pools(cut_grid *);
+
+// loans.c. Once the pools have their members and the shares that they ask.
+void settle_loans(cut_grid *);
 
 #endif

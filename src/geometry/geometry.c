@@ -1,50 +1,82 @@
 #include "geometry.h"
 
-#include <stdio.h>
+#include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "cut_cells.h"
+#include "grid/grid.h"
 #include "scheme/runge_kutta.h"
 
-static void describe_coarse_place(body_geometry *g, const problem *p) {
-  const node_grid *nodes = &g->grid.nodes;
-  const coarse_place *place = nodes->thickened.count ? &nodes->thickened
-                              : nodes->closed.count  ? &nodes->closed
-                                                     : &nodes->cut_short;
-  if (place->count == 0)
-    return;
-  const char *key = p->bodies.items[place->body].key;
-  const double x = p->grid.x[0] + place->x * p->mesh.dx, y = p->grid.y[0] + place->y * p->mesh.dy,
-               finer = ceil(2 / place->width);
-  g->changes_shape = place != &nodes->cut_short;
-  snprintf(
-      g->warning, sizeof g->warning,
-      "%.60s %s than a cell near (%.6g, %.6g), so %s; a resolution of %.0f x %.0f cells would "
-      "resolve that place",
-      key, place == &nodes->closed ? "is thinner, or leaves a gap narrower," : "is thinner", x, y,
-      place == &nodes->thickened ? "it is thickened there to hold"
-      : place == &nodes->closed  ? "the cell is closed"
-                                 : "its tip is cut short, which can change a wing's lift unless "
-                                   "the tip lies on a grid line",
-      finer * p->mesh.nx, finer * p->mesh.ny);
+static grid_lines lines_of(const problem *p, memory_pool *pool) {
+  grid_lines lines = {.least_size = fmin(p->mesh.dx, p->mesh.dy)};
+  for (int axis = 0; axis < 2; axis++) {
+    const int count = axis ? p->mesh.ny : p->mesh.nx;
+    const double *range = axis ? p->grid.y : p->grid.x;
+    double *centres = pool_allocate(pool, 2 * (size_t)count * sizeof *centres),
+           *sizes = centres + count;
+    for (int n = 0; n < count; n++) {
+      centres[n] = axis ? cell_y(&p->mesh, n, 0) : cell_x(&p->mesh, n, 0);
+      sizes[n] = axis ? p->mesh.dy : p->mesh.dx;
+    }
+    lines.axes[axis] = (grid_axis){count,
+                                   centres,
+                                   sizes,
+                                   {range[0], range[1]},
+                                   p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC};
+    lines.rounding = fmax(lines.rounding, 8 * DBL_EPSILON * fmax(fabs(range[0]), fabs(range[1])));
+  }
+  lines.tolerance = 1e-10 * lines.least_size + 256 * lines.rounding;
+  return lines;
+}
+
+double distance_to_piece(const cut_grid *g, int piece, vector place) {
+  const span all = g->plans[piece].shape.corners;
+  const vector *corners = g->corners + all.first;
+  double least = encloses(corners, all.count, place) ? 0 : INFINITY;
+  for (int n = 0; n < all.count; n++)
+    least = fmin(least, distance_to_segment(place, corners[n], corners[(n + 1) % all.count]));
+  return least;
+}
+
+// Whether its outline touches the domain, or goes round it.
+static bool reaches_domain(const cut_grid *g, int body) {
+  const grid_axis *axes = g->lines.axes;
+  const vector low = {axes[0].range[0], axes[1].range[0]},
+               high = {axes[0].range[1], axes[1].range[1]};
+  const cell_frame domain = {scaled(from_to(low, high), 0.5), .tolerance = g->lines.tolerance};
+  const vector centre = halfway(low, high);
+  int winding = 0;
+  for (int n = 0; n < g->outlines.segments.count; n++) {
+    const outline_segment *s = &g->outlines.segments.items[n];
+    if (s->body != body)
+      continue;
+    if (clip_to_frame(&domain,
+                      &(outline_segment){from_to(centre, s->from), from_to(centre, s->to)}))
+      return true;
+    winding += s->kind == SOLID_SIDE ? winding_of_side(centre, s->from, s->to) : 0;
+  }
+  return winding != 0;
+}
+
+static bool refuse_speck(const cut_grid *g, const problem *p, report *r) {
+  const speck *s = &g->least_speck;
+  const vector middle = halfway(s->low, s->high), size = from_to(s->low, s->high);
+  const double finer = ceil(2 / fmax(size.x / p->mesh.dx, size.y / p->mesh.dy));
+  return refuse(r,
+                "%s has a part of %.3g x %.3g at (%.6g, %.6g), which is smaller than a cell every "
+                "way; a resolution of %.0f x %.0f cells would hold it",
+                p->bodies.items[s->body].key, size.x, size.y, middle.x, middle.y,
+                finer * p->mesh.nx, finer * p->mesh.ny);
 }
 
 static bool check_bodies(const cut_grid *g, const problem *p, report *r) {
-  bool has_wall[MAX_BODIES] = {false}, has_gas = g->count == 0 && !is_solid_node(&g->nodes, 0, 0);
-  for (int n = 0; n < g->count; n++) {
-    has_gas |= g->cells[n].area > 0;
-    if (g->cells[n].body != UNSET)
-      has_wall[g->cells[n].body] = true;
-  }
   for (int n = 0; n < p->bodies.count; n++)
-    if (!g->nodes.holds_a_node[n] && !has_wall[n])
-      return refuse(
-          r,
-          g->nodes.meets_a_line[n]
-              ? "%s is thinner than a cell every way; give the grid a finer resolution than %g x %g"
-              : "%s lies outside the domain, or within one cell of %g x %g",
-          p->bodies.items[n].key, p->mesh.dx, p->mesh.dy);
-  if (has_gas)
+    if (!reaches_domain(g, n))
+      return refuse(r, "%s lies outside the domain, or has no area%s", p->bodies.items[n].key,
+                    p->bodies.items[n].where.text ? "; a plate of no thickness is a line" : "");
+  if (g->least_speck.body != UNSET)
+    return refuse_speck(g, p, r);
+  if (g->count > 0 || memchr(g->kinds, PLAIN_KIND, (size_t)p->mesh.nx * (size_t)p->mesh.ny))
     return true;
   refuse(r, "no gas is left: the domain is filled by");
   for (int n = 0; n < p->bodies.count; n++)
@@ -52,26 +84,21 @@ static bool check_bodies(const cut_grid *g, const problem *p, report *r) {
   return false;
 }
 
-static void build(body_geometry *g, const problem *p, memory_pool *pool, report *r) {
-  cut_grid *grid = &g->grid;
-  const shapes all = shapes_of(p, pool);
-  grid->is_axisymmetric = p->grid.geometry == AXISYMMETRIC;
-  grid->inner_radius = p->grid.y[0] / p->mesh.dy;
-  grid->step_shares[0] = p->mesh.dy / (p->mesh.dx + p->mesh.dy);
-  grid->step_shares[1] = p->mesh.dx / (p->mesh.dx + p->mesh.dy);
-  // The greater share is enough beside a straight wall, but not in every corner.
-  grid->least_area = 1 - 0.85 * fmin(grid->step_shares[0], grid->step_shares[1]);
-  for (side s = LEFT; s < SIDE_COUNT; s++)
-    grid->is_walled[s] = has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP);
-  find_nodes(&grid->nodes, &all);
+static void build(cut_grid *g, const problem *p, memory_pool *pool) {
+  *g = (cut_grid){p, pool, lines_of(p, pool), .least_speck.body = UNSET};
+  cell_cutter cutter = {.graph.pool = pool};
   // The march takes the faces at the list's rim, and must find no cut cell in their stencils.
-  list_cut_cells(grid, reach_of_scheme((scheme_kind)p->solver.scheme), pool);
-  choose_neighbourhoods(grid);
-  for (int n = 0; n < grid->count; n++)
-    close_with_wall(grid, p, &grid->cells[n]);
-  weigh_neighbourhoods(grid);
-  if (check_bodies(grid, p, r))
-    describe_coarse_place(g, p);
+  if (!find_outlines(&g->outlines, p, &g->lines, pool) ||
+      !list_pieces(g, reach_of_scheme((scheme_kind)p->solver.scheme), &cutter))
+    return;
+  join_pieces(g, cutter.borders.items);
+  chain_walls(g);
+  if (!check_bodies(g, p, pool->report))
+    return;
+  find_neighbours(g);
+  find_pools(g);
+  settle_loans(g);
+  weigh_neighbours(g);
 }
 
 bool build_geometry(body_geometry *g, const problem *p, report *r) {
@@ -81,7 +108,8 @@ bool build_geometry(body_geometry *g, const problem *p, report *r) {
     return is_clean(r);
   pool->report = r;
   if (setjmp(pool->out_of_memory) == 0)
-    build(g, p, pool, r);
+    build(&g->grid, p, pool);
+  g->grid.pool = NULL;
   g->pool = pool->allocations;
   free(pool);
   return is_clean(r);

@@ -6,24 +6,32 @@
 
 typedef struct {
   cut_grid grid;
-  char warning[400];  // where the grid is too coarse for a body, or ""
-  bool changes_shape; // by more than a sharp tip
-  struct allocation *pool;
+  struct allocation *pool; // NULL without bodies
 } body_geometry;
 
-// Does nothing without bodies. Refuses a body that the grid misses, and bodies that leave no gas.
-// Free it whatever the result.
+// Refuses a body that lies outside the domain, a part of one that is smaller than a cell, and
+// bodies that leave no gas. Free it whatever the result.
 bool build_geometry(body_geometry *, const problem *, report *);
 void free_geometry(body_geometry *);
 
 static inline bool is_solid_cell(const body_geometry *g, int i, int j) {
-  return g->pool && !holds_gas(&g->grid, i, j);
+  return g->pool && kind_of_cell(&g->grid, i, j) == SOLID_KIND;
 }
 
-// NULL unless a wall leaves the cell some gas, but not all.
-static inline const cut_cell *cut_cell_in(const body_geometry *g, int i, int j) {
-  const cut_cell *c = g->pool ? find_cut_cell(&g->grid, i, j) : NULL;
-  return c && c->area > 0 && c->area < 1 ? c : NULL;
+// 1 for a cell that no wall splits, even a solid one.
+static inline int count_of_pieces(const body_geometry *g, int i, int j) {
+  const int listed = g->pool ? pieces_in_cell(&g->grid, i, j).count : 0;
+  return listed > 0 ? listed : 1;
 }
+
+// The cell's piece of that rank, or NULL unless it is less than the cell.
+static inline const cut_piece *cut_piece_in(const body_geometry *g, int i, int j, int rank) {
+  const span all = g->pool ? pieces_in_cell(&g->grid, i, j) : (span){0};
+  return rank < all.count && g->grid.pieces[all.first].is_cut ? &g->grid.pieces[all.first + rank]
+                                                              : NULL;
+}
+
+// From a place, given from the cell's centre, to the nearest gas of a piece; 0 within it.
+double distance_to_piece(const cut_grid *, int piece, vector place);
 
 #endif

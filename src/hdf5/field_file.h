@@ -2,6 +2,7 @@
 #ifndef FLOWINIT_HDF5_FIELD_FILE_H
 #define FLOWINIT_HDF5_FIELD_FILE_H
 
+#include "geometry/geometry.h"
 #include "guard.h"
 #include "problem/output_settings.h"
 #include "state/field_table.h"
@@ -73,6 +74,18 @@ static inline bool has_other_size(const field_file *s, const mesh *m) {
 // Bit v of `lacking` stands for primitive_fields[v]. Refuses a file that seems to hold one of
 // those.
 bool check_nothing_unread(const field_file *, unsigned lacking, report *);
+
+// pieces.c
+
+// `values` are as state/split_pieces.h has them.
+void put_pieces(hid_t file, const cut_grid *, const field_table *, hid_t type, const double *values,
+                report *);
+
+// Once the cells have their values. Pieces that the file lacks take their cells'.
+void import_pieces(const field_file *, const body_geometry *, storage *, report *);
+
+// Returns whether there is such a dataset, with that many values.
+bool read_array(hid_t owner, const char *name, size_t count, double *values);
 
 // resample.c
 void resample_fields(const field_file *, storage *, report *); // fills every plane

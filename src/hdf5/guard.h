@@ -10,8 +10,9 @@
 #include "base/files.h"
 #include "state/storage.h"
 
-enum { FORMAT_VERSION = 2 }; // the newest
+enum { FIRST_WITH_PIECES = 3, FORMAT_VERSION = 3 }; // the latter is the newest
 #define EDGES_GROUP "initial_edges"
+#define PIECES_GROUP "split_cells"
 
 typedef struct {
   char cause[256]; // of the first failure, or ""

@@ -109,6 +109,7 @@ bool import_fields(const char *snapshot, const problem *p, const body_geometry *
     resample_fields(&s, store, r);
   else
     import_cells(&s, geometry, store, r);
+  import_pieces(&s, geometry, store, r);
   return close_field_file(&s, r);
 }
 
@@ -130,25 +131,25 @@ bool import_dataset(const char *path, const char *name, int plane, storage *stor
   return end_reading(path, file, &guard, r) && exists;
 }
 
-static void read_edge(hid_t file, const char *path, initial_edges *edges, side which, report *r) {
+// Pieces that a snapshot lacks take their cells' edges.
+static void read_edge(hid_t file, const char *path, initial_edges *edges, int which, report *r) {
   char name[32];
-  snprintf(name, sizeof name, "%s/%s", EDGES_GROUP, side_names[which]);
-  if (!has_link(file, EDGES_GROUP) || !has_link(file, name))
+  snprintf(name, sizeof name, "%s/%s", EDGES_GROUP, name_of_edge(which));
+  const size_t count = (size_t)edges->fields * edges->length[which];
+  if (!has_link(file, EDGES_GROUP) || read_array(file, name, count, edges->host[which]))
     return;
-  const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
-  if (H5Sget_simple_extent_npoints(space) == edges->fields * (hssize_t)edges->length[which])
-    H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, edges->host[which]);
-  else
+  if (which == SPLIT_PIECES)
+    for (size_t n = 0; n < count; n++)
+      edges->host[which][n] = NAN;
+  else if (has_link(file, name))
     refuse(r, "%s: %s does not have the shape (%d, %zu)", path, name, edges->fields,
            edges->length[which]);
-  H5Sclose(space);
-  H5Dclose(dataset);
 }
 
 bool read_edges(const char *path, initial_edges *edges, report *r) {
   hdf5_guard guard;
   const hid_t file = begin_reading(path, &guard, r);
-  for (side s = LEFT; s < SIDE_COUNT && is_clean(r); s++)
+  for (int s = 0; s < EDGE_COUNT && is_clean(r); s++)
     if (edges->host[s])
       read_edge(file, path, edges, s, r);
   return end_reading(path, file, &guard, r);

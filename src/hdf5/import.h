@@ -50,6 +50,10 @@ bool import_fields(const char *snapshot, const problem *, const body_geometry *,
 // stays as it is.
 bool read_edges(const char *path, initial_edges *, report *);
 
+// pieces.c. If a snapshot's release cut the bodies otherwise, this returns true and sets the totals
+// that it had.
+bool read_earlier_totals(const char *path, const problem *, double totals[STATE_SIZE], report *);
+
 // One dataset as it is, into any plane. Returns whether the file has it.
 bool import_dataset(const char *path, const char *name, int plane, storage *, report *);
 

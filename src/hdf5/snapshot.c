@@ -30,12 +30,18 @@ bool choose_datasets(snapshot *s, report *r) {
     if (s->fields >> n & 1)
       s->datasets[s->count++] = (quantity){.name = s->table->fields[n].name, .field = n};
   qsort(s->datasets, (size_t)s->count, sizeof *s->datasets, by_field_then_name);
-  return true;
+  const bool fixes_state = !(mask_of(s->table, CONSERVED_VARIABLES) & ~s->fields) ||
+                           !(mask_of(s->table, PRIMITIVE_VARIABLES) & ~s->fields);
+  if (s->grid->split_count > 0 && fixes_state)
+    s->pieces = allocate_or_fail(r, (size_t)s->grid->split_count * (size_t)s->table->independent,
+                                 sizeof *s->pieces);
+  return is_clean(r);
 }
 
 void free_datasets(snapshot *s) {
   free(s->datasets);
   free(s->offsets);
+  free(s->pieces);
 }
 
 block chunk_shape(const mesh *m) {
@@ -197,12 +203,12 @@ static void make_vtk_view(hid_t file, const snapshot *s) {
 // The initial state of the sides that hold it.
 static void put_initial_edges(hid_t file, const initial_edges *edges) {
   hid_t group = H5I_INVALID_HID;
-  for (side s = LEFT; s < SIDE_COUNT; s++) {
+  for (int s = 0; s < EDGE_COUNT; s++) {
     if (!edges->host[s])
       continue;
     group = group < 0 ? make_group(file, EDGES_GROUP) : group;
     const hsize_t shape[] = {(hsize_t)edges->fields, edges->length[s]};
-    put_dataset(group, side_names[s], H5T_NATIVE_DOUBLE, 2, shape, edges->host[s]);
+    put_dataset(group, name_of_edge(s), H5T_NATIVE_DOUBLE, 2, shape, edges->host[s]);
   }
   if (group >= 0)
     H5Gclose(group);
@@ -218,5 +224,7 @@ bool lay_out_snapshot(snapshot *s, report *r) {
     make_scalar(file, s, n);
   make_vtk_view(file, s);
   put_initial_edges(file, s->edges);
+  if (s->pieces)
+    put_pieces(file, s->grid, s->table, value_type(s), s->pieces, r);
   return end_writing(&s->name, file, &guard, r);
 }

@@ -22,6 +22,7 @@ typedef struct {
   double source_speed;
   const field_table *table;
   const initial_edges *edges;
+  const cut_grid *grid;
   bool is_for_restart; // in the run's precision, and with the conserved fields
 
   // Set by choose_datasets.
@@ -30,6 +31,7 @@ typedef struct {
   quantity *datasets; // the Euler fields in order, and then the others by name
   int count;
   uint64_t *offsets; // where each one's values start, if they are not compressed
+  double *pieces;    // room for those of split cells, if they are stored
 } snapshot;
 
 static inline size_t output_value_size(const output_settings *output) {

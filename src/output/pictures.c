@@ -146,6 +146,7 @@ bool take_picture(picture_queue *queue, flow_state *state, const picture_setting
   slot->picture =
       (picture){.settings = settings,
                 .problem = c->problem,
+                .outlines = &state->geometry.grid.outlines.segments,
                 .values = slot->values,
                 .exact = has_exact ? slot->values + count : NULL,
                 .time = state->time,

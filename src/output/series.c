@@ -2,6 +2,8 @@
 // Functions that return bool are collective.
 #include "series.h"
 
+#include "state/split_pieces.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -208,6 +210,8 @@ static void start_writing(snapshot_series *series, flow_state *state, save_mode 
   choose_datasets(s, outcome);
   if (!all_agree(c->ranks, outcome))
     return;
+  if (s->pieces)
+    gather_pieces(&state->storage, &state->geometry, c->ranks, s->pieces, outcome);
   if (holds_folder(series) && lay_out_snapshot(s, outcome))
     store_schedules(&s->name, series->schedules,
                     series->schedules ? count_of_schedules(c->output) : 0, outcome);
@@ -257,6 +261,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .source_speed = state->source_speed,
                   .table = &state->table,
                   .edges = &state->edges,
+                  .grid = &state->geometry.grid,
                   .is_for_restart = mode == SAVE_FOR_RESTART};
   derive_stale_fields(state);
 

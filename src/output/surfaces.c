@@ -1,98 +1,75 @@
-// At the end: each body's wall as a CSV file, with a row for each cell's piece of it.
+// At the end: each body's walls as a CSV file, with a row for each.
 #include <math.h>
 #include <stdlib.h>
 
-#include "grid/grid.h"
-#include "math/power.h"
 #include "solver/wall_loads.h"
 #include "watcher.h"
 
-typedef struct {
-  const cut_grid *grid;
-  int body;
-  bool *is_listed;
-} outline_walk;
+// Of a cell. A wall that is shorter tells only that the outline touches a node.
+static const double LEAST_LENGTH = 1e-9;
 
-// The nearest piece of wall in the next cell that lies on along the outline, with the body on the
-// left for a `sense` of 1; or NULL.
-static const cut_cell *next_piece(const outline_walk *w, const cut_cell *from, int sense) {
-  const cut_cell *nearest = NULL;
-  double least = INFINITY;
-  for (int n = 0; n < NEIGHBOURS; n++) {
-    const int across = n % 3 - 1, up = n / 3 - 1;
-    const cut_cell *c = find_cut_cell(w->grid, from->i + across, from->j + up);
-    if (!c || !(from->stencil >> n & 1) || c->body != w->body || w->is_listed[c - w->grid->cells])
-      continue;
-    const double x = across + c->wall_centre[0] - from->wall_centre[0],
-                 y = up + c->wall_centre[1] - from->wall_centre[1];
-    const double onward =
-        x * (from->normal[1] + c->normal[1]) - y * (from->normal[0] + c->normal[0]);
-    if (sense * onward > 0 && hypotenuse(x, y) < least) {
-      nearest = c;
-      least = hypotenuse(x, y);
-    }
-  }
-  return nearest;
+static bool is_wall_of(const cut_grid *g, int face, int body) {
+  return face != UNSET && g->faces.items[face].kind == ON_WALL &&
+         g->faces.items[face].beyond == body;
 }
 
-// Adds the pieces that follow from `first`, or that lead to it, and returns the list's new length.
-static int follow(const outline_walk *w, const cut_cell *first, int sense, int *list, int count) {
-  for (const cut_cell *c = first; (c = next_piece(w, c, sense)); count++) {
-    list[count] = (int)(c - w->grid->cells);
-    w->is_listed[list[count]] = true;
-  }
-  return count;
+static double bend_before(const cut_grid *g, int wall) {
+  const double *own = g->faces.items[wall].normal,
+               *before = g->faces.items[g->face_plans.items[wall].previous].normal;
+  return 1 - (own[0] * before[0] + own[1] * before[1]);
 }
 
-// Each part of the outline in turn, anticlockwise round the body.
-static int list_pieces(const outline_walk *w, int *list) {
-  int count = 0;
-  for (int n = 0; n < w->grid->count; n++) {
-    if (w->grid->cells[n].body != w->body || w->is_listed[n])
-      continue;
-    const int start = count;
-    w->is_listed[list[count] = n] = true;
-    count = follow(w, &w->grid->cells[n], -1, list, count + 1);
-    for (int low = start, high = count - 1; low < high; low++, high--) {
-      const int kept = list[low];
-      list[low] = list[high];
-      list[high] = kept;
-    }
-    count = follow(w, &w->grid->cells[n], 1, list, count);
-  }
-  return count;
+// Where a stretch of the body's wetted surface starts. A closed one starts at its sharpest corner.
+static int start_of_stretch(const cut_grid *g, int wall, int body) {
+  int sharpest = wall, at = wall;
+  do {
+    if (!is_wall_of(g, g->face_plans.items[at].previous, body))
+      return at;
+    sharpest = bend_before(g, at) > bend_before(g, sharpest) + 1e-9 ? at : sharpest;
+    at = g->face_plans.items[at].previous;
+  } while (at != wall);
+  return sharpest;
 }
 
-// `loads` has one for each cut cell.
-static bool write_surface_table(const output_context *c, int body, const cut_grid *grid,
+static void print_wall(const problem *p, const cut_grid *g, int wall, const wall_load *load,
+                       FILE *out) {
+  const cut_face *face = &g->faces.items[wall];
+  const cut_piece *piece = &g->pieces[face->piece];
+  const piece_border *b = &g->face_plans.items[wall].border;
+  const double unit_length = g->lines.least_size;
+  const vector at = moved(centre_of_cell(g, piece->i, piece->j), 1, halfway(b->from, b->to));
+  if (distance(b->from, b->to) < LEAST_LENGTH * unit_length)
+    return;
+  fprintf(out, "%.17g,%.17g,%.17g,%.17g,%.17g,%.17g", at.x, at.y, load->pressure,
+          0 - face->normal[0], 0 - face->normal[1],
+          face->area * unit_length *
+              (p->grid.geometry == AXISYMMETRIC ? 2 * M_PI * unit_length : 1));
+  if (is_viscous(p))
+    fprintf(out, ",%.17g,%.17g,%.17g", load->shear_stress + 0.0, load->heat_flux + 0.0,
+            load->normal_stress + 0.0);
+  fputc('\n', out);
+}
+
+// Each stretch in turn, anticlockwise round the body. `loads` has one for each face.
+static bool write_surface_table(const output_context *c, int body, const cut_grid *g,
                                 const wall_load *loads, report *r) {
-  const mesh *m = &c->problem->mesh;
   const file_name name = name_file(&c->output->prefix, FILE_TABLE, 0,
                                    part_for_surface(&c->problem->bodies.items[body]).text);
-  int *pieces = allocate_or_fail(r, (size_t)grid->count + 1, sizeof *pieces);
-  const outline_walk walk = {grid, body,
-                             allocate_or_fail(r, (size_t)grid->count + 1, sizeof(bool))};
-  FILE *out = pieces && walk.is_listed ? begin_file(&name, r) : NULL;
+  bool *is_printed = allocate_or_fail(r, (size_t)g->faces.count + 1, sizeof *is_printed);
+  FILE *out = is_printed ? begin_file(&name, r) : NULL;
   if (out)
     fprintf(out, "x,y,pressure,normal_x,normal_y,area%s\n",
             is_viscous(c->problem) ? ",shear_stress,heat_flux,normal_stress" : "");
-  for (int n = 0, count = out ? list_pieces(&walk, pieces) : 0; n < count; n++) {
-    const cut_cell *cell = &grid->cells[pieces[n]];
-    if (cell->wall_area < 1e-9) // the outline only touches a node of it
+  for (int n = 0; n < g->faces.count && out; n++) {
+    if (!is_wall_of(g, n, body) || is_printed[n])
       continue;
-    const wall_load *load = &loads[pieces[n]];
-    const double area = cell->wall_area * fmax(m->dx, m->dy) *
-                        (grid->is_axisymmetric ? 2 * M_PI * cell_y(m, cell->j, 0) : 1);
-    fprintf(out, "%.17g,%.17g,%.17g,%.17g,%.17g,%.17g", cell_x(m, cell->i, cell->wall_centre[0]),
-            cell_y(m, cell->j, cell->wall_centre[1]), load->pressure, 0 - cell->normal[0],
-            0 - cell->normal[1], area);
-    if (is_viscous(c->problem))
-      fprintf(out, ",%.17g,%.17g,%.17g", load->shear_stress + 0.0, load->heat_flux + 0.0,
-              load->normal_stress + 0.0);
-    fputc('\n', out);
+    for (int wall = start_of_stretch(g, n, body); is_wall_of(g, wall, body) && !is_printed[wall];
+         wall = g->face_plans.items[wall].next) {
+      is_printed[wall] = true;
+      print_wall(c->problem, g, wall, &loads[wall], out);
+    }
   }
-  free(pieces);
-  free(walk.is_listed);
+  free(is_printed);
   return end_file(out, &name, r);
 }
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/shapes.h"
+#include "geometry/outlines.h"
 #include "view.h"
 
 static void shade_row(uint8_t *restrict pixels, const bin_place *columns, int width,
@@ -52,27 +52,50 @@ static double place_under(const view_span *s, const double domain[2], int n, int
                              : place;
 }
 
-static void cover(const view *v, const problem *p, memory_pool *pool, bool *is_solid) {
-  const box plot = v->page.plot;
-  const shapes all = shapes_of(p, pool);
-  for (int y = 0; y < plot.height; y++) {
-    interval_list found = {0};
-    add_intervals(&all, UNSET, 0, place_under(&v->y, p->grid.y, plot.height - 1 - y, plot.height),
-                  &found);
-    join_intervals(&found);
-    for (int x = 0; x < plot.width && found.count > 0; x++) {
-      const double place = place_under(&v->x, p->grid.x, x, plot.width);
-      for (int n = 0; n < found.count; n++)
-        is_solid[(size_t)y * (size_t)plot.width + (size_t)x] |=
-            place >= found.items[n].from && place <= found.items[n].to;
-    }
-  }
+static int by_size(const void *first, const void *second) {
+  const double a = *(const double *)first, b = *(const double *)second;
+  return (a > b) - (a < b);
 }
 
-static void paint_bodies(const canvas *c, const view *v, const problem *p, memory_pool *pool) {
+// Sets the places under the pixels along an axis, rising, and returns which each pixel has.
+static int *lay_out_axis(const view_span *s, const double domain[2], int count,
+                         const double **places, memory_pool *pool) {
+  double *sorted = pool_allocate(pool, (size_t)count * sizeof *sorted);
+  int *order = pool_allocate(pool, (size_t)count * sizeof *order);
+  for (int n = 0; n < count; n++)
+    sorted[n] = place_under(s, domain, n, count);
+  qsort(sorted, (size_t)count, sizeof *sorted, by_size);
+  const double slack = 1e-9 * (domain[1] - domain[0]) / count; // a reflection is the same place
+  for (int n = 0; n < count; n++)
+    order[n] = first_above(sorted, count, place_under(s, domain, n, count) - slack);
+  *places = sorted;
+  return order;
+}
+
+static void cover(const view *v, const problem *p, const segment_list *outlines, memory_pool *pool,
+                  bool *is_solid) {
+  const box plot = v->page.plot;
+  const size_t width = (size_t)plot.width, count = width * (size_t)plot.height;
+  point_lattice pixels = {{plot.width, plot.height}};
+  const int *columns = lay_out_axis(&v->x, p->grid.x, plot.width, &pixels.places[0], pool),
+            *rows = lay_out_axis(&v->y, p->grid.y, plot.height, &pixels.places[1], pool);
+  uint8_t *covers = pool_allocate(pool, 3 * count), *marks[] = {covers + count, covers + 2 * count};
+  count_covers(outlines, &pixels, covers);
+  for (int axis = 0; axis < 2; axis++)
+    mark_crossings(outlines, &pixels, axis, marks[axis]);
+  for (int y = plot.height - 1; y >= 0; y--)
+    for (int x = 0; x < plot.width; x++) {
+      const size_t at = (size_t)rows[y] * width + (size_t)columns[x];
+      *is_solid++ =
+          covers[at] || (marks[0][at] && !covers[at - 1]) || (marks[1][at] && !covers[at - width]);
+    }
+}
+
+static void paint_bodies(const canvas *c, const view *v, const problem *p,
+                         const segment_list *outlines, memory_pool *pool) {
   const box plot = v->page.plot;
   bool *is_solid = pool_allocate(pool, (size_t)plot.width * (size_t)plot.height);
-  cover(v, p, pool, is_solid);
+  cover(v, p, outlines, pool, is_solid);
   for (int y = 0; y < plot.height; y++)
     for (int x = 0; x < plot.width; x++, is_solid++) {
       if (!*is_solid)
@@ -84,13 +107,14 @@ static void paint_bodies(const canvas *c, const view *v, const problem *p, memor
     }
 }
 
-bool draw_bodies(const canvas *c, const view *v, const problem *p, report *r) {
+bool draw_bodies(const canvas *c, const view *v, const problem *p, const segment_list *outlines,
+                 report *r) {
   memory_pool *pool = p->bodies.count > 0 ? allocate_or_fail(r, 1, sizeof *pool) : NULL;
   if (!pool)
     return is_clean(r);
   pool->report = r;
   if (setjmp(pool->out_of_memory) == 0)
-    paint_bodies(c, v, p, pool);
+    paint_bodies(c, v, p, outlines, pool);
   free_allocations(pool->allocations);
   free(pool);
   return is_clean(r);

@@ -50,7 +50,7 @@ bool plot_picture(const picture *p, const file_name *name, report *r) {
     const colouring colours = colouring_of(p->settings, range, noise);
     if (draw_field(&c, &v, &colours, p->values, sign, r) &&
         strcmp(p->settings->show.name, "solid") != 0)
-      draw_bodies(&c, &v, p->problem, r);
+      draw_bodies(&c, &v, p->problem, p->outlines, r);
   }
   const bool is_written = is_clean(r) && write_png(&c, name, r);
   free(c.pixels);

@@ -4,6 +4,7 @@
 #define FLOWINIT_PLOT_PLOT_H
 
 #include "base/files.h"
+#include "geometry/plane.h"
 #include "scale.h"
 #include "state/field_table.h"
 
@@ -13,6 +14,7 @@ binning bins_of_picture(const picture_settings *, const problem *);
 typedef struct {
   const picture_settings *settings;
   const problem *problem;
+  const segment_list *outlines;
   const double *values; // one for each bin, bottom row first
   const double *exact;  // for a curve, the same of the exact solution; or NULL
   value_range range;    // of the data, which may be empty; the settings' range, if given, wins

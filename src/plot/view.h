@@ -3,6 +3,7 @@
 #define FLOWINIT_PLOT_VIEW_H
 
 #include "axes.h"
+#include "geometry/plane.h"
 
 enum { USUAL_WIDTH = 1024 }; // of a picture that has no cells to suit
 
@@ -37,8 +38,9 @@ bin_place bin_under(const view_span *, int n, int count);
 bool draw_field(canvas *, const view *, const colouring *, const double *values, double mirror_sign,
                 report *);
 
-// Draws the bodies over a field, with their true outlines.
-bool draw_bodies(const canvas *, const view *, const problem *, report *);
+// Draws the bodies over a field, with their true outlines. A part that is thinner than a pixel
+// shows.
+bool draw_bodies(const canvas *, const view *, const problem *, const segment_list *, report *);
 
 // curve_plot.c
 

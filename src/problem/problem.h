@@ -73,6 +73,7 @@ typedef struct {
   const char *name, *key;
   formula where;
   point_list points; // once resolved, a file's too
+  point_list line;
   const char *file;
   double scale, angle, at[2];
   point_list outline; // the points in their places, with no repeats

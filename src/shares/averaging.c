@@ -88,16 +88,12 @@ static double median_around(const averaging *a, double otherwise) {
   return count > 0 ? 0.5 * (values[(count - 1) / 2] + values[count / 2]) : otherwise;
 }
 
-const cut_cell *cut_at(const averaging *a, int i, int j) {
-  return a->gas.geometry ? cut_cell_in(a->gas.geometry, i, j) : NULL;
-}
-
 bool is_solid_at(const averaging *a, int i, int j) {
   return a->gas.geometry && is_solid_cell(a->gas.geometry, i, j);
 }
 
-// A straight wall leaves a cell more gas or less than the body does. The value that prevails round
-// the cell fills the difference, so that a speck or a thin layer keeps its own integral.
+// A formula's chords leave a cell more gas or less than its body does. The value that prevails
+// round the cell fills the difference, so that a speck or a thin layer keeps its own integral.
 static double mean_of_parts(averaging *a) {
   const int count = a->gas.parts.count;
   double(*column)[count] = malloc(3 * sizeof *column), least = INFINITY, most = -INFINITY;
@@ -115,7 +111,7 @@ static double mean_of_parts(averaging *a) {
   for (int n = 0; n < count; n++)
     mean = isnan(column[0][n]) ? column[0][n] : mean;
   free(column);
-  const cut_cell *cut = cut_at(a, a->gas.i, a->gas.j);
+  const cut_piece *cut = own_piece(&a->gas);
   if (!isfinite(mean) || (!cut && a->gas.bodies.count == 0))
     return mean;
   mean += (1 - volume / (cut ? cut->volume : 1)) * (median_around(a, mean) - mean);
@@ -125,7 +121,7 @@ static double mean_of_parts(averaging *a) {
 // A region's state is taken at the centroid of a cut cell's gas.
 static const double *centre_of(const averaging *a) {
   static const double middle[2];
-  const cut_cell *cut = a->within.bound ? cut_at(a, a->gas.i, a->gas.j) : NULL;
+  const cut_piece *cut = a->within.bound ? own_piece(&a->gas) : NULL;
   return cut ? cut->centroid : middle;
 }
 
@@ -136,7 +132,7 @@ candidate take_mean(averaging *a, int i, int j) {
   a->bits.clips = 0;
   const box_value whole = bound_in(a, box_over_cells(&a->gas, (block){i, j, 1, 1}));
   const double change = whole.range.high - whole.range.low, centre = value_in_cell(a, centre_of(a));
-  candidate c = {{i, j, centre}, centre, .is_settled = true};
+  candidate c = {{i, j, centre, a->gas.rank}, centre, .is_settled = true};
   if (is_fixed(whole.range))
     return c;
   a->negligible = isfinite(change) ? NEGLIGIBLE * change : 0;

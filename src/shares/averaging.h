@@ -49,8 +49,9 @@ branching look_at_formula(void *owner, formula_box box);
 variation variation_in(const averaging *a, formula_box box, double wide, double high);
 double value_in_cell(const averaging *a, const double place[2]);
 int by_value(const void *first, const void *second);
-const cut_cell *cut_at(const averaging *a, int i, int j);
 bool is_solid_at(const averaging *a, int i, int j);
+
+// Over the piece that has the rank of `gas`.
 candidate take_mean(averaging *a, int i, int j);
 
 // search.c
@@ -99,6 +100,9 @@ void add_candidate(search *s, int i, int j);
 void add_candidates(search *s, block cells);
 
 void add_cut_cells(search *s);
+
+// That the mean of each of so many cells may take.
+int work_for_each(int cells);
 void take_means(search *s, int threads);
 
 // narrow_pieces.c

@@ -59,9 +59,9 @@ bool lack_memory_for_shares(report *r) {
   return fail(r, "cannot allocate memory for the cells that regions share");
 }
 
-points base_of_cell(const problem *p, const body_geometry *geometry, int i, int j,
+points base_of_cell(const problem *p, const body_geometry *geometry, int i, int j, int rank,
                     point_states *base) {
-  const cut_cell *cut = cut_cell_in(geometry, i, j);
+  const cut_piece *cut = cut_piece_in(geometry, i, j, rank);
   const points at = {{cell_x(&p->mesh, i, cut ? cut->centroid[0] : 0)},
                      cell_y(&p->mesh, j, cut ? cut->centroid[1] : 0),
                      .i = i,
@@ -128,7 +128,7 @@ static int list_branches_around(const sharing *s, uint64_t *branches) {
   return count;
 }
 
-// A straight wall leaves a cell more gas or less than the body does. The part that prevails round
+// A formula's chords leave a cell more gas or less than its body does. The part that prevails round
 // the cell makes up the difference, so that a speck or a thin layer keeps its own volume even where
 // it is most of the cell.
 static void fit_to_volume(sharing *s, double volume) {
@@ -163,7 +163,7 @@ static bool settle_parts(sharing *s, bool is_narrow) {
   bool differs = is_narrow && parts->count > 0;
   for (int n = 0; n < parts->count; n++)
     differs |= parts->points[n].branch != parts->points[0].branch;
-  const cut_cell *cut = cut_cell_in(s->gas.geometry, s->gas.i, s->gas.j);
+  const cut_piece *cut = own_piece(&s->gas);
   if (parts->count == 0 || (!cut && s->gas.bodies.count == 0))
     return differs;
   const double *centroid = cut ? cut->centroid : (const double[2]){0};
@@ -219,13 +219,14 @@ static bool divide_gas(sharing *s, int i, int j, const double *base, unsigned va
 }
 
 bool visit_shares(const problem *p, const body_geometry *geometry, const narrow_list *narrow, int i,
-                  int j, const point_states *base, share_visitor *visit, report *r) {
+                  int j, int rank, const point_states *base, share_visitor *visit, report *r) {
   sharing s;
   if (!takes_shares(p))
     return false;
   bool shares_flow = false;
   const bool is_open = open_sharing(&s, p, geometry);
   s.narrow = narrow_values_in(narrow, i, j);
+  s.gas.rank = rank;
   for (int pass = 0; is_open && pass <= (p->mixture.tracers > 0); pass++) {
     const bool is_crossed = divide_gas(&s, i, j, base->value[0], pass ? STATE_BITS : FLOW_BITS);
     shares_flow |= is_crossed && pass == 0;
@@ -274,6 +275,7 @@ static bool mix_parts(sharing *s, unsigned values, crossed_cell *c) {
 // The flow is divided by its own edges alone, so that a tracer changes none of its bits.
 bool mix_cell(sharing *s, const narrow_list *narrow, crossed_cell *c) {
   s->narrow = narrow_values_in(narrow, c->i, c->j);
+  s->gas.rank = c->rank;
   double base[POINT_VALUES];
   memcpy(base, c->state, sizeof base);
   c->shares_flow = divide_gas(s, c->i, c->j, base, FLOW_BITS);

@@ -40,13 +40,13 @@ bool may_be_crossed(const sharing *, block cells);
 bool mix_cell(sharing *, const narrow_list *, crossed_cell *);
 
 // The state beneath the regions in cell (i, j) of the whole grid, but for the file's values, and
-// the point that stands for that cell.
-points base_of_cell(const problem *, const body_geometry *, int i, int j, point_states *);
+// the point that stands for that cell's piece of this rank.
+points base_of_cell(const problem *, const body_geometry *, int i, int j, int rank, point_states *);
 
 // Visits each point that the cell's shares are taken at, until there is a failure. Returns whether
 // those stand for its flow, and not just for its tracers.
 typedef void share_visitor(const problem *, points, point_states base, report *);
 bool visit_shares(const problem *, const body_geometry *, const narrow_list *, int i, int j,
-                  const point_states *base, share_visitor *, report *);
+                  int rank, const point_states *base, share_visitor *, report *);
 
 #endif

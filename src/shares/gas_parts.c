@@ -4,7 +4,6 @@
 
 #include "base/sums.h"
 
-enum { MOST_PATH_LOOKS = 512 }; // for a body between two places
 static const uint64_t BODY_EDGE = 1ULL << EDGE_BITS, SOLID_BRANCH = UINT64_MAX;
 
 block half_of(block cells, int which) {
@@ -40,10 +39,21 @@ formula_box box_in_cell(const gas_cell *c, const cell_box *part) {
   return box_over(&c->problem->mesh, (block){c->i, c->j, 1, 1}, part);
 }
 
+// Whether a part of a split cell lies outside the piece.
+static coverage beyond_piece(const gas_cell *c, const cut_piece *piece, const cell_box *part) {
+  const cut_grid *g = &c->geometry->grid;
+  const span all = g->plans[piece - g->pieces].shape.corners;
+  const vector size = size_of_cell(g, c->i, c->j);
+  const double x[] = {part->range[0][0] * size.x, part->range[0][1] * size.x},
+               y[] = {part->range[1][0] * size.y, part->range[1][1] * size.y};
+  return (coverage)(EVERYWHERE - bound_polygon(g->corners + all.first, all.count, x, y));
+}
+
 static branching look_in_cell(void *owner, const cell_box *part) {
   gas_cell *c = owner;
   const formula_box box = box_in_cell(c, part);
-  const coverage solid = bound_bodies(&c->bodies, &box);
+  const coverage solid =
+      c->piece ? beyond_piece(c, c->piece, part) : bound_bodies(&c->bodies, &box);
   if (solid == EVERYWHERE)
     return (branching){0, SOLID_BRANCH};
   const branching found = c->look(c, box);
@@ -57,35 +67,11 @@ points point_in_cell(const gas_cell *c, const double place[2]) {
                   .j = c->j};
 }
 
-static cell_box box_between(const double a[2], const double b[2]) {
-  return (cell_box){{{fmin(a[0], b[0]), fmax(a[0], b[0])}, {fmin(a[1], b[1]), fmax(a[1], b[1])}}};
-}
-
-static bool is_path_blocked(const gas_cell *c, const double from[2], const double to[2],
-                            int *looks) {
-  const cell_box part = box_between(from, to);
-  const formula_box box = box_in_cell(c, &part);
-  const coverage solid = bound_bodies(&c->bodies, &box);
-  if (solid != SOMEWHERE_PERHAPS || ++*looks > MOST_PATH_LOOKS ||
-      fabs(to[0] - from[0]) + fabs(to[1] - from[1]) < c->finest)
-    return solid == EVERYWHERE;
-  const double middle[] = {0.5 * (from[0] + to[0]), 0.5 * (from[1] + to[1])};
-  return is_path_blocked(c, from, middle, looks) || is_path_blocked(c, middle, to, looks);
-}
-
-// A cell's own gas is in sight of a corner that is not solid. Its straight wall cannot tell, since
-// that cuts across a body's corner, and across whatever gas lies within a thin one.
+// A piece's chords may take in a little of a formula's body.
 static bool is_own_gas(const gas_cell *c, const part_point *p) {
-  if (p->branch == SOLID_BRANCH || c->bodies.count == 0)
-    return p->branch != SOLID_BRANCH;
-  const cell_box whole = whole_cell_box(c->finest);
-  for (int n = 0; n < 4; n++) {
-    const double corner[] = {whole.range[0][n % 2], whole.range[1][n / 2]};
-    if (!is_solid_node(&c->geometry->grid.nodes, c->i + n % 2, c->j + n / 2) &&
-        !is_path_blocked(c, p->place, corner, &(int){0}))
-      return true;
-  }
-  return false;
+  const cell_box point = {{{p->place[0], p->place[0]}, {p->place[1], p->place[1]}}};
+  const formula_box box = box_in_cell(c, &point);
+  return p->branch != SOLID_BRANCH && (!c->piece || bound_bodies(&c->bodies, &box) != EVERYWHERE);
 }
 
 void divide_own_gas(gas_cell *c, divided_cell profiles) {
@@ -93,12 +79,9 @@ void divide_own_gas(gas_cell *c, divided_cell profiles) {
   cell_parts *parts = &c->parts;
   parts->count = 0;
   if (c->geometry) {
-    if (!c->bodies.all.problem && !gather_bodies(p, &c->bodies)) {
-      parts->is_out_of_memory = true;
-      return;
-    }
+    c->piece = own_piece(c) && own_piece(c)->count > 1 ? own_piece(c) : NULL;
     const formula_box box = box_over_cells(c, (block){c->i, c->j, 1, 1});
-    choose_near_bodies(&c->bodies, &box);
+    choose_near_bodies(&c->bodies, &c->geometry->grid, &box);
   }
   profiles.look = look_in_cell;
   profiles.owner = c;
@@ -113,13 +96,29 @@ void divide_own_gas(gas_cell *c, divided_cell profiles) {
   parts->count = kept;
 }
 
+// Whether each cell round a node has gas in that corner.
+static bool is_gas_node(const cut_grid *g, int node_i, int node_j) {
+  bool is_gas = node_i >= 0 && node_j >= 0 && node_i <= g->lines.axes[0].count &&
+                node_j <= g->lines.axes[1].count;
+  for (int n = 0; n < 4 && is_gas; n++) {
+    const int i = node_i - n % 2, j = node_j - n / 2;
+    if (i < 0 || j < 0 || i == g->lines.axes[0].count || j == g->lines.axes[1].count)
+      continue;
+    const vector size = size_of_cell(g, i, j),
+                 corner = {(n % 2 - 0.5) * size.x, (n < 2 ? -0.5 : 0.5) * size.y};
+    const span pieces = pieces_in_cell(g, i, j);
+    is_gas = kind_of_cell(g, i, j) == PLAIN_KIND;
+    EACH_IN(piece, pieces) { is_gas |= distance_to_piece(g, piece, corner) < g->lines.tolerance; }
+  }
+  return is_gas;
+}
+
 int list_nodes_around(const gas_cell *c, double places[NODES_AROUND][2]) {
-  const node_grid *nodes = &c->geometry->grid.nodes;
   int count = 0;
   for (int n = 0; n < NODES_AROUND; n++) {
     const int across = n % NODES_ACROSS + 1 - NODES_ACROSS / 2, i = c->i + across,
               up = n / NODES_ACROSS + 1 - NODES_ACROSS / 2, j = c->j + up;
-    if (i < 0 || j < 0 || i > nodes->cells[0] || j > nodes->cells[1] || is_solid_node(nodes, i, j))
+    if (!is_gas_node(&c->geometry->grid, i, j))
       continue;
     places[count][0] = across - 0.5;
     places[count++][1] = up - 0.5;

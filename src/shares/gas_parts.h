@@ -13,10 +13,16 @@ typedef struct {
   const body_geometry *geometry; // or NULL, to leave the bodies out
   branching (*look)(void *owner, formula_box);
   double finest;
-  int i, j;
+  int i, j, rank; // the last of its piece
   cell_parts parts;
-  body_set bodies; // gathered for the first cell
+  body_set bodies;
+  const cut_piece *piece; // that one, if its cell is split
 } gas_cell;
+
+// NULL unless it is less than the cell.
+static inline const cut_piece *own_piece(const gas_cell *c) {
+  return c->geometry ? cut_piece_in(c->geometry, c->i, c->j, c->rank) : NULL;
+}
 
 // For a search by halving: the first or second half of a block, across its longer side.
 block half_of(block, int which);

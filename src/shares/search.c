@@ -19,7 +19,8 @@ static double weight_of(const search *s, block cells) {
 }
 
 double volume_of(const search *s, cell_mean c) {
-  const cut_cell *cut = cut_at(&s->own, c.i, c.j);
+  const cut_piece *cut =
+      s->own.gas.geometry ? cut_piece_in(s->own.gas.geometry, c.i, c.j, c.rank) : NULL;
   return weight_of(s, (block){c.i, c.j, 1, 1}) * (cut ? cut->volume : 1);
 }
 
@@ -98,6 +99,10 @@ void add_candidate(search *s, int i, int j) {
   }
 }
 
+static bool is_cut_at(const averaging *a, int i, int j) {
+  return a->gas.geometry && cut_piece_in(a->gas.geometry, i, j, 0);
+}
+
 void add_candidates(search *s, block cells) {
   const formula_box box = box_over_cells(&s->own.gas, cells);
   const box_value found = bound_in(&s->own, box);
@@ -113,15 +118,15 @@ void add_candidates(search *s, block cells) {
   } else if (cells_of(cells) > 1) {
     add_candidates(s, half_of(cells, 0));
     add_candidates(s, half_of(cells, 1));
-  } else if (is_gas && !cut_at(&s->own, cells.i, cells.j)) {
+  } else if (is_gas && !is_cut_at(&s->own, cells.i, cells.j)) {
     add_candidate(s, cells.i, cells.j);
   }
 }
 
 void add_cut_cells(search *s) {
   const cut_grid *grid = &s->own.gas.geometry->grid;
-  for (const cut_cell *c = grid->cells; c < grid->cells + grid->count; c++)
-    if (cut_at(&s->own, c->i, c->j))
+  for (const cut_piece *c = grid->pieces; c < grid->pieces + grid->count; c++)
+    if (c->is_cut && c->rank == 0)
       add_candidate(s, c->i, c->j);
 }
 
@@ -143,6 +148,11 @@ static void take_unsettled_means(search *s, int threads) {
   s->own.gas.parts.is_out_of_memory |= !had_memory;
 }
 
+int work_for_each(int cells) {
+  return cells > WORK_IN_GRID / LEAST_WORK ? LEAST_WORK
+                                           : least_int(WORK_IN_GRID / (cells + !cells), MOST_WORK);
+}
+
 void take_means(search *s, int threads) {
   s->own.ample = fmax(s->total, s->level * cells_of(s->all)) / (s->found.count + 1);
   s->own.most_work = LEAST_WORK;
@@ -150,7 +160,7 @@ void take_means(search *s, int threads) {
   int unsettled = 0;
   for (int n = 0; n < s->found.count; n++)
     unsettled += !s->found.items[n].is_settled;
-  s->own.most_work = unsettled > 0 ? least_int(WORK_IN_GRID / unsettled, MOST_WORK) : 0;
+  s->own.most_work = unsettled > 0 ? work_for_each(unsettled) : 0;
   if (s->own.most_work > LEAST_WORK)
     take_unsettled_means(s, threads);
 }

@@ -7,18 +7,18 @@
 
 enum { BAND_ROWS = 256, CELLS_FOR_THREADS = 16 };
 
-static bool add_cell(crossed_list *list, int i, int j) {
+static bool add_cell(crossed_list *list, int i, int j, int rank) {
   crossed_cell *items = with_room_for_more(list->items, list->count, sizeof *items);
   if (items) {
     list->items = items;
-    items[list->count++] = (crossed_cell){i, j};
+    items[list->count++] = (crossed_cell){i, j, rank};
   }
   return items != NULL;
 }
 
 static int by_place(const void *first, const void *second) {
   const crossed_cell *a = first, *b = second;
-  return a->j != b->j ? a->j - b->j : a->i - b->i;
+  return a->j != b->j ? a->j - b->j : a->i != b->i ? a->i - b->i : a->rank - b->rank;
 }
 
 // Those that an edge may cross, by halving each block that one may. Returns false for lack of
@@ -27,11 +27,11 @@ static bool add_candidates(const sharing *s, block cells, crossed_list *list) {
   if (!may_be_crossed(s, cells))
     return true;
   if (cells_in(cells) == 1)
-    return add_cell(list, cells.i, cells.j);
+    return add_cell(list, cells.i, cells.j, 0);
   return add_candidates(s, half_of(cells, 0), list) && add_candidates(s, half_of(cells, 1), list);
 }
 
-// Those, and the block's narrow cells, each once.
+// Those, and the block's narrow cells, with each of their pieces once.
 static bool add_with_narrow(const sharing *s, const narrow_list *narrow, block cells,
                             crossed_list *list) {
   const int first = list->count;
@@ -46,8 +46,14 @@ static bool add_with_narrow(const sharing *s, const narrow_list *narrow, block c
         (count > 0 &&
          bsearch(&(crossed_cell){i, j}, list->items + first, count, sizeof *list->items, by_place)))
       continue;
-    if (!add_cell(list, i, j))
+    if (!add_cell(list, i, j, 0))
       return false;
+  }
+  for (int n = first, end = list->count; n < end; n++) {
+    const int i = list->items[n].i, j = list->items[n].j;
+    for (int rank = 1; rank < count_of_pieces(s->gas.geometry, i, j); rank++)
+      if (!add_cell(list, i, j, rank))
+        return false;
   }
   return true;
 }
@@ -103,7 +109,7 @@ static void find_in_band(storage *store, const sharing *s, const narrow_list *na
   crossed_cell *cells = list->items + first;
   for (crossed_cell *c = cells; c < cells + count; c++) {
     point_states base;
-    base_of_cell(p, s->gas.geometry, c->i, c->j, &base);
+    base_of_cell(p, s->gas.geometry, c->i, c->j, c->rank, &base);
     memcpy(c->state, base.value[0], sizeof c->state);
   }
   if (p->initial.base == BASE_PLANES)

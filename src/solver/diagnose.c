@@ -98,14 +98,14 @@ static void check_initial_point(const problem *p, points at, point_states state,
   check_point(p, &p->initial.regions, &at, &state, "", r);
 }
 
-void explain_bad_cell(const problem *p, const body_geometry *geometry, const narrow_list *narrow,
-                      int i, int j, report *r) {
+static void explain_bad_piece(const problem *p, const body_geometry *geometry,
+                              const narrow_list *narrow, int i, int j, int rank, report *r) {
   point_states base;
-  points at = base_of_cell(p, geometry, i, j, &base);
+  points at = base_of_cell(p, geometry, i, j, rank, &base);
   stand_in_for_file(p, &base);
-  if (visit_shares(p, geometry, narrow, i, j, &base, check_initial_point, r))
+  if (visit_shares(p, geometry, narrow, i, j, rank, &base, check_initial_point, r))
     return;
-  const int samples = cut_cell_in(geometry, i, j) ? 1 : samples_of(p);
+  const int samples = cut_piece_in(geometry, i, j, rank) ? 1 : samples_of(p);
   for (int n = 0; n < samples * samples && is_clean(r); n++) {
     if (samples > 1)
       move_to_sample(&p->mesh, n, samples, &at);
@@ -114,6 +114,12 @@ void explain_bad_cell(const problem *p, const body_geometry *geometry, const nar
     stand_in_for_file(p, &base);
     check_initial_point(p, at, base, r);
   }
+}
+
+void explain_bad_cell(const problem *p, const body_geometry *geometry, const narrow_list *narrow,
+                      int i, int j, report *r) {
+  for (int rank = 0; rank < count_of_pieces(geometry, i, j) && is_clean(r); rank++)
+    explain_bad_piece(p, geometry, narrow, i, j, rank, r);
 }
 
 static void check_side_point(const problem *p, side which, points at, const char *when, report *r) {

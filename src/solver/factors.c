@@ -24,7 +24,7 @@ static int means_in_rows(const context *ctx, mean_list all, block cells, cell_me
     const int row = row_of_grid(ctx, j);
     for (int n = first_in_row(all, row); n < all.count && all.items[n].j == row; n++, count++)
       if (own)
-        own[count] = (cell_mean){all.items[n].i, j, all.items[n].value};
+        own[count] = (cell_mean){all.items[n].i, j, all.items[n].value, all.items[n].rank};
   }
   return count;
 }
@@ -68,14 +68,15 @@ void store_timed_factors(flow_state *state, const context *ctx) {
   const factor_list of_time = state->terms.of_time;
   if (of_time.count > 0)
     launch_with(&state->storage, ctx, JOB(store_time_factors, items(of_time.count), of_time.items));
-  // A GPU waits for its slowest piece, so a small grid's are single cells.
-  const block cells = with_ghost_cells(&ctx->patch, 1);
-  const tile piece = state->storage.backend->is_host
-                         ? (tile){8, 4}
-                         : (tile){1, cells_in(cells) > MANY_CELLS ? 4 : 1};
-  const block pieces = {0, 0, divide_up(cells.width, piece.width),
-                        divide_up(cells.height, piece.height)};
+  // A GPU waits for its slowest part, so a small grid's are single cells.
+  const block cells =
+      with_ghost_cells(&ctx->patch, ctx->model.has_bodies && state->ranks->count > 1 ? 2 : 1);
+  const tile part = state->storage.backend->is_host
+                        ? (tile){8, 4}
+                        : (tile){1, cells_in(cells) > MANY_CELLS ? 4 : 1};
+  const block parts = {0, 0, divide_up(cells.width, part.width),
+                       divide_up(cells.height, part.height)};
   for (int n = 0; n < state->terms.moving.count; n++)
     launch_with(&state->storage, ctx,
-                JOB(store_moving_factor, pieces, state->terms.moving.items[n], cells, piece));
+                JOB(store_moving_factor, parts, state->terms.moving.items[n], cells, part));
 }

@@ -70,7 +70,7 @@ static bool evaluate_in_pieces(flow_state *state, const problem *p, const initia
     double share_left = left / total;
     share_maximum(state->ranks, &share_left, 1);
     if (share_left == 0 && store->context.model.has_bodies)
-      launch(store, &(job){fill_cut_cells_kernel, whole, items(local->bodies.count)});
+      launch(store, &(job){fill_cut_cells_kernel, whole, items(local->bodies.piece_count)});
     if (share_left == 0)
       return true;
     if (show_progress(observer, state->ranks, "init", 1 - share_left) == FLOWINIT_STOP)
@@ -88,6 +88,7 @@ bool apply_initial_condition(flow_state *state, const problem *p, progress *obse
     const bool is_whole = evaluate_in_pieces(state, p, &whole, &narrow, &crossed, observer, r);
     free(narrow.items);
     store_crossed_list(store, &crossed, r);
+    settle_pieces(store, CONSERVED_VARIABLES, 0);
     if (!is_whole)
       return false;
   } else if (whole.base == BASE_SHOCK_TUBE) {

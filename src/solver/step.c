@@ -1,6 +1,7 @@
 #include "step.h"
 
 #include "boundary/ghost_cells.h"
+#include "cut_cells/step.h"
 #include "scheme/pulses.h"
 #include "terms.h"
 
@@ -58,13 +59,14 @@ static tile march(flow_state *state, const context *ctx, tile shape) {
 
 static void step_cut_cells(flow_state *state, const context *ctx) {
   storage *store = &state->storage;
-  job next = {fit_cut_cells_kernel, &(no_arguments){0}, items(ctx->patch.bodies.count)};
-  next.runs_beside_march = !ctx->substep.is_correction;
-  launch_with(store, ctx, &next);
-  launch_with(store, ctx, &(job){update_cut_cells_kernel, next.arguments, next.cells});
-  exchange_rows(state, &ctx->patch.results, state->table.independent, 2);
-  launch_with(store, ctx, &(job){merge_cut_cells_kernel, next.arguments, next.cells});
-  launch_with(store, ctx, &(job){redistribute_kernel, next.arguments, next.cells});
+  const cut_cell_list *list = &ctx->patch.bodies;
+  job *fitting = JOB(fit_pieces, items(list->piece_count), 0);
+  fitting->runs_beside_march = !ctx->substep.is_correction;
+  launch_with(store, ctx, fitting);
+  launch_with(store, ctx, JOB(cross_faces, items(list->face_count), 0));
+  exchange_slots(&state->halo, store, state->ranks);
+  launch_with(store, ctx, JOB(mix_pools, items(list->pool_count), 0));
+  launch_with(store, ctx, JOB(update_pieces, items(list->piece_count), 0));
 }
 
 // One step of
@@ -92,7 +94,7 @@ tile queue_step(flow_state *state, const context *step, tile shape) {
       store_timed_factors(state, &ctx);
     // 2. F, G, S and V' in the plain cells: march/row.h.
     used = march(state, &ctx, shape);
-    // 3. The same in the listed cells, round the bodies: cut_cells/step.h.
+    // 3. The same in the pieces of gas round the bodies: cut_cells/step.h.
     if (ctx.model.has_bodies)
       step_cut_cells(state, &ctx);
   }

@@ -13,7 +13,8 @@ void queue_forces(flow_state *state, const problem *p, const planes *from, doubl
   storage *store = &state->storage;
   if (p->bodies.count == 0)
     return;
-  launch_on_planes(store, from, JOB(measure_walls, items(store->context.patch.bodies.count), 0));
+  launch_on_planes(store, from,
+                   JOB(measure_walls, items(store->context.patch.bodies.piece_count), 0));
   launch_on_planes(store, from, JOB(sum_forces, items(count_of_row_forces(state, p)), row_forces));
 }
 
@@ -38,20 +39,20 @@ wall_load *gather_wall_loads(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
   const patch *local = &store->context.patch;
   const cut_grid *grid = &state->geometry.grid;
-  wall_load *all = allocate_or_fail(r, (size_t)grid->count + 1, sizeof *all),
-            *own = allocate_or_fail(r, (size_t)local->bodies.count + 1, sizeof *own);
+  const size_t walls = (size_t)(local->bodies.face_count - local->bodies.first_wall);
+  wall_load *all = allocate_or_fail(r, (size_t)grid->faces.count + 1, sizeof *all),
+            *own = allocate_or_fail(r, walls + 1, sizeof *own);
   double forces[MAX_BODIES][2];
   if (measure_forces(state, p, forces, r) && all && own) {
-    int next = 0;
-    copy_bytes(store, &next, local->bodies.row_starts, sizeof next);
-    copy_bytes(store, own, local->bodies.loads, (size_t)local->bodies.count * sizeof *own);
-    for (int n = place_in_list(grid, 0, local->first_row);
-         n < grid->count && grid->cells[n].j < local->first_row + local->rows; n++) {
-      if (grid->cells[n].body != UNSET)
-        all[n] = own[next];
-      next += grid->cells[n].area > 0;
+    if (walls > 0)
+      copy_bytes(store, own, local->bodies.loads, walls * sizeof *own);
+    for (int n = 0, next = 0; n < grid->faces.count; n++) {
+      const int j = grid->pieces[grid->faces.items[n].piece].j - local->first_row;
+      if (grid->faces.items[n].kind == ON_WALL && j >= 0 && j < local->rows)
+        all[n] = own[next++];
     }
-    share_sum(state->ranks, (double *)all, (size_t)grid->count * (sizeof *all / sizeof(double)));
+    share_sum(state->ranks, (double *)all,
+              (size_t)grid->faces.count * (sizeof *all / sizeof(double)));
   }
   free(own);
   finish_and_agree(state, r);

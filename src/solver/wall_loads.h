@@ -11,7 +11,7 @@ void queue_forces(flow_state *, const problem *, const planes *, double *row_for
 // These two are collective.
 bool measure_forces(flow_state *, const problem *, double forces[MAX_BODIES][2], report *);
 
-// One for each cell of the whole grid's list, on every rank. The caller frees them.
+// One for each of the whole grid's faces, on every rank. The caller frees them.
 wall_load *gather_wall_loads(flow_state *, const problem *, report *);
 
 #endif

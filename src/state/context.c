@@ -4,9 +4,7 @@
 #include "grid/grid.h"
 #include "scheme/low_mach.h"
 #include "scheme/runge_kutta.h"
-
-// A cut cell takes gas from a neighbourhood whose members have slopes.
-enum { CUT_CELL_REACH = 3 };
+#include "storage.h"
 
 int ghost_depth_of(const problem *p) {
   return p->bodies.count > 0 ? CUT_CELL_REACH : reach_of_scheme((scheme_kind)p->solver.scheme);

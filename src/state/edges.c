@@ -7,8 +7,9 @@
 #include "context.h"
 #include "profiles.h"
 #include "scheme/mixed_flux.h"
+#include "split_pieces.h"
 
-static size_t count_of(const initial_edges *edges, side which) {
+static size_t count_of(const initial_edges *edges, int which) {
   return edges->length[which] * (size_t)edges->fields;
 }
 
@@ -33,6 +34,13 @@ static void divide_side(storage *store, const context *host, side which, int fac
   free(parts);
 }
 
+static const double *allocate_edge(initial_edges *edges, storage *store, int which, int length,
+                                   report *r) {
+  edges->length[which] = (size_t)length;
+  edges->host[which] = allocate_or_fail(r, count_of(edges, which), sizeof(double));
+  return edges->device[which] = device_array(store, NULL, count_of(edges, which) * sizeof(double));
+}
+
 void allocate_edges(initial_edges *edges, storage *store, const field_table *table,
                     const problem *p, report *r) {
   edges->fields = table->independent;
@@ -53,23 +61,26 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
       local->walls[s] = device_array(store, NULL, (size_t)faces);
     if (!holds_initial_state(p, s))
       continue;
-    edges->length[s] = (size_t)(s < BOTTOM ? p->mesh.ny : p->mesh.nx);
-    edges->host[s] = allocate_or_fail(r, count_of(edges, s), sizeof(double));
-    local->initial_edge[s] = edges->device[s] =
-        device_array(store, NULL, count_of(edges, s) * sizeof(double));
+    local->initial_edge[s] =
+        allocate_edge(edges, store, (int)s, s < BOTTOM ? p->mesh.ny : p->mesh.nx, r);
+    if (local->bodies.stored_count > 0 && !edges->device[SPLIT_PIECES])
+      local->bodies.initial_pieces =
+          allocate_edge(edges, store, SPLIT_PIECES, local->bodies.stored_count, r);
   }
   free_knots(&host);
 }
 
 void release_edges(initial_edges *edges, storage *store) {
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    free(edges->host[s]);
     release_array(store, store->context.patch.walls[s]);
     release_array(store, store->context.patch.parts[s]);
     release_array(store, store->context.patch.knots[s].first);
     release_array(store, store->context.patch.knots[s].shifts);
     release_array(store, store->context.patch.shared_faces[s]);
-    release_array(store, edges->device[s]);
+  }
+  for (int n = 0; n < EDGE_COUNT; n++) {
+    free(edges->host[n]);
+    release_array(store, edges->device[n]);
   }
 }
 
@@ -85,7 +96,9 @@ static void fetch_edge(storage *store, int plane, side which, double *values) {
 }
 
 void capture_edges(initial_edges *edges, storage *store, const field_table *table,
-                   const ranks *all) {
+                   const body_geometry *geometry, const ranks *all, report *r) {
+  if (edges->host[SPLIT_PIECES])
+    gather_pieces(store, geometry, all, edges->host[SPLIT_PIECES], r);
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     double *values = edges->host[s];
     if (!values)
@@ -102,7 +115,7 @@ void capture_edges(initial_edges *edges, storage *store, const field_table *tabl
 }
 
 void send_edges(const initial_edges *edges, storage *store) {
-  for (side s = LEFT; s < SIDE_COUNT; s++)
+  for (int s = 0; s < EDGE_COUNT; s++)
     if (edges->host[s])
       copy_bytes(store, edges->device[s], edges->host[s], count_of(edges, s) * sizeof(double));
 }

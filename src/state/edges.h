@@ -4,21 +4,29 @@
 
 #include "base/ranks.h"
 #include "field_table.h"
+#include "geometry/geometry.h"
 #include "storage.h"
 
-// Each conserved field in turn, along the whole side. NULL for a side that needs none.
+// Each conserved field in turn, along the whole side. NULL for a side that needs none. After the
+// sides come the pieces of all split cells, as if they were one more.
+enum { SPLIT_PIECES = SIDE_COUNT, EDGE_COUNT };
 typedef struct {
-  double *host[SIDE_COUNT], *device[SIDE_COUNT];
-  size_t length[SIDE_COUNT];
+  double *host[EDGE_COUNT], *device[EDGE_COUNT];
+  size_t length[EDGE_COUNT];
   int fields;
 } initial_edges;
+
+static inline const char *name_of_edge(int which) {
+  return which == SPLIT_PIECES ? "split_cells" : side_names[which];
+}
 
 // Also makes room for what the walls along the sides stop.
 void allocate_edges(initial_edges *, storage *, const field_table *, const problem *, report *);
 void release_edges(initial_edges *, storage *);
 
 // Collective. From the conserved planes.
-void capture_edges(initial_edges *, storage *, const field_table *, const ranks *);
+void capture_edges(initial_edges *, storage *, const field_table *, const body_geometry *,
+                   const ranks *, report *);
 
 // After a change on the host.
 void send_edges(const initial_edges *, storage *);

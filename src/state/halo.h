@@ -12,6 +12,8 @@ typedef struct {
   char *staging;    // pinned memory for an MPI that cannot read the GPU's, or else NULL
   int staging_rows; // for each direction: enough for the conserved fields' ghost rows, or a filter
                     // sweep
+  char *list_buffers; // four of `list_bytes`, for the cut cells
+  size_t list_bytes;
 } halo;
 
 void prepare_halo(halo *, storage *, const ranks *);
@@ -20,5 +22,8 @@ void release_halo(halo *, storage *);
 void start_halo(halo *, storage *, const ranks *, const planes *, const int *fields, int count,
                 int rows);
 void finish_halo(halo *, storage *, const ranks *);
+
+// Fills the slots of other ranks' pieces, as far as this one's pools reach.
+void exchange_slots(halo *, storage *, const ranks *);
 
 #endif

@@ -1,7 +1,7 @@
 // Quantities at points, bilinear between the four nearest cell centres. Within half a cell of a
-// side that is not periodic, the edge cells' values hold. Solid cells are left out, and a point
-// among four of them has no value. The device keeps a slot of values for each step of a batch, so
-// that none has to wait for the host.
+// side that is not periodic, the edge cells' values hold. Gas behind a wall is left out, and a
+// point among four solid cells has no value. The device keeps a slot of values for each step of a
+// batch, so that none has to wait for the host.
 #ifndef FLOWINIT_POINT_SAMPLER_H
 #define FLOWINIT_POINT_SAMPLER_H
 
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   int count;
   double (*weights)[2]; // of each point's eastern and northern cells
-  unsigned *solid;      // bit n: its corner n is
+  unsigned *solid;      // bit n: its corner n is left out
   cell_sample *cells;   // on the device: four for each point
   double *on_device, *on_host;
 } point_sampler;

@@ -1,5 +1,6 @@
 #include "state.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "device.h"
@@ -39,7 +40,9 @@ static void allocate_terms(flow_state *state, const problem *p) {
     return;
   const block cells = with_ghost_cells(local, local->ghost_depth);
   const ptrdiff_t stride = (ptrdiff_t)(local->pitch / store->value_size);
-  local->factor_plane_size = stride * cells.height;
+  local->factor_plane_size =
+      stride * (local->piece_rows > 0 ? local->rows + local->halo_rows + local->piece_rows - cells.j
+                                      : cells.height);
   own->planes = device_array(
       store, NULL, (size_t)(local->factor_plane_size * p->terms.plane_count) * sizeof(double));
   local->factor_planes =
@@ -48,7 +51,10 @@ static void allocate_terms(flow_state *state, const problem *p) {
 
 bool allocate_state(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
-  if (build_geometry(&state->geometry, p, r) && allocate_planes(store, state->table.count, r)) {
+  if (build_geometry(&state->geometry, p, r))
+    store->context.patch.piece_rows = rows_for_pieces(
+        &store->context.patch, count_split_pieces(&store->context, &state->geometry));
+  if (is_clean(r) && allocate_planes(store, state->table.count, r)) {
     attach_cut_cells(store, &state->geometry, r);
     state->formulas_read_rows = p->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
@@ -162,8 +168,10 @@ void derive_stale_fields(flow_state *state) {
   storage *store = &state->storage;
   if (state->validity == ALL_CURRENT)
     return;
-  derive_planes(store,
-                state->validity == CONSERVED_CURRENT ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES);
+  const variable_set known =
+      state->validity == CONSERVED_CURRENT ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES;
+  derive_planes(store, known);
+  settle_pieces(store, known, 0);
   state->validity = ALL_CURRENT;
 }
 
@@ -187,6 +195,11 @@ void write_fields(flow_state *state, const double *const values[MAX_FIELDS]) {
     given |= (unsigned)(values[n] != NULL) << n;
   }
   note_changed(state, set_of_fields(&state->table, given));
+  if (state->storage.context.patch.bodies.split_count > 0) {
+    derive_planes(&state->storage, set_of_fields(&state->table, given));
+    settle_pieces(&state->storage, CONSERVED_VARIABLES, DBL_EPSILON);
+    state->validity = ALL_CURRENT;
+  }
   state->origin = ORIGIN_EDITED;
   state->has_new_edges |= state->step == 0;
 }
@@ -248,7 +261,8 @@ bool check_physical(flow_state *state, report *r) {
   if (state->storage.context.model.has_bodies)
     derive_planes(&state->storage, SOLID_CELLS);
   if (state->has_new_edges)
-    capture_edges(&state->edges, &state->storage, &state->table, state->ranks);
+    capture_edges(&state->edges, &state->storage, &state->table, &state->geometry, state->ranks, r);
+  const bool may_have_failed = state->has_new_edges && state->geometry.grid.split_count > 0;
   state->has_new_edges = false;
-  return true;
+  return !may_have_failed || all_agree(state->ranks, r);
 }

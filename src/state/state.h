@@ -111,6 +111,10 @@ bool check_physical(flow_state *, report *);
 bool refuse_unphysical_cell(const storage *, int i, int j, report *); // its message
 
 // cut_cell_list.c. A patch's part of the bodies' geometry, on its device.
+// The pieces of split cells that its planes hold, and the rows that so many take.
+int count_split_pieces(const context *, const body_geometry *);
+int rows_for_pieces(const patch *, int count);
+
 // Once the planes have their pitch. Does nothing without bodies.
 void attach_cut_cells(storage *, const body_geometry *, report *);
 void release_cut_cells(storage *);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "fields/derive.h"
+#include "fields/split_cells.h"
 
 // After a row's last cell: room for the ghost cells, and for a wide access that starts in the row.
 enum { ROW_TAIL = 32 };
@@ -42,6 +42,12 @@ void derive_planes(storage *store, variable_set known) {
   launch(store, JOB(derive_fields, all_cells(&store->context.patch), known));
 }
 
+void settle_pieces(storage *store, variable_set known, double rounding) {
+  const int count = store->context.patch.bodies.split_count;
+  if (count > 0)
+    launch(store, JOB(settle_split_cells, items(count), known, rounding));
+}
+
 bool finish_device(storage *store, report *r) {
   if (store->backend->finish(&store->device))
     return is_clean(r);
@@ -52,9 +58,9 @@ bool finish_device(storage *store, report *r) {
 void *allocate_plane(storage *store, report *r) {
   patch *local = &store->context.patch;
   size_t pitch = 0;
-  char *memory =
-      store->backend->allocate_rows(&store->device, row_bytes(store->value_size, local),
-                                    (size_t)local->rows + 2 * (size_t)local->halo_rows, &pitch);
+  char *memory = store->backend->allocate_rows(
+      &store->device, row_bytes(store->value_size, local),
+      (size_t)local->rows + 2 * (size_t)local->halo_rows + (size_t)local->piece_rows, &pitch);
   store->allocations[store->allocation_count++] = memory;
   if (!memory)
     return finish_device(store, r), NULL;

@@ -11,6 +11,27 @@ enum {
   STAGING_BYTES = 16 << 20 // the most that passes between host and device at once
 };
 
+// A piece takes gas from a pool whose members have slopes.
+enum { CUT_CELL_REACH = 3 };
+
+// Where each row that lies within that reach of the patch's bottom [0], or of its top [1], starts
+// in the lists that ranks exchange. Element CUT_CELL_REACH is that edge itself.
+typedef int row_starts[2][2 * CUT_CELL_REACH + 1];
+typedef struct {
+  row_starts split_starts, slot_starts;
+} halo_lists;
+
+static inline void note_row_start(halo_lists *lists, const patch *local, int j, int split,
+                                  int slot) {
+  for (int end = 0; end < 2; end++) {
+    const int n = j - end * local->rows + CUT_CELL_REACH;
+    if (n < 0 || n > 2 * CUT_CELL_REACH)
+      continue;
+    lists->split_starts[end][n] = split;
+    lists->slot_starts[end][n] = slot;
+  }
+}
+
 typedef struct {
   const backend *backend;
   device device;
@@ -18,6 +39,7 @@ typedef struct {
   context context;                             // its planes are the fields as they stand
   void *allocations[2 * MAX_FIELDS], *staging; // the fields, and then any other planes
   int allocation_count;
+  halo_lists lists;
   void *scratch;
   size_t scratch_bytes;
   bool is_behind_next_step; // what is queued now need not wait for the kernel ahead of it
@@ -41,7 +63,11 @@ static inline block with_ghost_cells(const patch *local, int depth) {
 }
 static inline block items(int count) { return (block){0, 0, count, 1}; }
 
+// Of the cells alone.
 void derive_planes(storage *, variable_set known);
+
+// As fields/split_cells.h tells.
+void settle_pieces(storage *, variable_set known, double rounding);
 
 // Waits for the queued work, and reports the first failure of the device.
 bool finish_device(storage *, report *);

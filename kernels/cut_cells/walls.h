@@ -1,0 +1,94 @@
+// What passes from a piece's gas into a wall.
+#ifndef FLOWINIT_CUT_CELLS_WALLS_H
+#define FLOWINIT_CUT_CELLS_WALLS_H
+
+#include "cut_cells/slopes.h"
+
+// In the frame whose x runs along a normal.
+INLINE primitive facing(const double normal[2], primitive w) {
+  const real x = (real)normal[0], y = (real)normal[1];
+  const primitive turned = {w.density, w.velocity_x * x + w.velocity_y * y,
+                            w.velocity_y * x - w.velocity_x * y, w.pressure};
+  return turned;
+}
+
+INLINE conserved turned_back(const double normal[2], conserved f) {
+  const real x = (real)normal[0], y = (real)normal[1];
+  const conserved turned = {f.density, f.momentum_x * x - f.momentum_y * y,
+                            f.momentum_x * y + f.momentum_y * x, f.energy};
+  return turned;
+}
+
+typedef struct {
+  real pressure, friction[2], work, heat;
+} wall_flux; // per area
+
+// How fast a value rises away from a wall that holds it at `imposed`. With the piece's gradient g,
+// and the miss m between the wall and what g would give there, that is
+//
+//     -g . n + 2 m / depth,
+//
+// which is exact for a parabola. `firmness` is 2 / depth, or less where that is too stiff.
+INLINE real rise_from_wall(const cut_face *face, const piece_work *work, int n, real imposed,
+                           real firmness) {
+  const gradient g = work->gradients[n];
+  return fused(firmness, (work->diffusing[n] - imposed) + along_gradient(g, face->arms[0]),
+               -along_gradient(g, face->normal));
+}
+
+// A slot that is narrower than a cell has Poiseuille's profile across it, and a straight one of
+// temperature. A side's wall was no part of the fit, so it takes the plain difference.
+INLINE real firmness_of_wall(const cut_face *face, double gap, int n) {
+  const double depth = face->arms[0][0] * face->normal[0] + face->arms[0][1] * face->normal[1];
+  if (gap > 0)
+    return (real)((n < TEMPERATURE_DIFFUSING ? 3 : 1) / gap);
+  return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)fmax(depth, face->thickness));
+}
+
+// The pressure is that of HLLC between the gas and its mirror image. In a narrow place, no wall may
+// take more from the gas in a step than it has.
+INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_condition wall) {
+  const piece_work *work = work_of(ctx, face->piece);
+  const mixed_primitive state = state_in_piece(ctx, work, face->arms[0]);
+  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), state.scalars);
+  const primitive w = facing(face->normal, state.flow),
+                  image = {w.density, -w.velocity_x, w.velocity_y, w.pressure};
+  const real wave_speed = lesser(wave_speed_estimate(g, w, image), work->wall_speed);
+  wall_flux flux = {greater(fused(w.density * wave_speed, w.velocity_x, w.pressure), 0)};
+  if (!TERMS(ctx).viscosity)
+    return flux;
+
+  const double gap = ctx->patch.bodies.pieces[face->piece].gap,
+               imposed[DIFFUSING] = {wall.velocity[0], wall.velocity[1], wall.temperature};
+  const real viscosity = work->transport.viscosity * (real)ctx->patch.per_spacing,
+             conductivity = work->transport.conductivity * (real)ctx->patch.per_spacing,
+             heat_capacity = g.energy_per_pressure * work->of[W_DENSITY].centre;
+  real rises[DIFFUSING];
+  UNROLL for (int n = 0; n < DIFFUSING; n++) {
+    real firmness = firmness_of_wall(face, gap, n);
+    if (gap > 0)
+      firmness *= n < TEMPERATURE_DIFFUSING
+                      ? share_within((real)0.5 * w.density * work->wall_speed, viscosity * firmness)
+                      : share_within(heat_capacity * work->wall_speed, conductivity * firmness);
+    rises[n] = rise_from_wall(face, work, n, (real)imposed[n], firmness);
+  }
+  const gradient rise = {rises[0], rises[1]};
+  const real squeeze = along_gradient(rise, face->normal);
+  UNROLL for (int axis = 0; axis < 2; axis++) {
+    const real normal = squeeze * (real)face->normal[axis];
+    flux.friction[axis] = viscosity * (wall.slips ? (real)(4.0 / 3) * normal
+                                                  : fused((real)(1.0 / 3), normal, rises[axis]));
+    flux.work += flux.friction[axis] * (real)wall.velocity[axis];
+  }
+  flux.heat = wall.temperature > 0 ? conductivity * rises[TEMPERATURE_DIFFUSING] : 0;
+  return flux;
+}
+
+INLINE conserved flow_into_wall(const cut_face *face, wall_flux flux) {
+  const conserved flow = {0, flux.pressure * (real)face->normal[0] + flux.friction[0],
+                          flux.pressure * (real)face->normal[1] + flux.friction[1],
+                          flux.work + flux.heat};
+  return flow;
+}
+
+#endif

@@ -1,0 +1,92 @@
+// What follows from the pools' shares: their weights, each piece's loans, and what keeps a narrow
+// place stable.
+#include "cut_cells.h"
+
+// The Courant numbers of a face's two sides together may reach 2 between whole cells. A face in a
+// narrow place is throttled past this.
+static const double STIFFEST_FACE = 4.5;
+
+static double area_of_walls(const cut_grid *g, int piece) {
+  double area = 0;
+  EACH_IN(n, g->plans[piece].faces) {
+    area += g->faces.items[n].kind == BETWEEN_PIECES ? 0 : g->faces.items[n].area;
+  }
+  return area;
+}
+
+static void weigh_members(cut_grid *g, const pool_plan *pool) {
+  double size = 0, walls = 0;
+  vector centroid = {0, 0};
+  EACH_IN(n, pool->members) {
+    const cut_loan *m = &g->members.items[n];
+    size += m->share * g->pieces[m->piece].size;
+    walls += m->share * area_of_walls(g, m->piece);
+  }
+  EACH_IN(n, pool->members) {
+    cut_loan *m = &g->members.items[n];
+    cut_piece *p = &g->pieces[m->piece];
+    int step[2];
+    step_between(g, pool->home, m->piece, step);
+    const vector place = scaled(moved(offset_of_step(g, &g->pieces[pool->home], step), 1,
+                                      g->plans[m->piece].shape.centroid),
+                                1 / g->lines.least_size);
+    *m = (cut_loan){m->pool,         m->piece,          m->share, m->share * p->size / size,
+                    m->share / size, {place.x, place.y}};
+    centroid = moved(centroid, m->weight, place);
+    p->loans.count++;
+    if (g->plans[pool->home].is_narrow && walls > 0 && (p->gap == 0 || size / walls < p->gap))
+      p->gap = size / walls;
+  }
+  EACH_IN(n, pool->members) {
+    g->members.items[n].offset[0] -= centroid.x;
+    g->members.items[n].offset[1] -= centroid.y;
+  }
+}
+
+static void list_loans(cut_grid *g) {
+  g->loans = pool_allocate(g->pool, (size_t)g->members.count * sizeof *g->loans);
+  for (int n = 0, first = 0; n < g->count; n++) {
+    const int count = g->pieces[n].loans.count;
+    g->pieces[n].loans = (span){first, 0};
+    first += count;
+  }
+  for (int n = 0; n < g->members.count; n++) {
+    span *own = &g->pieces[g->members.items[n].piece].loans;
+    g->loans[own->first + own->count++] = g->members.items[n];
+  }
+}
+
+// What piece b's value gains, once the pools have given back, for each amount that a receives.
+static double response(const cut_grid *g, int a, int b) {
+  double sum = a == b ? g->pieces[a].gain : 0;
+  EACH_IN(n, g->pieces[a].loans) {
+    EACH_IN(k, g->pieces[b].loans) {
+      sum += g->loans[n].pool == g->loans[k].pool ? g->loans[n].gain * g->loans[k].share : 0;
+    }
+  }
+  return sum;
+}
+
+static void throttle(const cut_grid *g, cut_face *face) {
+  const int a = face->piece, b = face->kind == BETWEEN_PIECES ? face->beyond : UNSET;
+  if (!g->plans[a].is_narrow && (b == UNSET || !g->plans[b].is_narrow))
+    return;
+  const vector size = size_of_cell(g, g->pieces[a].i, g->pieces[a].j);
+  const double crossed =
+      hypotenuse(face->normal[0] * size.x, face->normal[1] * size.y) / g->lines.least_size;
+  const double stiffness =
+      face->area * crossed *
+      (response(g, a, a) + (b == UNSET ? 0 : response(g, b, b) - 2 * response(g, a, b)));
+  if (stiffness > STIFFEST_FACE)
+    face->area *= STIFFEST_FACE / stiffness;
+}
+
+void settle_loans(cut_grid *g) {
+  for (int n = 0; n < g->pools.count; n++)
+    weigh_members(g, &g->pools.items[n]);
+  list_loans(g);
+  for (cut_face *face = g->faces.items; face < g->faces.items + g->faces.count; face++)
+    if (face->kind == BETWEEN_PIECES ||
+        (face->kind == AT_SIDE && g->problem->boundary[face->beyond].kind != SIDE_WALL))
+      throttle(g, face);
+}

@@ -1,0 +1,220 @@
+// The neighbours of each piece, and the weights of its least-squares gradients.
+//
+// Slopes are those of a plane through the neighbours' centroids. What diffuses needs a gradient of
+// second order, or a long cell would pass the error along its length to its short side. That is a
+// quadratic's, fitted to the neighbours and to what their walls impose: a value, or no flux.
+#include "cut_cells.h"
+
+// Of neighbours that lie nearly in a line, which give a slope along it alone.
+static const double FLATNESS = 0.0203, LEAST_SPREAD = 0.1013;
+static const double STIFFENING = 0.005; // holds back a curvature that the points hardly fix
+
+static void add_neighbour(cut_grid *g, int own, int piece, const int step[2]) {
+  cut_piece *p = &g->pieces[own];
+  EACH_IN(n, p->neighbours) {
+    const cut_neighbour *known = &g->neighbours.items[n];
+    if (known->piece == piece && known->step[0] == step[0] && known->step[1] == step[1])
+      return;
+  }
+  const vector centroid = piece == UNSET ? (vector){0, 0} : g->plans[piece].shape.centroid,
+               offset = scaled(moved(offset_of_step(g, p, step), 1,
+                                     from_to(g->plans[own].shape.centroid, centroid)),
+                               1 / g->lines.least_size);
+  APPENDED(g->pool, g->neighbours) =
+      (cut_neighbour){.offset = {offset.x, offset.y}, .piece = piece, .step = {step[0], step[1]}};
+  p->neighbours.count++;
+  p->is_near_cut |= piece != UNSET && g->pieces[piece].is_cut;
+}
+
+// Near the rim, cells are whole.
+static void add_whole_neighbour(cut_grid *g, int own, const int step[2]) {
+  int i = g->pieces[own].i, j = g->pieces[own].j;
+  if (!step_to_cell(g, step, &i, &j) || kind_of_cell(g, i, j) == SOLID_KIND)
+    return;
+  const span pieces = pieces_in_cell(g, i, j);
+  add_neighbour(g, own, pieces.count > 0 ? pieces.first : UNSET, step);
+}
+
+// Those that lie a turn beyond the neighbour at this step.
+static void add_diagonals(cut_grid *g, int own, int via, const int step[2]) {
+  const int turn = step[0] != 0;
+  for (int sense = -1; sense <= 1; sense += 2) {
+    const int diagonal[] = {turn ? step[0] : sense, turn ? sense : step[1]};
+    if (via == UNSET || g->plans[via].is_on_rim[2 * turn + (sense > 0)]) {
+      add_whole_neighbour(g, own, diagonal);
+      continue;
+    }
+    EACH_IN(n, g->plans[via].faces) {
+      if (g->faces.items[n].kind == BETWEEN_PIECES && g->face_plans.items[n].step[turn] == sense)
+        add_neighbour(g, own, g->faces.items[n].beyond, diagonal);
+    }
+  }
+}
+
+void find_neighbours(cut_grid *g) {
+  for (int own = 0; own < g->count; own++) {
+    cut_piece *p = &g->pieces[own];
+    p->neighbours = (span){g->neighbours.count, 0};
+    p->is_near_cut = p->is_cut;
+    EACH_IN(n, g->plans[own].faces) {
+      const int *step = g->face_plans.items[n].step;
+      if (g->faces.items[n].kind != BETWEEN_PIECES)
+        continue;
+      add_neighbour(g, own, g->faces.items[n].beyond, step);
+      if (step[0] || step[1])
+        add_diagonals(g, own, g->faces.items[n].beyond, step);
+    }
+    for (side s = LEFT; s < SIDE_COUNT; s++) {
+      const int sense = s % 2 ? 1 : -1, step[] = {s < BOTTOM ? sense : 0, s < BOTTOM ? 0 : sense};
+      if (!g->plans[own].is_on_rim[s])
+        continue;
+      add_neighbour(g, own, UNSET, step);
+      add_diagonals(g, own, UNSET, step);
+    }
+  }
+}
+
+// A cell's size, in the mesh's unit of length. Fits are made in cells.
+static vector scale_of(const cut_grid *g, const cut_piece *p) {
+  return scaled(size_of_cell(g, p->i, p->j), 1 / g->lines.least_size);
+}
+
+static vector pair(const double values[2]) { return (vector){values[0], values[1]}; }
+
+// One across a seam lies on the other side of a tip.
+static bool is_fitted(const cut_neighbour *n) { return n->step[0] || n->step[1]; }
+
+// Returns whether the neighbours fix a plane.
+static bool fit_plane(cut_grid *g, int own) {
+  const cut_piece *p = &g->pieces[own];
+  const vector scale = scale_of(g, p);
+  double xx = 0, xy = 0, yy = 0;
+  EACH_IN(n, p->neighbours) {
+    const vector d = scaled(in_cells(pair(g->neighbours.items[n].offset), scale),
+                            is_fitted(&g->neighbours.items[n]));
+    xx += d.x * d.x;
+    xy += d.x * d.y;
+    yy += d.y * d.y;
+  }
+  const double determinant = xx * yy - xy * xy, trace = xx + yy,
+               spread = hypotenuse(xx - yy, 2 * xy), least = (trace - spread) / 2;
+  const bool is_flat = g->plans[own].is_narrow || determinant <= FLATNESS * trace * trace;
+  // The inverse of the sums, or its part along their longer axis.
+  const double factor = trace < LEAST_SPREAD || (is_flat && spread < 1e-6 * trace) ? 0
+                        : is_flat ? 1 / (spread * (trace - least))
+                                  : 1 / determinant;
+  const vector rows[] = {{is_flat ? xx - least : yy, is_flat ? xy : -xy},
+                         {is_flat ? xy : -xy, is_flat ? yy - least : xx}};
+  EACH_IN(n, p->neighbours) {
+    cut_neighbour *other = &g->neighbours.items[n];
+    const vector d = scaled(in_cells(pair(other->offset), scale), is_fitted(other));
+    for (int axis = 0; axis < 2; axis++)
+      other->weight[axis] = other->diffusing_weight[OF_VELOCITY][axis] =
+          other->diffusing_weight[OF_TEMPERATURE][axis] =
+              factor * dot(rows[axis], d) / part_along(scale, axis);
+  }
+  return !is_flat && factor > 0;
+}
+
+enum { TERMS_OF_QUADRATIC = 5 }; // x, y, xx / 2, xy, yy / 2
+
+// One equation of the fit, for a neighbour or else for a wall.
+typedef struct {
+  double terms[TERMS_OF_QUADRATIC], weight;
+  cut_neighbour *neighbour;
+  const cut_face *fixed_wall; // NULL for one that lets nothing through
+} equation;
+
+typedef LIST_OF(equation) equation_list;
+
+static equation value_at_offset(vector d) {
+  return (equation){{d.x, d.y, d.x * d.x / 2, d.x * d.y, d.y * d.y / 2}, 1 / (dot(d, d) + 0.25)};
+}
+
+// Returns false if the piece has a wall or a side that imposes nothing known.
+static bool add_walls_of(cut_grid *g, int piece, vector offset, vector scale, int fit,
+                         equation_list *list) {
+  bool is_known = true;
+  EACH_IN(n, g->plans[piece].faces) {
+    const cut_face *wall = &g->faces.items[n];
+    const piece_border *border = &g->face_plans.items[n].border;
+    const bool is_imposed = wall->kind == ON_WALL && !(fit == OF_VELOCITY && wall->condition.slips);
+    is_known &= is_imposed || wall->kind == BETWEEN_PIECES;
+    if (!is_imposed)
+      continue;
+    const vector d = in_cells(moved(offset, 1, pair(wall->arms[0])), scale),
+                 across = unit(in_cells(pair(wall->normal), scale));
+    equation next = value_at_offset(d);
+    next.fixed_wall = wall;
+    if (fit == OF_TEMPERATURE && wall->condition.temperature == 0)
+      next = (equation){
+          {across.x, across.y, across.x * d.x, across.x * d.y + across.y * d.x, across.y * d.y},
+          next.weight / 4};
+    next.weight *=
+        magnitude_of(in_cells(from_to(border->from, border->to), scale)) / g->lines.least_size;
+    APPENDED(g->pool, *list) = next;
+  }
+  return is_known;
+}
+
+// The first two rows of the inverse of the normal equations, by Gauss and Jordan.
+static void invert_normal_equations(const equation_list *list, double rows[2][TERMS_OF_QUADRATIC]) {
+  enum { N = TERMS_OF_QUADRATIC };
+  double m[N][N + 2] = {{0}};
+  for (int a = 0; a < N; a++) {
+    for (int b = 0; b < N; b++)
+      for (const equation *e = list->items; e < list->items + list->count; e++)
+        m[a][b] += e->weight * e->terms[a] * e->terms[b];
+    *(a < 2 ? &m[a][N + a] : &m[a][a]) += a < 2 ? 1 : a == 3 ? 2 * STIFFENING : STIFFENING;
+  }
+  for (int pivot = 0; pivot < N; pivot++)
+    for (int a = 0; a < N; a++) {
+      const double share = a == pivot ? 0 : m[a][pivot] / m[pivot][pivot];
+      for (int b = 0; b < N + 2; b++)
+        m[a][b] -= share * m[pivot][b];
+    }
+  for (int n = 0; n < 2 * N; n++)
+    rows[n / N][n % N] = m[n % N][N + n / N] / m[n % N][n % N];
+}
+
+// Leaves the plane's weights where nothing fixes the curvature.
+static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
+  cut_piece *p = &g->pieces[own];
+  const vector scale = scale_of(g, p);
+  list->count = 0;
+  if (!add_walls_of(g, own, (vector){0, 0}, scale, fit, list))
+    return;
+  EACH_IN(n, p->neighbours) {
+    cut_neighbour *other = &g->neighbours.items[n];
+    if (!is_fitted(other))
+      continue;
+    equation next = value_at_offset(in_cells(pair(other->offset), scale));
+    next.neighbour = other;
+    APPENDED(g->pool, *list) = next;
+    if (other->piece != UNSET)
+      add_walls_of(g, other->piece, pair(other->offset), scale, fit, list);
+  }
+  double rows[2][TERMS_OF_QUADRATIC];
+  invert_normal_equations(list, rows);
+  for (int n = 0; n < 2 * list->count; n++) {
+    const equation *e = &list->items[n / 2];
+    const int axis = n % 2;
+    double weight = 0;
+    for (int term = 0; term < TERMS_OF_QUADRATIC; term++)
+      weight += e->weight * e->terms[term] * rows[axis][term] / part_along(scale, axis);
+    if (e->neighbour)
+      e->neighbour->diffusing_weight[fit][axis] = weight;
+    if (e->fixed_wall)
+      p->wall_weight[fit][axis] += weight;
+    if (e->fixed_wall && fit == OF_TEMPERATURE)
+      p->wall_sum[axis] += weight * e->fixed_wall->condition.temperature;
+  }
+}
+
+void weigh_neighbours(cut_grid *g) {
+  equation_list equations = {0};
+  for (int n = 0; n < g->count; n++)
+    if (fit_plane(g, n) && is_viscous(g->problem))
+      for (int fit = 0; fit < DIFFUSING_FITS; fit++)
+        fit_quadratic(g, n, fit, &equations);
+}
