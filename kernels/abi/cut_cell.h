@@ -70,7 +70,7 @@ typedef struct {
   int piece, beyond; // the latter is another piece, a side of the grid, or a body
   int slots[2];
   double area, normal[2]; // out of `piece`
-  double arms[2][2];      // from each piece's centroid to the face's middle
+  double arms[2][2];      // from each piece's centroid to its middle; or else the second to a wall's foot
   double thickness;       // the least length that a difference across it is divided by
   double centre;          // along a side, in cells from its cell's
   wall_condition condition;

@@ -32,14 +32,14 @@ typedef struct {
 INLINE real rise_from_wall(const cut_face *face, const piece_work *work, int n, real imposed,
                            real firmness) {
   const gradient g = work->gradients[n];
-  return fused(firmness, (work->diffusing[n] - imposed) + along_gradient(g, face->arms[0]),
+  return fused(firmness, (work->diffusing[n] - imposed) + along_gradient(g, face->arms[1]),
                -along_gradient(g, face->normal));
 }
 
 // A slot that is narrower than a cell has Poiseuille's profile across it, and a straight one of
 // temperature. A side's wall was no part of the fit, so it takes the plain difference.
 INLINE real firmness_of_wall(const cut_face *face, double gap, int n) {
-  const double depth = face->arms[0][0] * face->normal[0] + face->arms[0][1] * face->normal[1];
+  const double depth = face->arms[1][0] * face->normal[0] + face->arms[1][1] * face->normal[1];
   if (gap > 0)
     return (real)((n < TEMPERATURE_DIFFUSING ? 3 : 1) / gap);
   return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)fmax(depth, face->thickness));

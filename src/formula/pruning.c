@@ -27,6 +27,10 @@ static void push(pruner *p, operand_kind operand, double constant, bounds range)
   p->code[p->length++] = (instruction){OP_LOAD, operand, constant};
 }
 
+static bool gives_truth(opcode op) {
+  return is_comparison(op) || op == OP_AND || op == OP_OR || op == OP_NOT;
+}
+
 static int end_of(const pruner *p, const term *t) {
   return t + 1 == p->stack + p->depth ? p->length : t[1].first;
 }
@@ -45,29 +49,31 @@ static void keep_only(pruner *p, int count, const term *kept) {
 // Replaces them by an operation on them.
 static void combine(pruner *p, int count, opcode op, bounds range, int open_choices) {
   term *lowest = p->stack + p->depth - count;
+  uint64_t branch = hashed(lowest->branch, 2 * op + range.may_be_nan);
+  for (int n = 1; n < count; n++)
+    branch = hashed(branch, lowest[n].branch);
   if (is_empty(range) || (range.low == range.high && !range.may_be_nan)) {
     p->length = lowest->first;
     p->depth -= count;
     push(p, OPERAND_CONSTANT, is_empty(range) ? (double)NAN : range.low, range);
+    if (!is_empty(range) && !gives_truth(op) && op != OP_FLOOR) // only rounding has fixed it
+      lowest->branch = branch;
     return;
   }
   if (count == 2 && lowest[1].first == p->length - 1)
     p->code[p->length - 1].op = op;
   else
     p->code[p->length++] = (instruction){op, count == 2 ? OPERAND_STACK : OPERAND_CONSTANT, 0};
-  for (int n = 1; n < count; n++) {
+  for (int n = 1; n < count; n++)
     lowest->open_choices += lowest[n].open_choices;
-    lowest->branch = hashed(lowest->branch, lowest[n].branch);
-  }
   lowest->range = range;
   lowest->open_choices += open_choices;
-  lowest->branch = hashed(lowest->branch, 2 * op + range.may_be_nan);
+  lowest->branch = branch;
   p->depth -= count - 1;
 }
 
 static bool is_truth(const pruner *p, const term *t) {
-  const opcode last = p->code[end_of(p, t) - 1].op;
-  return is_comparison(last) || last == OP_AND || last == OP_OR || last == OP_NOT;
+  return gives_truth(p->code[end_of(p, t) - 1].op);
 }
 
 // Whether `own` alone gives the result.

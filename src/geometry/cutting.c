@@ -88,12 +88,12 @@ static vector moment_of(vector from, vector to) {
 }
 
 piece_border straight_border(border_kind kind, int beyond, vector from, vector to) {
-  return (piece_border){kind, beyond, from, to, moment_of(from, to)};
+  return (piece_border){kind, beyond, from, to, moment_of(from, to), halfway(from, to)};
 }
 
 // Half-edges that are nearly in line make one wall. Others are parted where they lie farthest from
 // their chord (Douglas and Peucker 1973), and at each such place if several tie.
-static void add_walls(cell_cutter *c, const int *edges, int count) {
+static void add_walls(cell_cutter *c, const int *edges, int count, vector centroid) {
   const arrangement *a = &c->graph;
   piece_border wall = {TO_WALL, a->edges.items[*edges].body, edge_start(a, *edges),
                        edge_start(a, edges[count - 1] ^ 1)};
@@ -101,6 +101,8 @@ static void add_walls(cell_cutter *c, const int *edges, int count) {
   for (int n = 0; n < count; n++) {
     const vector corner = edge_start(a, edges[n]);
     wall.moment = moved(wall.moment, 1, moment_of(corner, edge_start(a, edges[n] ^ 1)));
+    const vector foot = nearest_on_segment(centroid, corner, edge_start(a, edges[n] ^ 1));
+    wall.foot = n == 0 || distance(centroid, foot) < distance(centroid, wall.foot) ? foot : wall.foot;
     if (n == 0)
       continue;
     bulge = fmax(bulge, distance_to_segment(corner, wall.from, wall.to));
@@ -114,12 +116,12 @@ static void add_walls(cell_cutter *c, const int *edges, int count) {
   for (int first = 0, n = 1; n <= count; n++)
     if (n == count ||
         distance_to_segment(edge_start(a, edges[n]), wall.from, wall.to) >= (1 - 1e-7) * bulge) {
-      add_walls(c, edges + first, n - first);
+      add_walls(c, edges + first, n - first, centroid);
       first = n;
     }
 }
 
-static void add_borders(cell_cutter *c, int which) {
+static void add_borders(cell_cutter *c, int which, vector centroid) {
   const arrangement *a = &c->graph;
   const int *cycle = c->cycle.items;
   for (int n = 0, count = 1; n < c->cycle.count; n += count) {
@@ -130,7 +132,7 @@ static void add_borders(cell_cutter *c, int which) {
                     a->edges.items[cycle[n + count]].body == e->body;)
       count++;
     if (e->body != UNSET)
-      add_walls(c, cycle + n, count);
+      add_walls(c, cycle + n, count, centroid);
     else if (e->border != UNSET)
       APPENDED(a->pool, c->borders) = straight_border(TO_CELL_SIDE, e->border, from, to);
     else if (beyond != which)
@@ -147,7 +149,7 @@ static void add_piece(cell_cutter *c, int which) {
     APPENDED(a->pool, c->corners) = edge_start(a, c->cycle.items[n]);
   piece.area =
       area_of_polygon(c->corners.items + piece.corners.first, c->cycle.count, &piece.centroid);
-  add_borders(c, which);
+  add_borders(c, which, piece.centroid);
   piece.borders.count = c->borders.count - piece.borders.first;
   APPENDED(a->pool, c->pieces) = piece;
 }

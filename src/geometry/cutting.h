@@ -15,6 +15,7 @@ typedef struct {
   int beyond; // that side, that piece among the cell's, or that body
   vector from, to;
   vector moment; // the integral of y times the outward normal; a wall may bend a little
+  vector foot;   // the point of it that is nearest to the piece's centroid
 } piece_border;
 
 typedef struct {

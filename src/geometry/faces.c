@@ -44,6 +44,8 @@ static void add_face(cut_grid *g, int piece, face_kind kind, int beyond, piece_b
                    magnitude_of((vector){normal.x * size.x, normal.y * size.y}) /
                    g->lines.least_size;
   face.centre = kind == AT_SIDE ? part_along(middle, beyond < BOTTOM) : 0;
+  if (kind != BETWEEN_PIECES)
+    set_pair(face.arms[1], scaled(from_to(g->plans[piece].shape.centroid, border.foot), 1 / g->lines.least_size));
   if (kind == ON_WALL) {
     const body_settings *body = &g->problem->bodies.items[beyond];
     face.condition = (wall_condition){

@@ -45,10 +45,14 @@ static inline double angle_between(vector a, vector b) {
   return arc_tangent(cross(a, b), dot(a, b));
 }
 
-static inline double distance_to_segment(vector p, vector from, vector to) {
+static inline vector nearest_on_segment(vector p, vector from, vector to) {
   const vector along = from_to(from, to);
   const double share = dot(from_to(from, p), along) / dot(along, along);
-  return distance(p, share > 0 ? moved(from, fmin(share, 1), along) : from);
+  return share > 0 ? moved(from, fmin(share, 1), along) : from;
+}
+
+static inline double distance_to_segment(vector p, vector from, vector to) {
+  return distance(p, nearest_on_segment(p, from, to));
 }
 
 // What a side of a closed outline adds to the number of times that it winds anticlockwise round p.

@@ -138,11 +138,14 @@ static bool add_walls_of(cut_grid *g, int piece, vector offset, vector scale, in
   EACH_IN(n, g->plans[piece].faces) {
     const cut_face *wall = &g->faces.items[n];
     const piece_border *border = &g->face_plans.items[n].border;
-    const bool is_imposed = wall->kind == ON_WALL && !(fit == OF_VELOCITY && wall->condition.slips);
+    const bool is_imposed =
+        wall->kind == ON_WALL ? !(fit == OF_VELOCITY && wall->condition.slips)
+                              : wall->kind == AT_SIDE && fit == OF_TEMPERATURE &&
+                                    g->problem->boundary[wall->beyond].kind == SIDE_WALL;
     is_known &= is_imposed || wall->kind == BETWEEN_PIECES;
     if (!is_imposed)
       continue;
-    const vector d = in_cells(moved(offset, 1, pair(wall->arms[0])), scale),
+    const vector d = in_cells(moved(offset, 1, pair(wall->arms[1])), scale),
                  across = unit(in_cells(pair(wall->normal), scale));
     equation next = value_at_offset(d);
     next.fixed_wall = wall;

@@ -13,7 +13,7 @@
 #include "outlines.h"
 
 static const double LINE_IN_CELL = 0.26180339887, OUTER_THIRD = 0.33861388318;
-static const double MOST_BULGE = 0.005; // of a chord's length
+static const double MOST_BULGE = 0.005; // of a chord's length, up to 0.4 cells
 static const double SHORT_SIDE = 1e-3;  // of a cell: such a polygon's side only leads to a corner
 
 enum {
@@ -131,7 +131,7 @@ static bool follows_outline(tracer *t, int depth, formula_code code, const perim
     return false;
   for (int quarter = 1; quarter < 4; quarter++) {
     const vector at = moved(from, quarter / 4.0, along);
-    double reach = MOST_BULGE * length;
+    double reach = MOST_BULGE * fmin(length, 0.4 * t->grid->least_size);
     for (int k = 1; k < p->count; k += 2)
       if (k != n)
         reach =

@@ -78,7 +78,7 @@ void divide_own_gas(gas_cell *c, divided_cell profiles) {
   const problem *p = c->problem;
   cell_parts *parts = &c->parts;
   parts->count = 0;
-  if (c->geometry) {
+  if (p->bodies.count > 0 && c->geometry) {
     c->piece = own_piece(c) && own_piece(c)->count > 1 ? own_piece(c) : NULL;
     const formula_box box = box_over_cells(c, (block){c->i, c->j, 1, 1});
     choose_near_bodies(&c->bodies, &c->geometry->grid, &box);
