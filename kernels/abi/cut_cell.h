@@ -11,7 +11,7 @@
 typedef int32_t body_mark;
 enum { SOLID_CELL = -1, PLAIN_CELL = 0 };
 
-enum { PIECE_WORK_BYTES = 640, POOL_WORK_BYTES = 288 };
+enum { PIECE_WORK_BYTES = 640, POOL_WORK_BYTES = 400 };
 
 // What diffuses has fits of its own, which take in what the walls impose.
 enum { OF_VELOCITY, OF_TEMPERATURE, DIFFUSING_FITS };
@@ -37,11 +37,12 @@ typedef struct {
   double size, per_radius;
   double reach[2];   // of its gas from its centroid
   double kept, gain; // the share of its gas that goes into no pool; and that over its size
-  double gap;        // in a narrow place, the gas's volume for each area of wall; or else 0
-  bool is_on_rim;    // the march takes some of its faces
-  bool is_cut;       // it is less than its cell
-  bool is_open;      // it is a whole cell with no wall
-  bool is_near_cut;  // it or a neighbour is cut
+  double gap;       // its pools' least size for each area of wall, if that is too little; or else 0
+  bool is_narrow;   // too little gas lies near it for its walls
+  bool is_on_rim;   // the march takes some of its faces
+  bool is_cut;      // it is less than its cell
+  bool is_open;     // it is a whole cell with no wall
+  bool is_near_cut; // it or a neighbour is cut
   double rim_area[2], rim_moment[2]; // sums over those faces: of A n, and of that times the arm
   double wall_weight[DIFFUSING_FITS][2], wall_sum[2]; // the latter has the walls' temperatures
 
@@ -69,10 +70,12 @@ typedef struct {
   face_kind kind;
   int piece, beyond; // the latter is another piece, a side of the grid, or a body
   int slots[2];
+  bool is_tight;          // one of its pieces has a `gap`
   double area, normal[2]; // out of `piece`
-  double arms[2][2];      // from each piece's centroid to its middle; or else the second to a wall's foot
-  double thickness;       // the least length that a difference across it is divided by
-  double centre;          // along a side, in cells from its cell's
+  double arms[2]
+             [2];   // from each piece's centroid to its middle; or else the second to a wall's foot
+  double thickness; // the least length that a difference across it is divided by
+  double centre;    // along a side, in cells from its cell's
   wall_condition condition;
 } cut_face;
 

@@ -10,6 +10,7 @@
 
 #include "boundary/shared_faces.h"
 #include "cut_cells/walls.h"
+#include "scheme/advection.h"
 
 INLINE flux_kind flux_among_pieces(const context *ctx, const piece_work *a, const piece_work *b) {
   if (a->is_at_fault || b->is_at_fault ||
@@ -72,23 +73,30 @@ INLINE gradient in_frame(gradient g, const double normal[2]) {
 typedef struct {
   double offset[2];
   real per_square;
+  real past_middle; // how far along it the face lies, as a share
 } centroid_line;
 
 // Two centroids that are closer than the face's thickness would make it too stiff.
 INLINE centroid_line line_across(const cut_face *face) {
   const double x = face->arms[0][0] - face->arms[1][0], y = face->arms[0][1] - face->arms[1][1];
+  const real per_square = reciprocal((real)fmax(x * x + y * y, face->thickness * face->thickness));
+  const double ahead =
+      (face->arms[0][0] + face->arms[1][0]) * x + (face->arms[0][1] + face->arms[1][1]) * y;
   const centroid_line line = {
-      {x, y}, reciprocal((real)fmax(x * x + y * y, face->thickness * face->thickness))};
+      {x, y}, per_square, within((real)0.5, (real)(0.5 * ahead) * per_square)};
   return line;
 }
 
-// The mean of two pieces' gradients, corrected by the difference between their centroids.
+// The mean of two pieces' gradients, corrected by the difference between their centroids, and then
+// taken to the face.
 INLINE gradient gradient_on_face(gradient one, gradient other, real difference,
                                  centroid_line line) {
   gradient mean = {(real)0.5 * (one.x + other.x), (real)0.5 * (one.y + other.y)};
   add_to_gradient(&mean, line.per_square * (difference - along_gradient(mean, line.offset)),
                   line.offset);
-  return mean;
+  const gradient on_face = {fused(line.past_middle, other.x - one.x, mean.x),
+                            fused(line.past_middle, other.y - one.y, mean.y)};
+  return on_face;
 }
 
 INLINE void add_tracer_diffusion(const context *ctx, const cut_face *face, const piece_work *one,
@@ -214,11 +222,20 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, const cut_face *face, 
   }
   mixed_flux through = has_own_flux ? none : flux_through_side(ctx, face, &at, kind, &given);
   // As if a copy lay beyond. The piece's own slope across the side would feed what made it.
-  const centroid_line to_copy = {{face->normal[0], face->normal[1]}, 1};
+  const centroid_line to_copy = {{face->normal[0], face->normal[1]}, 1, 0};
   if (TERMS(ctx).viscosity)
     add_stresses(ctx, face, work, work, to_copy, spreading_in(ctx, face->piece), &through);
   through.flow = turned_back(face->normal, through.flow);
   add_flux(mixture_at(ctx), 1, &through, flux);
+}
+
+// In a correction, a tight place that has been emptied is let down more slowly.
+INLINE double openness_of(const context *ctx, const cut_face *face) {
+  const bool is_choked =
+      ctx->substep.is_correction && face->is_tight &&
+      (work_of(ctx, face->piece)->is_at_fault ||
+       (face->kind == BETWEEN_PIECES && work_of(ctx, face->beyond)->is_at_fault));
+  return is_choked ? 0.125 : 1;
 }
 
 // Gives the piece behind a face, or the one ahead, its part in the flux. Gravity works on the mass
@@ -226,7 +243,8 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, const cut_face *face, 
 INLINE void fill_slot(const context *ctx, const cut_face *face, int ahead, const mixed_flux *flux) {
   const gas_mixture *m = mixture_at(ctx);
   const piece_work *work = work_of(ctx, ahead ? face->beyond : face->piece);
-  const double *arm = face->arms[ahead], inward = ahead ? face->area : -face->area;
+  const double *arm = face->arms[ahead],
+               inward = (ahead ? face->area : -face->area) * openness_of(ctx, face);
   const real resting = resting_pressure(ctx, work, arm),
              fall = TERMS(ctx).gravity ? -along_gradient(work->gravity, arm) : 0;
   double *slot = slot_at(ctx, face->slots[ahead]);

@@ -100,6 +100,7 @@ typedef struct {
   gradient gravity;
   real solenoidal; // twice its share, for scheme/low_mach.h; 0 where the flux does not do that
   real wall_speed; // the most that a wall's wave speed may be; infinite unless the place is narrow
+  real mixing;     // how far its pools must even their gas out: see redistribution.h
   real earlier_g;  // at the stage's start, as are the next three
   real diffusing[DIFFUSING];
   gradient gradients[DIFFUSING]; // not limited

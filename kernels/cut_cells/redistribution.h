@@ -2,10 +2,14 @@
 // Bell, Berger, Henry de Frahan and Rangarajan 2022), which lets a piece of any size take the full
 // time step.
 //
-// A small piece's *pool* takes a share w of each member's provisional gas, and finds its mean Q. It
-// gives the same shares back, each at its member's centroid x:
+// A small piece's *pool* takes a share w of each member's gas, and of what a step brings it. It
+// finds their means Q and D, and gives the same shares back, each at its member's centroid x:
 //
-//     U = sum over the pools of w (Q + grad Q . (x - x_Q)).
+//     U' = U + sum over the pools of w (D + m (Q + grad Q . (x - x_Q) - U)).
+//
+// Sharing out D is what keeps the step stable. The published method has m = 1, which holds a smooth
+// flow to a plane in each pool, however short the steps. Here the *mixing* m is 1 only at a jump.
+// Tracers are always mixed whole, which keeps them within their range.
 //
 // That conserves whatever the gradient is. Here it is the mean of the members' own limited slopes,
 // so no further kernel is needed. Nothing is divided by a small piece's size. Sums are in double
@@ -17,9 +21,10 @@
 
 typedef struct {
   struct {
-    double mean;
+    double mean, gain; // a tracer's mean is per mass, and has its gain in it
     gradient slope;
   } of[CONSERVED_VALUES];
+  double mixing;
 } pool_work;
 
 typedef char pool_work_fits[sizeof(pool_work) <= POOL_WORK_BYTES ? 1 : -1];
@@ -63,7 +68,7 @@ INLINE cell_values conserved_change(const context *ctx, const cell_values *w,
                           fused((real)0.5 * squared_speed(flow), denser, work))}};
   EACH_SCALAR_OF(m) {
     const int v = STATE_SIZE + k;
-    u.value[v] = is_tracer(m, v) ? fused(density, d->value[v], w->value[v] * denser)
+    u.value[v] = is_tracer(m, v) ? density * d->value[v]
                  : k == 0        ? d->value[v]
                                  : molar_mass_of(ctx, v) *
                                 fused(flow.density, d->value[v], w->value[v] * change.density);
@@ -76,6 +81,7 @@ typedef struct {
   cell_values x, y;
   real floor[MAX_SCALARS], ceiling[MAX_SCALARS];
   gradient reach;
+  real mixing;
 } pool_slopes;
 
 INLINE void add_member_slopes(const context *ctx, const cut_loan *member, bool is_first,
@@ -89,6 +95,7 @@ INLINE void add_member_slopes(const context *ctx, const cut_loan *member, bool i
     s->floor[k] = is_first ? work->floor[k] : lesser(s->floor[k], work->floor[k]);
     s->ceiling[k] = is_first ? work->ceiling[k] : greater(s->ceiling[k], work->ceiling[k]);
   }
+  s->mixing = greater(s->mixing, work->mixing);
   s->reach.x = greater(s->reach.x, magnitude((real)member->offset[0]));
   s->reach.y = greater(s->reach.y, magnitude((real)member->offset[1]));
 }
@@ -125,7 +132,7 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
   const cut_cell_list *list = &ctx->patch.bodies;
   const cut_loan *first = list->members + list->pools[pool].first,
                  *end = first + list->pools[pool].count;
-  double sums[CONSERVED_VALUES] = {0};
+  double sums[CONSERVED_VALUES] = {0}, gains[CONSERVED_VALUES] = {0};
   cell_values mean = {{0}};
   pool_slopes slopes = {{{0}}};
   for (const cut_loan *member = first; member < end; member++) {
@@ -134,10 +141,10 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
       mean.value[v] = member == first ? value : mean.value[v];
       sums[v] = fma(member->weight, (double)value - mean.value[v], sums[v]);
     }
-    add_slots(ctx, member->slots, ratio * member->gain, sums);
+    add_slots(ctx, member->slots, ratio * member->gain, gains);
     add_member_slopes(ctx, member, member == first, &slopes);
   }
-  EACH_CONSERVED(m) { mean.value[v] = (real)(sums[v] += mean.value[v]); }
+  EACH_CONSERVED(m) { mean.value[v] = (real)((sums[v] += mean.value[v]) + gains[v]); }
 
   const cell_values w = molar_values(ctx, &mean);
   limit_pooled_scalars(ctx, &w, &slopes);
@@ -150,10 +157,14 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
                           (real)(2 * member->offset[1]), flow_of(&y)));
   pool_work *work = work_of_pool(ctx, pool);
   EACH_CONSERVED(m) {
-    const gradient slope = {is_safe ? x.value[v] : 0, is_safe ? y.value[v] : 0};
-    work->of[v].mean = sums[v];
+    const bool is_kept = is_safe || is_tracer(m, v);
+    const gradient slope = {is_kept ? x.value[v] : 0, is_kept ? y.value[v] : 0};
+    work->of[v].mean =
+        is_tracer(m, v) ? (sums[v] + gains[v]) / (sums[DENSITY] + gains[DENSITY]) : sums[v];
+    work->of[v].gain = gains[v];
     work->of[v].slope = slope;
   }
+  work->mixing = is_safe ? slopes.mixing : 1;
 }
 
 // The march has begun the result of a piece on the rim.
@@ -170,10 +181,15 @@ INLINE void store_piece_result(const context *ctx, const cut_piece *p, double ra
   for (int n = p->loans.first; n < p->loans.first + p->loans.count; n++) {
     const cut_loan *loan = &ctx->patch.bodies.loans[n];
     const pool_work *pool = work_of_pool(ctx, loan->pool);
+    double density = 0;
     EACH_CONSERVED(m) {
-      sums[v] += loan->share *
-                 ((pool->of[v].mean - base[v]) +
-                  (pool->of[v].slope.x * loan->offset[0] + pool->of[v].slope.y * loan->offset[1]));
+      const double tilt = pool->of[v].slope.x * loan->offset[0] +
+                          pool->of[v].slope.y * loan->offset[1],
+                   change = is_tracer(m, v) ? (density * pool->of[v].mean - base[v]) + tilt
+                                            : fma(pool->mixing, (pool->of[v].mean - base[v]) + tilt,
+                                                  pool->of[v].gain);
+      density = v == DENSITY ? base[v] + change : density;
+      sums[v] += loan->share * change;
     }
   }
   EACH_CONSERVED(m) { *value_at(results, conserved_field(v), p->at) = (real)(base[v] + sums[v]); }

@@ -9,6 +9,12 @@
 #include "cut_cells/pieces.h"
 #include "scheme/muscl_hancock.h"
 
+// Of its velocity, that the walls of a tight place may take from the gas in a step. The faces' own
+// damping has most of what is stable.
+#define WALL_SHARE 0.25
+
+#define MIXING_PER_COURANT ((real)0.3125)
+
 INLINE gradient gravity_in_cell(const context *ctx, ptrdiff_t at) {
   const gradient none = {0, 0};
   if (!TERMS(ctx).gravity)
@@ -23,16 +29,14 @@ typedef struct {
   gradient slope;
   real lowest, highest;
   real lowest_fitted, highest_fitted; // half way to them, by the slope
-  real squares;                       // for a scalar, as is the next
+  real squares, fitted_squares;
   gradient moments;
 } fit;
 
-INLINE void add_difference(fit *f, const cut_neighbour *other, real change, bool is_scalar) {
+INLINE void add_difference(fit *f, const cut_neighbour *other, real change) {
   add_to_gradient(&f->slope, change, other->weight);
   f->lowest = lesser(f->lowest, change);
   f->highest = greater(f->highest, change);
-  if (!is_scalar)
-    return;
   f->squares = fused(change, change, f->squares);
   add_to_gradient(&f->moments, change, other->offset);
 }
@@ -74,11 +78,11 @@ INLINE void add_neighbour(const context *ctx, const cut_neighbour *other, const 
     real change = w.value[v] - own->value[v];
     if (v == W_PRESSURE && TERMS(ctx).gravity)
       change = fused((real)-0.5, along_gradient(both, other->offset), change);
-    add_difference(&sums->of[v], other, change, v >= STATE_SIZE);
+    add_difference(&sums->of[v], other, change);
   }
   if (has_third_gas(m))
     add_difference(&sums->of[OTHER_GASES], other,
-                   share_of_other_gases(m, &w) - share_of_other_gases(m, own), true);
+                   share_of_other_gases(m, &w) - share_of_other_gases(m, own));
   UNROLL for (int n = 0; n < DIFFUSING && TERMS(ctx).viscosity; n++) {
     add_to_gradient(&sums->diffusing[n], diffusing_value(&w, n) - diffusing_value(own, n),
                     other->diffusing_weight[fit_for(n)]);
@@ -90,6 +94,7 @@ INLINE void try_slope(fit *f, const cut_neighbour *other) {
   const real change = (real)0.5 * along_gradient(f->slope, other->offset);
   f->lowest_fitted = lesser(f->lowest_fitted, change);
   f->highest_fitted = greater(f->highest_fitted, change);
+  f->fitted_squares = fused(4 * change, change, f->fitted_squares);
 }
 
 // The share of `wanted` that fits in `room`.
@@ -97,9 +102,20 @@ INLINE real share_within(real room, real wanted) {
   return wanted > room ? room * reciprocal(greater(wanted, REAL_TINY)) : 1;
 }
 
+// 1 if the plane misses the neighbours by less than a tenth of their differences, and 0 from a
+// seventh on.
+INLINE real smoothness_of(const fit *f) {
+  const real misfit = fused(-2, f->slope.x * f->moments.x + f->slope.y * f->moments.y,
+                            f->squares + f->fitted_squares);
+  return lesser(greater(2 - 100 * misfit * reciprocal(greater(f->squares, REAL_TINY)), 0), 1);
+}
+
+// A piece at a wall is at an end of its neighbours' range in any smooth flow, where the least
+// curvature would cost it its whole slope. So a smooth one has some slack.
 INLINE real scale_of_slope(const fit *f) {
-  return lesser(share_within(f->highest, f->highest_fitted),
-                share_within(-f->lowest, -f->lowest_fitted));
+  const real slack = (real)0.1 * smoothness_of(f) * (f->highest - f->lowest);
+  return lesser(share_within(f->highest + slack, f->highest_fitted),
+                share_within(slack - f->lowest, -f->lowest_fitted));
 }
 
 // How far a scalar may depart from its centroid's value, downward and upward. To keep a front
@@ -111,12 +127,7 @@ typedef struct {
 } leeway;
 
 INLINE leeway leeway_of(const fit *f, real own) {
-  const real misfit = f->squares - (f->slope.x * f->moments.x + f->slope.y * f->moments.y);
-  const real smoothness =
-                 1 -
-                 lesser(greater(100 * misfit * reciprocal(greater(f->squares, REAL_TINY)) - 1, 0),
-                        1),
-             beyond = smoothness * (f->highest - f->lowest), slack = 64 * REAL_EPSILON;
+  const real beyond = smoothness_of(f) * (f->highest - f->lowest), slack = 64 * REAL_EPSILON;
   const leeway room = {
       greater(lesser(beyond - f->lowest, own + f->lowest > -slack ? own : (real)INFINITY), 0),
       greater(lesser(beyond + f->highest, own + f->highest < 1 + slack ? 1 - own : (real)INFINITY),
@@ -227,6 +238,25 @@ INLINE void prepare_diffusion(const context *ctx, const cut_piece *p, const cell
   work->transport = transport_of(ctx, &viscous);
 }
 
+// All the way at a jump, between gases, and in a narrow place. Elsewhere it goes by the step's
+// Courant number, so that a shorter step does not smooth more in the same time.
+INLINE real mixing_for(const context *ctx, const cut_piece *p, const fits *found,
+                       const cell_values *own, real courant) {
+  const fit *of = found->of;
+  real roughness = 4 * greater((of[W_DENSITY].highest - of[W_DENSITY].lowest) *
+                                   reciprocal(own->value[W_DENSITY]),
+                               (of[W_PRESSURE].highest - of[W_PRESSURE].lowest) *
+                                   reciprocal(own->value[W_PRESSURE])) -
+                   1;
+  EACH_OTHER_GAS(mixture_at(ctx)) {
+    roughness =
+        greater(roughness, 0x1p20f * (of[STATE_SIZE + k].highest - of[STATE_SIZE + k].lowest));
+  }
+  return p->gap > 0 || found->is_near_mark
+             ? 1
+             : lesser(greater(roughness, MIXING_PER_COURANT * courant), 1);
+}
+
 INLINE void fit_neighbours(const context *ctx, const cut_piece *p, const cell_values *own,
                            gradient weight, fits *found) {
   const gas_mixture *m = mixture_at(ctx);
@@ -243,7 +273,9 @@ INLINE void fit_neighbours(const context *ctx, const cut_piece *p, const cell_va
 }
 
 // With a step of no length, the state stays as it is.
-INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double dt, piece_work *work) {
+INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double step,
+                              piece_work *work) {
+  const double dt = ctx->model.scheme == SCHEME_MUSCL ? step : 0; // of the predictor
   const cell_values u = physical_values(ctx, p->at), own = molar_values(ctx, &u);
   const gradient gravity = gravity_in_cell(ctx, p->cell),
                  weight = scaled_gradient(u.value[DENSITY], gravity);
@@ -257,6 +289,9 @@ INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double dt,
   work->is_in_shock = is_shocked;
   work->solenoidal =
       is_shocked || found.is_near_mark ? 0 : solenoidal_share_of(ctx, p, &found, &own);
+  work->mixing = mixing_for(ctx, p, &found, &own,
+                            (real)(step * ctx->patch.per_spacing) *
+                                signal_speed(gas_of_values(ctx, &u), flow_of(&u)));
   work->gravity = gravity;
   work->earlier_g = own.value[STATE_SIZE];
   UNROLL for (int n = 0; n < DIFFUSING; n++) {
@@ -266,8 +301,8 @@ INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double dt,
   if (TERMS(ctx).viscosity)
     prepare_diffusion(ctx, p, &u, &found, work);
   const mixed_conserved whole = mixed_values(ctx, &u);
-  work->wall_speed =
-      p->gap > 0 ? (real)p->gap * limiting_speed(ctx, &whole, p->at) : (real)INFINITY;
+  work->wall_speed = p->gap > 0 ? (real)(WALL_SHARE * p->gap) * limiting_speed(ctx, &whole, p->at)
+                                : (real)INFINITY;
 
   const real keep = found.is_near_mark || ctx->model.limiter == LIMITER_FIRST_ORDER ? 0 : 1,
              ratio = (real)(dt * ctx->patch.per_spacing);

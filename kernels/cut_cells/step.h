@@ -18,7 +18,7 @@ INLINE void fit_pieces(const context *ctx, const no_arguments *a, int n) {
   if (rows_beyond_patch(ctx, p) > 2)
     return;
   const double dt = plan_step(*ctx->patch.clock, ctx).dt;
-  reconstruct_piece(ctx, p, ctx->model.scheme == SCHEME_MUSCL ? dt : 0, work_of(ctx, n));
+  reconstruct_piece(ctx, p, dt, work_of(ctx, n));
   fill_own_slot(ctx, p, work_of(ctx, n), dt);
 }
 

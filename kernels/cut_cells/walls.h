@@ -39,10 +39,9 @@ INLINE real rise_from_wall(const cut_face *face, const piece_work *work, int n, 
 // A slot that is narrower than a cell has Poiseuille's profile across it, and a straight one of
 // temperature. A side's wall was no part of the fit, so it takes the plain difference.
 INLINE real firmness_of_wall(const cut_face *face, double gap, int n) {
-  const double depth = face->arms[1][0] * face->normal[0] + face->arms[1][1] * face->normal[1];
   if (gap > 0)
     return (real)((n < TEMPERATURE_DIFFUSING ? 3 : 1) / gap);
-  return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)fmax(depth, face->thickness));
+  return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)face->thickness);
 }
 
 // The pressure is that of HLLC between the gas and its mirror image. In a narrow place, no wall may
@@ -58,14 +57,15 @@ INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_c
   if (!TERMS(ctx).viscosity)
     return flux;
 
-  const double gap = ctx->patch.bodies.pieces[face->piece].gap,
+  const cut_piece *p = &ctx->patch.bodies.pieces[face->piece];
+  const double gap = p->gap,
                imposed[DIFFUSING] = {wall.velocity[0], wall.velocity[1], wall.temperature};
   const real viscosity = work->transport.viscosity * (real)ctx->patch.per_spacing,
              conductivity = work->transport.conductivity * (real)ctx->patch.per_spacing,
              heat_capacity = g.energy_per_pressure * work->of[W_DENSITY].centre;
   real rises[DIFFUSING];
   UNROLL for (int n = 0; n < DIFFUSING; n++) {
-    real firmness = firmness_of_wall(face, gap, n);
+    real firmness = firmness_of_wall(face, p->is_narrow ? gap : 0, n);
     if (gap > 0)
       firmness *= n < TEMPERATURE_DIFFUSING
                       ? share_within((real)0.5 * w.density * work->wall_speed, viscosity * firmness)

@@ -14,7 +14,6 @@ typedef struct {
   piece_shape shape;
   span faces;
   bool is_on_rim[SIDE_COUNT];
-  bool is_narrow; // too little gas lies near it for its walls
 } piece_plan;
 
 // Likewise of a face. One between two pieces is listed for each.
@@ -103,6 +102,9 @@ void weigh_neighbours(cut_grid *);
 
 // pools.c. The gas that small pieces borrow.
 void find_pools(cut_grid *);
+
+// A wall, or a side of the grid that may be one.
+bool reflects(const cut_grid *, const cut_face *);
 
 // loans.c. Once the pools have their members and the shares that they ask.
 void settle_loans(cut_grid *);

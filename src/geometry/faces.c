@@ -28,6 +28,13 @@ static vector arm_to(const cut_grid *g, int piece, const piece_border *b) {
                 1 / g->lines.least_size);
 }
 
+// A difference along an arm tells of the normal's direction as one over this length would. A wall
+// in the corner of a long cell lies mostly to one side of the centroid.
+static double slant_depth(const double arm[2], vector normal) {
+  const vector along = {arm[0], arm[1]};
+  return dot(along, along) / fmax(dot(along, normal), 1e-3 * magnitude_of(along));
+}
+
 static void add_face(cut_grid *g, int piece, face_kind kind, int beyond, piece_border border,
                      const int step[2]) {
   const cut_piece *p = &g->pieces[piece];
@@ -45,7 +52,10 @@ static void add_face(cut_grid *g, int piece, face_kind kind, int beyond, piece_b
                    g->lines.least_size;
   face.centre = kind == AT_SIDE ? part_along(middle, beyond < BOTTOM) : 0;
   if (kind != BETWEEN_PIECES)
-    set_pair(face.arms[1], scaled(from_to(g->plans[piece].shape.centroid, border.foot), 1 / g->lines.least_size));
+    set_pair(face.arms[1],
+             scaled(from_to(g->plans[piece].shape.centroid, border.foot), 1 / g->lines.least_size));
+  if (kind != BETWEEN_PIECES)
+    face.thickness = fmax(face.thickness, slant_depth(face.arms[1], normal));
   if (kind == ON_WALL) {
     const body_settings *body = &g->problem->bodies.items[beyond];
     face.condition = (wall_condition){

@@ -2,14 +2,18 @@
 // place stable.
 #include "cut_cells.h"
 
-// The Courant numbers of a face's two sides together may reach 2 between whole cells. A face in a
-// narrow place is throttled past this.
-static const double STIFFEST_FACE = 4.5;
+// What a face can take from a piece in a step, over what it can from a whole cell. Past this, it is
+// throttled.
+static const double STIFFEST_FACE = 3, STIFFEST_IF_TIGHT = 1.25;
+
+// Where pools crowd, one may get less gas than it asks. It is too little for its walls if sound at
+// rest crosses more than 1 / this of it in a stable step.
+static const double TIGHT_POOL = 0.7517;
 
 static double area_of_walls(const cut_grid *g, int piece) {
   double area = 0;
   EACH_IN(n, g->plans[piece].faces) {
-    area += g->faces.items[n].kind == BETWEEN_PIECES ? 0 : g->faces.items[n].area;
+    area += reflects(g, &g->faces.items[n]) ? g->faces.items[n].area : 0;
   }
   return area;
 }
@@ -22,6 +26,9 @@ static void weigh_members(cut_grid *g, const pool_plan *pool) {
     size += m->share * g->pieces[m->piece].size;
     walls += m->share * area_of_walls(g, m->piece);
   }
+  const vector cell = size_of_cell(g, g->pieces[pool->home].i, g->pieces[pool->home].j);
+  const bool is_tight = g->pieces[pool->home].is_narrow ||
+                        size * g->lines.least_size * (1 / cell.x + 1 / cell.y) < TIGHT_POOL * walls;
   EACH_IN(n, pool->members) {
     cut_loan *m = &g->members.items[n];
     cut_piece *p = &g->pieces[m->piece];
@@ -34,7 +41,7 @@ static void weigh_members(cut_grid *g, const pool_plan *pool) {
                     m->share / size, {place.x, place.y}};
     centroid = moved(centroid, m->weight, place);
     p->loans.count++;
-    if (g->plans[pool->home].is_narrow && walls > 0 && (p->gap == 0 || size / walls < p->gap))
+    if (is_tight && walls > 0 && (p->gap == 0 || size / walls < p->gap))
       p->gap = size / walls;
   }
   EACH_IN(n, pool->members) {
@@ -69,16 +76,15 @@ static double response(const cut_grid *g, int a, int b) {
 
 static void throttle(const cut_grid *g, cut_face *face) {
   const int a = face->piece, b = face->kind == BETWEEN_PIECES ? face->beyond : UNSET;
-  if (!g->plans[a].is_narrow && (b == UNSET || !g->plans[b].is_narrow))
-    return;
   const vector size = size_of_cell(g, g->pieces[a].i, g->pieces[a].j);
   const double crossed =
       hypotenuse(face->normal[0] * size.x, face->normal[1] * size.y) / g->lines.least_size;
-  const double stiffness =
-      face->area * crossed *
-      (response(g, a, a) + (b == UNSET ? 0 : response(g, b, b) - 2 * response(g, a, b)));
-  if (stiffness > STIFFEST_FACE)
-    face->area *= STIFFEST_FACE / stiffness;
+  const double shared = b == UNSET ? 0 : response(g, a, b), own = response(g, a, a) - shared,
+               other = b == UNSET ? 0 : response(g, b, b) - shared;
+  const double stiffness = face->area * crossed * fmax(fmax(own, other), 0);
+  face->is_tight = g->pieces[a].gap > 0 || (b != UNSET && g->pieces[b].gap > 0);
+  face->area *= fmin(1, (face->is_tight ? STIFFEST_IF_TIGHT : STIFFEST_FACE) / stiffness);
+  face->thickness *= face->is_tight ? 2 : 1;
 }
 
 void settle_loans(cut_grid *g) {

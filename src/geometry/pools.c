@@ -10,7 +10,9 @@
 
 #include "cut_cells.h"
 
-static const double LEAST_PER_WALL = 0.6007, LEAST_PER_FACE = 0.4513, TIGHT_JOINT = 0.9031;
+static const double LEAST_PER_WALL = 0.6007, LEAST_PER_FACE = 0.7013, TIGHT_JOINT = 0.9031;
+static const double PER_DEAD_END =
+    1.5; // more for faces that have none opposite, and may only drain
 static const double MOST_LENT = 0.7511; // of a piece's gas
 enum { MOST_LENDERS = 64 };
 
@@ -19,6 +21,7 @@ typedef struct {
   // The rest is the whole group's, and kept by its leader.
   double area;
   double for_walls, for_faces; // the area that each wants
+  double soundness;            // from 0, if its faces would empty it in a step, to 1
   double claimed;              // by pools
   bool asks_all;
 } grouping;
@@ -56,7 +59,7 @@ static vector exposure_of(const cut_grid *g, int face) {
   return (vector){fabs(along.y), fabs(along.x)};
 }
 
-static bool reflects(const cut_grid *g, const cut_face *face) {
+bool reflects(const cut_grid *g, const cut_face *face) {
   return face->kind == ON_WALL ||
          (face->kind == AT_SIDE && (has_side_kind(g->problem, (side)face->beyond, SIDE_WALL) ||
                                     has_side_kind(g->problem, (side)face->beyond, SIDE_NO_SLIP)));
@@ -65,7 +68,7 @@ static bool reflects(const cut_grid *g, const cut_face *face) {
 static void measure_group(pooling *s, int leader) {
   const cut_grid *g = s->grid;
   grouping *own = &s->groups[leader];
-  vector walls = {0, 0}, faces = {0, 0};
+  vector walls = {0, 0}, faces = {0, 0}, net = {0, 0};
   own->area = 0;
   EACH_IN_GROUP(s, piece, leader) {
     own->area += g->pieces[piece].area;
@@ -73,14 +76,21 @@ static void measure_group(pooling *s, int leader) {
       const cut_face *face = &g->faces.items[n];
       if (reflects(g, face))
         walls = moved(walls, 1, exposure_of(g, n));
-      if (face->kind == AT_SIDE ? g->problem->boundary[face->beyond].kind != SIDE_WALL
-                                : face->kind != ON_WALL && s->groups[face->beyond].leader != leader)
-        faces = moved(faces, 1, exposure_of(g, n));
+      if (face->kind == AT_SIDE
+              ? g->problem->boundary[face->beyond].kind != SIDE_WALL
+              : face->kind != ON_WALL && s->groups[face->beyond].leader != leader) {
+        const vector exposure = exposure_of(g, n);
+        faces = moved(faces, 1, exposure);
+        net = moved(
+            net, 1,
+            (vector){copysign(exposure.x, face->normal[0]), copysign(exposure.y, face->normal[1])});
+      }
     }
   }
   const vector shares = step_shares(g, leader);
   own->for_walls = LEAST_PER_WALL * hypotenuse(walls.x * shares.x, walls.y * shares.y);
-  own->for_faces = LEAST_PER_FACE * fmax(faces.x, faces.y);
+  own->for_faces = LEAST_PER_FACE * (magnitude_of(faces) + PER_DEAD_END * magnitude_of(net));
+  own->soundness = fmin(fmax(6 * own->area / magnitude_of(faces) - 1.5, 0), 1);
 }
 
 static bool are_within_a_cell(const pooling *s, int one, int other) {
@@ -131,16 +141,17 @@ static double eagerness(const pooling *s, int leader, const lender *l, bool asks
   double closest = 0;
   for (int n = 0; n < s->lender_count; n++)
     closest = fmax(closest, s->lenders[n].closeness);
-  if (!s->grid->plans[leader].is_narrow && s->groups[leader].area < s->groups[leader].for_walls &&
+  if (!s->grid->pieces[leader].is_narrow && s->groups[leader].area < s->groups[leader].for_walls &&
       asks_all && other->area < other->for_walls)
     return 0;
-  return asks_all ? 1 : closest > 0 ? l->closeness * l->closeness / (closest * closest) : 0;
+  const double closeness = asks_all ? 1 : closest > 0 ? l->closeness / closest : 0;
+  return closeness * closeness * (s->grid->pieces[leader].is_narrow ? other->soundness : 1);
 }
 
 // The least share that is enough, of a lender that is asked in full. Above 1 if none is.
 static double share_needed(const pooling *s, int leader, bool asks_all) {
   const grouping *own = &s->groups[leader];
-  const bool is_narrow = s->grid->plans[leader].is_narrow;
+  const bool is_narrow = s->grid->pieces[leader].is_narrow;
   const double lacking = (is_narrow ? own->for_faces : least_area(s->grid, leader)) - own->area,
                lacking_at_walls = is_narrow ? 0 : own->for_walls - own->area;
   double area = 0, spare = 0;
@@ -162,7 +173,7 @@ static void find_narrow_pieces(pooling *s) {
     if (!is_small(s, n))
       continue;
     list_lenders(s, n);
-    s->grid->plans[n].is_narrow =
+    s->grid->pieces[n].is_narrow =
         fmin(share_needed(s, n, false), share_needed(s, n, true)) > MOST_LENT;
   }
 }
@@ -179,8 +190,8 @@ static void form_groups(pooling *s) {
   const cut_grid *g = s->grid;
   for (int n = 0; n < g->faces.count; n++) {
     const int a = g->faces.items[n].piece, b = g->faces.items[n].beyond;
-    if (g->faces.items[n].kind == BETWEEN_PIECES && g->plans[a].is_narrow &&
-        g->plans[b].is_narrow && s->groups[a].leader != s->groups[b].leader &&
+    if (g->faces.items[n].kind == BETWEEN_PIECES && g->pieces[a].is_narrow &&
+        g->pieces[b].is_narrow && s->groups[a].leader != s->groups[b].leader &&
         g->pieces[a].area + g->pieces[b].area < TIGHT_JOINT * magnitude_of(exposure_of(g, n)))
       join_groups(s, s->groups[a].leader, s->groups[b].leader);
   }
@@ -201,7 +212,7 @@ static void form_groups(pooling *s) {
 
 static bool has_pool(const pooling *s, int piece) {
   return s->groups[piece].leader == piece &&
-         (s->grid->plans[piece].is_narrow || is_small(s, piece));
+         (s->grid->pieces[piece].is_narrow || is_small(s, piece));
 }
 
 // What a pool asks of each of its lenders, which must have been listed.

@@ -84,23 +84,28 @@ static vector pair(const double values[2]) { return (vector){values[0], values[1
 // One across a seam lies on the other side of a tip.
 static bool is_fitted(const cut_neighbour *n) { return n->step[0] || n->step[1]; }
 
+// The nearer a point, the more it counts.
+static double closeness(vector d) { return 1 / (dot(d, d) + 0.25); }
+
 // Returns whether the neighbours fix a plane.
 static bool fit_plane(cut_grid *g, int own) {
   const cut_piece *p = &g->pieces[own];
   const vector scale = scale_of(g, p);
-  double xx = 0, xy = 0, yy = 0;
+  double xx = 0, xy = 0, yy = 0, spread_of_all = 0;
   EACH_IN(n, p->neighbours) {
     const vector d = scaled(in_cells(pair(g->neighbours.items[n].offset), scale),
                             is_fitted(&g->neighbours.items[n]));
-    xx += d.x * d.x;
-    xy += d.x * d.y;
-    yy += d.y * d.y;
+    const double w = closeness(d) * closeness(d);
+    spread_of_all += dot(d, d);
+    xx += w * d.x * d.x;
+    xy += w * d.x * d.y;
+    yy += w * d.y * d.y;
   }
   const double determinant = xx * yy - xy * xy, trace = xx + yy,
                spread = hypotenuse(xx - yy, 2 * xy), least = (trace - spread) / 2;
-  const bool is_flat = g->plans[own].is_narrow || determinant <= FLATNESS * trace * trace;
+  const bool is_flat = determinant <= FLATNESS * trace * trace;
   // The inverse of the sums, or its part along their longer axis.
-  const double factor = trace < LEAST_SPREAD || (is_flat && spread < 1e-6 * trace) ? 0
+  const double factor = spread_of_all < LEAST_SPREAD || (is_flat && spread < 1e-6 * trace) ? 0
                         : is_flat ? 1 / (spread * (trace - least))
                                   : 1 / determinant;
   const vector rows[] = {{is_flat ? xx - least : yy, is_flat ? xy : -xy},
@@ -111,12 +116,12 @@ static bool fit_plane(cut_grid *g, int own) {
     for (int axis = 0; axis < 2; axis++)
       other->weight[axis] = other->diffusing_weight[OF_VELOCITY][axis] =
           other->diffusing_weight[OF_TEMPERATURE][axis] =
-              factor * dot(rows[axis], d) / part_along(scale, axis);
+              factor * closeness(d) * closeness(d) * dot(rows[axis], d) / part_along(scale, axis);
   }
   return !is_flat && factor > 0;
 }
 
-enum { TERMS_OF_QUADRATIC = 5 }; // x, y, xx / 2, xy, yy / 2
+enum { TERMS_OF_QUADRATIC = 6 }; // x, y, xx / 2, xy, yy / 2, 1
 
 // One equation of the fit, for a neighbour or else for a wall.
 typedef struct {
@@ -128,7 +133,7 @@ typedef struct {
 typedef LIST_OF(equation) equation_list;
 
 static equation value_at_offset(vector d) {
-  return (equation){{d.x, d.y, d.x * d.x / 2, d.x * d.y, d.y * d.y / 2}, 1 / (dot(d, d) + 0.25)};
+  return (equation){{d.x, d.y, d.x * d.x / 2, d.x * d.y, d.y * d.y / 2, 1}, closeness(d)};
 }
 
 // Returns false if the piece has a wall or a side that imposes nothing known.
@@ -138,10 +143,10 @@ static bool add_walls_of(cut_grid *g, int piece, vector offset, vector scale, in
   EACH_IN(n, g->plans[piece].faces) {
     const cut_face *wall = &g->faces.items[n];
     const piece_border *border = &g->face_plans.items[n].border;
-    const bool is_imposed =
-        wall->kind == ON_WALL ? !(fit == OF_VELOCITY && wall->condition.slips)
-                              : wall->kind == AT_SIDE && fit == OF_TEMPERATURE &&
-                                    g->problem->boundary[wall->beyond].kind == SIDE_WALL;
+    const bool is_imposed = wall->kind == ON_WALL
+                                ? !(fit == OF_VELOCITY && wall->condition.slips)
+                                : wall->kind == AT_SIDE && fit == OF_TEMPERATURE &&
+                                      g->problem->boundary[wall->beyond].kind == SIDE_WALL;
     is_known &= is_imposed || wall->kind == BETWEEN_PIECES;
     if (!is_imposed)
       continue;
@@ -168,7 +173,9 @@ static void invert_normal_equations(const equation_list *list, double rows[2][TE
     for (int b = 0; b < N; b++)
       for (const equation *e = list->items; e < list->items + list->count; e++)
         m[a][b] += e->weight * e->terms[a] * e->terms[b];
-    *(a < 2 ? &m[a][N + a] : &m[a][a]) += a < 2 ? 1 : a == 3 ? 2 * STIFFENING : STIFFENING;
+    *(a < 2 ? &m[a][N + a] : &m[a][a]) += a < 2        ? 1
+                                          : a == N - 1 ? 0
+                                                       : (a == 3 ? 2 : 1) * STIFFENING;
   }
   for (int pivot = 0; pivot < N; pivot++)
     for (int a = 0; a < N; a++) {
@@ -180,6 +187,15 @@ static void invert_normal_equations(const equation_list *list, double rows[2][TE
     rows[n / N][n % N] = m[n % N][N + n / N] / m[n % N][n % N];
 }
 
+// A speck of gas in a cell's corner has hardly any faces, so its pool sets its value, along a
+// plane. From 0 to 1, this is how much it counts.
+static double trust_in(const cut_grid *g, int piece) {
+  const cut_piece *p = &g->pieces[piece];
+  const vector scale = scale_of(g, p);
+  const double extent = fmin(fmax(p->reach[0] / scale.x, p->reach[1] / scale.y) / 0.3, 1);
+  return fmax(extent * extent * extent * extent, 1e-6);
+}
+
 // Leaves the plane's weights where nothing fixes the curvature.
 static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
   cut_piece *p = &g->pieces[own];
@@ -187,12 +203,16 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
   list->count = 0;
   if (!add_walls_of(g, own, (vector){0, 0}, scale, fit, list))
     return;
+  equation centre = value_at_offset((vector){0, 0});
+  centre.weight *= trust_in(g, own);
+  APPENDED(g->pool, *list) = centre;
   EACH_IN(n, p->neighbours) {
     cut_neighbour *other = &g->neighbours.items[n];
     if (!is_fitted(other))
       continue;
     equation next = value_at_offset(in_cells(pair(other->offset), scale));
     next.neighbour = other;
+    next.weight *= other->piece == UNSET ? 1 : trust_in(g, other->piece);
     APPENDED(g->pool, *list) = next;
     if (other->piece != UNSET)
       add_walls_of(g, other->piece, pair(other->offset), scale, fit, list);
@@ -214,10 +234,15 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
   }
 }
 
+// A slope would move more through the long walls of a tight place than its gas could bear.
+static bool has_slopes(const cut_piece *p) { return p->gap == 0 || p->kept > 0; }
+
 void weigh_neighbours(cut_grid *g) {
   equation_list equations = {0};
+  for (cut_face *f = g->faces.items; f < g->faces.items + g->faces.count; f++)
+    f->thickness /= f->kind == ON_WALL ? sqrt(trust_in(g, f->piece)) : 1;
   for (int n = 0; n < g->count; n++)
-    if (fit_plane(g, n) && is_viscous(g->problem))
+    if (has_slopes(&g->pieces[n]) && fit_plane(g, n) && is_viscous(g->problem))
       for (int fit = 0; fit < DIFFUSING_FITS; fit++)
         fit_quadratic(g, n, fit, &equations);
 }
