@@ -98,6 +98,9 @@ typedef struct {
 
 extern const backend cpu_backend, cuda_backend;
 
+// With more cells than this that lie far from any body, a GPU marches those with the plain kernel.
+enum { FAR_CELLS_FOR_TWO = 1 << 19 };
+
 // A CUDA device with no GPU behind it, for an architecture such as 90. It can only be told what to
 // expect, compile that into the cache, and be closed.
 bool open_cuda_compiler(device *, int architecture);

@@ -11,7 +11,12 @@
 typedef int32_t body_mark;
 enum { SOLID_CELL = -1, PLAIN_CELL = 0 };
 
+enum { NEAR_SQUARE = 16 };
 enum { PIECE_WORK_BYTES = 640, POOL_WORK_BYTES = 400 };
+
+// A GPU's thread waits for memory once for so many. A piece's neighbours and a pool's members come
+// in whole such sets, filled up with ones that count for nothing.
+enum { NEIGHBOURS_AT_ONCE = 4, MEMBERS_AT_ONCE = 3, SLOTS_AT_ONCE = 6 };
 
 // What diffuses has fits of its own, which take in what the walls impose.
 enum { OF_VELOCITY, OF_TEMPERATURE, DIFFUSING_FITS };
@@ -107,9 +112,12 @@ typedef struct {
   const int *wall_starts; // of the patch's own rows among the faces, and then their end
   int piece_count, face_count, pool_count, split_count;
   int first_wall;
+  double near_share;            // of those squares
   const double *initial_pieces; // as the patch's `initial_edge`, for all that are `stored`
   int stored_count;
-  block extent; // holds every cell that is not plain, ghost cells too
+  const uint8_t
+      *is_near; // for each square of NEAR_SQUARE cells: one in it or beside it is not plain
+  int squares_in_row;
 
   void *work, *pool_work; // PIECE_WORK_BYTES or POOL_WORK_BYTES for each
   double *slots;          // each has a rate of change for every conserved variable

@@ -15,7 +15,7 @@ VECTORIZED static void IN_PRECISION(march_tile)(const void *given, block cells) 
   const context *ctx = given;
 #define FROM_MODEL(type, name) ctx->model.name,
   march_features f = {MODEL_TERMS(FROM_MODEL) MODEL_METHOD(FROM_MODEL) ctx->substep.is_correction};
-  f.has_bodies = is_near_bodies(ctx, cells);
+  f.has_bodies = is_near_bodies(ctx, cells, 0, 1);
   if (corrects_locally(ctx) && !touches_a_mark(ctx, cells))
     return;
 

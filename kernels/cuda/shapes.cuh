@@ -44,6 +44,10 @@ INLINE void run_my_share(const context *ctx, const arguments &a, const launch_sh
 #endif
 
 ENTRY(arguments, CELL_THREADS) {
+#ifdef WARMS_UP
+  if (blockIdx.x * WARP + threadIdx.x < at.cells.width)
+    OF_KERNEL(NAME, _warm_up)(ctx, blockIdx.x * WARP + threadIdx.x);
+#endif
   if (!at.runs_beside_march)
     await_earlier_kernel();
   if (GATE(ctx))

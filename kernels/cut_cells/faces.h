@@ -10,7 +10,6 @@
 
 #include "boundary/shared_faces.h"
 #include "cut_cells/walls.h"
-#include "scheme/advection.h"
 
 INLINE flux_kind flux_among_pieces(const context *ctx, const piece_work *a, const piece_work *b) {
   if (a->is_at_fault || b->is_at_fault ||

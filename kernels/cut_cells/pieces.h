@@ -142,10 +142,13 @@ INLINE int rows_beyond_patch(const context *ctx, const cut_piece *p) {
 }
 
 // As in march/reading.h, the step's start stands in for a stage that is not physical.
-INLINE cell_values physical_values(const context *ctx, ptrdiff_t at) {
-  const cell_values u = values_of_cell(ctx, &ctx->patch.planes, at);
+INLINE cell_values physical_values(const context *ctx, ptrdiff_t at, cell_values u) {
   return ctx->substep.stage > 0 && !is_gas(flow_of(&u)) ? values_of_cell(ctx, &ctx->patch.start, at)
                                                         : u;
+}
+
+INLINE cell_values values_of_piece(const context *ctx, const cut_piece *p) {
+  return physical_values(ctx, p->at, values_of_cell(ctx, &ctx->patch.planes, p->at));
 }
 
 #endif

@@ -34,19 +34,31 @@ INLINE pool_work *work_of_pool(const context *ctx, int pool) {
 }
 
 // What a stage's result would be with no fluxes, as scheme/runge_kutta.h has it.
-INLINE real unmoved_value(const context *ctx, int v, ptrdiff_t at) {
-  const real value = *value_at(&ctx->patch.planes, conserved_field(v), at);
-  if (ctx->substep.stage == 0)
-    return value;
-  const real start = *value_at(&ctx->patch.start, conserved_field(v), at);
-  return fused((real)share_of_stage(ctx->substep.stage), value - start, start);
+INLINE cell_values unmoved_values(const context *ctx, ptrdiff_t at) {
+  const cell_values now = values_of_cell(ctx, &ctx->patch.planes, at),
+                    start = values_of_cell(ctx, &ctx->patch.start, at);
+  cell_values unmoved = {{0}};
+  EACH_CONSERVED(mixture_at(ctx)) {
+    unmoved.value[v] = fused((real)share_of_stage(ctx->substep.stage),
+                             now.value[v] - start.value[v], start.value[v]);
+  }
+  return unmoved;
 }
 
-INLINE void add_slots(const context *ctx, span slots, double scale, double *sums) {
-  for (int n = slots.first; n < slots.first + slots.count; n++) {
-    const double *slot = slot_at(ctx, n);
-    EACH_CONSERVED(mixture_at(ctx)) { sums[v] = fma(scale, slot[v], sums[v]); }
+// From the nth on, SLOTS_AT_ONCE at most.
+INLINE void add_some_slots(const context *ctx, span slots, int first, double scale, double *sums) {
+  UNROLL for (int n = first; n < first + SLOTS_AT_ONCE; n++) {
+    const double *slot = slot_at(ctx, slots.first + least_int(n, slots.count - 1));
+    EACH_CONSERVED(mixture_at(ctx)) {
+      sums[v] = fma(n < slots.count ? scale : 0, slot[v], sums[v]);
+    }
   }
+}
+
+// Few pieces have more than one such set.
+INLINE void add_further_slots(const context *ctx, span slots, double scale, double *sums) {
+  for (int n = SLOTS_AT_ONCE; n < slots.count; n += SLOTS_AT_ONCE)
+    add_some_slots(ctx, slots, n, scale, sums);
 }
 
 // The change in the conserved variables for a small one, `d`, in those of molar_values().
@@ -133,16 +145,19 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
   const cut_loan *first = list->members + list->pools[pool].first,
                  *end = first + list->pools[pool].count;
   double sums[CONSERVED_VALUES] = {0}, gains[CONSERVED_VALUES] = {0};
-  cell_values mean = {{0}};
+  cell_values mean = unmoved_values(ctx, first->at);
   pool_slopes slopes = {{{0}}};
-  for (const cut_loan *member = first; member < end; member++) {
-    EACH_CONSERVED(m) {
-      const real value = unmoved_value(ctx, v, member->at);
-      mean.value[v] = member == first ? value : mean.value[v];
-      sums[v] = fma(member->weight, (double)value - mean.value[v], sums[v]);
+  for (const cut_loan *some = first; some < end; some += MEMBERS_AT_ONCE) {
+    UNROLL for (int n = 0; n < MEMBERS_AT_ONCE; n++) {
+      const cell_values own = unmoved_values(ctx, some[n].at);
+      EACH_CONSERVED(m) {
+        sums[v] = fma(some[n].weight, (double)own.value[v] - mean.value[v], sums[v]);
+      }
+      add_some_slots(ctx, some[n].slots, 0, ratio * some[n].gain, gains);
+      add_member_slopes(ctx, some + n, some + n == first, &slopes);
     }
-    add_slots(ctx, member->slots, ratio * member->gain, gains);
-    add_member_slopes(ctx, member, member == first, &slopes);
+    for (int n = 0; n < MEMBERS_AT_ONCE; n++)
+      add_further_slots(ctx, some[n].slots, ratio * some[n].gain, gains);
   }
   EACH_CONSERVED(m) { mean.value[v] = (real)((sums[v] += mean.value[v]) + gains[v]); }
 
@@ -150,11 +165,12 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
   limit_pooled_scalars(ctx, &w, &slopes);
   const cell_values x = conserved_change(ctx, &w, &slopes.x),
                     y = conserved_change(ctx, &w, &slopes.y);
-  bool is_safe = is_gas(flow_of(&mean));
-  for (const cut_loan *member = first; member < end; member++) // twice as far must still be gas
-    is_safe &=
-        is_gas(plus_share(plus_share(flow_of(&mean), (real)(2 * member->offset[0]), flow_of(&x)),
-                          (real)(2 * member->offset[1]), flow_of(&y)));
+  bool is_safe = true;
+  UNROLL for (int corner = 0; corner < 4; corner++) { // twice as far must still be gas
+    is_safe &= is_gas(
+        plus_share(plus_share(flow_of(&mean), (corner % 2 ? 2 : -2) * slopes.reach.x, flow_of(&x)),
+                   (corner / 2 ? 2 : -2) * slopes.reach.y, flow_of(&y)));
+  }
   pool_work *work = work_of_pool(ctx, pool);
   EACH_CONSERVED(m) {
     const bool is_kept = is_safe || is_tracer(m, v);
@@ -171,13 +187,12 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
 INLINE void store_piece_result(const context *ctx, const cut_piece *p, double ratio) {
   const gas_mixture *m = mixture_at(ctx);
   const planes *results = &ctx->patch.results;
+  const cell_values unmoved = unmoved_values(ctx, p->at),
+                    marched = values_of_cell(ctx, results, p->at);
   double base[CONSERVED_VALUES], sums[CONSERVED_VALUES] = {0};
-  EACH_CONSERVED(m) {
-    base[v] =
-        p->is_on_rim ? *value_at(results, conserved_field(v), p->at) : unmoved_value(ctx, v, p->at);
-  }
-  if (p->kept > 0)
-    add_slots(ctx, p->slots, ratio * p->gain, sums);
+  EACH_CONSERVED(m) { base[v] = p->is_on_rim ? marched.value[v] : unmoved.value[v]; }
+  add_some_slots(ctx, p->slots, 0, ratio * p->gain, sums);
+  add_further_slots(ctx, p->slots, ratio * p->gain, sums);
   for (int n = p->loans.first; n < p->loans.first + p->loans.count; n++) {
     const cut_loan *loan = &ctx->patch.bodies.loans[n];
     const pool_work *pool = work_of_pool(ctx, loan->pool);

@@ -7,6 +7,7 @@
 #define FLOWINIT_CUT_CELLS_SLOPES_H
 
 #include "cut_cells/pieces.h"
+#include "scheme/advection.h"
 #include "scheme/muscl_hancock.h"
 
 // Of its velocity, that the walls of a tight place may take from the gas in a step. The faces' own
@@ -67,13 +68,13 @@ INLINE int fit_for(int n) { return n < TEMPERATURE_DIFFUSING ? OF_VELOCITY : OF_
 
 // A neighbour's pressure counts less the hydrostatic part, as in the march. `weight` is the piece's
 // own density times gravity.
-INLINE void add_neighbour(const context *ctx, const cut_neighbour *other, const cell_values *own,
-                          gradient weight, fits *sums) {
+INLINE void add_neighbour(const context *ctx, const cut_neighbour *other, const cell_values *u,
+                          const cell_values *own, gradient weight, fits *sums) {
   const gas_mixture *m = mixture_at(ctx);
-  const cell_values u = physical_values(ctx, other->at), w = molar_values(ctx, &u);
+  const cell_values w = molar_values(ctx, u);
   const gradient gravity = gravity_in_cell(ctx, other->cell),
-                 both = {fused(u.value[DENSITY], gravity.x, weight.x),
-                         fused(u.value[DENSITY], gravity.y, weight.y)};
+                 both = {fused(u->value[DENSITY], gravity.x, weight.x),
+                         fused(u->value[DENSITY], gravity.y, weight.y)};
   EACH_CONSERVED(m) {
     real change = w.value[v] - own->value[v];
     if (v == W_PRESSURE && TERMS(ctx).gravity)
@@ -87,7 +88,6 @@ INLINE void add_neighbour(const context *ctx, const cut_neighbour *other, const 
     add_to_gradient(&sums->diffusing[n], diffusing_value(&w, n) - diffusing_value(own, n),
                     other->diffusing_weight[fit_for(n)]);
   }
-  sums->is_near_mark |= ctx->substep.is_correction && ctx->substep.marks[other->cell];
 }
 
 INLINE void try_slope(fit *f, const cut_neighbour *other) {
@@ -193,18 +193,31 @@ INLINE primitive predicted_flow(const context *ctx, const cut_piece *p, const ce
       .centre;
 }
 
-// A tracer that its source uses up takes its slope with it, and so stays above 0.
-INLINE void predict_scalars(const context *ctx, const cell_values *u, const cell_values *own,
-                            real ratio, const cell_values *increments, piece_work *work) {
+// A reaction must not take a face past 0 or 1. Nor may it leave the rest of a pool there, which
+// need not react alike. Returns what is left of its change, and scales the slope to fit.
+INLINE real bounded_reaction(const cut_piece *p, real value, real change, gradient *slope) {
+  const real ahead = greater(change < 0 ? value : 1 - value, 0),
+             behind = greater(change < 0 ? 1 - value : value, 0);
+  const real kept = within(p->kept < 1 ? (real)0.25 * lesser(ahead, behind) : ahead, change);
+  *slope = scaled_gradient(share_within(ahead - magnitude(kept), ahead), *slope);
+  return kept;
+}
+
+INLINE void predict_scalars(const context *ctx, const cut_piece *p, const cell_values *u,
+                            const cell_values *own, real ratio, const cell_values *increments,
+                            piece_work *work) {
   const gas_mixture *m = mixture_at(ctx);
   EACH_SCALAR_OF(m) {
     const int v = STATE_SIZE + k;
     real value = own->value[v];
     gradient slope = work->of[v].slope;
-    if (TERMS(ctx).sourced && is_tracer(m, v)) {
-      value += (real)0.5 * fused(-value, increments->value[DENSITY], increments->value[v]) *
-               reciprocal(u->value[DENSITY]);
-      slope = scaled_gradient(share_within(magnitude(value), magnitude(own->value[v])), slope);
+    if (is_tracer(m, v) && is_sourced(TERMS(ctx).sourced, v)) {
+      const real change = (real)0.5 *
+                          fused(-value, increments->value[DENSITY], increments->value[v]) *
+                          reciprocal(u->value[DENSITY]);
+      const bool is_bounded =
+          ctx->model.reacting >> k & 1 && magnitude(value - (real)0.5) < (real)0.501;
+      value += is_bounded ? bounded_reaction(p, value, change, &slope) : change;
     }
     work->of[v].slope = slope;
     work->of[v].centre =
@@ -263,20 +276,31 @@ INLINE void fit_neighbours(const context *ctx, const cut_piece *p, const cell_va
   const cut_neighbour *first = ctx->patch.bodies.neighbours + p->neighbours.first,
                       *end = first + p->neighbours.count;
   found->is_near_mark = ctx->substep.is_correction && ctx->substep.marks[p->cell];
-  for (const cut_neighbour *other = first; other < end; other++)
-    add_neighbour(ctx, other, own, weight, found);
-  for (const cut_neighbour *other = first; other < end; other++) {
-    EACH_CONSERVED(m) { try_slope(&found->of[v], other); }
-    if (has_third_gas(m))
-      try_slope(&found->of[OTHER_GASES], other);
+  for (const cut_neighbour *other = first; other < end && ctx->substep.is_correction; other++)
+    found->is_near_mark |= ctx->substep.marks[other->cell];
+  for (const cut_neighbour *some = first; some < end; some += NEIGHBOURS_AT_ONCE) {
+    cell_values u[NEIGHBOURS_AT_ONCE];
+    UNROLL for (int n = 0; n < NEIGHBOURS_AT_ONCE; n++) u[n] =
+        values_of_cell(ctx, &ctx->patch.planes, some[n].at);
+    if (ctx->substep.stage > 0)
+      UNROLL for (int n = 0; n < NEIGHBOURS_AT_ONCE; n++) u[n] =
+          physical_values(ctx, some[n].at, u[n]);
+    UNROLL for (int n = 0; n < NEIGHBOURS_AT_ONCE; n++)
+        add_neighbour(ctx, some + n, &u[n], own, weight, found);
   }
+  for (const cut_neighbour *some = first; some < end; some += NEIGHBOURS_AT_ONCE)
+    UNROLL for (int n = 0; n < NEIGHBOURS_AT_ONCE; n++) {
+      EACH_CONSERVED(m) { try_slope(&found->of[v], some + n); }
+      if (has_third_gas(m))
+        try_slope(&found->of[OTHER_GASES], some + n);
+    }
 }
 
 // With a step of no length, the state stays as it is.
 INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double step,
                               piece_work *work) {
   const double dt = ctx->model.scheme == SCHEME_MUSCL ? step : 0; // of the predictor
-  const cell_values u = physical_values(ctx, p->at), own = molar_values(ctx, &u);
+  const cell_values u = values_of_piece(ctx, p), own = molar_values(ctx, &u);
   const gradient gravity = gravity_in_cell(ctx, p->cell),
                  weight = scaled_gradient(u.value[DENSITY], gravity);
   fits found = {{{{0, 0}}}};
@@ -329,7 +353,7 @@ INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double ste
   const gradient reach = {fused((real)0.5 * ratio, magnitude(start.velocity_x), (real)p->reach[0]),
                           fused((real)0.5 * ratio, magnitude(start.velocity_y), (real)p->reach[1])};
   limit_scalars(ctx, &found, &own, reach, keep, work);
-  predict_scalars(ctx, &u, &own, ratio, &increments, work);
+  predict_scalars(ctx, p, &u, &own, ratio, &increments, work);
 }
 
 #endif

@@ -12,6 +12,45 @@ INLINE double ratio_of_stage(const context *ctx, step_plan plan) {
   return share_of_stage(ctx->substep.stage) * plan.dt * ctx->patch.per_spacing;
 }
 
+#ifdef __CUDACC__
+// Before it waits for the kernel ahead, a thread asks for the parts of the mesh that it will read.
+#define WARMS_UP
+
+template <typename Item>
+INLINE void warm(const Item *items, int count) {
+  for (int byte = 0; byte < count * (int)sizeof(Item); byte += 32)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"((const char *)items + byte));
+}
+
+INLINE void fit_pieces_warm_up(const context *ctx, int n) {
+  const cut_piece *p = &ctx->patch.bodies.pieces[n];
+  warm(p, 1);
+  warm(ctx->patch.bodies.neighbours + p->neighbours.first, p->neighbours.count);
+}
+
+INLINE void cross_faces_warm_up(const context *ctx, int n) { warm(ctx->patch.bodies.faces + n, 1); }
+
+INLINE void mix_pools_warm_up(const context *ctx, int n) {
+  const span members = ctx->patch.bodies.pools[n];
+  const cut_loan *first = ctx->patch.bodies.members + members.first;
+  warm(first, members.count);
+  for (int k = 0; k < members.count; k++)
+    EACH_CONSERVED(mixture_at(ctx)) {
+      warm(value_at(&ctx->patch.planes, conserved_field(v), first[k].at), 1);
+    }
+}
+
+INLINE void update_pieces_warm_up(const context *ctx, int n) {
+  const cut_piece *p = &ctx->patch.bodies.pieces[n];
+  warm(p, 1);
+  warm(ctx->patch.bodies.loans + p->loans.first, p->loans.count);
+  EACH_CONSERVED(mixture_at(ctx)) {
+    warm(value_at(&ctx->patch.planes, conserved_field(v), p->at), 1);
+    warm(value_at(&ctx->patch.results, conserved_field(v), p->at), 1);
+  }
+}
+#endif
+
 INLINE void fit_pieces(const context *ctx, const no_arguments *a, int n) {
   (void)a;
   const cut_piece *p = &ctx->patch.bodies.pieces[n];
@@ -55,7 +94,7 @@ INLINE void update_pieces(const context *ctx, const no_arguments *a, int n) {
   EACH_PIECE(p, first) {
     store_piece_result(ctx, p, ratio_of_stage(ctx, plan));
     if (TERMS(ctx).sourced) { // only now is a small piece's state fit for their formulas
-      const cell_values start = physical_values(ctx, p->at);
+      const cell_values start = values_of_piece(ctx, p);
       add_sources_to_cell(ctx, p->at, &start, plan, (real)share_of_stage(ctx->substep.stage));
     }
     fastest = greater(fastest, limiting_speed_of_values(ctx, &ctx->patch.results, p->at));

@@ -36,6 +36,49 @@ INLINE double reduced_cell(const context *ctx, quantity_reduction wanted, double
                    : so_far;
 }
 
+#ifdef __CUDACC__
+OUT_OF_LINE double reduced_listed_cell(const context *ctx, reduction_kind kind, const real *plane,
+                                       double so_far, const cut_piece *first) {
+  EACH_PIECE(piece, first) {
+    const double share = is_split(first) ? piece->volume : gas_share(ctx, first->cell);
+    so_far = reduced(kind, so_far, (kind == REDUCE_SUM ? share : 1) * plane[piece->at]);
+  }
+  return so_far;
+}
+
+// One part of a row's, up to column `end`.
+INLINE void reduce_field(const context *ctx, reduction_kind kind, const void *plane, int end,
+                         int first, int j, double *part) {
+  enum { AT_ONCE = 16 };
+  const real *row = row_of(plane, ctx->patch.pitch, j);
+  const block whole_row = {0, j, ctx->patch.grid.nx, 1};
+  if (!TERMS(ctx).has_bodies ||
+      !__any_sync(~0U, is_near_bodies(ctx, whole_row, first, COLUMN_STEP))) {
+#pragma unroll AT_ONCE
+    for (int i = first; i < end; i += COLUMN_STEP)
+      *part = reduced(kind, *part, row[i]);
+    return;
+  }
+  const body_mark *map = ctx->patch.bodies.map + cell_offset(ctx, 0, j);
+  for (int i = first; i < end; i += AT_ONCE * COLUMN_STEP) {
+    real values[AT_ONCE];
+    body_mark marks[AT_ONCE];
+    UNROLL for (int n = 0; n < AT_ONCE; n++) {
+      const int column = least_int(i + n * COLUMN_STEP, end - 1);
+      values[n] = row[column];
+      marks[n] = column == i + n * COLUMN_STEP ? map[column] : SOLID_CELL;
+    }
+    UNROLL for (int n = 0; n < AT_ONCE; n++) {
+      if (marks[n] == PLAIN_CELL)
+        *part = reduced(kind, *part, values[n]);
+      else if (marks[n] != SOLID_CELL)
+        *part = reduced_listed_cell(ctx, kind, (const real *)plane, *part,
+                                    &ctx->patch.bodies.pieces[marks[n] - 1]);
+    }
+  }
+}
+#endif
+
 typedef double reduce_quantities_part;
 typedef struct {
   evaluation when;
@@ -53,12 +96,9 @@ INLINE void reduce_quantities(const context *ctx, const reduce_quantities_argume
 #ifdef __CUDACC__
   // A total needs no interpreter, and without one many loads are in flight together.
   const instruction only = ctx->parameters.formulas.code[wanted.code.first];
-  if (!TERMS(ctx).has_bodies && wanted.code.count == 1 && only.operand == OPERAND_FIELD &&
-      only.constant < STATE_SIZE) {
-    const real *row = row_of(ctx->patch.planes.field[(int)only.constant], ctx->patch.pitch, j);
-#pragma unroll 16
-    for (int i = first; i < nx; i += COLUMN_STEP)
-      parts[0] = reduced(wanted.kind, parts[0], row[i]);
+  if (wanted.code.count == 1 && only.operand == OPERAND_FIELD && only.constant < STATE_SIZE) {
+    reduce_field(ctx, wanted.kind, ctx->patch.planes.field[(int)only.constant], nx, first, j,
+                 parts);
     return;
   }
 #endif

@@ -53,11 +53,19 @@ INLINE int count_in_cell(const context *ctx, ptrdiff_t at) {
 #define EACH_PIECE(piece, first)                                                                   \
   for (const cut_piece *piece = (first); (piece) < (first) + (first)->count; (piece)++)
 
-// Whether any of these cells, or one beside them, may be solid or listed.
-INLINE bool is_near_bodies(const context *ctx, block cells) {
-  const block all = ctx->patch.bodies.extent;
-  return all.width > 0 && cells.i <= all.i + all.width && all.i <= cells.i + cells.width &&
-         cells.j <= all.j + all.height && all.j <= cells.j + cells.height;
+// Whether any of these cells, or one beside them, may be solid or listed. Threads may share out
+// the search, each taking every so many steps from its first.
+INLINE bool is_near_bodies(const context *ctx, block cells, int first, int step) {
+  const cut_cell_list *list = &ctx->patch.bodies;
+  const int west = cells.i / NEAR_SQUARE,
+            width = (cells.i + cells.width - 1) / NEAR_SQUARE + 1 - west,
+            south = cells.j / NEAR_SQUARE,
+            height = (cells.j + cells.height - 1) / NEAR_SQUARE + 1 - south;
+  uint8_t is_near = 0;
+  for (int n = first; n < width * height && list->is_near; n += step)
+    is_near |=
+        list->is_near[(ptrdiff_t)(south + n / width) * list->squares_in_row + west + n % width];
+  return is_near;
 }
 
 INLINE bool is_cut(const cut_piece *first) { return first && first->is_cut; }

@@ -115,6 +115,8 @@ static void list_neighbours(slice *s, int n) {
     other.at = other.piece == UNSET ? other.cell : s->pieces.items[other.piece].at;
     APPENDED(s->pool, s->neighbours) = other;
   }
+  for (; p->neighbours.count % NEIGHBOURS_AT_ONCE; p->neighbours.count++)
+    APPENDED(s->pool, s->neighbours) = (cut_neighbour){p->at, p->cell, .piece = n};
 }
 
 static int slot_of(const slice *s, int piece, int face) {
@@ -166,7 +168,7 @@ static void list_pools(slice *s) {
     for (int n = first_pool_from(g, row.first); n < first_pool_from(g, row.first + row.count);
          n++) {
       const pool_plan *plan = &g->pools.items[n];
-      APPENDED(s->pool, s->pools) = (span){s->members.count, plan->members.count};
+      span members = {s->members.count, plan->members.count};
       EACH_IN(k, plan->members) {
         cut_loan member = g->members.items[k];
         member.piece = local_piece(s, row_near(s, j, plan->home, member.piece), member.piece);
@@ -174,6 +176,11 @@ static void list_pools(slice *s) {
         member.slots = s->pieces.items[member.piece].slots;
         APPENDED(s->pool, s->members) = member;
       }
+      cut_loan idle = s->members.items[members.first];
+      idle.weight = idle.gain = 0;
+      for (; members.count % MEMBERS_AT_ONCE; members.count++)
+        APPENDED(s->pool, s->members) = idle;
+      APPENDED(s->pool, s->pools) = members;
     }
   }
 }
@@ -206,17 +213,25 @@ static void mark_row(const slice *s, int ghost_row, body_mark *marks) {
   }
 }
 
-static void take_in_row(block *extent, const body_mark *marks, int first, int end, int j) {
-  while (first < end && marks[first] == PLAIN_CELL)
-    first++;
-  while (first < end && marks[end - 1] == PLAIN_CELL)
-    end--;
-  if (first == end)
-    return;
-  const block so_far = extent->width > 0 ? *extent : (block){first, j, 1, 1};
-  const int west = least_int(first, so_far.i),
-            east = end > so_far.i + so_far.width ? end : so_far.i + so_far.width;
-  *extent = (block){west, so_far.j, east - west, j + 1 - so_far.j};
+// The march reads the marks of the cells beside its own.
+static void note_near_squares(const patch *local, const body_mark *marks, int j, uint8_t *is_near) {
+  const int nx = local->grid.nx, across = divide_up(nx, NEAR_SQUARE);
+  for (int square = 0; square < across && j >= -1 && j <= local->rows; square++) {
+    body_mark any = PLAIN_CELL;
+    for (int i = square * NEAR_SQUARE - 1; i <= least_int((square + 1) * NEAR_SQUARE, nx); i++)
+      any |= marks[i];
+    for (int row = j - 1; row <= j + 1 && any != PLAIN_CELL; row++)
+      if (row >= 0 && row < local->rows)
+        is_near[(ptrdiff_t)(row / NEAR_SQUARE) * across + square] = 1;
+  }
+}
+
+static void send_near_squares(storage *store, const uint8_t *is_near, size_t count) {
+  cut_cell_list *list = &store->context.patch.bodies;
+  list->is_near = device_array(store, is_near, count);
+  list->squares_in_row = divide_up(store->context.patch.grid.nx, NEAR_SQUARE);
+  for (size_t n = 0; n < count; n++)
+    list->near_share += is_near[n] / (double)count;
 }
 
 static void send_map(storage *store, const slice *s) {
@@ -226,16 +241,20 @@ static void send_map(storage *store, const slice *s) {
                 least_int(rows, 1 + (int)(STAGING_BYTES / sizeof(body_mark) / stride_of(store)));
   body_mark *band = pool_allocate(s->pool, (size_t)(at_once * s->stride) * sizeof *band),
             *map = device_array(store, NULL, (size_t)(rows * s->stride) * sizeof *map);
+  const size_t squares =
+      (size_t)divide_up(local->grid.nx, NEAR_SQUARE) * (size_t)divide_up(local->rows, NEAR_SQUARE);
+  uint8_t *is_near = pool_allocate(s->pool, squares);
   local->bodies.map = map ? map + depth * s->stride + lead_of(store) : NULL;
   for (int first = 0; first < rows && map; first += at_once) {
     const int count = least_int(at_once, rows - first);
     for (int n = 0; n < count; n++) {
       body_mark *marks = band + n * s->stride + lead_of(store);
       mark_row(s, first + n - depth, marks);
-      take_in_row(&local->bodies.extent, marks, -depth, local->grid.nx + depth, first + n - depth);
+      note_near_squares(local, marks, first + n - depth, is_near);
     }
     copy_bytes(store, map + first * s->stride, band, (size_t)(count * s->stride) * sizeof *band);
   }
+  send_near_squares(store, is_near, squares);
 }
 
 #define SENT(list) device_array(store, (list).items, (size_t)(list).count * sizeof *(list).items)
@@ -293,7 +312,8 @@ void release_cut_cells(storage *store) {
                              lead_of(store));
   const void *arrays[] = {list->pieces,      list->neighbours,  list->faces, list->pools,
                           list->members,     list->loans,       list->work,  list->pool_work,
-                          list->split_cells, list->wall_starts, list->slots, list->loads};
+                          list->split_cells, list->wall_starts, list->slots, list->loads,
+                          list->is_near};
   for (int n = 0; n < LENGTH_OF(arrays); n++)
     release_array(store, arrays[n]);
   *list = (cut_cell_list){0};
