@@ -31,8 +31,8 @@ typedef struct {
   const void *arguments;
   block cells; // a list's items are the cells of row 0
   tile tile;   // for a tuned kernel; zero width asks for the best known
-  // Neither it nor the kernel ahead of it, usually the march, touches what the other writes.
-  bool runs_beside_march;
+  // It touches nothing that the kernels still running ahead of it write, nor they what it writes.
+  bool runs_beside;
 } job;
 
 // JOB(stream, cells, STREAM_COPY, a, b) lasts until the end of its block.
@@ -97,9 +97,6 @@ typedef struct {
 } backend;
 
 extern const backend cpu_backend, cuda_backend;
-
-// With more cells than this that lie far from any body, a GPU marches those with the plain kernel.
-enum { FAR_CELLS_FOR_TWO = 1 << 19 };
 
 // A CUDA device with no GPU behind it, for an architecture such as 90. It can only be told what to
 // expect, compile that into the cache, and be closed.

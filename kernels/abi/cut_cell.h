@@ -12,7 +12,7 @@ typedef int32_t body_mark;
 enum { SOLID_CELL = -1, PLAIN_CELL = 0 };
 
 enum { NEAR_SQUARE = 16 };
-enum { PIECE_WORK_BYTES = 640, POOL_WORK_BYTES = 400 };
+enum { PIECE_WORK_BYTES = 672, POOL_WORK_BYTES = 416 };
 
 // A GPU's thread waits for memory once for so many. A piece's neighbours and a pool's members come
 // in whole such sets, filled up with ones that count for nothing.
@@ -33,6 +33,13 @@ typedef struct {
   double volume;
 } straight_wall;
 
+// Of gas between walls that are less than a cell apart; all 0 elsewhere. Each is an area of wall
+// over the gas's size.
+typedef struct {
+  double per_width[DIFFUSING_FITS]; // of the walls that the gas sticks to, and of all
+  double isothermal;
+} slot_walls;
+
 typedef struct {
   int i, j;
   int rank, count;    // among its cell's pieces, which follow each other in the list
@@ -50,6 +57,7 @@ typedef struct {
   bool is_near_cut; // it or a neighbour is cut
   double rim_area[2], rim_moment[2]; // sums over those faces: of A n, and of that times the arm
   double wall_weight[DIFFUSING_FITS][2], wall_sum[2]; // the latter has the walls' temperatures
+  slot_walls slot;
 
   int stored;                 // among all the pieces of the whole grid's split cells, or -1
   double area, volume;        // as shares of its cell's
@@ -112,7 +120,6 @@ typedef struct {
   const int *wall_starts; // of the patch's own rows among the faces, and then their end
   int piece_count, face_count, pool_count, split_count;
   int first_wall;
-  double near_share;            // of those squares
   const double *initial_pieces; // as the patch's `initial_edge`, for all that are `stored`
   int stored_count;
   const uint8_t

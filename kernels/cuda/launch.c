@@ -13,7 +13,6 @@ typedef struct {
   int wide;
   tile shape, threads; // of a block
   size_t shared_bytes;
-  strip_choice strips;
 } plan;
 
 // A marching kernel repeats a few rows at each end of a tile, so tall tiles waste least, but the
@@ -126,9 +125,10 @@ static void plan_common_shape(plan *p, const listed_kernel *k) {
 // Rows of tiles are spread over y and z, because a grid of blocks ends at 65,535 in each.
 static void start(const plan *p, const void *arguments, tile blocks, bool overlaps) {
   const struct gpu *g = p->device->gpu;
+  const bool runs_beside = p->job->runs_beside;
+  blocks.height += runs_beside && p->job->kernel == march_kernel; // a spare row
   const int layers = divide_up(blocks.height, MAX_GRID_Y);
-  launch_shape at = {p->job->cells, p->shape, (unsigned)p->ctx->patch.pitch,
-                     p->job->runs_beside_march, p->strips};
+  launch_shape at = {p->job->cells, p->shape, (unsigned)p->ctx->patch.pitch, runs_beside};
   launch_attribute overlap = {CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, 1};
   // Older code lacks the wait that makes an overlap safe.
   const launch_config config = {{blocks.width, divide_up(blocks.height, layers), layers},
@@ -154,33 +154,6 @@ static sweep_arguments sweep_of(const model *m, const filter_arguments *a) {
   return sweep;
 }
 
-// The second launch costs a few microseconds, and spares the far strips a tenth of their time.
-static bool marches_in_two(const context *ctx, block cells) {
-  return ctx->model.has_bodies && !ctx->substep.is_correction &&
-         (1 - ctx->patch.bodies.near_share) * cells.width * cells.height > FAR_CELLS_FOR_TWO;
-}
-
-static tile march_in_two(plan near) {
-  context plain = *near.ctx;
-  plain.model.has_bodies = false;
-  recipe recipes[2];
-  recipes_for(&plain, near.job, recipes);
-  plan far = near;
-  far.ctx = &plain;
-  far.function = function_for(near.device, recipes);
-  plan_march(&near);
-  far.shape = near.shape;
-  far.threads = near.threads;
-  near.strips = NEAR_STRIPS;
-  far.strips = FAR_STRIPS;
-  const block cells = near.job->cells;
-  const tile blocks = {divide_up(cells.width, near.shape.width),
-                       divide_up(cells.height, near.shape.height)};
-  start(&near, near.job->arguments, blocks, true);
-  start(&far, near.job->arguments, blocks, true);
-  return near.shape;
-}
-
 tile launch_on_gpu(device *d, const context *ctx, const job *j) {
   const listed_kernel *k = &listed_kernels[j->kernel];
   recipe recipes[2];
@@ -191,8 +164,6 @@ tile launch_on_gpu(device *d, const context *ctx, const job *j) {
   if (!p.function || j->cells.width == 0 || j->cells.height == 0)
     return p.shape;
 
-  if (j->kernel == march_kernel && marches_in_two(ctx, j->cells))
-    return march_in_two(p);
   sweep_arguments sweep;
   switch (j->kernel) {
   case march_kernel: plan_march(&p); break;

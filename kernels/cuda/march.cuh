@@ -82,18 +82,12 @@ ENTRY(no_arguments, MOST_THREADS) {
   const int first = tile_row() * at.shape.height,
             height = least_int(at.shape.height, at.cells.height - first);
   const int i = start - MARGIN + threadIdx.x % WARP * LANE_COUNT;
-  // The far strips start beside the near ones, which have waited. The last block waits for those.
-  if (at.strips != FAR_STRIPS ||
-      (blockIdx.x + 1 == gridDim.x && tile_row() + 1 == gridDim.y * gridDim.z))
-    await_earlier_kernel();
-  else
+  // The next kernel waits only for this one. So a spare block waits for any that it runs beside.
+  if (f.has_bodies && at.runs_beside && (height > 0 || blockIdx.x > 0))
     admit_next_kernel();
+  else
+    await_earlier_kernel();
   if (!takes_step(ctx) || start >= stop || height <= 0)
-    return;
-  if (at.strips != ALL_STRIPS &&
-      __any_sync(WHOLE_WARP, is_near_bodies(ctx, {start, at.cells.j + first, stop - start, height},
-                                            threadIdx.x % WARP, WARP)) !=
-          (at.strips == NEAR_STRIPS))
     return;
   const step_plan plan = plan_step(*ctx->patch.clock, ctx);
   if (first == 0 && i == -MARGIN)

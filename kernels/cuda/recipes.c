@@ -126,6 +126,8 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
     r->header = k->file;
     r->gate = k->gate;
     define(r, k->shape_name, 1);
+    // The march starts beside these two, once the kernel ahead of them has found the clock set.
+    define(r, "ADMITS_NEXT", j->kernel == cross_faces_kernel || j->kernel == mix_pools_kernel);
     define(r, "FORMULA_LANES", k->lanes);
     define(r, "LANE_STRIDE", k->shape == OVER_CELLS ? CELL_THREADS : WARP);
   }

@@ -43,15 +43,25 @@ INLINE void run_my_share(const context *ctx, const arguments &a, const launch_sh
 }
 #endif
 
-ENTRY(arguments, CELL_THREADS) {
-#ifdef WARMS_UP
-  if (blockIdx.x * WARP + threadIdx.x < at.cells.width)
-    OF_KERNEL(NAME, _warm_up)(ctx, blockIdx.x * WARP + threadIdx.x);
-#endif
-  if (!at.runs_beside_march)
+#ifdef AWAITS_ITSELF
+// The kernel calls await_earlier_kernel() once it has done all that it can without. Few threads
+// run, so each may have all the registers that it can use.
+ENTRY(arguments, WARP, 1) {
+  if (ADMITS_NEXT)
+    admit_next_kernel();
+  if (ctx->substep.is_correction) // the kernel ahead decides that gate
     await_earlier_kernel();
   if (GATE(ctx))
     run_my_share(ctx, a, at);
-  if (at.runs_beside_march) // the next kernel waits only for this one
+  await_earlier_kernel();
+}
+#else
+ENTRY(arguments, CELL_THREADS) {
+  if (!at.runs_beside)
+    await_earlier_kernel();
+  if (GATE(ctx))
+    run_my_share(ctx, a, at);
+  if (at.runs_beside) // the next kernel waits only for this one
     await_earlier_kernel();
 }
+#endif

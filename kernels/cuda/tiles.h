@@ -25,16 +25,12 @@ enum {
   FRAME_THREADS = 256
 };
 
-// Which strips a launch of the march takes. Those far from any body can do with the plain kernel.
-typedef enum { ALL_STRIPS, NEAR_STRIPS, FAR_STRIPS } strip_choice;
-
 // The last argument of every kernel.
 typedef struct {
   block cells;
   tile shape;     // of a thread block's cells
   unsigned pitch; // the patch's, in a form that saves instructions
-  bool runs_beside_march;
-  strip_choice strips;
+  bool runs_beside;
 } launch_shape;
 
 // The filter's arguments, with weights that need no conversion.

@@ -63,19 +63,4 @@ INLINE void for_my_rows(const launch_shape &at, int cells, Work work) {
       work(i, j);
 }
 
-INLINE void admit_next_kernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
-}
-
-// The march, and every kernel of a common shape, may start before the one ahead of it has ended,
-// which hides the gap between them. It must call this before it touches memory.
-INLINE void await_earlier_kernel() {
-#if __CUDA_ARCH__ >= 900
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-  admit_next_kernel();
-}
-
 #endif

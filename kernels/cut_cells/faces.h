@@ -146,6 +146,25 @@ INLINE real spreading_in(const context *ctx, int piece) {
              : 0;
 }
 
+INLINE real slot_resistance(const piece_work *work, const double arm[2]) {
+  return work->in_slot.slowness == 0
+             ? 0
+             : work->in_slot.slowness * (real)sqrt(arm[0] * arm[0] + arm[1] * arm[1]);
+}
+
+// Where friction bears a drop in pressure, a Riemann solver would take that drop for a wave, and
+// let 1 + k l / (2 c) times too much through (after Gosse and Toscani 2002). `resistance` is that
+// excess.
+INLINE void resist(const context *ctx, real resistance, mixed_flux *flux) {
+  if (resistance == 0)
+    return;
+  const real share = reciprocal(1 + resistance);
+  flux->flow.density *= share;
+  flux->flow.energy *= share;
+  flux->volume *= share;
+  EACH_SCALAR_OF(mixture_at(ctx)) { flux->scalars[k] *= share; }
+}
+
 INLINE mixed_flux flux_between_pieces(const context *ctx, const cut_face *face) {
   const piece_work *behind = work_of(ctx, face->piece), *ahead = work_of(ctx, face->beyond);
   mixed_primitive left = state_in_piece(ctx, behind, face->arms[0]),
@@ -154,6 +173,9 @@ INLINE mixed_flux flux_between_pieces(const context *ctx, const cut_face *face) 
   right.flow = facing(face->normal, right.flow);
   mixed_flux flux = flux_between(ctx, flux_among_pieces(ctx, behind, ahead), &left, &right);
   relieve_slow_face(ctx, face, behind, ahead, &left, &right, &flux);
+  if (TERMS(ctx).viscosity)
+    resist(ctx, slot_resistance(behind, face->arms[0]) + slot_resistance(ahead, face->arms[1]),
+           &flux);
   if (TERMS(ctx).tracers_diffuse)
     add_tracer_diffusion(ctx, face, behind, ahead, &flux);
   if (TERMS(ctx).viscosity)
@@ -220,6 +242,10 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, const cut_face *face, 
     return;
   }
   mixed_flux through = has_own_flux ? none : flux_through_side(ctx, face, &at, kind, &given);
+  if (TERMS(ctx).viscosity && kind != SIDE_INLET) {
+    resist(ctx, 2 * slot_resistance(work, face->arms[0]), &through);
+    resist(ctx, 2 * slot_resistance(work, face->arms[0]), flux);
+  }
   // As if a copy lay beyond. The piece's own slope across the side would feed what made it.
   const centroid_line to_copy = {{face->normal[0], face->normal[1]}, 1, 0};
   if (TERMS(ctx).viscosity)
@@ -237,16 +263,27 @@ INLINE double openness_of(const context *ctx, const cut_face *face) {
   return is_choked ? 0.125 : 1;
 }
 
-// Gives the piece behind a face, or the one ahead, its part in the flux. Gravity works on the mass
+typedef struct {
+  double rate[CONSERVED_VALUES];
+} slot_values;
+
+INLINE void store_slot(const context *ctx, int n, const slot_values *values) {
+  double *slot = slot_at(ctx, n);
+  EACH_CONSERVED(mixture_at(ctx)) { slot[v] = values->rate[v]; }
+}
+
+// That of the piece behind a face, or the one ahead. Gravity works on the mass
 // that comes in, on its way to the centroid.
-INLINE void fill_slot(const context *ctx, const cut_face *face, int ahead, const mixed_flux *flux) {
+INLINE slot_values part_in_flux(const context *ctx, const cut_face *face, int ahead,
+                                const mixed_flux *flux) {
   const gas_mixture *m = mixture_at(ctx);
   const piece_work *work = work_of(ctx, ahead ? face->beyond : face->piece);
   const double *arm = face->arms[ahead],
                inward = (ahead ? face->area : -face->area) * openness_of(ctx, face);
   const real resting = resting_pressure(ctx, work, arm),
              fall = TERMS(ctx).gravity ? -along_gradient(work->gravity, arm) : 0;
-  double *slot = slot_at(ctx, face->slots[ahead]);
+  slot_values part = {{0}};
+  double *slot = part.rate;
   slot[DENSITY] = inward * flux->flow.density;
   slot[MOMENTUM_X] = inward * (flux->flow.momentum_x - resting * (real)face->normal[0]);
   slot[MOMENTUM_Y] = inward * (flux->flow.momentum_y - resting * (real)face->normal[1]);
@@ -256,6 +293,13 @@ INLINE void fill_slot(const context *ctx, const cut_face *face, int ahead, const
         inward * (is_per_mass(m, k) ? flux->scalars[k]
                                     : fused(-work->earlier_g, flux->volume, flux->scalars[k]));
   }
+  if (!TERMS(ctx).viscosity)
+    return part;
+  slot[MOMENTUM_X] *= work->in_slot.of_momentum;
+  slot[MOMENTUM_Y] *= work->in_slot.of_momentum;
+  slot[TOTAL_ENERGY] -= (1 - work->in_slot.of_energy) *
+                        (slot[TOTAL_ENERGY] - work->in_slot.energy_per_mass * slot[DENSITY]);
+  return part;
 }
 
 // A piece's first slot has what no face of its own brings: the resting pressure on the march's

@@ -13,7 +13,8 @@ INLINE void measure_walls(const context *ctx, const no_arguments *a, int n) {
   const cut_piece *p = &list->pieces[n];
   if (p->walls.count == 0)
     return;
-  reconstruct_piece(ctx, p, 0, work_of(ctx, n));
+  const piece_survey near = look_round(ctx, p);
+  reconstruct_piece(ctx, p, &near, 0, work_of(ctx, n));
   for (int k = p->walls.first; k < p->walls.first + p->walls.count; k++) {
     const cut_face *wall = &list->faces[k];
     const wall_flux flux = flux_into_wall(ctx, wall, wall->condition);

@@ -91,27 +91,61 @@ INLINE mixed_primitive state_of_values(const context *ctx, const cell_values *w)
 enum { DIFFUSING = 3, TEMPERATURE_DIFFUSING = 2 }; // the two velocities, and that
 
 typedef struct {
-  struct {
-    real centre; // at the time of the fluxes
-    gradient slope;
-  } of[CONSERVED_VALUES];
   bool is_in_shock, is_at_fault;
   real density;
   gradient gravity;
   real solenoidal; // twice its share, for scheme/low_mach.h; 0 where the flux does not do that
-  real wall_speed; // the most that a wall's wave speed may be; infinite unless the place is narrow
+  real wall_speed; // the most that a wall's wave speed may be; infinite unless the place is tight
   real mixing;     // how far its pools must even their gas out: see redistribution.h
   real earlier_g;  // at the stage's start, as are the next three
   real diffusing[DIFFUSING];
   gradient gradients[DIFFUSING]; // not limited
   transport transport;
-  real floor[MAX_SCALARS], ceiling[MAX_SCALARS]; // that a slope may take each scalar to
+  struct {
+    real slowness;               // its friction's rate, over the speed of sound
+    real of_momentum, of_energy; // the shares of its gains that it takes
+    real energy_per_mass;
+  } in_slot;
+  struct {
+    real centre; // at the time of the fluxes
+    gradient slope;
+    real floor, ceiling; // that a slope may take a scalar to
+  } of[CONSERVED_VALUES];
 } piece_work;
 
 typedef char piece_work_fits[sizeof(piece_work) <= PIECE_WORK_BYTES ? 1 : -1];
 
 INLINE piece_work *work_of(const context *ctx, int piece) {
   return (piece_work *)((char *)ctx->patch.bodies.work + (size_t)piece * PIECE_WORK_BYTES);
+}
+
+// Of that, only what the run has. A GPU would read each member back after any store.
+INLINE void store_work(const context *ctx, const piece_work *from, piece_work *to) {
+  to->is_in_shock = from->is_in_shock;
+  to->is_at_fault = from->is_at_fault;
+  to->density = from->density;
+  to->gravity = from->gravity;
+  to->solenoidal = from->solenoidal;
+  to->wall_speed = from->wall_speed;
+  to->mixing = from->mixing;
+  to->earlier_g = from->earlier_g;
+  UNROLL for (int n = 0; n < DIFFUSING; n++) {
+    to->diffusing[n] = from->diffusing[n];
+    if (TERMS(ctx).viscosity)
+      to->gradients[n] = from->gradients[n];
+  }
+  if (TERMS(ctx).viscosity) {
+    to->transport = from->transport;
+    to->in_slot = from->in_slot;
+  }
+  EACH_CONSERVED(mixture_at(ctx)) { to->of[v] = from->of[v]; }
+}
+
+// What the density's slope adds to the hydrostatic pressure at an offset from the centroid. Without
+// it, the two sides of a slanting face would differ, and stir an atmosphere.
+INLINE real stratified_rise(const piece_work *work, const double arm[2]) {
+  return (real)0.5 * work->density * reciprocal(work->of[W_DENSITY].centre) *
+         along_gradient(work->of[W_DENSITY].slope, arm) * along_gradient(work->gravity, arm);
 }
 
 // At an offset from the centroid.
@@ -121,13 +155,16 @@ INLINE mixed_primitive state_in_piece(const context *ctx, const piece_work *work
   EACH_CONSERVED(mixture_at(ctx)) {
     w.value[v] = work->of[v].centre + along_gradient(work->of[v].slope, arm);
   }
+  if (TERMS(ctx).gravity)
+    w.value[W_PRESSURE] += stratified_rise(work, arm);
   return state_of_values(ctx, &w);
 }
 
 // What the pressure would be there if the piece's gas were at rest.
 INLINE real resting_pressure(const context *ctx, const piece_work *work, const double arm[2]) {
   const real pressure = work->of[W_PRESSURE].centre;
-  return TERMS(ctx).gravity ? fused(work->density, along_gradient(work->gravity, arm), pressure)
+  return TERMS(ctx).gravity ? fused(work->density, along_gradient(work->gravity, arm), pressure) +
+                                  stratified_rise(work, arm)
                             : pressure;
 }
 

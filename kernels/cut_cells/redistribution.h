@@ -20,11 +20,11 @@
 #include "cut_cells/slopes.h"
 
 typedef struct {
+  double mixing;
   struct {
     double mean, gain; // a tracer's mean is per mass, and has its gain in it
     gradient slope;
   } of[CONSERVED_VALUES];
-  double mixing;
 } pool_work;
 
 typedef char pool_work_fits[sizeof(pool_work) <= POOL_WORK_BYTES ? 1 : -1];
@@ -104,8 +104,10 @@ INLINE void add_member_slopes(const context *ctx, const cut_loan *member, bool i
     s->y.value[v] = fused((real)member->weight, work->of[v].slope.y, s->y.value[v]);
   }
   EACH_SCALAR_OF(mixture_at(ctx)) {
-    s->floor[k] = is_first ? work->floor[k] : lesser(s->floor[k], work->floor[k]);
-    s->ceiling[k] = is_first ? work->ceiling[k] : greater(s->ceiling[k], work->ceiling[k]);
+    s->floor[k] = is_first ? work->of[STATE_SIZE + k].floor
+                           : lesser(s->floor[k], work->of[STATE_SIZE + k].floor);
+    s->ceiling[k] = is_first ? work->of[STATE_SIZE + k].ceiling
+                             : greater(s->ceiling[k], work->of[STATE_SIZE + k].ceiling);
   }
   s->mixing = greater(s->mixing, work->mixing);
   s->reach.x = greater(s->reach.x, magnitude((real)member->offset[0]));
@@ -147,12 +149,16 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
   double sums[CONSERVED_VALUES] = {0}, gains[CONSERVED_VALUES] = {0};
   cell_values mean = unmoved_values(ctx, first->at);
   pool_slopes slopes = {{{0}}};
-  for (const cut_loan *some = first; some < end; some += MEMBERS_AT_ONCE) {
+  for (const cut_loan *some = first; some < end; some += MEMBERS_AT_ONCE)
     UNROLL for (int n = 0; n < MEMBERS_AT_ONCE; n++) {
       const cell_values own = unmoved_values(ctx, some[n].at);
       EACH_CONSERVED(m) {
         sums[v] = fma(some[n].weight, (double)own.value[v] - mean.value[v], sums[v]);
       }
+    }
+  await_earlier_kernel();
+  for (const cut_loan *some = first; some < end; some += MEMBERS_AT_ONCE) {
+    UNROLL for (int n = 0; n < MEMBERS_AT_ONCE; n++) {
       add_some_slots(ctx, some[n].slots, 0, ratio * some[n].gain, gains);
       add_member_slopes(ctx, some + n, some + n == first, &slopes);
     }
@@ -184,11 +190,12 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
 }
 
 // The march has begun the result of a piece on the rim.
-INLINE void store_piece_result(const context *ctx, const cut_piece *p, double ratio) {
+INLINE cell_values redistributed(const context *ctx, const cut_piece *p, double ratio) {
   const gas_mixture *m = mixture_at(ctx);
   const planes *results = &ctx->patch.results;
-  const cell_values unmoved = unmoved_values(ctx, p->at),
-                    marched = values_of_cell(ctx, results, p->at);
+  const cell_values unmoved = unmoved_values(ctx, p->at);
+  await_earlier_kernel();
+  const cell_values marched = values_of_cell(ctx, results, p->at);
   double base[CONSERVED_VALUES], sums[CONSERVED_VALUES] = {0};
   EACH_CONSERVED(m) { base[v] = p->is_on_rim ? marched.value[v] : unmoved.value[v]; }
   add_some_slots(ctx, p->slots, 0, ratio * p->gain, sums);
@@ -207,7 +214,9 @@ INLINE void store_piece_result(const context *ctx, const cut_piece *p, double ra
       sums[v] += loan->share * change;
     }
   }
-  EACH_CONSERVED(m) { *value_at(results, conserved_field(v), p->at) = (real)(base[v] + sums[v]); }
+  cell_values u = {{0}};
+  EACH_CONSERVED(m) { u.value[v] = (real)(base[v] + sums[v]); }
+  return u;
 }
 
 #endif

@@ -155,8 +155,8 @@ INLINE void limit_scalars(const context *ctx, const fits *found, const cell_valu
     const int v = STATE_SIZE + k;
     const leeway room = leeway_of(&found->of[v], own->value[v]);
     const real scale = keep * scale_of_scalar(&found->of[v], room, reach);
-    work->floor[k] = own->value[v] - room.down;
-    work->ceiling[k] = own->value[v] + room.up;
+    work->of[STATE_SIZE + k].floor = own->value[v] - room.down;
+    work->of[STATE_SIZE + k].ceiling = own->value[v] + room.up;
     work->of[v].slope = scaled_gradient(scale, found->of[v].slope);
     of_gases = is_gas_fraction(m, v) ? lesser(of_gases, scale) : of_gases;
   }
@@ -251,6 +251,34 @@ INLINE void prepare_diffusion(const context *ctx, const cut_piece *p, const cell
   work->transport = transport_of(ctx, &viscous);
 }
 
+// Between walls that are less than a cell apart, the gas has Poiseuille's profile. Their friction
+// slows it at the rate k = 3 nu / h^2, where h is half the width. That may be far too fast for a
+// step, so the piece takes only 1 / (1 + k dt) of all its momentum's gains, which is the implicit
+// rule. It does the same with the heat from walls of a given temperature.
+INLINE void prepare_slot(const context *ctx, const cut_piece *p, const cell_values *u,
+                         const cell_values *own, real step, piece_work *work) {
+  work->in_slot.slowness = work->in_slot.energy_per_mass = 0;
+  work->in_slot.of_momentum = work->in_slot.of_energy = 1;
+  if (!TERMS(ctx).viscosity || p->slot.per_width[OF_TEMPERATURE] == 0)
+    return;
+  const gas g = gas_of_values(ctx, u);
+  const real specific_volume = reciprocal(u->value[DENSITY]),
+             per_unit = (real)ctx->patch.per_spacing, sticky = (real)p->slot.per_width[OF_VELOCITY];
+  const real drag = 3 * work->transport.viscosity * per_unit * specific_volume * sticky * sticky,
+             cooling = work->transport.conductivity * per_unit * g.gamma_less_one *
+                       reciprocal(own->value[W_DENSITY]) *
+                       (real)(p->slot.per_width[OF_TEMPERATURE] * p->slot.isothermal);
+  work->in_slot.slowness =
+      drag *
+      reciprocal(square_root(sound_speed_squared(g, own->value[W_PRESSURE], specific_volume)));
+  work->in_slot.of_momentum = reciprocal(fused(drag, step * per_unit, 1));
+  work->in_slot.of_energy = reciprocal(fused(cooling, step * per_unit, 1));
+  work->in_slot.energy_per_mass = u->value[TOTAL_ENERGY] * specific_volume;
+  const real seeping =
+      reciprocal(fused(8 * drag, step * per_unit, 1)); // mixing would outrun the flow
+  work->mixing *= seeping * seeping;
+}
+
 // All the way at a jump, between gases, and in a narrow place. Elsewhere it goes by the step's
 // Courant number, so that a shorter step does not smooth more in the same time.
 INLINE real mixing_for(const context *ctx, const cut_piece *p, const fits *found,
@@ -296,24 +324,38 @@ INLINE void fit_neighbours(const context *ctx, const cut_piece *p, const cell_va
     }
 }
 
+// What a piece has from the fields alone.
+typedef struct {
+  cell_values u, own;
+  gradient gravity;
+  fits found;
+} piece_survey;
+
+INLINE piece_survey look_round(const context *ctx, const cut_piece *p) {
+  piece_survey near = {values_of_piece(ctx, p)};
+  near.own = molar_values(ctx, &near.u);
+  near.gravity = gravity_in_cell(ctx, p->cell);
+  fit_neighbours(ctx, p, &near.own, scaled_gradient(near.u.value[DENSITY], near.gravity),
+                 &near.found);
+  return near;
+}
+
 // With a step of no length, the state stays as it is.
-INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double step,
-                              piece_work *work) {
+INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, const piece_survey *near,
+                              double step, piece_work *work) {
   const double dt = ctx->model.scheme == SCHEME_MUSCL ? step : 0; // of the predictor
-  const cell_values u = values_of_piece(ctx, p), own = molar_values(ctx, &u);
-  const gradient gravity = gravity_in_cell(ctx, p->cell),
-                 weight = scaled_gradient(u.value[DENSITY], gravity);
-  fits found = {{{{0, 0}}}};
-  fit_neighbours(ctx, p, &own, weight, &found);
-  const fit *of = found.of;
+  const cell_values u = near->u, own = near->own;
+  const gradient gravity = near->gravity, weight = scaled_gradient(u.value[DENSITY], gravity);
+  const fits *found = &near->found;
+  const fit *of = found->of;
   const bool is_shocked =
       is_in_shock(own.value[W_PRESSURE], of[W_PRESSURE].highest - of[W_PRESSURE].lowest,
                   of[W_VELOCITY_X].slope.x + of[W_VELOCITY_Y].slope.y);
-  work->is_at_fault = found.is_near_mark;
+  work->is_at_fault = found->is_near_mark;
   work->is_in_shock = is_shocked;
   work->solenoidal =
-      is_shocked || found.is_near_mark ? 0 : solenoidal_share_of(ctx, p, &found, &own);
-  work->mixing = mixing_for(ctx, p, &found, &own,
+      is_shocked || found->is_near_mark ? 0 : solenoidal_share_of(ctx, p, found, &own);
+  work->mixing = mixing_for(ctx, p, found, &own,
                             (real)(step * ctx->patch.per_spacing) *
                                 signal_speed(gas_of_values(ctx, &u), flow_of(&u)));
   work->gravity = gravity;
@@ -323,12 +365,13 @@ INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double ste
         n < TEMPERATURE_DIFFUSING || TERMS(ctx).viscosity ? diffusing_value(&own, n) : 0;
   }
   if (TERMS(ctx).viscosity)
-    prepare_diffusion(ctx, p, &u, &found, work);
+    prepare_diffusion(ctx, p, &u, found, work);
+  prepare_slot(ctx, p, &u, &own, (real)step, work);
   const mixed_conserved whole = mixed_values(ctx, &u);
   work->wall_speed = p->gap > 0 ? (real)(WALL_SHARE * p->gap) * limiting_speed(ctx, &whole, p->at)
                                 : (real)INFINITY;
 
-  const real keep = found.is_near_mark || ctx->model.limiter == LIMITER_FIRST_ORDER ? 0 : 1,
+  const real keep = found->is_near_mark || ctx->model.limiter == LIMITER_FIRST_ORDER ? 0 : 1,
              ratio = (real)(dt * ctx->patch.per_spacing);
   gradient g[STATE_SIZE];
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
@@ -346,13 +389,13 @@ INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, double ste
   const real centres[STATE_SIZE] = {w.density, w.velocity_x, w.velocity_y, w.pressure};
   const gradient pressure_slope = {x.pressure, y.pressure}, flat = {0, 0};
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    work->of[v].centre = centres[v];
+    work->of[v].centre = work->of[v].floor = work->of[v].ceiling = centres[v];
     work->of[v].slope = !is_safe ? flat : v == W_PRESSURE ? pressure_slope : g[v];
   }
   work->density = w.density * mean_molar_mass(ctx, &own);
   const gradient reach = {fused((real)0.5 * ratio, magnitude(start.velocity_x), (real)p->reach[0]),
                           fused((real)0.5 * ratio, magnitude(start.velocity_y), (real)p->reach[1])};
-  limit_scalars(ctx, &found, &own, reach, keep, work);
+  limit_scalars(ctx, found, &own, reach, keep, work);
   predict_scalars(ctx, p, &u, &own, ratio, &increments, work);
 }
 

@@ -38,13 +38,13 @@ INLINE real rise_from_wall(const cut_face *face, const piece_work *work, int n, 
 
 // A slot that is narrower than a cell has Poiseuille's profile across it, and a straight one of
 // temperature. A side's wall was no part of the fit, so it takes the plain difference.
-INLINE real firmness_of_wall(const cut_face *face, double gap, int n) {
-  if (gap > 0)
-    return (real)((n < TEMPERATURE_DIFFUSING ? 3 : 1) / gap);
+INLINE real firmness_of_wall(const cut_face *face, const cut_piece *p, int n) {
+  if (p->slot.per_width[OF_TEMPERATURE] > 0)
+    return (real)((n < TEMPERATURE_DIFFUSING ? 3 : 1) * p->slot.per_width[fit_for(n)]);
   return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)face->thickness);
 }
 
-// The pressure is that of HLLC between the gas and its mirror image. In a narrow place, no wall may
+// The pressure is that of HLLC between the gas and its mirror image. In a tight place, no wall may
 // take more from the gas in a step than it has.
 INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_condition wall) {
   const piece_work *work = work_of(ctx, face->piece);
@@ -65,8 +65,8 @@ INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_c
              heat_capacity = g.energy_per_pressure * work->of[W_DENSITY].centre;
   real rises[DIFFUSING];
   UNROLL for (int n = 0; n < DIFFUSING; n++) {
-    real firmness = firmness_of_wall(face, p->is_narrow ? gap : 0, n);
-    if (gap > 0)
+    real firmness = firmness_of_wall(face, p, n);
+    if (gap > 0 && p->slot.per_width[OF_TEMPERATURE] == 0)
       firmness *= n < TEMPERATURE_DIFFUSING
                       ? share_within((real)0.5 * w.density * work->wall_speed, viscosity * firmness)
                       : share_within(heat_capacity * work->wall_speed, conductivity * firmness);

@@ -37,45 +37,46 @@ INLINE double reduced_cell(const context *ctx, quantity_reduction wanted, double
 }
 
 #ifdef __CUDACC__
-OUT_OF_LINE double reduced_listed_cell(const context *ctx, reduction_kind kind, const real *plane,
-                                       double so_far, const cut_piece *first) {
-  EACH_PIECE(piece, first) {
-    const double share = is_split(first) ? piece->volume : gas_share(ctx, first->cell);
-    so_far = reduced(kind, so_far, (kind == REDUCE_SUM ? share : 1) * plane[piece->at]);
+// Of some cells of a row, one at a time.
+OUT_OF_LINE double sum_among_bodies(const context *ctx, const real *plane, ptrdiff_t first,
+                                    ptrdiff_t end, double sum) {
+  for (ptrdiff_t at = first; at < end; at += COLUMN_STEP) {
+    const cut_piece *pieces = piece_at(ctx, at);
+    for (int n = 0; n < count_in_cell(ctx, at); n++)
+      sum += is_split(pieces) ? pieces[n].volume * plane[pieces[n].at]
+                              : gas_share(ctx, at) * plane[at];
   }
-  return so_far;
+  return sum;
 }
 
-// One part of a row's, up to column `end`.
-INLINE void reduce_field(const context *ctx, reduction_kind kind, const void *plane, int end,
-                         int first, int j, double *part) {
+// One part of a row's total, up to column `end`. Many loads are in flight together.
+INLINE double sum_of_field(const context *ctx, const real *plane, int first, int end, int j) {
   enum { AT_ONCE = 16 };
-  const real *row = row_of(plane, ctx->patch.pitch, j);
-  const block whole_row = {0, j, ctx->patch.grid.nx, 1};
+  const ptrdiff_t row = cell_offset(ctx, 0, j);
+  double sum = 0;
   if (!TERMS(ctx).has_bodies ||
-      !__any_sync(~0U, is_near_bodies(ctx, whole_row, first, COLUMN_STEP))) {
+      !__any_sync(~0U, is_near_bodies(ctx, {0, j, ctx->patch.grid.nx, 1}, first, COLUMN_STEP))) {
 #pragma unroll AT_ONCE
     for (int i = first; i < end; i += COLUMN_STEP)
-      *part = reduced(kind, *part, row[i]);
-    return;
+      sum += plane[row + i];
+    return sum;
   }
-  const body_mark *map = ctx->patch.bodies.map + cell_offset(ctx, 0, j);
-  for (int i = first; i < end; i += AT_ONCE * COLUMN_STEP) {
-    real values[AT_ONCE];
-    body_mark marks[AT_ONCE];
-    UNROLL for (int n = 0; n < AT_ONCE; n++) {
+  for (int i = first; i < end; i += AT_ONCE / 2 * COLUMN_STEP) {
+    double quick = sum;
+    body_mark highest = SOLID_CELL;
+    UNROLL for (int n = 0; n < AT_ONCE / 2; n++) {
       const int column = least_int(i + n * COLUMN_STEP, end - 1);
-      values[n] = row[column];
-      marks[n] = column == i + n * COLUMN_STEP ? map[column] : SOLID_CELL;
+      const body_mark mark = ctx->patch.bodies.map[row + column];
+      const double more = quick + plane[row + column];
+      highest = max(highest, mark);
+      quick = mark == PLAIN_CELL && column == i + n * COLUMN_STEP ? more : quick;
     }
-    UNROLL for (int n = 0; n < AT_ONCE; n++) {
-      if (marks[n] == PLAIN_CELL)
-        *part = reduced(kind, *part, values[n]);
-      else if (marks[n] != SOLID_CELL)
-        *part = reduced_listed_cell(ctx, kind, (const real *)plane, *part,
-                                    &ctx->patch.bodies.pieces[marks[n] - 1]);
-    }
+    sum = highest <= PLAIN_CELL
+              ? quick
+              : sum_among_bodies(ctx, plane, row + i,
+                                 row + least_int(i + AT_ONCE / 2 * COLUMN_STEP, end), sum);
   }
+  return sum;
 }
 #endif
 
@@ -94,11 +95,12 @@ INLINE void reduce_quantities(const context *ctx, const reduce_quantities_argume
   for (int part = 0; part < OWN_PARTS; part++)
     parts[part] = identity_of(wanted.kind);
 #ifdef __CUDACC__
-  // A total needs no interpreter, and without one many loads are in flight together.
+  // A total needs no interpreter.
   const instruction only = ctx->parameters.formulas.code[wanted.code.first];
-  if (wanted.code.count == 1 && only.operand == OPERAND_FIELD && only.constant < STATE_SIZE) {
-    reduce_field(ctx, wanted.kind, ctx->patch.planes.field[(int)only.constant], nx, first, j,
-                 parts);
+  if (wanted.kind == REDUCE_SUM && wanted.code.count == 1 && only.operand == OPERAND_FIELD &&
+      only.constant < STATE_SIZE) {
+    parts[0] =
+        sum_of_field(ctx, (const real *)ctx->patch.planes.field[(int)only.constant], first, nx, j);
     return;
   }
 #endif

@@ -3,33 +3,60 @@
 #define FLOWINIT_FIELDS_SPLIT_CELLS_H
 
 #include "fields/derive.h"
+#include "scheme/sources.h"
 
-// The first of two states takes each primitive variable in which the second differs from `before`.
-// Returns whether any does.
-INLINE bool take_changes(const context *ctx, mixed_primitive *w, const mixed_primitive *after,
-                         const mixed_primitive *before, real rounding) {
-  const primitive now = after->flow, then = before->flow;
-  const real squared = now.pressure / now.density + now.velocity_x * now.velocity_x +
-                       now.velocity_y * now.velocity_y;
-  const real sizes[STATE_SIZE] = {now.density, square_root(squared), square_root(squared),
-                                  now.density * squared},
-             values[STATE_SIZE] = {now.density, now.velocity_x, now.velocity_y, now.pressure},
-             earlier[STATE_SIZE] = {then.density, then.velocity_x, then.velocity_y, then.pressure};
-  real *own[STATE_SIZE] = {&w->flow.density, &w->flow.velocity_x, &w->flow.velocity_y,
-                           &w->flow.pressure};
-  bool has_changed = false;
-  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
-    const bool differs = !(magnitude(values[v] - earlier[v]) <= rounding * sizes[v]);
-    *own[v] = differs ? values[v] : *own[v];
-    has_changed |= differs;
+INLINE real *value_of_state(mixed_primitive *w, int v) {
+  return v == W_DENSITY      ? &w->flow.density
+         : v == W_VELOCITY_X ? &w->flow.velocity_x
+         : v == W_VELOCITY_Y ? &w->flow.velocity_y
+         : v == W_PRESSURE   ? &w->flow.pressure
+                             : &w->scalars[v - STATE_SIZE];
+}
+
+INLINE mixed_primitive state_at(const context *ctx, ptrdiff_t at) {
+  const mixed_conserved u = load_mixed(mixture_at(ctx), &ctx->patch.planes, at);
+  return to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
+}
+
+// What rounding is measured against.
+INLINE real size_of_value(mixed_primitive w, int v) {
+  const real squared = w.flow.pressure / w.flow.density + w.flow.velocity_x * w.flow.velocity_x +
+                       w.flow.velocity_y * w.flow.velocity_y;
+  return v == W_VELOCITY_X || v == W_VELOCITY_Y ? square_root(squared)
+         : v == W_PRESSURE                      ? w.flow.density * squared
+                                                : magnitude(*value_of_state(&w, v));
+}
+
+// A value's mean in the cells that a piece's gas joins and no wall splits.
+INLINE real value_beside(const context *ctx, const cut_piece *piece, int v, real otherwise) {
+  const cut_neighbour *others = ctx->patch.bodies.neighbours + piece->neighbours.first;
+  real mean = otherwise, count = 0;
+  for (int n = 0; n < piece->neighbours.count; n++) {
+    if (others[n].at != others[n].cell)
+      continue;
+    mixed_primitive w = state_at(ctx, others[n].at);
+    count += 1;
+    mean = count == 1 ? *value_of_state(&w, v) : mean + (*value_of_state(&w, v) - mean) / count;
   }
-  EACH_SCALAR_OF(mixture_at(ctx)) {
-    const bool differs = !(magnitude(after->scalars[k] - before->scalars[k]) <=
-                           rounding * magnitude(after->scalars[k]));
-    w->scalars[k] = differs ? after->scalars[k] : w->scalars[k];
-    has_changed |= differs;
+  return mean;
+}
+
+// A cell's new value is its pieces' mean. They differ as the cells on their sides do, as far as
+// keeps them within those cells' range.
+OUT_OF_LINE real share_of_new_value(const context *ctx, const cut_piece *own, int v, real given) {
+  const cut_piece *first = own - own->rank;
+  real mean = 0, lowest = (real)INFINITY, highest = -(real)INFINITY;
+  EACH_PIECE(piece, first) {
+    const real beside = value_beside(ctx, piece, v, given);
+    mean += (real)(piece->volume / share_of_pieces(first)) * beside;
+    lowest = lesser(lowest, beside);
+    highest = greater(highest, beside);
   }
-  return has_changed;
+  if (!(lowest < mean && mean < highest && lowest < given && given < highest))
+    return given;
+  const real scale =
+      lesser((given - lowest) / (mean - lowest), (highest - given) / (highest - mean));
+  return given + scale * (value_beside(ctx, own, v, given) - mean);
 }
 
 INLINE bool are_same_states(const gas_mixture *m, const mixed_conserved *a,
@@ -40,19 +67,29 @@ INLINE bool are_same_states(const gas_mixture *m, const mixed_conserved *a,
   return are_same;
 }
 
-// Pieces that have no values yet, or all the same, take the cell's as they are.
-INLINE void follow_cell(const context *ctx, const cut_piece *first, real rounding) {
+// Pieces that have no values yet, or all the same, take the cell's as they are. Others take only
+// the primitive variables that have changed.
+INLINE void follow_cell(const context *ctx, const cut_piece *first, real rounding,
+                        bool looks_beside) {
   const gas_mixture *m = mixture_at(ctx);
   const planes *p = &ctx->patch.planes;
   const mixed_conserved whole = load_mixed(m, p, first->cell), mean = mean_of_pieces(m, p, first);
-  const mixed_primitive after = to_mixed_primitive(m, first_gas(ctx), &whole),
-                        before = to_mixed_primitive(m, first_gas(ctx), &mean);
+  mixed_primitive after = to_mixed_primitive(m, first_gas(ctx), &whole),
+                  before = to_mixed_primitive(m, first_gas(ctx), &mean);
   EACH_PIECE(piece, first) {
     mixed_conserved u = load_mixed(m, p, piece->at);
-    mixed_primitive w = to_mixed_primitive(m, first_gas(ctx), &u);
+    mixed_primitive w = state_at(ctx, piece->at);
+    bool has_changed = false;
+    EACH_CONSERVED(m) {
+      const real given = *value_of_state(&after, v);
+      if (magnitude(given - *value_of_state(&before, v)) <= rounding * size_of_value(after, v))
+        continue;
+      *value_of_state(&w, v) = looks_beside ? share_of_new_value(ctx, piece, v, given) : given;
+      has_changed = true;
+    }
     if (!(mean.flow.density > 0) || are_same_states(m, &u, &mean))
       u = whole;
-    else if (take_changes(ctx, &w, &after, &before, rounding))
+    else if (has_changed)
       u = to_mixed_conserved(m, first_gas(ctx), &w);
     store_mixed(m, p, piece->at, &u);
   }
@@ -63,6 +100,7 @@ INLINE void follow_cell(const context *ctx, const cut_piece *first, real roundin
 typedef struct {
   variable_set known;
   double rounding;
+  bool looks_beside; // the rows round the patch are current
 } settle_split_cells_arguments;
 
 INLINE void settle_split_cells(const context *ctx, const settle_split_cells_arguments *a, int n) {
@@ -70,7 +108,7 @@ INLINE void settle_split_cells(const context *ctx, const settle_split_cells_argu
   const planes *p = &ctx->patch.planes;
   const cut_piece *first = &ctx->patch.bodies.pieces[ctx->patch.bodies.split_cells[n]];
   if (a->rounding > 0)
-    follow_cell(ctx, first, (real)fmax(a->rounding, 64 * REAL_EPSILON));
+    follow_cell(ctx, first, (real)fmax(a->rounding, 64 * REAL_EPSILON), a->looks_beside);
   EACH_PIECE(piece, first) {
     derive_mixed_cell(ctx, piece->at, a->rounding > 0 ? CONSERVED_VARIABLES : a->known);
   }

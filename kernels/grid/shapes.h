@@ -35,6 +35,30 @@ enum { COLUMN_STEP = ROW_PARTS / OWN_PARTS };
 #define JOINED(first, second) first##second
 #define OF_KERNEL(name, suffix) JOINED(name, suffix) // expands its arguments first
 
+// On a GPU the march, and every kernel of a common shape, may start before the one ahead of it has
+// ended, which hides the gap between them. It must wait before it touches what that one does.
+INLINE void admit_next_kernel(void) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+INLINE void await_earlier_kernel(void) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+  admit_next_kernel();
+}
+
+// The same after reads that lay close to what it writes, which must leave the nearest cache.
+INLINE void await_and_forget(void) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  __threadfence();
+#endif
+  admit_next_kernel();
+}
+
 INLINE bool always(const context *ctx) { return (void)ctx, true; }
 
 // Any number of threads may call these at once. The values are never negative or NaN, so they

@@ -96,31 +96,28 @@ INLINE int32_t run_on_cell(const context *ctx, routine_kind kind, ptrdiff_t at, 
   return grade_of(stiffness);
 }
 
-// Adds the sources to a cell's results. `share` is its stage's. march/sources.h does so for rows.
-INLINE void add_sources_to_cell(const context *ctx, ptrdiff_t at, const cell_values *start,
-                                step_plan plan, real share) {
+// Adds the sources to a piece's results `u`, and returns their grade. `share` is its stage's.
+// march/sources.h does so for rows.
+INLINE int32_t add_sources_to_cell(const context *ctx, ptrdiff_t at, const cell_values *start,
+                                   double dt, real share, cell_values *u) {
   const gas_mixture *m = mixture_at(ctx);
-  const cell_values advanced = values_of_cell(ctx, &ctx->patch.results, at);
+  const cell_values advanced = *u;
   const bool is_muscl = ctx->model.scheme == SCHEME_MUSCL;
   cell_values increments, middle = *start, available = *start;
   if (!is_muscl)
     EACH_CONSERVED(m) { available.value[v] = advanced.value[v] / share; }
-  int32_t grade = run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, start, &available, &increments);
+  int32_t grade = run_on_cell(ctx, SOURCE_ROUTINE, at, dt, start, &available, &increments);
   if (is_muscl && TERMS(ctx).sources_read) {
     EACH_CONSERVED(m) {
       middle.value[v] = midway(start->value[v], advanced.value[v], increments.value[v]);
     }
     if (!is_gas(flow_of(&middle)))
       middle = *start;
-    const int32_t later =
-        run_on_cell(ctx, SOURCE_ROUTINE, at, plan.dt, &middle, &advanced, &increments);
+    const int32_t later = run_on_cell(ctx, SOURCE_ROUTINE, at, dt, &middle, &advanced, &increments);
     grade = later > grade ? later : grade;
   }
-  EACH_CONSERVED(m) {
-    *value_at(&ctx->patch.results, conserved_field(v), at) =
-        fused(share, increments.value[v], advanced.value[v]);
-  }
-  report_stiffness(ctx, plan, grade);
+  EACH_CONSERVED(m) { u->value[v] = fused(share, increments.value[v], advanced.value[v]); }
+  return grade;
 }
 
 // Which formula is at fault: each source's stiffness for a step of length 1, and then for each gas

@@ -112,6 +112,9 @@ bool initialize_simulation(simulation *sim) {
       !store_place_factors(state, p, r))
     return false;
   open_stepper(&sim->stepper, state);
+  if (p->bodies.count > 0 && state->geometry.grid.least_speck.body != UNSET)
+    add_warning(&sim->scene, "a part of a body is smaller than a cell, so its force is wrong; a "
+                             "new run would refuse it");
   sim->progress.shown = (flowinit_progress){.time = sim->scene.start_time, .step = step};
   show_progress(&sim->progress, &sim->ranks, "init", 0);
 

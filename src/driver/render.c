@@ -37,6 +37,7 @@ bool read_stored_run(simulation *sim, const char *index_path, const flowinit_sou
       read_header(stored_snapshot(stored, stored->index.count - 1).final, &last, r) &&
       read_config(&stored->original, last.config_text, NULL, 0, r) &&
       read_config(c, last.config_text, sources, count, r)) {
+    c->problem.is_under_way = true;
     c->output.prefix.name = given.output.prefix.name ? c->output.prefix.name : stored->name;
     c->output.prefix.directory =
         given.output.prefix.directory ? c->output.prefix.directory : stored->folder;

@@ -125,6 +125,7 @@ bool read_restart(simulation *sim, const char *wanted, const flowinit_source *so
   report *r = &sim->report;
   if (!read_snapshot_and_config(sim, wanted, sources, count))
     return false;
+  c->problem.is_under_way = true;
   config before;
   read_config(&before, restart->header.config_text, NULL, 0, &(report){0});
   if ((!before.is_resolved || check_same_meaning(restart->path, &before.problem, &c->problem, r)) &&

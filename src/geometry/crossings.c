@@ -5,6 +5,7 @@
 
 // Loose bounds leave many stretches in doubt at once. Past this many, their ends decide.
 enum { MOST_IN_DOUBT = 64 };
+enum { HAIR = 8 }; // roundings
 
 typedef struct {
   double ends[2];
@@ -104,8 +105,17 @@ static int by_size(const void *first, const void *second) {
 void scan_line(line_scanner *s, int depth, formula_code code, scanned_line *l, bool ends_solid) {
   const int first = s->found.count;
   search(s, depth, code, l, (stretch){{l->ends[0], l->ends[1]}, {l->starts_solid, ends_solid}});
-  l->count = s->found.count - first;
+  if (s->found.count > first + 1)
+    qsort(s->found.items + first, (size_t)(s->found.count - first), sizeof *s->found.items,
+          by_size);
+  int end = first;
+  for (int n = first; n < s->found.count; n++) { // two parts that meet leave no gap
+    if (end > first && s->found.items[n] - s->found.items[end - 1] < HAIR * s->rounding)
+      end--;
+    else
+      s->found.items[end++] = s->found.items[n];
+  }
+  s->found.count = end;
+  l->count = end - first;
   l->crossings = l->count > 0 ? s->found.items + first : NULL;
-  if (l->count > 1)
-    qsort(s->found.items + first, (size_t)l->count, sizeof *s->found.items, by_size);
 }

@@ -74,7 +74,7 @@ static bool check_bodies(const cut_grid *g, const problem *p, report *r) {
     if (!reaches_domain(g, n))
       return refuse(r, "%s lies outside the domain, or has no area%s", p->bodies.items[n].key,
                     p->bodies.items[n].where.text ? "; a plate of no thickness is a line" : "");
-  if (g->least_speck.body != UNSET)
+  if (g->least_speck.body != UNSET && !p->is_under_way)
     return refuse_speck(g, p, r);
   if (g->count > 0 || memchr(g->kinds, PLAIN_KIND, (size_t)p->mesh.nx * (size_t)p->mesh.ny))
     return true;

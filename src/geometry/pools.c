@@ -12,7 +12,9 @@
 
 static const double LEAST_PER_WALL = 0.6007, LEAST_PER_FACE = 0.7013, TIGHT_JOINT = 0.9031;
 static const double PER_DEAD_END =
-    1.5; // more for faces that have none opposite, and may only drain
+    1.5;                              // more for faces that have none opposite, and may only drain
+static const double FAINT = 0.0613;   // an eagerness that is not worth a loan
+static const double OPPOSED = 0.2503; // of their area, that the sum of such walls has at most
 static const double MOST_LENT = 0.7511; // of a piece's gas
 enum { MOST_LENDERS = 64 };
 
@@ -145,7 +147,8 @@ static double eagerness(const pooling *s, int leader, const lender *l, bool asks
       asks_all && other->area < other->for_walls)
     return 0;
   const double closeness = asks_all ? 1 : closest > 0 ? l->closeness / closest : 0;
-  return closeness * closeness * (s->grid->pieces[leader].is_narrow ? other->soundness : 1);
+  return fmax(closeness * closeness - FAINT, 0) / (1 - FAINT) *
+         (s->grid->pieces[leader].is_narrow ? other->soundness : 1);
 }
 
 // The least share that is enough, of a lender that is asked in full. Above 1 if none is.
@@ -276,6 +279,35 @@ static void add_pool(pooling *s, int leader) {
   APPENDED(g->pool, g->pools) = (pool_plan){leader, {first, g->members.count - first}};
 }
 
+// A narrow place, or a piece whose walls face each other.
+static void measure_slot(const pooling *s, int leader) {
+  cut_grid *g = s->grid;
+  double size = 0, all = 0, sticky = 0, isothermal = 0;
+  vector net = {0, 0};
+  EACH_IN_GROUP(s, piece, leader) {
+    size += g->pieces[piece].size;
+    EACH_IN(n, g->plans[piece].faces) {
+      const cut_face *face = &g->faces.items[n];
+      const double area = reflects(g, face) ? face->area : 0;
+      all += area;
+      net = moved(net, area, (vector){face->normal[0], face->normal[1]});
+      sticky +=
+          area * (face->kind == ON_WALL
+                      ? !face->condition.slips
+                      : area > 0 && has_side_kind(g->problem, (side)face->beyond, SIDE_NO_SLIP));
+      isothermal += area * (face->condition.temperature > 0);
+    }
+  }
+  const cut_piece *p = &g->pieces[leader];
+  const vector cell = size_of_cell(g, p->i, p->j);
+  const bool is_between = magnitude_of(net) < OPPOSED * all &&
+                          1.3 * size * g->lines.least_size < all * fmax(cell.x, cell.y);
+  EACH_IN_GROUP(s, piece, leader) {
+    if (all > 0 && !p->is_on_rim && (p->is_narrow || is_between))
+      g->pieces[piece].slot = (slot_walls){{sticky / size, all / size}, isothermal / size};
+  }
+}
+
 void find_pools(cut_grid *g) {
   pooling s = {g, pool_allocate(g->pool, (size_t)g->count * sizeof *s.groups)};
   for (int n = 0; n < g->count; n++)
@@ -290,5 +322,7 @@ void find_pools(cut_grid *g) {
     g->pieces[n].gain = g->pieces[n].kept / g->pieces[n].size;
     if (has_pool(&s, n))
       add_pool(&s, n);
+    if (s.groups[n].leader == n && is_viscous(g->problem))
+      measure_slot(&s, n);
   }
 }

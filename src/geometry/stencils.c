@@ -5,8 +5,10 @@
 // quadratic's, fitted to the neighbours and to what their walls impose: a value, or no flux.
 #include "cut_cells.h"
 
-// Of neighbours that lie nearly in a line, which give a slope along it alone.
-static const double FLATNESS = 0.0203, LEAST_SPREAD = 0.1013;
+static const double FLATNESS = 0.0203, LEAST_REACH = 0.1013;
+// A slope that carries more of the neighbours' differences to a face lets noise grow in a corner.
+// Among whole cells the gain is a half.
+static const double MOST_GAIN = 0.8013;
 static const double STIFFENING = 0.005; // holds back a curvature that the points hardly fix
 
 static void add_neighbour(cut_grid *g, int own, int piece, const int step[2]) {
@@ -87,38 +89,66 @@ static bool is_fitted(const cut_neighbour *n) { return n->step[0] || n->step[1];
 // The nearer a point, the more it counts.
 static double closeness(vector d) { return 1 / (dot(d, d) + 0.25); }
 
-// Returns whether the neighbours fix a plane.
-static bool fit_plane(cut_grid *g, int own) {
+// The sums of the neighbours' offsets' products, with their weights, in cells.
+typedef struct {
+  double xx, xy, yy;
+} spread;
+
+static vector fitted_offset(const cut_grid *g, const cut_piece *p, int n) {
+  return scaled(in_cells(pair(g->neighbours.items[n].offset), scale_of(g, p)),
+                is_fitted(&g->neighbours.items[n]));
+}
+
+// With `inverse` for that of their spread. Returns the most that the fit makes of the neighbours'
+// differences on any face.
+static double set_weights(cut_grid *g, int own, spread inverse) {
   const cut_piece *p = &g->pieces[own];
-  const vector scale = scale_of(g, p);
-  double xx = 0, xy = 0, yy = 0, spread_of_all = 0;
-  EACH_IN(n, p->neighbours) {
-    const vector d = scaled(in_cells(pair(g->neighbours.items[n].offset), scale),
-                            is_fitted(&g->neighbours.items[n]));
-    const double w = closeness(d) * closeness(d);
-    spread_of_all += dot(d, d);
-    xx += w * d.x * d.x;
-    xy += w * d.x * d.y;
-    yy += w * d.y * d.y;
-  }
-  const double determinant = xx * yy - xy * xy, trace = xx + yy,
-               spread = hypotenuse(xx - yy, 2 * xy), least = (trace - spread) / 2;
-  const bool is_flat = determinant <= FLATNESS * trace * trace;
-  // The inverse of the sums, or its part along their longer axis.
-  const double factor = spread_of_all < LEAST_SPREAD || (is_flat && spread < 1e-6 * trace) ? 0
-                        : is_flat ? 1 / (spread * (trace - least))
-                                  : 1 / determinant;
-  const vector rows[] = {{is_flat ? xx - least : yy, is_flat ? xy : -xy},
-                         {is_flat ? xy : -xy, is_flat ? yy - least : xx}};
   EACH_IN(n, p->neighbours) {
     cut_neighbour *other = &g->neighbours.items[n];
-    const vector d = scaled(in_cells(pair(other->offset), scale), is_fitted(other));
+    const vector d = fitted_offset(g, p, n), pull = scaled(d, closeness(d) * closeness(d)),
+                 weight = in_cells((vector){inverse.xx * pull.x + inverse.xy * pull.y,
+                                            inverse.xy * pull.x + inverse.yy * pull.y},
+                                   scale_of(g, p));
     for (int axis = 0; axis < 2; axis++)
       other->weight[axis] = other->diffusing_weight[OF_VELOCITY][axis] =
-          other->diffusing_weight[OF_TEMPERATURE][axis] =
-              factor * closeness(d) * closeness(d) * dot(rows[axis], d) / part_along(scale, axis);
+          other->diffusing_weight[OF_TEMPERATURE][axis] = part_along(weight, axis);
   }
-  return !is_flat && factor > 0;
+  double most = 0;
+  EACH_IN(face, g->plans[own].faces) {
+    double gain = 0;
+    EACH_IN(n, p->neighbours) {
+      gain += fabs(dot(pair(g->neighbours.items[n].weight), pair(g->faces.items[face].arms[0])));
+    }
+    most = fmax(most, gain);
+  }
+  return most;
+}
+
+// Returns whether the neighbours fix a plane. If they lie nearly in a line, they give a slope along
+// it alone, or none.
+static bool fit_plane(cut_grid *g, int own) {
+  const cut_piece *p = &g->pieces[own];
+  spread s = {0, 0, 0};
+  double reach = 0;
+  EACH_IN(n, p->neighbours) {
+    const vector d = fitted_offset(g, p, n), pull = scaled(d, closeness(d) * closeness(d));
+    s = (spread){s.xx + pull.x * d.x, s.xy + pull.x * d.y, s.yy + pull.y * d.y};
+    reach += dot(d, d);
+  }
+  if (reach < LEAST_REACH)
+    return false;
+  const double determinant = s.xx * s.yy - s.xy * s.xy, trace = s.xx + s.yy,
+               gap = hypotenuse(s.xx - s.yy, 2 * s.xy), least = (trace - gap) / 2,
+               along = 1 / (gap * (trace - least));
+  if (determinant > FLATNESS * trace * trace &&
+      set_weights(g, own, (spread){s.yy / determinant, -s.xy / determinant, s.xx / determinant}) <
+          MOST_GAIN)
+    return true;
+  if (!(gap > 1e-6 * trace && set_weights(g, own,
+                                          (spread){along * (s.xx - least), along * s.xy,
+                                                   along * (s.yy - least)}) < MOST_GAIN))
+    set_weights(g, own, (spread){0, 0, 0});
+  return false;
 }
 
 enum { TERMS_OF_QUADRATIC = 6 }; // x, y, xx / 2, xy, yy / 2, 1
@@ -235,7 +265,9 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
 }
 
 // A slope would move more through the long walls of a tight place than its gas could bear.
-static bool has_slopes(const cut_piece *p) { return p->gap == 0 || p->kept > 0; }
+static bool has_slopes(const cut_piece *p) {
+  return (p->gap == 0 || p->kept > 0) && p->slot.per_width[OF_TEMPERATURE] == 0;
+}
 
 void weigh_neighbours(cut_grid *g) {
   equation_list equations = {0};

@@ -15,12 +15,13 @@
 static const double LINE_IN_CELL = 0.26180339887, OUTER_THIRD = 0.33861388318;
 static const double MOST_BULGE = 0.005; // of a chord's length, up to 0.4 cells
 static const double SHORT_SIDE = 1e-3;  // of a cell: such a polygon's side only leads to a corner
+static const double COARSEST_CORNER = 3e-3, DUST = 1e-5; // in cells; the latter is a width
 
 enum {
   MOST_CROSSINGS = 16,       // of a box that is not divided
   MOST_BOXES_IN_DOUBT = 16,  // in the search for an island
   ROUGH_LEVELS = 2,          // of division, in which a box with several branches may hide a part
-  MOST_BOXES_IN_ONE = 40000, // that a box of the lattice may be divided into
+  MOST_BOXES_IN_ONE = 10000, // that a box of the lattice may be divided into
   MOST_CHORDS = 1 << 23
 };
 
@@ -39,6 +40,7 @@ typedef struct {
   vector shift;
   LIST_OF(chord) chords;
   int boxes;
+  double least_box; // whose crossings are joined as they come
   bool is_too_intricate;
   vector place;
 } tracer;
@@ -163,7 +165,9 @@ static bool holds_island(tracer *t, int depth, formula_code code, const box *b) 
        level++, count = next, half = scaled(half, 0.5)) {
     next = 0;
     for (const vector *p = middles[level % 2]; p < middles[level % 2] + count; p++) {
-      if (is_solid_point(code, *p) != b->sides[BOTTOM].starts_solid)
+      const vector aside = {0.0137 * half.x, 0.0071 * half.y}; // off any seam between two parts
+      if (is_solid_point(code, moved(*p, 1, aside)) != b->sides[BOTTOM].starts_solid &&
+          is_solid_point(code, moved(*p, -1, aside)) != b->sides[BOTTOM].starts_solid)
         return true;
       if (count > MOST_BOXES_IN_DOUBT ||
           prune_at(&t->scanner, depth, code, (double[]){p->x - half.x, p->x + half.x},
@@ -205,7 +209,7 @@ static void divide(tracer *t, int depth, int level, formula_code code, const box
 
 static void trace_box(tracer *t, int depth, int level, formula_code code, const box *b) {
   const int count = count_of_crossings(b);
-  const bool is_least = fmax(width_of(b, 0), width_of(b, 1)) < t->grid->tolerance / 4;
+  const bool is_least = fmax(width_of(b, 0), width_of(b, 1)) < t->least_box;
   if (t->is_too_intricate)
     return;
   if (++t->boxes > MOST_BOXES_IN_ONE || t->chords.count > MOST_CHORDS ||
@@ -215,7 +219,8 @@ static void trace_box(tracer *t, int depth, int level, formula_code code, const 
     return;
   }
   const pruned_formula left = prune_at(&t->scanner, depth++, code, range_of(b, 0), range_of(b, 1));
-  if (count == 0 && (left.truth != SOMEWHERE_PERHAPS || !holds_island(t, depth, left.code, b)))
+  if (count == 0 &&
+      (left.truth != SOMEWHERE_PERHAPS || is_least || !holds_island(t, depth, left.code, b)))
     return;
   if (count > 0 && count <= MOST_CROSSINGS && (left.is_smooth || level >= ROUGH_LEVELS)) {
     const perimeter p = walk_round(b);
@@ -228,11 +233,25 @@ static void trace_box(tracer *t, int depth, int level, formula_code code, const 
   divide(t, depth, level, left.code, b);
 }
 
+// In a cusp, rounding may fray the outline at any scale. The boxes then stop sooner.
+static void trace_lattice_box(tracer *t, int depth, formula_code code, const box *b) {
+  const int first = t->chords.count;
+  const double coarsest = COARSEST_CORNER * t->grid->least_size;
+  t->least_box = t->grid->tolerance / 4;
+  for (bool may_retry = !t->is_too_intricate; may_retry;
+       t->least_box = fmin(300 * t->least_box, coarsest)) {
+    t->is_too_intricate = false;
+    t->boxes = 0;
+    t->chords.count = first;
+    trace_box(t, depth, 0, code, b);
+    may_retry = t->is_too_intricate && t->least_box < coarsest;
+  }
+}
+
 // A box between these lines of the lattice.
 static void trace_block(tracer *t, int depth, formula_code code, const box *b, block lines) {
   if (lines.width == 1 && lines.height == 1) {
-    t->boxes = 0;
-    trace_box(t, depth, 0, code, b);
+    trace_lattice_box(t, depth, code, b);
     return;
   }
   const pruned_formula left = prune_at(&t->scanner, depth++, code, range_of(b, 0), range_of(b, 1));
@@ -299,7 +318,7 @@ static bool is_short(const tracer *t, const chord *c) {
   return distance(c->from, c->to) < SHORT_SIDE * t->grid->least_size;
 }
 
-// Leaves out the steps toward a corner, and what is too thin to be more than rounding.
+// Leaves out the steps toward a corner, and what is so thin that only rounding can have made it.
 static void add_polygon(const tracer *t, const chord *loop, int count, int body,
                         vector_list *corners, segment_list *list) {
   memory_pool *pool = t->scanner.pool;
@@ -313,7 +332,9 @@ static void add_polygon(const tracer *t, const chord *loop, int count, int body,
           !is_short(t, own))
         APPENDED(pool, *corners) = from_to(t->shift, own->from);
     }
-    if (fabs(area_of_polygon(corners->items, corners->count, NULL)) <= length * t->grid->tolerance)
+    const double size = t->grid->least_size,
+                 least_width = length < 4 * size ? DUST * size : t->grid->tolerance;
+    if (fabs(area_of_polygon(corners->items, corners->count, NULL)) <= length * least_width / 2)
       continue;
     for (int n = 0; n < corners->count; n++)
       APPENDED(pool, *list) = (outline_segment){

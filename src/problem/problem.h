@@ -106,6 +106,7 @@ typedef struct {
   LIST_OF(gas_settings) gases;
   LIST_OF(tracer_settings) tracers;
   LIST_OF(body_settings) bodies;
+  bool is_under_way; // its bodies are a snapshot's, and are taken even if a part is too small
   formula gravity[2], sources[POINT_VALUES]; // of the conserved variables, and from FIRST_TRACER on
   struct {
     base_kind base;

@@ -81,7 +81,7 @@ bool filter_state(flow_state *state, const problem *p, progress *observer, phase
     if (show_progress(observer, state->ranks, "filter", done) == FLOWINIT_STOP && left > 0)
       return report_stop(observer, r);
   }
-  settle_pieces(&state->storage, (variable_set)p->filter.variables, 0);
+  settle_pieces(&state->storage, (variable_set)p->filter.variables);
   cost->seconds += seconds_now() - start;
   return check_result(state, p, r);
 }

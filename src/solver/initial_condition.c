@@ -88,7 +88,7 @@ bool apply_initial_condition(flow_state *state, const problem *p, progress *obse
     const bool is_whole = evaluate_in_pieces(state, p, &whole, &narrow, &crossed, observer, r);
     free(narrow.items);
     store_crossed_list(store, &crossed, r);
-    settle_pieces(store, CONSERVED_VARIABLES, 0);
+    settle_pieces(store, CONSERVED_VARIABLES);
     if (!is_whole)
       return false;
   } else if (whole.base == BASE_SHOCK_TUBE) {

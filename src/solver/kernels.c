@@ -18,11 +18,6 @@ static void expect_marches(storage *store, context ctx) {
   for (int is_mostly_fast = 0; is_mostly_fast < 2; is_mostly_fast++) {
     ctx.model.keeps_eddies = may_keep_eddies(&ctx.model, is_mostly_fast);
     expect(store, &ctx, march_kernel);
-    context plain = ctx;
-    plain.model.has_bodies = false;
-    if (!ctx.substep.is_correction &&
-        (double)ctx.patch.grid.nx * ctx.patch.rows > FAR_CELLS_FOR_TWO)
-      expect(store, &plain, march_kernel);
   }
 }
 

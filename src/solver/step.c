@@ -34,19 +34,42 @@ bool prepare_step(flow_state *state, const context *ctx) {
   return true;
 }
 
-tile launch_march(storage *store, context ctx, tile shape, int first, int rows) {
+static tile launch_rows(storage *store, context ctx, tile shape, int first, int rows,
+                        bool runs_beside) {
   if (ctx.patch.grid.ny == 1) // it has no ghost rows, and reads its one row in their place
     ctx.patch.pitch = 0;
-  return launch_with(
-      store, &ctx,
-      &(job){march_kernel, &(no_arguments){0}, {0, first, ctx.patch.grid.nx, rows}, shape});
+  return launch_with(store, &ctx,
+                     &(job){march_kernel,
+                            &(no_arguments){0},
+                            {0, first, ctx.patch.grid.nx, rows},
+                            shape,
+                            runs_beside});
 }
 
-// Among ranks, the rows that need no halo are stepped while it travels.
+tile launch_march(storage *store, context ctx, tile shape, int first, int rows) {
+  return launch_rows(store, ctx, shape, first, rows, false);
+}
+
+// All that the pieces need before the march has ended.
+static void mix_cut_cells(flow_state *state, const context *ctx) {
+  storage *store = &state->storage;
+  const cut_cell_list *list = &ctx->patch.bodies;
+  if (!ctx->model.has_bodies)
+    return;
+  launch_with(store, ctx, JOB(fit_pieces, items(list->piece_count), 0));
+  launch_with(store, ctx, JOB(cross_faces, items(list->face_count), 0));
+  exchange_slots(&state->halo, store, state->ranks);
+  launch_with(store, ctx, JOB(mix_pools, items(list->pool_count), 0));
+}
+
+// A GPU marches beside the cut cells' kernels. Among ranks, the rows that need no halo are stepped
+// while it travels.
 static tile march(flow_state *state, const context *ctx, tile shape) {
   const int rows = ctx->patch.rows, depth = ctx->patch.ghost_depth, inner = rows - 2 * depth;
-  if (state->ranks->count == 1)
-    return launch_march(&state->storage, *ctx, shape, 0, rows);
+  if (state->ranks->count == 1) {
+    mix_cut_cells(state, ctx);
+    return launch_rows(&state->storage, *ctx, shape, 0, rows, ctx->patch.bodies.piece_count > 0);
+  }
   start_halo(&state->halo, &state->storage, state->ranks, &ctx->patch.planes,
              state->table.variables[CONSERVED_VARIABLES], state->table.independent, depth);
   const tile used = inner > 0 ? launch_march(&state->storage, *ctx, shape, depth, inner) : shape;
@@ -54,19 +77,8 @@ static tile march(flow_state *state, const context *ctx, tile shape) {
   launch_march(&state->storage, *ctx, shape, 0, inner > 0 ? depth : rows);
   if (inner > 0)
     launch_march(&state->storage, *ctx, shape, rows - depth, depth);
+  mix_cut_cells(state, ctx);
   return used;
-}
-
-static void step_cut_cells(flow_state *state, const context *ctx) {
-  storage *store = &state->storage;
-  const cut_cell_list *list = &ctx->patch.bodies;
-  job *fitting = JOB(fit_pieces, items(list->piece_count), 0);
-  fitting->runs_beside_march = !ctx->substep.is_correction;
-  launch_with(store, ctx, fitting);
-  launch_with(store, ctx, JOB(cross_faces, items(list->face_count), 0));
-  exchange_slots(&state->halo, store, state->ranks);
-  launch_with(store, ctx, JOB(mix_pools, items(list->pool_count), 0));
-  launch_with(store, ctx, JOB(update_pieces, items(list->piece_count), 0));
 }
 
 // One step of
@@ -96,7 +108,8 @@ tile queue_step(flow_state *state, const context *step, tile shape) {
     used = march(state, &ctx, shape);
     // 3. The same in the pieces of gas round the bodies: cut_cells/step.h.
     if (ctx.model.has_bodies)
-      step_cut_cells(state, &ctx);
+      launch_with(&state->storage, &ctx,
+                  JOB(update_pieces, items(ctx.patch.bodies.piece_count), 0));
   }
   return used;
 }

@@ -230,8 +230,6 @@ static void send_near_squares(storage *store, const uint8_t *is_near, size_t cou
   cut_cell_list *list = &store->context.patch.bodies;
   list->is_near = device_array(store, is_near, count);
   list->squares_in_row = divide_up(store->context.patch.grid.nx, NEAR_SQUARE);
-  for (size_t n = 0; n < count; n++)
-    list->near_share += is_near[n] / (double)count;
 }
 
 static void send_map(storage *store, const slice *s) {

@@ -134,7 +134,7 @@ void queue_samples(point_sampler *s, flow_state *state, const planes *p, const e
                    int slot) {
   job *sampling =
       JOB(sample_cells, items(s->count * CORNERS), *e, s->cells, s->on_device + values_in(s, slot));
-  sampling->runs_beside_march = state->storage.is_behind_next_step;
+  sampling->runs_beside = state->storage.is_behind_next_step;
   launch_on_planes(&state->storage, p, sampling);
 }
 

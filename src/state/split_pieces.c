@@ -1,6 +1,5 @@
 #include "split_pieces.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 #include "fields/split_cells.h"
@@ -61,5 +60,5 @@ void store_pieces(storage *store, const body_geometry *geometry, const double *v
     copy_bytes(store, own_values(store, v), packed, (size_t)own.count * store->value_size);
   }
   free(packed);
-  settle_pieces(store, CONSERVED_VARIABLES, fmax(rounding, DBL_EPSILON));
+  follow_split_cells(store, rounding, false);
 }

@@ -1,6 +1,5 @@
 #include "state.h"
 
-#include <float.h>
 #include <math.h>
 
 #include "device.h"
@@ -171,7 +170,7 @@ void derive_stale_fields(flow_state *state) {
   const variable_set known =
       state->validity == CONSERVED_CURRENT ? CONSERVED_VARIABLES : PRIMITIVE_VARIABLES;
   derive_planes(store, known);
-  settle_pieces(store, known, 0);
+  settle_pieces(store, known);
   state->validity = ALL_CURRENT;
 }
 
@@ -195,9 +194,10 @@ void write_fields(flow_state *state, const double *const values[MAX_FIELDS]) {
     given |= (unsigned)(values[n] != NULL) << n;
   }
   note_changed(state, set_of_fields(&state->table, given));
-  if (state->storage.context.patch.bodies.split_count > 0) {
+  if (state->geometry.grid.split_count > 0) {
     derive_planes(&state->storage, set_of_fields(&state->table, given));
-    settle_pieces(&state->storage, CONSERVED_VARIABLES, DBL_EPSILON);
+    exchange_rows(state, &state->storage.context.patch.planes, state->table.independent, 1);
+    follow_split_cells(&state->storage, 0, true);
     state->validity = ALL_CURRENT;
   }
   state->origin = ORIGIN_EDITED;

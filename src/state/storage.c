@@ -1,5 +1,6 @@
 #include "storage.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "fields/split_cells.h"
@@ -42,10 +43,19 @@ void derive_planes(storage *store, variable_set known) {
   launch(store, JOB(derive_fields, all_cells(&store->context.patch), known));
 }
 
-void settle_pieces(storage *store, variable_set known, double rounding) {
+static void launch_on_split_cells(storage *store, variable_set known, double rounding,
+                                  bool looks_beside) {
   const int count = store->context.patch.bodies.split_count;
   if (count > 0)
-    launch(store, JOB(settle_split_cells, items(count), known, rounding));
+    launch(store, JOB(settle_split_cells, items(count), known, rounding, looks_beside));
+}
+
+void settle_pieces(storage *store, variable_set known) {
+  launch_on_split_cells(store, known, 0, false);
+}
+
+void follow_split_cells(storage *store, double rounding, bool looks_beside) {
+  launch_on_split_cells(store, CONSERVED_VARIABLES, fmax(rounding, DBL_EPSILON), looks_beside);
 }
 
 bool finish_device(storage *store, report *r) {

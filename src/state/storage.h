@@ -66,8 +66,9 @@ static inline block items(int count) { return (block){0, 0, count, 1}; }
 // Of the cells alone.
 void derive_planes(storage *, variable_set known);
 
-// As fields/split_cells.h tells.
-void settle_pieces(storage *, variable_set known, double rounding);
+// As fields/split_cells.h tells: the split cells follow their pieces, or the pieces their cells.
+void settle_pieces(storage *, variable_set known);
+void follow_split_cells(storage *, double rounding, bool looks_beside);
 
 // Waits for the queued work, and reports the first failure of the device.
 bool finish_device(storage *, report *);
