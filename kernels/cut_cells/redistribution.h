@@ -214,8 +214,12 @@ INLINE cell_values redistributed(const context *ctx, const cut_piece *p, double 
       sums[v] += loan->share * change;
     }
   }
+  // At rest, the push of the march's faces cancels but for its rounding, which would stir the gas.
   cell_values u = {{0}};
-  EACH_CONSERVED(m) { u.value[v] = (real)(base[v] + sums[v]); }
+  EACH_CONSERVED(m) {
+    const double sum = base[v] + sums[v];
+    u.value[v] = p->is_on_rim && fabs(sum) < 2 * REAL_EPSILON * fabs(sums[v]) ? 0 : (real)sum;
+  }
   return u;
 }
 

@@ -27,18 +27,31 @@ INLINE real size_of_value(mixed_primitive w, int v) {
                                                 : magnitude(*value_of_state(&w, v));
 }
 
-// A value's mean in the cells that a piece's gas joins and no wall splits.
-INLINE real value_beside(const context *ctx, const cut_piece *piece, int v, real otherwise) {
+typedef struct {
+  real mean, count;
+} running_mean;
+
+INLINE void add_unsplit_neighbours(const context *ctx, const cut_piece *piece, int v,
+                                   running_mean *sum) {
   const cut_neighbour *others = ctx->patch.bodies.neighbours + piece->neighbours.first;
-  real mean = otherwise, count = 0;
   for (int n = 0; n < piece->neighbours.count; n++) {
     if (others[n].at != others[n].cell)
       continue;
     mixed_primitive w = state_at(ctx, others[n].at);
-    count += 1;
-    mean = count == 1 ? *value_of_state(&w, v) : mean + (*value_of_state(&w, v) - mean) / count;
+    sum->count += 1;
+    sum->mean += (*value_of_state(&w, v) - sum->mean) / sum->count;
   }
-  return mean;
+}
+
+// A value's mean in the nearest cells that a piece's gas joins and no wall splits.
+INLINE real value_beside(const context *ctx, const cut_piece *piece, int v, real otherwise) {
+  const cut_neighbour *others = ctx->patch.bodies.neighbours + piece->neighbours.first;
+  running_mean sum = {0, 0};
+  add_unsplit_neighbours(ctx, piece, v, &sum);
+  for (int n = 0; n < piece->neighbours.count && sum.count == 0; n++)
+    if (others[n].piece >= 0)
+      add_unsplit_neighbours(ctx, &ctx->patch.bodies.pieces[others[n].piece], v, &sum);
+  return sum.count > 0 ? sum.mean : otherwise;
 }
 
 // A cell's new value is its pieces' mean. They differ as the cells on their sides do, as far as

@@ -208,7 +208,8 @@ static void measure_piece(cut_grid *g, int piece) {
   const double radius = centre_radius + shape->centroid.y;
   p->area = shape->area / (size.x * size.y);
   p->volume = p->area * (is_axisymmetric(g) ? radius / centre_radius : 1);
-  p->per_radius = is_axisymmetric(g) ? unit_length / radius : 0;
+  // A sliver along the axis would make the hoop's stress too stiff for the step.
+  p->per_radius = is_axisymmetric(g) ? unit_length / fmax(radius, size.y / 2) : 0;
   p->size = p->area * (size.x / unit_length) * (size.y / unit_length) *
             (is_axisymmetric(g) ? radius / unit_length : 1);
   set_pair(p->centroid, in_cells(shape->centroid, size));

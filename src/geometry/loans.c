@@ -10,22 +10,26 @@ static const double STIFFEST_FACE = 3, STIFFEST_IF_TIGHT = 1.25;
 // rest crosses more than 1 / this of it in a stable step.
 static const double TIGHT_POOL = 0.7517;
 
-static double area_of_walls(const cut_grid *g, int piece) {
-  double area = 0;
+// What they show toward x and toward y. Two at a right angle push the gas different ways.
+static vector areas_of_walls(const cut_grid *g, int piece) {
+  vector areas = {0, 0};
   EACH_IN(n, g->plans[piece].faces) {
-    area += reflects(g, &g->faces.items[n]) ? g->faces.items[n].area : 0;
+    const cut_face *face = &g->faces.items[n];
+    areas = moved(areas, reflects(g, face) ? face->area : 0,
+                  (vector){fabs(face->normal[0]), fabs(face->normal[1])});
   }
-  return area;
+  return areas;
 }
 
 static void weigh_members(cut_grid *g, const pool_plan *pool) {
-  double size = 0, walls = 0;
-  vector centroid = {0, 0};
+  double size = 0;
+  vector centroid = {0, 0}, areas = {0, 0};
   EACH_IN(n, pool->members) {
     const cut_loan *m = &g->members.items[n];
     size += m->share * g->pieces[m->piece].size;
-    walls += m->share * area_of_walls(g, m->piece);
+    areas = moved(areas, m->share, areas_of_walls(g, m->piece));
   }
+  const double walls = magnitude_of(areas);
   const vector cell = size_of_cell(g, g->pieces[pool->home].i, g->pieces[pool->home].j);
   const bool is_tight = g->pieces[pool->home].is_narrow ||
                         size * g->lines.least_size * (1 / cell.x + 1 / cell.y) < TIGHT_POOL * walls;

@@ -15,6 +15,7 @@ static const double PER_DEAD_END =
     1.5;                              // more for faces that have none opposite, and may only drain
 static const double FAINT = 0.0613;   // an eagerness that is not worth a loan
 static const double OPPOSED = 0.2503; // of their area, that the sum of such walls has at most
+static const double WIDEST_SLOT = 1.7009;
 static const double MOST_LENT = 0.7511; // of a piece's gas
 enum { MOST_LENDERS = 64 };
 
@@ -189,14 +190,38 @@ static void join_groups(pooling *s, int one, int other) {
   s->groups[last].next = joiner;
 }
 
+static vector sum_of_walls(const cut_grid *g, int piece) {
+  vector sum = {0, 0};
+  EACH_IN(n, g->plans[piece].faces) {
+    const cut_face *face = &g->faces.items[n];
+    sum = moved(sum, face->kind == ON_WALL ? face->area : 0,
+                (vector){face->normal[0], face->normal[1]});
+  }
+  return sum;
+}
+
+// Two pieces, one at each wall, cannot show a viscous slot's profile. They take it as one.
+static bool runs_along_slot(const cut_grid *g, int face) {
+  const int a = g->faces.items[face].piece, b = g->faces.items[face].beyond;
+  const vector one = sum_of_walls(g, a), other = sum_of_walls(g, b);
+  return is_viscous(g->problem) && !g->pieces[a].is_on_rim && !g->pieces[b].is_on_rim &&
+         magnitude_of(moved(one, 1, other)) < OPPOSED * (magnitude_of(one) + magnitude_of(other)) &&
+         g->pieces[a].area + g->pieces[b].area < WIDEST_SLOT * magnitude_of(exposure_of(g, face));
+}
+
 static void form_groups(pooling *s) {
   const cut_grid *g = s->grid;
   for (int n = 0; n < g->faces.count; n++) {
     const int a = g->faces.items[n].piece, b = g->faces.items[n].beyond;
-    if (g->faces.items[n].kind == BETWEEN_PIECES && g->pieces[a].is_narrow &&
-        g->pieces[b].is_narrow && s->groups[a].leader != s->groups[b].leader &&
-        g->pieces[a].area + g->pieces[b].area < TIGHT_JOINT * magnitude_of(exposure_of(g, n)))
-      join_groups(s, s->groups[a].leader, s->groups[b].leader);
+    if (g->faces.items[n].kind != BETWEEN_PIECES || s->groups[a].leader == s->groups[b].leader)
+      continue;
+    const bool is_tight_joint =
+        g->pieces[a].is_narrow && g->pieces[b].is_narrow &&
+        g->pieces[a].area + g->pieces[b].area < TIGHT_JOINT * magnitude_of(exposure_of(g, n));
+    if (!is_tight_joint && !runs_along_slot(g, n))
+      continue;
+    g->pieces[a].is_narrow = g->pieces[b].is_narrow = true;
+    join_groups(s, s->groups[a].leader, s->groups[b].leader);
   }
   for (int leader = 0; leader < g->count; leader++) {
     if (s->groups[leader].leader != leader || s->groups[leader].next == UNSET)
@@ -279,7 +304,7 @@ static void add_pool(pooling *s, int leader) {
   APPENDED(g->pool, g->pools) = (pool_plan){leader, {first, g->members.count - first}};
 }
 
-// A narrow place, or a piece whose walls face each other.
+// A piece or a group whose walls face each other.
 static void measure_slot(const pooling *s, int leader) {
   cut_grid *g = s->grid;
   double size = 0, all = 0, sticky = 0, isothermal = 0;
@@ -300,11 +325,13 @@ static void measure_slot(const pooling *s, int leader) {
   }
   const cut_piece *p = &g->pieces[leader];
   const vector cell = size_of_cell(g, p->i, p->j);
-  const bool is_between = magnitude_of(net) < OPPOSED * all &&
-                          1.3 * size * g->lines.least_size < all * fmax(cell.x, cell.y);
+  if (p->is_on_rim || magnitude_of(net) >= OPPOSED * all ||
+      2 * size * g->lines.least_size > WIDEST_SLOT * all * fmax(cell.x, cell.y))
+    return;
+  // The wall at a slot's dead end does not narrow it.
   EACH_IN_GROUP(s, piece, leader) {
-    if (all > 0 && !p->is_on_rim && (p->is_narrow || is_between))
-      g->pieces[piece].slot = (slot_walls){{sticky / size, all / size}, isothermal / size};
+    g->pieces[piece].slot =
+        (slot_walls){{sticky / size, (all - magnitude_of(net)) / size}, isothermal / size};
   }
 }
 

@@ -6,9 +6,7 @@
 #include "cut_cells.h"
 
 static const double FLATNESS = 0.0203, LEAST_REACH = 0.1013;
-// A slope that carries more of the neighbours' differences to a face lets noise grow in a corner.
-// Among whole cells the gain is a half.
-static const double MOST_GAIN = 0.8013;
+static const double ACUTE = 0.6503, PARALLEL = 5.03e-4; // for walls that meet at 81 and 2.6 degrees
 static const double STIFFENING = 0.005; // holds back a curvature that the points hardly fix
 
 static void add_neighbour(cut_grid *g, int own, int piece, const int step[2]) {
@@ -89,19 +87,22 @@ static bool is_fitted(const cut_neighbour *n) { return n->step[0] || n->step[1];
 // The nearer a point, the more it counts.
 static double closeness(vector d) { return 1 / (dot(d, d) + 0.25); }
 
-// The sums of the neighbours' offsets' products, with their weights, in cells.
+// Sums of the products of vectors' parts, with their weights.
 typedef struct {
   double xx, xy, yy;
 } spread;
+
+static void add_products(spread *s, vector a, vector b) {
+  *s = (spread){s->xx + a.x * b.x, s->xy + a.x * b.y, s->yy + a.y * b.y};
+}
 
 static vector fitted_offset(const cut_grid *g, const cut_piece *p, int n) {
   return scaled(in_cells(pair(g->neighbours.items[n].offset), scale_of(g, p)),
                 is_fitted(&g->neighbours.items[n]));
 }
 
-// With `inverse` for that of their spread. Returns the most that the fit makes of the neighbours'
-// differences on any face.
-static double set_weights(cut_grid *g, int own, spread inverse) {
+// With `inverse` for that of the spread of the neighbours' offsets, in cells.
+static void set_weights(cut_grid *g, int own, spread inverse) {
   const cut_piece *p = &g->pieces[own];
   EACH_IN(n, p->neighbours) {
     cut_neighbour *other = &g->neighbours.items[n];
@@ -113,15 +114,44 @@ static double set_weights(cut_grid *g, int own, spread inverse) {
       other->weight[axis] = other->diffusing_weight[OF_VELOCITY][axis] =
           other->diffusing_weight[OF_TEMPERATURE][axis] = part_along(weight, axis);
   }
-  double most = 0;
-  EACH_IN(face, g->plans[own].faces) {
-    double gain = 0;
-    EACH_IN(n, p->neighbours) {
-      gain += fabs(dot(pair(g->neighbours.items[n].weight), pair(g->faces.items[face].arms[0])));
-    }
-    most = fmax(most, gain);
+}
+
+// Sums over walls, by area: of their normals, and of the normals' products.
+typedef struct {
+  vector net;
+  spread products;
+} wall_sums;
+
+static void add_facing_walls(const cut_grid *g, int piece, vector offset, wall_sums *sums) {
+  EACH_IN(n, g->plans[piece].faces) {
+    const cut_face *face = &g->faces.items[n];
+    const vector normal = pair(face->normal);
+    if (!reflects(g, face) || dot(normal, moved(offset, 1, pair(face->arms[0]))) <= 0)
+      continue;
+    sums->net = moved(sums->net, face->area, normal);
+    add_products(&sums->products, scaled(normal, face->area), normal);
   }
-  return most;
+}
+
+// Whether the walls that face the piece, its own and its neighbours', make an acute corner. Those
+// of a straight channel do not.
+static bool is_in_acute_corner(const cut_grid *g, int own) {
+  wall_sums sums = {{0, 0}, {0, 0, 0}};
+  add_facing_walls(g, own, (vector){0, 0}, &sums);
+  EACH_IN(n, g->pieces[own].neighbours) {
+    const cut_neighbour *other = &g->neighbours.items[n];
+    if (other->piece != UNSET)
+      add_facing_walls(g, other->piece, pair(other->offset), &sums);
+  }
+  const spread s = sums.products;
+  const double area = s.xx + s.yy;
+  return magnitude_of(sums.net) < ACUTE * area && s.xx * s.yy - s.xy * s.xy > PARALLEL * area * area;
+}
+
+static void drop_slopes(cut_grid *g, int own) {
+  EACH_IN(n, g->pieces[own].neighbours) {
+    g->neighbours.items[n].weight[0] = g->neighbours.items[n].weight[1] = 0;
+  }
 }
 
 // Returns whether the neighbours fix a plane. If they lie nearly in a line, they give a slope along
@@ -132,7 +162,7 @@ static bool fit_plane(cut_grid *g, int own) {
   double reach = 0;
   EACH_IN(n, p->neighbours) {
     const vector d = fitted_offset(g, p, n), pull = scaled(d, closeness(d) * closeness(d));
-    s = (spread){s.xx + pull.x * d.x, s.xy + pull.x * d.y, s.yy + pull.y * d.y};
+    add_products(&s, pull, d);
     reach += dot(d, d);
   }
   if (reach < LEAST_REACH)
@@ -140,15 +170,12 @@ static bool fit_plane(cut_grid *g, int own) {
   const double determinant = s.xx * s.yy - s.xy * s.xy, trace = s.xx + s.yy,
                gap = hypotenuse(s.xx - s.yy, 2 * s.xy), least = (trace - gap) / 2,
                along = 1 / (gap * (trace - least));
-  if (determinant > FLATNESS * trace * trace &&
-      set_weights(g, own, (spread){s.yy / determinant, -s.xy / determinant, s.xx / determinant}) <
-          MOST_GAIN)
-    return true;
-  if (!(gap > 1e-6 * trace && set_weights(g, own,
-                                          (spread){along * (s.xx - least), along * s.xy,
-                                                   along * (s.yy - least)}) < MOST_GAIN))
-    set_weights(g, own, (spread){0, 0, 0});
-  return false;
+  const bool is_plane = determinant > FLATNESS * trace * trace;
+  if (is_plane)
+    set_weights(g, own, (spread){s.yy / determinant, -s.xy / determinant, s.xx / determinant});
+  else if (gap > 1e-6 * trace)
+    set_weights(g, own, (spread){along * (s.xx - least), along * s.xy, along * (s.yy - least)});
+  return is_plane;
 }
 
 enum { TERMS_OF_QUADRATIC = 6 }; // x, y, xx / 2, xy, yy / 2, 1
@@ -264,9 +291,17 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
   }
 }
 
-// A slope would move more through the long walls of a tight place than its gas could bear.
-static bool has_slopes(const cut_piece *p) {
-  return (p->gap == 0 || p->kept > 0) && p->slot.per_width[OF_TEMPERATURE] == 0;
+// A slope would move more through the long walls of a tight place than its gas could bear, and in
+// an acute corner it lets noise grow. Gas in a slot has a profile of its own.
+static void weigh_for(cut_grid *g, int own, equation_list *equations) {
+  const cut_piece *p = &g->pieces[own];
+  if (p->slot.per_width[OF_TEMPERATURE] > 0)
+    return;
+  if (fit_plane(g, own) && is_viscous(g->problem))
+    for (int fit = 0; fit < DIFFUSING_FITS; fit++)
+      fit_quadratic(g, own, fit, equations);
+  if ((p->gap > 0 && p->kept == 0) || is_in_acute_corner(g, own))
+    drop_slopes(g, own);
 }
 
 void weigh_neighbours(cut_grid *g) {
@@ -274,7 +309,5 @@ void weigh_neighbours(cut_grid *g) {
   for (cut_face *f = g->faces.items; f < g->faces.items + g->faces.count; f++)
     f->thickness /= f->kind == ON_WALL ? sqrt(trust_in(g, f->piece)) : 1;
   for (int n = 0; n < g->count; n++)
-    if (has_slopes(&g->pieces[n]) && fit_plane(g, n) && is_viscous(g->problem))
-      for (int fit = 0; fit < DIFFUSING_FITS; fit++)
-        fit_quadratic(g, n, fit, &equations);
+    weigh_for(g, n, &equations);
 }

@@ -6,7 +6,7 @@
 #include "gas/mixture.h"
 #include "grid/grid.h"
 #include "import.h"
-#include "state/split_pieces.h"
+#include "state/pieces/split_pieces.h"
 
 enum { PLACE_COLUMNS = 3 };
 

@@ -2,7 +2,7 @@
 // Functions that return bool are collective.
 #include "series.h"
 
-#include "state/split_pieces.h"
+#include "state/pieces/split_pieces.h"
 
 #include <stdlib.h>
 #include <string.h>

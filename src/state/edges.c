@@ -7,7 +7,7 @@
 #include "context.h"
 #include "profiles.h"
 #include "scheme/mixed_flux.h"
-#include "split_pieces.h"
+#include "state/pieces/split_pieces.h"
 
 static size_t count_of(const initial_edges *edges, int which) {
   return edges->length[which] * (size_t)edges->fields;

@@ -2,7 +2,7 @@
 
 #include "gas/mixture.h"
 #include "grid/grid.h"
-#include "split_pieces.h"
+#include "state/pieces/split_pieces.h"
 
 typedef enum { OUTGOING, INCOMING } direction;
 

@@ -196,7 +196,7 @@ void write_fields(flow_state *state, const double *const values[MAX_FIELDS]) {
   note_changed(state, set_of_fields(&state->table, given));
   if (state->geometry.grid.split_count > 0) {
     derive_planes(&state->storage, set_of_fields(&state->table, given));
-    exchange_rows(state, &state->storage.context.patch.planes, state->table.independent, 1);
+    exchange_rows(state, &state->storage.context.patch.planes, state->table.independent, 2);
     follow_split_cells(&state->storage, 0, true);
     state->validity = ALL_CURRENT;
   }

@@ -171,7 +171,7 @@ def test_a_restart_needs_no_coordinate_file():
         ({"points": [[0, 0], [1, 0], [2, 0]]}, "bodies.wing: its points enclose no area"),
         ({"where": "x > 7"}, "bodies.wing lies outside the domain"),
         ({"where": "x < 7"}, "no gas is left: the domain is filled by bodies.wing"),
-        ({"where": "x > 1", "points": SELIG}, "exactly one of where, points and file"),
+        ({"where": "x > 1", "points": SELIG}, "exactly one of where, points, file and line"),
         ({"where": "x > 1", "angle": 3}, "move points, not a formula"),
         ({"where": "x > 1", "wall": "no_slip"}, "no_slip needs a viscosity"),
         ({"where": "x > t"}, "bodies.wing.where"),

@@ -86,7 +86,7 @@ def with_cell(name, value):
 
 def make_newer(path):
     with h5py.File(path, "r+") as file:
-        file.attrs["format_version"] = 3
+        file.attrs["format_version"] = 4
 
 
 def shrink_a_field(path):
@@ -102,7 +102,7 @@ def shrink_a_field(path):
         (Path.unlink, "No such file"),
         (truncate, "truncated"),
         (replace_with_text, "as HDF5: file signature not found"),
-        (make_newer, "version 3"),
+        (make_newer, "version 4"),
         (shrink_a_field, "momentum_y has shape (7, 11)"),
         (with_cell("density", np.nan), "density is nan in cell (5, 2)"),
         (with_cell("total_energy", -1), "total_energy is -1 in cell (5, 2)"),

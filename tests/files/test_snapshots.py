@@ -36,7 +36,7 @@ FLOW = {
 def test_format(compute, compression):
     run = Run(FLOW, compute=compute, output={"compression": compression}).execute()
     with h5py.File("out/flow_000001.vtkhdf") as file:
-        expected = {"format": "flowinit", "format_version": 2, "time": 0.1, "gamma": 1.4}
+        expected = {"format": "flowinit", "format_version": 3, "time": 0.1, "gamma": 1.4}
         assert dict(file.attrs) == expected | {"step": run.summary()["steps"], "number": 1}
         assert set(file) == {*FIELDS, "config", "x_edges", "y_edges", "VTKHDF"}
         assert_close(file["x_edges"][()], np.linspace(-1, 2.3, 34), 1e-15)

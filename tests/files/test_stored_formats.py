@@ -23,7 +23,7 @@ DATA = ROOT / "tests" / "data"
 STORED = sorted(path.name for path in DATA.glob("*_000001.vtkhdf"))
 # Release 1.1.0 wrote both snapshots of each of these runs. Its plain flows had version 1.
 # Two name hllc: the default flux of that release damped slow eddies, and held slow shocks back.
-CONTINUED = {"release1.1_gases": 2, "release1.1_body": 2, "release1.1_open": 1}
+CONTINUED = {"release1.1_gases": 2, "release1.1_open": 1}
 
 
 def resolved(*arguments):
@@ -36,8 +36,11 @@ def test_each_opens_whole_as_a_restart_and_as_an_initial_file(name):
     flowinit(
         "--restart", stored, "-o", "again", "-s", f"solver.max_steps={attribute(stored, 'step')}"
     )
-    assert_same(datasets(snapshots("again")[0]), datasets(stored))
-    assert attribute(snapshots("again")[0], "format_version") == 2
+    now, then = datasets(snapshots("again")[0]), datasets(stored)
+    assert now.keys() == then.keys()
+    for field in then.keys() - {"solid"}:  # the bodies are cut anew
+        assert_same(now[field], then[field])
+    assert attribute(snapshots("again")[0], "format_version") == 3
     flowinit("-s", f"initial.file={stored}")
     assert_same(read_fields(snapshots()[0]), read_fields(stored))
 
@@ -51,6 +54,23 @@ def test_a_run_goes_on_as_its_own_release_took_it(backend, name):
     assert now.keys() == then.keys()
     for field, values in then.items():
         assert_close(now[field], values, 1e-13 * abs(values).max())
+
+
+def test_a_body_of_release_1_1_gets_its_true_shape_and_a_note_of_the_totals(backend):
+    stored = shutil.copy(DATA / "release1.1_body_000001.vtkhdf", ".")
+    result = flowinit("--restart", stored, "--backend", backend, "--json")
+    then, now = datasets(stored), datasets("release1.1_body_000002.vtkhdf")
+    assert_close(now["solid"].sum() / 14**2, 0.0905, 1e-13)
+    before, after = ((then["density"] * (1 - f["solid"])).sum() / 14**2 for f in (then, now))
+    assert f"mass from {before:.9g} to {after:.9g}" in result.stderr
+    assert_close(json.loads(result.stdout)["totals"]["initial"]["mass"], after, 1e-13)
+
+
+def test_a_stored_partition_keeps_its_chambers_apart(backend):
+    stored = shutil.copy(DATA / "format3_000001.vtkhdf", ".")
+    assert attribute(stored, "format_version") == 3
+    resumed = summary("--restart", stored, "--backend", backend, "-s", "solver.end_time=0.3")
+    assert_close(list(resumed["forces"]["wall"].values()), [9, -9 * 0.3], 1e-12)
 
 
 def test_a_shock_tube_of_release_1_0_goes_on_toward_its_exact_solution():

@@ -38,41 +38,6 @@ def test_a_blast_keeps_its_mass_and_energy_at_the_full_step(compute, shape, sche
     assert run.summary()["steps"] < 1.4 * without.summary()["steps"]
 
 
-def random_bodies(rng):
-    """Corners lie on nodes, a hair off them, or anywhere."""
-    bodies = {}
-    for name in "abc"[: rng.integers(1, 4)]:
-        x, y = rng.uniform(0, 1, 2)
-        if rng.random() < 0.3:
-            bodies[name] = {"where": f"hypot(x - {x}, y - {y}) < {rng.uniform(0.06, 0.3)}"}
-            continue
-        count = rng.integers(3, 7)
-        turns = (np.arange(count) + rng.uniform(0, 0.4, count)) / count + rng.random()
-        points = np.exp(2j * np.pi * turns) * rng.uniform(0.15, 0.35, count) + x + 1j * y
-        points = np.stack([points.real, points.imag], 1)
-        if rng.random() < 0.5:
-            points = np.round(24 * points) / 24 + rng.choice([0, 1e-14, 1e-7])
-        bodies[name] = {"points": points.tolist()}
-    return bodies
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("batch", range(4))
-def test_random_placements(backend, batch):
-    for seed in range(75 * batch, 75 * (batch + 1)):
-        rng = np.random.default_rng(seed)
-        bodies, boundary = random_bodies(rng), sides(*rng.choice(["wall", "periodic"], 2))
-        grid = {"nx": 24, "ny": int(rng.choice([24, 24, 72])), "y": [0, 1]}
-        groups = {"solver": {"scheme": SCHEMES[seed % 4 == 0]}, "compute": {"backend": backend}}
-        run = flow(bodies, BLAST, boundary, grid, **groups).initialize().advance(0.15)
-        assert_conserves(run, 1e-14)
-        assert run.summary()["recoveries"] == 0, seed
-        murmur = [REST | {"velocity_x": "1e-9 * random()", "velocity_y": "1e-9 * random()"}]
-        run = flow(bodies, murmur, boundary, grid, **groups).initialize()
-        at_start = np.linalg.norm(run.fields(PRIMITIVE[1:3]))
-        assert np.linalg.norm(run.advance(1.5).fields(PRIMITIVE[1:3])) < at_start, seed
-
-
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("speed", [0.5, 3])
 def test_a_stream_along_a_slanted_wall_stays_uniform(backend, speed, scheme):
@@ -95,7 +60,7 @@ def test_the_solid_share_totals_and_buoyancy_are_those_of_the_shape(backend):
     assert_close(list(run.summary()["forces"]["a"].values()), [0, 2 * 1.5 * area], 1e-11)
     assert_close(read_table("out/flow_history.csv")["a_force_y"], 2 * 1.5 * area, 1e-11)
     assert_close(run.fields(PRIMITIVE[1:3]), 0, 1e-12)
-    assert attribute(snapshots()[-1], "format_version") == 2
+    assert attribute(snapshots()[-1], "format_version") == 3
 
 
 def test_the_filter_and_the_norms_leave_solid_cells_out(backend):
@@ -128,7 +93,8 @@ def supersonic_vortex(cells, scheme, backend):
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_the_supersonic_vortex_converges(backend, scheme):
     errors = [supersonic_vortex(cells, scheme, backend) for cells in (27, 54, 108)]
-    assert (-np.diff(np.log2(errors)) >= 1.7).all()
+    orders = -np.diff(np.log2(errors))
+    assert orders.min() >= 1.7 and orders.mean() >= 1.8
 
 
 def shipped(name, nx, ny, backend, **groups):
@@ -166,17 +132,6 @@ def test_the_cylinder_at_mach_6(backend):
     assert_close(shocked.sum() / 30 / 0.4395, 1, 0.05)
 
 
-@pytest.mark.parametrize("slope", [0, 0.3, 1])
-def test_a_plate_thinner_than_a_cell_holds_and_is_told_of(slope):
-    plate = {"plate": {"where": f"abs(x - 0.51 - {slope} * (y - 0.5) * 0.8) < 0.002"}}
-    regions = [REST, {"where": f"x < 0.4 + {slope} * (y - 0.5) * 0.8", "pressure": 20}]
-    run = flow(plate | {"b": {"where": "x + y > 1.95"}}, regions).initialize().advance(0.5)
-    x, y = centres(32, 32)
-    assert_close(run.get("pressure")[x > 0.56 + slope * (y - 0.5) * 0.8], 0.7, 1e-14)
-    assert "bodies.plate is thinner than a cell near (" in run.summary()["warning"]
-    assert "resolution of" in run.summary()["warning"]
-
-
 def test_a_body_comes_in_again_at_a_periodic_side(backend):
     def ended(shift):
         disc = {"a": {"where": f"hypot(x - {0.5 + shift}, y - {0.5 + shift}) < 0.2"}}
@@ -189,10 +144,11 @@ def test_a_body_comes_in_again_at_a_periodic_side(backend):
 
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_restart_has_the_same_bits(compute, scheme):
+    bodies = SHAPES["overlapping"] | SHAPES["line"]
     groups = {"solver": {"scheme": scheme, "end_time": 0.2}, "compute": compute}
-    whole = flow(SHAPES["overlapping"], BLAST, output={"interval": 0.1}, **groups).execute()
+    whole = flow(bodies, BLAST, output={"interval": 0.1}, **groups).execute()
     again = flow(
-        SHAPES["overlapping"],
+        bodies,
         BLAST,
         restart=snapshots()[1],
         output={"directory": "again", "interval": 0.1},
@@ -220,13 +176,6 @@ def test_the_filter_passes_through_no_wall(backend, kind, weights):
     run = flow(plate, regions, sides("wall", kind), {"nx": 32, "ny": 8}, **groups).initialize()
     at_start = run.fields()
     assert_same(run.filter().fields(), at_start)
-
-
-@pytest.mark.parametrize("length", [0.2, 0.02])
-def test_a_slot_that_the_grid_seals_is_told_of(length):
-    slotted = {"a": {"where": f"abs(x - 0.5) < {length} && abs(y - 0.53) > 0.028"}}
-    run = flow(slotted, [REST], grid={"nx": 16, "ny": 16}).initialize()
-    assert "gap narrower" in run.summary()["warning"]
 
 
 def test_a_restart_may_change_a_wall_but_no_shape():

@@ -267,7 +267,7 @@ def test_missing_and_foreign_files(tmp_path: Path) -> None:
     h5py.File(path, "w").close()
     assert_refused(path, "not a flowinit snapshot")
     with h5py.File(path, "w") as file:
-        file.attrs.update(format="flowinit", format_version=3)
-    assert_refused(path, "format version 3")
+        file.attrs.update(format="flowinit", format_version=4)
+    assert_refused(path, "format version 4")
     path.write_bytes(snapshot(tmp_path).read_bytes()[:2000])
     assert_refused(path, "truncated")

@@ -5,7 +5,7 @@
 
 #include "base/ranks.h"
 #include "geometry/geometry.h"
-#include "storage.h"
+#include "state/storage.h"
 
 // Collective.
 void gather_pieces(storage *, const body_geometry *, const ranks *, double *values, report *);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "grid/grid.h"
-#include "state.h"
+#include "state/state.h"
 
 // How far beyond the patch each is needed.
 enum { ROWS_OF_POOLS = 1, ROWS_OF_SLOPES = 2 };
