@@ -133,9 +133,9 @@ static void add_facing_walls(const cut_grid *g, int piece, vector offset, wall_s
   }
 }
 
-// Whether the walls that face the piece, its own and its neighbours', make an acute corner. Those
-// of a straight channel do not.
-static bool is_in_acute_corner(const cut_grid *g, int own) {
+// Whether the walls that face the piece, its own and its neighbours', make an acute corner or a
+// tight channel.
+static bool is_hemmed_in(const cut_grid *g, int own) {
   wall_sums sums = {{0, 0}, {0, 0, 0}};
   add_facing_walls(g, own, (vector){0, 0}, &sums);
   EACH_IN(n, g->pieces[own].neighbours) {
@@ -145,7 +145,8 @@ static bool is_in_acute_corner(const cut_grid *g, int own) {
   }
   const spread s = sums.products;
   const double area = s.xx + s.yy;
-  return magnitude_of(sums.net) < ACUTE * area && s.xx * s.yy - s.xy * s.xy > PARALLEL * area * area;
+  return magnitude_of(sums.net) < ACUTE * area &&
+         (g->pieces[own].gap > 0 || s.xx * s.yy - s.xy * s.xy > PARALLEL * area * area);
 }
 
 static void drop_slopes(cut_grid *g, int own) {
@@ -300,7 +301,7 @@ static void weigh_for(cut_grid *g, int own, equation_list *equations) {
   if (fit_plane(g, own) && is_viscous(g->problem))
     for (int fit = 0; fit < DIFFUSING_FITS; fit++)
       fit_quadratic(g, own, fit, equations);
-  if ((p->gap > 0 && p->kept == 0) || is_in_acute_corner(g, own))
+  if ((p->gap > 0 && p->kept == 0) || is_hemmed_in(g, own))
     drop_slopes(g, own);
 }
 

@@ -90,6 +90,19 @@ CASES = {
         "filter": {"passes": 11, "weights": list(range(1, 26))},
         "boundary": sides("periodic", "wall"),
     },
+    "thin and crowded bodies, with a tracer": {
+        "grid": {"nx": 24, "ny": 24},
+        "tracers": {"dye": {}},
+        "bodies": {
+            "plate": {"line": [[0.1, -0.2], [0.45, 0.52], [0.9, 0.48]]},
+            "sliver": {"where": "abs(x - 0.7 - 0.1 * y) / 0.004 + abs(y - 0.6) / 0.5 < 1"},
+            "disc": {"where": "hypot(x - 0.2, y - 0.51) < 0.15"},
+        },
+        "initial": {"regions": [NOISE | {"dye": "y"}]},
+        "filter": {"passes": 2},
+        "boundary": sides("wall", "periodic"),
+        "solver": {"end_time": 0.1},
+    },
     "bodies in a viscous gas, under gravity": {
         "grid": {"nx": 32, "ny": 32},
         "gas": {"viscosity": 0.002},

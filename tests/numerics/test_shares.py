@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from library import BAD_INPUT, Failure, Run
-from program import CASES, CONSERVED, PRIMITIVE, flowinit, refusal, write_config
+from program import CASES, CONSERVED, PRIMITIVE, flowinit, refusal, snapshots, write_config
 from reference import EPSILON, assert_close, assert_same, centres
 
 STILL = {"density": 1, "pressure": 1}
@@ -368,12 +368,22 @@ def test_no_share_is_taken_across_a_wall(radius):
     assert dyed_volume(f"hypot(x - 0.5, y - 0.5) < {radius}", bodies=BALL) == 0
 
 
+def dye_in_pieces(run):
+    """The values of the cells that no wall splits, and of the others' pieces."""
+    dye = run.get("dye")
+    run.execute()
+    with h5py.File(snapshots()[0]) as file:
+        pieces = file["split_cells"]
+        dye[tuple(pieces["cell"][()].astype(int).T)] = 0
+        return {*dye.flat, *(pieces["density_dye"][()] / pieces["density"][()])}
+
+
 @pytest.mark.parametrize("slope", [0, 0.37])
 def test_a_thin_plate_keeps_two_states_apart(slope):
     height = f"(y - 0.43 - {slope} * x)"
     plate = {"plate": {"where": f"abs({height}) < 1e-3"}}
     run = started(STILL, {"where": f"{height} < 0", "dye": 1}, bodies=plate)
-    assert set(run.get("dye").flat) == {0, 1}
+    assert dye_in_pieces(run) == {0, 1}
 
 
 @pytest.mark.parametrize("grid", [GRID, RING], ids=["planar", "axisymmetric"])
@@ -405,7 +415,7 @@ def test_a_thin_wall_keeps_two_states_apart_at_its_corner(seed):
     wall = {"points": [[x + cos * a - sin * b, y + sin * a + cos * b] for a, b in bend]}
     along, across = (f"({a}) * (x - {x}) + ({b}) * (y - {y})" for a, b in [(cos, sin), (-sin, cos)])
     inside = {"where": f"{along} > 0.005 && {across} > 0.005", "dye": 1}
-    assert set(started(STILL, inside, bodies={"wall": wall}).get("dye").flat) == {0, 1}
+    assert dye_in_pieces(started(STILL, inside, bodies={"wall": wall})) == {0, 1}
 
 
 def test_a_charge_in_a_corner_that_the_straight_wall_cuts_off_has_its_area():
