@@ -121,7 +121,7 @@ INLINE void settle_split_cells(const context *ctx, const settle_split_cells_argu
   const planes *p = &ctx->patch.planes;
   const cut_piece *first = &ctx->patch.bodies.pieces[ctx->patch.bodies.split_cells[n]];
   if (a->rounding > 0)
-    follow_cell(ctx, first, (real)fmax(a->rounding, 64 * REAL_EPSILON), a->looks_beside);
+    follow_cell(ctx, first, greater((real)a->rounding, 64 * REAL_EPSILON), a->looks_beside);
   EACH_PIECE(piece, first) {
     derive_mixed_cell(ctx, piece->at, a->rounding > 0 ? CONSERVED_VARIABLES : a->known);
   }

@@ -102,7 +102,8 @@ static void add_walls(cell_cutter *c, const int *edges, int count, vector centro
     const vector corner = edge_start(a, edges[n]);
     wall.moment = moved(wall.moment, 1, moment_of(corner, edge_start(a, edges[n] ^ 1)));
     const vector foot = nearest_on_segment(centroid, corner, edge_start(a, edges[n] ^ 1));
-    wall.foot = n == 0 || distance(centroid, foot) < distance(centroid, wall.foot) ? foot : wall.foot;
+    if (n == 0 || distance(centroid, foot) < distance(centroid, wall.foot))
+      wall.foot = foot;
     if (n == 0)
       continue;
     bulge = fmax(bulge, distance_to_segment(corner, wall.from, wall.to));

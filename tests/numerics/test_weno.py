@@ -74,7 +74,8 @@ def test_every_shipped_config_runs(compute, name):
 def test_every_hard_case_runs(compute, case):
     if (case, compute["precision"]) == ("cold_neighbour.cfg", "single"):
         pytest.skip("single precision cannot hold its initial pressure")
-    grid = {"nx": 80, "ny": 40} if case == "fast_jet.cfg" else {}
+    sizes = {"fast_jet.cfg": (80, 40), "shifted_wing.cfg": (80, 64), "small_rods.cfg": (192, 96)}
+    grid = dict(zip(["nx", "ny"], sizes.get(case, []), strict=False))
     run = by_weno(CASES / case, {"max_steps": 400}, grid=grid, compute=compute)
     run.execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
