@@ -50,8 +50,10 @@ INLINE int count_in_cell(const context *ctx, ptrdiff_t at) {
   return piece_at(ctx, at) ? piece_at(ctx, at)->count : !is_solid(ctx, at);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define EACH_PIECE(piece, first)                                                                   \
   for (const cut_piece *piece = (first); (piece) < (first) + (first)->count; (piece)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Whether any of these cells, or one beside them, may be solid or listed. Threads may share out
 // the search, each taking every so many steps from its first.

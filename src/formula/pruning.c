@@ -31,6 +31,7 @@ static bool gives_truth(opcode op) {
   return is_comparison(op) || op == OP_AND || op == OP_OR || op == OP_NOT;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): it cannot know that the code pushes before it pops
 static int end_of(const pruner *p, const term *t) {
   return t + 1 == p->stack + p->depth ? p->length : t[1].first;
 }
@@ -124,7 +125,6 @@ pruned_formula prune(formula_code code, const double x[2], const double y[2], in
   pruner p;
   p.code = room;
   p.length = p.depth = 0;
-  // NOLINTBEGIN(clang-analyzer-core.*): it cannot know that the code pushes before it pops
   for (const instruction *next = code.code; next < code.code + code.length; next++) {
     const double *range = next->operand == OPERAND_X ? x : y;
     if (is_selection(next->op)) {
@@ -142,5 +142,5 @@ pruned_formula prune(formula_code code, const double x[2], const double y[2], in
   }
   return (pruned_formula){
       {room, p.length}, coverage_of(p.stack->range), p.stack->open_choices <= 1, p.stack->branch};
-  // NOLINTEND(clang-analyzer-core.*)
 }
+// NOLINTEND(clang-analyzer-core.*)

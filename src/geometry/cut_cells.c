@@ -206,7 +206,7 @@ static void put_in_order(lister *l) {
   g->pieces = pool_allocate(g->pool, room * sizeof *g->pieces);
   g->plans = pool_allocate(g->pool, room * sizeof *g->plans);
   g->corners = l->cutter->corners.items;
-  if (room > 0)
+  if (l->cells.items)
     qsort(l->cells.items, (size_t)l->cells.count, sizeof *l->cells.items, by_cell);
   for (int n = 0; n < l->cells.count; n++) {
     const listed_cell c = l->cells.items[n];

@@ -63,6 +63,7 @@ static inline cell_kind kind_of_cell(const cut_grid *g, int i, int j) {
   return (cell_kind)g->kinds[(size_t)j * (size_t)g->lines.axes[0].count + (size_t)i];
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define EACH_IN(n, range) for (int n = (range).first; (n) < (range).first + (range).count; (n)++)
 
 // cut_cells.c

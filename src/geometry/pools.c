@@ -41,6 +41,7 @@ typedef struct {
   int lender_count;
 } pooling;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define EACH_IN_GROUP(s, n, leader) for (int n = leader; (n) != UNSET; (n) = (s)->groups[n].next)
 
 // The shares of a cell that sound at rest crosses along x and y in a stable step.
