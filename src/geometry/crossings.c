@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ordering.h"
+
 // Loose bounds leave many stretches in doubt at once. Past this many, their ends decide.
 enum { MOST_IN_DOUBT = 64 };
 enum { HAIR = 8 }; // roundings
@@ -95,11 +97,6 @@ static void search(line_scanner *s, int depth, formula_code code, const scanned_
   halve(left.code, l, part, halves);
   search(s, depth + 1, left.code, l, halves[0]);
   search(s, depth + 1, left.code, l, halves[1]);
-}
-
-static int by_size(const void *first, const void *second) {
-  const double a = *(const double *)first, b = *(const double *)second;
-  return (a > b) - (a < b);
 }
 
 void scan_line(line_scanner *s, int depth, formula_code code, scanned_line *l, bool ends_solid) {

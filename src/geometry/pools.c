@@ -162,8 +162,9 @@ static double share_needed(const pooling *s, int leader, bool asks_all) {
   double area = 0, spare = 0;
   for (const lender *l = s->lenders; l < s->lenders + s->lender_count; l++) {
     const grouping *other = &s->groups[l->leader];
-    area += eagerness(s, leader, l, asks_all) * other->area;
-    spare += eagerness(s, leader, l, asks_all) * (other->area - other->for_walls);
+    const double asked = eagerness(s, leader, l, asks_all);
+    area += asked * other->area;
+    spare += asked * (other->area - other->for_walls);
   }
   return fmax(lacking > 0 ? lacking / area : 0,
               lacking_at_walls > 0 ? lacking_at_walls / fmax(spare, 0) : 0);

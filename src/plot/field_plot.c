@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ordering.h"
 #include "geometry/outlines.h"
 #include "view.h"
 
@@ -50,11 +51,6 @@ static double place_under(const view_span *s, const double domain[2], int n, int
   return place < domain[0]   ? 2 * domain[0] - place
          : place > domain[1] ? 2 * domain[1] - place
                              : place;
-}
-
-static int by_size(const void *first, const void *second) {
-  const double a = *(const double *)first, b = *(const double *)second;
-  return (a > b) - (a < b);
 }
 
 // Sets the places under the pixels along an axis, rising, and returns which each pixel has.
