@@ -70,7 +70,9 @@ typedef struct {
 // differences to the neighbours.
 typedef struct {
   ptrdiff_t at, cell;
-  double offset[2], weight[2]; // the former to its centroid
+  double offset[2];       // to its centroid
+  double plane_weight[2]; // of the plane that fits best
+  double weight[2];       // the same, or 0 where a step cannot bear slopes
   double diffusing_weight[DIFFUSING_FITS][2];
   int piece;   // or -1
   int step[2]; // to its cell

@@ -44,13 +44,12 @@ INLINE real predicted_change(const piece_work *work, const double normal[2]) {
   return along_gradient(change, normal);
 }
 
-// As scheme/low_mach.h tells, but with no K, whose stencil a wall would cut. The wall itself
-// keeps its damping, without which its pressure is noisier.
+// As scheme/low_mach.h tells, but with no K, whose stencil a wall would cut.
 INLINE void relieve_slow_face(const context *ctx, const cut_face *face, const piece_work *behind,
                               const piece_work *ahead, const mixed_primitive *left,
                               const mixed_primitive *right, mixed_flux *flux) {
   const real share = lesser(behind->solenoidal, ahead->solenoidal);
-  if (share == 0)
+  if (!ctx->model.keeps_eddies || share == 0)
     return;
   const real jump =
       (left->flow.velocity_x - right->flow.velocity_x) -

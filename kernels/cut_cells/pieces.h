@@ -94,7 +94,7 @@ typedef struct {
   bool is_in_shock, is_at_fault;
   real density;
   gradient gravity;
-  real solenoidal; // twice its share, for scheme/low_mach.h; 0 where the flux does not do that
+  real solenoidal; // twice its share, for scheme/low_mach.h; 0 where all damping is needed
   real wall_speed; // the most that a wall's wave speed may be; infinite unless the place is tight
   real mixing;     // how far its pools must even their gas out: see redistribution.h
   real earlier_g;  // at the stage's start, as are the next three

@@ -232,7 +232,7 @@ INLINE real solenoidal_share_of(const context *ctx, const cut_piece *p, const fi
   const block inland = ctx->patch.inland;
   const bool is_inland = p->i >= inland.i && p->i < inland.i + inland.width && p->j >= inland.j &&
                          p->j < inland.j + inland.height;
-  return !ctx->model.keeps_eddies || !is_inland || p->gap > 0
+  return !may_keep_eddies(&ctx->model, false) || !is_inland || p->gap > 0
              ? 0
              : twice_solenoidal_share(u.x,
                                       fused((real)p->per_radius, own->value[W_VELOCITY_Y], v.y),

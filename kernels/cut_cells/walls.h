@@ -44,6 +44,16 @@ INLINE real firmness_of_wall(const cut_face *face, const cut_piece *p, int n) {
   return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)face->thickness);
 }
 
+// Where a wall bends within a few cells, no plane of velocities can follow it. A Riemann solver
+// would take what is left across the wall for sound, and turn it into pressure and entropy. So
+// subsonic flow that is not dilatation keeps only a quarter of that term (see scheme/low_mach.h).
+INLINE real share_of_wall_damping(const cut_face *face, const piece_work *work, gas g,
+                                  primitive w) {
+  const real mach_squared = squared_speed(w) * w.density * reciprocal(g.gamma * w.pressure),
+             slowness = face->kind == ON_WALL ? lesser(greater(2 - 2 * mach_squared, 0), 1) : 0;
+  return fused((real)-0.375 * work->solenoidal, slowness, 1);
+}
+
 // The pressure is that of HLLC between the gas and its mirror image. In a tight place, no wall may
 // take more from the gas in a step than it has.
 INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_condition wall) {
@@ -52,7 +62,8 @@ INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_c
   const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), state.scalars);
   const primitive w = facing(face->normal, state.flow),
                   image = {w.density, -w.velocity_x, w.velocity_y, w.pressure};
-  const real wave_speed = lesser(wave_speed_estimate(g, w, image), work->wall_speed);
+  const real wave_speed = lesser(wave_speed_estimate(g, w, image), work->wall_speed) *
+                          share_of_wall_damping(face, work, g, w);
   wall_flux flux = {greater(fused(w.density * wave_speed, w.velocity_x, w.pressure), 0)};
   if (!TERMS(ctx).viscosity)
     return flux;

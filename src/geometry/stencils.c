@@ -7,7 +7,8 @@
 
 static const double FLATNESS = 0.0203, LEAST_REACH = 0.1013;
 static const double ACUTE = 0.6503, PARALLEL = 5.03e-4; // for walls that meet at 81 and 2.6 degrees
-static const double STIFFENING = 0.005; // holds back a curvature that the points hardly fix
+static const double LEAST_PARTING = 1e-7; // above rounding, for the two faces of a line
+static const double STIFFENING = 0.005;   // holds back a curvature that the points hardly fix
 
 static void add_neighbour(cut_grid *g, int own, int piece, const int step[2]) {
   cut_piece *p = &g->pieces[own];
@@ -110,49 +111,58 @@ static void set_weights(cut_grid *g, int own, spread inverse) {
                  weight = in_cells((vector){inverse.xx * pull.x + inverse.xy * pull.y,
                                             inverse.xy * pull.x + inverse.yy * pull.y},
                                    scale_of(g, p));
-    for (int axis = 0; axis < 2; axis++)
-      other->weight[axis] = other->diffusing_weight[OF_VELOCITY][axis] =
-          other->diffusing_weight[OF_TEMPERATURE][axis] = part_along(weight, axis);
+    other->plane_weight[0] = weight.x;
+    other->plane_weight[1] = weight.y;
   }
 }
 
-// Sums over walls, by area: of their normals, and of the normals' products.
+// As a piece sees it, from its centroid.
 typedef struct {
-  vector net;
-  spread products;
-} wall_sums;
+  vector place, normal;
+  double area;
+} facing_wall;
 
-static void add_facing_walls(const cut_grid *g, int piece, vector offset, wall_sums *sums) {
+typedef LIST_OF(facing_wall) facing_walls;
+
+static void add_facing_walls(cut_grid *g, int piece, vector offset, facing_walls *walls) {
   EACH_IN(n, g->plans[piece].faces) {
     const cut_face *face = &g->faces.items[n];
-    const vector normal = pair(face->normal);
-    if (!reflects(g, face) || dot(normal, moved(offset, 1, pair(face->arms[0]))) <= 0)
-      continue;
-    sums->net = moved(sums->net, face->area, normal);
-    add_products(&sums->products, scaled(normal, face->area), normal);
+    const facing_wall wall = {moved(offset, 1, pair(face->arms[0])), pair(face->normal),
+                              face->area};
+    if (reflects(g, face) && dot(wall.normal, wall.place) > 0)
+      APPENDED(g->pool, *walls) = wall;
   }
+}
+
+// The two sides of a nose or a tip do not.
+static bool have_gas_between(const facing_walls *walls) {
+  for (const facing_wall *a = walls->items; a < walls->items + walls->count; a++)
+    for (const facing_wall *b = walls->items; b < a; b++)
+      if (dot(from_to(a->normal, b->normal), from_to(a->place, b->place)) > LEAST_PARTING)
+        return true;
+  return false;
 }
 
 // Whether the walls that face the piece, its own and its neighbours', make an acute corner or a
 // tight channel.
-static bool is_hemmed_in(const cut_grid *g, int own) {
-  wall_sums sums = {{0, 0}, {0, 0, 0}};
-  add_facing_walls(g, own, (vector){0, 0}, &sums);
+static bool is_hemmed_in(cut_grid *g, int own, facing_walls *walls) {
+  walls->count = 0;
+  add_facing_walls(g, own, (vector){0, 0}, walls);
   EACH_IN(n, g->pieces[own].neighbours) {
     const cut_neighbour *other = &g->neighbours.items[n];
     if (other->piece != UNSET)
-      add_facing_walls(g, other->piece, pair(other->offset), &sums);
+      add_facing_walls(g, other->piece, pair(other->offset), walls);
   }
-  const spread s = sums.products;
+  vector net = {0, 0};
+  spread s = {0, 0, 0};
+  for (const facing_wall *w = walls->items; w < walls->items + walls->count; w++) {
+    net = moved(net, w->area, w->normal);
+    add_products(&s, scaled(w->normal, w->area), w->normal);
+  }
   const double area = s.xx + s.yy;
-  return magnitude_of(sums.net) < ACUTE * area &&
-         (g->pieces[own].gap > 0 || s.xx * s.yy - s.xy * s.xy > PARALLEL * area * area);
-}
-
-static void drop_slopes(cut_grid *g, int own) {
-  EACH_IN(n, g->pieces[own].neighbours) {
-    g->neighbours.items[n].weight[0] = g->neighbours.items[n].weight[1] = 0;
-  }
+  return magnitude_of(net) < ACUTE * area &&
+         (g->pieces[own].gap > 0 ||
+          (s.xx * s.yy - s.xy * s.xy > PARALLEL * area * area && have_gas_between(walls)));
 }
 
 // Returns whether the neighbours fix a plane. If they lie nearly in a line, they give a slope along
@@ -294,21 +304,29 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
 
 // A slope would move more through the long walls of a tight place than its gas could bear, and in
 // an acute corner it lets noise grow. Gas in a slot has a profile of its own.
-static void weigh_for(cut_grid *g, int own, equation_list *equations) {
+static void weigh_for(cut_grid *g, int own, equation_list *equations, facing_walls *walls) {
   const cut_piece *p = &g->pieces[own];
+  const bool is_plane = fit_plane(g, own);
   if (p->slot.per_width[OF_TEMPERATURE] > 0)
     return;
-  if (fit_plane(g, own) && is_viscous(g->problem))
-    for (int fit = 0; fit < DIFFUSING_FITS; fit++)
-      fit_quadratic(g, own, fit, equations);
-  if ((p->gap > 0 && p->kept == 0) || is_hemmed_in(g, own))
-    drop_slopes(g, own);
+  const bool has_slopes = !(p->gap > 0 && p->kept == 0) && !is_hemmed_in(g, own, walls);
+  EACH_IN(n, p->neighbours) {
+    cut_neighbour *other = &g->neighbours.items[n];
+    for (int axis = 0; axis < 2; axis++) {
+      other->weight[axis] = has_slopes ? other->plane_weight[axis] : 0;
+      for (int fit = 0; fit < DIFFUSING_FITS; fit++)
+        other->diffusing_weight[fit][axis] = other->plane_weight[axis];
+    }
+  }
+  for (int fit = 0; fit < DIFFUSING_FITS && is_plane && is_viscous(g->problem); fit++)
+    fit_quadratic(g, own, fit, equations);
 }
 
 void weigh_neighbours(cut_grid *g) {
   equation_list equations = {0};
+  facing_walls walls = {0};
   for (cut_face *f = g->faces.items; f < g->faces.items + g->faces.count; f++)
     f->thickness /= f->kind == ON_WALL ? sqrt(trust_in(g, f->piece)) : 1;
   for (int n = 0; n < g->count; n++)
-    weigh_for(g, n, &equations);
+    weigh_for(g, n, &equations, &walls);
 }
