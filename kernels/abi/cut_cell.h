@@ -91,6 +91,7 @@ typedef struct {
              [2];   // from each piece's centroid to its middle; or else the second to a wall's foot
   double thickness; // the least length that a difference across it is divided by
   double centre;    // along a side, in cells from its cell's
+  double bend;      // from 0 to 1, as a wall turns more sharply away from the gas
   wall_condition condition;
 } cut_face;
 

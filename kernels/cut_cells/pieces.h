@@ -105,6 +105,7 @@ typedef struct {
     real slowness;               // its friction's rate, over the speed of sound
     real of_momentum, of_energy; // the shares of its gains that it takes
     real energy_per_mass;
+    real of_mixing; // the share that is left for all but its momentum
   } in_slot;
   struct {
     real centre; // at the time of the fluxes

@@ -258,7 +258,7 @@ INLINE void prepare_diffusion(const context *ctx, const cut_piece *p, const cell
 INLINE void prepare_slot(const context *ctx, const cut_piece *p, const cell_values *u,
                          const cell_values *own, real step, piece_work *work) {
   work->in_slot.slowness = work->in_slot.energy_per_mass = 0;
-  work->in_slot.of_momentum = work->in_slot.of_energy = 1;
+  work->in_slot.of_momentum = work->in_slot.of_energy = work->in_slot.of_mixing = 1;
   if (!TERMS(ctx).viscosity || p->slot.per_width[OF_TEMPERATURE] == 0)
     return;
   const gas g = gas_of_values(ctx, u);
@@ -276,7 +276,7 @@ INLINE void prepare_slot(const context *ctx, const cut_piece *p, const cell_valu
   work->in_slot.energy_per_mass = u->value[TOTAL_ENERGY] * specific_volume;
   const real seeping =
       reciprocal(fused(8 * drag, step * per_unit, 1)); // mixing would outrun the flow
-  work->mixing *= seeping * seeping;
+  work->in_slot.of_mixing = seeping * seeping;
 }
 
 // All the way at a jump, between gases, and in a narrow place. Elsewhere it goes by the step's

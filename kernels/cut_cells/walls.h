@@ -37,21 +37,23 @@ INLINE real rise_from_wall(const cut_face *face, const piece_work *work, int n, 
 }
 
 // A slot that is narrower than a cell has Poiseuille's profile across it, and a straight one of
-// temperature. A side's wall was no part of the fit, so it takes the plain difference.
-INLINE real firmness_of_wall(const cut_face *face, const cut_piece *p, int n) {
+// temperature. Its implicit rule counts only the walls that the gas sticks to, so no other may rub.
+// A side's wall was no part of the fit, so it takes the plain difference.
+INLINE real firmness_of_wall(const cut_face *face, const cut_piece *p, bool slips, int n) {
   if (p->slot.per_width[OF_TEMPERATURE] > 0)
-    return (real)((n < TEMPERATURE_DIFFUSING ? 3 : 1) * p->slot.per_width[fit_for(n)]);
+    return (real)((n == TEMPERATURE_DIFFUSING ? 1 : slips ? 0 : 3) * p->slot.per_width[fit_for(n)]);
   return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)face->thickness);
 }
 
 // Where a wall bends within a few cells, no plane of velocities can follow it. A Riemann solver
 // would take what is left across the wall for sound, and turn it into pressure and entropy. So
-// subsonic flow that is not dilatation keeps only a quarter of that term (see scheme/low_mach.h).
+// there, subsonic flow that is not dilatation keeps only a quarter of that term (see
+// scheme/low_mach.h). Elsewhere it needs all: without it, noise grows in a channel two cells wide.
 INLINE real share_of_wall_damping(const cut_face *face, const piece_work *work, gas g,
                                   primitive w) {
   const real mach_squared = squared_speed(w) * w.density * reciprocal(g.gamma * w.pressure),
-             slowness = face->kind == ON_WALL ? lesser(greater(2 - 2 * mach_squared, 0), 1) : 0;
-  return fused((real)-0.375 * work->solenoidal, slowness, 1);
+             slowness = lesser(greater(2 - 2 * mach_squared, 0), 1);
+  return fused((real)-0.375 * work->solenoidal, (real)face->bend * slowness, 1);
 }
 
 // The pressure is that of HLLC between the gas and its mirror image. In a tight place, no wall may
@@ -76,7 +78,7 @@ INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_c
              heat_capacity = g.energy_per_pressure * work->of[W_DENSITY].centre;
   real rises[DIFFUSING];
   UNROLL for (int n = 0; n < DIFFUSING; n++) {
-    real firmness = firmness_of_wall(face, p, n);
+    real firmness = firmness_of_wall(face, p, wall.slips, n);
     if (gap > 0 && p->slot.per_width[OF_TEMPERATURE] == 0)
       firmness *= n < TEMPERATURE_DIFFUSING
                       ? share_within((real)0.5 * w.density * work->wall_speed, viscosity * firmness)

@@ -14,6 +14,7 @@ typedef struct {
   piece_shape shape;
   span faces;
   bool is_on_rim[SIDE_COUNT];
+  bool is_hemmed_in; // by an acute corner or a tight channel
 } piece_plan;
 
 // Likewise of a face. One between two pieces is listed for each.
@@ -59,6 +60,7 @@ static inline vector centre_of_cell(const cut_grid *g, int i, int j) {
 static inline vector in_cells(vector a, vector size) {
   return (vector){a.x / size.x, a.y / size.y};
 }
+static inline vector pair(const double values[2]) { return (vector){values[0], values[1]}; }
 static inline cell_kind kind_of_cell(const cut_grid *g, int i, int j) {
   return (cell_kind)g->kinds[(size_t)j * (size_t)g->lines.axes[0].count + (size_t)i];
 }
@@ -100,6 +102,9 @@ straight_wall straight_wall_of(const cut_grid *, int piece);
 // stencils.c. The neighbours of each piece; and once it is known which are narrow, their weights.
 void find_neighbours(cut_grid *);
 void weigh_neighbours(cut_grid *);
+
+// surroundings.c. Once the pieces have their `gap`: which are hemmed in, and each wall's `bend`.
+void survey_surroundings(cut_grid *);
 
 // pools.c. The gas that small pieces borrow.
 void find_pools(cut_grid *);

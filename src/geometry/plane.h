@@ -133,4 +133,13 @@ static inline int cell_along(const grid_axis *a, double place) {
                                                                                          : next;
 }
 
+// Sums of the products of vectors' parts, with their weights.
+typedef struct {
+  double xx, xy, yy;
+} dyad;
+
+static inline void add_products(dyad *s, vector a, vector b) {
+  *s = (dyad){s->xx + a.x * b.x, s->xy + a.x * b.y, s->yy + a.y * b.y};
+}
+
 #endif

@@ -6,9 +6,7 @@
 #include "cut_cells.h"
 
 static const double FLATNESS = 0.0203, LEAST_REACH = 0.1013;
-static const double ACUTE = 0.6503, PARALLEL = 5.03e-4; // for walls that meet at 81 and 2.6 degrees
-static const double LEAST_PARTING = 1e-7; // above rounding, for the two faces of a line
-static const double STIFFENING = 0.005;   // holds back a curvature that the points hardly fix
+static const double STIFFENING = 0.005; // holds back a curvature that the points hardly fix
 
 static void add_neighbour(cut_grid *g, int own, int piece, const int step[2]) {
   cut_piece *p = &g->pieces[own];
@@ -80,22 +78,11 @@ static vector scale_of(const cut_grid *g, const cut_piece *p) {
   return scaled(size_of_cell(g, p->i, p->j), 1 / g->lines.least_size);
 }
 
-static vector pair(const double values[2]) { return (vector){values[0], values[1]}; }
-
 // One across a seam lies on the other side of a tip.
 static bool is_fitted(const cut_neighbour *n) { return n->step[0] || n->step[1]; }
 
 // The nearer a point, the more it counts.
 static double closeness(vector d) { return 1 / (dot(d, d) + 0.25); }
-
-// Sums of the products of vectors' parts, with their weights.
-typedef struct {
-  double xx, xy, yy;
-} spread;
-
-static void add_products(spread *s, vector a, vector b) {
-  *s = (spread){s->xx + a.x * b.x, s->xy + a.x * b.y, s->yy + a.y * b.y};
-}
 
 static vector fitted_offset(const cut_grid *g, const cut_piece *p, int n) {
   return scaled(in_cells(pair(g->neighbours.items[n].offset), scale_of(g, p)),
@@ -103,7 +90,7 @@ static vector fitted_offset(const cut_grid *g, const cut_piece *p, int n) {
 }
 
 // With `inverse` for that of the spread of the neighbours' offsets, in cells.
-static void set_weights(cut_grid *g, int own, spread inverse) {
+static void set_weights(cut_grid *g, int own, dyad inverse) {
   const cut_piece *p = &g->pieces[own];
   EACH_IN(n, p->neighbours) {
     cut_neighbour *other = &g->neighbours.items[n];
@@ -116,60 +103,11 @@ static void set_weights(cut_grid *g, int own, spread inverse) {
   }
 }
 
-// As a piece sees it, from its centroid.
-typedef struct {
-  vector place, normal;
-  double area;
-} facing_wall;
-
-typedef LIST_OF(facing_wall) facing_walls;
-
-static void add_facing_walls(cut_grid *g, int piece, vector offset, facing_walls *walls) {
-  EACH_IN(n, g->plans[piece].faces) {
-    const cut_face *face = &g->faces.items[n];
-    const facing_wall wall = {moved(offset, 1, pair(face->arms[0])), pair(face->normal),
-                              face->area};
-    if (reflects(g, face) && dot(wall.normal, wall.place) > 0)
-      APPENDED(g->pool, *walls) = wall;
-  }
-}
-
-// The two sides of a nose or a tip do not.
-static bool have_gas_between(const facing_walls *walls) {
-  for (const facing_wall *a = walls->items; a < walls->items + walls->count; a++)
-    for (const facing_wall *b = walls->items; b < a; b++)
-      if (dot(from_to(a->normal, b->normal), from_to(a->place, b->place)) > LEAST_PARTING)
-        return true;
-  return false;
-}
-
-// Whether the walls that face the piece, its own and its neighbours', make an acute corner or a
-// tight channel.
-static bool is_hemmed_in(cut_grid *g, int own, facing_walls *walls) {
-  walls->count = 0;
-  add_facing_walls(g, own, (vector){0, 0}, walls);
-  EACH_IN(n, g->pieces[own].neighbours) {
-    const cut_neighbour *other = &g->neighbours.items[n];
-    if (other->piece != UNSET)
-      add_facing_walls(g, other->piece, pair(other->offset), walls);
-  }
-  vector net = {0, 0};
-  spread s = {0, 0, 0};
-  for (const facing_wall *w = walls->items; w < walls->items + walls->count; w++) {
-    net = moved(net, w->area, w->normal);
-    add_products(&s, scaled(w->normal, w->area), w->normal);
-  }
-  const double area = s.xx + s.yy;
-  return magnitude_of(net) < ACUTE * area &&
-         (g->pieces[own].gap > 0 ||
-          (s.xx * s.yy - s.xy * s.xy > PARALLEL * area * area && have_gas_between(walls)));
-}
-
 // Returns whether the neighbours fix a plane. If they lie nearly in a line, they give a slope along
 // it alone, or none.
 static bool fit_plane(cut_grid *g, int own) {
   const cut_piece *p = &g->pieces[own];
-  spread s = {0, 0, 0};
+  dyad s = {0, 0, 0};
   double reach = 0;
   EACH_IN(n, p->neighbours) {
     const vector d = fitted_offset(g, p, n), pull = scaled(d, closeness(d) * closeness(d));
@@ -183,9 +121,9 @@ static bool fit_plane(cut_grid *g, int own) {
                along = 1 / (gap * (trace - least));
   const bool is_plane = determinant > FLATNESS * trace * trace;
   if (is_plane)
-    set_weights(g, own, (spread){s.yy / determinant, -s.xy / determinant, s.xx / determinant});
+    set_weights(g, own, (dyad){s.yy / determinant, -s.xy / determinant, s.xx / determinant});
   else if (gap > 1e-6 * trace)
-    set_weights(g, own, (spread){along * (s.xx - least), along * s.xy, along * (s.yy - least)});
+    set_weights(g, own, (dyad){along * (s.xx - least), along * s.xy, along * (s.yy - least)});
   return is_plane;
 }
 
@@ -304,12 +242,12 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
 
 // A slope would move more through the long walls of a tight place than its gas could bear, and in
 // an acute corner it lets noise grow. Gas in a slot has a profile of its own.
-static void weigh_for(cut_grid *g, int own, equation_list *equations, facing_walls *walls) {
+static void weigh_for(cut_grid *g, int own, equation_list *equations) {
   const cut_piece *p = &g->pieces[own];
   const bool is_plane = fit_plane(g, own);
   if (p->slot.per_width[OF_TEMPERATURE] > 0)
     return;
-  const bool has_slopes = !(p->gap > 0 && p->kept == 0) && !is_hemmed_in(g, own, walls);
+  const bool has_slopes = !(p->gap > 0 && p->kept == 0) && !g->plans[own].is_hemmed_in;
   EACH_IN(n, p->neighbours) {
     cut_neighbour *other = &g->neighbours.items[n];
     for (int axis = 0; axis < 2; axis++) {
@@ -324,9 +262,8 @@ static void weigh_for(cut_grid *g, int own, equation_list *equations, facing_wal
 
 void weigh_neighbours(cut_grid *g) {
   equation_list equations = {0};
-  facing_walls walls = {0};
   for (cut_face *f = g->faces.items; f < g->faces.items + g->faces.count; f++)
     f->thickness /= f->kind == ON_WALL ? sqrt(trust_in(g, f->piece)) : 1;
   for (int n = 0; n < g->count; n++)
-    weigh_for(g, n, &equations, &walls);
+    weigh_for(g, n, &equations);
 }
