@@ -19,7 +19,7 @@
 #ifndef FLOWINIT_CUT_CELLS_REDISTRIBUTION_H
 #define FLOWINIT_CUT_CELLS_REDISTRIBUTION_H
 
-#include "cut_cells/slopes.h"
+#include "cut_cells/limiting.h"
 
 typedef struct {
   double mixing, momentum_mixing;

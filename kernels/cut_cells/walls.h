@@ -2,7 +2,7 @@
 #ifndef FLOWINIT_CUT_CELLS_WALLS_H
 #define FLOWINIT_CUT_CELLS_WALLS_H
 
-#include "cut_cells/slopes.h"
+#include "cut_cells/reconstruction.h"
 
 // In the frame whose x runs along a normal.
 INLINE primitive facing(const double normal[2], primitive w) {
