@@ -74,6 +74,7 @@ def test_crowded_bodies_in_still_air_feel_no_false_force(backend):
     assert_close(np.abs(np.subtract(forces, [0, 0, 41000, -41000])) / 1e5, 0, 1e-14)
 
 
+@pytest.mark.slow
 def test_the_heat_flux_on_oblong_cells_converges(backend):
     for cells, bound in (16, 0.05), (32, 0.025):
         case("oblong_cells", backend, grid={"nx": 8 * cells, "ny": cells}).execute()
@@ -166,6 +167,27 @@ def test_no_derivative_reads_through_a_wall(backend):
     assert_close(read_table("out/flow_history.csv")["spin"], 0, 1e-11)
 
 
+TIGHT_PLACES = {
+    "acute corner": "abs(y - 0.51) > 0.3 * (x - 0.22)",
+    "viscous slot": "abs(y - 0.5) > 0.02",
+}
+
+
+@pytest.mark.parametrize("place", TIGHT_PLACES)
+def test_a_tight_place_has_its_derivatives(backend, place):
+    extremes = {name: {name: "divergence"} for name in ("min", "max")}
+    flow(
+        {"a": {"where": TIGHT_PLACES[place]}},
+        [REST | {"velocity_x": "0.3 * x"}],
+        gas={"viscosity": 0.01},
+        output={"history": extremes},
+        solver={"end_time": 0},
+        compute={"backend": backend},
+    ).execute()
+    history = read_table("out/flow_history.csv")
+    assert_close([history["min"], history["max"]], 0.3, 0.003)
+
+
 def test_a_state_that_is_set_keeps_the_sides_of_a_wall_apart(backend):
     run = chambers(compute={"backend": backend}).initialize()
     run.set("pressure", 1.01 * run.get("pressure")).advance(0.05)
@@ -254,6 +276,30 @@ def test_a_narrow_gap_conducts_its_heat(backend, gap, ends):
     assert_close(heat_flux / (-conductivity * 0.1 / gap), 1, 0.01)
 
 
+MURMUR = [REST | {"velocity_x": "1e-9 * random()", "velocity_y": "1e-9 * random()"}]
+
+
+@pytest.mark.parametrize(
+    "solid, viscosity",
+    [("y > 0.001", 0.03), ("y > 0.005", 0.03), ("y > 0.001", 0.003), ("abs(y - 1/3) > 0.0116", 0)],
+)
+def test_noise_does_not_grow_in_a_narrow_channel(backend, solid, viscosity):
+    groups = {"gas": {"viscosity": viscosity}, "compute": {"backend": backend}}
+    grid = {"nx": 24, "ny": 72, "y": [0, 1]}
+    run = flow({"a": {"where": solid}}, MURMUR, sides("periodic", "wall"), grid, **groups)
+    run.initialize().advance(0.1 if viscosity else 4)
+    assert_close(run.fields(PRIMITIVE[1:3]), 0, 1e-9)
+
+
+def test_a_blast_within_a_fine_viscous_crack_needs_no_retakes(backend):
+    folded = [[0.6213, 0.8351], [0.4074, 0.621157], [0.1397, 0.621157], [0.3598, 0.621319]]
+    grid = {"nx": 24, "ny": 72, "y": [0, 1]}
+    groups = {"gas": {"viscosity": 1e-4}, "compute": {"backend": backend}}
+    run = flow({"a": {"line": folded}}, BLAST, sides("periodic", "wall"), grid, **groups)
+    assert run.initialize().advance(0.2).summary()["recoveries"] == 0
+    assert_conserves(run, 1e-14)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("batch", range(4))
 def test_random_placements(backend, batch):
@@ -265,7 +311,6 @@ def test_random_placements(backend, batch):
         run = flow(bodies, BLAST, boundary, grid, **groups).initialize().advance(0.15)
         assert_conserves(run, 1e-14)
         assert run.summary()["recoveries"] == 0, seed
-        murmur = [REST | {"velocity_x": "1e-9 * random()", "velocity_y": "1e-9 * random()"}]
-        run = flow(bodies, murmur, boundary, grid, **groups).initialize()
+        run = flow(bodies, MURMUR, boundary, grid, **groups).initialize()
         at_start = np.linalg.norm(run.fields(PRIMITIVE[1:3]))
         assert np.linalg.norm(run.advance(1.5).fields(PRIMITIVE[1:3])) < at_start, seed
