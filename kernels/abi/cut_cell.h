@@ -12,7 +12,7 @@ typedef int32_t body_mark;
 enum { SOLID_CELL = -1, PLAIN_CELL = 0 };
 
 enum { NEAR_SQUARE = 16 };
-enum { PIECE_WORK_BYTES = 672, POOL_WORK_BYTES = 416 };
+enum { PIECE_WORK_BYTES = 704, POOL_WORK_BYTES = 416 };
 
 // A GPU's thread waits for memory once for so many. A piece's neighbours and a pool's members come
 // in whole such sets, filled up with ones that count for nothing.
@@ -33,11 +33,12 @@ typedef struct {
   double volume;
 } straight_wall;
 
-// Of gas between walls that are less than a cell apart; all 0 elsewhere. Each is an area of wall
-// over the gas's size.
+// The two walls of a slot of cut_cells/slots.h. The first is a body's.
 typedef struct {
-  double per_width[DIFFUSING_FITS]; // of the walls that the gas sticks to, and of all
-  double isothermal;
+  double per_width; // or 0 for a piece that is in no slot
+  double areas[2];  // over their mean
+  wall_condition conditions[2];
+  int side; // of the grid, if the second is that; or -1
 } slot_walls;
 
 typedef struct {
@@ -85,6 +86,7 @@ typedef struct {
   face_kind kind;
   int piece, beyond; // the latter is another piece, a side of the grid, or a body
   int slots[2];
+  bool lines_slot;        // it is a wall along its piece's slot
   bool is_tight;          // one of its pieces has a `gap`
   double area, normal[2]; // out of `piece`
   double arms[2]
@@ -92,6 +94,7 @@ typedef struct {
   double thickness; // the least length that a difference across it is divided by
   double centre;    // along a side, in cells from its cell's
   double bend;      // from 0 to 1, as a wall turns more sharply away from the gas
+  double slot_paths[2]; // the lengths over which each piece's slot resists it
   wall_condition condition;
 } cut_face;
 

@@ -145,10 +145,8 @@ INLINE real spreading_in(const context *ctx, int piece) {
              : 0;
 }
 
-INLINE real slot_resistance(const piece_work *work, const double arm[2]) {
-  return work->in_slot.slowness == 0
-             ? 0
-             : work->in_slot.slowness * (real)sqrt(arm[0] * arm[0] + arm[1] * arm[1]);
+INLINE real slot_resistance(const cut_face *face, int ahead, const piece_work *work) {
+  return (real)0.5 * work->slot.slowness * (real)face->slot_paths[ahead];
 }
 
 // Where friction bears a drop in pressure, a Riemann solver would take that drop for a wave, and
@@ -173,8 +171,7 @@ INLINE mixed_flux flux_between_pieces(const context *ctx, const cut_face *face) 
   mixed_flux flux = flux_between(ctx, flux_among_pieces(ctx, behind, ahead), &left, &right);
   relieve_slow_face(ctx, face, behind, ahead, &left, &right, &flux);
   if (TERMS(ctx).viscosity)
-    resist(ctx, slot_resistance(behind, face->arms[0]) + slot_resistance(ahead, face->arms[1]),
-           &flux);
+    resist(ctx, slot_resistance(face, 0, behind) + slot_resistance(face, 1, ahead), &flux);
   if (TERMS(ctx).tracers_diffuse)
     add_tracer_diffusion(ctx, face, behind, ahead, &flux);
   if (TERMS(ctx).viscosity)
@@ -232,18 +229,15 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, const cut_face *face, 
     }
   }
   if (is_wall(kind)) {
-    const wall_condition slip = {true}, no_slip = {false,
-                                                   given.flow.density,
-                                                   {given.flow.velocity_x, given.flow.velocity_y}};
-    wall_flux into = flux_into_wall(ctx, face, kind == SIDE_WALL ? slip : no_slip);
+    wall_flux into = flux_into_wall(ctx, face, condition_of_side(kind, &given), false);
     into.pressure = has_own_flux ? 0 : into.pressure;
     flux->flow = plus_share(flux->flow, 1, flow_into_wall(face, into));
     return;
   }
   mixed_flux through = has_own_flux ? none : flux_through_side(ctx, face, &at, kind, &given);
   if (TERMS(ctx).viscosity && kind != SIDE_INLET) {
-    resist(ctx, 2 * slot_resistance(work, face->arms[0]), &through);
-    resist(ctx, 2 * slot_resistance(work, face->arms[0]), flux);
+    resist(ctx, slot_resistance(face, 0, work), &through);
+    resist(ctx, slot_resistance(face, 0, work), flux);
   }
   // As if a copy lay beyond. The piece's own slope across the side would feed what made it.
   const centroid_line to_copy = {{face->normal[0], face->normal[1]}, 1, 0};
@@ -292,12 +286,6 @@ INLINE slot_values part_in_flux(const context *ctx, const cut_face *face, int ah
         inward * (is_per_mass(m, k) ? flux->scalars[k]
                                     : fused(-work->earlier_g, flux->volume, flux->scalars[k]));
   }
-  if (!TERMS(ctx).viscosity)
-    return part;
-  slot[MOMENTUM_X] *= work->in_slot.of_momentum;
-  slot[MOMENTUM_Y] *= work->in_slot.of_momentum;
-  slot[TOTAL_ENERGY] -= (1 - work->in_slot.of_energy) *
-                        (slot[TOTAL_ENERGY] - work->in_slot.energy_per_mass * slot[DENSITY]);
   return part;
 }
 

@@ -3,21 +3,23 @@
 #define FLOWINIT_CUT_CELLS_LOADS_H
 
 #include "cut_cells/walls.h"
+#include "fields/quantity.h"
 
-typedef no_arguments measure_walls_arguments;
+typedef struct {
+  evaluation when;
+} measure_walls_arguments;
 
 // Of a piece. The shear stress is along the normal turned anticlockwise.
-INLINE void measure_walls(const context *ctx, const no_arguments *a, int n) {
-  (void)a;
+INLINE void measure_walls(const context *ctx, const measure_walls_arguments *a, int n) {
   const cut_cell_list *list = &ctx->patch.bodies;
   const cut_piece *p = &list->pieces[n];
   if (p->walls.count == 0)
     return;
   const piece_survey near = look_round(ctx, p);
-  reconstruct_piece(ctx, p, &near, 0, work_of(ctx, n));
+  reconstruct_piece(ctx, p, &near, time_of(&a->when), 0, work_of(ctx, n));
   for (int k = p->walls.first; k < p->walls.first + p->walls.count; k++) {
     const cut_face *wall = &list->faces[k];
-    const wall_flux flux = flux_into_wall(ctx, wall, wall->condition);
+    const wall_flux flux = flux_into_wall(ctx, wall, wall->condition, true);
     const double scale = wall->area * (p->volume / p->size) * ctx->patch.per_spacing,
                  *normal = wall->normal;
     const wall_load found = {{scale * (flux.pressure * normal[0] + flux.friction[0]),

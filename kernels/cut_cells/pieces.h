@@ -90,6 +90,16 @@ INLINE mixed_primitive state_of_values(const context *ctx, const cell_values *w)
 
 enum { DIFFUSING = 3, TEMPERATURE_DIFFUSING = 2 }; // the two velocities, and that
 
+// See slots.h. It is all 0 elsewhere.
+typedef struct {
+  real friction, cooling; // k and r, times the spacing
+  gradient velocity;      // U
+  real temperature;       // T_w
+  real slowness;          // the friction over the speed of sound
+  real firmness;          // a wall's shear rate over the gas's speed
+  bool is_sheared;        // both walls stick
+} slot_rule;
+
 typedef struct {
   bool is_in_shock, is_at_fault;
   real density;
@@ -101,12 +111,7 @@ typedef struct {
   real diffusing[DIFFUSING];
   gradient gradients[DIFFUSING]; // not limited
   transport transport;
-  struct {
-    real slowness;               // its friction's rate, over the speed of sound
-    real of_momentum, of_energy; // the shares of its gains that it takes
-    real energy_per_mass;
-    real of_mixing; // the share that is left for all but its momentum
-  } in_slot;
+  slot_rule slot;
   struct {
     real centre; // at the time of the fluxes
     gradient slope;
@@ -137,7 +142,7 @@ INLINE void store_work(const context *ctx, const piece_work *from, piece_work *t
   }
   if (TERMS(ctx).viscosity) {
     to->transport = from->transport;
-    to->in_slot = from->in_slot;
+    to->slot = from->slot;
   }
   EACH_CONSERVED(mixture_at(ctx)) { to->of[v] = from->of[v]; }
 }

@@ -2,8 +2,8 @@
 #ifndef FLOWINIT_CUT_CELLS_RECONSTRUCTION_H
 #define FLOWINIT_CUT_CELLS_RECONSTRUCTION_H
 
-#include "cut_cells/diffusion.h"
 #include "cut_cells/prediction.h"
+#include "cut_cells/slots.h"
 
 // Of its velocity, that the walls of a tight place may take from the gas in a step. The faces' own
 // damping has most of what is stable.
@@ -43,9 +43,21 @@ INLINE real mixing_for(const context *ctx, const cut_piece *p, const fits *found
              : lesser(greater(roughness, MIXING_PER_COURANT * courant), 1);
 }
 
+INLINE void prepare_diffusion(const context *ctx, const cut_piece *p, const cell_values *u,
+                              const fits *found, piece_work *work) {
+  UNROLL for (int n = 0; n < DIFFUSING; n++) {
+    work->gradients[n] = found->diffusing[n];
+    add_to_gradient(&work->gradients[n], -work->diffusing[n], p->wall_weight[fit_for(n)]);
+  }
+  add_to_gradient(&work->gradients[TEMPERATURE_DIFFUSING], 1, p->wall_sum);
+  const mixed_conserved whole = mixed_values(ctx, u);
+  const viscous_state viscous = viscous_state_of(ctx, &whole, p->at);
+  work->transport = transport_of(ctx, &viscous);
+}
+
 // With a step of no length, the state stays as it is.
 INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, const piece_survey *near,
-                              double step, piece_work *work) {
+                              double time, double step, piece_work *work) {
   const double dt = ctx->model.scheme == SCHEME_MUSCL ? step : 0; // of the predictor
   const cell_values u = near->u, own = near->own;
   const gradient gravity = near->gravity, weight = scaled_gradient(u.value[DENSITY], gravity);
@@ -69,7 +81,7 @@ INLINE void reconstruct_piece(const context *ctx, const cut_piece *p, const piec
   }
   if (TERMS(ctx).viscosity)
     prepare_diffusion(ctx, p, &u, found, work);
-  prepare_slot(ctx, p, &u, &own, (real)step, work);
+  prepare_slot(ctx, p, near, time, (real)(step * ctx->patch.per_spacing), work);
   const mixed_conserved whole = mixed_values(ctx, &u);
   work->wall_speed = p->gap > 0 ? (real)(WALL_SHARE * p->gap) * limiting_speed(ctx, &whole, p->at)
                                 : (real)INFINITY;

@@ -9,9 +9,7 @@
 //
 // Sharing out D is what keeps the step stable. The published method has m = 1, which holds a smooth
 // flow to a plane in each pool, however short the steps. Here the *mixing* m is 1 only at a jump.
-// Tracers are always mixed whole, which keeps them within their range. In a viscous slot, mixing
-// would outrun the flow, so only momentum keeps it: friction is shared out like any gain, and
-// cannot even out the members' speeds.
+// Tracers are always mixed whole, which keeps them within their range.
 //
 // That conserves whatever the gradient is. Here it is the mean of the members' own limited slopes,
 // so no further kernel is needed. Nothing is divided by a small piece's size. Sums are in double
@@ -22,7 +20,7 @@
 #include "cut_cells/limiting.h"
 
 typedef struct {
-  double mixing, momentum_mixing;
+  double mixing;
   struct {
     double mean, gain; // a tracer's mean is per mass, and has its gain in it
     gradient slope;
@@ -95,7 +93,7 @@ typedef struct {
   cell_values x, y;
   real floor[MAX_SCALARS], ceiling[MAX_SCALARS];
   gradient reach;
-  real mixing, momentum_mixing;
+  real mixing;
 } pool_slopes;
 
 INLINE void add_member_slopes(const context *ctx, const cut_loan *member, bool is_first,
@@ -111,9 +109,7 @@ INLINE void add_member_slopes(const context *ctx, const cut_loan *member, bool i
     s->ceiling[k] = is_first ? work->of[STATE_SIZE + k].ceiling
                              : greater(s->ceiling[k], work->of[STATE_SIZE + k].ceiling);
   }
-  s->mixing =
-      greater(s->mixing, work->mixing * (TERMS(ctx).viscosity ? work->in_slot.of_mixing : 1));
-  s->momentum_mixing = greater(s->momentum_mixing, work->mixing);
+  s->mixing = greater(s->mixing, work->mixing);
   s->reach.x = greater(s->reach.x, magnitude((real)member->offset[0]));
   s->reach.y = greater(s->reach.y, magnitude((real)member->offset[1]));
 }
@@ -191,8 +187,6 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
     work->of[v].slope = slope;
   }
   work->mixing = is_safe ? slopes.mixing : 1;
-  if (TERMS(ctx).viscosity)
-    work->momentum_mixing = is_safe ? slopes.momentum_mixing : 1;
 }
 
 // The march has begun the result of a piece on the rim.
@@ -211,13 +205,10 @@ INLINE cell_values redistributed(const context *ctx, const cut_piece *p, double 
     const pool_work *pool = work_of_pool(ctx, loan->pool);
     double density = 0;
     EACH_CONSERVED(m) {
-      const double mixing = TERMS(ctx).viscosity && (v == MOMENTUM_X || v == MOMENTUM_Y)
-                                ? pool->momentum_mixing
-                                : pool->mixing;
       const double tilt = pool->of[v].slope.x * loan->offset[0] +
                           pool->of[v].slope.y * loan->offset[1],
                    change = is_tracer(m, v) ? (density * pool->of[v].mean - base[v]) + tilt
-                                            : fma(mixing, (pool->of[v].mean - base[v]) + tilt,
+                                            : fma(pool->mixing, (pool->of[v].mean - base[v]) + tilt,
                                                   pool->of[v].gain);
       density = v == DENSITY ? base[v] + change : density;
       sums[v] += loan->share * change;

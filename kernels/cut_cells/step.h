@@ -23,7 +23,7 @@ INLINE void fit_pieces(const context *ctx, const no_arguments *a, int n) {
   await_and_forget(); // the sides may shorten the step
   const double dt = plan_step(*ctx->patch.clock, ctx).dt;
   piece_work work;
-  reconstruct_piece(ctx, &p, &near, dt, &work);
+  reconstruct_piece(ctx, &p, &near, time_of_fluxes(ctx), dt, &work);
   fill_own_slot(ctx, &p, &work, dt);
   store_work(ctx, &work, work_of(ctx, n));
 }
@@ -36,7 +36,7 @@ INLINE void cross_faces(const context *ctx, const no_arguments *a, int n) {
   if (face->kind == BETWEEN_PIECES) {
     flux = flux_between_pieces(ctx, face);
   } else if (face->kind == ON_WALL) {
-    flux.flow = flow_into_wall(face, flux_into_wall(ctx, face, face->condition));
+    flux.flow = flow_into_wall(face, flux_into_wall(ctx, face, face->condition, false));
   } else {
     mixed_flux outward;
     find_flux_at_side(ctx, &ctx->patch.bodies.faces[n], &outward);
@@ -73,6 +73,8 @@ INLINE void update_pieces(const context *ctx, const no_arguments *a, int n) {
                                                 (real)share_of_stage(ctx->substep.stage), &u);
       report_stiffness(ctx, plan, grade);
     }
+    if (is_slot(ctx, p))
+      relax_in_slot(ctx, &work_of(ctx, n + p->rank)->slot, (real)ratio_of_stage(ctx, plan), &u);
     const mixed_conserved result = mixed_values(ctx, &u);
     fastest = greater(fastest, limiting_speed(ctx, &result, p->at));
     store_mixed(m, &ctx->patch.results, p->at, &result);

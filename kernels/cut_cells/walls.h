@@ -36,29 +36,28 @@ INLINE real rise_from_wall(const cut_face *face, const piece_work *work, int n, 
                -along_gradient(g, face->normal));
 }
 
-// A slot that is narrower than a cell has Poiseuille's profile across it, and a straight one of
-// temperature. Its implicit rule counts only the walls that the gas sticks to, so no other may rub.
 // A side's wall was no part of the fit, so it takes the plain difference.
-INLINE real firmness_of_wall(const cut_face *face, const cut_piece *p, bool slips, int n) {
-  if (p->slot.per_width[OF_TEMPERATURE] > 0)
-    return (real)((n == TEMPERATURE_DIFFUSING ? 1 : slips ? 0 : 3) * p->slot.per_width[fit_for(n)]);
+INLINE real firmness_of_wall(const cut_face *face) {
   return (real)(face->kind == ON_WALL ? 2 : 1) * reciprocal((real)face->thickness);
 }
 
 // Where a wall bends within a few cells, no plane of velocities can follow it. A Riemann solver
 // would take what is left across the wall for sound, and turn it into pressure and entropy. So
-// there, subsonic flow that is not dilatation keeps only a quarter of that term (see
-// scheme/low_mach.h). Elsewhere it needs all: without it, noise grows in a channel two cells wide.
+// there, flow that is not dilatation keeps only a quarter of that term, from Mach 0.06 to 0.7 (see
+// scheme/low_mach.h). With less than all, noise grows in still gas, and in a channel two cells
+// wide.
 INLINE real share_of_wall_damping(const cut_face *face, const piece_work *work, gas g,
                                   primitive w) {
   const real mach_squared = squared_speed(w) * w.density * reciprocal(g.gamma * w.pressure),
-             slowness = lesser(greater(2 - 2 * mach_squared, 0), 1);
+             slowness = greater(
+                 lesser(lesser(2 - 2 * mach_squared, fused(400, mach_squared, (real)-0.5)), 1), 0);
   return fused((real)-0.375 * work->solenoidal, (real)face->bend * slowness, 1);
 }
 
 // The pressure is that of HLLC between the gas and its mirror image. In a tight place, no wall may
-// take more from the gas in a step than it has.
-INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_condition wall) {
+// take more from the gas in a step than it has. A slot's friction and heat count only in a load.
+INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_condition wall,
+                                bool is_load) {
   const piece_work *work = work_of(ctx, face->piece);
   const mixed_primitive state = state_in_piece(ctx, work, face->arms[0]);
   const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), state.scalars);
@@ -67,7 +66,7 @@ INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_c
   const real wave_speed = lesser(wave_speed_estimate(g, w, image), work->wall_speed) *
                           share_of_wall_damping(face, work, g, w);
   wall_flux flux = {greater(fused(w.density * wave_speed, w.velocity_x, w.pressure), 0)};
-  if (!TERMS(ctx).viscosity)
+  if (!TERMS(ctx).viscosity || (face->lines_slot && !is_load))
     return flux;
 
   const cut_piece *p = &ctx->patch.bodies.pieces[face->piece];
@@ -78,12 +77,13 @@ INLINE wall_flux flux_into_wall(const context *ctx, const cut_face *face, wall_c
              heat_capacity = g.energy_per_pressure * work->of[W_DENSITY].centre;
   real rises[DIFFUSING];
   UNROLL for (int n = 0; n < DIFFUSING; n++) {
-    real firmness = firmness_of_wall(face, p, wall.slips, n);
-    if (gap > 0 && p->slot.per_width[OF_TEMPERATURE] == 0)
+    real firmness = firmness_of_wall(face);
+    if (gap > 0)
       firmness *= n < TEMPERATURE_DIFFUSING
                       ? share_within((real)0.5 * w.density * work->wall_speed, viscosity * firmness)
                       : share_within(heat_capacity * work->wall_speed, conductivity * firmness);
-    rises[n] = rise_from_wall(face, work, n, (real)imposed[n], firmness);
+    rises[n] = face->lines_slot ? rise_in_slot(p, work, n, (real)imposed[n])
+                                : rise_from_wall(face, work, n, (real)imposed[n], firmness);
   }
   const gradient rise = {rises[0], rises[1]};
   const real squeeze = along_gradient(rise, face->normal);

@@ -14,6 +14,7 @@ typedef struct {
   piece_shape shape;
   span faces;
   bool is_on_rim[SIDE_COUNT];
+  vector along_slot; // a unit vector, if it is in one
   bool is_hemmed_in; // by an acute corner or a tight channel
 } piece_plan;
 
@@ -105,6 +106,9 @@ void weigh_neighbours(cut_grid *);
 
 // surroundings.c. Once the pieces have their `gap`: which are hemmed in, and each wall's `bend`.
 void survey_surroundings(cut_grid *);
+
+// slots.c. Once the pieces have their neighbours.
+void find_slots(cut_grid *);
 
 // pools.c. The gas that small pieces borrow.
 void find_pools(cut_grid *);

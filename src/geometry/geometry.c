@@ -98,6 +98,7 @@ static void build(cut_grid *g, const problem *p, memory_pool *pool) {
   find_neighbours(g);
   find_pools(g);
   settle_loans(g);
+  find_slots(g);
   survey_surroundings(g);
   weigh_neighbours(g);
 }

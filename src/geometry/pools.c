@@ -12,10 +12,8 @@
 
 static const double LEAST_PER_WALL = 0.6007, LEAST_PER_FACE = 0.7013, TIGHT_JOINT = 0.9031;
 static const double PER_DEAD_END =
-    1.5;                              // more for faces that have none opposite, and may only drain
-static const double FAINT = 0.0613;   // an eagerness that is not worth a loan
-static const double OPPOSED = 0.2503; // of their area, that the sum of such walls has at most
-static const double WIDEST_SLOT = 1.7009;
+    1.5;                            // more for faces that have none opposite, and may only drain
+static const double FAINT = 0.0613; // an eagerness that is not worth a loan
 static const double MOST_LENT = 0.7511; // of a piece's gas
 enum { MOST_LENDERS = 64 };
 
@@ -192,38 +190,15 @@ static void join_groups(pooling *s, int one, int other) {
   s->groups[last].next = joiner;
 }
 
-static vector sum_of_walls(const cut_grid *g, int piece) {
-  vector sum = {0, 0};
-  EACH_IN(n, g->plans[piece].faces) {
-    const cut_face *face = &g->faces.items[n];
-    sum = moved(sum, face->kind == ON_WALL ? face->area : 0,
-                (vector){face->normal[0], face->normal[1]});
-  }
-  return sum;
-}
-
-// Two pieces, one at each wall, cannot show a viscous slot's profile. They take it as one.
-static bool runs_along_slot(const cut_grid *g, int face) {
-  const int a = g->faces.items[face].piece, b = g->faces.items[face].beyond;
-  const vector one = sum_of_walls(g, a), other = sum_of_walls(g, b);
-  return is_viscous(g->problem) && !g->pieces[a].is_on_rim && !g->pieces[b].is_on_rim &&
-         magnitude_of(moved(one, 1, other)) < OPPOSED * (magnitude_of(one) + magnitude_of(other)) &&
-         g->pieces[a].area + g->pieces[b].area < WIDEST_SLOT * magnitude_of(exposure_of(g, face));
-}
-
 static void form_groups(pooling *s) {
   const cut_grid *g = s->grid;
   for (int n = 0; n < g->faces.count; n++) {
     const int a = g->faces.items[n].piece, b = g->faces.items[n].beyond;
     if (g->faces.items[n].kind != BETWEEN_PIECES || s->groups[a].leader == s->groups[b].leader)
       continue;
-    const bool is_tight_joint =
-        g->pieces[a].is_narrow && g->pieces[b].is_narrow &&
-        g->pieces[a].area + g->pieces[b].area < TIGHT_JOINT * magnitude_of(exposure_of(g, n));
-    if (!is_tight_joint && !runs_along_slot(g, n))
-      continue;
-    g->pieces[a].is_narrow = g->pieces[b].is_narrow = true;
-    join_groups(s, s->groups[a].leader, s->groups[b].leader);
+    if (g->pieces[a].is_narrow && g->pieces[b].is_narrow &&
+        g->pieces[a].area + g->pieces[b].area < TIGHT_JOINT * magnitude_of(exposure_of(g, n)))
+      join_groups(s, s->groups[a].leader, s->groups[b].leader);
   }
   for (int leader = 0; leader < g->count; leader++) {
     if (s->groups[leader].leader != leader || s->groups[leader].next == UNSET)
@@ -295,7 +270,7 @@ static double share_not_lent(const pooling *s, int piece) {
 static void add_pool(pooling *s, int leader) {
   cut_grid *g = s->grid;
   const int first = g->members.count;
-  double claims[MOST_LENDERS];
+  double claims[MOST_LENDERS] = {0};
   list_lenders(s, leader);
   find_claims(s, leader, claims);
   add_members(s, leader, share_not_lent(s, leader));
@@ -304,37 +279,6 @@ static void add_pool(pooling *s, int leader) {
       add_members(s, s->lenders[n].leader,
                   claims[n] * fmin(1, MOST_LENT / s->groups[s->lenders[n].leader].claimed));
   APPENDED(g->pool, g->pools) = (pool_plan){leader, {first, g->members.count - first}};
-}
-
-// A piece or a group whose walls face each other.
-static void measure_slot(const pooling *s, int leader) {
-  cut_grid *g = s->grid;
-  double size = 0, all = 0, sticky = 0, isothermal = 0;
-  vector net = {0, 0};
-  EACH_IN_GROUP(s, piece, leader) {
-    size += g->pieces[piece].size;
-    EACH_IN(n, g->plans[piece].faces) {
-      const cut_face *face = &g->faces.items[n];
-      const double area = reflects(g, face) ? face->area : 0;
-      all += area;
-      net = moved(net, area, (vector){face->normal[0], face->normal[1]});
-      sticky +=
-          area * (face->kind == ON_WALL
-                      ? !face->condition.slips
-                      : area > 0 && has_side_kind(g->problem, (side)face->beyond, SIDE_NO_SLIP));
-      isothermal += area * (face->condition.temperature > 0);
-    }
-  }
-  const cut_piece *p = &g->pieces[leader];
-  const vector cell = size_of_cell(g, p->i, p->j);
-  if (p->is_on_rim || magnitude_of(net) >= OPPOSED * all ||
-      2 * size * g->lines.least_size > WIDEST_SLOT * all * fmax(cell.x, cell.y))
-    return;
-  // The wall at a slot's dead end does not narrow it.
-  EACH_IN_GROUP(s, piece, leader) {
-    g->pieces[piece].slot =
-        (slot_walls){{sticky / size, (all - magnitude_of(net)) / size}, isothermal / size};
-  }
 }
 
 void find_pools(cut_grid *g) {
@@ -351,7 +295,5 @@ void find_pools(cut_grid *g) {
     g->pieces[n].gain = g->pieces[n].kept / g->pieces[n].size;
     if (has_pool(&s, n))
       add_pool(&s, n);
-    if (s.groups[n].leader == n && is_viscous(g->problem))
-      measure_slot(&s, n);
   }
 }

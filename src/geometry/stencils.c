@@ -245,7 +245,7 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
 static void weigh_for(cut_grid *g, int own, equation_list *equations) {
   const cut_piece *p = &g->pieces[own];
   const bool is_plane = fit_plane(g, own);
-  if (p->slot.per_width[OF_TEMPERATURE] > 0)
+  if (p->slot.per_width > 0)
     return;
   const bool has_slopes = !(p->gap > 0 && p->kept == 0) && !g->plans[own].is_hemmed_in;
   EACH_IN(n, p->neighbours) {

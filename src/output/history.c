@@ -88,7 +88,7 @@ static void queue_slot(scene *s, const history_watch *w, const planes *p, const 
   storage *store = &s->state->storage;
   queue_reductions(s->state, p, e, w->reductions_on_device, w->count - w->force_count,
                    w->on_device + results_in(s, w, slot));
-  queue_forces(s->state, s->context.problem, p,
+  queue_forces(s->state, s->context.problem, p, e,
                w->on_device + results_in(s, w, slot + 1) -
                    (size_t)w->force_count * (size_t)store->context.patch.rows);
 }

@@ -9,12 +9,13 @@ static int count_of_row_forces(const flow_state *state, const problem *p) {
   return 2 * p->bodies.count * state->storage.context.patch.rows;
 }
 
-void queue_forces(flow_state *state, const problem *p, const planes *from, double *row_forces) {
+void queue_forces(flow_state *state, const problem *p, const planes *from, const evaluation *when,
+                  double *row_forces) {
   storage *store = &state->storage;
   if (p->bodies.count == 0)
     return;
   launch_on_planes(store, from,
-                   JOB(measure_walls, items(store->context.patch.bodies.piece_count), 0));
+                   JOB(measure_walls, items(store->context.patch.bodies.piece_count), *when));
   launch_on_planes(store, from, JOB(sum_forces, items(count_of_row_forces(state, p)), row_forces));
 }
 
@@ -24,9 +25,9 @@ bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIE
   storage *store = &state->storage;
   const size_t bytes = (size_t)count_of_row_forces(state, p) * sizeof(double);
   double *rows = allocate_or_fail(r, bytes, 1), *on_device = scratch_array(store, bytes);
-  prepare_quantities(state);
+  const evaluation now = prepare_quantities(state);
   if (finish_and_agree(state, r)) {
-    queue_forces(state, p, &store->context.patch.planes, on_device);
+    queue_forces(state, p, &store->context.patch.planes, &now, on_device);
     copy_bytes(store, rows, on_device, bytes);
     reduce_down_rows(state, &(quantity_reduction){.kind = REDUCE_SUM}, 1, rows, 2 * p->bodies.count,
                      (double *)forces, r);

@@ -6,7 +6,8 @@
 
 // Queues each row's part of each body's force along x and y, as reduce_down_rows takes them.
 // Quantities must have been prepared for these planes.
-void queue_forces(flow_state *, const problem *, const planes *, double *row_forces);
+void queue_forces(flow_state *, const problem *, const planes *, const evaluation *,
+                  double *row_forces);
 
 // These two are collective.
 bool measure_forces(flow_state *, const problem *, double forces[MAX_BODIES][2], report *);
