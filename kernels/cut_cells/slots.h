@@ -67,11 +67,12 @@ INLINE void prepare_slot(const context *ctx, const cut_piece *p, const piece_sur
   add_to_gradient(&rule->velocity, both_stick ? (real)0.5 : 1, walls[1].velocity);
   rule->is_sheared = both_stick;
 
-  // A pool's mixing must not outrun what seeps along the slot.
+  // A pool's mixing must not outrun what seeps along the slot, unless the step has failed.
   const real sound =
       square_root(sound_speed_squared(g, near->own.value[W_PRESSURE], specific_volume));
   rule->slowness = rule->friction * reciprocal(sound);
-  work->mixing *= share_within(ratio * sound, fused(16, rule->slowness, ratio * sound));
+  if (!work->is_at_fault)
+    work->mixing *= share_within(ratio * sound, fused(16, rule->slowness, ratio * sound));
 }
 
 // How fast the velocity (n = 0, 1) or the temperature rises away from a body's wall.

@@ -60,6 +60,10 @@ static void sight_walls_near(cut_grid *g, int own, double bound, sighting_list *
   }
 }
 
+static vector across_between(const sighting *a, const sighting *b) {
+  return unit(from_to(pair(a->face->normal), pair(b->face->normal)));
+}
+
 // The opposite two that are closest together, the first of them a body's. Returns false for none.
 static bool find_narrowest(const sighting_list *walls, vector cell, sighting found[2]) {
   double least = INFINITY;
@@ -70,7 +74,7 @@ static bool find_narrowest(const sighting_list *walls, vector cell, sighting fou
           dot(a->direction, b->direction) > -IN_LINE ||
           dot(pair(a->face->normal), pair(b->face->normal)) > -IN_LINE)
         continue;
-      const vector across = unit(from_to(a->direction, b->direction));
+      const vector across = across_between(a, b);
       if (width > WIDEST_SLOT * hypotenuse(across.x * cell.x, across.y * cell.y))
         continue;
       least = width;
@@ -94,7 +98,7 @@ static void make_slot(cut_grid *g, int own, const sighting walls[2]) {
     p->slot.conditions[n] = walls[n].face->condition;
     p->slot.areas[n] = 2 * radii[n] / (radii[0] + radii[1]);
   }
-  const vector across = unit(from_to(walls[0].direction, walls[1].direction));
+  const vector across = across_between(walls, walls + 1);
   g->plans[own].along_slot = turned_left(across);
   EACH_IN(n, g->plans[own].faces) {
     cut_face *face = &g->faces.items[n];

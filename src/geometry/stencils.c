@@ -241,11 +241,12 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
 }
 
 // A slope would move more through the long walls of a tight place than its gas could bear, and in
-// an acute corner it lets noise grow. Gas in a slot has a profile of its own.
+// an acute corner it lets noise grow. Gas in a slot has a profile of its own, and a narrow piece
+// cannot bear the friction of a fitted one.
 static void weigh_for(cut_grid *g, int own, equation_list *equations) {
   const cut_piece *p = &g->pieces[own];
   const bool is_plane = fit_plane(g, own);
-  if (p->slot.per_width > 0)
+  if (p->slot.per_width > 0 || p->is_narrow)
     return;
   const bool has_slopes = !(p->gap > 0 && p->kept == 0) && !g->plans[own].is_hemmed_in;
   EACH_IN(n, p->neighbours) {

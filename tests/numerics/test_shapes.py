@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from awkward_bodies import random_bodies
-from bodies import BLAST, REST, SCHEMES, assert_conserves, flow
+from bodies import BLAST, MURMUR, REST, SCHEMES, assert_conserves, flow
 from library import Failure, Run
 from program import CASES, PRIMITIVE, read_table, snapshots
 from reference import assert_close, centres, sides
@@ -242,62 +242,15 @@ def test_a_tracer_is_of_second_order_in_cut_cells(backend):
     assert overall > 1.8 and at_wall > 1.25  # cut cells with no slopes give 1
 
 
-@pytest.mark.parametrize("centre", [0.52, 0.55, 0.503])
-@pytest.mark.parametrize("width", [0.005, 0.02, 0.05, 0.1])
-def test_a_slot_narrower_than_a_cell_has_poiseuilles_flow(backend, width, centre):
-    ends = {
-        "left": [{"type": "reservoir", "density": 1, "pressure": 1.001}],
-        "right": [{"type": "outlet", "pressure": 1}],
-    }
-    run = flow(
-        {"a": {"where": f"abs(y - {centre}) > {width / 2}"}},
-        [{"density": 1, "pressure": "1.001 - 0.001 * x"}],
-        ends,
-        {"nx": 10, "ny": 10},
-        gas={"viscosity": 0.01},
-        compute={"backend": backend},
-    )
-    passed = run.initialize().advance(10).summary()["totals"]["final"]["momentum_x"]
-    assert_close(passed / (0.001 * width**3 / (12 * 0.01)), 1, 0.03)
-
-
-@pytest.mark.parametrize("gap, ends", [(5e-4, "wall"), (0.025, "wall"), (0.1, "periodic")])
-def test_a_narrow_gap_conducts_its_heat(backend, gap, ends):
-    plates = {
-        "hot": {"where": "y < 0.51", "temperature": 1.1},
-        "cold": {"where": f"y > {0.51 + gap}", "temperature": 1},
-    }
-    groups = {"solver": {"end_time": 2}, "compute": {"backend": backend}}
-    still = [{"density": 1, "pressure": 1}]
-    grid = {"nx": 20, "ny": 20}
-    flow(plates, still, sides(ends, "wall"), grid, gas={"viscosity": 0.01}, **groups).execute()
-    conductivity = 0.01 * 3.5 / 0.72
-    heat_flux = read_table("out/flow_hot_surface.csv")["heat_flux"]
-    assert_close(heat_flux / (-conductivity * 0.1 / gap), 1, 0.01)
-
-
-MURMUR = [REST | {"velocity_x": "1e-9 * random()", "velocity_y": "1e-9 * random()"}]
-
-
-@pytest.mark.parametrize(
-    "solid, viscosity",
-    [("y > 0.001", 0.03), ("y > 0.005", 0.03), ("y > 0.001", 0.003), ("abs(y - 1/3) > 0.0116", 0)],
-)
-def test_noise_does_not_grow_in_a_narrow_channel(backend, solid, viscosity):
-    groups = {"gas": {"viscosity": viscosity}, "compute": {"backend": backend}}
-    grid = {"nx": 24, "ny": 72, "y": [0, 1]}
-    run = flow({"a": {"where": solid}}, MURMUR, sides("periodic", "wall"), grid, **groups)
-    run.initialize().advance(0.1 if viscosity else 4)
-    assert_close(run.fields(PRIMITIVE[1:3]), 0, 1e-9)
-
-
-def test_a_blast_within_a_fine_viscous_crack_needs_no_retakes(backend):
-    folded = [[0.6213, 0.8351], [0.4074, 0.621157], [0.1397, 0.621157], [0.3598, 0.621319]]
-    grid = {"nx": 24, "ny": 72, "y": [0, 1]}
-    groups = {"gas": {"viscosity": 1e-4}, "compute": {"backend": backend}}
-    run = flow({"a": {"line": folded}}, BLAST, sides("periodic", "wall"), grid, **groups)
-    assert run.initialize().advance(0.2).summary()["recoveries"] == 0
-    assert_conserves(run, 1e-14)
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme, radius", [("weno5", 1.5), ("muscl", 0.9)])
+def test_noise_does_not_grow_beside_a_small_body(backend, scheme, radius):
+    disc = {"a": {"where": f"hypot(16 * x - 8.2, 16 * y - 7.9) < {radius}"}}
+    noise = [REST | dict.fromkeys(["velocity_x", "velocity_y"], "1e-4 * (random() - 0.5)")]
+    groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
+    run = flow(disc, noise, sides("periodic", "wall"), {"nx": 16, "ny": 16}, **groups).initialize()
+    early, late = (np.linalg.norm(run.advance(t).fields(PRIMITIVE[1:3])) for t in (100, 500))
+    assert late < 1.1 * early
 
 
 @pytest.mark.slow

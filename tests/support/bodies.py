@@ -7,6 +7,7 @@ SCHEMES = ["muscl", "weno5"]
 BOX = sides("wall", "wall")
 REST = {"density": 1.3, "pressure": 0.7}
 BLAST = [REST | {"velocity_x": 0.4}, {"where": "hypot(x - 0.1, y - 0.8) < 0.2", "pressure": 9}]
+MURMUR = [REST | {"velocity_x": "1e-9 * random()", "velocity_y": "1e-9 * random()"}]
 DISC = {"where": "hypot(x - 0.52, y - 0.47) < 0.21"}
 SHAPES = {
     "disc": {"a": DISC},
