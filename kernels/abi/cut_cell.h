@@ -36,6 +36,7 @@ typedef struct {
 // The two walls of a slot of cut_cells/slots.h. The first is a body's.
 typedef struct {
   double per_width; // or 0 for a piece that is in no slot
+  double along[2];  // a unit vector
   double areas[2];  // over their mean
   wall_condition conditions[2];
   int side; // of the grid, if the second is that; or -1

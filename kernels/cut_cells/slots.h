@@ -85,7 +85,8 @@ INLINE real rise_in_slot(const cut_piece *p, const piece_work *work, int n, real
 }
 
 // `ratio` is the stage's share of the step, over the spacing. A side that moves works on the gas.
-INLINE void relax_in_slot(const context *ctx, const slot_rule *rule, real ratio, cell_values *u) {
+INLINE void relax_in_slot(const context *ctx, const cut_piece *p, const slot_rule *rule, real ratio,
+                          cell_values *u) {
   const real density = u->value[DENSITY], rubbed = ratio * rule->friction,
              share = rubbed * reciprocal(1 + rubbed);
   UNROLL for (int axis = 0; axis < 2; axis++) {
@@ -96,6 +97,15 @@ INLINE void relax_in_slot(const context *ctx, const slot_rule *rule, real ratio,
         imposed *
         (rule->is_sheared ? fused((real)(1.0 / 3) * share, density * imposed, gain) : gain);
   }
+  // A slanting slot's pieces have no slopes, so the errors in their walls' pressures push the gas
+  // across it. That would count as a flow through their faces.
+  const double across[2] = {p->slot.along[1], -p->slot.along[0]};
+  gradient momentum = {u->value[MOMENTUM_X], u->value[MOMENTUM_Y]};
+  add_to_gradient(
+      &momentum, -along_gradient(momentum, across) * 32 * rubbed * reciprocal(fused(32, rubbed, 1)),
+      across);
+  u->value[MOMENTUM_X] = momentum.x;
+  u->value[MOMENTUM_Y] = momentum.y;
   if (rule->cooling == 0)
     return;
   const cell_values w = molar_values(ctx, u);

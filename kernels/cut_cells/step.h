@@ -74,7 +74,7 @@ INLINE void update_pieces(const context *ctx, const no_arguments *a, int n) {
       report_stiffness(ctx, plan, grade);
     }
     if (is_slot(ctx, p))
-      relax_in_slot(ctx, &work_of(ctx, n + p->rank)->slot, (real)ratio_of_stage(ctx, plan), &u);
+      relax_in_slot(ctx, p, &work_of(ctx, n + p->rank)->slot, (real)ratio_of_stage(ctx, plan), &u);
     const mixed_conserved result = mixed_values(ctx, &u);
     fastest = greater(fastest, limiting_speed(ctx, &result, p->at));
     store_mixed(m, &ctx->patch.results, p->at, &result);

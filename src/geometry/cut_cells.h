@@ -14,7 +14,6 @@ typedef struct {
   piece_shape shape;
   span faces;
   bool is_on_rim[SIDE_COUNT];
-  vector along_slot; // a unit vector, if it is in one
   bool is_hemmed_in; // by an acute corner or a tight channel
 } piece_plan;
 

@@ -99,7 +99,8 @@ static void make_slot(cut_grid *g, int own, const sighting walls[2]) {
     p->slot.areas[n] = 2 * radii[n] / (radii[0] + radii[1]);
   }
   const vector across = across_between(walls, walls + 1);
-  g->plans[own].along_slot = turned_left(across);
+  p->slot.along[0] = -across.y;
+  p->slot.along[1] = across.x;
   EACH_IN(n, g->plans[own].faces) {
     cut_face *face = &g->faces.items[n];
     face->lines_slot = reflects(g, face) && fabs(dot(pair(face->normal), across)) > IN_LINE;
@@ -118,8 +119,9 @@ static void find_paths(const cut_grid *g, cut_face *face) {
   const double arms[] = {magnitude_of(pair(face->arms[0])), magnitude_of(pair(face->arms[1]))};
   face->slot_paths[0] = 2 * arms[0];
   for (int n = 0; n < 2 && face->kind == BETWEEN_PIECES; n++)
-    face->slot_paths[n] = path_along(face, g->plans[n ? face->beyond : face->piece].along_slot) *
-                          arms[n] / (arms[0] + arms[1]);
+    face->slot_paths[n] =
+        path_along(face, pair(g->pieces[n ? face->beyond : face->piece].slot.along)) * arms[n] /
+        (arms[0] + arms[1]);
 }
 
 void find_slots(cut_grid *g) {
