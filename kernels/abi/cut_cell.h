@@ -16,7 +16,7 @@ enum { PIECE_WORK_BYTES = 704, POOL_WORK_BYTES = 416 };
 
 // A GPU's thread waits for memory once for so many. A piece's neighbours and a pool's members come
 // in whole such sets, filled up with ones that count for nothing.
-enum { NEIGHBOURS_AT_ONCE = 4, MEMBERS_AT_ONCE = 3, SLOTS_AT_ONCE = 6 };
+enum { NEIGHBOURS_AT_ONCE = 4, MEMBERS_AT_ONCE = 3, RECEIPTS_AT_ONCE = 6 };
 
 // What diffuses has fits of its own, which take in what the walls impose.
 enum { OF_VELOCITY, OF_TEMPERATURE, DIFFUSING_FITS };
@@ -46,7 +46,7 @@ typedef struct {
   int i, j;
   int rank, count;    // among its cell's pieces, which follow each other in the list
   ptrdiff_t at, cell; // offsets in the planes: of its own values, and of its cell's
-  span neighbours, slots, loans;
+  span neighbours, receipts, loans;
   span walls; // among the faces, in the patch's own rows
   double size, per_radius;
   double reach[2];   // of its gas from its centroid
@@ -82,11 +82,11 @@ typedef struct {
 
 typedef enum { BETWEEN_PIECES, AT_SIDE, ON_WALL } face_kind;
 
-// What passes through a face goes into a slot of each piece, so that nothing is scattered.
+// What passes through a face goes into a receipt of each piece, so that nothing is scattered.
 typedef struct {
   face_kind kind;
   int piece, beyond; // the latter is another piece, a side of the grid, or a body
-  int slots[2];
+  int receipts[2];
   bool lines_slot;        // it is a wall along its piece's slot
   bool is_tight;          // one of its pieces has a `gap`
   double area, normal[2]; // out of `piece`
@@ -106,7 +106,7 @@ typedef struct {
   double weight, gain; // the share of the pool that this is; and `share` over the pool's size
   double offset[2];    // from the pool's centroid to the piece's
   ptrdiff_t at;        // these two are the piece's
-  span slots;
+  span receipts;
 } cut_loan;
 
 // What the gas does to a wall.
@@ -134,7 +134,7 @@ typedef struct {
   int squares_in_row;
 
   void *work, *pool_work; // PIECE_WORK_BYTES or POOL_WORK_BYTES for each
-  double *slots;          // each has a rate of change for every conserved variable
+  double *receipts;       // each has a rate of change for every conserved variable
   wall_load *loads;       // for each wall
 } cut_cell_list;
 

@@ -259,41 +259,41 @@ INLINE double openness_of(const context *ctx, const cut_face *face) {
 
 typedef struct {
   double rate[CONSERVED_VALUES];
-} slot_values;
+} receipt_values;
 
-INLINE void store_slot(const context *ctx, int n, const slot_values *values) {
-  double *slot = slot_at(ctx, n);
-  EACH_CONSERVED(mixture_at(ctx)) { slot[v] = values->rate[v]; }
+INLINE void store_receipt(const context *ctx, int n, const receipt_values *values) {
+  double *receipt = receipt_at(ctx, n);
+  EACH_CONSERVED(mixture_at(ctx)) { receipt[v] = values->rate[v]; }
 }
 
 // That of the piece behind a face, or the one ahead. Gravity works on the mass
 // that comes in, on its way to the centroid.
-INLINE slot_values part_in_flux(const context *ctx, const cut_face *face, int ahead,
-                                const mixed_flux *flux) {
+INLINE receipt_values part_in_flux(const context *ctx, const cut_face *face, int ahead,
+                                   const mixed_flux *flux) {
   const gas_mixture *m = mixture_at(ctx);
   const piece_work *work = work_of(ctx, ahead ? face->beyond : face->piece);
   const double *arm = face->arms[ahead],
                inward = (ahead ? face->area : -face->area) * openness_of(ctx, face);
   const real resting = resting_pressure(ctx, work, arm),
              fall = TERMS(ctx).gravity ? -along_gradient(work->gravity, arm) : 0;
-  slot_values part = {{0}};
-  double *slot = part.rate;
-  slot[DENSITY] = inward * flux->flow.density;
-  slot[MOMENTUM_X] = inward * (flux->flow.momentum_x - resting * (real)face->normal[0]);
-  slot[MOMENTUM_Y] = inward * (flux->flow.momentum_y - resting * (real)face->normal[1]);
-  slot[TOTAL_ENERGY] = inward * fused(flux->flow.density, fall, flux->flow.energy);
+  receipt_values part = {{0}};
+  double *receipt = part.rate;
+  receipt[DENSITY] = inward * flux->flow.density;
+  receipt[MOMENTUM_X] = inward * (flux->flow.momentum_x - resting * (real)face->normal[0]);
+  receipt[MOMENTUM_Y] = inward * (flux->flow.momentum_y - resting * (real)face->normal[1]);
+  receipt[TOTAL_ENERGY] = inward * fused(flux->flow.density, fall, flux->flow.energy);
   EACH_SCALAR_OF(m) {
-    slot[STATE_SIZE + k] =
+    receipt[STATE_SIZE + k] =
         inward * (is_per_mass(m, k) ? flux->scalars[k]
                                     : fused(-work->earlier_g, flux->volume, flux->scalars[k]));
   }
   return part;
 }
 
-// A piece's first slot has what no face of its own brings: the resting pressure on the march's
+// A piece's first receipt has what no face of its own brings: the resting pressure on the march's
 // faces, the hoop's stress, and the evening out of its gases' temperatures.
-INLINE void fill_own_slot(const context *ctx, const cut_piece *p, const piece_work *work,
-                          double dt) {
+INLINE void fill_own_receipt(const context *ctx, const cut_piece *p, const piece_work *work,
+                             double dt) {
   const gas_mixture *m = mixture_at(ctx);
   const double pressure = work->of[W_PRESSURE].centre;
   const gradient weight = scaled_gradient(work->density, work->gravity);
@@ -317,8 +317,8 @@ INLINE void fill_own_slot(const context *ctx, const cut_piece *p, const piece_wo
                            work->transport.conductivity, reciprocal(work->of[W_DENSITY].centre),
                            work->of[STATE_SIZE].centre, mean);
   }
-  double *slot = slot_at(ctx, p->slots.first);
-  EACH_CONSERVED(m) { slot[v] = rates[v]; }
+  double *receipt = receipt_at(ctx, p->receipts.first);
+  EACH_CONSERVED(m) { receipt[v] = rates[v]; }
 }
 
 #endif

@@ -175,8 +175,9 @@ INLINE real resting_pressure(const context *ctx, const piece_work *work, const d
 }
 
 // Rates of change of a piece's conserved variables, times its size and the spacing.
-INLINE double *slot_at(const context *ctx, int slot) {
-  return ctx->patch.bodies.slots + (ptrdiff_t)slot * (STATE_SIZE + scalar_count(mixture_at(ctx)));
+INLINE double *receipt_at(const context *ctx, int receipt) {
+  return ctx->patch.bodies.receipts +
+         (ptrdiff_t)receipt * (STATE_SIZE + scalar_count(mixture_at(ctx)));
 }
 
 // Another rank's pieces are worked on as far as this one's results depend on them.

@@ -45,20 +45,21 @@ INLINE cell_values unmoved_values(const context *ctx, ptrdiff_t at) {
   return unmoved;
 }
 
-// From the nth on, SLOTS_AT_ONCE at most.
-INLINE void add_some_slots(const context *ctx, span slots, int first, double scale, double *sums) {
-  UNROLL for (int n = first; n < first + SLOTS_AT_ONCE; n++) {
-    const double *slot = slot_at(ctx, slots.first + least_int(n, slots.count - 1));
+// From the nth on, RECEIPTS_AT_ONCE at most.
+INLINE void add_some_receipts(const context *ctx, span receipts, int first, double scale,
+                              double *sums) {
+  UNROLL for (int n = first; n < first + RECEIPTS_AT_ONCE; n++) {
+    const double *receipt = receipt_at(ctx, receipts.first + least_int(n, receipts.count - 1));
     EACH_CONSERVED(mixture_at(ctx)) {
-      sums[v] = fma(n < slots.count ? scale : 0, slot[v], sums[v]);
+      sums[v] = fma(n < receipts.count ? scale : 0, receipt[v], sums[v]);
     }
   }
 }
 
 // Few pieces have more than one such set.
-INLINE void add_further_slots(const context *ctx, span slots, double scale, double *sums) {
-  for (int n = SLOTS_AT_ONCE; n < slots.count; n += SLOTS_AT_ONCE)
-    add_some_slots(ctx, slots, n, scale, sums);
+INLINE void add_further_receipts(const context *ctx, span receipts, double scale, double *sums) {
+  for (int n = RECEIPTS_AT_ONCE; n < receipts.count; n += RECEIPTS_AT_ONCE)
+    add_some_receipts(ctx, receipts, n, scale, sums);
 }
 
 // The change in the conserved variables for a small one, `d`, in those of molar_values().
@@ -159,11 +160,11 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
   await_earlier_kernel();
   for (const cut_loan *some = first; some < end; some += MEMBERS_AT_ONCE) {
     UNROLL for (int n = 0; n < MEMBERS_AT_ONCE; n++) {
-      add_some_slots(ctx, some[n].slots, 0, ratio * some[n].gain, gains);
+      add_some_receipts(ctx, some[n].receipts, 0, ratio * some[n].gain, gains);
       add_member_slopes(ctx, some + n, some + n == first, &slopes);
     }
     for (int n = 0; n < MEMBERS_AT_ONCE; n++)
-      add_further_slots(ctx, some[n].slots, ratio * some[n].gain, gains);
+      add_further_receipts(ctx, some[n].receipts, ratio * some[n].gain, gains);
   }
   EACH_CONSERVED(m) { mean.value[v] = (real)((sums[v] += mean.value[v]) + gains[v]); }
 
@@ -198,8 +199,8 @@ INLINE cell_values redistributed(const context *ctx, const cut_piece *p, double 
   const cell_values marched = values_of_cell(ctx, results, p->at);
   double base[CONSERVED_VALUES], sums[CONSERVED_VALUES] = {0};
   EACH_CONSERVED(m) { base[v] = p->is_on_rim ? marched.value[v] : unmoved.value[v]; }
-  add_some_slots(ctx, p->slots, 0, ratio * p->gain, sums);
-  add_further_slots(ctx, p->slots, ratio * p->gain, sums);
+  add_some_receipts(ctx, p->receipts, 0, ratio * p->gain, sums);
+  add_further_receipts(ctx, p->receipts, ratio * p->gain, sums);
   for (int n = p->loans.first; n < p->loans.first + p->loans.count; n++) {
     const cut_loan *loan = &ctx->patch.bodies.loans[n];
     const pool_work *pool = work_of_pool(ctx, loan->pool);

@@ -24,7 +24,7 @@ INLINE void fit_pieces(const context *ctx, const no_arguments *a, int n) {
   const double dt = plan_step(*ctx->patch.clock, ctx).dt;
   piece_work work;
   reconstruct_piece(ctx, &p, &near, time_of_fluxes(ctx), dt, &work);
-  fill_own_slot(ctx, &p, &work, dt);
+  fill_own_receipt(ctx, &p, &work, dt);
   store_work(ctx, &work, work_of(ctx, n));
 }
 
@@ -43,11 +43,11 @@ INLINE void cross_faces(const context *ctx, const no_arguments *a, int n) {
     flux = outward;
   }
   const bool is_shared = face->kind == BETWEEN_PIECES;
-  const slot_values own = part_in_flux(ctx, face, 0, &flux),
-                    other = is_shared ? part_in_flux(ctx, face, 1, &flux) : own;
-  const int slots[] = {face->slots[0], is_shared ? face->slots[1] : face->slots[0]};
-  store_slot(ctx, slots[0], &own);
-  store_slot(ctx, slots[1], &other);
+  const receipt_values own = part_in_flux(ctx, face, 0, &flux),
+                       other = is_shared ? part_in_flux(ctx, face, 1, &flux) : own;
+  const int receipts[] = {face->receipts[0], is_shared ? face->receipts[1] : face->receipts[0]};
+  store_receipt(ctx, receipts[0], &own);
+  store_receipt(ctx, receipts[1], &other);
 }
 
 INLINE void mix_pools(const context *ctx, const no_arguments *a, int n) {

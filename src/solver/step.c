@@ -58,7 +58,7 @@ static void mix_cut_cells(flow_state *state, const context *ctx) {
     return;
   launch_with(store, ctx, JOB(fit_pieces, items(list->piece_count), 0));
   launch_with(store, ctx, JOB(cross_faces, items(list->face_count), 0));
-  exchange_slots(&state->halo, store, state->ranks);
+  exchange_receipts(&state->halo, store, state->ranks);
   launch_with(store, ctx, JOB(mix_pools, items(list->pool_count), 0));
 }
 

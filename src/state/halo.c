@@ -6,7 +6,7 @@
 
 typedef enum { OUTGOING, INCOMING } direction;
 
-enum { ROWS_OF_SLOTS = 2, MESSAGE_UNIT = 256 };
+enum { ROWS_OF_RECEIPTS = 2, MESSAGE_UNIT = 256 };
 
 // The items of a list that go one way across the bottom or the top.
 static span crossing(const row_starts starts, side toward, direction way, int rows) {
@@ -23,14 +23,14 @@ static size_t message_bytes(const row_starts starts, side toward, int rows, size
          MESSAGE_UNIT;
 }
 
-static size_t slot_bytes(const storage *store) {
+static size_t receipt_bytes(const storage *store) {
   return (size_t)(STATE_SIZE + store->context.model.scalars) * sizeof(double);
 }
 
 static void prepare_lists(halo *h, storage *store) {
   for (side toward = BOTTOM; toward <= TOP; toward++)
     h->list_bytes +=
-        message_bytes(store->lists.slot_starts, toward, CUT_CELL_REACH, slot_bytes(store));
+        message_bytes(store->lists.receipt_starts, toward, CUT_CELL_REACH, receipt_bytes(store));
   if (h->list_bytes > 0)
     h->list_buffers = store->backend->allocate_staging(&store->device, 4 * h->list_bytes);
 }
@@ -59,9 +59,9 @@ static void swap_lists(const halo *h, storage *store, const ranks *all, char *co
   }
 }
 
-void exchange_slots(halo *h, storage *store, const ranks *all) {
-  swap_lists(h, store, all, &(char *){(char *)store->context.patch.bodies.slots}, 1,
-             slot_bytes(store), store->lists.slot_starts, ROWS_OF_SLOTS);
+void exchange_receipts(halo *h, storage *store, const ranks *all) {
+  swap_lists(h, store, all, &(char *){(char *)store->context.patch.bodies.receipts}, 1,
+             receipt_bytes(store), store->lists.receipt_starts, ROWS_OF_RECEIPTS);
 }
 
 void prepare_halo(halo *h, storage *store, const ranks *all) {

@@ -23,7 +23,7 @@ void start_halo(halo *, storage *, const ranks *, const planes *, const int *fie
                 int rows);
 void finish_halo(halo *, storage *, const ranks *);
 
-// Fills the slots of other ranks' pieces, as far as this one's pools reach.
-void exchange_slots(halo *, storage *, const ranks *);
+// Fills the receipts of other ranks' pieces, as far as this one's pools reach.
+void exchange_receipts(halo *, storage *, const ranks *);
 
 #endif

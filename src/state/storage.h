@@ -18,17 +18,17 @@ enum { CUT_CELL_REACH = 3 };
 // in the lists that ranks exchange. Element CUT_CELL_REACH is that edge itself.
 typedef int row_starts[2][2 * CUT_CELL_REACH + 1];
 typedef struct {
-  row_starts split_starts, slot_starts;
+  row_starts split_starts, receipt_starts;
 } halo_lists;
 
 static inline void note_row_start(halo_lists *lists, const patch *local, int j, int split,
-                                  int slot) {
+                                  int receipt) {
   for (int end = 0; end < 2; end++) {
     const int n = j - end * local->rows + CUT_CELL_REACH;
     if (n < 0 || n > 2 * CUT_CELL_REACH)
       continue;
     lists->split_starts[end][n] = split;
-    lists->slot_starts[end][n] = slot;
+    lists->receipt_starts[end][n] = receipt;
   }
 }
 

@@ -21,7 +21,7 @@ typedef struct {
   LIST_OF(cut_face) faces;
   LIST_OF(span) pools;
   LIST_OF(cut_loan) members, loans;
-  int first_wall, slot_count;
+  int first_wall, receipt_count;
 } slice;
 
 static size_t lead_of(const storage *store) { return ROW_LEAD / store->value_size; }
@@ -81,15 +81,15 @@ static void list_pieces_of_rows(slice *s, halo_lists *lists) {
   for (int j = -depth; j <= local->rows + depth; j++) {
     const span row = pieces_in_row(s->grid, j < local->rows + depth ? listed_row(s->ctx, j) : -1);
     s->piece_starts[j] = s->pieces.count;
-    note_row_start(lists, local, j, split, s->slot_count);
+    note_row_start(lists, local, j, split, s->receipt_count);
     EACH_IN(n, row) {
       cut_piece p = s->grid->pieces[n];
       p.j = j;
       p.cell = j * s->stride + p.i;
       p.at = p.count > 1 ? (local->rows + local->halo_rows) * s->stride + split++ : p.cell;
-      p.slots = (span){s->slot_count, 1 + s->grid->plans[n].faces.count};
+      p.receipts = (span){s->receipt_count, 1 + s->grid->plans[n].faces.count};
       p.neighbours = p.loans = (span){0, 0};
-      s->slot_count += p.slots.count;
+      s->receipt_count += p.receipts.count;
       if (p.count > 1 && p.rank == 0 && j >= 0 && j < local->rows)
         APPENDED(s->pool, s->split_cells) = s->pieces.count;
       APPENDED(s->pool, s->pieces) = p;
@@ -120,8 +120,8 @@ static void list_neighbours(slice *s, int n) {
     APPENDED(s->pool, s->neighbours) = (cut_neighbour){p->at, p->cell, .piece = n};
 }
 
-static int slot_of(const slice *s, int piece, int face) {
-  return s->pieces.items[piece].slots.first + 1 + face -
+static int receipt_of(const slice *s, int piece, int face) {
+  return s->pieces.items[piece].receipts.first + 1 + face -
          s->grid->plans[s->origins.items[piece]].faces.first;
 }
 
@@ -136,10 +136,10 @@ static void list_faces(slice *s, int n, face_kind kind) {
         (kind == BETWEEN_PIECES && (onward < 0 || (onward == 0 && face.beyond < origin))))
       continue;
     face.piece = n;
-    face.slots[0] = slot_of(s, n, k);
+    face.receipts[0] = receipt_of(s, n, k);
     if (kind == BETWEEN_PIECES) {
       face.beyond = local_piece(s, row_inside(s->ctx, j + plan->step[1]), face.beyond);
-      face.slots[1] = slot_of(s, face.beyond, plan->twin);
+      face.receipts[1] = receipt_of(s, face.beyond, plan->twin);
     }
     APPENDED(s->pool, s->faces) = face;
   }
@@ -174,7 +174,7 @@ static void list_pools(slice *s) {
         cut_loan member = g->members.items[k];
         member.piece = local_piece(s, row_near(s, j, plan->home, member.piece), member.piece);
         member.at = s->pieces.items[member.piece].at;
-        member.slots = s->pieces.items[member.piece].slots;
+        member.receipts = s->pieces.items[member.piece].receipts;
         APPENDED(s->pool, s->members) = member;
       }
       cut_loan idle = s->members.items[members.first];
@@ -287,7 +287,7 @@ static void send_slice(storage *store, slice *s, halo_lists *lists) {
       .stored_count = s->grid->split_count,
       .work = device_array(store, NULL, (size_t)s->pieces.count * PIECE_WORK_BYTES),
       .pool_work = device_array(store, NULL, (size_t)s->pools.count * POOL_WORK_BYTES),
-      .slots = device_array(store, NULL, (size_t)s->slot_count * values * sizeof(double)),
+      .receipts = device_array(store, NULL, (size_t)s->receipt_count * values * sizeof(double)),
       .loads =
           device_array(store, NULL, (size_t)(s->faces.count - s->first_wall) * sizeof(wall_load))};
   send_map(store, s);
@@ -310,9 +310,9 @@ void release_cut_cells(storage *store) {
   if (list->map)
     release_array(store, list->map - (size_t)store->context.patch.ghost_depth * stride_of(store) -
                              lead_of(store));
-  const void *arrays[] = {list->pieces,      list->neighbours,  list->faces, list->pools,
-                          list->members,     list->loans,       list->work,  list->pool_work,
-                          list->split_cells, list->wall_starts, list->slots, list->loads,
+  const void *arrays[] = {list->pieces,      list->neighbours,  list->faces,    list->pools,
+                          list->members,     list->loans,       list->work,     list->pool_work,
+                          list->split_cells, list->wall_starts, list->receipts, list->loads,
                           list->is_near};
   for (int n = 0; n < LENGTH_OF(arrays); n++)
     release_array(store, arrays[n]);
