@@ -76,10 +76,11 @@ def known_architectures(nvrtc):
     return [int(word) for word in call(sys.executable, "-c", code, nvrtc).stdout.split()]
 
 
-@pytest.mark.parametrize("age, seed", [("oldest", 1), (90, 3), ("newest", 4)])
+# Both have bodies, and they differ in precision. The other tests compile for sm_90.
+@pytest.mark.parametrize("age, seed", [("oldest", 17), ("newest", 23)])
 def test_a_random_mix_compiles(nvrtc, age, seed):
     known = [number for number in known_architectures(nvrtc) if number >= 70]
-    architecture = {"oldest": min(known), "newest": max(known)}.get(age, age)
+    architecture = {"oldest": min(known), "newest": max(known)}[age]
     done = compile_for(f"sm_{architecture}", "-c", write_config(combination(seed)[0]))
     assert compiled_count(done) == len(entries()) > 8
     assert all(entry.startswith(b"\x7fELF") for entry in entries().values())

@@ -210,8 +210,9 @@ def test_an_inlet_names_its_gas(backend):
 
 @pytest.mark.slow
 def test_schafer_and_tureks_cylinder_has_its_drag(backend):
-    case = CASES / "channel_cylinder.cfg"
-    run = Run(case, compute={"backend": backend}).initialize()
+    """The CPU has half the channel, which still ends nine diameters behind the cylinder."""
+    half = {"grid": {"nx": 220, "x": [0, 1.1]}} if backend == "cpu" else {}
+    run = Run(CASES / "channel_cylinder.cfg", compute={"backend": backend}, **half).initialize()
     times = np.linspace(8.8, 11, 45)[1:]
     drag = np.mean([run.advance(t).summary()["forces"]["cylinder"]["x"] for t in times]) / 0.002
     assert_close(drag / 5.5795, 1, 0.02)

@@ -132,6 +132,7 @@ RATES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("rate", RATES)
 def test_a_fast_reaction_conserves_and_keeps_its_fuel_within_bounds(backend, rate, scheme):

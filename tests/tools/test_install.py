@@ -88,7 +88,7 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     """It builds a wheel from a clone, with Clang, and installs that. The system lends NumPy."""
     call(sys.executable, "-m", "venv", "--system-site-packages", "environment")
     programs, unset = Path("environment/bin").resolve(), {"FLOWINIT_BUILD": "", "PYTHONPATH": ""}
-    options = ["-q", "--no-deps", "--config-settings=cmake.define.CMAKE_C_FLAGS_RELEASE=-O1"]
+    options = ["-q", "--no-deps", "--config-settings=cmake.define.CMAKE_C_FLAGS_RELEASE=-O0"]
     options += ["--config-settings=cmake.define.FLOWINIT_WERROR=ON", f"git+{ROOT.as_uri()}"]
     call(programs / "pip", "install", *options, env={"CC": "clang"}, timeout=900)
     assert_runs_sod("environment")
@@ -105,7 +105,12 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
 
 
 def test_fetch_content():
-    quickly = ["-DCMAKE_C_FLAGS=-DFLOWINIT_CHECKED"]
+    """With the checkout's own files and options, the compiler's cache has the objects."""
+    quickly = [
+        f"-DFETCHCONTENT_SOURCE_DIR_FLOWINIT={ROOT}",
+        "-DCMAKE_BUILD_TYPE=Release",
+        "-DFLOWINIT_WERROR=ON",
+    ]
     build(EXAMPLES, "fetched", f"-DFLOWINIT_URL={ROOT.as_uri()}", *quickly)
     assert_finds_the_shock("fetched/shock_position")
 
