@@ -7,7 +7,7 @@
 
 static const double WIDEST_SLOT = 2.0309; // in cells
 static const double IN_LINE = 0.8753;     // the cosine of 29 degrees
-static const double LEAST_CROSSING = 0.05;
+static const double LEAST_CROSSING = 0.05, TIE = 1e-7;
 
 // The nearest point of a wall, from a piece's centroid and in physical units.
 typedef struct {
@@ -60,31 +60,45 @@ static void sight_walls_near(cut_grid *g, int own, double bound, sighting_list *
   }
 }
 
-static vector across_between(const sighting *a, const sighting *b) {
-  return unit(from_to(pair(a->face->normal), pair(b->face->normal)));
+// Infinite unless the first is a body's, and they are opposite and close enough.
+static double width_between(const sighting *a, const sighting *b, vector cell) {
+  const vector one = pair(a->face->normal), other = pair(b->face->normal);
+  if (a->face->kind != ON_WALL || dot(a->direction, b->direction) > -IN_LINE ||
+      dot(one, other) > -IN_LINE)
+    return INFINITY;
+  const vector across = unit(from_to(one, other));
+  const double width = a->distance + b->distance;
+  return width < WIDEST_SLOT * hypotenuse(across.x * cell.x, across.y * cell.y) ? width : INFINITY;
 }
 
-// The opposite two that are closest together, the first of them a body's. Returns false for none.
+// Returns whether any two make a slot.
 static bool find_narrowest(const sighting_list *walls, vector cell, sighting found[2]) {
   double least = INFINITY;
   for (const sighting *a = walls->items; a < walls->items + walls->count; a++)
-    for (const sighting *b = walls->items; b < walls->items + walls->count; b++) {
-      const double width = a->distance + b->distance;
-      if (a->face->kind != ON_WALL || !(width < least) ||
-          dot(a->direction, b->direction) > -IN_LINE ||
-          dot(pair(a->face->normal), pair(b->face->normal)) > -IN_LINE)
-        continue;
-      const vector across = across_between(a, b);
-      if (width > WIDEST_SLOT * hypotenuse(across.x * cell.x, across.y * cell.y))
-        continue;
-      least = width;
-      found[0] = *a;
-      found[1] = *b;
-    }
+    for (const sighting *b = walls->items; b < walls->items + walls->count; b++)
+      if (width_between(a, b, cell) < least) {
+        least = width_between(a, b, cell);
+        found[0] = *a;
+        found[1] = *b;
+      }
   return least < INFINITY;
 }
 
-static void make_slot(cut_grid *g, int own, const sighting walls[2]) {
+// The mean for all pairs that tie with the narrowest, so that a mirrored slot has the mirrored one.
+static vector direction_across(const sighting_list *walls, vector cell,
+                               const sighting narrowest[2]) {
+  const double bound = (1 + TIE) * (narrowest[0].distance + narrowest[1].distance);
+  vector sum = {0, 0};
+  for (const sighting *a = walls->items; a < walls->items + walls->count; a++)
+    for (const sighting *b = walls->items; b < walls->items + walls->count; b++) {
+      const vector across = from_to(a->direction, b->direction);
+      if (width_between(a, b, cell) <= bound)
+        sum = moved(sum, copysign(1, dot(across, narrowest[1].direction)), across);
+    }
+  return unit(sum);
+}
+
+static void make_slot(cut_grid *g, int own, const sighting walls[2], vector across) {
   cut_piece *p = &g->pieces[own];
   const double radius = centre_of_cell(g, p->i, p->j).y + g->plans[own].shape.centroid.y;
   double radii[2];
@@ -98,7 +112,6 @@ static void make_slot(cut_grid *g, int own, const sighting walls[2]) {
     p->slot.conditions[n] = walls[n].face->condition;
     p->slot.areas[n] = 2 * radii[n] / (radii[0] + radii[1]);
   }
-  const vector across = across_between(walls, walls + 1);
   p->slot.along[0] = -across.y;
   p->slot.along[1] = across.x;
   EACH_IN(n, g->plans[own].faces) {
@@ -129,12 +142,12 @@ void find_slots(cut_grid *g) {
   for (int own = 0; own < g->count && is_viscous(g->problem); own++) {
     const cut_piece *p = &g->pieces[own];
     const vector cell = size_of_cell(g, p->i, p->j);
-    sighting narrowest[2];
+    sighting narrowest[2] = {{0}};
     if (p->is_on_rim)
       continue;
     sight_walls_near(g, own, WIDEST_SLOT * fmax(cell.x, cell.y), &walls);
     if (find_narrowest(&walls, cell, narrowest))
-      make_slot(g, own, narrowest);
+      make_slot(g, own, narrowest, direction_across(&walls, cell, narrowest));
   }
   for (int n = 0; n < g->faces.count; n++)
     find_paths(g, &g->faces.items[n]);
