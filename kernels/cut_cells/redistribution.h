@@ -141,6 +141,17 @@ INLINE void limit_pooled_scalars(const context *ctx, const cell_values *w, pool_
   }
 }
 
+// A viscous slot hardly mixes. But a member that has less than the rest bears the same loss, and
+// would be drained unless mixing kept pace with that.
+INLINE real least_mixing(const context *ctx, const double *means, const double *gains) {
+  if (!TERMS(ctx).viscosity)
+    return 0;
+  const real strain =
+      greater(magnitude((real)gains[DENSITY]) * reciprocal((real)means[DENSITY]),
+              magnitude((real)gains[TOTAL_ENERGY]) * reciprocal((real)means[TOTAL_ENERGY]));
+  return lesser(8 * strain, 1);
+}
+
 // `ratio` is the stage's share of the step, over the spacing.
 INLINE void mix_pool(const context *ctx, int pool, double ratio) {
   const gas_mixture *m = mixture_at(ctx);
@@ -187,7 +198,7 @@ INLINE void mix_pool(const context *ctx, int pool, double ratio) {
     work->of[v].gain = gains[v];
     work->of[v].slope = slope;
   }
-  work->mixing = is_safe ? slopes.mixing : 1;
+  work->mixing = is_safe ? greater(slopes.mixing, least_mixing(ctx, sums, gains)) : 1;
 }
 
 // The march has begun the result of a piece on the rim.

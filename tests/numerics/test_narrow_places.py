@@ -155,3 +155,21 @@ def test_a_blast_within_a_fine_viscous_crack_needs_no_retakes(backend):
     run = flow({"a": {"line": folded}}, BLAST, sides("periodic", "wall"), grid, **groups)
     assert run.initialize().advance(0.2).summary()["recoveries"] == 0
     assert_conserves(run, 1e-14)
+
+
+@pytest.mark.parametrize("tip", [0.2225, 0.205])
+def test_the_tip_of_a_viscous_wedge_is_not_drained(backend, tip):
+    wedge = {"a": {"where": f"y > 0.2 * (x - {tip}) && x < 0.6 && y < 0.5"}}
+    charge = [*STILL, {"where": "x < 0.25", "pressure": 3, "density": 3}]
+    groups = {"gas": {"viscosity": 0.01}, "compute": {"backend": backend}}
+    run = flow(wedge, charge, grid={"nx": 40, "ny": 40}, **groups).initialize().advance(0.5)
+    assert run.get("density").min() > 0.9
+
+
+def test_a_hot_disc_on_a_side_keeps_gas_in_its_cusps_and_feels_no_side_force(backend):
+    disc = {"a": {"where": "hypot(x, y - 0.25) < 0.25", "temperature": 20}}
+    grid = {"nx": 24, "ny": 24, "x": [-0.5, 0.5]}
+    groups = {"gas": {"viscosity": 0.001}, "compute": {"backend": backend}}
+    run = flow(disc, STILL, grid=grid, **groups).initialize().advance(0.3)
+    assert run.get("density").min() > 0.9 / 20
+    assert_close(run.summary()["forces"]["a"]["x"], 0, 1e-9)
