@@ -248,11 +248,10 @@ static void weigh_for(cut_grid *g, int own, equation_list *equations) {
   const bool is_plane = fit_plane(g, own);
   if (p->slot.per_width > 0 || p->is_narrow)
     return;
-  const bool has_slopes = !(p->gap > 0 && p->kept == 0) && !g->plans[own].is_hemmed_in;
   EACH_IN(n, p->neighbours) {
     cut_neighbour *other = &g->neighbours.items[n];
     for (int axis = 0; axis < 2; axis++) {
-      other->weight[axis] = has_slopes ? other->plane_weight[axis] : 0;
+      other->weight[axis] = g->plans[own].is_hemmed_in ? 0 : other->plane_weight[axis];
       for (int fit = 0; fit < DIFFUSING_FITS; fit++)
         other->diffusing_weight[fit][axis] = other->plane_weight[axis];
     }
