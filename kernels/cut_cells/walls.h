@@ -44,8 +44,7 @@ INLINE real firmness_of_wall(const cut_face *face) {
 // Where a wall bends within a few cells, no plane of velocities can follow it. A Riemann solver
 // would take what is left across the wall for sound, and turn it into pressure and entropy. So
 // there, flow that is not dilatation keeps only a quarter of that term, from Mach 0.06 to 0.7 (see
-// scheme/low_mach.h). With less than all, noise grows in still gas, and in a channel two cells
-// wide.
+// scheme/low_mach.h). A straight wall keeps all, or noise would grow in a channel two cells wide.
 INLINE real share_of_wall_damping(const cut_face *face, const piece_work *work, gas g,
                                   primitive w) {
   const real mach_squared = squared_speed(w) * w.density * reciprocal(g.gamma * w.pressure),

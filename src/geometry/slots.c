@@ -74,6 +74,7 @@ static double width_between(const sighting *a, const sighting *b, vector cell) {
 // Returns whether any two make a slot.
 static bool find_narrowest(const sighting_list *walls, vector cell, sighting found[2]) {
   double least = INFINITY;
+  found[0] = found[1] = (sighting){0};
   for (const sighting *a = walls->items; a < walls->items + walls->count; a++)
     for (const sighting *b = walls->items; b < walls->items + walls->count; b++)
       if (width_between(a, b, cell) < least) {
@@ -81,7 +82,7 @@ static bool find_narrowest(const sighting_list *walls, vector cell, sighting fou
         found[0] = *a;
         found[1] = *b;
       }
-  return least < INFINITY;
+  return found[1].face != NULL;
 }
 
 // The mean for all pairs that tie with the narrowest, so that a mirrored slot has the mirrored one.
@@ -142,7 +143,7 @@ void find_slots(cut_grid *g) {
   for (int own = 0; own < g->count && is_viscous(g->problem); own++) {
     const cut_piece *p = &g->pieces[own];
     const vector cell = size_of_cell(g, p->i, p->j);
-    sighting narrowest[2] = {{0}};
+    sighting narrowest[2];
     if (p->is_on_rim)
       continue;
     sight_walls_near(g, own, WIDEST_SLOT * fmax(cell.x, cell.y), &walls);
