@@ -44,12 +44,12 @@ INLINE real predicted_change(const piece_work *work, const double normal[2]) {
   return along_gradient(change, normal);
 }
 
-// As scheme/low_mach.h tells, but with no K, whose stencil a wall would cut. In its place a quarter
+// As scheme/low_mach.h tells, but with no K, whose stencil a wall would cut. In its place a seventh
 // of the damping stays, or noise grows beside a small body in some thousands of steps.
 INLINE void relieve_slow_face(const context *ctx, const cut_face *face, const piece_work *behind,
                               const piece_work *ahead, const mixed_primitive *left,
                               const mixed_primitive *right, mixed_flux *flux) {
-  const real share = (real)0.75 * lesser(behind->solenoidal, ahead->solenoidal);
+  const real share = (real)0.85 * lesser(behind->solenoidal, ahead->solenoidal);
   if (!ctx->model.keeps_eddies || share == 0)
     return;
   const real jump =
