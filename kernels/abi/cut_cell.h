@@ -57,6 +57,7 @@ typedef struct {
   bool is_cut;      // it is less than its cell
   bool is_open;     // it is a whole cell with no wall
   bool is_near_cut; // it or a neighbour is cut
+  bool has_slopes;  // a step can bear them
   double rim_area[2], rim_moment[2]; // sums over those faces: of A n, and of that times the arm
   double wall_weight[DIFFUSING_FITS][2], wall_sum[2]; // the latter has the walls' temperatures
   slot_walls slot;
@@ -72,9 +73,8 @@ typedef struct {
 // differences to the neighbours.
 typedef struct {
   ptrdiff_t at, cell;
-  double offset[2];       // to its centroid
-  double plane_weight[2]; // of the plane that fits best
-  double weight[2];       // the same, or 0 where a step cannot bear slopes
+  double offset[2]; // to its centroid
+  double weight[2]; // of the plane that fits best
   double diffusing_weight[DIFFUSING_FITS][2];
   int piece;   // or -1
   int step[2]; // to its cell

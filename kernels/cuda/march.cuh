@@ -32,7 +32,7 @@ INLINE void prefetch_rows(const march &m, march_features f, int rows_left) {
     prefetch(value_at(&m.ctx->patch.planes, scalar_field(threadIdx.x % max(f.scalars, 1)), at),
              wanted);
   if (f.has_bodies)
-    prefetch(m.ctx->patch.bodies.map + m.at + m.stride, true);
+    prefetch(m.ctx->patch.bodies.map + m.at + m.stride, !m.is_far);
   UNROLL for (int first = 0; first < f.factor_planes; first += 4) {
     const int plane = first + threadIdx.x % min(4, max(f.factor_planes - first, 1));
     prefetch(m.ctx->patch.factor_planes + plane * m.ctx->patch.factor_plane_size + at - m.stride,
@@ -98,6 +98,9 @@ ENTRY(no_arguments, MOST_THREADS) {
                        least_int(i, (nx + lookahead(f)) / LANE_COUNT * LANE_COUNT),
                        at.cells.j + first + first_marched_row(f));
   m.i = i;
+  m.is_far = f.has_bodies &&
+             !in_any_lane(is_near_bodies(ctx, {start, at.cells.j + first, stop - start, height},
+                                         threadIdx.x % WARP, WARP));
   if (f.is_correction && corrects_locally(ctx) && !touches_a_mark(m, f, height))
     return;
   march_memory memory = {};

@@ -100,7 +100,9 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
   terms.sourced &= r->routines[SOURCE_ROUTINE] ? ~0 : 0;
   terms.reacting = 0;
   terms.sources_read = terms.sourced && terms.sources_read;
-  terms.has_side_states &= j->kernel == fill_ghost_cells_kernel || j->kernel == cross_faces_kernel;
+  terms.has_side_states &= j->kernel == fill_ghost_cells_kernel ||
+                           j->kernel == cross_faces_kernel ||
+                           (j->kernel == fit_pieces_kernel && terms.viscosity); // for its slots
   if (is_of_step(k)) {
     define_terms(r, terms);
   } else {

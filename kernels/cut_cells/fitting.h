@@ -103,6 +103,11 @@ INLINE void fit_neighbours(const context *ctx, const cut_piece *p, const cell_va
     UNROLL for (int n = 0; n < NEIGHBOURS_AT_ONCE; n++)
         add_neighbour(ctx, some + n, &u[n], own, weight, found);
   }
+  const gradient flat = {0, 0};
+  if (!p->has_slopes) {
+    EACH_CONSERVED(m) { found->of[v].slope = flat; }
+    found->of[OTHER_GASES].slope = flat;
+  }
   for (const cut_neighbour *some = first; some < end; some += NEIGHBOURS_AT_ONCE)
     UNROLL for (int n = 0; n < NEIGHBOURS_AT_ONCE; n++) {
       EACH_CONSERVED(m) { try_slope(&found->of[v], some + n); }

@@ -36,12 +36,19 @@ typedef struct {
   double *forces; // for each body, every row's force along x and then along y
 } sum_forces_arguments;
 
+enum { WALLS_AT_ONCE = 16 }; // a GPU's thread waits for memory once for so many
+
 INLINE void sum_forces(const context *ctx, const sum_forces_arguments *a, int n) {
   const cut_cell_list *list = &ctx->patch.bodies;
   const int rows = ctx->patch.rows, j = n % rows, axis = n / rows % 2, body = n / rows / 2;
   double sum = 0;
-  for (int k = list->wall_starts[j]; k < list->wall_starts[j + 1]; k++)
-    sum += list->faces[k].beyond == body ? list->loads[k - list->first_wall].force[axis] : 0;
+  for (int some = list->wall_starts[j], end = list->wall_starts[j + 1]; some < end;
+       some += WALLS_AT_ONCE)
+    UNROLL for (int k = some; k < some + WALLS_AT_ONCE; k++) {
+      const int wall = least_int(k, end - 1);
+      const double force = list->loads[wall - list->first_wall].force[axis];
+      sum += (int)(k < end) & (int)(list->faces[wall].beyond == body) ? force : 0;
+    }
   a->forces[n] = TERMS(ctx).is_axisymmetric && axis == 1 ? 0 : sum;
 }
 

@@ -141,8 +141,8 @@ INLINE void limit_pooled_scalars(const context *ctx, const cell_values *w, pool_
   }
 }
 
-// A viscous slot hardly mixes. But a member that has less than the rest bears the same loss, and
-// would be drained unless mixing kept pace with that.
+// A viscous pool may hardly mix, as in a slot. But a member that has less than the rest bears the
+// same loss, and would be drained unless mixing kept pace with that.
 INLINE real least_mixing(const context *ctx, const double *means, const double *gains) {
   if (!TERMS(ctx).viscosity)
     return 0;

@@ -47,6 +47,8 @@ INLINE real firmness_of_wall(const cut_face *face) {
 // scheme/low_mach.h). A straight wall keeps all, or noise would grow in a channel two cells wide.
 INLINE real share_of_wall_damping(const cut_face *face, const piece_work *work, gas g,
                                   primitive w) {
+  if (face->bend == 0)
+    return 1;
   const real mach_squared = squared_speed(w) * w.density * reciprocal(g.gamma * w.pressure),
              slowness = greater(
                  lesser(lesser(2 - 2 * mach_squared, fused(400, mach_squared, (real)-0.5)), 1), 0);

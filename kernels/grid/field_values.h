@@ -51,7 +51,7 @@ INLINE double derivative_in_piece(const context *ctx, int which, const cut_piece
   const double own = field_value_at(ctx, which, piece->at, piece->cell);
   double sum = 0;
   for (int n = 0; n < piece->neighbours.count; n++)
-    sum += others[n].plane_weight[along_y] *
+    sum += others[n].weight[along_y] *
            (field_value_at(ctx, which, others[n].at, others[n].cell) - own);
   return sum * ctx->patch.per_spacing;
 }

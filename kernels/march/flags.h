@@ -85,7 +85,7 @@ VECTOR_ROUTINE bool find_flags(march_view m, march_features f, const reconstruct
             : WITH_CONSTANT(find_shocks, f.gases, false, m, f.flux, r, sound_speed, flags);
   else
     EACH_CELL(m->cells, 1, 1) { flags[n] = 0; }
-  if (f.has_bodies) {
+  if (f.has_bodies && !m->is_far) {
     const body_mark *map = m->ctx->patch.bodies.map + m->at;
     EACH_CELL(m->cells, 1, 1) { flags[n] |= map[n - FIRST_LANE] != PLAIN_CELL ? IS_LISTED : 0; }
   }

@@ -49,6 +49,7 @@ typedef struct {
   ptrdiff_t stride; // from a row to the next
   ptrdiff_t at;     // FIRST_LANE's cell in the row being worked on
   int i, j;         // its place in the patch
+  bool is_far;      // from every body, so that their map need not be read
 } march;
 
 // No store to a row's lanes changes it.

@@ -3,6 +3,8 @@
 // Slopes are those of a plane through the neighbours' centroids. What diffuses needs a gradient of
 // second order, or a long cell would pass the error along its length to its short side. That is a
 // quadratic's, fitted to the neighbours and to what their walls impose: a value, or no flux.
+#include <string.h>
+
 #include "cut_cells.h"
 
 static const double FLATNESS = 0.0203, LEAST_REACH = 0.1013;
@@ -98,8 +100,8 @@ static void set_weights(cut_grid *g, int own, dyad inverse) {
                  weight = in_cells((vector){inverse.xx * pull.x + inverse.xy * pull.y,
                                             inverse.xy * pull.x + inverse.yy * pull.y},
                                    scale_of(g, p));
-    other->plane_weight[0] = weight.x;
-    other->plane_weight[1] = weight.y;
+    other->weight[0] = weight.x;
+    other->weight[1] = weight.y;
   }
 }
 
@@ -244,17 +246,15 @@ static void fit_quadratic(cut_grid *g, int own, int fit, equation_list *list) {
 // an acute corner it lets noise grow. Gas in a slot has a profile of its own, and a narrow piece
 // cannot bear the friction of a fitted one.
 static void weigh_for(cut_grid *g, int own, equation_list *equations) {
-  const cut_piece *p = &g->pieces[own];
+  cut_piece *p = &g->pieces[own];
   const bool is_plane = fit_plane(g, own);
   if (p->slot.per_width > 0 || p->is_narrow)
     return;
+  p->has_slopes = !g->plans[own].is_hemmed_in;
   EACH_IN(n, p->neighbours) {
     cut_neighbour *other = &g->neighbours.items[n];
-    for (int axis = 0; axis < 2; axis++) {
-      other->weight[axis] = g->plans[own].is_hemmed_in ? 0 : other->plane_weight[axis];
-      for (int fit = 0; fit < DIFFUSING_FITS; fit++)
-        other->diffusing_weight[fit][axis] = other->plane_weight[axis];
-    }
+    for (int fit = 0; fit < DIFFUSING_FITS; fit++)
+      memcpy(other->diffusing_weight[fit], other->weight, sizeof other->weight);
   }
   for (int fit = 0; fit < DIFFUSING_FITS && is_plane && is_viscous(g->problem); fit++)
     fit_quadratic(g, own, fit, equations);
