@@ -24,8 +24,8 @@ INLINE real solenoidal_share_of(const context *ctx, const cut_piece *p, const fi
                                       u.y * u.y + v.x * v.x);
 }
 
-// All the way at a jump, between gases, and in a narrow place. Elsewhere it goes by the step's
-// Courant number, so that a shorter step does not smooth more in the same time.
+// All the way at a jump, between gases, and in a tight place that has no slopes. Elsewhere it goes
+// by the step's Courant number, so that a shorter step does not smooth more in the same time.
 INLINE real mixing_for(const context *ctx, const cut_piece *p, const fits *found,
                        const cell_values *own, real courant) {
   const fit *of = found->of;
@@ -38,7 +38,7 @@ INLINE real mixing_for(const context *ctx, const cut_piece *p, const fits *found
     roughness =
         greater(roughness, 0x1p20f * (of[STATE_SIZE + k].highest - of[STATE_SIZE + k].lowest));
   }
-  return p->gap > 0 || found->is_near_mark
+  return (p->gap > 0 && !p->has_slopes) || found->is_near_mark
              ? 1
              : lesser(greater(roughness, MIXING_PER_COURANT * courant), 1);
 }

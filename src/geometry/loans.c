@@ -9,6 +9,7 @@ static const double STIFFEST_FACE = 3, STIFFEST_IF_TIGHT = 1.25;
 // Where pools crowd, one may get less gas than it asks. It is too little for its walls if sound at
 // rest crosses more than 1 / this of it in a stable step.
 static const double TIGHT_POOL = 0.7517;
+static const double MOST_DAMPING = 2.0503; // likewise with its faces; whole cells stay below 2
 
 // What they show toward x and toward y. Two at a right angle push the gas different ways.
 static vector areas_of_walls(const cut_grid *g, int piece) {
@@ -21,6 +22,30 @@ static vector areas_of_walls(const cut_grid *g, int piece) {
   return areas;
 }
 
+static double share_in(const cut_grid *g, const pool_plan *pool, int piece) {
+  EACH_IN(n, pool->members) {
+    if (g->members.items[n].piece == piece)
+      return g->members.items[n].share;
+  }
+  return 0;
+}
+
+// How hard walls and faces together damp a pool's velocity in its worst direction, while the gas
+// beyond it moves the other way. For a whole cell that is the area of two of its sides.
+static double damping_of(const cut_grid *g, const pool_plan *pool) {
+  dyad sum = {0, 0, 0};
+  EACH_IN(m, pool->members) {
+    const cut_loan *member = &g->members.items[m];
+    EACH_IN(n, g->plans[member->piece].faces) {
+      const cut_face *face = &g->faces.items[n];
+      const double beyond = face->kind == BETWEEN_PIECES ? share_in(g, pool, face->beyond) : 0,
+                   jump = fmax(member->share - beyond, 0);
+      add_products(&sum, scaled(pair(face->normal), face->area * jump * jump), pair(face->normal));
+    }
+  }
+  return (sum.xx + sum.yy + hypotenuse(sum.xx - sum.yy, 2 * sum.xy)) / 2;
+}
+
 static void weigh_members(cut_grid *g, const pool_plan *pool) {
   double size = 0;
   vector centroid = {0, 0}, areas = {0, 0};
@@ -31,8 +56,9 @@ static void weigh_members(cut_grid *g, const pool_plan *pool) {
   }
   const double walls = magnitude_of(areas);
   const vector cell = size_of_cell(g, g->pieces[pool->home].i, g->pieces[pool->home].j);
-  const bool is_tight = g->pieces[pool->home].is_narrow ||
-                        size * g->lines.least_size * (1 / cell.x + 1 / cell.y) < TIGHT_POOL * walls;
+  const double room = size * g->lines.least_size * (1 / cell.x + 1 / cell.y);
+  const bool is_tight = g->pieces[pool->home].is_narrow || room < TIGHT_POOL * walls ||
+                        damping_of(g, pool) > MOST_DAMPING * room;
   EACH_IN(n, pool->members) {
     cut_loan *m = &g->members.items[n];
     cut_piece *p = &g->pieces[m->piece];

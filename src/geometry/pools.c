@@ -5,7 +5,8 @@
 // pool then serves only the faces, and its walls damp less. Narrow pieces that a long face joins
 // form a *group*, which has one pool and lends as one, so that the face does nothing.
 //
-// Areas are in cells. No bound is a number that a typed body would just meet.
+// Areas are in cells, and about an axis times the radius. No bound is a number that a typed body
+// would just meet.
 #include <stdlib.h>
 
 #include "cut_cells.h"
@@ -48,9 +49,21 @@ static vector step_shares(const cut_grid *g, int piece) {
   return (vector){size.y / (size.x + size.y), size.x / (size.x + size.y)};
 }
 
+static double depth_at(const cut_grid *g, int piece, vector place) {
+  const cut_piece *p = &g->pieces[piece];
+  return p->per_radius > 0
+             ? fmax(centre_of_cell(g, p->i, p->j).y + place.y, 0) / g->lines.least_size
+             : 1;
+}
+
+static double area_of(const cut_grid *g, int piece) {
+  return g->pieces[piece].area * depth_at(g, piece, g->plans[piece].shape.centroid);
+}
+
 // The greater share is enough beside a straight wall, but not in every corner.
 static double least_area(const cut_grid *g, int piece) {
-  return 1 - 0.8497 * fmin(step_shares(g, piece).x, step_shares(g, piece).y);
+  return (1 - 0.8497 * fmin(step_shares(g, piece).x, step_shares(g, piece).y)) *
+         depth_at(g, piece, g->plans[piece].shape.centroid);
 }
 
 // How much of a cell's side a face shows toward x, and toward y.
@@ -58,7 +71,8 @@ static vector exposure_of(const cut_grid *g, int face) {
   const cut_piece *p = &g->pieces[g->faces.items[face].piece];
   const piece_border *b = &g->face_plans.items[face].border;
   const vector along = in_cells(from_to(b->from, b->to), size_of_cell(g, p->i, p->j));
-  return (vector){fabs(along.y), fabs(along.x)};
+  return scaled((vector){fabs(along.y), fabs(along.x)},
+                depth_at(g, g->faces.items[face].piece, halfway(b->from, b->to)));
 }
 
 bool reflects(const cut_grid *g, const cut_face *face) {
@@ -73,7 +87,7 @@ static void measure_group(pooling *s, int leader) {
   vector walls = {0, 0}, faces = {0, 0}, net = {0, 0};
   own->area = 0;
   EACH_IN_GROUP(s, piece, leader) {
-    own->area += g->pieces[piece].area;
+    own->area += area_of(g, piece);
     EACH_IN(n, g->plans[piece].faces) {
       const cut_face *face = &g->faces.items[n];
       if (reflects(g, face))
@@ -197,7 +211,7 @@ static void form_groups(pooling *s) {
     if (g->faces.items[n].kind != BETWEEN_PIECES || s->groups[a].leader == s->groups[b].leader)
       continue;
     if (g->pieces[a].is_narrow && g->pieces[b].is_narrow &&
-        g->pieces[a].area + g->pieces[b].area < TIGHT_JOINT * magnitude_of(exposure_of(g, n)))
+        area_of(g, a) + area_of(g, b) < TIGHT_JOINT * magnitude_of(exposure_of(g, n)))
       join_groups(s, s->groups[a].leader, s->groups[b].leader);
   }
   for (int leader = 0; leader < g->count; leader++) {

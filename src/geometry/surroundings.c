@@ -9,7 +9,7 @@ static const double HOLLOW = 0.1;         // a parting that leaves nothing of a 
 
 typedef struct {
   vector place, normal; // the former from the piece's centroid
-  double area;
+  double area;          // in the plane, where the axis counts as the mirror that it is
 } nearby_wall;
 
 typedef LIST_OF(nearby_wall) wall_list;
@@ -17,9 +17,11 @@ typedef LIST_OF(nearby_wall) wall_list;
 static void add_walls_of(cut_grid *g, int piece, vector offset, wall_list *walls) {
   EACH_IN(n, g->plans[piece].faces) {
     const cut_face *face = &g->faces.items[n];
+    const piece_border *border = &g->face_plans.items[n].border;
     if (reflects(g, face))
       APPENDED(g->pool, *walls) =
-          (nearby_wall){moved(offset, 1, pair(face->arms[0])), pair(face->normal), face->area};
+          (nearby_wall){moved(offset, 1, pair(face->arms[0])), pair(face->normal),
+                        distance(border->from, border->to)};
   }
 }
 

@@ -148,6 +148,29 @@ def test_noise_does_not_grow_in_a_narrow_channel(backend, solid, viscosity):
     assert_close(run.fields(PRIMITIVE[1:3]), 0, 1e-9)
 
 
+WEDGE = [[-1, -0.2], [1, -0.2], [0.3, 0.7]]
+BLOCK = [[-1, -0.4], [1, -0.4], [1, 0.4], [-1, 0.4]]
+POCKETS = {
+    "blind bore": {"a": {"line": [[0.41, 0], [0.38, 0.06], [0.9, 0.06]]}},
+    "sleeve round a block": {
+        "a": {"points": BLOCK, "scale": 0.126, "angle": 240, "at": [0.301, 0.071]},
+        "b": {"line": [[0.031, 0.05], [0.619, 0.05]]},
+    },
+    "slivers astride a grid line": {
+        "a": {"points": WEDGE, "scale": 0.103, "angle": 180, "at": [0.488, 0.045]},
+        "b": {"line": [[0.297, 0.071], [0.585, 0.071]]},
+    },
+}
+
+
+@pytest.mark.parametrize("pocket", POCKETS)
+def test_noise_does_not_grow_in_a_pocket_on_the_axis(backend, pocket):
+    grid = {"nx": 15, "ny": 15, "geometry": "axisymmetric"}
+    noise = [{"density": 1, "pressure": "1 + 1e-6 * random()"}]
+    run = flow(POCKETS[pocket], noise, grid=grid, compute={"backend": backend})
+    assert_close(run.initialize().advance(30).fields(PRIMITIVE[1:3]), 0, 1e-6)
+
+
 def test_a_blast_within_a_fine_viscous_crack_needs_no_retakes(backend):
     folded = [[0.6213, 0.8351], [0.4074, 0.621157], [0.1397, 0.621157], [0.3598, 0.621319]]
     grid = {"nx": 24, "ny": 72, "y": [0, 1]}

@@ -82,6 +82,13 @@ def test_the_heat_flux_on_oblong_cells_converges(backend):
         assert_close(heat_flux / -0.07493, 1, bound)
 
 
+@pytest.mark.parametrize("rows", [8, 12])
+def test_the_heat_flux_on_oblong_cells_is_right_where_pools_crowd(backend, rows):
+    case("oblong_cells", backend, grid={"nx": 8 * rows, "ny": rows}).execute()
+    heat_flux = read_table("out/oblong_cells_outer_surface.csv")["heat_flux"]
+    assert_close(heat_flux / (0.07493 * 0.4 / 0.9), 1, 0.1)
+
+
 def test_a_mirrored_flow_has_mirrored_forces(backend):
     def forces(sign):
         bodies = {
