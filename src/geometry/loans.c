@@ -31,16 +31,19 @@ static double share_in(const cut_grid *g, const pool_plan *pool, int piece) {
 }
 
 // How hard walls and faces together damp a pool's velocity in its worst direction, while the gas
-// beyond it moves the other way. For a whole cell that is the area of two of its sides.
+// beyond it moves the other way, as a sliver does most readily. For a whole cell that is the area
+// of two of its sides.
 static double damping_of(const cut_grid *g, const pool_plan *pool) {
   dyad sum = {0, 0, 0};
   EACH_IN(m, pool->members) {
     const cut_loan *member = &g->members.items[m];
     EACH_IN(n, g->plans[member->piece].faces) {
       const cut_face *face = &g->faces.items[n];
-      const double beyond = face->kind == BETWEEN_PIECES ? share_in(g, pool, face->beyond) : 0,
-                   jump = fmax(member->share - beyond, 0);
-      add_products(&sum, scaled(pair(face->normal), face->area * jump * jump), pair(face->normal));
+      const bool is_open = face->kind == BETWEEN_PIECES;
+      const double jump = fmax(member->share - (is_open ? share_in(g, pool, face->beyond) : 0), 0),
+                   area =
+                       face->area * (is_open ? fmax(2 - 4 * g->pieces[face->beyond].area, 1) : 1);
+      add_products(&sum, scaled(pair(face->normal), area * jump * jump), pair(face->normal));
     }
   }
   return (sum.xx + sum.yy + hypotenuse(sum.xx - sum.yy, 2 * sum.xy)) / 2;
