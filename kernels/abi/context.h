@@ -15,6 +15,7 @@
   MEMBER(bool, tracers_diffuse)                                                                    \
   MEMBER(bool, has_bodies)                                                                         \
   MEMBER(bool, is_axisymmetric)                                                                    \
+  MEMBER(int, uneven) /* bit a: axis a has a table of cells */ \
   MEMBER(int, sourced)          /* bit v: conserved variable v has a source */                     \
   MEMBER(int, reacting)         /* bit k: the source of scalar k reads a tracer */                 \
   MEMBER(int, sources_read)     /* bit v: the update's take conserved variable v */                \
@@ -40,13 +41,6 @@ typedef struct {
   MODEL_METHOD(DECLARE_MEMBER)
 } model;
 
-// A number that inner loops read. A GPU takes it straight from the kernel's arguments, where a
-// conversion would cost it a register.
-typedef struct {
-  float in_single;
-  double in_double;
-} any_real;
-
 // The coefficients of gas/transport.h. Temperatures are times the first gas's gas constant.
 typedef struct {
   double viscosities[MAX_GASES], conduction_per_viscosity[MAX_GASES];
@@ -62,7 +56,7 @@ typedef struct {
   any_real gamma, root_gamma, gamma_less_one, energy_per_pressure; // of the first gas
   any_real molar_mass[MAX_GASES], moles_per_mass[MAX_GASES];       // over the first gas's
   transport_laws transport;
-  double half_cell_gravity[2]; // a uniform gravity, times half a cell's size along it
+  double half_cell_gravity[2]; // a uniform gravity, times half the least cell size along it
   double cfl, max_dt;
 
   program formulas;
@@ -75,14 +69,16 @@ typedef struct {
 } parameters;
 
 // The rows of the grid that one rank owns, and their memory. Row 0 of a plane is the grid's
-// `first_row`.
+// `first_row`. A step's grid takes in the margins, and any other kernel's is the domain alone.
 typedef struct {
   mesh grid;
   int first_row, rows;
+  int hidden[SIDE_COUNT]; // the cells of margins that the planes hold beyond these
+  ptrdiff_t origin;       // the offset of cell (0, 0), since a plane's address is the domain's
   side_kind sides[SIDE_COUNT];
   bool wraps_in_y;     // the whole grid does
   int ghost_depth;     // the cells beyond each side that the scheme reads
-  double inner_radius; // the bottom side's distance from the axis, in cells
+  double inner_radius; // the bottom side's distance from the axis, over dy
   double spacing;      // the least cell size among the directions wider than one cell
   double per_spacing;
   double weight_x, weight_y;  // spacing/dx and spacing/dy; 0 along a direction one cell wide

@@ -47,7 +47,7 @@ typedef struct {
   int rank, count;    // among its cell's pieces, which follow each other in the list
   ptrdiff_t at, cell; // offsets in the planes: of its own values, and of its cell's
   span neighbours, receipts, loans;
-  span walls; // among the faces, in the patch's own rows
+  span walls; // among the faces, in the patch's own rows of the domain
   double size, per_radius;
   double reach[2];   // of its gas from its centroid
   double kept, gain; // the share of its gas that goes into no pool; and that over its size
@@ -56,6 +56,7 @@ typedef struct {
   bool is_on_rim;   // the march takes some of its faces
   bool is_cut;      // it is less than its cell
   bool is_open;     // it is a whole cell with no wall
+  bool is_in_margin; // beyond an open side
   bool is_near_cut; // it or a neighbour is cut
   bool has_slopes;  // a step can bear them
   double rim_area[2], rim_moment[2]; // sums over those faces: of A n, and of that times the arm

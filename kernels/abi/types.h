@@ -44,7 +44,7 @@ typedef enum {
   SIDE_WALL,
   SIDE_PERIODIC,
   SIDE_INITIAL, // holds the edge cell's initial state
-  SIDE_OPEN,    // waves leave, toward that state far away
+  SIDE_OPEN,    // waves leave, toward that state far away; or there is a margin
   SIDE_NO_SLIP, // a wall that the gas sticks to
   SIDE_OUTLET,  // this and the next four are segments whose values are formulas
   SIDE_RESERVOIR,
@@ -58,7 +58,7 @@ typedef enum {
 
 // What one segment of a side has of a face. Places are in cells from the face's centre.
 typedef struct {
-  int segment;           // among the program's regions; or -1, for outflow
+  int segment;           // among the program's regions; or -1, where the side is open
   double share;          // of the face's area
   double middle, length; // of its longest stretch
 } face_part;
@@ -111,9 +111,37 @@ typedef struct {
   int i, j, width, height;
 } block;
 
+// A number that inner loops read. A GPU takes it as it stands, where a conversion would cost it a
+// register.
+typedef struct {
+  float in_single;
+  double in_double;
+} any_real;
+
+// A column or a row. Lengths are over the least along its axis.
+typedef struct {
+  double edge; // the lower one, from the domain's centre; only of a stretched axis
+  double lag;  // how far its centre lies beyond where it would if all cells had length 1
+  any_real length, weight; // the latter is 1 / length
+  any_real face_weight;    // 1 over the distance to the next cell's centre
+} axis_cell;
+
+enum { CELLS_PAST_ENDS = 4 }; // that a table lists, as mirror images or periodic ones
+
+// An axis that is stretched, or has margins. Its cells count from the domain's first.
+typedef struct {
+  const axis_cell *cells; // or NULL
+  int first, last;        // that it lists
+  int skipped;            // the cells after cell 1 that share its entry
+  bool is_stretched;      // within the domain
+  double longest; // there
+} axis_table;
+
 typedef struct {
   int nx, ny;
-  double centre_x, centre_y, dx, dy;
+  double centre_x, centre_y, dx, dy; // the domain's centre, and its least sizes
+  axis_table axes[2];
+  int margins[SIDE_COUNT]; // the cells among nx and ny that lie beyond an open side
 } mesh;
 
 // The gases of a flow, and how many tracers they carry.

@@ -73,6 +73,8 @@ INLINE bool needs_own_flux(const context *ctx, const side_face *face, const face
   if (parts->count > 1 || has_knots(ctx, face->which, face->which < BOTTOM ? face->j : face->i))
     return open_share(ctx, face->which, parts) > 0;
   const side_kind own = kind_of_part(ctx, face->which, parts->part[0]);
+  if (is_open_to_viscous_gas(ctx, own))
+    return true;
   if (!meets_inside(own) && !(own == SIDE_STATE && ctx->parameters.is_timed[face->which]))
     return false;
   mixed_primitive inside = face->inside, outside;

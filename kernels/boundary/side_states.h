@@ -34,6 +34,12 @@ INLINE primitive no_slip_values(const context *ctx, const compiled_region *segme
 
 INLINE bool is_wall(side_kind kind) { return kind == SIDE_WALL || kind == SIDE_NO_SLIP; }
 
+// Viscous gas would rub against the far state there, and conduct heat to it. So that state decides
+// only the waves' flux, and the ghost cells are copies.
+INLINE bool is_open_to_viscous_gas(const context *ctx, side_kind kind) {
+  return diffuses(ctx) && (kind == SIDE_OPEN || kind == SIDE_OPEN_TO_STATE);
+}
+
 // Whether its state is that on the side itself, which follows from the gas inside.
 INLINE bool meets_inside(side_kind kind) { return kind >= SIDE_OUTLET && kind <= SIDE_INLET; }
 
@@ -53,7 +59,7 @@ OUT_OF_LINE side_kind segments_at(const context *ctx, side which, int n, double 
   // A `where` that is NaN gives an unphysical state, which is reported, whatever the segment's
   // type.
   const side_kind kind = is_undefined   ? SIDE_STATE
-                         : c.top[0] < 0 ? SIDE_OUTFLOW
+                         : c.top[0] < 0 ? SIDE_OPEN
                                         : formulas->regions[c.top[0]].kind;
   double *state = c.value[0];
   if (kind == SIDE_INLET) {
@@ -140,8 +146,10 @@ INLINE void undo_prediction(const context *ctx, const ghost_place *at, time_span
   given_slopes(ctx, at, when.start + 0.5 * when.dt, middle, false, &x);
   given_slopes(ctx, at, when.start + 0.5 * when.dt, middle, true, &y);
   const double back = -when.dt / ctx->patch.spacing;
-  const real over_dx = (real)(back * ctx->patch.weight_x),
-             over_dy = (real)(back * ctx->patch.weight_y);
+  const int last = at->which % 2 ? (at->which < BOTTOM ? ctx->patch.grid.nx : ctx->patch.rows) - 1 : 0,
+            i = at->which < BOTTOM ? last : at->n, j = at->which < BOTTOM ? at->n : last;
+  const real over_dx = (real)(back * ctx->patch.weight_x) / length_in_patch(ctx, 0, i),
+             over_dy = (real)(back * ctx->patch.weight_y) / length_in_patch(ctx, 1, j);
   if (flow_changes)
     middle->flow = predict_faces(gas_carrying(m, first_gas(ctx), middle->scalars), w,
                                  reciprocal(w.density), x.flow, y.flow, over_dx, over_dy, NULL)
@@ -175,8 +183,6 @@ INLINE side_kind segments_through(const context *ctx, side which, int n, int dep
                           given);
 }
 
-INLINE int clamped(int n, int count) { return n < 0 ? 0 : n < count ? n : count - 1; }
-
 INLINE mixed_conserved edge_cell(const context *ctx, int i, int j) {
   return load_mixed(mixture_at(ctx), &ctx->patch.planes,
                     cell_offset(ctx, clamped(i, ctx->patch.grid.nx), clamped(j, ctx->patch.rows)));
@@ -189,13 +195,13 @@ INLINE mixed_conserved initial_edge_state(const context *ctx, side which, int i,
     return edge_cell(ctx, i, j);
   const cut_cell_list *list = &ctx->patch.bodies;
   const bool has_own = is_split(piece) && !isnan(list->initial_pieces[piece->stored]);
-  const ptrdiff_t length = has_own          ? list->stored_count
-                           : which < BOTTOM ? ctx->patch.grid.ny
-                                            : ctx->patch.grid.nx;
+  const int *margins = ctx->patch.grid.margins + (which < BOTTOM ? BOTTOM : LEFT);
+  const ptrdiff_t length = has_own ? list->stored_count
+                                   : count_along(&ctx->patch.grid, which < BOTTOM) - margins[0] - margins[1];
   const double *edge =
       has_own ? list->initial_pieces + piece->stored
               : ctx->patch.initial_edge[which] +
-                    clamped(which < BOTTOM ? ctx->patch.first_row + j : i, (int)length);
+                    clamped((which < BOTTOM ? ctx->patch.first_row + j : i) - margins[0], (int)length);
   mixed_conserved u = {
       {(real)edge[0], (real)edge[length], (real)edge[2 * length], (real)edge[3 * length]}};
   EACH_SCALAR_OF(mixture_at(ctx))
@@ -216,8 +222,10 @@ INLINE mixed_primitive passing_state(const context *ctx, side which, side_kind k
                                      mixed_primitive inside, mixed_primitive outside) {
   const gas within = gas_carrying(mixture_at(ctx), first_gas(ctx), inside.scalars),
             beyond = gas_carrying(mixture_at(ctx), first_gas(ctx), outside.scalars);
-  const primitive near = turned_to_side(which, false, inside.flow),
-                  far = turned_to_side(which, false, outside.flow);
+  const primitive near = turned_to_side(which, false, inside.flow);
+  primitive far = turned_to_side(which, false, outside.flow);
+  if (kind == SIDE_OPEN && TERMS(ctx).viscosity)
+    far.velocity_x = velocity_beyond_layer(within, near, far);
   const primitive w = kind == SIDE_OUTLET      ? outlet_state(within, near, far.pressure, open)
                       : kind == SIDE_RESERVOIR ? reservoir_state(within, near, beyond, far, open)
                       : kind == SIDE_INLET     ? inlet_state(within, near, far, open)
@@ -252,8 +260,9 @@ typedef struct {
 // Outward gravity times half a cell, in the cell that lies `depth` beyond the face's own.
 INLINE real outward_gravity(const context *ctx, const side_face *face, int depth, ptrdiff_t *at) {
   const int axis = face->which / 2, outward = face->which % 2 ? 1 : -1;
-  *at = cell_offset(ctx, face->i + !axis * outward * depth, face->j + axis * outward * depth);
-  return (real)outward * half_cell_gravity(ctx, axis, *at);
+  const int i = face->i + !axis * outward * depth, j = face->j + axis * outward * depth;
+  *at = cell_offset(ctx, i, j);
+  return (real)outward * half_cell_gravity(ctx, axis, *at) * length_in_patch(ctx, axis, axis ? j : i);
 }
 
 // With the state that a cell in hydrostatic balance has on its face. That is at the cell's entropy:
@@ -328,6 +337,8 @@ OUT_OF_LINE void state_beyond_face(const context *ctx, const side_face *face, si
   }
   if (TERMS(ctx).gravity && kind != SIDE_INLET) {
     const ptrdiff_t at = cell_offset(ctx, face->i, face->j);
+    across *= length_in_patch(ctx, axis, axis ? face->j : face->i);
+    along_side *= length_in_patch(ctx, !axis, axis ? face->i : face->j);
     const real density = (kind == SIDE_OUTLET ? &face->inside : outside)->flow.density;
     outside->flow.pressure += bounded_rise(
         outside->flow.pressure, 2 * density *
@@ -363,6 +374,8 @@ OUT_OF_LINE side_kind state_beyond(const context *ctx, side which, int i, int j,
     *wall = given.flow;
   if (copies_cells(kind))
     return kind;
+  if (is_open_to_viscous_gas(ctx, kind))
+    return SIDE_OUTFLOW;
   side_face face = face_of_edge_cell(ctx, which, i, j);
   if (kind <= SIDE_OPEN) {
     *state = initial_edge_state(ctx, which, i, j, NULL);

@@ -21,7 +21,8 @@ VECTORIZED static void IN_PRECISION(march_tile)(const void *given, block cells) 
 
   const int j = cells.j + first_marched_row(f);
   const step_plan plan = plan_step(*ctx->patch.clock, ctx);
-  march m = march_from(ctx, plan, (strip){cells.width}, cells.i, j);
+  march m;
+  place_march(&m, f, ctx, plan, (strip){cells.width}, cells.i, j);
   march_memory memory;
   row_work work;
   start_march(&m, f, &memory);

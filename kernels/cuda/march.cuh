@@ -94,7 +94,8 @@ ENTRY(no_arguments, MOST_THREADS) {
     wind_next_clock(ctx, plan);
 
   // Threads past the ghost cells reread their last columns.
-  march m = march_from(ctx, plan, {i < start ? 0 : stop - i},
+  march m;
+  place_march(&m, f, ctx, plan, {i < start ? 0 : stop - i},
                        least_int(i, (nx + lookahead(f)) / LANE_COUNT * LANE_COUNT),
                        at.cells.j + first + first_marched_row(f));
   m.i = i;

@@ -25,7 +25,7 @@ static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
 static int weight_of(const model *m) {
   const bool is_heavy = m->gases || m->viscosity || m->tracers_diffuse || m->scheme == SCHEME_WENO5;
   return 3 * is_heavy + m->scalars +
-         (m->has_bodies || m->is_axisymmetric || m->gravity || m->sourced) + m->factor_planes / 4;
+         (m->has_bodies || m->uneven || m->is_axisymmetric || m->gravity || m->sourced) + m->factor_planes / 4;
 }
 
 int march_threads(const context *ctx) {
@@ -81,7 +81,7 @@ static void choose_routines(recipe *r, const context *ctx, kernel_id kernel) {
   if (ctx->model.has_viscosity_formula &&
       (steps_cells || is_inspection || kernel == fill_ghost_cells_kernel ||
        kernel == mark_faults_kernel || kernel == sum_totals_kernel ||
-       kernel == measure_walls_kernel))
+       kernel == measure_walls_kernel || kernel == measure_side_kernel))
     r->routines[VISCOSITY_ROUTINE] = &all[VISCOSITY_ROUTINE];
 }
 
@@ -97,6 +97,8 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
   model terms = k->shape == TUNED ? (model){0} : ctx->model;
   terms.has_walls = terms.sources_stiffen = false; // only the march asks for these
   terms.factor_planes = 0;
+  terms.uneven *= j->kernel == fill_ghost_cells_kernel || j->kernel == cross_faces_kernel ||
+                  j->kernel == fit_pieces_kernel || j->kernel == store_moving_factor_kernel;
   terms.sourced &= r->routines[SOURCE_ROUTINE] ? ~0 : 0;
   terms.reacting = 0;
   terms.sources_read = terms.sourced && terms.sources_read;

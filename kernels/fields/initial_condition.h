@@ -148,8 +148,9 @@ INLINE void fill_plain_means(const context *ctx, const initial_condition *s, int
 
 INLINE void fill_cut_cells(const context *ctx, const initial_condition *s, int n) {
   const cut_piece *c = &ctx->patch.bodies.pieces[n];
-  if (is_cut(c) && c->j >= 0 && c->j < ctx->patch.rows)
-    initialize_cells(ctx, s, false, false, c, c->i, c->j);
+  const int i = column_of_piece(ctx, c), j = row_of_piece(ctx, c);
+  if (is_cut(c) && !c->is_in_margin && j >= 0 && j < ctx->patch.rows)
+    initialize_cells(ctx, s, false, false, c, i, j);
 }
 
 typedef struct {

@@ -16,22 +16,22 @@ INLINE double reduced(reduction_kind kind, double so_far, double value) {
 }
 
 OUT_OF_LINE double reduced_pieces(const context *ctx, quantity_reduction wanted, double time,
-                                  double so_far, const cut_piece *first) {
+                                  double so_far, const cut_piece *first, double length) {
   double values[FORMULA_LANES];
   EACH_PIECE(piece, first) {
-    evaluate_quantity(ctx, wanted.code, time, piece->i, piece->j, piece, values);
+    evaluate_quantity(ctx, wanted.code, time, column_of_piece(ctx, piece), row_of_piece(ctx, piece), piece, values);
     so_far =
-        reduced(wanted.kind, so_far, (wanted.kind == REDUCE_SUM ? piece->volume : 1) * values[0]);
+        reduced(wanted.kind, so_far, (wanted.kind == REDUCE_SUM ? length * piece->volume : 1) * values[0]);
   }
   return so_far;
 }
 
-// A sum counts a cell by its share of gas, and an extreme leaves out the solid ones.
+// A sum counts a cell by its length and its share of gas, and an extreme leaves out the solid ones.
 INLINE double reduced_cell(const context *ctx, quantity_reduction wanted, double time,
                            double so_far, double value, int i, int j) {
-  const double share = i >= ctx->patch.grid.nx ? 0 : gas_share(ctx, cell_offset(ctx, i, j));
+  const double length = length_in_domain(&ctx->patch.grid, 0, i), share = i >= ctx->patch.grid.nx ? 0 : length * gas_share(ctx, cell_offset(ctx, i, j));
   if (share > 0 && is_split(piece_at(ctx, cell_offset(ctx, i, j))))
-    return reduced_pieces(ctx, wanted, time, so_far, piece_at(ctx, cell_offset(ctx, i, j)));
+    return reduced_pieces(ctx, wanted, time, so_far, piece_at(ctx, cell_offset(ctx, i, j)), length);
   return share > 0 ? reduced(wanted.kind, so_far, wanted.kind == REDUCE_SUM ? share * value : value)
                    : so_far;
 }
@@ -98,7 +98,7 @@ INLINE void reduce_quantities(const context *ctx, const reduce_quantities_argume
   // A total needs no interpreter.
   const instruction only = ctx->parameters.formulas.code[wanted.code.first];
   if (wanted.kind == REDUCE_SUM && wanted.code.count == 1 && only.operand == OPERAND_FIELD &&
-      only.constant < STATE_SIZE) {
+      only.constant < STATE_SIZE && !ctx->patch.grid.axes[0].is_stretched) {
     parts[0] =
         sum_of_field(ctx, (const real *)ctx->patch.planes.field[(int)only.constant], first, nx, j);
     return;
@@ -107,7 +107,7 @@ INLINE void reduce_quantities(const context *ctx, const reduce_quantities_argume
   double values[FORMULA_LANES];
   for (int i = first; i < nx; i += FORMULA_LANES * LANE_STRIDE) {
     evaluate_quantity(ctx, wanted.code, time, i, j, NULL, values);
-    if (TERMS(ctx).has_bodies)
+    if (TERMS(ctx).has_bodies || ctx->patch.grid.axes[0].is_stretched)
       EACH_LANE parts[lane % OWN_PARTS] = reduced_cell(ctx, wanted, time, parts[lane % OWN_PARTS],
                                                        values[lane], i + lane * LANE_STRIDE, j);
     else
@@ -131,7 +131,9 @@ INLINE norms merged_norms(norms a, norms b) {
 
 // `l2` is still squared.
 INLINE norms norms_of(const context *ctx, double error, int i, int j) {
-  const double share = i >= ctx->patch.grid.nx ? 0 : gas_share(ctx, cell_offset(ctx, i, j)),
+  const mesh *grid = &ctx->patch.grid;
+  const double area = length_in_domain(grid, 0, i) * length_in_domain(grid, 1, ctx->patch.first_row + j),
+               share = i >= grid->nx ? 0 : area * gas_share(ctx, cell_offset(ctx, i, j)),
                size = share > 0 ? fabs(error) : 0;
   const norms one = {share * size, share * (size * size), size, share};
   return one;

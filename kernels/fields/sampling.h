@@ -28,23 +28,32 @@ INLINE void sample_cells(const context *ctx, const sample_cells_arguments *a, in
                                   is_split(first) ? first + sample.rank : NULL);
 }
 
-// Along one direction, in units in which a cell is `bins` long and a bin is `cells` long.
+// Along one axis. Without a range, its unit makes the edges of all cells and bins whole numbers.
 typedef struct {
-  int64_t start, end;
-  int cells, bins;
+  int axis, first, end; // of the grid's cells
+  double low, high;
+  double cell; // its length in that unit; or 0
 } bin_extent;
 
-INLINE bin_extent extent_of_bin(int bin, int cells, int bins) {
-  const bin_extent extent = {(int64_t)bin * cells, (int64_t)(bin + 1) * cells, cells, bins};
-  return extent;
+INLINE bin_extent extent_of_bin(const mesh *grid, const binning *b, int axis, int bin) {
+  const double *range = b->range[axis];
+  const int bins = axis ? b->rows : b->columns, start = axis ? b->cells.j : b->cells.i,
+            cells = axis ? b->cells.height : b->cells.width;
+  if (range[0] < range[1]) {
+    const double low = range[0] + (range[1] - range[0]) * bin / bins,
+                 high = range[0] + (range[1] - range[0]) * (bin + 1) / bins;
+    const bin_extent in_range = {axis, cell_holding(grid, axis, low), cell_holding(grid, axis, high) + 1, low, high};
+    return in_range;
+  }
+  const int64_t low = (int64_t)start * bins + (int64_t)bin * cells, high = low + cells;
+  const bin_extent even = {axis, (int)(low / bins), (int)((high + bins - 1) / bins), (double)low, (double)high, (double)bins};
+  return even;
 }
 
-INLINE int first_cell_of(bin_extent b) { return (int)(b.start / b.bins); }
-INLINE bool reaches_cell(bin_extent b, int n) { return (int64_t)n * b.bins < b.end; }
-
-INLINE double share_of_bin(bin_extent b, int n) {
-  const int64_t low = (int64_t)n * b.bins, high = low + b.bins;
-  return (double)((high < b.end ? high : b.end) - (low > b.start ? low : b.start)) / b.cells;
+INLINE double share_of_bin(const mesh *grid, const bin_extent *b, int n) {
+  const double low = b->cell > 0 ? n * b->cell : offset_along(grid, b->axis, n, -0.5),
+               high = b->cell > 0 ? low + b->cell : offset_along(grid, b->axis, n, 0.5);
+  return (fmin(high, b->high) - fmax(low, b->low)) / (b->high - b->low);
 }
 
 typedef struct {
@@ -56,23 +65,21 @@ typedef struct {
 
 INLINE void average_bins(const context *ctx, const average_bins_arguments *a, int column, int row) {
   const binning *b = &a->bins;
-  const bin_extent x = extent_of_bin(column, b->cells.width, b->columns);
-  const bin_extent y = extent_of_bin(row, b->cells.height, b->rows);
-  const int first_column = first_cell_of(x);
+  const mesh *grid = &ctx->patch.grid;
+  const bin_extent x = extent_of_bin(grid, b, 0, column), y = extent_of_bin(grid, b, 1, row);
   double mean = 0;
-  for (int m = first_cell_of(y); reaches_cell(y, m); m++) {
-    const int j = b->cells.j + m - ctx->patch.first_row;
+  for (int m = y.first; m < y.end; m++) {
+    const int j = m - ctx->patch.first_row;
     if (j < 0 || j >= ctx->patch.rows)
       continue;
     double along_row = 0;
-    for (int n = first_column; reaches_cell(x, n); n++) {
-      const double share =
-          b->leaves_out_solid ? gas_share(ctx, cell_offset(ctx, b->cells.i + n, j)) : 1;
+    for (int i = x.first; i < x.end; i++) {
+      const double share = b->leaves_out_solid ? gas_share(ctx, cell_offset(ctx, i, j)) : 1;
       if (share > 0)
-        along_row += share_of_bin(x, n) *
-                     (share * quantity_in_cell(ctx, &a->when, a->code, b->cells.i + n, j, NULL));
+        along_row += share_of_bin(grid, &x, i) *
+                     (share * quantity_in_cell(ctx, &a->when, a->code, i, j, NULL));
     }
-    mean += share_of_bin(y, m) * along_row;
+    mean += share_of_bin(grid, &y, m) * along_row;
   }
   a->means[(size_t)row * (size_t)b->columns + (size_t)column] = mean;
 }

@@ -21,7 +21,7 @@ INLINE void merge_extremes(row_reduction *into, double speed, double diffusive, 
   into->first_bad = into->first_bad < first_bad ? into->first_bad : first_bad;
 }
 
-// A cell or a piece in column i, which has that share of the cell.
+// A cell or a piece in column i, which has that share of a cell whose width is dx.
 INLINE void reduce_gas(const context *ctx, ptrdiff_t at, double share, int i, row_reduction *into) {
   const gas_mixture *m = mixture_at(ctx);
   const planes *p = &ctx->patch.planes;
@@ -51,7 +51,7 @@ INLINE void reduce_cell(const context *ctx, int i, int j, row_reduction *into) {
   const cut_piece *first = piece_at(ctx, at);
   for (int n = 0; n < count_in_cell(ctx, at); n++)
     reduce_gas(ctx, first ? first[n].at : at,
-               is_split(first) ? first[n].volume : gas_share(ctx, at), i, into);
+               length_in_domain(&ctx->patch.grid, 0, i) * (is_split(first) ? first[n].volume : gas_share(ctx, at)), i, into);
 }
 
 typedef row_reduction sum_totals_part;

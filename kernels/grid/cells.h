@@ -6,7 +6,15 @@
 #include "grid/geometry.h"
 
 INLINE ptrdiff_t cell_offset(const context *ctx, int i, int j) {
-  return j * (ptrdiff_t)(ctx->patch.pitch / sizeof(real)) + i;
+  return ctx->patch.origin + (j * (ptrdiff_t)(ctx->patch.pitch / sizeof(real)) + i);
+}
+
+// Pieces count their columns and rows as a step does.
+INLINE int column_of_piece(const context *ctx, const cut_piece *p) {
+  return p->i - ctx->patch.hidden[LEFT];
+}
+INLINE int row_of_piece(const context *ctx, const cut_piece *p) {
+  return p->j - ctx->patch.hidden[BOTTOM];
 }
 
 // Of a cell's piece of that rank.

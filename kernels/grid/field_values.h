@@ -72,17 +72,20 @@ SHARED_ROUTINE double field_derivative(const context *ctx, int which, int i, int
   const int place = along_y ? j : i, last = (along_y ? ctx->patch.rows : ctx->patch.grid.nx) - 1;
   const side_kind *sides = ctx->patch.sides + (along_y ? BOTTOM : LEFT);
   const bool is_gas = !is_solid(ctx, cell_offset(ctx, i, j));
-  const int back = first ? joins_cell(ctx, first, along_y, -1)
-                         : is_gas && (place > 0 || has_cells_beyond(sides[0])),
-            ahead = first ? joins_cell(ctx, first, along_y, +1)
-                          : is_gas && (place < last || has_cells_beyond(sides[1]));
+  const int back = (place > 0 || has_cells_beyond(sides[0])) && (first ? joins_cell(ctx, first, along_y, -1) : is_gas),
+            ahead = (place < last || has_cells_beyond(sides[1])) && (first ? joins_cell(ctx, first, along_y, +1) : is_gas);
   if (back + ahead == 0)
     return 0;
   const double rise = field_value(ctx, which, along_y ? i : column_inside(ctx, i + ahead),
                                   along_y ? row_inside(ctx, j + ahead) : j) -
                       field_value(ctx, which, along_y ? i : column_inside(ctx, i - back),
                                   along_y ? row_inside(ctx, j - back) : j);
-  return rise / ((back + ahead) * (along_y ? ctx->patch.grid.dy : ctx->patch.grid.dx));
+  const mesh *grid = &ctx->patch.grid;
+  const int n = place + along_y * ctx->patch.first_row;
+  const double own = length_in_domain(grid, along_y, n),
+               run = back * (own + length_in_domain(grid, along_y, n - 1)) +
+                     ahead * (own + length_in_domain(grid, along_y, n + 1));
+  return rise / (0.5 * run * (along_y ? grid->dy : grid->dx));
 }
 
 #endif

@@ -9,26 +9,41 @@
 #ifndef FLOWINIT_GRID_GEOMETRY_H
 #define FLOWINIT_GRID_GEOMETRY_H
 
+#include "grid/grid.h"
 #include "math/real.h"
 
+// Over the row's own height.
 INLINE double radius_in_cells(const context *ctx, int j) {
-  const int row = ctx->patch.first_row + j; // off the axis, one below the grid might lie on it
-  return ctx->patch.inner_radius + ((row < 0 && ctx->patch.inner_radius > 0 ? 0 : row) + 0.5);
+  const int wanted = ctx->patch.first_row + j, // off the axis, one below the grid might lie on it
+      row = wanted < 0 && ctx->patch.inner_radius > 0 ? 0 : wanted;
+  const double if_even = ctx->patch.inner_radius + (row + 0.5);
+  if (!(TERMS(ctx).uneven & 2))
+    return if_even;
+  const axis_cell *own = cell_on_axis(&ctx->patch.grid, 1, row);
+  return (if_even + own->lag) * own->weight.in_double;
 }
 
 INLINE real curvature_of_row(const context *ctx, int j) {
   return TERMS(ctx).is_axisymmetric ? reciprocal((real)(2 * radius_in_cells(ctx, j))) : 0;
 }
 
-// A cell's volume over its area.
-INLINE double depth_of_row(const context *ctx, int j) {
+// The volume of a cell of the domain whose width is dx, over dx dy.
+INLINE double volume_of_row(const context *ctx, int j) {
+  const double length = length_in_domain(&ctx->patch.grid, 1, ctx->patch.first_row + j);
   return TERMS(ctx).is_axisymmetric
-             ? 6.283185307179586 * (radius_in_cells(ctx, j) * ctx->patch.grid.dy)
+             ? 6.283185307179586 * (radius_in_cells(ctx, j) * ctx->patch.grid.dy) * length * length
+             : length;
+}
+
+// Of the patch's column or row n, over the least.
+INLINE real length_in_patch(const context *ctx, int axis, int n) {
+  return TERMS(ctx).uneven >> axis & 1
+             ? cell_on_axis(&ctx->patch.grid, axis, n + axis * ctx->patch.first_row)->length.IN_REAL
              : 1;
 }
 
-// Gravity along x or y, times half a cell. Times the density, it is the hydrostatic rise in
-// pressure from a cell's centre to its east or north face.
+// Gravity along x or y, times half the least cell size. Times the density and a cell's length, it
+// is the hydrostatic rise in pressure from its centre to its east or north face.
 INLINE real half_cell_gravity(const context *ctx, int axis, ptrdiff_t at) {
   return TERMS(ctx).gravity == VARYING ? ((const real *)ctx->patch.half_cell_gravity[axis])[at]
                                        : (real)ctx->parameters.half_cell_gravity[axis];
@@ -59,6 +74,8 @@ INLINE int count_in_cell(const context *ctx, ptrdiff_t at) {
 // the search, each taking every so many steps from its first.
 INLINE bool is_near_bodies(const context *ctx, block cells, int first, int step) {
   const cut_cell_list *list = &ctx->patch.bodies;
+  cells.i += ctx->patch.hidden[LEFT];
+  cells.j += ctx->patch.hidden[BOTTOM];
   const int west = cells.i / NEAR_SQUARE,
             width = (cells.i + cells.width - 1) / NEAR_SQUARE + 1 - west,
             south = cells.j / NEAR_SQUARE,

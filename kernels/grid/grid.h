@@ -4,14 +4,85 @@
 
 #include "math/inline.h"
 
-// Measured from the grid's centre, so that mirrored cells get exactly mirrored offsets.
-// `shift` is in cells from the cell's centre.
+INLINE int least_int(int a, int b) { return a < b ? a : b; }
+INLINE int greatest_int(int a, int b) { return a > b ? a : b; }
+INLINE int clamped(int n, int count) { return n < 0 ? 0 : n < count ? n : count - 1; }
+INLINE int divide_up(int a, int b) { return (a + b - 1) / b; }
+
+INLINE int count_along(const mesh *grid, int axis) { return axis ? grid->ny : grid->nx; }
+INLINE double centre_along(const mesh *grid, int axis) {
+  return axis ? grid->centre_y : grid->centre_x;
+}
+
+INLINE bool is_stretched(const mesh *grid) {
+  return grid->axes[0].is_stretched || grid->axes[1].is_stretched;
+}
+
+// Of an axis that has a table.
+INLINE const axis_cell *cell_on_axis(const mesh *grid, int axis, int n) {
+  const axis_table *t = &grid->axes[axis];
+  const int k = greatest_int(least_int(n - grid->margins[axis ? BOTTOM : LEFT], t->last), t->first);
+  return t->cells + (k - greatest_int(least_int(k - 1, t->skipped), 0));
+}
+
+// A cell's size along an axis, over the least.
+INLINE double length_along(const mesh *grid, int axis, int n) {
+  return grid->axes[axis].cells ? cell_on_axis(grid, axis, n)->length.in_double : 1;
+}
+
+// The same for a cell of the domain, which seldom needs the table. One in a margin counts as the
+// domain's nearest.
+INLINE double length_in_domain(const mesh *grid, int axis, int n) {
+  if (!grid->axes[axis].is_stretched)
+    return 1;
+  const int before = grid->margins[axis ? BOTTOM : LEFT], after = grid->margins[axis ? TOP : RIGHT];
+  n = before > 0 ? greatest_int(n, before) : n;
+  return length_along(grid, axis, after > 0 ? least_int(n, count_along(grid, axis) - after - 1) : n);
+}
+
+INLINE double size_in_domain(const mesh *grid, int axis, int n) {
+  return length_in_domain(grid, axis, n) * (axis ? grid->dy : grid->dx);
+}
+
+INLINE double size_along(const mesh *grid, int axis, int n) {
+  return length_along(grid, axis, n) * (axis ? grid->dy : grid->dx);
+}
+
+// Where formulas take a point to be, which lies `shift` cells from a cell's centre. That is measured
+// from the domain's centre, so that mirrored cells get exactly mirrored offsets. All of a margin
+// lies just inside its side.
+INLINE double offset_along(const mesh *grid, int axis, int n, double shift) {
+  const int before = grid->margins[axis ? BOTTOM : LEFT], after = grid->margins[axis ? TOP : RIGHT],
+            end = count_along(grid, axis) - after;
+  if (before > 0 && n < before)
+    n = before, shift = 0x1p-30 - 0.5;
+  if (after > 0 && n >= end)
+    n = end - 1, shift = 0.5 - 0x1p-30;
+  if (!grid->axes[axis].is_stretched)
+    return ((n - 0.5 * (before + end - 1)) + shift) * (axis ? grid->dy : grid->dx);
+  const double low = cell_on_axis(grid, axis, n)->edge, high = cell_on_axis(grid, axis, n + 1)->edge;
+  return shift == -0.5 ? low : shift == 0.5 ? high : 0.5 * (low + high) + shift * (high - low);
+}
+
 INLINE double cell_x(const mesh *grid, int i, double shift) {
-  return grid->centre_x + ((i - 0.5 * (grid->nx - 1)) + shift) * grid->dx;
+  return grid->centre_x + offset_along(grid, 0, i, shift);
 }
 
 INLINE double cell_y(const mesh *grid, int j, double shift) {
-  return grid->centre_y + ((j - 0.5 * (grid->ny - 1)) + shift) * grid->dy;
+  return grid->centre_y + offset_along(grid, 1, j, shift);
+}
+
+// The domain's cell that holds a place, given from its centre; or the nearest.
+INLINE int cell_holding(const mesh *grid, int axis, double offset) {
+  int low = 0;
+  for (int high = count_along(grid, axis) - 1; low < high;) {
+    const int middle = low + (high - low) / 2;
+    if (offset < offset_along(grid, axis, middle, 0.5))
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
 }
 
 INLINE bool is_left_of(const shock_tube *tube, double x, double y) {
@@ -59,9 +130,6 @@ INLINE int any_row_inside(const context *ctx, int j) {
 }
 
 INLINE bool is_named(const filter_stencil *s) { return s->kind < STENCIL_DENSE; }
-
-INLINE int least_int(int a, int b) { return a < b ? a : b; }
-INLINE int divide_up(int a, int b) { return (a + b - 1) / b; }
 
 // The benchmark's `fill` value: exact in single precision.
 INLINE int fill_value(int i, int j) { return (i & 0xfff) + ((j & 0xfff) << 12); }

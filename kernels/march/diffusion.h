@@ -94,6 +94,7 @@ VECTOR_ROUTINE void find_diffusive_speeds(march_view m, march_features f,
   }
 }
 
+// Of the least cells.
 INLINE real per_cell_size(const march *m, int axis) {
   return (real)((axis ? m->ctx->patch.weight_y : m->ctx->patch.weight_x) *
                 m->ctx->patch.per_spacing);
@@ -102,8 +103,7 @@ INLINE real per_cell_size(const march *m, int axis) {
 INLINE void find_relaxation(const march *m, march_features f, const cell_row *cells,
                             diffusing_row *row) {
   const double *of_gas = m->ctx->parameters.transport.energy_per_pressure;
-  const real first = (real)of_gas[0], reach = 2 * (m->dt_over_dx * per_cell_size(m, 0) +
-                                                   m->dt_over_dy * per_cell_size(m, 1));
+  const real first = (real)of_gas[0], per_dx = per_cell_size(m, 0), in_y = dt_over_height(m, 0) * (per_cell_size(m, 1) * scales_above(m, 0).weight);
   lanes mean;
   EACH_CELL(m->cells, 0, 0) { mean[n] = first; }
   EACH_SCALAR(f, 1, f.gases) {
@@ -111,6 +111,7 @@ INLINE void find_relaxation(const march *m, march_features f, const cell_row *ce
     EACH_CELL(m->cells, 0, 0) { mean[n] = fused(cells->values.scalars[k][n], excess, mean[n]); }
   }
   EACH_CELL(m->cells, 0, 0) {
+    const real reach = 2 * (dt_over_width(m, n) * (per_dx * m->columns.weight[n]) + in_y);
     row->relaxation[n] = thermal_relaxation(reach, row->conductivity[n], cells->molar_volume[n],
                                             cells->values.scalars[0][n], mean[n]);
   }
@@ -169,11 +170,13 @@ VECTOR_ROUTINE void add_diffusing_row(march_view m, march_features f, diffusion 
 typedef struct {
   lane_view velocity[2], transverse[2], temperature, viscosity, conductivity;
   flag_view flags;
-  real curvature;
+  real curvature; // times the row's weight
+  row_scales scales;
 } diffusing_side;
 
-INLINE diffusing_side side_of_row(march_features f, const diffusing_row *row,
-                                  const lanes transverse[2], int axis, int shift, real curvature) {
+// The row lies `rows` above the one being worked on.
+INLINE diffusing_side side_of_row(const march *m, march_features f, const diffusing_row *row,
+                                  const lanes transverse[2], int axis, int shift, int rows) {
   diffusing_side one = {
       {view_of(row->velocity[axis], shift), view_of(row->velocity[1 - axis], shift)},
       {view_of(transverse[axis], shift), view_of(transverse[1 - axis], shift)},
@@ -183,17 +186,20 @@ INLINE diffusing_side side_of_row(march_features f, const diffusing_row *row,
     one.conductivity = view_of(row->conductivity, shift);
   }
   one.flags = view_of_flags(row->flags, shift);
-  one.curvature = curvature;
+  one.scales = scales_above(m, rows);
+  one.curvature = curvature_above(m, f, rows) * one.scales.weight;
   return one;
 }
 
 INLINE void find_stresses(bool varies, const march *m, march_features f, int axis, int west,
                           int east, diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
-  const real across = per_cell_size(m, axis), along = (real)0.25 * per_cell_size(m, 1 - axis),
+  const real least_across = per_cell_size(m, axis), least_along = (real)0.25 * per_cell_size(m, 1 - axis),
              per_dy = per_cell_size(m, 1);
   const real scale = axis ? m->dt_over_dy : m->dt_over_dx;
   const transport uniform = uniform_transport(&m->ctx->parameters.transport, 0);
   EACH_CELL(m->cells, west, east) {
+    const real across = least_across * (axis ? a.scales.face_weight : m->columns.face_weight[n]),
+               along = least_along * (axis ? m->columns.weight[n] : a.scales.weight);
     const transport t = {
         scale * (varies ? harmonic_mean(a.viscosity.value[n], b.viscosity.value[n])
                         : uniform.viscosity),
@@ -235,8 +241,8 @@ VECTOR_ROUTINE void find_north_stresses(march_view m, march_features f, diffusio
   const diffusing_row *below = AGED(d.memory->rows, 3, 1), *above = AGED(d.memory->rows, 3, 0);
   find_open_stresses(
       m, f, d, 1,
-      side_of_row(f, below, below->transverse, 1, 0, curvature_above(m, f, d.above - 1)),
-      side_of_row(f, above, above->transverse, 1, 0, curvature_above(m, f, d.above)),
+      side_of_row(m, f, below, below->transverse, 1, 0, d.above - 1),
+      side_of_row(m, f, above, above->transverse, 1, 0, d.above),
       AGED(d.memory->across_y, 2, 0));
 }
 
@@ -249,10 +255,10 @@ INLINE void add_hoop_stress(const march *m, march_features f, diffusion d, const
                             state_lanes *increments) {
   const diffusing_row *row = AGED(d.memory->rows, 3, 1);
   const real curvature = curvature_above(m, f, d.above - 1), per_dx = per_cell_size(m, 0),
-             per_dy = per_cell_size(m, 1), dt_over_dy = m->dt_over_dy;
+             per_dy = per_cell_size(m, 1) * scales_above(m, d.above - 1).weight, dt_over_dy = dt_over_height(m, d.above - 1);
   const real uniform = uniform_transport(&m->ctx->parameters.transport, 0).viscosity;
   EACH_CELL(m->cells, d.reach, d.reach) {
-    const real divergence = (real)0.5 * (per_dx * row->transverse[0][n] + per_dy * rise[n]);
+    const real divergence = (real)0.5 * (per_dx * m->columns.weight[n] * row->transverse[0][n] + per_dy * rise[n]);
     const real pressure = hoop_pressure(f.viscosity == VARYING ? row->viscosity[n] : uniform,
                                         2 * curvature * per_dy * row->velocity[1][n], divergence);
     increments->value[MOMENTUM_Y][n] +=
@@ -266,16 +272,18 @@ INLINE void add_net_stresses(const march *m, march_features f, diffusion d, real
                       *north = AGED(d.memory->across_y, 2, 0);
   const lane_view normal = view_of(east->normal, -1), shear = view_of(east->shear, -1),
                   energy = view_of(east->energy, -1);
+  const real in_y = scales_above(m, d.above - 1).weight;
   EACH_CELL(m->cells, d.reach, d.reach) {
+    const real in_x = m->columns.weight[n];
     increments->value[MOMENTUM_X][n] -=
-        (east->normal[n] - normal.value[n]) +
-        vertical_outflow(f, curvature, north->shear[n], south->shear[n]);
+        in_x * (east->normal[n] - normal.value[n]) +
+        in_y * vertical_outflow(f, curvature, north->shear[n], south->shear[n]);
     increments->value[MOMENTUM_Y][n] -=
-        (east->shear[n] - shear.value[n]) +
-        vertical_outflow(f, curvature, north->normal[n], south->normal[n]);
+        in_x * (east->shear[n] - shear.value[n]) +
+        in_y * vertical_outflow(f, curvature, north->normal[n], south->normal[n]);
     increments->value[TOTAL_ENERGY][n] -=
-        (east->energy[n] - energy.value[n]) +
-        vertical_outflow(f, curvature, north->energy[n], south->energy[n]);
+        in_x * (east->energy[n] - energy.value[n]) +
+        in_y * vertical_outflow(f, curvature, north->energy[n], south->energy[n]);
   }
 }
 
@@ -295,8 +303,8 @@ VECTOR_ROUTINE void add_viscous_increments(march_view m, march_features f, diffu
     }
   }
   const lanes *transverse = (const lanes *)work.transverse;
-  find_open_stresses(m, f, d, 0, side_of_row(f, row, transverse, 0, 0, curvature),
-                     side_of_row(f, row, transverse, 0, +1, curvature), &work.east);
+  find_open_stresses(m, f, d, 0, side_of_row(m, f, row, transverse, 0, 0, d.above - 1),
+                     side_of_row(m, f, row, transverse, 0, +1, d.above - 1), &work.east);
   WITH_FIXED(f.is_axisymmetric, add_net_stresses(m, f, d, curvature, &work.east, increments));
   if (f.is_axisymmetric)
     add_hoop_stress(m, f, d, transverse[1], increments);
@@ -316,22 +324,23 @@ VECTOR_ROUTINE void find_tracer_increments(march_view m, march_features f, diffu
   const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
                       *above = AGED(d.memory->rows, 3, 0);
   const real curvature = curvature_above(m, f, d.above - 1),
-             in_x = m->dt_over_dx * per_cell_size(m, 0), in_y = m->dt_over_dy * per_cell_size(m, 1);
+             per_dx = per_cell_size(m, 0), in_y = dt_over_height(m, d.above - 1) * per_cell_size(m, 1),
+             south_face = in_y * scales_above(m, d.above - 2).face_weight, north_face = in_y * scales_above(m, d.above - 1).face_weight;
   const lane_view west_volume = view_of(row->specific_volume, -1),
                   east_volume = view_of(row->specific_volume, +1);
   const flag_view west_flags = view_of_flags(row->flags, -1),
                   east_flags = view_of_flags(row->flags, +1);
   lanes through[SIDE_COUNT];
   EACH_CELL(m->cells, d.reach, d.reach) {
-    const real volume = row->specific_volume[n];
+    const real volume = row->specific_volume[n], in_x = dt_over_width(m, n) * per_dx;
     through[LEFT][n] =
-        conductance(f, in_x, volume, west_volume.value[n], row->flags[n], west_flags.value[n]);
+        conductance(f, in_x * m->columns.west_face_weight[n], volume, west_volume.value[n], row->flags[n], west_flags.value[n]);
     through[RIGHT][n] =
-        conductance(f, in_x, volume, east_volume.value[n], row->flags[n], east_flags.value[n]);
+        conductance(f, in_x * m->columns.face_weight[n], volume, east_volume.value[n], row->flags[n], east_flags.value[n]);
     through[BOTTOM][n] =
-        conductance(f, in_y, volume, below->specific_volume[n], row->flags[n], below->flags[n]);
+        conductance(f, south_face, volume, below->specific_volume[n], row->flags[n], below->flags[n]);
     through[TOP][n] =
-        conductance(f, in_y, volume, above->specific_volume[n], row->flags[n], above->flags[n]);
+        conductance(f, north_face, volume, above->specific_volume[n], row->flags[n], above->flags[n]);
   }
   EACH_SCALAR(f, f.gases, f.scalars) {
     const lane_view west = view_of(row->tracers[k], -1), east = view_of(row->tracers[k], +1);

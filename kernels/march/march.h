@@ -41,10 +41,22 @@ enum { SHOCK_IN_X = 1, SHOCK_IN_Y = 2, AT_FAULT = 4, IS_LISTED = 8, IS_SLOW = 12
 
 #define EACH_FACE UNROLL for (int face = LEFT; face < SIDE_COUNT; face++)
 
+// As in axis_cell. Fluxes come times the step over the *least* cell size, so that both cells of a
+// face have the same one, and each weights their difference.
 typedef struct {
+  lanes length, weight, face_weight, west_face_weight;
+} column_scales;
+
+typedef struct {
+  real length, weight, face_weight;
+} row_scales;
+
+typedef struct {
+  column_scales columns;
   const context *ctx;
   gas gas; // the first
-  real dt, dt_over_dx, dt_over_dy;
+  real dt, dt_over_dx, dt_over_dy; // the least sizes
+  bool has_uneven_rows;
   strip cells;
   ptrdiff_t stride; // from a row to the next
   ptrdiff_t at;     // FIRST_LANE's cell in the row being worked on
@@ -55,18 +67,53 @@ typedef struct {
 // No store to a row's lanes changes it.
 typedef const march *__restrict march_view;
 
-INLINE march march_from(const context *ctx, step_plan plan, strip cells, int i, int j) {
-  const march m = {ctx,
-                   first_gas(ctx),
-                   (real)plan.dt,
-                   (real)plan.dt_over_dx,
-                   (real)plan.dt_over_dy,
-                   cells,
-                   cell_offset(ctx, 0, 1),
-                   cell_offset(ctx, i, j),
-                   i,
-                   j};
-  return m;
+INLINE void scale_columns(march *m, march_features f) {
+  column_scales *to = &m->columns;
+  EACH_CELL(m->cells, 3, 3) {
+    to->length[n] = to->weight[n] = to->face_weight[n] = to->west_face_weight[n] = 1;
+  }
+  if (f.uneven & 1)
+    EACH_RARE_CELL(m->cells, 3, 3) {
+      const int i = m->i + n - FIRST_LANE;
+      const axis_cell *own = cell_on_axis(&m->ctx->patch.grid, 0, i);
+      to->length[n] = own->length.IN_REAL;
+      to->weight[n] = own->weight.IN_REAL;
+      to->face_weight[n] = own->face_weight.IN_REAL;
+      to->west_face_weight[n] = cell_on_axis(&m->ctx->patch.grid, 0, i - 1)->face_weight.IN_REAL;
+    }
+}
+
+INLINE void place_march(march *m, march_features f, const context *ctx, step_plan plan, strip cells,
+                        int i, int j) {
+  m->ctx = ctx;
+  m->gas = first_gas(ctx);
+  m->dt = (real)plan.dt;
+  m->dt_over_dx = (real)plan.dt_over_dx;
+  m->dt_over_dy = (real)plan.dt_over_dy;
+  m->has_uneven_rows = f.uneven & 2;
+  m->cells = cells;
+  m->stride = (ptrdiff_t)(ctx->patch.pitch / sizeof(real));
+  m->at = cell_offset(ctx, i, j);
+  m->i = i;
+  m->j = j;
+  m->is_far = false;
+  scale_columns(m, f);
+}
+
+// Of the row that lies `rows` above the one being worked on.
+INLINE row_scales scales_above(const march *m, int rows) {
+  const row_scales even = {1, 1, 1};
+  if (!m->has_uneven_rows)
+    return even;
+  const axis_cell *own = cell_on_axis(&m->ctx->patch.grid, 1, m->ctx->patch.first_row + m->j + rows);
+  const row_scales scales = {own->length.IN_REAL, own->weight.IN_REAL, own->face_weight.IN_REAL};
+  return scales;
+}
+
+// The step over a cell's own width, and over a row's own height.
+INLINE real dt_over_width(const march *m, int n) { return m->dt_over_dx * m->columns.weight[n]; }
+INLINE real dt_over_height(const march *m, int rows) {
+  return m->dt_over_dy * scales_above(m, rows).weight;
 }
 
 INLINE void wind_next_clock(const context *ctx, step_plan plan) {

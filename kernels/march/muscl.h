@@ -29,15 +29,25 @@ INLINE void to_predictor_sources(bool is_mixed, const march *m, const cell_row *
 
 INLINE void add_spreading(bool is_mixed, const march *m, real curvature, const cell_row *row,
                           state_lanes *sources) {
+  const real dt_over_dy = dt_over_height(m, 0);
   EACH_CELL(m->cells, 1, 1) {
     put_primitive(sources, n,
                   spread_about_axis(gas_in_lane(m, is_mixed, row->values.scalars[0], n),
-                                    primitive_at(&row->values.flow, n), curvature, m->dt_over_dy,
+                                    primitive_at(&row->values.flow, n), curvature, dt_over_dy,
                                     primitive_at(sources, n)));
   }
 }
 
 // Gravity's source cancels that of the hydrostatic slope, which it also puts back.
+INLINE void add_weight(int axis, const march *m, const cell_row *row, muscl_work *w) {
+  const real dt_over_dy = dt_over_height(m, 0);
+  EACH_CELL(m->cells, 1, 1) {
+    w->slopes[axis].value[W_PRESSURE][n] += row->hydrostatic[axis][n];
+    w->sources.value[W_VELOCITY_X + axis][n] +=
+        (axis ? dt_over_dy : dt_over_width(m, n)) * row->specific_volume[n] * row->hydrostatic[axis][n];
+  }
+}
+
 VECTOR_ROUTINE void find_predictor_sources(march_view m, march_features f, const cell_row *row,
                                            diffusion at_start, const mixed_lanes *sourced,
                                            muscl_work *w) {
@@ -52,14 +62,9 @@ VECTOR_ROUTINE void find_predictor_sources(march_view m, march_features f, const
     WITH_CONSTANT(to_predictor_sources, f.gases, m, row, &w->sources);
   if (f.is_axisymmetric)
     WITH_CONSTANT(add_spreading, f.gases, m, curvature_above(m, f, 0), row, &w->sources);
-  UNROLL for (int axis = 0; axis < 2; axis++) {
-    const real ratio = axis ? m->dt_over_dy : m->dt_over_dx;
-    if (f.gravity)
-      EACH_CELL(m->cells, 1, 1) {
-        w->slopes[axis].value[W_PRESSURE][n] += row->hydrostatic[axis][n];
-        w->sources.value[W_VELOCITY_X + axis][n] +=
-            ratio * row->specific_volume[n] * row->hydrostatic[axis][n];
-      }
+  if (f.gravity) {
+    add_weight(0, m, row, w);
+    add_weight(1, m, row, w);
   }
 }
 
@@ -69,12 +74,13 @@ INLINE void predict_cells(bool is_mixed, bool has_predictor_source, bool keeps_c
   state_lanes *west = &r->faces[LEFT]->flow, *east = &r->faces[RIGHT]->flow,
               *south = &r->faces[BOTTOM]->flow, *north = &r->faces[TOP]->flow,
               *centres = &r->centres->flow;
+  const real dt_over_dy = dt_over_height(m, 0);
   EACH_CELL(m->cells, 1, 1) {
     const primitive source = primitive_at(has_predictor_source ? &w->sources : &w->slopes[0], n);
     const faces f = predict_faces(
         gas_in_lane(m, is_mixed, row->values.scalars[0], n), primitive_at(&row->values.flow, n),
         row->specific_volume[n], primitive_at(&w->slopes[0], n), primitive_at(&w->slopes[1], n),
-        m->dt_over_dx, m->dt_over_dy, has_predictor_source ? &source : NULL);
+        dt_over_width(m, n), dt_over_dy, has_predictor_source ? &source : NULL);
     put_primitive(west, n, f.west);
     put_primitive(east, n, f.east);
     put_primitive(south, n, f.south);

@@ -111,7 +111,7 @@ VECTOR_ROUTINE void replace_unphysical_cells(march_view m, march_features f, cel
   }
 }
 
-// Gravity along an axis times half a cell, in the row `rows` above the one being worked on.
+// Gravity along an axis times half the least cell size, in the row `rows` above the one being worked on.
 INLINE void find_half_cell_gravity(const march *m, march_features f, int axis, int rows, int reach,
                                    lanes gravity) {
   if (f.gravity == VARYING) {
@@ -127,9 +127,12 @@ INLINE void find_half_cell_gravity(const march *m, march_features f, int axis, i
 VECTOR_ROUTINE void find_hydrostatic_increments(march_view m, march_features f, cell_row *row) {
   const int reach = lookahead(f) + 1;
   const real *density = densities_of(f, row);
-  UNROLL for (int axis = 0; axis < 2; axis++) {
-    find_half_cell_gravity(m, f, axis, lookahead(f), reach, row->hydrostatic[axis]);
-    EACH_CELL(m->cells, reach, reach) { row->hydrostatic[axis][n] *= density[n]; }
+  const real height = scales_above(m, lookahead(f)).length;
+  find_half_cell_gravity(m, f, 0, lookahead(f), reach, row->hydrostatic[0]);
+  find_half_cell_gravity(m, f, 1, lookahead(f), reach, row->hydrostatic[1]);
+  EACH_CELL(m->cells, reach, reach) {
+    row->hydrostatic[0][n] = row->hydrostatic[0][n] * m->columns.length[n] * density[n];
+    row->hydrostatic[1][n] = row->hydrostatic[1][n] * height * density[n];
   }
 }
 

@@ -194,6 +194,7 @@ INLINE void march_row(march *m, march_features f, march_phase phase, bool is_las
   if (phase >= UPDATING) {
     to_update.west = view_of_states(&below->east.flow, -1);
     to_update.curvature = curvature_above(m, f, -1);
+    to_update.weight = scales_above(m, -1).weight;
     update_row(m, f, &to_update, at_fluxes, &memory->limits);
   }
   if (phase >= FINDING_FLUXES && !is_last) {

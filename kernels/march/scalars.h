@@ -25,10 +25,11 @@ INLINE void find_bounding_scales(const march *m, const reconstruction *row, cons
   const real *west = face_density(row, LEFT), *east = face_density(row, RIGHT),
              *south = face_density(row, BOTTOM), *north = face_density(row, TOP);
   const state_lanes *states = &row->cells->values.flow;
+  const real dt_over_dy = dt_over_height(m, 0);
   EACH_CELL(m->cells, 1, 1) {
     const primitive w = primitive_at(states, n);
     const real sides[SIDE_COUNT] = {west[n], east[n], south[n], north[n]};
-    scale[n] = bounding_scale(m->dt_over_dx * w.velocity_x, m->dt_over_dy * w.velocity_y,
+    scale[n] = bounding_scale(dt_over_width(m, n) * w.velocity_x, dt_over_dy * w.velocity_y,
                               (w.velocity_x > 0 ? sides[RIGHT] : sides[LEFT]) * volume[n],
                               (w.velocity_y > 0 ? sides[TOP] : sides[BOTTOM]) * volume[n]);
   }
@@ -46,10 +47,11 @@ INLINE void predict_departures(const march *m, march_features f, const reconstru
   real *west = scalar_face(row, k, LEFT), *east = scalar_face(row, k, RIGHT),
        *south = scalar_face(row, k, BOTTOM), *north = scalar_face(row, k, TOP);
   const state_lanes *states = &row->cells->values.flow;
+  const real dt_over_dy = dt_over_height(m, 0);
   EACH_CELL(m->cells, 1, 1) {
     const primitive w = primitive_at(states, n);
     const real x = scale[n] * slopes[0][n], y = scale[n] * slopes[1][n];
-    const real drift = m->dt_over_dx * w.velocity_x * x + m->dt_over_dy * w.velocity_y * y;
+    const real drift = dt_over_width(m, n) * w.velocity_x * x + dt_over_dy * w.velocity_y * y;
     const real room = room_in(around[0], around[1], n);
     west[n] = within(room, -x - drift);
     east[n] = within(room, x - drift);
@@ -61,12 +63,13 @@ INLINE void predict_departures(const march *m, march_features f, const reconstru
 INLINE void interpolate_departures(const march *m, const reconstruction *row, int k,
                                    const differences around[2]) {
   const state_lanes *states = &row->cells->values.flow;
+  const real dt_over_dy = dt_over_height(m, 0);
   UNROLL for (int axis = 0; axis < 2; axis++) {
     real *behind = scalar_face(row, k, 2 * axis), *ahead = scalar_face(row, k, 2 * axis + 1);
     const differences d = around[axis];
     EACH_CELL(m->cells, 1, 1) {
-      const real courant = m->dt_over_dx * magnitude(states->value[W_VELOCITY_X][n]) +
-                           m->dt_over_dy * magnitude(states->value[W_VELOCITY_Y][n]);
+      const real courant = dt_over_width(m, n) * magnitude(states->value[W_VELOCITY_X][n]) +
+                           dt_over_dy * magnitude(states->value[W_VELOCITY_Y][n]);
       const real reach = greater(reciprocal(greater(courant, (real)0.5)) - 1, 0);
       behind[n] = -bounded_departure(reach, d.far_ahead.value[n], d.ahead.value[n],
                                      d.behind.value[n], d.far_behind.value[n]);

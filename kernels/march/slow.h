@@ -18,13 +18,25 @@ typedef struct {
   const slow_memory *remembered[3]; // of its own row, and of the two below
 } slow_rows;
 
-// Half of D for the faces along an axis, from the other velocity's jump across the cell.
-INLINE real half_transverse(const march *m, march_features f, int axis, real curvature, real jump,
+// What D takes from a row, for the faces along an axis.
+typedef struct {
+  real quarter_aspect; // of a cell whose width is dx
+  real curvature;
+} row_shape;
+
+INLINE row_shape shape_above(const march *m, march_features f, int axis, int rows) {
+  const row_scales own = scales_above(m, rows);
+  const row_shape shape = {m->ctx->patch.quarter_aspect[axis].IN_REAL * (axis ? own.length : own.weight), curvature_above(m, f, rows)};
+  return shape;
+}
+
+// Half of D for those faces, from the other velocity's jump across cell n.
+INLINE real half_transverse(const march *m, march_features f, int axis, row_shape row, int n, real jump,
                             real velocity_y) {
-  const real scale = m->ctx->patch.quarter_aspect[axis].IN_REAL;
+  const real scale = row.quarter_aspect * (axis ? m->columns.weight[n] : m->columns.length[n]);
   if (!may_have(f.is_axisymmetric))
     return scale * jump;
-  const real spreading = curvature * velocity_y;
+  const real spreading = row.curvature * velocity_y;
   return axis ? scale * jump + spreading : scale * fused(4, spreading, jump);
 }
 
@@ -37,9 +49,9 @@ INLINE real own_excess(bool is_weno, const reconstruction *r, int axis, real sig
 
 VECTOR_ROUTINE void remember_transverse(march_view m, march_features f, const cell_row *cells,
                                         differences along_x, slow_memory *__restrict to) {
-  const real curvature = curvature_above(m, f, 0);
+  const row_shape shape = shape_above(m, f, 1, 0);
   EACH_CELL(m->cells, 1, 0) {
-    to->transverse[n] = half_transverse(m, f, 1, curvature, jump_across(along_x, n),
+    to->transverse[n] = half_transverse(m, f, 1, shape, n, jump_across(along_x, n),
                                         cells->values.flow.value[W_VELOCITY_Y][n]);
   }
 }
@@ -84,13 +96,13 @@ INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, c
                                const slow_rows *slow, flux_lanes *fluxes) {
   const reconstruction *r = slow->own;
   const differences v = r->along[1][W_VELOCITY_Y];
-  const real curvature = curvature_above(m, f, 0),
-             *velocity_y = r->cells->values.flow.value[W_VELOCITY_Y];
+  const row_shape shape = shape_above(m, f, 0, 0);
+  const real *velocity_y = r->cells->values.flow.value[W_VELOCITY_Y];
   lanes work[3];
   real *east = work[0], *west = work[1], *transverse = work[2];
   EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
     EACH_CELL_OF(part, 1, 2) {
-      transverse[n] = half_transverse(m, f, 0, curvature, jump_across(v, n), velocity_y[n]);
+      transverse[n] = half_transverse(m, f, 0, shape, n, jump_across(v, n), velocity_y[n]);
     }
     EACH_CELL_OF(part, 0, 1) {
       east[n] = own_excess(is_weno, r, 0, +1, n);
@@ -107,14 +119,14 @@ INLINE void relieve_east_faces(bool is_weno, const march *m, march_features f, c
 INLINE void relieve_south_faces(bool is_weno, const march *m, march_features f, const face_row *row,
                                 const slow_rows *slow, flux_lanes *fluxes) {
   const reconstruction *r = slow->own;
-  const real curvature = curvature_above(m, f, 1),
-             *u = slow->above->values.flow.value[W_VELOCITY_X],
+  const row_shape shape = shape_above(m, f, 1, 1);
+  const real *u = slow->above->values.flow.value[W_VELOCITY_X],
              *velocity_y = slow->above->values.flow.value[W_VELOCITY_Y];
   const lane_view west = view_of(u, -1), east = view_of(u, +1);
   lanes above, south;
   EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
     EACH_CELL_OF(part, 0, 0) {
-      above[n] = half_transverse(m, f, 1, curvature,
+      above[n] = half_transverse(m, f, 1, shape, n,
                                  (u[n] - west.value[n]) + (east.value[n] - u[n]), velocity_y[n]);
       south[n] = own_excess(is_weno, r, 1, -1, n);
     }

@@ -24,7 +24,7 @@ typedef struct {
   const flux_lanes *north; // the south fluxes of the row above
   state_view cells;        // U, which is cheaper from the cache than kept in registers
   state_view west;         // the east fluxes of the cells to the west
-  real curvature;
+  real curvature, weight; // of the row
 } cells_to_update;
 
 // The fluxes through a cell's north and south faces, times their shares of area, and added.
@@ -35,14 +35,14 @@ INLINE real vertical_sum(march_features f, real curvature, real north, real sout
 INLINE void add_curvature_increments(const march *m, const cells_to_update *c,
                                      state_lanes *increments) {
   const faced_row *row = c->row;
-  const real dt_over_dy = m->dt_over_dy;
+  const real dt_over_dy = m->dt_over_dy, curvature = c->curvature * c->weight;
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(m->cells, 0, 0) {
       const real hoop = v != MOMENTUM_Y || row->flags[n] & IS_LISTED
                             ? 0
                             : 2 * (dt_over_dy * row->hoop_pressure[n]);
       increments->value[v][n] +=
-          c->curvature * (hoop - (c->north->flow.value[v][n] + row->south.flow.value[v][n]));
+          curvature * (hoop - (c->north->flow.value[v][n] + row->south.flow.value[v][n]));
     }
   }
 }
@@ -52,7 +52,7 @@ INLINE void add_gravity_increments(const march *m, march_features f, const cells
   lanes gravity[2];
   find_half_cell_gravity(m, f, 0, -1, 0, gravity[0]);
   find_half_cell_gravity(m, f, 1, -1, 0, gravity[1]);
-  const real lateness = f.scheme == SCHEME_MUSCL ? 1 : 0;
+  const real lateness = f.scheme == SCHEME_MUSCL ? 1 : 0, weight = c->weight;
   const lane_view density = c->cells.of[DENSITY];
   lanes added;
   if (f.scheme == SCHEME_MUSCL && is_sourced(f.sourced, DENSITY))
@@ -64,7 +64,7 @@ INLINE void add_gravity_increments(const march *m, march_features f, const cells
                south = c->row->south.flow.value[DENSITY][n],
                north = c->north->flow.value[DENSITY][n];
     const real change =
-        (increments->value[DENSITY][n] + added[n]) - ((east - west) + (north - south));
+        (increments->value[DENSITY][n] + added[n]) - (m->columns.weight[n] * (east - west) + weight * (north - south));
     const real twice_density = may_have(f.has_bodies) && c->row->flags[n] & IS_LISTED
                                    ? 0
                                    : fused(2, density.value[n], lateness * change);
@@ -106,11 +106,12 @@ INLINE void blend(const march *m, int which, lanes values) {
   }
 }
 
-INLINE void find_net_outflow(const march *m, march_features f, real curvature, const lanes east,
+INLINE void find_net_outflow(const march *m, march_features f, const cells_to_update *c, const lanes east,
                              const lanes south, const lanes north, lanes net) {
   const lane_view west = view_of(east, -1);
+  const real curvature = c->curvature, weight = c->weight;
   EACH_CELL(m->cells, 0, 0) {
-    net[n] = (east[n] - west.value[n]) + vertical_outflow(f, curvature, north[n], south[n]);
+    net[n] = m->columns.weight[n] * (east[n] - west.value[n]) + weight * vertical_outflow(f, curvature, north[n], south[n]);
   }
 }
 
@@ -121,14 +122,14 @@ VECTOR_ROUTINE void advance_scalars(march_view m, march_features f,
                                     const mixed_lanes *increments, mixed_lanes *results) {
   lanes expansion;
   if (f.gases)
-    find_net_outflow(m, f, c->curvature, c->row->east.volume, c->row->south.volume,
+    find_net_outflow(m, f, c, c->row->east.volume, c->row->south.volume,
                      c->north->volume, expansion);
   EACH_SCALAR(f, 0, f.scalars) {
     const lane_view cells =
         fetch(value_at(&m->ctx->patch.planes, scalar_field(k), m->at - m->stride));
     const bool is_energy = k == 0 && f.gases;
     real *values = results->scalars[k];
-    find_net_outflow(m, f, c->curvature, c->row->east.scalars[k], c->row->south.scalars[k],
+    find_net_outflow(m, f, c, c->row->east.scalars[k], c->row->south.scalars[k],
                      c->north->scalars[k], values);
     if (is_energy)
       EACH_CELL(m->cells, 0, 0) {
@@ -152,21 +153,21 @@ VECTOR_ROUTINE void store_scalars(march_view m, march_features f, mixed_lanes *r
   }
 }
 
-INLINE conserved advanced_cell(const cells_to_update *c, int n) {
+INLINE conserved advanced_cell(const march *m, const cells_to_update *c, int n) {
   return advanced(conserved_in(&c->cells, n),
-                  outflow(conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
-                  outflow(conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
+                  outflow(m->columns.weight[n], conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
+                  outflow(c->weight, conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
 }
 
 // How much of the update comes before the loop that stores a row. That loop waits for its
 // divisions, so a CPU adds the increments there at no cost.
 typedef enum { GIVEN_NOTHING, GIVEN_INCREMENTS, GIVEN_RESULTS, GIVEN_DIFFUSION_TOO } given_part;
 
-INLINE conserved updated_cell(given_part part, const cells_to_update *c, const state_lanes *given,
+INLINE conserved updated_cell(given_part part, const march *m, const cells_to_update *c, const state_lanes *given,
                               int n) {
   if (part >= GIVEN_RESULTS)
     return conserved_at(given, n);
-  const conserved u = advanced_cell(c, n);
+  const conserved u = advanced_cell(m, c, n);
   return part == GIVEN_NOTHING ? u : plus_share(u, 1, conserved_at(given, n));
 }
 
@@ -188,7 +189,7 @@ INLINE void store_row(bool is_mixed, given_part part, const march *m, march_feat
   const transport_laws *laws = &m->ctx->parameters.transport;
   const real slowing = (real)laws->speed_times_density, least = (real)laws->tracer_speed;
   EACH_CELL(m->cells, 0, 0) {
-    const conserved u = updated_cell(part, c, given, n);
+    const conserved u = updated_cell(part, m, c, given, n);
     targets[DENSITY].value[n] = u.density;
     targets[MOMENTUM_X].value[n] = u.momentum_x;
     targets[MOMENTUM_Y].value[n] = u.momentum_y;
@@ -233,7 +234,7 @@ VECTOR_ROUTINE void update_row(march_view m, march_features f, const cells_to_up
                   energy_per_pressure, NULL, limits->speed);
     return;
   }
-  EACH_CELL(m->cells, 0, 0) { put_conserved(&results.flow, n, advanced_cell(c, n)); }
+  EACH_CELL(m->cells, 0, 0) { put_conserved(&results.flow, n, advanced_cell(m, c, n)); }
   UNROLL for (int v = 0; v < STATE_SIZE && has_increments; v++) {
     EACH_CELL(m->cells, 0, 0) { results.flow.value[v][n] += increments.flow.value[v][n]; }
   }

@@ -2,7 +2,7 @@
 //
 //     U(new) = U - dt/dx (F_east - F_west) - dt/dy (G_north - G_south).
 //
-// The fluxes come already multiplied by dt/dx or dt/dy.
+// The fluxes come already multiplied by dt/dx or dt/dy, for the least dx and dy.
 #ifndef FLOWINIT_SCHEME_FINITE_VOLUME_H
 #define FLOWINIT_SCHEME_FINITE_VOLUME_H
 
@@ -16,10 +16,10 @@ typedef struct {
   real from_left, from_right;
 } face_flux;
 
-// What leaves a cell through two opposite faces.
-INLINE conserved outflow(conserved ahead, conserved behind) {
-  const conserved d = {ahead.density - behind.density, ahead.momentum_x - behind.momentum_x,
-                       ahead.momentum_y - behind.momentum_y, ahead.energy - behind.energy};
+// What leaves a cell through two opposite faces. `weight` is the least size over its own.
+INLINE conserved outflow(real weight, conserved ahead, conserved behind) {
+  const conserved d = {weight * (ahead.density - behind.density), weight * (ahead.momentum_x - behind.momentum_x),
+                       weight * (ahead.momentum_y - behind.momentum_y), weight * (ahead.energy - behind.energy)};
   return d;
 }
 

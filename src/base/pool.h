@@ -22,4 +22,9 @@ void *pool_grow(memory_pool *, void *items, size_t count, size_t item_size);
 
 void free_allocations(struct allocation *);
 
+// Makes room at the end of a list, and is that item. A list that is emptied keeps its room.
+#define APPENDED(pool, list)                                                                       \
+  (*((list).items = pool_grow(pool, (list).items, (size_t)(list).count, sizeof *(list).items),     \
+     &(list).items[(list).count++]))
+
 #endif

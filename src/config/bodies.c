@@ -120,16 +120,24 @@ static void resolve_shape(reader *r, body_settings *b) {
     check_outline(r, b);
 }
 
-void resolve_bodies(reader *r) {
+bool resolve_shapes(reader *r) {
   problem *p = r->problem;
+  const int complaints = r->diagnostics->count;
   if (p->bodies.count > MAX_BODIES)
-    COMPLAIN_AT(r, "bodies", "there are %d bodies, past the limit of %d", p->bodies.count,
+    return COMPLAIN_AT(r, "bodies", "there are %d bodies, past the limit of %d", p->bodies.count,
                 MAX_BODIES);
+  p->program.code = r->code;
+  for (int n = 0; n < p->bodies.count; n++)
+    resolve_shape(r, &p->bodies.items[n]);
+  return r->diagnostics->count == complaints;
+}
+
+void resolve_bodies(reader *r) {
+  const problem *p = r->problem;
   if (p->bodies.count > 0 && (p->mesh.nx < LEAST_CELLS || p->mesh.ny < LEAST_CELLS))
     COMPLAIN_AT(r, "bodies", "bodies need a grid of at least %d cells each way", LEAST_CELLS);
   for (int n = 0; n < p->bodies.count; n++) {
-    body_settings *b = &p->bodies.items[n];
-    resolve_shape(r, b);
+    const body_settings *b = &p->bodies.items[n];
     if (!is_viscous(p) && (b->wall == WALL_NO_SLIP || !isnan(b->temperature)))
       COMPLAIN_AT(r, b->key, "%s: %s needs a viscosity above 0", b->key,
                   b->wall == WALL_NO_SLIP ? "no_slip" : "a wall's temperature");
@@ -142,6 +150,8 @@ void resolve_axis(reader *r) {
   if (p->grid.geometry != AXISYMMETRIC)
     return;
   const origin *at = origin_at(r, "grid.geometry");
+  if (p->grid.y[0] == 0 && (bottom->kind == SIDE_OUTFLOW || !origin_at(r, "boundary.bottom")))
+    bottom->kind = SIDE_WALL;
   if (p->grid.y[0] < 0)
     complain(r->diagnostics, at, "in axisymmetry y is the radius, so grid.y cannot start below 0");
   else if (bottom->kind == SIDE_PERIODIC && p->mesh.ny > 1)
@@ -149,6 +159,4 @@ void resolve_axis(reader *r) {
   else if (p->grid.y[0] == 0 && bottom->kind > SIDE_WALL && p->mesh.ny > 1)
     COMPLAIN_AT(r, "boundary.bottom",
                 "boundary.bottom lies on the axis, so it can only be \"wall\", or left out");
-  else if (p->grid.y[0] == 0 && bottom->kind == SIDE_OUTFLOW)
-    bottom->kind = SIDE_WALL;
 }

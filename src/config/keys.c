@@ -68,6 +68,14 @@ static const key tracer_keys[] = {
    BETWEEN(0, INFINITY)},
   {0}};
 
+#define FINE(member) offsetof(fine_settings, member)
+static const key fine_keys[] = {
+  {"x", KEY_RANGE, FINE(range[0]), "Columns in this range are no wider than size.", .otherwise = "none", ANY, .is_open = true},
+  {"y", KEY_RANGE, FINE(range[1]), "Rows in this range are no higher than size.", .otherwise = "none", ANY, .is_open = true},
+  {"near", KEY_TEXT, FINE(near), "In place of x and y: the box round this body, and four cells more.", .otherwise = "none"},
+  {"size", KEY_REAL, FINE(size), "Of those cells.", ABOVE(0, INFINITY)},
+  {0}};
+
 #define BODY(member) offsetof(body_settings, member)
 static const key body_keys[] = {
   {"where", KEY_FORMULA, BODY(where), "True inside the body.", .otherwise = "none; give where, points, file or line"},
@@ -96,7 +104,7 @@ static const key segment_keys[] = {
   {0}};
 
 #define SIDE(name, which, help)                                                                    \
-  {name, KEY_SIDE, AT(problem.boundary[which]), help, "outflow",                                          \
+  {name, KEY_SIDE, AT(problem.boundary[which]), help, "open",                                             \
    WORDS("outflow", "wall", "periodic", "initial", "open", "no_slip"), .members = segment_keys}
 #define TILE(name, member, help) {name, KEY_TILE, AT(compute.member), help, .otherwise = "tuned"}
 
@@ -156,11 +164,15 @@ const key config_keys[] = {
   {"derived", KEY_DEFINITIONS, AT(derived),
    "More quantities: formulas of x, y, t and other quantities, in any order.", .otherwise = "none"},
   {"grid", KEY_GROUP, MEMBERS(
-    {"nx", KEY_INTEGER, AT(problem.grid.nx), "Cells along x.", BETWEEN(1, 1e8)},
-    {"ny", KEY_INTEGER, AT(problem.grid.ny), "Cells along y.", BETWEEN(1, 1e8)},
+    {"nx", KEY_INTEGER, AT(problem.grid.nx), "Cells along x.", .otherwise = "none; give it, or entries of fine along x", BETWEEN(1, 1e8)},
+    {"ny", KEY_INTEGER, AT(problem.grid.ny), "Cells along y.", .otherwise = "none; give it, or entries of fine along y", BETWEEN(1, 1e8)},
     {"x", KEY_RANGE, AT(problem.grid.x), "The domain's left and right edges.", .otherwise = "[0, 1]", ANY},
     {"y", KEY_RANGE, AT(problem.grid.y), "Its bottom and top edges.",
      .otherwise = "from 0, with square cells", ANY},
+    {"fine", KEY_GROUPS, AT(problem.grid.fine), "Where the cells are small. They grow away from there.",
+     .otherwise = "none", .item_size = sizeof(fine_settings), .members = fine_keys},
+    {"growth", KEY_REAL, AT(problem.grid.growth), "With fine, the most that a cell's size is over its neighbour's.",
+     .otherwise = "1.05", BETWEEN(1, 2)},
     {"geometry", KEY_WORD, AT(problem.grid.geometry), "In axisymmetry, x is the axis and y the radius.", "planar",
      WORDS("planar", "axisymmetric")})},
   {"gas", KEY_GROUP, AT(problem.gas), MEMBERS(GAS_KEYS("1.4", "1"))},
@@ -339,6 +351,7 @@ bool has_value(const config *c, const key *k, const void *value) {
   case KEY_TEXT: return *(const char *const *)value != NULL;
   case KEY_FORMULA: return ((const formula *)value)->text != NULL;
   case KEY_TILE: return ((const tile *)value)->width > 0;
+  case KEY_GROUPS: return list_at(value).count > 0;
   case KEY_NAMED: return value != &c->output.history || c->output.names_history;
   default: return strcmp(k->name, "shock_tube") != 0 || c->problem.initial.has_tube;
   }
@@ -364,10 +377,11 @@ void print_allowed(const key *k, FILE *out) {
       [KEY_TILE] = "[width, height] in whole cells",
       [KEY_GROUP] = "a group in { }",
       [KEY_DEFINITIONS] = "a group of numbers and formulas",
+      [KEY_GROUPS] = "a list of groups, ( { }, { } )",
       [KEY_REGIONS] = "a list of groups, ( { }, { } )",
       [KEY_SIDE] = "a state group, a list of segments, or one of "};
   fprintf(out, "%s%s%s",
-          k->is_open ? "a list of two or more points, ( [x, y], [x, y] )" : kinds[k->kind],
+          !k->is_open ? kinds[k->kind] : k->kind == KEY_RANGE ? "[lower, upper], which may be equal" : "a list of two or more points, ( [x, y], [x, y] )",
           k->timed ? ", t" : "",
           k->reads_flow    ? " and quantities"
           : k->reads_gas   ? ", density and temperature, from 0"

@@ -25,6 +25,7 @@ typedef enum {
   KEY_DEFINITIONS, // definition_list, with any names
   KEY_NAMED,       // item_list, with any names; its one member, ANY_NAME, describes each item
   KEY_IMAGES,      // item_list of `members`, where a bare name stands for the first of them
+  KEY_GROUPS,      // item_list of `members`
   KEY_REGIONS,     // region_list of `members`
   KEY_SIDE         // region_list: one of `words`, or one or more groups of `members`
 } key_kind;
@@ -38,7 +39,7 @@ typedef struct key {
   const char *otherwise; // the default in words, where it is no fixed value
   double least, most;
   bool above_least; // `least` itself is not allowed
-  bool is_open;     // points that need not enclose anything, so that two are enough
+  bool is_open;     // it need not enclose anything: two points are enough, and a range may be a point
   bool timed;       // a formula that may use t
   bool reads_flow;  // a formula that may use quantities
   bool reads_state; // a region's formula, which may use those of the state so far

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "grid/grid.h"
 #include "reader.h"
 
 #define ANY_NUMBER "_NNNNNN" // no name in a config has capitals
@@ -55,6 +56,9 @@ static void claim_files(claims *all, const config *c) {
   for (int n = 0; n < c->problem.bodies.count; n++)
     claim_file(all, c->problem.bodies.items[n].name, "_surface.csv",
                c->problem.bodies.items[n].key);
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    if (has_side_kind(&c->problem, s, SIDE_NO_SLIP))
+      claim_file(all, side_names[s], "_surface.csv", (const char *const[]){"boundary.left", "boundary.right", "boundary.bottom", "boundary.top"}[s]);
   for (int n = 0; n < c->output.images.count; n++)
     claim_file(all, c->output.images.items[n].name, ANY_NUMBER ".png",
                c->output.images.items[n].key);
@@ -91,7 +95,7 @@ static void claim_columns(claims *all, const config *c) {
 }
 
 static void claim_datasets(claims *all, const config *c) {
-  static const char *const fixed[] = {"config",  "initial_edges", "split_cells", "x_edges",
+  static const char *const fixed[] = {"config",  "initial_edges", "open_margins", "split_cells", "x_edges",
                                       "y_edges", "velocity",      "momentum"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
     add_claim(all, "the dataset", fixed[n], "the program itself");
@@ -192,6 +196,19 @@ static double cells_crossed(double from, double to, double edge, double cell_siz
          floor((fmin(from, to) - edge) / cell_size + rounding);
 }
 
+// As close as the smallest cell that the line crosses, but no more than 16 a cell in the mean.
+static double points_along(const problem *p, int axis, double from, double to) {
+  const mesh *m = &p->mesh;
+  if (!m->axes[axis].is_stretched)
+    return cells_crossed(from, to, (axis ? p->grid.y : p->grid.x)[0], axis ? m->dy : m->dx);
+  const int first = cell_holding(m, axis, fmin(from, to) - centre_along(m, axis)),
+            last = cell_holding(m, axis, fmax(from, to) - centre_along(m, axis));
+  double least = INFINITY;
+  for (int n = first; n <= last; n++)
+    least = fmin(least, size_along(m, axis, n));
+  return fmin(ceil(fabs(to - from) / least), 16.0 * (last + 1 - first));
+}
+
 static void resolve_line(reader *r, line_settings *line) {
   const problem *p = r->problem;
   const double *from = line->from, *to = line->to;
@@ -202,8 +219,7 @@ static void resolve_line(reader *r, line_settings *line) {
     COMPLAIN_AT(r, line->key,
                 "%s has no length: from and to are the same point, which is a probe's job",
                 line->key);
-  const double cells = fmax(cells_crossed(from[0], to[0], p->grid.x[0], p->mesh.dx),
-                            cells_crossed(from[1], to[1], p->grid.y[0], p->mesh.dy));
+  const double cells = fmax(points_along(p, 0, from[0], to[0]), points_along(p, 1, from[1], to[1]));
   line->points = line->given_points != UNSET ? line->given_points : (int64_t)fmax(cells, 2);
   const int64_t values = line->points * line->show.count;
   if (values > MAX_LINE_VALUES)

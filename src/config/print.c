@@ -24,7 +24,7 @@ static void print_items(const config *c, const key *k, item_list list, int inden
   for (int n = 0; n < list.count; n++) {
     const char *item = list.items + (size_t)n * k->item_size;
     fprintf(out, "%s\n%*s", n > 0 && !is_named ? "," : "", indent + 2, "");
-    if (!is_named && is_bare_image((const void *)item)) {
+    if (k->kind == KEY_IMAGES && is_bare_image((const void *)item)) {
       fprintf(out, "\"%s\"", label_at(item).name);
       continue;
     }
@@ -95,6 +95,7 @@ static void print_value(const config *c, const key *k, const void *value, int in
     break;
   case KEY_DEFINITIONS: print_definitions(value, out); break;
   case KEY_NAMED:
+  case KEY_GROUPS:
   case KEY_IMAGES: print_items(c, k, list_at(value), indent, out); break;
   case KEY_GROUP:
     fprintf(out, "{\n");
@@ -213,13 +214,13 @@ static json_t *json_of_named(const config *c, const key *k, item_list list) {
   return object;
 }
 
-static json_t *json_of_images(const config *c, const key *k) {
+static json_t *json_of_items(const config *c, const key *k, item_list list) {
   json_t *array = json_array();
-  for (int n = 0; n < c->output.images.count; n++) {
-    const picture_settings *image = &c->output.images.items[n];
-    array = with_element(array, is_bare_image(image)
-                                    ? json_string(image->name)
-                                    : json_of_group(c, k->members, (const char *)image));
+  for (int n = 0; n < list.count; n++) {
+    const char *item = list.items + (size_t)n * k->item_size;
+    array = with_element(array, k->kind == KEY_IMAGES && is_bare_image((const void *)item)
+                                    ? json_string(label_at(item).name)
+                                    : json_of_group(c, k->members, item));
   }
   return array;
 }
@@ -255,7 +256,8 @@ static json_t *json_of_value(const config *c, const key *k, const void *value) {
   case KEY_GROUP: return json_of_group(c, k->members, value);
   case KEY_DEFINITIONS: return json_of_definitions(value);
   case KEY_NAMED: return json_of_named(c, k, list_at(value));
-  case KEY_IMAGES: return json_of_images(c, k);
+  case KEY_GROUPS:
+  case KEY_IMAGES: return json_of_items(c, k, list_at(value));
   case KEY_REGIONS: return json_of_regions(c, k, list);
   case KEY_SIDE:
     return list->kind == SIDE_SEGMENTS ? json_of_regions(c, k, list)

@@ -60,6 +60,7 @@ bool add_formula(reader *, const origin *, const char *path, const char *text, f
 // sections.c
 void read_all_sections(reader *);
 void read_name_section(reader *);
+bool has_read_section(reader *, const char *name); // well, and now if not before
 
 // values.c
 
@@ -119,9 +120,17 @@ void check_sides(reader *);
 
 // bodies.c
 
+bool resolve_shapes(reader *); // once they have been read
+
 // These need the gases, the grid and the sides to have been read well.
 void resolve_bodies(reader *);
 void resolve_axis(reader *);
+
+// grid/grid.c
+bool resolve_grid(reader *);
+
+// grid/body_box.c. For a formula it is up to `precision` too large. Returns whether it meets the domain.
+bool find_box_of_body(reader *, const body_settings *, double precision, double box[2][2]);
 
 // outline_file.c
 
@@ -140,7 +149,6 @@ void check_output_names(reader *);
 
 // resolve.c
 void resolve_name(reader *);
-bool resolve_grid(reader *);
 const char *path_of_initial_file(reader *, const char *given);
 void resolve_config(reader *); // once every section has been read
 

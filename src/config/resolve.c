@@ -9,6 +9,7 @@
 
 #include "diagnostics.h"
 #include "formula/given_state.h"
+#include "problem/axes.h"
 #include "problem/stencils.h"
 #include "problem/terms.h"
 #include "reader.h"
@@ -17,29 +18,6 @@ enum { MAX_NAME_BYTES = 200, MAX_PATH_BYTES = PATH_MAX - 512 };
 
 static bool was_read_well(reader *r, const char *section) {
   return *state_of_section(r, section) == READ_WELL;
-}
-
-static bool cells_are_distinct(reader *r, const char *path, const double range[2], double size) {
-  const double extent = fmax(fabs(range[0]), fabs(range[1]));
-  return (extent < 1e100 && size > 1e-100 && size > 4 * DBL_EPSILON * extent) ||
-         complain(r->diagnostics, origin_at(r, path) ? origin_at(r, path) : origin_at(r, "grid"),
-                  "%s gives cells of size %g at %g, which double precision cannot work with", path,
-                  size, extent);
-}
-
-bool resolve_grid(reader *r) {
-  problem *p = r->problem;
-  double *x = p->grid.x, *y = p->grid.y;
-  const double nx = (double)p->grid.nx, ny = (double)p->grid.ny;
-  if (isnan(x[0]))
-    x[0] = 0, x[1] = 1;
-  if (isnan(y[0]))
-    y[0] = 0, y[1] = (x[1] - x[0]) * (ny / nx);
-  p->mesh =
-      (mesh){(int)nx,           (int)ny, (x[0] + x[1]) / 2, (y[0] + y[1]) / 2, (x[1] - x[0]) / nx,
-             (y[1] - y[0]) / ny};
-  return cells_are_distinct(r, "grid.x", x, p->mesh.dx) &&
-         cells_are_distinct(r, "grid.y", y, p->mesh.dy);
 }
 
 static bool has_control_character(const char *text) {
@@ -213,7 +191,7 @@ void resolve_config(reader *r) {
     check_single_precision(r);
   if (was_read_well(r, "solver"))
     check_cfl(r);
-  p->program.code = r->code;
+  p->program = (program){r->code, r->regions};
   const bool is_placed =
       was_read_well(r, "boundary") && was_read_well(r, section_of_gases(&c->problem));
   if (is_placed)
@@ -224,6 +202,8 @@ void resolve_config(reader *r) {
     resolve_bodies(r);
   if (was_read_well(r, "grid") && was_read_well(r, "gravity"))
     check_gravity_axes(r);
+  if (is_placed && was_read_well(r, "grid") && was_read_well(r, "gravity"))
+    lay_out_axes(p, r->pool);
   if (was_read_well(r, "filter"))
     resolve_filter(r);
   if (was_read_well(r, "output"))

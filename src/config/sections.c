@@ -79,6 +79,8 @@ static reading_state read_section(reader *r, const char *name) {
   bool good = read_entry(r, (entry){k, config_lookup(r->merged, name), name}, (char *)r->config);
   if (good && strcmp(name, "grid") == 0)
     good = resolve_grid(r);
+  if (good && strcmp(name, "bodies") == 0)
+    good = resolve_shapes(r);
   if (good && strcmp(name, section_of_gases(r->problem)) == 0)
     good = resolve_gases(r);
   return *state = good ? READ_WELL : READ_BADLY;
@@ -115,6 +117,14 @@ static name_status look_up_setting(reader *r, const char *section, const double 
   return status_of(state);
 }
 
+// The cells follow from a body that grid.fine names, so it cannot follow from them.
+static name_status look_up_cell_size(reader *r, const char *name, formula_code *value) {
+  if (*state_of_section(r, "grid") != BEING_READ || *state_of_section(r, "bodies") != BEING_READ)
+    return look_up_setting(r, "grid", name[1] == 'x' ? &r->problem->mesh.dx : &r->problem->mesh.dy, value);
+  COMPLAIN_AT(r, "grid.fine", "grid.fine has an entry near a body, so no body can use %s; give that entry x and y", name);
+  return NAME_FAULTY;
+}
+
 static name_status look_up_constant(reader *r, int index, formula_code *value) {
   r->constants[index].used = true;
   const reading_state state = read_constant(r, index);
@@ -132,7 +142,7 @@ static name_status look_up(void *owner, const char *name, formula_scope scope,
   if (strcmp(name, "gamma") == 0)
     return look_up_setting(r, section_of_gases(&c->problem), p->mixture.gamma, value);
   if (strcmp(name, "dx") == 0 || strcmp(name, "dy") == 0)
-    return look_up_setting(r, "grid", name[1] == 'x' ? &p->mesh.dx : &p->mesh.dy, value);
+    return look_up_cell_size(r, name, value);
   const int index = index_of_definition(&c->constants, name);
   if (index == UNSET && strcmp(name, "gas_constant") == 0 && !is_own_quantity(&c->problem, name) &&
       index_of_definition(&c->derived, name) == UNSET)
@@ -192,6 +202,8 @@ void read_all_sections(reader *r) {
   r->constants = pool_allocate(r->pool, (size_t)c->constants.count * sizeof *r->constants);
   r->derived = pool_allocate(r->pool, (size_t)c->derived.count * sizeof *r->derived);
   r->compiler.has_constant_t = config_lookup(r->merged, "constants.T") != NULL;
+  if (config_lookup(r->merged, "grid.fine")) // before any constant that a body and the cells share
+    read_section(r, "grid");
   for (int n = 0; n < c->constants.count; n++)
     read_constant(r, n);
   for (int n = 0; n < c->derived.count; n++)
@@ -203,5 +215,7 @@ void read_all_sections(reader *r) {
     complain(r->diagnostics, r->diagnostics->ignored_override,
              "this replaces a state whose gas or tracer is listed only later; list that first");
 }
+
+bool has_read_section(reader *r, const char *name) { return read_section(r, name) == READ_WELL; }
 
 void read_name_section(reader *r) { read_section(r, "name"); }

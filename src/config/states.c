@@ -195,10 +195,10 @@ void check_sides(reader *r) {
     if (here->kind == SIDE_PERIODIC && r->problem->boundary[s ^ 1].kind != SIDE_PERIODIC)
       complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
                side_names[s], side_names[s ^ 1]);
-    if (here->items && at->displaced && strcmp(at->displaced, "outflow") != 0 &&
+    if (here->items && at->displaced && strcmp(at->displaced, "open") != 0 &&
         here->items[0].where.text)
       complain(r->diagnostics, at,
-               "this would turn the rest of boundary.%s from \"%s\" to outflow; give the whole "
+               "this would turn the rest of boundary.%s from \"%s\" to open; give the whole "
                "side, as in boundary.%s=({type=wall}, {where=...})",
                side_names[s], at->displaced, side_names[s]);
     check_no_slip(r, (side)s, at);

@@ -34,6 +34,35 @@ static void drop_implied_history(config_t *stored) {
     config_setting_remove(config_setting_parent(history), "history");
 }
 
+// The segments that do what release 1 did at a side, or NULL if its own still do. There no open
+// side had a margin, and what no segment covered was outflow.
+static const char *earlier_side(memory_pool *pool, const char *stored) {
+  const char *end = strstr(stored, "\n  );");
+  if (starts_with(stored, "\"open\""))
+    return "({ type = \"open\"; where = 1; })";
+  if (*stored != '(' || !end)
+    return NULL;
+  const char *segments = pool_format(pool, "%.*s", (int)(end - stored - 1), stored + 1), *first = strchr(segments, '{'),
+             *first_end = strstr(segments, "\n    }"), *where = strstr(segments, "\n      where = ");
+  if (first && first_end && where && where < first_end)
+    return pool_format(pool, "({ type = \"outflow\"; }, %s)", segments);
+  return first && !strstr(segments, "\n    },") && strstr(segments, "\n      type = \"open\";")
+             ? pool_format(pool, "({ where = 1; %s)", first + 1) : NULL;
+}
+
+// The text is as print_config() lays it out.
+static bool keep_earlier_sides(merger *m, const char *label, const char *text) {
+  memory_pool *pool = m->diagnostics->pool;
+  const char *group = strstr(text, "\nboundary = {");
+  bool good = true;
+  for (side s = LEFT; s < SIDE_COUNT && group && good; s++) {
+    const char *start = pool_format(pool, "\n  %s = ", side_names[s]), *line = strstr(group, start),
+               *segments = line ? earlier_side(pool, line + strlen(start)) : NULL;
+    good = !segments || merge_text(m, label, pool_format(pool, "boundary = { %s = %s; };", side_names[s], segments));
+  }
+  return good;
+}
+
 bool merge_stored_config(merger *m, const char *text) {
   // A stored config names every key of its release. These came later, and this is what runs did
   // before them, whatever their defaults are now.
@@ -42,9 +71,10 @@ bool merge_stored_config(merger *m, const char *text) {
   static const char label[] = "(the snapshot's config)";
   if (!merge_text(m, label, before_later_keys) || !merge_text(m, label, text))
     return false;
-  if (major_release_of(text) < 2)
-    drop_implied_history(&m->merged);
-  return true;
+  if (major_release_of(text) >= 2)
+    return true;
+  drop_implied_history(&m->merged);
+  return keep_earlier_sides(m, label, text);
 }
 
 static const config_setting_t *setting_at(const merger *m, const char *path) {
@@ -129,9 +159,15 @@ static void take_gases(merger *m, const merger *stored) {
 }
 
 void take_grid_and_gases(merger *m, const merger *stored) {
-  take_count(m, stored, "ny", "grid.nx");
-  take_count(m, stored, "nx", "grid.ny");
-  supply_members(m, stored, "grid", NULL);
+  const bool has_count = setting_at(m, "grid.nx") || setting_at(m, "grid.ny");
+  // Counts and entries of `fine` do not mix, so a config that names either chooses all its cells.
+  if (setting_at(m, "grid.fine") || (has_count && setting_at(stored, "grid.fine"))) {
+    supply_members(m, stored, "grid", NAMES("x", "y", "geometry"));
+  } else {
+    take_count(m, stored, "ny", "grid.nx");
+    take_count(m, stored, "nx", "grid.ny");
+    supply_members(m, stored, "grid", NULL);
+  }
   take_gases(m, stored);
   if (!setting_at(m, "tracers"))
     supply_members(m, stored, "tracers", NULL);

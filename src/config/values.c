@@ -300,7 +300,7 @@ bool read_entry(reader *r, entry e, char *base) {
   case KEY_WINDOW:
     good = !e.setting || read_numbers(r, e, numbers);
     memcpy(value, numbers, (size_t)count_of_reals(e.key) * sizeof *numbers);
-    return good && (!(numbers[0] >= numbers[1] || numbers[2] >= numbers[3]) || expect(r, e, ""));
+    return good && (!(numbers[0] >= numbers[1] || numbers[2] >= numbers[3]) || (e.key->is_open && numbers[0] == numbers[1]) || expect(r, e, ""));
   case KEY_TILE:
     good = !e.setting || read_numbers(r, e, numbers);
     if (good && e.setting)
@@ -308,6 +308,7 @@ bool read_entry(reader *r, entry e, char *base) {
     return good;
   case KEY_GROUP: return read_group(r, e, value);
   case KEY_NAMED:
+  case KEY_GROUPS:
   case KEY_IMAGES: return !e.setting || read_items(r, e, value);
   case KEY_REGIONS: return !e.setting || read_regions(r, e, value);
   case KEY_SIDE: return read_side(r, e, value);

@@ -5,6 +5,7 @@
 #include "fields/totals.h"
 #include "hdf5/import.h"
 #include "scheme/time_step.h"
+#include "problem/axes.h"
 #include "simulation.h"
 #include "solver/crossed_cells.h"
 #include "solver/diagnose.h"
@@ -233,7 +234,8 @@ bool check_simulation(simulation *sim) {
   if (*sim->file_note)
     tell(&sim->progress, "%s", sim->file_note);
   double cells = 0;
-  if (!check_states(p, &c->compute, &start, &sim->ranks, &cells, &sim->report))
+  const problem bare = problem_without_margins(p);
+  if (!check_states(&bare, &c->compute, &start, &sim->ranks, &cells, &sim->report))
     return false;
   sim->sampled_cells = cells < (double)p->mesh.nx * p->mesh.ny ? cells : 0;
   if (sim->sampled_cells > 0)

@@ -49,7 +49,7 @@ static bool check_rank_count(const problem *p, int count, report *r) {
 static const watcher *const watchers[] = {&progress_watcher, &wall_clock_watcher, &digit_watcher,
                                           &probe_watcher,    &history_watcher,    &line_watcher,
                                           &movie_watcher,    &snapshot_watcher,   &profile_watcher,
-                                          &surface_watcher,  &time_step_watcher,  NULL};
+                                          &surface_watcher,  &time_step_watcher, &outflow_watcher,  NULL};
 
 static void add_stored_outputs(output_list *outputs, const char *config_text, report *r) {
   config stored;

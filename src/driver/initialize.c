@@ -75,6 +75,11 @@ static bool fill_planes(simulation *sim) {
   return apply_initial_condition(&sim->state, p, &sim->progress, &sim->report);
 }
 
+static bool restore_stored_margins(simulation *sim) {
+  import_margins(sim->restart.path, &sim->state, &sim->report);
+  return finish_and_agree(&sim->state, &sim->report);
+}
+
 static bool restore_edges(simulation *sim) {
   read_edges(sim->restart.path, &sim->state.edges, &sim->report);
   send_edges(&sim->state.edges, &sim->state.storage);
@@ -128,7 +133,7 @@ bool initialize_simulation(simulation *sim) {
   sim->restart.revision = state->revision;
   if (check_viscosity(state, p, conserved_planes(state), r) &&
       (is_restart(sim)
-           ? check_physical(state, r) && restore_edges(sim) && note_change_in_totals(sim)
+           ? restore_stored_margins(sim) && check_physical(state, r) && restore_edges(sim) && note_change_in_totals(sim)
            : check_initial_condition(state, p, r)) &&
       check_gravity(state, p, r))
     sim->status = SIMULATION_INITIALIZED;

@@ -210,9 +210,13 @@ static void put_in_order(lister *l) {
     qsort(l->cells.items, (size_t)l->cells.count, sizeof *l->cells.items, by_cell);
   for (int n = 0; n < l->cells.count; n++) {
     const listed_cell c = l->cells.items[n];
+    const int i = (int)(c.cell % nx), j = (int)(c.cell / nx);
+    const mesh *domain = &g->problem->mesh;
+    const bool is_in_margin = (unsigned)(i - margin_of(domain, LEFT)) >= (unsigned)domain->nx ||
+                              (unsigned)(j - margin_of(domain, BOTTOM)) >= (unsigned)domain->ny;
     for (int rank = 0; rank < c.pieces.count; rank++, g->count++) {
       g->pieces[g->count] =
-          (cut_piece){(int)(c.cell % nx), (int)(c.cell / nx), rank, c.pieces.count,
+          (cut_piece){i, j, rank, c.pieces.count, .is_in_margin = is_in_margin,
                       .stored = c.pieces.count > 1 ? g->split_count++ : UNSET};
       g->plans[g->count].shape = l->cutter->pieces.items[c.pieces.first + rank];
     }

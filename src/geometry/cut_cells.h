@@ -112,6 +112,9 @@ void find_slots(cut_grid *);
 // pools.c. The gas that small pieces borrow.
 void find_pools(cut_grid *);
 
+// The shares of a piece's cell that sound at rest crosses along x and y in a stable step.
+vector step_shares(const cut_grid *, int piece);
+
 // A wall, or a side of the grid that may be one.
 bool reflects(const cut_grid *, const cut_face *);
 

@@ -5,24 +5,35 @@
 #include <string.h>
 
 #include "grid/grid.h"
+#include "problem/axes.h"
 #include "scheme/runge_kutta.h"
 
-static grid_lines lines_of(const problem *p, memory_pool *pool) {
-  grid_lines lines = {.least_size = fmin(p->mesh.dx, p->mesh.dy)};
-  for (int axis = 0; axis < 2; axis++) {
-    const int count = axis ? p->mesh.ny : p->mesh.nx;
-    const double *range = axis ? p->grid.y : p->grid.x;
-    double *centres = pool_allocate(pool, 2 * (size_t)count * sizeof *centres),
-           *sizes = centres + count;
-    for (int n = 0; n < count; n++) {
-      centres[n] = axis ? cell_y(&p->mesh, n, 0) : cell_x(&p->mesh, n, 0);
-      sizes[n] = axis ? p->mesh.dy : p->mesh.dx;
+static grid_axis axis_of(const problem *p, const mesh *m, int axis, memory_pool *pool) {
+  const int count = count_along(m, axis), *margins = m->margins + (axis ? BOTTOM : LEFT);
+  const double *range = axis ? p->grid.y : p->grid.x;
+  double *centres = pool_allocate(pool, 2 * (size_t)count * sizeof *centres), *sizes = centres + count;
+  grid_axis a = {count, centres, sizes, {range[0], range[1]}, p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC};
+  for (int n = 0; n < count; n++) {
+    centres[n] = centre_along(m, axis) + offset_along(m, axis, n, 0);
+    sizes[n] = size_along(m, axis, n);
+  }
+  for (int end = 0; end < 2; end++)
+    for (int k = margins[end] - 1; k >= 0; k--) {
+      const int n = end ? count - 1 - k : k;
+      const double outward = end ? sizes[n] : -sizes[n];
+      centres[n] = a.range[end] + outward / 2;
+      a.range[end] += outward;
     }
-    lines.axes[axis] = (grid_axis){count,
-                                   centres,
-                                   sizes,
-                                   {range[0], range[1]},
-                                   p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC};
+  return a;
+}
+
+// With the margins along those axes whose bits are set.
+static grid_lines lines_of(const problem *p, unsigned axes, memory_pool *pool) {
+  const mesh m = mesh_with_margins(p->mesh, axes);
+  grid_lines lines = {.least_size = fmin(m.dx, m.dy)};
+  for (int axis = 0; axis < 2; axis++) {
+    const double *range = axis ? p->grid.y : p->grid.x;
+    lines.axes[axis] = axis_of(p, &m, axis, pool);
     lines.rounding = fmax(lines.rounding, 8 * DBL_EPSILON * fmax(fabs(range[0]), fabs(range[1])));
   }
   lines.tolerance = 1e-10 * lines.least_size + 256 * lines.rounding;
@@ -62,21 +73,27 @@ static bool refuse_speck(const cut_grid *g, const problem *p, report *r) {
   const speck *s = &g->least_speck;
   const vector middle = halfway(s->low, s->high), size = from_to(s->low, s->high);
   const double finer = ceil(2 / fmax(size.x / p->mesh.dx, size.y / p->mesh.dy));
-  return refuse(r,
-                "%s has a part of %.3g x %.3g at (%.6g, %.6g), which is smaller than a cell every "
-                "way; a resolution of %.0f x %.0f cells would hold it",
-                p->bodies.items[s->body].key, size.x, size.y, middle.x, middle.y,
-                finer * p->mesh.nx, finer * p->mesh.ny);
+  refuse(r, "%s has a part of %.3g x %.3g at (%.6g, %.6g), which is smaller than a cell every way; ",
+         p->bodies.items[s->body].key, size.x, size.y, middle.x, middle.y);
+  if (is_stretched(&p->mesh))
+    elaborate(r, "cells of size %.2g there would hold it", fmax(size.x, size.y) / 2);
+  else
+    elaborate(r, "a resolution of %.0f x %.0f cells would hold it", finer * p->mesh.nx, finer * p->mesh.ny);
+  return false;
 }
 
-static bool check_bodies(const cut_grid *g, const problem *p, report *r) {
+static bool check_outlines(const cut_grid *g, const problem *p, report *r) {
   for (int n = 0; n < p->bodies.count; n++)
     if (!reaches_domain(g, n))
       return refuse(r, "%s lies outside the domain, or has no area%s", p->bodies.items[n].key,
                     p->bodies.items[n].where.text ? "; a plate of no thickness is a line" : "");
+  return true;
+}
+
+static bool check_bodies(const cut_grid *g, const problem *p, report *r) {
   if (g->least_speck.body != UNSET && !p->is_under_way)
     return refuse_speck(g, p, r);
-  if (g->count > 0 || memchr(g->kinds, PLAIN_KIND, (size_t)p->mesh.nx * (size_t)p->mesh.ny))
+  if (g->count > 0 || memchr(g->kinds, PLAIN_KIND, (size_t)g->lines.axes[0].count * (size_t)g->lines.axes[1].count))
     return true;
   refuse(r, "no gas is left: the domain is filled by");
   for (int n = 0; n < p->bodies.count; n++)
@@ -85,11 +102,14 @@ static bool check_bodies(const cut_grid *g, const problem *p, report *r) {
 }
 
 static void build(cut_grid *g, const problem *p, memory_pool *pool) {
-  *g = (cut_grid){p, pool, lines_of(p, pool), .least_speck.body = UNSET};
+  *g = (cut_grid){p, pool, lines_of(p, 0, pool), .least_speck.body = UNSET};
   cell_cutter cutter = {.graph.pool = pool};
+  if (!find_outlines(&g->outlines, p, &g->lines, pool) || !check_outlines(g, p, pool->report))
+    return;
+  g->lines = lines_of(p, BOTH_AXES, pool);
+  continue_outlines(&g->outlines.segments, p, &g->lines, pool);
   // The march takes the faces at the list's rim, and must find no cut cell in their stencils.
-  if (!find_outlines(&g->outlines, p, &g->lines, pool) ||
-      !list_pieces(g, reach_of_scheme((scheme_kind)p->solver.scheme), &cutter))
+  if (!list_pieces(g, reach_of_scheme((scheme_kind)p->solver.scheme), &cutter))
     return;
   join_pieces(g, cutter.borders.items);
   chain_walls(g);
@@ -104,7 +124,7 @@ static void build(cut_grid *g, const problem *p, memory_pool *pool) {
 }
 
 bool build_geometry(body_geometry *g, const problem *p, report *r) {
-  *g = (body_geometry){0};
+  *g = (body_geometry){.first = {margin_of(&p->mesh, LEFT), margin_of(&p->mesh, BOTTOM)}};
   memory_pool *pool = p->bodies.count > 0 ? allocate_or_fail(r, 1, sizeof *pool) : NULL;
   if (!pool)
     return is_clean(r);

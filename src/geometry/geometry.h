@@ -1,4 +1,4 @@
-// The bodies on the whole grid. Every rank works out all of it, so all agree.
+// The bodies on the whole grid, with its margins. Every rank works out all of it, so all agree.
 #ifndef FLOWINIT_BODY_GEOMETRY_H
 #define FLOWINIT_BODY_GEOMETRY_H
 
@@ -7,6 +7,7 @@
 typedef struct {
   cut_grid grid;
   struct allocation *pool; // NULL without bodies
+  int first[2]; // the grid's column and row that the functions below take for 0: the domain's
 } body_geometry;
 
 // Refuses a body that lies outside the domain, a part of one that is smaller than a cell, and
@@ -15,18 +16,22 @@ bool build_geometry(body_geometry *, const problem *, report *);
 void free_geometry(body_geometry *);
 
 static inline bool is_solid_cell(const body_geometry *g, int i, int j) {
-  return g->pool && kind_of_cell(&g->grid, i, j) == SOLID_KIND;
+  return g->pool && kind_of_cell(&g->grid, i + g->first[0], j + g->first[1]) == SOLID_KIND;
+}
+
+static inline span pieces_at(const body_geometry *g, int i, int j) {
+  return g->pool ? pieces_in_cell(&g->grid, i + g->first[0], j + g->first[1]) : (span){0};
 }
 
 // 1 for a cell that no wall splits, even a solid one.
 static inline int count_of_pieces(const body_geometry *g, int i, int j) {
-  const int listed = g->pool ? pieces_in_cell(&g->grid, i, j).count : 0;
+  const int listed = pieces_at(g, i, j).count;
   return listed > 0 ? listed : 1;
 }
 
 // The cell's piece of that rank, or NULL unless it is less than the cell.
 static inline const cut_piece *cut_piece_in(const body_geometry *g, int i, int j, int rank) {
-  const span all = g->pool ? pieces_in_cell(&g->grid, i, j) : (span){0};
+  const span all = pieces_at(g, i, j);
   return rank < all.count && g->grid.pieces[all.first].is_cut ? &g->grid.pieces[all.first + rank]
                                                               : NULL;
 }

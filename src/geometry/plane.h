@@ -13,11 +13,6 @@ typedef struct {
 
 typedef LIST_OF(vector) vector_list;
 
-// Makes room at the end of a list, and is that item. A list that is emptied keeps its room.
-#define APPENDED(pool, list)                                                                       \
-  (*((list).items = pool_grow(pool, (list).items, (size_t)(list).count, sizeof *(list).items),     \
-     &(list).items[(list).count++]))
-
 static inline double part_along(vector a, int axis) { return axis ? a.y : a.x; }
 static inline vector on_axes(int axis, double along, double across) {
   return axis ? (vector){across, along} : (vector){along, across};

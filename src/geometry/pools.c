@@ -43,10 +43,12 @@ typedef struct {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define EACH_IN_GROUP(s, n, leader) for (int n = leader; (n) != UNSET; (n) = (s)->groups[n].next)
 
-// The shares of a cell that sound at rest crosses along x and y in a stable step.
-static vector step_shares(const cut_grid *g, int piece) {
-  const vector size = size_of_cell(g, g->pieces[piece].i, g->pieces[piece].j);
-  return (vector){size.y / (size.x + size.y), size.x / (size.x + size.y)};
+// Smaller cells elsewhere may set the step, but a pool relies on that only to be no longer than in a
+// square cell.
+vector step_shares(const cut_grid *g, int piece) {
+  const vector size = size_of_cell(g, g->pieces[piece].i, g->pieces[piece].j), least = {g->problem->mesh.dx, g->problem->mesh.dy};
+  const double crossed = least.x * least.y / (least.x + least.y);
+  return (vector){fmin(size.y / (size.x + size.y), fmax(crossed / size.x, 0.5)), fmin(size.x / (size.x + size.y), fmax(crossed / size.y, 0.5))};
 }
 
 static double depth_at(const cut_grid *g, int piece, vector place) {
@@ -60,9 +62,15 @@ static double area_of(const cut_grid *g, int piece) {
   return g->pieces[piece].area * depth_at(g, piece, g->plans[piece].shape.centroid);
 }
 
+static double area_of_cell(const cut_grid *g, int piece) {
+  const vector size = size_of_cell(g, g->pieces[piece].i, g->pieces[piece].j);
+  return size.x * size.y;
+}
+
 // The greater share is enough beside a straight wall, but not in every corner.
 static double least_area(const cut_grid *g, int piece) {
-  return (1 - 0.8497 * fmin(step_shares(g, piece).x, step_shares(g, piece).y)) *
+  const vector shares = step_shares(g, piece);
+  return (shares.x + shares.y - 0.8497 * fmin(shares.x, shares.y)) *
          depth_at(g, piece, g->plans[piece].shape.centroid);
 }
 
@@ -174,7 +182,7 @@ static double share_needed(const pooling *s, int leader, bool asks_all) {
   double area = 0, spare = 0;
   for (const lender *l = s->lenders; l < s->lenders + s->lender_count; l++) {
     const grouping *other = &s->groups[l->leader];
-    const double asked = eagerness(s, leader, l, asks_all);
+    const double asked = eagerness(s, leader, l, asks_all) * (area_of_cell(s->grid, l->leader) / area_of_cell(s->grid, leader));
     area += asked * other->area;
     spare += asked * (other->area - other->for_walls);
   }

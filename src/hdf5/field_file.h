@@ -4,6 +4,7 @@
 
 #include "geometry/geometry.h"
 #include "guard.h"
+#include "state/state.h"
 #include "problem/output_settings.h"
 #include "state/field_table.h"
 
@@ -65,10 +66,6 @@ static inline bool is_read_well(const field_file *s, const report *r) {
 // Reads a block of the file's own grid, one field after another.
 void read_field_block(const field_file *, block, double *values);
 
-static inline bool has_other_size(const field_file *s, const mesh *m) {
-  return s->size.nx != m->nx || s->size.ny != m->ny;
-}
-
 // Datasets of `initial.file` that hold a field under another name, and would
 // silently go unread.
 // Bit v of `lacking` stands for primitive_fields[v]. Refuses a file that seems to hold one of
@@ -77,9 +74,13 @@ bool check_nothing_unread(const field_file *, unsigned lacking, report *);
 
 // pieces.c
 
-// `values` are as state/split_pieces.h has them.
-void put_pieces(hid_t file, const cut_grid *, const field_table *, hid_t type, const double *values,
+// Those of the domain, or those of the margins. `values` are all of them, as state/split_pieces.h
+// has them. Reading returns whether the file has just those pieces.
+void put_pieces(hid_t owner, const cut_grid *, bool of_margins, const field_table *, hid_t type, const double *values,
                 report *);
+bool read_pieces(hid_t owner, const cut_grid *, bool of_margins, const field_table *, double *values, report *);
+
+void put_doubles_as(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape, const double *values);
 
 // Once the cells have their values. Pieces that the file lacks take their cells'.
 void import_pieces(const field_file *, const body_geometry *, storage *, report *);
@@ -87,7 +88,13 @@ void import_pieces(const field_file *, const body_geometry *, storage *, report 
 // Returns whether there is such a dataset, with that many values.
 bool read_array(hid_t owner, const char *name, size_t count, double *values);
 
+// margins.c
+void put_margins(hid_t group, const margin_values *, hid_t type);
+
 // resample.c
+
+// Whether its cells are not the grid's. Those of a file with no edges are taken to be, if they are as many.
+bool has_other_cells(const field_file *, const mesh *, report *);
 void resample_fields(const field_file *, storage *, report *); // fills every plane
 
 #endif

@@ -184,9 +184,18 @@ bool has_same_domain(const snapshot_header *h, const problem *p) {
   return same_range(h->x, p->grid.x) && same_range(h->y, p->grid.y);
 }
 
+static bool check_same_edges(const char *path, const problem *p, report *r) {
+  hdf5_guard guard;
+  field_file stored = {.size = size_of_grid(&p->mesh), .file = begin_reading(path, &guard, r)};
+  if (is_clean(r) && has_other_cells(&stored, &p->mesh, r))
+    refuse(r, "%s has as many cells as the config, but of other sizes; initial.file starts a new run from its fields", path);
+  return end_reading(path, stored.file, &guard, r);
+}
+
 bool check_same_grid(const char *path, const snapshot_header *h, const problem *p, report *r) {
-  return (h->nx == p->grid.nx && h->ny == p->grid.ny && has_same_domain(h, p)) ||
-         refuse(r,
+  if (h->nx == p->mesh.nx && h->ny == p->mesh.ny && has_same_domain(h, p))
+    return check_same_edges(path, p, r);
+  return refuse(r,
                 "%s is of another grid: %lldx%lld cells on [%g, %g] x [%g, %g], but the config has "
                 "%dx%d on [%g, %g] x [%g, %g]; initial.file starts a new run from its fields",
                 path, (long long)h->nx, (long long)h->ny, h->x[0], h->x[1], h->y[0], h->y[1],

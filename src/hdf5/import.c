@@ -45,7 +45,7 @@ bool check_initial_file(problem *p, char *note, size_t size, report *r) {
     if (gives(p->initial.not_in_file, v))
       elaborate(&text, "%s %s", *text.message ? "," : " gives no",
                 field_names[primitive_fields[v]]);
-  if (has_other_size(&s, &p->mesh))
+  if (has_other_cells(&s, &p->mesh, r))
     elaborate(&text, "%s has %dx%d cells, and is being resampled to %dx%d",
               *text.message ? ";" : "", s.size.nx, s.size.ny, p->mesh.nx, p->mesh.ny);
   H5G_info_t root = {0};
@@ -105,7 +105,7 @@ bool import_fields(const char *snapshot, const problem *p, const body_geometry *
                    storage *store, report *r) {
   field_file s;
   open_field_file(&s, snapshot, p, r);
-  if (has_other_size(&s, &p->mesh))
+  if (has_other_cells(&s, &p->mesh, r))
     resample_fields(&s, store, r);
   else
     import_cells(&s, geometry, store, r);

@@ -4,7 +4,7 @@
 
 #include "geometry/geometry.h"
 #include "problem/output_settings.h"
-#include "state/edges.h"
+#include "state/state.h"
 #include "state/state.h"
 
 // header.c
@@ -49,6 +49,9 @@ bool import_fields(const char *snapshot, const problem *, const body_geometry *,
 // The initial state of the sides that hold it, into the host's copy. A side that the snapshot lacks
 // stays as it is.
 bool read_edges(const char *path, initial_edges *, report *);
+
+// margins.c. Collective. Those of a run with other sides are left to start anew.
+bool import_margins(const char *path, flow_state *, report *);
 
 // pieces.c. If a snapshot's release cut the bodies otherwise, this returns true and sets the totals
 // that it had.

@@ -10,43 +10,64 @@
 
 enum { PLACE_COLUMNS = 3 };
 
-// The cell, and the share of it and the centroid, of each in turn.
-static void describe_pieces(const cut_grid *g, int64_t (*cells)[2],
-                            double (*places)[PLACE_COLUMNS]) {
+// Those that a group holds.
+typedef struct {
+  size_t count;
+  int *stored;
+  int64_t (*cells)[2];             // counted from the domain's first
+  double (*places)[PLACE_COLUMNS]; // the share of the cell, and the centroid
+  double *values;                  // room for one field, or for the places
+} piece_list;
+
+static bool list_pieces_of(piece_list *list, const cut_grid *g, bool of_margins, report *r) {
   const mesh *m = &g->problem->mesh;
-  for (const cut_piece *p = g->pieces; p < g->pieces + g->count; p++) {
-    if (p->stored == UNSET)
+  const size_t most = (size_t)g->split_count;
+  *list = (piece_list){0, allocate_or_fail(r, most, sizeof *list->stored), allocate_or_fail(r, most, sizeof *list->cells),
+                       allocate_or_fail(r, most, sizeof *list->places), allocate_or_fail(r, most, sizeof *list->places)};
+  for (const cut_piece *p = g->pieces; p < g->pieces + g->count && is_clean(r); p++) {
+    if (p->stored == UNSET || p->is_in_margin != of_margins)
       continue;
-    memcpy(cells[p->stored], (int64_t[]){p->j, p->i}, sizeof *cells);
-    memcpy(places[p->stored],
-           (double[]){p->volume, cell_x(m, p->i, p->centroid[0]), cell_y(m, p->j, p->centroid[1])},
-           sizeof *places);
+    const vector centre = centre_of_cell(g, p->i, p->j), size = size_of_cell(g, p->i, p->j);
+    memcpy(list->cells[list->count], (int64_t[]){p->j - margin_of(m, BOTTOM), p->i - margin_of(m, LEFT)}, sizeof *list->cells);
+    memcpy(list->places[list->count], (double[]){p->volume, centre.x + p->centroid[0] * size.x, centre.y + p->centroid[1] * size.y}, sizeof *list->places);
+    list->stored[list->count++] = p->stored;
   }
+  return is_clean(r);
 }
 
-void put_pieces(hid_t file, const cut_grid *g, const field_table *table, hid_t type,
+static void free_list(piece_list *list) {
+  free(list->stored);
+  free(list->cells);
+  free(list->places);
+  free(list->values);
+}
+
+static const char *name_of_conserved(const field_table *table, int v) {
+  return table->fields[table->variables[CONSERVED_VARIABLES][v]].name;
+}
+
+void put_doubles_as(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape, const double *values) {
+  const hid_t dataset = make_dataset(owner, name, type, rank, shape, timeless(H5P_DATASET_CREATE));
+  H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+  H5Dclose(dataset);
+}
+
+void put_pieces(hid_t owner, const cut_grid *g, bool of_margins, const field_table *table, hid_t type,
                 const double *values, report *r) {
-  const hsize_t count = (hsize_t)g->split_count;
-  int64_t(*cells)[2] = allocate_or_fail(r, count, sizeof *cells);
-  double(*places)[PLACE_COLUMNS] = allocate_or_fail(r, count, sizeof *places);
-  if (cells && places) {
-    const hid_t group = make_group(file, PIECES_GROUP);
-    describe_pieces(g, cells, places);
-    put_dataset(group, "cell", H5T_NATIVE_INT64, 2, (hsize_t[]){count, 2}, cells);
-    put_dataset(group, "share_x_y", H5T_NATIVE_DOUBLE, 2, (hsize_t[]){count, PLACE_COLUMNS},
-                places);
+  piece_list list;
+  if (list_pieces_of(&list, g, of_margins, r) && list.count > 0) {
+    const hsize_t count = list.count;
+    const hid_t group = make_group(owner, PIECES_GROUP);
+    put_dataset(group, "cell", H5T_NATIVE_INT64, 2, (hsize_t[]){count, 2}, list.cells);
+    put_dataset(group, "share_x_y", H5T_NATIVE_DOUBLE, 2, (hsize_t[]){count, PLACE_COLUMNS}, list.places);
     for (int v = 0; v < table->independent; v++) {
-      const hid_t dataset =
-          make_dataset(group, table->fields[table->variables[CONSERVED_VARIABLES][v]].name, type, 1,
-                       &count, timeless(H5P_DATASET_CREATE));
-      H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT,
-               values + (hsize_t)v * count);
-      H5Dclose(dataset);
+      for (size_t n = 0; n < list.count; n++)
+        list.values[n] = values[(size_t)v * (size_t)g->split_count + (size_t)list.stored[n]];
+      put_doubles_as(group, name_of_conserved(table, v), type, 1, &count, list.values);
     }
     H5Gclose(group);
   }
-  free(cells);
-  free(places);
+  free_list(&list);
 }
 
 bool read_array(hid_t owner, const char *name, size_t count, double *values) {
@@ -61,41 +82,45 @@ bool read_array(hid_t owner, const char *name, size_t count, double *values) {
   return fits;
 }
 
-// Whether the file's pieces are this grid's.
-static bool has_same_pieces(hid_t group, const cut_grid *g, report *r) {
-  const size_t count = (size_t)g->split_count;
-  const mesh *m = &g->problem->mesh;
-  int64_t(*cells)[2] = allocate_or_fail(r, count, sizeof *cells);
-  double(*places)[PLACE_COLUMNS] = allocate_or_fail(r, 2 * count, sizeof *places);
-  bool is_same =
-      cells && places && read_array(group, "share_x_y", count * PLACE_COLUMNS, places[count]);
-  if (is_same)
-    describe_pieces(g, cells, places);
-  for (size_t n = 0; n < count && is_same; n++)
-    is_same = fabs(places[count + n][1] - places[n][1]) < 1e-3 * m->dx &&
-              fabs(places[count + n][2] - places[n][2]) < 1e-3 * m->dy;
-  free(cells);
-  free(places);
+static bool has_same_places(hid_t group, const mesh *m, const piece_list *list) {
+  bool is_same = read_array(group, "share_x_y", list->count * PLACE_COLUMNS, list->values);
+  for (size_t n = 0; n < list->count && is_same; n++)
+    is_same = fabs(list->values[n * PLACE_COLUMNS + 1] - list->places[n][1]) < 1e-3 * m->dx &&
+              fabs(list->values[n * PLACE_COLUMNS + 2] - list->places[n][2]) < 1e-3 * m->dy;
   return is_same;
 }
 
+// A tracer that the file lacks is left as it is.
+bool read_pieces(hid_t owner, const cut_grid *g, bool of_margins, const field_table *table, double *values, report *r) {
+  piece_list list;
+  if (g->split_count == 0)
+    return true;
+  bool has_all = list_pieces_of(&list, g, of_margins, r) && (list.count == 0 || has_link(owner, PIECES_GROUP));
+  if (has_all && list.count > 0) {
+    const hid_t group = H5Gopen2(owner, PIECES_GROUP, H5P_DEFAULT);
+    has_all = has_same_places(group, &g->problem->mesh, &list);
+    for (int v = 0; v < table->independent && has_all; v++) {
+      const bool is_read = read_array(group, name_of_conserved(table, v), list.count, list.values);
+      for (size_t n = 0; n < list.count && is_read; n++)
+        values[(size_t)v * (size_t)g->split_count + (size_t)list.stored[n]] = list.values[n];
+      has_all = is_read || v >= STATE_SIZE + first_tracer_of(&g->problem->mixture);
+    }
+    H5Gclose(group);
+  }
+  free_list(&list);
+  return has_all;
+}
+
+// They follow any of their cells' values that differ from their mean by more than the file's rounding.
 void import_pieces(const field_file *s, const body_geometry *geometry, storage *store, report *r) {
   const field_table *table = &s->contents.table;
   const size_t count = (size_t)geometry->grid.split_count;
   double *values =
       count > 0 ? allocate_or_fail(r, count * (size_t)table->independent, sizeof *values) : NULL;
-  bool has_all = values && is_read_well(s, r) && H5Aexists(s->file, "format_version") > 0 &&
-                 has_link(s->file, PIECES_GROUP);
-  if (has_all) {
-    const hid_t group = H5Gopen2(s->file, PIECES_GROUP, H5P_DEFAULT);
-    has_all = has_same_pieces(group, &geometry->grid, r);
-    for (int v = 0; v < table->independent && has_all; v++)
-      has_all = read_array(group, table->fields[table->variables[CONSERVED_VARIABLES][v]].name,
-                           count, values + (size_t)v * count) ||
-                v >= STATE_SIZE + first_tracer_of(&s->contents.mixture);
-    H5Gclose(group);
-  }
-  store_pieces(store, geometry, has_all ? values : NULL, s->contents.rounding, r);
+  const bool has_all = values && is_read_well(s, r) && H5Aexists(s->file, "format_version") > 0 &&
+                       read_pieces(s->file, &geometry->grid, false, table, values, r);
+  send_pieces(store, geometry, has_all ? values : NULL, r);
+  follow_split_cells(store, s->contents.rounding, false);
   free(values);
 }
 

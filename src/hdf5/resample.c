@@ -1,11 +1,12 @@
-// Fields from a file of another resolution. Each cell takes the mean of the conserved
+// Fields from a file with other cells. Each cell takes the mean of the conserved
 // fields over the file's cells that it overlaps, so totals are kept and no new extreme appears.
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "field_file.h"
 #include "gas/mixture.h"
-#include "grid/grid.h"
+#include "grid/geometry.h"
 
 enum { MOST_SUMS = STATE_SIZE + MAX_SCALARS + 1 };
 
@@ -17,9 +18,15 @@ typedef struct {
   double of[MOST_SUMS];
 } weighted_cell;
 
+// Each runs from 0 to the product of the two counts, so that those of even cells are whole numbers.
+typedef struct {
+  double *old, *new;
+} axis_edges;
+
 typedef struct {
   const field_file *file;
   storage *store;
+  axis_edges axes[2];
   int count;             // of conserved fields
   hid_t solid;           // or below 0
   block held;            // of the file
@@ -27,6 +34,45 @@ typedef struct {
   weighted_cell *across; // one of the file's rows, on the new columns
   weighted_cell *sums;   // the new row so far
 } resampler;
+
+// Edges that are even but for rounding count as even. Returns whether the file has any.
+static bool find_edges(const field_file *file, const mesh *m, int axis, axis_edges *a, report *r) {
+  const int old_count = axis ? file->size.ny : file->size.nx, count = count_along(m, axis);
+  const double length = (double)old_count * count, first = offset_along(m, axis, 0, -0.5);
+  *a = (axis_edges){allocate_or_fail(r, (size_t)old_count + 1, sizeof(double)), allocate_or_fail(r, (size_t)count + 1, sizeof(double))};
+  if (!a->old || !a->new)
+    return false;
+  for (int n = 0; n <= count; n++)
+    a->new[n] = m->axes[axis].is_stretched && n < count ? length * (offset_along(m, axis, n, -0.5) - first) / (-2 * first) : (double)n * old_count;
+  bool has_edges = read_array(file->file, axis ? "y_edges" : "x_edges", (size_t)old_count + 1, a->old), is_even = true;
+  const double low = a->old[0], high = a->old[old_count], rounding = 1e-9 * count + 8 * DBL_EPSILON * length * fmax(fabs(low), fabs(high)) / (high - low);
+  for (int n = 0; n <= old_count && has_edges; n++) {
+    a->old[n] = length * (a->old[n] - low) / (high - low);
+    has_edges = n == 0 || a->old[n] > a->old[n - 1];
+    is_even &= fabs(a->old[n] - (double)n * count) <= rounding;
+  }
+  for (int n = 0; n <= old_count && (is_even || !has_edges); n++)
+    a->old[n] = (double)n * count;
+  a->old[old_count] = length;
+  return has_edges;
+}
+
+static void free_edges(axis_edges *a) {
+  free(a->old);
+  free(a->new);
+}
+
+bool has_other_cells(const field_file *file, const mesh *m, report *r) {
+  bool differs = file->size.nx != m->nx || file->size.ny != m->ny;
+  for (int axis = 0; axis < 2 && !differs && is_clean(r) && has_link(file->file, axis ? "y_edges" : "x_edges"); axis++) {
+    axis_edges a;
+    const bool has_edges = find_edges(file, m, axis, &a, r);
+    for (int n = 1; n < count_along(m, axis) && has_edges; n++)
+      differs |= fabs(a.old[n] - a.new[n]) > 1e-3 * (a.new[n] - a.new[n - 1]);
+    free_edges(&a);
+  }
+  return differs;
+}
 
 // A partial file's kinetic energy is not the flow's, so there the pressure is averaged by itself.
 static weighted_cell conserved_cell(const resampler *s, int i, int j, report *r) {
@@ -66,15 +112,9 @@ static void add_share(const resampler *s, weighted_cell *sum, double share,
     sum->of[n] += share * one->of[n];
 }
 
-// In units of which a cell of the file has `new_count`, and a new one `old_count`.
-typedef struct {
-  int64_t low, high;
-} overlap;
-
-static overlap overlap_of(int64_t old_cell, int old_count, int64_t new_cell, int new_count) {
-  const int64_t lows[] = {old_cell * new_count, new_cell * old_count};
-  const int64_t highs[] = {lows[0] + new_count, lows[1] + old_count};
-  return (overlap){lows[lows[1] > lows[0]], highs[highs[1] < highs[0]]};
+// The share of new cell n that an old one covers.
+static double overlap_of(const axis_edges *a, int old, int n) {
+  return (fmin(a->old[old + 1], a->new[n + 1]) - fmax(a->old[old], a->new[n])) / (a->new[n + 1] - a->new[n]);
 }
 
 static void resample_along_x(resampler *s, int j, report *r) {
@@ -88,13 +128,13 @@ static void resample_along_x(resampler *s, int j, report *r) {
                      s->values + (size_t)s->file->contents.table.count * cells_in(s->held), NULL);
   }
   memset(s->across, 0, (size_t)nx * sizeof *s->across);
-  for (int i = 0; i < old->nx && is_read_well(s->file, r); i++) {
+  for (int i = 0, first = 0; i < old->nx && is_read_well(s->file, r); i++) {
     const weighted_cell one = conserved_cell(s, i, j, r);
-    for (int64_t column = (int64_t)i * nx / old->nx; column * old->nx < (int64_t)(i + 1) * nx;
-         column++) {
-      const overlap part = overlap_of(i, old->nx, column, nx);
-      add_share(s, &s->across[column], (double)(part.high - part.low) / old->nx, &one);
-    }
+    const axis_edges *x = &s->axes[0];
+    while (x->new[first + 1] <= x->old[i])
+      first++;
+    for (int column = first; column < nx && x->new[column] < x->old[i + 1]; column++)
+      add_share(s, &s->across[column], overlap_of(x, i, column), &one);
   }
 }
 
@@ -117,21 +157,21 @@ static void store_row(resampler *s, int j) {
 
 static void resample_rows(resampler *s, report *r) {
   const patch *local = &s->store->context.patch;
-  const int ny = local->grid.ny, old_ny = s->file->size.ny;
+  const context host = on_host(s->store);
+  const int old_ny = s->file->size.ny;
+  const axis_edges *y = &s->axes[1];
   for (int j = 0, latest = -1; j < local->rows && is_read_well(s->file, r); j++) {
-    const int64_t row = local->first_row + j;
+    const int row = local->first_row + j;
     memset(s->sums, 0, (size_t)local->grid.nx * sizeof *s->sums);
-    for (int old_row = (int)(row * old_ny / ny); (int64_t)old_row * ny < (row + 1) * old_ny;
+    for (int old_row = clamped(first_above(y->old, old_ny, y->new[row]) - 1, old_ny); old_row < old_ny && y->old[old_row] < y->new[row + 1];
          old_row++) {
       if (old_row != latest)
         resample_along_x(s, latest = old_row, r);
-      const overlap part = overlap_of(old_row, old_ny, row, ny);
-      const double radius =
-          s->store->context.model.is_axisymmetric
-              ? local->inner_radius + 0.5 * (double)(part.low + part.high) / old_ny
-              : 1;
+      const double share = overlap_of(y, old_row, row),
+                   below = fmax(y->old[old_row] - y->new[row], 0) / (y->new[row + 1] - y->new[row]),
+                   radius = host.model.is_axisymmetric ? radius_in_cells(&host, j) + (below + 0.5 * share - 0.5) : 1;
       for (int i = 0; i < local->grid.nx; i++)
-        add_share(s, &s->sums[i], radius * (double)(part.high - part.low) / old_ny, &s->across[i]);
+        add_share(s, &s->sums[i], radius * share, &s->across[i]);
     }
     if (is_read_well(s->file, r))
       store_row(s, j);
@@ -147,6 +187,7 @@ void resample_fields(const field_file *file, storage *store, report *r) {
       H5Aexists(file->file, "format_version") > 0 && has_link(file->file, "solid");
   resampler s = {file,
                  store,
+                 {{NULL}},
                  in->table.independent,
                  has_solid ? open_whole_dataset(file->file, in->path, "solid", r) : H5I_INVALID_HID,
                  {0, -rows, 0, rows},
@@ -154,11 +195,16 @@ void resample_fields(const field_file *file, storage *store, report *r) {
                  allocate_or_fail(r, nx, sizeof *s.row),
                  allocate_or_fail(r, nx, sizeof *s.across),
                  allocate_or_fail(r, nx, sizeof *s.sums)};
+  const context host = on_host(store);
+  for (int axis = 0; axis < 2; axis++)
+    find_edges(file, &host.patch.grid, axis, &s.axes[axis], r);
   if (is_clean(r))
     resample_rows(&s, r);
   derive_planes(store, CONSERVED_VARIABLES);
   if (s.solid > 0)
     H5Dclose(s.solid);
+  free_edges(&s.axes[0]);
+  free_edges(&s.axes[1]);
   free(s.values);
   free(s.row);
   free(s.across);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "field_file.h"
+#include "grid/grid.h"
+#include "problem/axes.h"
 
 static int by_field_then_name(const void *first, const void *second) {
   const quantity *a = first, *b = second;
@@ -35,6 +37,9 @@ bool choose_datasets(snapshot *s, report *r) {
   if (s->grid->split_count > 0 && fixes_state)
     s->pieces = allocate_or_fail(r, (size_t)s->grid->split_count * (size_t)s->table->independent,
                                  sizeof *s->pieces);
+  // Before the first step, they follow from the edges.
+  if (s->step > 0 && !(mask_of(s->table, CONSERVED_VARIABLES) & ~s->fields))
+    allocate_margins(&s->margins, s->problem, s->stepped_margins, r);
   return is_clean(r);
 }
 
@@ -42,6 +47,7 @@ void free_datasets(snapshot *s) {
   free(s->datasets);
   free(s->offsets);
   free(s->pieces);
+  free_margins(&s->margins);
 }
 
 block chunk_shape(const mesh *m) {
@@ -116,14 +122,13 @@ static void put_description(hid_t file, const snapshot *s) {
   H5Tclose(type);
 }
 
-static void put_cell_edges(hid_t file, const char *name, const double range[2], int cells,
-                           report *r) {
+static void put_cell_edges(hid_t file, const char *name, const problem *p, int axis, report *r) {
+  const int cells = count_along(&p->mesh, axis);
   double *edges = allocate_or_fail(r, (size_t)cells + 1, sizeof *edges);
   if (!edges)
     return;
-  for (int n = 0; n < cells; n++)
-    edges[n] = range[0] + n * ((range[1] - range[0]) / cells);
-  edges[cells] = range[1];
+  for (int n = 0; n <= cells; n++)
+    edges[n] = edge_of_domain(p, axis, n);
   put_dataset(file, name, H5T_NATIVE_DOUBLE, 1, &(hsize_t){(hsize_t)cells + 1}, edges);
   free(edges);
 }
@@ -168,20 +173,42 @@ static void make_cell_array(hid_t cells, hid_t offsets, const snapshot *s, const
   put_dataset(offsets, name, H5T_NATIVE_INT64, 1, &(hsize_t){2}, (int64_t[]){0, 0});
 }
 
+static void put_vtk_type(hid_t vtk, const char *name, int64_t minor_version) {
+  const hid_t type = text_type(strlen(name), H5T_CSET_ASCII);
+  put_attribute(vtk, "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, minor_version});
+  put_attribute(vtk, "Type", type, 0, name);
+  H5Tclose(type);
+}
+
+static void describe_image(hid_t vtk, const problem *p) {
+  const mesh *m = &p->mesh;
+  put_vtk_type(vtk, "ImageData", 0);
+  put_attribute(vtk, "WholeExtent", H5T_NATIVE_INT64, 6, (int64_t[]){0, m->nx, 0, m->ny, 0, 0});
+  put_attribute(vtk, "Origin", H5T_NATIVE_DOUBLE, 3, (double[]){p->grid.x[0], p->grid.y[0], 0});
+  put_attribute(vtk, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){m->dx, m->dy, 1});
+  put_attribute(vtk, "Direction", H5T_NATIVE_DOUBLE, 9, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
+}
+
+static void describe_rectilinear_grid(hid_t file, hid_t vtk, hid_t steps, const mesh *m) {
+  static const char *const offsets[] = {"XCoordinatesOffsets", "YCoordinatesOffsets", "ZCoordinatesOffsets"};
+  put_vtk_type(vtk, "RectilinearGrid", 7);
+  put_attribute(vtk, "Dimensions", H5T_NATIVE_INT64, 3, (int64_t[]){m->nx + 1, m->ny + 1, 1});
+  H5Lcreate_hard(file, "x_edges", vtk, "XCoordinates", H5P_DEFAULT, H5P_DEFAULT);
+  H5Lcreate_hard(file, "y_edges", vtk, "YCoordinates", H5P_DEFAULT, H5P_DEFAULT);
+  put_dataset(vtk, "ZCoordinates", H5T_NATIVE_DOUBLE, 1, &(hsize_t){1}, &(double){0});
+  for (int n = 0; n < LENGTH_OF(offsets); n++)
+    put_dataset(steps, offsets[n], H5T_NATIVE_INT64, 1, &(hsize_t){2}, (int64_t[]){0, 0});
+}
+
 // VTK ignores the time of a file with one step, and ParaView then numbers a series 0, 1, 2. So the
 // one step is listed twice, at the same time and offset, and ParaView's clock merges the two.
 static void make_vtk_view(hid_t file, const snapshot *s) {
-  const hid_t type = text_type(9, H5T_CSET_ASCII);
   const hid_t vtk = make_group(file, "VTKHDF"), cells = make_group(vtk, "CellData"),
               steps = make_group(vtk, "Steps"), offsets = make_group(steps, "CellDataOffsets");
-  const mesh *m = &s->problem->mesh;
-  put_attribute(vtk, "Version", H5T_NATIVE_INT64, 2, (int64_t[]){2, 0});
-  put_attribute(vtk, "Type", type, 0, "ImageData");
-  put_attribute(vtk, "WholeExtent", H5T_NATIVE_INT64, 6, (int64_t[]){0, m->nx, 0, m->ny, 0, 0});
-  put_attribute(vtk, "Origin", H5T_NATIVE_DOUBLE, 3,
-                (double[]){s->problem->grid.x[0], s->problem->grid.y[0], 0});
-  put_attribute(vtk, "Spacing", H5T_NATIVE_DOUBLE, 3, (double[]){m->dx, m->dy, 1});
-  put_attribute(vtk, "Direction", H5T_NATIVE_DOUBLE, 9, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1});
+  if (is_stretched(&s->problem->mesh))
+    describe_rectilinear_grid(file, vtk, steps, &s->problem->mesh);
+  else
+    describe_image(vtk, s->problem);
   put_attribute(steps, "NSteps", H5T_NATIVE_INT64, 0, &(int64_t){2});
   put_dataset(steps, "Values", H5T_NATIVE_DOUBLE, 1, &(hsize_t){2}, (double[]){s->time, s->time});
   cell_array arrays[MAX_FIELDS];
@@ -197,7 +224,6 @@ static void make_vtk_view(hid_t file, const snapshot *s) {
   H5Gclose(steps);
   H5Gclose(cells);
   H5Gclose(vtk);
-  H5Tclose(type);
 }
 
 // The initial state of the sides that hold it.
@@ -218,13 +244,20 @@ bool lay_out_snapshot(snapshot *s, report *r) {
   hdf5_guard guard;
   const hid_t file = begin_writing(&s->name, HDF5_CREATE, &guard);
   put_description(file, s);
-  put_cell_edges(file, "x_edges", s->problem->grid.x, s->problem->mesh.nx, r);
-  put_cell_edges(file, "y_edges", s->problem->grid.y, s->problem->mesh.ny, r);
+  put_cell_edges(file, "x_edges", s->problem, 0, r);
+  put_cell_edges(file, "y_edges", s->problem, 1, r);
   for (int n = 0; n < s->count; n++)
     make_scalar(file, s, n);
   make_vtk_view(file, s);
   put_initial_edges(file, s->edges);
   if (s->pieces)
-    put_pieces(file, s->grid, s->table, value_type(s), s->pieces, r);
+    put_pieces(file, s->grid, false, s->table, value_type(s), s->pieces, r);
+  if (s->margins.axes) {
+    const hid_t group = make_group(file, MARGINS_GROUP);
+    put_margins(group, &s->margins, value_type(s));
+    if (s->pieces)
+      put_pieces(group, s->grid, true, s->table, value_type(s), s->pieces, r);
+    H5Gclose(group);
+  }
   return end_writing(&s->name, file, &guard, r);
 }

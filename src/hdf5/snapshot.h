@@ -23,6 +23,7 @@ typedef struct {
   const field_table *table;
   const initial_edges *edges;
   const cut_grid *grid;
+  unsigned stepped_margins; // as the state has them
   bool is_for_restart; // in the run's precision, and with the conserved fields
 
   // Set by choose_datasets.
@@ -32,6 +33,7 @@ typedef struct {
   int count;
   uint64_t *offsets; // where each one's values start, if they are not compressed
   double *pieces;    // room for those of split cells, if they are stored
+  margin_values margins; // likewise
 } snapshot;
 
 static inline size_t output_value_size(const output_settings *output) {

@@ -47,9 +47,9 @@ file_part part_for_line(const line_settings *line, int shown) {
   return part;
 }
 
-file_part part_for_surface(const body_settings *body) {
+file_part part_for_surface(const char *body_or_side) {
   file_part part;
-  snprintf(part.text, sizeof part.text, "%s_surface", body->name);
+  snprintf(part.text, sizeof part.text, "%s_surface", body_or_side);
   return part;
 }
 

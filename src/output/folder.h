@@ -52,7 +52,7 @@ typedef struct {
 // Of a line's table and diagram for its quantity number `shown`.
 file_part part_for_line(const line_settings *, int shown);
 
-file_part part_for_surface(const body_settings *);
+file_part part_for_surface(const char *body_or_side);
 
 // Such as "frame".
 const char *word_for_kind(file_kind);

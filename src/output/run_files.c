@@ -47,7 +47,10 @@ void add_outputs_of(output_list *list, const problem *p, const output_settings *
   if (output->has_history)
     add_output(list, FILE_TABLE, "history", r);
   for (int n = 0; n < p->bodies.count; n++)
-    add_output(list, FILE_TABLE, part_for_surface(&p->bodies.items[n]).text, r);
+    add_output(list, FILE_TABLE, part_for_surface(p->bodies.items[n].name).text, r);
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    if (has_side_kind(p, s, SIDE_NO_SLIP))
+      add_output(list, FILE_TABLE, part_for_surface(side_names[s]).text, r);
   for (int n = 0; n < output->images.count; n++)
     if (!is_usual_image(output->images.items[n].name))
       add_output(list, FILE_IMAGE, output->images.items[n].name, r);

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "problem/axes.h"
 #include "state/context.h"
 
 // The index is rewritten whole. Past this many snapshots, that waits for a second since the last
@@ -20,7 +21,10 @@ static bool holds_folder(const snapshot_series *series) {
 }
 
 double snapshot_bytes(const output_context *c) {
-  return c->output->fields.count * cell_count(&c->problem->mesh) *
+  const unsigned sure = (may_spare_margins(c->problem, 0) ? 0U : 1) | (may_spare_margins(c->problem, 1) ? 0U : 2);
+  const mesh *domain = &c->problem->mesh, whole = mesh_with_margins(*domain, sure);
+  const int conserved_fields = count_of_fields(c->problem) / 2;
+  return (c->output->fields.count * cell_count(domain) + conserved_fields * (cell_count(&whole) - cell_count(domain))) *
              (double)output_value_size(c->output) +
          sizeof(double) * ((double)c->problem->mesh.nx + c->problem->mesh.ny) + 16384;
 }
@@ -212,6 +216,7 @@ static void start_writing(snapshot_series *series, flow_state *state, save_mode 
     return;
   if (s->pieces)
     gather_pieces(&state->storage, &state->geometry, c->ranks, s->pieces, outcome);
+  gather_margins(state, &s->margins);
   if (holds_folder(series) && lay_out_snapshot(s, outcome))
     store_schedules(&s->name, series->schedules,
                     series->schedules ? count_of_schedules(c->output) : 0, outcome);
@@ -262,6 +267,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .table = &state->table,
                   .edges = &state->edges,
                   .grid = &state->geometry.grid,
+                  .stepped_margins = state->stepped_margins,
                   .is_for_restart = mode == SAVE_FOR_RESTART};
   derive_stale_fields(state);
 

@@ -113,7 +113,7 @@ static inline bool brings_states(event now) {
 // Each is in the file of its subject. The last four write no file, and share monitors.c.
 extern const watcher probe_watcher, history_watcher, line_watcher, movie_watcher, snapshot_watcher,
     profile_watcher, surface_watcher, progress_watcher, wall_clock_watcher, digit_watcher,
-    time_step_watcher;
+    outflow_watcher, time_step_watcher;
 
 // Takes the output folder, and makes way among an earlier run's files. Any output comes after this.
 bool begin_output(scene *);

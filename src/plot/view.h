@@ -13,6 +13,8 @@ typedef enum { NO_MIRROR, MIRROR_AT_START, MIRROR_AT_END } mirror_place;
 typedef struct {
   int first, cells, bins; // without their reflections
   mirror_place mirror;
+  double range[2]; // of a stretched axis, as a binning has it
+  double length;   // over the least cell size
   plot_axis axis; // with them
 } view_span;
 

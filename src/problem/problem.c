@@ -1,6 +1,7 @@
 #include "problem.h"
 
 #include "gas/mixture.h"
+#include "grid/grid.h"
 
 const char *const field_names[] = {"density",      "momentum_x",  "momentum_y",
                                    "total_energy", "velocity_x",  "velocity_y",
@@ -22,9 +23,33 @@ bool uses_operand(const problem *p, span code, operand_kind operand) {
   return false;
 }
 
-// Nothing flows along a direction one cell wide, whatever its sides.
+int margin_of(const mesh *m, side which) {
+  const int axis = (int)which / 2, count = count_along(m, axis) - m->margins[which] - m->margins[which ^ 1];
+  const axis_table *t = &m->axes[axis];
+  return t->cells ? (which % 2 ? t->last - (count - 1) : -t->first) - CELLS_PAST_ENDS : 0;
+}
+
+bool has_state_beyond(const problem *p, side which) {
+  const span segments = p->boundary[which].compiled;
+  return has_margin(p, which) && segments.count > 0 && p->program.regions[segments.first].kind == SIDE_OPEN_TO_STATE;
+}
+
+// Nothing flows along a direction one cell wide, whatever its sides; and a margin ends in copies.
 static bool is_in_use(const problem *p, side which) {
-  return (which < BOTTOM ? p->mesh.nx : p->mesh.ny) > 1;
+  return (which < BOTTOM ? p->mesh.nx : p->mesh.ny) > 1 && !has_margin(p, which);
+}
+
+static bool diffuses_anything(const problem *p) {
+  bool any = is_viscous(p);
+  for (int n = 0; n < p->tracers.count; n++)
+    any |= p->tracers.items[n].diffusivity > 0;
+  return any;
+}
+
+// Only a side of segments finds fluxes of its own, and what none covers is open.
+side_kind kind_at_end(const problem *p, side which) {
+  const side_kind kind = (side_kind)p->boundary[which].kind;
+  return !is_in_use(p, which) ? SIDE_OUTFLOW : kind == SIDE_OPEN && diffuses_anything(p) ? SIDE_SEGMENTS : kind;
 }
 
 bool is_timed_side(const problem *p, side which) {
@@ -53,7 +78,8 @@ bool side_has_fluxes(const problem *p, side which) {
   return (has_edges && is_in_use(p, which)) ||
          (is_timed_side(p, which) && has_side_kind(p, which, SIDE_STATE)) ||
          has_side_kind(p, which, SIDE_OUTLET) || has_side_kind(p, which, SIDE_RESERVOIR) ||
-         has_side_kind(p, which, SIDE_INLET);
+         has_side_kind(p, which, SIDE_INLET) ||
+         (diffuses_anything(p) && (has_side_kind(p, which, SIDE_OPEN) || has_side_kind(p, which, SIDE_OPEN_TO_STATE)));
 }
 
 bool has_moving_ends(const problem *p, side which) {
@@ -68,10 +94,13 @@ bool has_moving_ends(const problem *p, side which) {
 
 bool has_side_kind(const problem *p, side which, side_kind kind) {
   const region_list *segments = &p->boundary[which];
-  bool has = segments->kind == (int)kind;
-  for (int n = 0; n < segments->compiled.count; n++)
-    has |= p->program.regions[segments->compiled.first + n].kind == kind;
-  return has && is_in_use(p, which);
+  bool has = segments->kind == (int)kind, is_covered = segments->compiled.count == 0;
+  for (int n = 0; n < segments->compiled.count; n++) {
+    const compiled_region *segment = &p->program.regions[segments->compiled.first + n];
+    has |= segment->kind == kind;
+    is_covered |= segment->where.count == 0;
+  }
+  return (has || (kind == SIDE_OPEN && !is_covered)) && is_in_use(p, which);
 }
 
 bool holds_initial_state(const problem *p, side which) {

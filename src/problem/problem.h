@@ -81,6 +81,12 @@ typedef struct {
   double temperature;
 } body_settings;
 
+typedef struct {
+  const char *name, *key;
+  const char *near; // once resolved, its box is in `range`
+  double range[2][2], size; // NaN along an axis that it leaves out
+} fine_settings;
+
 typedef LIST_OF(stored_factor) factor_list;
 typedef LIST_OF(timed_term) timed_term_list;
 enum { PLACE_FACTORS, TIME_FACTORS, MOVING_FACTORS, FACTOR_KINDS };
@@ -98,8 +104,11 @@ typedef struct {
 
 typedef struct {
   struct {
-    int64_t nx, ny;
+    int64_t nx, ny; // as given; the mesh has the counts
     double x[2], y[2];
+    LIST_OF(fine_settings) fine;
+    double growth;
+    const double *edges[2]; // of a stretched axis, from the centre
     int geometry; // a geometry_choice
   } grid;
   gas_settings gas; // unless there are `gases`
@@ -135,7 +144,7 @@ typedef struct {
   region exact;
   int precision; // of the fields: a precision_choice
 
-  mesh mesh;
+  mesh mesh; // of the domain
   gas_mixture mixture;
   const char *value_names[GIVEN_VALUES]; // a state's keys; NULL for a gas or tracer that it lacks
   const char *scalar_names[MAX_FIELDS - FLOW_FIELDS]; // of the fields after FLOW_FIELDS
@@ -160,6 +169,14 @@ static inline bool has_sources(const problem *p) { return p->terms.sourced != 0;
 const char *name_of_source(const problem *, int conserved_variable);
 presence gravity_of(const problem *);
 
+// The cells beyond an open side: see axes.c.
+int margin_of(const mesh *, side);
+static inline bool has_margin(const problem *p, side which) { return margin_of(&p->mesh, which) > 0; }
+bool has_state_beyond(const problem *, side); // that its margin starts in
+
+// What a step finds at the side, or at the far end of its margin. The functions below go by that.
+side_kind kind_at_end(const problem *, side);
+
 // Whether ghost cells may not be enough for it, as boundary/shared_faces.h tells.
 bool side_has_fluxes(const problem *, side);
 
@@ -178,6 +195,8 @@ bool holds_initial_state(const problem *, side);
 static inline int samples_of(const problem *p) {
   return p->initial.samples > 1 ? (int)p->initial.samples : 1;
 }
+
+static inline any_real in_any_precision(double value) { return (any_real){(float)value, value}; }
 
 static inline size_t value_size_of(const problem *p) {
   return p->precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);

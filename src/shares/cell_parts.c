@@ -70,8 +70,8 @@ typedef struct {
 } division;
 
 double finest_part(const mesh *grid) {
-  const double x = fabs(grid->centre_x) / grid->dx + 0.5 * grid->nx,
-               y = fabs(grid->centre_y) / grid->dy + 0.5 * grid->ny;
+  const double x = (fabs(grid->centre_x) - offset_along(grid, 0, 0, -0.5)) / grid->dx,
+               y = (fabs(grid->centre_y) - offset_along(grid, 1, 0, -0.5)) / grid->dy;
   int exponent;
   frexp(fmax(x, y), &exponent);
   return fmin(ldexp(64 * DBL_EPSILON, exponent), 0x1p-10);
@@ -79,9 +79,7 @@ double finest_part(const mesh *grid) {
 
 // Adding and removing `far` rounds the offset as the greatest coordinate is rounded.
 double coordinate_of(const mesh *grid, int axis, int n, double shift) {
-  const mesh centred = {.nx = grid->nx, .ny = grid->ny, .dx = grid->dx, .dy = grid->dy};
-  const double centre = axis ? grid->centre_y : grid->centre_x, far = fabs(centre),
-               offset = axis ? cell_y(&centred, n, shift) : cell_x(&centred, n, shift);
+  const double centre = centre_along(grid, axis), far = fabs(centre), offset = offset_along(grid, axis, n, shift);
   return centre + copysign((fabs(offset) + far) - far, offset);
 }
 

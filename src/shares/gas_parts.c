@@ -43,7 +43,7 @@ formula_box box_in_cell(const gas_cell *c, const cell_box *part) {
 static coverage beyond_piece(const gas_cell *c, const cut_piece *piece, const cell_box *part) {
   const cut_grid *g = &c->geometry->grid;
   const span all = g->plans[piece - g->pieces].shape.corners;
-  const vector size = size_of_cell(g, c->i, c->j);
+  const vector size = size_of_cell(g, piece->i, piece->j);
   const double x[] = {part->range[0][0] * size.x, part->range[0][1] * size.x},
                y[] = {part->range[1][0] * size.y, part->range[1][1] * size.y};
   return (coverage)(EVERYWHERE - bound_polygon(g->corners + all.first, all.count, x, y));
@@ -87,7 +87,7 @@ void divide_own_gas(gas_cell *c, divided_cell profiles) {
   profiles.owner = c;
   profiles.finest = c->finest;
   profiles.per_radius =
-      p->grid.geometry == AXISYMMETRIC ? p->mesh.dy / cell_y(&p->mesh, c->j, 0) : 0;
+      p->grid.geometry == AXISYMMETRIC ? size_in_domain(&p->mesh, 1, c->j) / cell_y(&p->mesh, c->j, 0) : 0;
   divide_cell(&profiles, parts);
   int kept = 0;
   for (int n = 0; n < parts->count; n++)
@@ -118,7 +118,7 @@ int list_nodes_around(const gas_cell *c, double places[NODES_AROUND][2]) {
   for (int n = 0; n < NODES_AROUND; n++) {
     const int across = n % NODES_ACROSS + 1 - NODES_ACROSS / 2, i = c->i + across,
               up = n / NODES_ACROSS + 1 - NODES_ACROSS / 2, j = c->j + up;
-    if (!is_gas_node(&c->geometry->grid, i, j))
+    if (!is_gas_node(&c->geometry->grid, i + c->geometry->first[0], j + c->geometry->first[1]))
       continue;
     places[count][0] = across - 0.5;
     places[count++][1] = up - 0.5;

@@ -6,7 +6,7 @@
 #include "step.h"
 
 context context_of_batch(const flow_state *state, const batch_setup *setup) {
-  context ctx = state->storage.context;
+  context ctx = context_of_step(state);
   ctx.model = setup->is_first_order ? at_first_order(ctx.model) : ctx.model;
   ctx.parameters.cfl *= setup->cfl_share;
   ctx.parameters.max_dt *= setup->max_dt_share;

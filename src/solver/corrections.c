@@ -48,13 +48,10 @@ void note_corrections(correction_queue *queue, step_clock after) {
 
 // A failure shows when the device is next finished.
 static void allocate_marks(correction_queue *queue, storage *store) {
-  const patch *local = &store->context.patch;
-  const size_t row = local->pitch / store->value_size,
-               beyond = local->grid.ny == 1 ? 0 : (size_t)local->ghost_depth;
   if (!queue->allocation)
-    queue->allocation = device_array(store, NULL, ((size_t)local->rows + 2 * beyond) * row);
+    queue->allocation = device_array(store, NULL, values_in_plane(store));
   queue->marks = queue->allocation
-                     ? (cell_mark *)queue->allocation + beyond * row + ROW_LEAD / store->value_size
+                     ? (cell_mark *)queue->allocation + values_before_domain(store)
                      : NULL;
 }
 

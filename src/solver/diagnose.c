@@ -2,6 +2,7 @@
 
 #include "boundary/face_parts.h"
 #include "shares/cell_shares.h"
+#include "problem/axes.h"
 #include "state/context.h"
 #include "state/profiles.h"
 
@@ -67,7 +68,7 @@ static bool check_point(const problem *p, const region_list *list, points *at, p
   }
   const bool is_side = list != &p->initial.regions;
   const side_kind kind = !is_side            ? SIDE_STATE
-                         : state->top[0] < 0 ? SIDE_OUTFLOW
+                         : state->top[0] < 0 ? SIDE_OPEN
                                              : p->program.regions[state->top[0]].kind;
   if (kind < SIDE_OUTLET || kind == SIDE_INLET)
     return true;
@@ -151,7 +152,7 @@ static void check_face(const problem *p, const context *whole, side which, int n
 static void check_faces(const problem *p, const context *whole, int corner, double time,
                         const char *when, report *r) {
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const int length = s < BOTTOM ? p->mesh.ny : p->mesh.nx;
+    const int length = count_along(&whole->patch.grid, s < BOTTOM);
     for (int n = -corner;
          n < length + corner && whole->patch.sides[s] == SIDE_SEGMENTS && is_clean(r); n++)
       check_face(p, whole, s, n, time, when, r);
@@ -159,7 +160,7 @@ static void check_faces(const problem *p, const context *whole, int corner, doub
 }
 
 void explain_bad_boundary(const problem *p, double time, report *r) {
-  context whole = context_of(p, (span){0, p->mesh.ny});
+  context whole = with_margins(context_of(p, (span){0, p->mesh.ny}), BOTH_AXES);
   char when[48];
   snprintf(when, sizeof when, ", t = %.9g", time);
   check_faces(p, &whole, 0, time, when, r);

@@ -1,6 +1,8 @@
 #include <stdlib.h>
 
 #include "base/cores.h"
+#include "problem/axes.h"
+#include "state/context.h"
 #include "scheme/moving_factors.h"
 #include "shares/cell_means.h"
 #include "terms.h"
@@ -29,20 +31,21 @@ static int means_in_rows(const context *ctx, mean_list all, block cells, cell_me
   return count;
 }
 
-static void store_means(flow_state *state, const problem *p, stored_factor f, block cells,
+static void store_means(flow_state *state, const context *whole, stored_factor f, block cells,
                         report *r) {
   storage *store = &state->storage;
+  const problem p = problem_with_margins(state->problem);
+  const body_geometry geometry = {state->geometry.grid, state->geometry.pool};
   mean_list all = {0};
-  find_cell_means(p, p->bodies.count > 0 ? &state->geometry : NULL, f.code,
-                  (block){0, 0, p->mesh.nx, p->mesh.ny},
+  find_cell_means(&p, &geometry, f.code, (block){0, 0, p.mesh.nx, p.mesh.ny},
                   choose_threads(state->compute.threads, state->ranks->cores, INFINITY), &all, r);
-  const int count = means_in_rows(&store->context, all, cells, NULL);
+  const int count = means_in_rows(whole, all, cells, NULL);
   cell_mean *own = count > 0 ? allocate_or_fail(r, (size_t)count, sizeof *own) : NULL;
   if (own) {
-    means_in_rows(&store->context, all, cells, own);
+    means_in_rows(whole, all, cells, own);
     const cell_mean *on_device = device_array(store, own, (size_t)count * sizeof *own);
     if (on_device)
-      launch(store, JOB(store_cell_means, items(count), f.index, on_device));
+      launch_with(store, whole, JOB(store_cell_means, items(count), f.index, on_device));
     finish_device(store, r);
     release_array(store, on_device);
   }
@@ -52,13 +55,14 @@ static void store_means(flow_state *state, const problem *p, stored_factor f, bl
 
 bool store_place_factors(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
-  const patch *local = &store->context.patch;
+  const context whole = with_margins(store->context, BOTH_AXES);
+  const patch *local = &whole.patch;
   const factor_list all = p->terms.factors[PLACE_FACTORS];
   const block cells = with_ghost_cells(local, local->ghost_depth);
   for (const stored_factor *f = all.items; f < all.items + all.count && is_clean(r); f++) {
-    launch(store, JOB(store_place_factor, ((block){0, cells.j, local->grid.nx, cells.height}), *f));
-    store_means(state, p, *f, cells, r);
-    launch(store, JOB(copy_factor_columns, ((block){1, cells.j, local->ghost_depth, cells.height}),
+    launch_with(store, &whole, JOB(store_place_factor, ((block){0, cells.j, local->grid.nx, cells.height}), *f));
+    store_means(state, &whole, *f, cells, r);
+    launch_with(store, &whole, JOB(copy_factor_columns, ((block){1, cells.j, local->ghost_depth, cells.height}),
                       f->index));
   }
   return finish_and_agree(state, r);

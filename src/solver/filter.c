@@ -4,14 +4,16 @@
 #include "grid/grid.h"
 #include "state/context.h"
 
-static bool has_unequal_cells(const model *m) { return m->has_bodies || m->is_axisymmetric; }
+bool has_unequal_cells(const context *ctx) {
+  return ctx->model.has_bodies || ctx->model.is_axisymmetric || is_stretched(&ctx->patch.grid);
+}
 
 int passes_in_sweep(const storage *store, const filter_stencil *stencil, int64_t passes,
                     int fewest_rows) {
   const int room = is_named(stencil)
                        ? fewest_rows
                        : least_int(fewest_rows, store->context.patch.grid.nx) / stencil->radius;
-  return room == 0 || has_unequal_cells(&store->context.model)
+  return room == 0 || has_unequal_cells(&store->context)
              ? 1
              : store->backend->filter_depth(&store->context.model, stencil,
                                             passes < room ? (int)passes : room);
@@ -44,7 +46,7 @@ static void sweep(flow_state *state, const problem *p, int passes) {
                                 p->filter.stencil, passes};
     launch(
         store,
-        &(job){has_unequal_cells(&store->context.model) ? filter_by_volume_kernel : filter_kernel,
+        &(job){has_unequal_cells(&store->context) ? filter_by_volume_kernel : filter_kernel,
                &a, all_cells(&store->context.patch),
                passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile});
     trade_with_spare_plane(state, which[v]);

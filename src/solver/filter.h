@@ -12,4 +12,6 @@ int passes_in_sweep(const storage *, const filter_stencil *, int64_t passes, int
 // Collective. Applies the problem's `filter` group, and adds to `cost`.
 bool filter_state(flow_state *, const problem *, progress *, phase_cost *cost, report *);
 
+bool has_unequal_cells(const context *); // in volume, so that it takes filter/by_volume.h
+
 #endif

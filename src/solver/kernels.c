@@ -1,7 +1,9 @@
 #include "kernels.h"
 
 #include "crossed_cells.h"
+#include "filter.h"
 #include "initial_condition.h"
+#include "problem/axes.h"
 #include "scheme/low_mach.h"
 #include "scheme/runge_kutta.h"
 #include "state/context.h"
@@ -24,7 +26,7 @@ static void expect_marches(storage *store, context ctx) {
 // Every depth of sweep, so that the number of passes compiles nothing.
 static void expect_filter(storage *store, const filter_stencil *stencil) {
   const context *ctx = &store->context;
-  if (ctx->model.has_bodies || ctx->model.is_axisymmetric)
+  if (has_unequal_cells(ctx))
     expect(store, ctx, filter_by_volume_kernel);
   else
     for (int passes = 1; passes <= MAX_FILTER_DEPTH; passes++)
@@ -41,6 +43,9 @@ static void expect_kernels(storage *store, const problem *p) {
   bool has_exact = start.base == BASE_SHOCK_TUBE && start.regions.count == 0;
   for (int v = 0; v < STATE_SIZE; v++)
     has_exact |= p->exact.value[v].text != NULL;
+  bool has_no_slip = false;
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    has_no_slip |= has_side_kind(p, s, SIDE_NO_SLIP);
   const factor_list *factors = p->terms.factors;
   const bool bodies = ctx->model.has_bodies;
   const struct {
@@ -70,6 +75,8 @@ static void expect_kernels(storage *store, const problem *p) {
               {sum_totals_kernel, true},
               {derive_fields_kernel, true},
               {store_crossed_cells_kernel, takes_shares(p)},
+              {measure_side_kernel, has_no_slip},
+              {find_variation_kernel, may_spare_margins(p, 0) || may_spare_margins(p, 1)},
               {sum_forces_kernel, bodies}};
   expect_marches(store, *ctx);
   for (int n = 0; n < LENGTH_OF(list); n++)

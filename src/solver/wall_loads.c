@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "boundary/side_loads.h"
 #include "cut_cells/loads.h"
+#include "step.h"
 
 static int count_of_row_forces(const flow_state *state, const problem *p) {
   return 2 * p->bodies.count * state->storage.context.patch.rows;
@@ -14,8 +16,9 @@ void queue_forces(flow_state *state, const problem *p, const planes *from, const
   storage *store = &state->storage;
   if (p->bodies.count == 0)
     return;
-  launch_on_planes(store, from,
-                   JOB(measure_walls, items(store->context.patch.bodies.piece_count), *when));
+  context whole = context_of_step(state);
+  whole.patch.planes = *from;
+  launch_with(store, &whole, JOB(measure_walls, items(store->context.patch.bodies.piece_count), *when));
   launch_on_planes(store, from, JOB(sum_forces, items(count_of_row_forces(state, p)), row_forces));
 }
 
@@ -38,7 +41,8 @@ bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIE
 
 wall_load *gather_wall_loads(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
-  const patch *local = &store->context.patch;
+  const context whole = context_of_step(state);
+  const patch *local = &whole.patch;
   const cut_grid *grid = &state->geometry.grid;
   const size_t walls = (size_t)(local->bodies.face_count - local->bodies.first_wall);
   wall_load *all = allocate_or_fail(r, (size_t)grid->faces.count + 1, sizeof *all),
@@ -56,6 +60,29 @@ wall_load *gather_wall_loads(flow_state *state, const problem *p, report *r) {
               (size_t)grid->faces.count * (sizeof *all / sizeof(double)));
   }
   free(own);
+  finish_and_agree(state, r);
+  return all;
+}
+
+wall_load *gather_side_loads(flow_state *state, side which, report *r) {
+  storage *store = &state->storage;
+  const patch *local = &store->context.patch;
+  const size_t length = (size_t)count_along(&local->grid, which < BOTTOM);
+  const int own = which < BOTTOM ? local->rows : local->sides[which] == SIDE_RANK ? 0 : local->grid.nx;
+  wall_load *all = allocate_or_fail(r, length, sizeof *all), *on_device = scratch_array(store, length * sizeof *all);
+  const step_clock now = {state->time, state->signal_speed};
+  conserved_planes(state);
+  context step = context_of_step(state);
+  step.patch.clock = device_array(store, &now, sizeof now);
+  const side first = which < BOTTOM ? BOTTOM : LEFT;
+  if (finish_and_agree(state, r)) {
+    fill_sides(store, &step);
+    launch_with(store, &step, JOB(measure_side, items(own), which, local->hidden[first] - step.patch.hidden[first], on_device));
+    if (own > 0)
+      copy_bytes(store, all + (which < BOTTOM ? local->first_row : 0), on_device, (size_t)own * sizeof *all);
+    share_sum(state->ranks, (double *)all, length * (sizeof *all / sizeof(double)));
+  }
+  release_array(store, step.patch.clock);
   finish_and_agree(state, r);
   return all;
 }

@@ -15,4 +15,7 @@ bool measure_forces(flow_state *, const problem *, double forces[MAX_BODIES][2],
 // One for each of the whole grid's faces, on every rank. The caller frees them.
 wall_load *gather_wall_loads(flow_state *, const problem *, report *);
 
+// Collective. One for each face of the domain's side, as boundary/side_loads.h has them. Free it.
+wall_load *gather_side_loads(flow_state *, side, report *);
+
 #endif

@@ -1,7 +1,9 @@
 #include "state/context.h"
 
+#include <stdlib.h>
 #include "gas/mixture.h"
 #include "grid/grid.h"
+#include "problem/axes.h"
 #include "scheme/low_mach.h"
 #include "scheme/runge_kutta.h"
 #include "storage.h"
@@ -28,6 +30,7 @@ static model model_of(const problem *p) {
                                              : UNIFORM,
              .has_bodies = p->bodies.count > 0,
              .is_axisymmetric = p->grid.geometry == AXISYMMETRIC,
+             .uneven = (p->mesh.axes[0].cells ? 1 : 0) | (p->mesh.axes[1].cells ? 2 : 0),
              .has_viscosity_formula = p->terms.has_viscosity_formula,
              .sourced = p->terms.sourced,
              .reacting = p->terms.reacting,
@@ -40,7 +43,7 @@ static model model_of(const problem *p) {
   for (int n = 0; n < p->mixture.tracers; n++)
     m.tracers_diffuse |= p->tracers.items[n].diffusivity > 0;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    m.has_side_states |= !copies_cells((side_kind)p->boundary[s].kind);
+    m.has_side_states |= !copies_cells(kind_at_end(p, s));
     m.has_walls |= has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP);
     m.has_side_fluxes |= side_has_fluxes(p, s);
   }
@@ -48,13 +51,13 @@ static model model_of(const problem *p) {
   return m;
 }
 
-static any_real in_any_precision(double value) { return (any_real){(float)value, value}; }
-
 // How far in from a side slow cells begin. Beyond one that they reach, the ghost cells count too.
-static int margin_at(const problem *p, side s) {
+static int damped_cells_at(const problem *p, side s) {
   const side_kind kind = (side_kind)p->boundary[s].kind;
   if ((s < BOTTOM ? p->mesh.nx : p->mesh.ny) == 1 || kind == SIDE_PERIODIC)
     return -DAMPED_MARGIN;
+  if (has_margin(p, s))
+    return getenv("DM") ? atoi(getenv("DM")) : 0;
   const bool is_axis = s == BOTTOM && p->grid.geometry == AXISYMMETRIC && p->grid.y[0] == 0;
   if (kind == SIDE_NO_SLIP || (is_axis && p->solver.scheme == SCHEME_WENO5))
     return WALL_MARGIN;
@@ -72,15 +75,15 @@ static patch patch_of(const problem *p, span rows) {
                  .target = INFINITY,
                  .pause = INFINITY};
   local.halo_rows = m->ny == 1 ? 0 : rows.count < m->ny ? MAX_FILTER_DEPTH : local.ghost_depth;
-  // Nothing flows along a direction one cell wide, whatever its sides.
-  for (int s = 0; s < SIDE_COUNT; s++)
-    local.sides[s] =
-        (s < BOTTOM ? m->nx : m->ny) == 1 ? SIDE_OUTFLOW : (side_kind)p->boundary[s].kind;
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    local.sides[s] = kind_at_end(p, s);
   const bool shares_wrap = rows.count < m->ny && local.sides[TOP] == SIDE_PERIODIC;
   if (rows.first > 0 || shares_wrap)
     local.sides[BOTTOM] = SIDE_RANK;
   if (rows.first + rows.count < m->ny || shares_wrap)
     local.sides[TOP] = SIDE_RANK;
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    local.hidden[s] = local.sides[s] == SIDE_RANK ? 0 : margin_of(m, s);
 
   local.spacing = m->nx == 1 ? m->dy : m->ny == 1 ? m->dx : fmin(m->dx, m->dy);
   local.per_spacing = 1 / local.spacing;
@@ -88,9 +91,9 @@ static patch patch_of(const problem *p, span rows) {
   local.weights[1] = in_any_precision(local.weight_y = m->ny == 1 ? 0 : local.spacing / m->dy);
   local.quarter_aspect[0] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dx / m->dy / 4);
   local.quarter_aspect[1] = in_any_precision(m->nx == 1 || m->ny == 1 ? 0 : m->dy / m->dx / 4);
-  local.inland = (block){margin_at(p, LEFT), margin_at(p, BOTTOM) - rows.first,
-                         m->nx - margin_at(p, LEFT) - margin_at(p, RIGHT),
-                         m->ny - margin_at(p, BOTTOM) - margin_at(p, TOP)};
+  local.inland = (block){damped_cells_at(p, LEFT), damped_cells_at(p, BOTTOM) - rows.first,
+                         m->nx - damped_cells_at(p, LEFT) - damped_cells_at(p, RIGHT),
+                         m->ny - damped_cells_at(p, BOTTOM) - damped_cells_at(p, TOP)};
   return local;
 }
 
@@ -159,5 +162,19 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
 context context_of(const problem *p, span rows) {
   context ctx = {.model = model_of(p), .patch = patch_of(p, rows)};
   ctx.parameters = parameters_of(p, &ctx.model, &ctx.patch);
+  return ctx;
+}
+
+context with_margins(context ctx, unsigned axes) {
+  patch *local = &ctx.patch;
+  const int left = axes & 1 ? local->hidden[LEFT] : 0, below = axes & 2 ? local->hidden[BOTTOM] : 0;
+  local->grid = mesh_with_margins(local->grid, axes);
+  local->first_row += local->grid.margins[BOTTOM] - below;
+  local->rows += below + (axes & 2 ? local->hidden[TOP] : 0);
+  local->origin = -(below * (ptrdiff_t)(local->pitch / (ctx.model.is_single ? sizeof(float) : sizeof(double))) + left);
+  local->inland.i += left;
+  local->inland.j += below;
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    local->hidden[s] = axes >> s / 2 & 1 ? 0 : local->hidden[s];
   return ctx;
 }

@@ -1,4 +1,4 @@
-// A problem as the kernels take it, on one rank's rows.
+// A problem as the kernels take it, on one rank's rows of the domain.
 #ifndef FLOWINIT_STATE_CONTEXT_H
 #define FLOWINIT_STATE_CONTEXT_H
 
@@ -7,6 +7,9 @@
 
 // No planes are allocated yet. The sides beyond which other rows of the grid lie become SIDE_RANK.
 context context_of(const problem *, span rows);
+
+// As a step sees it, with the margins along those axes whose bits are set.
+context with_margins(context, unsigned axes);
 
 // How many cells beyond each side of a patch a step reads.
 int ghost_depth_of(const problem *);

@@ -5,6 +5,7 @@
 
 #include "boundary/face_parts.h"
 #include "context.h"
+#include "problem/axes.h"
 #include "profiles.h"
 #include "scheme/mixed_flux.h"
 #include "state/pieces/split_pieces.h"
@@ -18,7 +19,7 @@ static void divide_side(storage *store, const context *host, side which, int fac
   patch *local = &store->context.patch;
   local->shared_faces[which] = device_array(store, NULL, (size_t)faces * sizeof(shared_face));
   const side_knots knots = host->patch.knots[which];
-  const size_t length = (size_t)(which < BOTTOM ? local->grid.ny : local->grid.nx);
+  const size_t length = (size_t)count_along(&host->patch.grid, which < BOTTOM);
   if (knots.first)
     local->knots[which] = (side_knots){
         device_array(store, knots.first, (length + 1) * sizeof *knots.first),
@@ -47,11 +48,11 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
   patch *local = &store->context.patch;
   const model *m = &store->context.model;
   const bool is_forced = m->is_axisymmetric || m->gravity || m->viscosity || m->sourced;
-  context host = context_of(p, (span){local->first_row, local->rows});
+  context host = with_margins(context_of(p, (span){local->first_row, local->rows}), BOTH_AXES);
   add_knots(&host, p, r);
   store->context.model.has_side_fluxes = host.model.has_side_fluxes;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const int faces = s < BOTTOM ? local->rows : local->grid.nx;
+    const int faces = s < BOTTOM ? host.patch.rows : host.patch.grid.nx;
     const bool has_fluxes = store->context.parameters.has_fluxes[s] = host.parameters.has_fluxes[s];
     if (has_fluxes && local->sides[s] != SIDE_RANK)
       divide_side(store, &host, s, faces, r);
@@ -95,22 +96,23 @@ static void fetch_edge(storage *store, int plane, side which, double *values) {
     fetch_line(store, plane, (block){0, j, local->grid.nx, 1}, values);
 }
 
+void gather_edge(storage *store, const field_table *table, side which, const ranks *all, double *values) {
+  const size_t length = (size_t)count_along(&store->context.patch.grid, which < BOTTOM), count = length * (size_t)table->independent;
+  memset(values, 0, count * sizeof *values);
+  for (int v = 0; v < table->independent; v++)
+    fetch_edge(store, table->variables[CONSERVED_VARIABLES][v], which, values + (size_t)v * length);
+  for (size_t n = 0; n < count; n++)
+    values[n] += 0.0; // so that -0 turns to 0 with one rank, as the sum turns it with several
+  share_sum(all, values, count);
+}
+
 void capture_edges(initial_edges *edges, storage *store, const field_table *table,
                    const body_geometry *geometry, const ranks *all, report *r) {
   if (edges->host[SPLIT_PIECES])
     gather_pieces(store, geometry, all, edges->host[SPLIT_PIECES], r);
-  for (side s = LEFT; s < SIDE_COUNT; s++) {
-    double *values = edges->host[s];
-    if (!values)
-      continue;
-    memset(values, 0, count_of(edges, s) * sizeof *values);
-    for (int v = 0; v < edges->fields; v++)
-      fetch_edge(store, table->variables[CONSERVED_VARIABLES][v], s,
-                 values + (size_t)v * edges->length[s]);
-    for (size_t n = 0; n < count_of(edges, s); n++)
-      values[n] += 0.0; // so that -0 turns to 0 with one rank, as the sum turns it with several
-    share_sum(all, values, count_of(edges, s));
-  }
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    if (edges->host[s])
+      gather_edge(store, table, s, all, edges->host[s]);
   send_edges(edges, store);
 }
 

@@ -24,6 +24,9 @@ static inline const char *name_of_edge(int which) {
 void allocate_edges(initial_edges *, storage *, const field_table *, const problem *, report *);
 void release_edges(initial_edges *, storage *);
 
+// Collective. Each conserved field in turn, along the domain's whole side.
+void gather_edge(storage *, const field_table *, side, const ranks *, double *values);
+
 // Collective. From the conserved planes.
 void capture_edges(initial_edges *, storage *, const field_table *, const body_geometry *,
                    const ranks *, report *);

@@ -44,7 +44,7 @@ bool set_state(flow_state *state, const double *const values[MAX_FIELDS], report
   for (int k = 0; k < gases && fractions; k++)
     completed[fraction_field(k)] = fractions + (size_t)k * cells;
   if (all_agree(state->ranks, r))
-    write_fields(state, completed);
+    write_fields(state, completed, r);
   free(fractions);
   return finish_and_agree(state, r);
 }

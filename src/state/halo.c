@@ -85,7 +85,7 @@ void release_halo(halo *h, storage *store) {
 static char *in_plane(const halo *h, const storage *store, side toward, direction way, int n) {
   const int inner = toward == TOP ? store->context.patch.rows - h->rows : 0;
   const int outer = toward == TOP ? store->context.patch.rows : -h->rows;
-  return h->planes[n] - ROW_LEAD +
+  return h->planes[n] - bytes_before_row(store->value_size, &store->context.patch) +
          (ptrdiff_t)(way == OUTGOING ? inner : outer) * (ptrdiff_t)store->context.patch.pitch;
 }
 

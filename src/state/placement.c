@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "device.h"
+#include "grid/grid.h"
 #include "state/context.h"
 
 static bool check_tiles(const storage *store, const compute_settings *compute, report *r) {
@@ -33,9 +34,9 @@ static bool check_memory(const flow_state *state, int count, report *r) {
   } while (scale > 1e-9 &&
            plane_bytes(rt, store->value_size, &smaller, count) + 2 * STAGING_BYTES > available);
   return refuse(r,
-                "a %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
+                "%sa %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
                 "would fit%s",
-                m->nx, m->ny, bytes_text(needed).text, needed, rt->is_host ? "host" : "GPU",
+                is_stretched(m) ? "grid.fine asks for too many cells: " : "", m->nx, m->ny, bytes_text(needed).text, needed, rt->is_host ? "host" : "GPU",
                 state->ranks->count > 1 ? " on each rank" : "", bytes_text(available).text,
                 smaller.grid.nx, fmax(1, floor(scale * m->ny)),
                 store->value_size == sizeof(double) ? ", or twice the cells in single precision"

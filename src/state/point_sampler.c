@@ -7,10 +7,20 @@
 
 enum { CORNERS = 4 };
 
-// Finds the two cells round a place, given in cells from the grid's centre, and the second's
-// weight.
-static double straddle(double from_centre, int length, bool wraps, int cells[2]) {
-  double place = from_centre + 0.5 * (length - 1);
+// The centre of cell n is at n, and the place is linear between two centres.
+static double place_among_centres(const mesh *m, int axis, double offset) {
+  if (!m->axes[axis].is_stretched)
+    return offset / (axis ? m->dy : m->dx) + 0.5 * (count_along(m, axis) - 1);
+  const int own = cell_holding(m, axis, offset), below = own - (offset < offset_along(m, axis, own, 0));
+  const double from = offset_along(m, axis, below, 0);
+  return below + (offset - from) / (offset_along(m, axis, below + 1, 0) - from);
+}
+
+// Finds the two cells round a coordinate, and the second's weight.
+static double straddle(const problem *p, int axis, double coordinate, int cells[2]) {
+  const int length = count_along(&p->mesh, axis);
+  const bool wraps = p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC;
+  double place = place_among_centres(&p->mesh, axis, coordinate - centre_along(&p->mesh, axis));
   place = fabs(place - round(place)) < 1e-9 ? round(place) : place; // a centre, but for rounding
   for (int n = 0; n < 2; n++) {
     const int near = (int)floor(place) + n;
@@ -82,18 +92,17 @@ static unsigned locate(const problem *p, const flow_state *state, sample_point p
   const patch *local = &state->storage.context.patch;
   const cut_grid *g = &state->geometry.grid;
   unsigned solid = 0;
-  const mesh *m = &p->mesh;
   int columns[2], rows[2];
-  weights[0] = straddle((point.x - m->centre_x) / m->dx, m->nx,
-                        p->boundary[LEFT].kind == SIDE_PERIODIC, columns);
-  weights[1] = straddle((point.y - m->centre_y) / m->dy, m->ny,
-                        p->boundary[BOTTOM].kind == SIDE_PERIODIC, rows);
+  weights[0] = straddle(p, 0, point.x, columns);
+  weights[1] = straddle(p, 1, point.y, rows);
+  const int *first = state->geometry.first, // the geometry counts the margins too
+      across[] = {columns[0] + first[0], columns[1] + first[0]}, up[] = {rows[0] + first[1], rows[1] + first[1]};
   home_gas home = {.piece = UNSET};
   const bool has_gas =
-      p->bodies.count == 0 || find_home(g, (vector){point.x, point.y}, columns, rows, &home);
+      p->bodies.count == 0 || find_home(g, (vector){point.x, point.y}, across, up, &home);
   for (int n = 0; n < CORNERS; n++) {
     const int j = rows[n / 2] - local->first_row,
-              rank = has_gas ? joined_rank(g, &home, columns[n % 2], rows[n / 2]) : UNSET;
+              rank = has_gas ? joined_rank(g, &home, across[n % 2], up[n / 2]) : UNSET;
     cells[n] =
         (cell_sample){point.code, columns[n % 2], j < local->rows && rank != UNSET ? j : -1, rank};
     solid |= (unsigned)(rank == UNSET) << n;

@@ -6,6 +6,7 @@
 
 #include "boundary/face_parts.h"
 #include "context.h"
+#include "problem/axes.h"
 #include "formula/expressions.h"
 
 // Departures, over the formula's range. The first makes a face narrow. It and the faces beside it,
@@ -261,9 +262,9 @@ static side_knots table_of(survey *s, int faces) {
 }
 
 void add_knots(context *ctx, const problem *p, report *r) {
-  const context whole = context_of(p, (span){0, p->mesh.ny});
+  const context whole = with_margins(context_of(p, (span){0, p->mesh.ny}), BOTH_AXES);
   for (side which = LEFT; which < SIDE_COUNT; which++) {
-    const int faces = which < BOTTOM ? p->mesh.ny : p->mesh.nx;
+    const int faces = count_along(&whole.patch.grid, which < BOTTOM);
     const span segments = whole.parameters.segments[which];
     if (whole.patch.sides[which] != SIDE_SEGMENTS)
       continue;

@@ -50,7 +50,8 @@ void queue_reductions(flow_state *state, const planes *p, const evaluation *e,
 void reduce_down_rows(const flow_state *state, const quantity_reduction *reductions,
                       int reduction_count, const double *row_results, int count, double *results,
                       report *r) {
-  const patch *local = &state->storage.context.patch;
+  const context host = on_host(&state->storage);
+  const patch *local = &host.patch;
   double_double *so_far = allocate_or_fail(r, (size_t)count, sizeof *so_far);
   if (all_agree(state->ranks, r)) {
     for (int n = 0; n < count; n++)
@@ -61,7 +62,7 @@ void reduce_down_rows(const flow_state *state, const quantity_reduction *reducti
       double_double value = so_far[n];
       for (int j = 0; j < local->rows; j++)
         value = kind == REDUCE_SUM
-                    ? plus_term(value, row_results[j] * depth_of_row(&state->storage.context, j))
+                    ? plus_term(value, row_results[j] * volume_of_row(&host, j))
                     : (double_double){reduced(kind, value.high, row_results[j])};
       so_far[n] = value;
     }

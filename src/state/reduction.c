@@ -4,15 +4,19 @@
 #include <stdlib.h>
 
 #include "base/sums.h"
+#include "context.h"
 #include "fields/totals.h"
 
-reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_reduction *scratch,
+reduction reduce_planes(storage *store, const planes *p, unsigned margins, const ranks *all, row_reduction *scratch,
                         report *r) {
-  const patch *local = &store->context.patch;
+  const context host = with_margins(on_host(store), margins);
+  context ctx = with_margins(store->context, margins);
+  const patch *local = &ctx.patch;
+  ctx.patch.planes = *p;
   row_reduction *rows = allocate_or_fail(r, (size_t)local->rows, sizeof *rows);
   for (int j = 0; rows && j < local->rows; j += REDUCTION_ROWS) {
     const int count = local->rows - j < REDUCTION_ROWS ? local->rows - j : REDUCTION_ROWS;
-    launch_on_planes(store, p, JOB(sum_totals, ((block){0, j, 1, count}), scratch));
+    launch_with(store, &ctx, JOB(sum_totals, ((block){0, j, 1, count}), scratch));
     copy_bytes(store, rows + j, scratch, (size_t)count * sizeof *rows);
   }
 
@@ -24,15 +28,16 @@ reduction reduce_planes(storage *store, const planes *p, const ranks *all, row_r
   for (int j = 0; rows && j < local->rows; j++) {
     for (int v = 0; v < STATE_SIZE + MAX_SCALARS; v++)
       so_far.total[v] =
-          plus_term(so_far.total[v], rows[j].total[v] * depth_of_row(&store->context, j));
+          plus_term(so_far.total[v], rows[j].total[v] * volume_of_row(&host, j));
     so_far.result.diffusive_speed = fmax(so_far.result.diffusive_speed, rows[j].diffusive_speed);
     so_far.result.gas_cells += rows[j].gas_cells;
     so_far.result.fast_cells += rows[j].fast_cells;
     so_far.result.signal_speed = fmax(so_far.result.signal_speed, rows[j].speed);
     so_far.result.cancellation = fmax(so_far.result.cancellation, rows[j].cancellation);
     if (so_far.result.bad_j < 0 && rows[j].first_bad < local->grid.nx) {
-      so_far.result.bad_i = (int)rows[j].first_bad;
-      so_far.result.bad_j = local->first_row + j;
+      const int *beyond = local->grid.margins;
+      so_far.result.bad_i = clamped((int)rows[j].first_bad - beyond[LEFT], store->context.patch.grid.nx);
+      so_far.result.bad_j = clamped(local->first_row + j - beyond[BOTTOM], store->context.patch.grid.ny);
     }
   }
   pass_turn(all, &so_far, sizeof so_far);

@@ -1,8 +1,13 @@
 #include "state.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
+#include "context.h"
 #include "device.h"
+#include "problem/axes.h"
+#include "state/pieces/split_pieces.h"
 #include "scheme/gravity.h"
 #include "scheme/low_mach.h"
 
@@ -16,8 +21,9 @@ static void allocate_working_planes(flow_state *state, const problem *p, report 
     return;
   for (int axis = 0; axis < 2; axis++)
     local->half_cell_gravity[axis] = allocate_plane(store, r);
+  const context whole = with_margins(store->context, BOTH_AXES);
   if (is_clean(r))
-    launch(store, JOB(store_gravity, with_ghost_cells(local, local->ghost_depth),
+    launch_with(store, &whole, JOB(store_gravity, with_ghost_cells(&whole.patch, local->ghost_depth),
                       {p->gravity[0].code, p->gravity[1].code}));
 }
 
@@ -37,24 +43,24 @@ static void allocate_terms(flow_state *state, const problem *p) {
   own->moving = p->terms.factors[MOVING_FACTORS];
   if (p->terms.plane_count == 0)
     return;
-  const block cells = with_ghost_cells(local, local->ghost_depth);
-  const ptrdiff_t stride = (ptrdiff_t)(local->pitch / store->value_size);
-  local->factor_plane_size =
-      stride * (local->piece_rows > 0 ? local->rows + local->halo_rows + local->piece_rows - cells.j
-                                      : cells.height);
+  local->factor_plane_size = (ptrdiff_t)values_in_plane(store) + local->piece_rows * stride_of(store);
   own->planes = device_array(
       store, NULL, (size_t)(local->factor_plane_size * p->terms.plane_count) * sizeof(double));
   local->factor_planes =
-      own->planes ? own->planes - cells.j * stride + ROW_LEAD / store->value_size : NULL;
+      own->planes ? own->planes + values_before_domain(store) : NULL;
 }
 
 bool allocate_state(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
+  const context whole = with_margins(store->context, BOTH_AXES);
+  state->problem = p;
   if (build_geometry(&state->geometry, p, r))
-    store->context.patch.piece_rows = rows_for_pieces(
-        &store->context.patch, count_split_pieces(&store->context, &state->geometry));
+    store->context.patch.piece_rows = rows_for_pieces(&whole.patch, count_split_pieces(&whole, &state->geometry));
   if (is_clean(r) && allocate_planes(store, state->table.count, r)) {
+    send_axes(store);
     attach_cut_cells(store, &state->geometry, r);
+    if (is_clean(r))
+      send_pieces(store, &state->geometry, NULL, r);
     state->formulas_read_rows = p->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
     store->context.parameters.formulas = state->device_formulas = (program){
@@ -109,6 +115,7 @@ void exchange_rows(flow_state *state, const planes *p, int count, int rows) {
 void note_changed(flow_state *state, variable_set current) {
   state->validity = current == CONSERVED_VARIABLES ? CONSERVED_CURRENT : PRIMITIVES_CURRENT;
   state->signal_speed = NAN;
+  state->changed_edges = (1 << SIDE_COUNT) - 1;
   state->revision++;
 }
 
@@ -185,9 +192,57 @@ void read_field(flow_state *state, int which, double *values) {
   fetch_plane(&state->storage, which, values);
 }
 
-void write_fields(flow_state *state, const double *const values[MAX_FIELDS]) {
+// Beyond what a trip through the primitive variables rounds.
+static bool differ(const double *before, const double *after, size_t length, int fields, double rounding) {
+  bool differs = false;
+  for (size_t n = 0; n < length * (size_t)fields; n++) {
+    const size_t v = n / length, place = n % length;
+    const double size = v == MOMENTUM_X || v == MOMENTUM_Y ? sqrt(before[place] * before[TOTAL_ENERGY * length + place])
+                        : v < STATE_SIZE ? before[n] : fmax(fabs(before[n]), before[place]);
+    differs |= !(fabs(after[n] - before[n]) <= 64 * rounding * size);
+  }
+  return differs;
+}
+
+// Collective. Of each side whose margin has been stepped, or else NULL.
+static void copy_edges(flow_state *state, double *edges[SIDE_COUNT], report *r) {
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    const bool is_wanted = state->step > 0 && state->stepped_margins >> s / 2 & 1 && has_margin(state->problem, s);
+    edges[s] = is_wanted ? gathered_edge(state, s, r) : NULL;
+  }
+}
+
+static void note_changed_edges(flow_state *state, unsigned changed, double *before[SIDE_COUNT], report *r) {
+  double *after[SIDE_COUNT];
+  copy_edges(state, after, r);
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    if (!before[s] || !after[s] ||
+        differ(before[s], after[s], (size_t)count_along(&state->problem->mesh, s < BOTTOM), state->table.independent,
+               state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON))
+      changed |= 1U << s;
+    free(before[s]);
+    free(after[s]);
+  }
+  state->changed_edges = changed;
+}
+
+double *gathered_edge(flow_state *state, side which, report *r) {
+  double *values = allocate_or_fail(r, (size_t)count_along(&state->problem->mesh, which < BOTTOM) * (size_t)state->table.independent, sizeof *values);
+  conserved_planes(state);
+  if (all_agree(state->ranks, r)) {
+    gather_edge(&state->storage, &state->table, which, state->ranks, values);
+    return values;
+  }
+  free(values);
+  return NULL;
+}
+
+void write_fields(flow_state *state, const double *const values[MAX_FIELDS], report *r) {
+  const unsigned changed = state->changed_edges;
   unsigned given = 0;
+  double *edges[SIDE_COUNT];
   derive_stale_fields(state);
+  copy_edges(state, edges, r);
   for (int n = 0; n < state->table.count; n++) {
     if (values[n])
       store_plane(&state->storage, n, values[n]);
@@ -200,13 +255,14 @@ void write_fields(flow_state *state, const double *const values[MAX_FIELDS]) {
     follow_split_cells(&state->storage, 0, true);
     state->validity = ALL_CURRENT;
   }
+  note_changed_edges(state, changed, edges, r);
   state->origin = ORIGIN_EDITED;
   state->has_new_edges |= state->step == 0;
 }
 
 bool reduce_state(flow_state *state, reduction *result, report *r) {
   if (state->reduced_revision != state->revision) {
-    state->reduction = reduce_planes(&state->storage, conserved_planes(state), state->ranks,
+    state->reduction = reduce_planes(&state->storage, conserved_planes(state), 0, state->ranks,
                                      state->row_reductions, r);
     if (!finish_and_agree(state, r))
       return false;
@@ -235,7 +291,7 @@ bool judge_pace(flow_state *state, report *r) {
 
 reduction reduce_rejected_step(flow_state *state, report *r) {
   const planes rejected = planes_after_steps(state, 1);
-  return reduce_planes(&state->storage, &rejected, state->ranks, state->row_reductions, r);
+  return reduce_planes(&state->storage, &rejected, state->stepped_margins, state->ranks, state->row_reductions, r);
 }
 
 bool refuse_unphysical_cell(const storage *store, int i, int j, report *r) {
@@ -257,9 +313,17 @@ bool check_physical(flow_state *state, report *r) {
     return false;
   if (found.bad_j >= 0)
     return refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
-  state->signal_speed = found.signal_speed;
   if (state->storage.context.model.has_bodies)
     derive_planes(&state->storage, SOLID_CELLS);
+  if (!renew_margins(state, r))
+    return false;
+  if (state->stepped_margins)
+    found = reduce_planes(&state->storage, conserved_planes(state), state->stepped_margins, state->ranks, state->row_reductions, r);
+  if (state->stepped_margins && finish_and_agree(state, r) && found.bad_j >= 0)
+    refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
+  if (!is_clean(r))
+    return false;
+  state->signal_speed = found.signal_speed;
   if (state->has_new_edges)
     capture_edges(&state->edges, &state->storage, &state->table, &state->geometry, state->ranks, r);
   const bool may_have_failed = state->has_new_edges && state->geometry.grid.split_count > 0;

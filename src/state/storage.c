@@ -8,13 +8,49 @@
 // After a row's last cell: room for the ghost cells, and for a wide access that starts in the row.
 enum { ROW_TAIL = 32 };
 
+size_t bytes_before_row(size_t value_size, const patch *local) {
+  return ROW_LEAD * (size_t)(1 + divide_up(local->hidden[LEFT] * (int)value_size, ROW_LEAD));
+}
+
 static size_t row_bytes(size_t value_size, const patch *local) {
-  return ROW_LEAD + (size_t)local->grid.nx * value_size + ROW_TAIL;
+  return bytes_before_row(value_size, local) + ((size_t)local->grid.nx + (size_t)local->hidden[RIGHT]) * value_size + ROW_TAIL;
+}
+
+static size_t rows_of_cells(const patch *local) {
+  return (size_t)local->rows + (size_t)(local->hidden[BOTTOM] + local->hidden[TOP] + 2 * local->halo_rows);
+}
+
+ptrdiff_t values_before_domain(const storage *store) {
+  const patch *local = &store->context.patch;
+  return (local->halo_rows + local->hidden[BOTTOM]) * stride_of(store) + (ptrdiff_t)(bytes_before_row(store->value_size, local) / store->value_size);
+}
+
+size_t values_in_plane(const storage *store) {
+  return rows_of_cells(&store->context.patch) * (size_t)stride_of(store);
+}
+
+context on_host(const storage *store) {
+  context ctx = store->context;
+  for (int axis = 0; axis < 2; axis++)
+    if (store->host_axes[axis])
+      ctx.patch.grid.axes[axis].cells = store->host_axes[axis];
+  return ctx;
+}
+
+void send_axes(storage *store) {
+  for (int axis = 0; axis < 2; axis++) {
+    axis_table *t = &store->context.patch.grid.axes[axis];
+    const axis_cell *copy = t->cells ? device_array(store, t->cells + t->first, (size_t)(t->last - t->skipped + 1 - t->first) * sizeof *t->cells) : NULL;
+    if (!copy)
+      continue;
+    store->host_axes[axis] = t->cells;
+    t->cells = copy - t->first;
+  }
 }
 
 double plane_bytes(const backend *back_end, size_t value_size, const patch *local, int count) {
   return (double)back_end->expected_pitch(row_bytes(value_size, local)) *
-         (double)((size_t)local->rows + 2 * (size_t)local->halo_rows) * count;
+         (double)rows_of_cells(local) * count;
 }
 
 tile launch_with(storage *store, const context *ctx, const job *j) {
@@ -70,23 +106,22 @@ void *allocate_plane(storage *store, report *r) {
   size_t pitch = 0;
   char *memory = store->backend->allocate_rows(
       &store->device, row_bytes(store->value_size, local),
-      (size_t)local->rows + 2 * (size_t)local->halo_rows + (size_t)local->piece_rows, &pitch);
+      rows_of_cells(local) + (size_t)local->piece_rows, &pitch);
   store->allocations[store->allocation_count++] = memory;
   if (!memory)
     return finish_device(store, r), NULL;
   if (store->allocation_count > 1 && pitch != local->pitch)
     return fail(r, "the device gave equal planes different pitches"), NULL;
   local->pitch = pitch;
-  return memory + (size_t)local->halo_rows * pitch + ROW_LEAD;
+  return memory + (size_t)values_before_domain(store) * store->value_size;
 }
 
 bool allocate_planes(storage *store, int count, report *r) {
   const backend *back_end = store->backend;
-  const patch *local = &store->context.patch;
   for (int n = 0; n < count; n++)
     if (!(store->context.patch.planes.field[n] = allocate_plane(store, r)))
       return false;
-  const size_t whole = (size_t)local->grid.nx * (size_t)local->rows * sizeof(double);
+  const size_t whole = values_in_plane(store) * sizeof(double);
   store->staging =
       back_end->allocate_staging(&store->device, whole < STAGING_BYTES ? whole : STAGING_BYTES);
   return finish_device(store, r);
@@ -96,6 +131,14 @@ void release_planes(storage *store) {
   while (store->allocation_count > 0)
     store->backend->release(&store->device, store->allocations[--store->allocation_count]);
   store->context.patch.planes = (planes){{NULL}};
+  for (int axis = 0; axis < 2; axis++) {
+    axis_table *t = &store->context.patch.grid.axes[axis];
+    if (!store->host_axes[axis])
+      continue;
+    release_array(store, t->cells + t->first);
+    t->cells = store->host_axes[axis];
+    store->host_axes[axis] = NULL;
+  }
   store->backend->release_staging(&store->device, store->staging);
   release_array(store, store->scratch);
   store->staging = store->scratch = NULL;
@@ -142,7 +185,7 @@ bool next_block_within(tile size, size_t bytes, size_t bytes_per_cell, block *at
 
 static char *first_cell(const storage *store, int which, block at) {
   return (char *)store->context.patch.planes.field[which] +
-         (size_t)at.j * store->context.patch.pitch + (size_t)at.i * store->value_size;
+         (at.j * stride_of(store) + at.i) * (ptrdiff_t)store->value_size;
 }
 
 const void *fetch_block(storage *store, int which, block at) {

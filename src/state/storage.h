@@ -7,7 +7,7 @@
 #include "base/report.h"
 
 enum {
-  ROW_LEAD = 256, // bytes before a row's first cell: room for the ghost cells; keeps alignment
+  ROW_LEAD = 256, // bytes before a row's first cell or margin: room for the ghost cells; keeps alignment
   STAGING_BYTES = 16 << 20 // the most that passes between host and device at once
 };
 
@@ -37,6 +37,7 @@ typedef struct {
   device device;
   size_t value_size;
   context context;                             // its planes are the fields as they stand
+  const axis_cell *host_axes[2];               // while its grid has copies on the device
   void *allocations[2 * MAX_FIELDS], *staging; // the fields, and then any other planes
   int allocation_count;
   halo_lists lists;
@@ -62,6 +63,17 @@ static inline block with_ghost_cells(const patch *local, int depth) {
   return (block){-depth, -beyond, local->grid.nx + 2 * depth, local->rows + 2 * beyond};
 }
 static inline block items(int count) { return (block){0, 0, count, 1}; }
+
+// Its context, with a grid that the host can read.
+context on_host(const storage *);
+void send_axes(storage *);
+
+// Every array that is laid out as a plane's values are has these. The last is its length, without
+// the pieces of split cells.
+static inline ptrdiff_t stride_of(const storage *store) { return (ptrdiff_t)(store->context.patch.pitch / store->value_size); }
+size_t bytes_before_row(size_t value_size, const patch *); // its first cell of the domain
+ptrdiff_t values_before_domain(const storage *);
+size_t values_in_plane(const storage *);
 
 // Of the cells alone.
 void derive_planes(storage *, variable_set known);

@@ -122,8 +122,13 @@ bool exact_in_bins(flow_state *state, const problem *p, const evaluation *e, int
   const int64_t count = tube.along_x ? bins.columns : bins.rows;
   const int64_t first = tube.along_x ? bins.cells.i : bins.cells.j;
   const int64_t cells = tube.along_x ? bins.cells.width : bins.cells.height;
-  for (int64_t n = 0; n < count && applies; n++)
-    values[n] = tube.cells[(first + (2 * n + 1) * cells / (2 * count)) * STATE_SIZE + v];
+  const double *range = bins.range[!tube.along_x];
+  for (int64_t n = 0; n < count && applies; n++) {
+    const int64_t middle = range[0] < range[1]
+        ? cell_holding(&p->mesh, !tube.along_x, range[0] + (range[1] - range[0]) * ((double)n + 0.5) / (double)count)
+        : first + (2 * n + 1) * cells / (2 * count);
+    values[n] = tube.cells[middle * STATE_SIZE + v];
+  }
   free(tube.cells);
   return applies;
 }

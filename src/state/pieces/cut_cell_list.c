@@ -4,13 +4,15 @@
 #include <string.h>
 
 #include "grid/grid.h"
+#include "problem/axes.h"
+#include "state/context.h"
 #include "state/state.h"
 
 // How far beyond the patch each is needed.
 enum { ROWS_OF_POOLS = 1, ROWS_OF_SLOPES = 2 };
 
 typedef struct {
-  const context *ctx;
+  const context *ctx; // with the margins
   const cut_grid *grid;
   memory_pool *pool;
   ptrdiff_t stride;
@@ -24,10 +26,7 @@ typedef struct {
   int first_wall, receipt_count;
 } slice;
 
-static size_t lead_of(const storage *store) { return ROW_LEAD / store->value_size; }
-static size_t stride_of(const storage *store) {
-  return store->context.patch.pitch / store->value_size;
-}
+static ptrdiff_t offset_of(const slice *s, int i, int j) { return s->ctx->patch.origin + j * s->stride + i; }
 
 // The grid's row that lies at row j of the patch, if this rank or another holds it there; or -1.
 static int listed_row(const context *ctx, int j) {
@@ -85,12 +84,12 @@ static void list_pieces_of_rows(slice *s, halo_lists *lists) {
     EACH_IN(n, row) {
       cut_piece p = s->grid->pieces[n];
       p.j = j;
-      p.cell = j * s->stride + p.i;
-      p.at = p.count > 1 ? (local->rows + local->halo_rows) * s->stride + split++ : p.cell;
+      p.cell = offset_of(s, p.i, j);
+      p.at = p.count > 1 ? offset_of(s, split++, local->rows + local->halo_rows) : p.cell;
       p.receipts = (span){s->receipt_count, 1 + s->grid->plans[n].faces.count};
       p.neighbours = p.loans = (span){0, 0};
       s->receipt_count += p.receipts.count;
-      if (p.count > 1 && p.rank == 0 && j >= 0 && j < local->rows)
+      if (p.count > 1 && p.rank == 0 && !p.is_in_margin && j >= 0 && j < local->rows)
         APPENDED(s->pool, s->split_cells) = s->pieces.count;
       APPENDED(s->pool, s->pieces) = p;
       APPENDED(s->pool, s->origins) = n;
@@ -112,7 +111,7 @@ static void list_neighbours(slice *s, int n) {
     cut_neighbour other = s->grid->neighbours.items[k];
     const int j = row_inside(s->ctx, p->j + other.step[1]);
     other.piece = other.piece == UNSET ? UNSET : local_piece(s, j, other.piece);
-    other.cell = j * s->stride + column_inside(s->ctx, p->i + other.step[0]);
+    other.cell = offset_of(s, column_inside(s->ctx, p->i + other.step[0]), j);
     other.at = other.piece == UNSET ? other.cell : s->pieces.items[other.piece].at;
     APPENDED(s->pool, s->neighbours) = other;
   }
@@ -156,7 +155,7 @@ static void list_all_faces(slice *s) {
     for (int n = s->piece_starts[j]; j < rows && n < s->piece_starts[j + 1]; n++) {
       const int first = s->faces.count;
       list_faces(s, n, ON_WALL);
-      s->pieces.items[n].walls = (span){first, s->faces.count - first};
+      s->pieces.items[n].walls = (span){first, s->pieces.items[n].is_in_margin ? 0 : s->faces.count - first};
     }
   }
 }
@@ -228,39 +227,36 @@ static void note_near_squares(const patch *local, const body_mark *marks, int j,
   }
 }
 
-static void send_near_squares(storage *store, const uint8_t *is_near, size_t count) {
-  cut_cell_list *list = &store->context.patch.bodies;
-  list->is_near = device_array(store, is_near, count);
-  list->squares_in_row = divide_up(store->context.patch.grid.nx, NEAR_SQUARE);
-}
-
 static void send_map(storage *store, const slice *s) {
-  patch *local = &store->context.patch;
+  const patch *local = &s->ctx->patch;
+  cut_cell_list *list = &store->context.patch.bodies;
+  const ptrdiff_t origin = values_before_domain(store) + local->origin, lead = origin % s->stride;
   const int depth = local->ghost_depth, rows = local->rows + 2 * depth,
             at_once =
-                least_int(rows, 1 + (int)(STAGING_BYTES / sizeof(body_mark) / stride_of(store)));
+                least_int(rows, 1 + (int)(STAGING_BYTES / sizeof(body_mark) / (size_t)s->stride));
   body_mark *band = pool_allocate(s->pool, (size_t)(at_once * s->stride) * sizeof *band),
-            *map = device_array(store, NULL, (size_t)(rows * s->stride) * sizeof *map);
+            *map = device_array(store, NULL, values_in_plane(store) * sizeof *map);
   const size_t squares =
       (size_t)divide_up(local->grid.nx, NEAR_SQUARE) * (size_t)divide_up(local->rows, NEAR_SQUARE);
   uint8_t *is_near = pool_allocate(s->pool, squares);
-  local->bodies.map = map ? map + depth * s->stride + lead_of(store) : NULL;
+  list->map = map ? map + values_before_domain(store) : NULL;
   for (int first = 0; first < rows && map; first += at_once) {
     const int count = least_int(at_once, rows - first);
     for (int n = 0; n < count; n++) {
-      body_mark *marks = band + n * s->stride + lead_of(store);
+      body_mark *marks = band + n * s->stride + lead;
       mark_row(s, first + n - depth, marks);
       note_near_squares(local, marks, first + n - depth, is_near);
     }
-    copy_bytes(store, map + first * s->stride, band, (size_t)(count * s->stride) * sizeof *band);
+    copy_bytes(store, map + (origin - lead) + (first - depth) * s->stride, band, (size_t)(count * s->stride) * sizeof *band);
   }
-  send_near_squares(store, is_near, squares);
+  list->is_near = device_array(store, is_near, squares);
+  list->squares_in_row = divide_up(local->grid.nx, NEAR_SQUARE);
 }
 
 #define SENT(list) device_array(store, (list).items, (size_t)(list).count * sizeof *(list).items)
 
 static void send_slice(storage *store, slice *s, halo_lists *lists) {
-  patch *local = &store->context.patch;
+  const patch *local = &s->ctx->patch;
   const size_t rows = (size_t)local->rows + 2 * (size_t)local->ghost_depth + 1;
   s->piece_starts = (int *)pool_allocate(s->pool, rows * sizeof(int)) + local->ghost_depth;
   s->pool_starts = (int *)pool_allocate(s->pool, rows * sizeof(int)) + local->ghost_depth;
@@ -269,8 +265,8 @@ static void send_slice(storage *store, slice *s, halo_lists *lists) {
   list_all_faces(s);
   list_pools(s);
   EACH_IN(n, pieces_within(s, 0)) { list_loans(s, n); }
-  const size_t values = (size_t)STATE_SIZE + (size_t)store->context.model.scalars;
-  local->bodies = (cut_cell_list){
+  const size_t values = (size_t)STATE_SIZE + (size_t)store->context.model.scalars, load_bytes = (size_t)(s->faces.count - s->first_wall) * sizeof(wall_load);
+  store->context.patch.bodies = (cut_cell_list){
       .pieces = SENT(s->pieces),
       .neighbours = SENT(s->neighbours),
       .faces = SENT(s->faces),
@@ -288,8 +284,7 @@ static void send_slice(storage *store, slice *s, halo_lists *lists) {
       .work = device_array(store, NULL, (size_t)s->pieces.count * PIECE_WORK_BYTES),
       .pool_work = device_array(store, NULL, (size_t)s->pools.count * POOL_WORK_BYTES),
       .receipts = device_array(store, NULL, (size_t)s->receipt_count * values * sizeof(double)),
-      .loads =
-          device_array(store, NULL, (size_t)(s->faces.count - s->first_wall) * sizeof(wall_load))};
+      .loads = device_array(store, load_bytes > 0 ? pool_allocate(s->pool, load_bytes) : NULL, load_bytes)}; // 0 in the margins
   send_map(store, s);
 }
 
@@ -298,8 +293,9 @@ void attach_cut_cells(storage *store, const body_geometry *geometry, report *r) 
   if (!pool)
     return;
   pool->report = r;
+  const context whole = with_margins(store->context, BOTH_AXES);
   if (setjmp(pool->out_of_memory) == 0)
-    send_slice(store, &(slice){&store->context, &geometry->grid, pool, (ptrdiff_t)stride_of(store)},
+    send_slice(store, &(slice){&whole, &geometry->grid, pool, stride_of(store)},
                &store->lists);
   free_allocations(pool->allocations);
   free(pool);
@@ -308,8 +304,7 @@ void attach_cut_cells(storage *store, const body_geometry *geometry, report *r) 
 void release_cut_cells(storage *store) {
   cut_cell_list *list = &store->context.patch.bodies;
   if (list->map)
-    release_array(store, list->map - (size_t)store->context.patch.ghost_depth * stride_of(store) -
-                             lead_of(store));
+    release_array(store, list->map - values_before_domain(store));
   const void *arrays[] = {list->pieces,      list->neighbours,  list->faces,    list->pools,
                           list->members,     list->loans,       list->work,     list->pool_work,
                           list->split_cells, list->wall_starts, list->receipts, list->loads,

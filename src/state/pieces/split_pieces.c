@@ -3,16 +3,18 @@
 #include <stdlib.h>
 
 #include "fields/split_cells.h"
+#include "problem/axes.h"
+#include "state/context.h"
 
 char *pieces_in_plane(const storage *store, const void *plane) {
   const patch *local = &store->context.patch;
-  return (char *)plane + (size_t)(local->rows + local->halo_rows) * local->pitch;
+  return (char *)plane + ((local->rows + local->hidden[TOP] + local->halo_rows) * stride_of(store) - local->hidden[LEFT]) * (ptrdiff_t)store->value_size;
 }
 
 // Those of the patch's own rows, by their `stored` numbers.
 static span own_pieces(const storage *store, const cut_grid *g) {
   const int *starts = store->lists.split_starts[0], *ends = store->lists.split_starts[1];
-  int first = place_in_list(g, 0, store->context.patch.first_row);
+  int first = place_in_list(g, 0, with_margins(store->context, BOTH_AXES).patch.first_row);
   while (first < g->count && g->pieces[first].stored == UNSET)
     first++;
   return (span){first < g->count ? g->pieces[first].stored : 0,
@@ -44,8 +46,7 @@ void gather_pieces(storage *store, const body_geometry *geometry, const ranks *a
   share_sum(all, values, (size_t)fields * count);
 }
 
-void store_pieces(storage *store, const body_geometry *geometry, const double *values,
-                  double rounding, report *r) {
+void send_pieces(storage *store, const body_geometry *geometry, const double *values, report *r) {
   const size_t count = (size_t)geometry->grid.split_count;
   const span own = count > 0 ? own_pieces(store, &geometry->grid) : (span){0};
   void *packed = own.count > 0 ? allocate_or_fail(r, count, store->value_size) : NULL;
@@ -60,5 +61,4 @@ void store_pieces(storage *store, const body_geometry *geometry, const double *v
     copy_bytes(store, own_values(store, v), packed, (size_t)own.count * store->value_size);
   }
   free(packed);
-  follow_split_cells(store, rounding, false);
 }

@@ -10,10 +10,8 @@
 // Collective.
 void gather_pieces(storage *, const body_geometry *, const ranks *, double *values, report *);
 
-// For NULL, the pieces have no values. They then follow any of their cells' that differ from their
-// mean by more than `rounding`, and every field of both is derived.
-void store_pieces(storage *, const body_geometry *, const double *values, double rounding,
-                  report *);
+// For NULL, the pieces have no values.
+void send_pieces(storage *, const body_geometry *, const double *values, report *);
 
 // Their planes' place on the device, of all that the patch has.
 char *pieces_in_plane(const storage *, const void *plane);

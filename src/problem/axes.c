@@ -1,0 +1,154 @@
+// A *margin* is the world beyond an open side: hidden cells that grow outward, and are stepped like
+// any others. Waves fade as the cells outgrow them, and nothing comes back from the far end in time.
+#include "axes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "grid/grid.h"
+
+// In lengths of the domain's longer side.
+static const double MARGIN_REACH = 100;
+
+// Of a margin's cell n over the one before it. The nearer a wave is reflected, the more it shows.
+static double growth_in_margin(int n) { double a=1.1,b=0.01,c=1.5; if (getenv("MG")) sscanf(getenv("MG"),"%lf,%lf,%lf",&a,&b,&c); return fmin(a + b * n, c); }
+
+static bool has_gravity_along(const problem *p, int axis) {
+  const span code = p->gravity[axis].code;
+  return code.count > 1 || (code.count == 1 && (p->program.code[code.first].operand != OPERAND_CONSTANT ||
+                                                p->program.code[code.first].constant != 0));
+}
+
+// An atmosphere would thin out to nothing, and a far state that changes is no state to start in.
+static bool takes_margin(const problem *p, side which) {
+  const region_list *own = &p->boundary[which];
+  const compiled_region *segment = own->compiled.count == 1 ? &p->program.regions[own->compiled.first] : NULL;
+  const bool is_open = own->kind == SIDE_OPEN ||
+      (segment && (segment->kind == SIDE_OPEN || segment->kind == SIDE_OPEN_TO_STATE) &&
+       segment->where.count == 0 && !is_timed_side(p, which));
+  return is_open && count_along(&p->mesh, (int)which / 2) > 1 && !has_gravity_along(p, (int)which / 2) &&
+         !(which == BOTTOM && p->grid.geometry == AXISYMMETRIC);
+}
+
+typedef struct {
+  const double *edges; // or NULL
+  int count, margins[2];
+  double least;
+  bool is_periodic;
+} axis_plan;
+
+static double length_of_cell(const axis_plan *a, int n) {
+  const int first = -a->margins[0], end = a->count + a->margins[1];
+  if (n < first || n >= end)
+    return length_of_cell(a, a->is_periodic ? (n % a->count + a->count) % a->count
+                                            : 2 * (n < first ? first : end) - 1 - n);
+  const int inside = clamped(n, a->count);
+  double length = a->edges ? (a->edges[inside + 1] - a->edges[inside]) / a->least : 1;
+  for (int k = 0; k < abs(n - inside); k++)
+    length *= growth_in_margin(k);
+  return length;
+}
+
+// An even number, so that pairs of cells stay aligned in memory.
+static int cells_in_margin(const problem *p, double edge_size) {
+  const double reach = MARGIN_REACH * fmax(p->mesh.nx > 1 ? p->grid.x[1] - p->grid.x[0] : 0,
+                                           p->mesh.ny > 1 ? p->grid.y[1] - p->grid.y[0] : 0);
+  int count = 0;
+  for (double size = edge_size, reached = 0; reached < reach || count % 2; reached += size)
+    size *= growth_in_margin(count++);
+  return count;
+}
+
+static axis_table table_of(const axis_plan *a, memory_pool *pool) {
+  axis_table t = {NULL, -a->margins[0] - CELLS_PAST_ENDS, a->count + a->margins[1] - 1 + CELLS_PAST_ENDS,
+                  a->edges ? 0 : greatest_int(a->count - 3, 0), a->edges != NULL};
+  const int last = t.last - t.skipped;
+  axis_cell *cells = (axis_cell *)pool_allocate(pool, (size_t)(last + 1 - t.first) * sizeof *cells) - t.first;
+  for (int k = t.first; k <= last; k++) {
+    const int n = k > 1 ? k + t.skipped : k;
+    const double length = length_of_cell(a, n);
+    t.longest = n >= 0 && n < a->count ? fmax(t.longest, length) : t.longest;
+    cells[k].length = in_any_precision(length);
+    cells[k].weight = in_any_precision(1 / length);
+    cells[k].face_weight = in_any_precision(2 / (length + length_of_cell(a, n + 1)));
+  }
+  cells[0].lag = 0.5 * (cells[0].length.in_double - 1);
+  cells[0].edge = a->edges ? a->edges[0] : 0;
+  for (int k = 1; k <= last; k++) {
+    const double before = cells[k - 1].length.in_double;
+    cells[k].lag = cells[k - 1].lag + (0.5 * (before + cells[k].length.in_double) - 1);
+    cells[k].edge = a->edges && k <= a->count ? a->edges[k] : cells[k - 1].edge + before * a->least;
+  }
+  for (int k = -1; k >= t.first; k--) {
+    const double own = cells[k].length.in_double;
+    cells[k].lag = cells[k + 1].lag - (0.5 * (own + cells[k + 1].length.in_double) - 1);
+    cells[k].edge = cells[k + 1].edge - own * a->least;
+  }
+  t.cells = cells;
+  return t;
+}
+
+void lay_out_axes(problem *p, memory_pool *pool) {
+  for (int axis = 0; axis < 2; axis++) {
+    const side low = axis ? BOTTOM : LEFT;
+    axis_plan a = {p->grid.edges[axis], count_along(&p->mesh, axis), {0, 0}, axis ? p->mesh.dy : p->mesh.dx,
+                   p->boundary[low].kind == SIDE_PERIODIC};
+    for (int end = 0; end < 2; end++)
+      if (takes_margin(p, low + end))
+        a.margins[end] = cells_in_margin(p, a.least * length_of_cell(&a, end * (a.count - 1)));
+    if (a.edges || a.margins[0] + a.margins[1] > 0)
+      p->mesh.axes[axis] = table_of(&a, pool);
+  }
+}
+
+mesh mesh_with_margins(mesh m, unsigned axes) {
+  const mesh domain = m;
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    m.margins[s] = axes >> s / 2 & 1 ? margin_of(&domain, s) : 0;
+    *(s < BOTTOM ? &m.nx : &m.ny) += m.margins[s];
+  }
+  return m;
+}
+
+problem problem_with_margins(const problem *p) {
+  problem whole = *p;
+  whole.mesh = mesh_with_margins(p->mesh, BOTH_AXES);
+  return whole;
+}
+
+problem problem_without_margins(const problem *p) {
+  problem bare = *p;
+  for (int axis = 0; axis < 2; axis++) {
+    bare.mesh.axes[axis].first += margin_of(&p->mesh, axis ? BOTTOM : LEFT);
+    bare.mesh.axes[axis].last -= margin_of(&p->mesh, axis ? TOP : RIGHT);
+  }
+  return bare;
+}
+
+static bool varies_along(const problem *p, const formula *f, int axis) {
+  return uses_operand(p, f->code, axis ? OPERAND_Y : OPERAND_X) || uses_operand(p, f->code, OPERAND_RANDOM);
+}
+
+bool may_spare_margins(const problem *p, int axis) {
+  bool varies = p->bodies.count > 0 || (axis == 1 && p->grid.geometry == AXISYMMETRIC) ||
+                varies_along(p, &p->gravity[!axis], axis);
+  for (int v = 0; v < POINT_VALUES; v++)
+    varies |= varies_along(p, &p->sources[v], axis);
+  for (int n = 0; n < p->mixture.gases; n++)
+    varies |= varies_along(p, &settings_of_gas(p, n)->viscosity, axis);
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    const region_list *own = &p->boundary[s];
+    varies |= (int)s / 2 == axis ? !has_margin(p, s) || has_state_beyond(p, s) : side_has_fluxes(p, s);
+    for (int n = 0; n < own->compiled.count * GIVEN_VALUES; n++)
+      varies |= varies_along(p, &own->items[n / GIVEN_VALUES].value[n % GIVEN_VALUES], axis);
+  }
+  return !varies;
+}
+
+double edge_of_domain(const problem *p, int axis, int n) {
+  const double *range = axis ? p->grid.y : p->grid.x;
+  const int count = count_along(&p->mesh, axis);
+  return n == 0 || n == count ? range[n > 0]
+         : p->grid.edges[axis] ? centre_along(&p->mesh, axis) + p->grid.edges[axis][n]
+                               : range[0] + n * ((range[1] - range[0]) / count);
+}
