@@ -196,7 +196,7 @@ void check_sides(reader *r) {
       complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
                side_names[s], side_names[s ^ 1]);
     if (here->items && at->displaced && strcmp(at->displaced, "open") != 0 &&
-        here->items[0].where.text)
+        strcmp(at->displaced, "outflow") != 0 && here->items[0].where.text)
       complain(r->diagnostics, at,
                "this would turn the rest of boundary.%s from \"%s\" to open; give the whole "
                "side, as in boundary.%s=({type=wall}, {where=...})",

@@ -1,5 +1,6 @@
 // A *margin* is the world beyond an open side: hidden cells that grow outward, and are stepped like
-// any others. Waves fade as the cells outgrow them, and nothing comes back from the far end in time.
+// any others. Waves fade as the cells outgrow them, and nothing comes back from the far end in
+// time.
 #include "axes.h"
 
 #include <math.h>
@@ -7,26 +8,27 @@
 
 #include "grid/grid.h"
 
-// In lengths of the domain's longer side.
-static const double MARGIN_REACH = 100;
-
-// Of a margin's cell n over the one before it. The nearer a wave is reflected, the more it shows.
-static double growth_in_margin(int n) { double a=1.1,b=0.01,c=1.5; if (getenv("MG")) sscanf(getenv("MG"),"%lf,%lf,%lf",&a,&b,&c); return fmin(a + b * n, c); }
+static const double MARGIN_REACH = 100;   // times the domain's longer side
+static const double MARGIN_GROWTH = 1.25; // 1.1 halves the reflections, but doubles the cells
 
 static bool has_gravity_along(const problem *p, int axis) {
   const span code = p->gravity[axis].code;
-  return code.count > 1 || (code.count == 1 && (p->program.code[code.first].operand != OPERAND_CONSTANT ||
-                                                p->program.code[code.first].constant != 0));
+  return code.count > 1 ||
+         (code.count == 1 && (p->program.code[code.first].operand != OPERAND_CONSTANT ||
+                              p->program.code[code.first].constant != 0));
 }
 
 // An atmosphere would thin out to nothing, and a far state that changes is no state to start in.
 static bool takes_margin(const problem *p, side which) {
   const region_list *own = &p->boundary[which];
-  const compiled_region *segment = own->compiled.count == 1 ? &p->program.regions[own->compiled.first] : NULL;
-  const bool is_open = own->kind == SIDE_OPEN ||
+  const compiled_region *segment =
+      own->compiled.count == 1 ? &p->program.regions[own->compiled.first] : NULL;
+  const bool is_open =
+      own->kind == SIDE_OPEN ||
       (segment && (segment->kind == SIDE_OPEN || segment->kind == SIDE_OPEN_TO_STATE) &&
        segment->where.count == 0 && !is_timed_side(p, which));
-  return is_open && count_along(&p->mesh, (int)which / 2) > 1 && !has_gravity_along(p, (int)which / 2) &&
+  return is_open && count_along(&p->mesh, (int)which / 2) > 1 &&
+         !has_gravity_along(p, (int)which / 2) &&
          !(which == BOTTOM && p->grid.geometry == AXISYMMETRIC);
 }
 
@@ -45,25 +47,26 @@ static double length_of_cell(const axis_plan *a, int n) {
   const int inside = clamped(n, a->count);
   double length = a->edges ? (a->edges[inside + 1] - a->edges[inside]) / a->least : 1;
   for (int k = 0; k < abs(n - inside); k++)
-    length *= growth_in_margin(k);
+    length *= MARGIN_GROWTH;
   return length;
 }
 
-// An even number, so that pairs of cells stay aligned in memory.
-static int cells_in_margin(const problem *p, double edge_size) {
-  const double reach = MARGIN_REACH * fmax(p->mesh.nx > 1 ? p->grid.x[1] - p->grid.x[0] : 0,
-                                           p->mesh.ny > 1 ? p->grid.y[1] - p->grid.y[0] : 0);
+// The size is over the domain's longer side. The number is even, so that pairs of cells stay
+// aligned in memory.
+static int cells_in_margin(double edge_size) {
   int count = 0;
-  for (double size = edge_size, reached = 0; reached < reach || count % 2; reached += size)
-    size *= growth_in_margin(count++);
+  for (double size = edge_size, reached = 0; reached < MARGIN_REACH || count % 2; count++)
+    reached += size *= MARGIN_GROWTH;
   return count;
 }
 
 static axis_table table_of(const axis_plan *a, memory_pool *pool) {
-  axis_table t = {NULL, -a->margins[0] - CELLS_PAST_ENDS, a->count + a->margins[1] - 1 + CELLS_PAST_ENDS,
+  axis_table t = {NULL, -a->margins[0] - CELLS_PAST_ENDS,
+                  a->count + a->margins[1] - 1 + CELLS_PAST_ENDS,
                   a->edges ? 0 : greatest_int(a->count - 3, 0), a->edges != NULL};
   const int last = t.last - t.skipped;
-  axis_cell *cells = (axis_cell *)pool_allocate(pool, (size_t)(last + 1 - t.first) * sizeof *cells) - t.first;
+  axis_cell *cells =
+      (axis_cell *)pool_allocate(pool, (size_t)(last + 1 - t.first) * sizeof *cells) - t.first;
   for (int k = t.first; k <= last; k++) {
     const int n = k > 1 ? k + t.skipped : k;
     const double length = length_of_cell(a, n);
@@ -89,13 +92,19 @@ static axis_table table_of(const axis_plan *a, memory_pool *pool) {
 }
 
 void lay_out_axes(problem *p, memory_pool *pool) {
+  const double longer_side = fmax(p->mesh.nx > 1 ? p->grid.x[1] - p->grid.x[0] : 0,
+                                  p->mesh.ny > 1 ? p->grid.y[1] - p->grid.y[0] : 0);
   for (int axis = 0; axis < 2; axis++) {
     const side low = axis ? BOTTOM : LEFT;
-    axis_plan a = {p->grid.edges[axis], count_along(&p->mesh, axis), {0, 0}, axis ? p->mesh.dy : p->mesh.dx,
+    axis_plan a = {p->grid.edges[axis],
+                   count_along(&p->mesh, axis),
+                   {0, 0},
+                   axis ? p->mesh.dy : p->mesh.dx,
                    p->boundary[low].kind == SIDE_PERIODIC};
     for (int end = 0; end < 2; end++)
       if (takes_margin(p, low + end))
-        a.margins[end] = cells_in_margin(p, a.least * length_of_cell(&a, end * (a.count - 1)));
+        a.margins[end] =
+            cells_in_margin(length_of_cell(&a, end * (a.count - 1)) * a.least / longer_side);
     if (a.edges || a.margins[0] + a.margins[1] > 0)
       p->mesh.axes[axis] = table_of(&a, pool);
   }
@@ -126,7 +135,8 @@ problem problem_without_margins(const problem *p) {
 }
 
 static bool varies_along(const problem *p, const formula *f, int axis) {
-  return uses_operand(p, f->code, axis ? OPERAND_Y : OPERAND_X) || uses_operand(p, f->code, OPERAND_RANDOM);
+  return uses_operand(p, f->code, axis ? OPERAND_Y : OPERAND_X) ||
+         uses_operand(p, f->code, OPERAND_RANDOM);
 }
 
 bool may_spare_margins(const problem *p, int axis) {
@@ -138,7 +148,8 @@ bool may_spare_margins(const problem *p, int axis) {
     varies |= varies_along(p, &settings_of_gas(p, n)->viscosity, axis);
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     const region_list *own = &p->boundary[s];
-    varies |= (int)s / 2 == axis ? !has_margin(p, s) || has_state_beyond(p, s) : side_has_fluxes(p, s);
+    varies |=
+        (int)s / 2 == axis ? !has_margin(p, s) || has_state_beyond(p, s) : side_has_fluxes(p, s);
     for (int n = 0; n < own->compiled.count * GIVEN_VALUES; n++)
       varies |= varies_along(p, &own->items[n / GIVEN_VALUES].value[n % GIVEN_VALUES], axis);
   }
@@ -148,7 +159,7 @@ bool may_spare_margins(const problem *p, int axis) {
 double edge_of_domain(const problem *p, int axis, int n) {
   const double *range = axis ? p->grid.y : p->grid.x;
   const int count = count_along(&p->mesh, axis);
-  return n == 0 || n == count ? range[n > 0]
+  return n == 0 || n == count  ? range[n > 0]
          : p->grid.edges[axis] ? centre_along(&p->mesh, axis) + p->grid.edges[axis][n]
                                : range[0] + n * ((range[1] - range[0]) / count);
 }

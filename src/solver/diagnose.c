@@ -1,8 +1,8 @@
 #include "diagnose.h"
 
 #include "boundary/face_parts.h"
-#include "shares/cell_shares.h"
 #include "problem/axes.h"
+#include "shares/cell_shares.h"
 #include "state/context.h"
 #include "state/profiles.h"
 
@@ -52,8 +52,10 @@ static bool check_point(const problem *p, const region_list *list, points *at, p
                         const char *when, report *r) {
   const region *setter[STATE_SIZE] = {NULL};
   char point[160];
-  snprintf(point, sizeof point, "(x, y) = (%.9g, %.9g), cell (%d, %d)%s", at->x[0], at->y, at->i,
-           at->j, when);
+  const bool is_side = list != &p->initial.regions; // whose points count the margins' cells too
+  snprintf(point, sizeof point, "(x, y) = (%.9g, %.9g), cell (%d, %d)%s", at->x[0], at->y,
+           at->i - is_side * margin_of(&p->mesh, LEFT),
+           at->j - is_side * margin_of(&p->mesh, BOTTOM), when);
   for (int n = 0; n < list->compiled.count; n++) {
     const region *next = &list->items[n];
     const point_states before = *state;
@@ -66,7 +68,6 @@ static bool check_point(const problem *p, const region_list *list, points *at, p
     for (int v = 0; v < STATE_SIZE && state->top[0] == list->compiled.first + n; v++)
       setter[v] = next->value[v].text ? next : setter[v];
   }
-  const bool is_side = list != &p->initial.regions;
   const side_kind kind = !is_side            ? SIDE_STATE
                          : state->top[0] < 0 ? SIDE_OPEN
                                              : p->program.regions[state->top[0]].kind;

@@ -1,6 +1,5 @@
 #include "state/context.h"
 
-#include <stdlib.h>
 #include "gas/mixture.h"
 #include "grid/grid.h"
 #include "problem/axes.h"
@@ -57,7 +56,7 @@ static int damped_cells_at(const problem *p, side s) {
   if ((s < BOTTOM ? p->mesh.nx : p->mesh.ny) == 1 || kind == SIDE_PERIODIC)
     return -DAMPED_MARGIN;
   if (has_margin(p, s))
-    return getenv("DM") ? atoi(getenv("DM")) : 0;
+    return 0;
   const bool is_axis = s == BOTTOM && p->grid.geometry == AXISYMMETRIC && p->grid.y[0] == 0;
   if (kind == SIDE_NO_SLIP || (is_axis && p->solver.scheme == SCHEME_WENO5))
     return WALL_MARGIN;
@@ -171,7 +170,9 @@ context with_margins(context ctx, unsigned axes) {
   local->grid = mesh_with_margins(local->grid, axes);
   local->first_row += local->grid.margins[BOTTOM] - below;
   local->rows += below + (axes & 2 ? local->hidden[TOP] : 0);
-  local->origin = -(below * (ptrdiff_t)(local->pitch / (ctx.model.is_single ? sizeof(float) : sizeof(double))) + left);
+  local->origin =
+      -(below * (ptrdiff_t)(local->pitch / (ctx.model.is_single ? sizeof(float) : sizeof(double))) +
+        left);
   local->inland.i += left;
   local->inland.j += below;
   for (side s = LEFT; s < SIDE_COUNT; s++)

@@ -220,7 +220,7 @@ def test_the_table_of_keys_can_grow():
         f'{{"added_{n}", KEY_REAL, AT(problem.gas.gamma), "", "2", ANY}},' for n in range(300)
     )
     sources = [saved(table + added + "{0}};" + end, "keys.c"), saved(READ_GAMMA, "main.c")]
-    sources += [path for path in (ROOT / "src/config").glob("*.c") if path.name != "keys.c"]
+    sources += [path for path in (ROOT / "src/config").rglob("*.c") if path.name != "keys.c"]
     sources += [*(ROOT / "src/formula").glob("*.c"), *(ROOT / "src/problem").glob("*.c")]
     sources += [ROOT / f"src/base/{name}.c" for name in ("files", "pool", "report", "suggestions")]
     flags = ["-D_GNU_SOURCE", "-fsanitize=address", f"-iquote{ROOT}/src/config"]

@@ -94,7 +94,7 @@ REFUSED = {  # the config, what follows it, the cause
     "key in a replaced side": (left({"densty": 2}), ["boundary.left=wall"], "densty"),
     "misspelt word": (left("wal"), STATE, '"wal"'),
     "half a state": (left("wall"), STATE[:1], "both a density and a pressure"),
-    "part of a wall": (left("wall"), [*STATE, "boundary.left.where=y"], '"wall" to outflow'),
+    "part of a wall": (left("wall"), [*STATE, "boundary.left.where=y"], '"wall" to open'),
     "which segment": (left([WALL, JET]), STATE, "left[0] to left[1]"),
     "which region": (regions([STILL, JET]), ["initial.regions.density=2"], "has 2 entries"),
     "past the end": (regions([STILL, JET]), ["initial.regions[2].density=2"], "has 2 entries"),

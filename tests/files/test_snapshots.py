@@ -38,7 +38,7 @@ def test_format(compute, compression):
     with h5py.File("out/flow_000001.vtkhdf") as file:
         expected = {"format": "flowinit", "format_version": 3, "time": 0.1, "gamma": 1.4}
         assert dict(file.attrs) == expected | {"step": run.summary()["steps"], "number": 1}
-        assert set(file) == {*FIELDS, "config", "x_edges", "y_edges", "VTKHDF"}
+        assert set(file) == {*FIELDS, "config", "x_edges", "y_edges", "open_margins", "VTKHDF"}
         assert_close(file["x_edges"][()], np.linspace(-1, 2.3, 34), 1e-15)
         assert_close(file["y_edges"][()], np.linspace(4, 4.85, 18), 1e-15)
         assert_same([file[name][()] for name in FIELDS], run.fields())
@@ -79,6 +79,7 @@ def test_a_background_snapshot_holds_the_state_of_its_own_time(compute):
 def test_with_no_memory_for_a_copy_the_same_bytes_are_written_in_the_foreground():
     """The fields take 41 MB. 79 MB holds them and the transfer buffers, but not two of them."""
     large = sets("grid.nx=1000", "grid.ny=640", "solver.max_steps=1")
+    large += sets(*(f"boundary.{side}=wall" for side in ("left", "right", "bottom", "top")))
     arguments = ["-c", write_config(FLOW), *large]
     Path("meminfo").write_text("MemAvailable:   77000 kB\n")
     short = {"LD_PRELOAD": BUILD / "libshort_memory.so", "MEMINFO": "meminfo"}
