@@ -3,12 +3,14 @@
 
 Without an exact solution, each run is compared with the next, so three or more sizes must each be
 the same multiple of the one before. Other options, such as -c and -s, go to flowinit. The runs
-write to a temporary folder.
+write to a temporary folder. On a stretched grid, the sizes of grid.fine and the logarithm of
+grid.growth shrink together, and a size is roughly the cells along the longer side.
 """
 
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import math
 import shutil
@@ -23,6 +25,8 @@ try:
     import numpy as np
     from matplotlib.figure import Figure
     from numpy.typing import NDArray
+
+    Fields = dict[str, NDArray[Any]]
 except ImportError as error:
     if not {"-h", "--help"} & set(sys.argv):
         sys.exit(f"{sys.argv[0]}: {error}; install it with: pip install h5py matplotlib numpy")
@@ -30,6 +34,7 @@ except ImportError as error:
 FIELDS = ["density", "velocity_x", "velocity_y", "pressure"]
 UNWATCHED = {f"output.{group}": "{}" for group in ("movies", "probes", "lines")}
 UNWATCHED |= {"output.images": "[]", "output.snapshots": "true", "output.interval": "1e300"}
+EDGES = ["y_edges", "x_edges"]
 Errors = dict[int, dict[str, float]]  # by cells along the longer side, and field
 
 
@@ -40,19 +45,68 @@ def output_of(command: list[str]) -> str:
     return done.stdout
 
 
-def run_at(command: list[str], grid: Any, size: int) -> tuple[Any, dict[str, NDArray[Any]]]:
-    """The summary, and the final fields."""
-    nx, ny = grid["nx"], grid["ny"]
-    keys = {"grid.y": json.dumps(grid["y"]), "output.fields": json.dumps(FIELDS)} | UNWATCHED
-    for key, cells in (("grid.nx", nx), ("grid.ny", ny)):
-        keys[key] = str(1 if cells == 1 else max(1, round(cells * size / max(nx, ny))))
+def run(command: list[str], keys: dict[str, str]) -> tuple[Any, Fields]:
+    """The summary, and the final fields with the cells' edges."""
+    keys = keys | {"output.fields": json.dumps(FIELDS)} | UNWATCHED
     overrides = [f"--set={key}={value}" for key, value in keys.items()]
     with tempfile.TemporaryDirectory() as folder:
         summary = json.loads(output_of([*command, *overrides, "--json", "-o", folder]))
         if "error" in summary:
             return summary, {}
         with h5py.File(max(Path(folder).glob("*.vtkhdf"))) as file:
-            return summary, {name: file[name][()] for name in [*FIELDS, "solid"] if name in file}
+            return summary, {
+                name: file[name][()] for name in [*FIELDS, "solid", *EDGES] if name in file
+            }
+
+
+def longer_side(command: list[str], grid: Any) -> int:
+    counted = run(command, {"solver.end_time": "0"})[0] if "fine" in grid else grid
+    return int(max(counted["nx"], counted["ny"]))
+
+
+def refined(grid: Any, factor: float) -> dict[str, str]:
+    """The keys that give it about that many times the cells each way."""
+    keys = {"grid.y": json.dumps(grid["y"])}
+    for count in grid.keys() & {"nx", "ny"}:
+        keys[f"grid.{count}"] = str(1 if grid[count] == 1 else max(1, round(grid[count] * factor)))
+    for n, entry in enumerate(grid.get("fine", [])):
+        keys[f"grid.fine[{n}].size"] = repr(entry["size"] / factor)
+        keys["grid.growth"] = repr(min(grid["growth"] ** (1 / factor), 2))
+    return keys
+
+
+def remapped(
+    fine: NDArray[Any], edges: list[NDArray[Any]], wanted: list[NDArray[Any]]
+) -> NDArray[Any]:
+    """Means over other cells, from the cubic through the nearest four values of the integral."""
+    for old, new in zip(edges, wanted, strict=True):
+        integral = np.cumsum(np.vstack([0 * fine[0], fine * np.diff(old)[:, None]]), axis=0)
+        count = min(4, len(old))
+        nodes = np.clip(np.searchsorted(old, new) - 2, 0, len(old) - count)[:, None] + np.arange(
+            count
+        )
+        weights = np.ones(nodes.shape)
+        for k, other in itertools.permutations(range(count), 2):
+            weights[:, k] *= (new - old[nodes[:, other]]) / (
+                old[nodes[:, k]] - old[nodes[:, other]]
+            )
+        at_edges = np.einsum("ck,ckr->rc", weights, integral[nodes])
+        fine = np.diff(at_edges) / np.diff(new)
+    return fine
+
+
+def difference_by_area(coarse: Fields, fine: Fields) -> dict[str, float]:
+    """Of stretched grids, which do not nest."""
+    old, new = ([fields[name] for name in EDGES] for fields in (fine, coarse))
+    areas = np.outer(*map(np.diff, new))
+    if "solid" in fine:
+        areas *= (coarse["solid"] == 0) & (np.abs(remapped(fine["solid"], old, new)) < 1e-9)
+    return {
+        name: float(
+            np.average(np.abs(remapped(fine[name], old, new) - coarse[name]), weights=areas)
+        )
+        for name in FIELDS
+    }
 
 
 def coarsened(fine: NDArray[Any], shape: tuple[int, ...], holds_points: bool) -> NDArray[Any]:
@@ -71,9 +125,7 @@ def coarsened(fine: NDArray[Any], shape: tuple[int, ...], holds_points: bool) ->
     return fine
 
 
-def difference(
-    coarse: dict[str, NDArray[Any]], fine: dict[str, NDArray[Any]], holds_points: bool
-) -> dict[str, float]:
+def difference(coarse: Fields, fine: Fields, holds_points: bool) -> dict[str, float]:
     shape, fine_shape = coarse["density"].shape, fine["density"].shape
     if any(many % few for few, many in zip(shape, fine_shape, strict=True)):
         raise ValueError(f"the grids {shape} and {fine_shape} do not nest; choose other --sizes")
@@ -89,11 +141,16 @@ def difference(
 
 def measure(command: list[str], sizes: list[int]) -> Errors:
     config = json.loads(output_of([*command, "--print-config"]))
-    summary, fields = run_at(command, config["grid"], sizes[0])
+    grid, cells = config["grid"], longer_side(command, config["grid"])
+
+    def run_at(size: int) -> tuple[Any, Fields]:
+        return run(command, refined(grid, size / cells))
+
+    summary, fields = run_at(sizes[0])
     errors = {}
     if "error" in summary:
         for size in sizes:
-            summary = summary if size == sizes[0] else run_at(command, config["grid"], size)[0]
+            summary = summary if size == sizes[0] else run_at(size)[0]
             errors[size] = {name: norms["l1"] for name, norms in summary["error"].items()}
             if None in errors[size].values():
                 raise ValueError("an `exact` formula is not finite")
@@ -109,10 +166,15 @@ def measure(command: list[str], sizes: list[int]) -> Errors:
         file=sys.stderr,
     )
     for size, finer in zip(sizes, sizes[1:], strict=False):
-        coarse, (later, fields) = fields, run_at(command, config["grid"], finer)
+        coarse, (later, fields) = fields, run_at(finer)
         if later["time"] != summary["time"]:
             raise ValueError("the runs end at different times; leave out solver.max_steps")
-        errors[size] = difference(coarse, fields, config["solver"]["scheme"] == "weno5")
+        holds_points = config["solver"]["scheme"] == "weno5"
+        errors[size] = (
+            difference_by_area(coarse, fields)
+            if "fine" in grid
+            else difference(coarse, fields, holds_points)
+        )
     return errors
 
 

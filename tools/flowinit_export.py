@@ -68,7 +68,7 @@ def types_along(given: str | list[dict[str, Any]]) -> set[str]:
     if isinstance(given, str):
         return {given}
     has_state = any(segment.keys() - {"type", "where"} for segment in given)
-    types = {"outflow"}  # where no segment applies
+    types = {"open"}  # where no segment applies
     for segment in given:
         if "where" not in segment:  # it replaces all that came before
             types.clear()
@@ -126,6 +126,7 @@ def check_physics(config: Any) -> None:
         "gases": len(gases) > 1,
         "tracers": config.get("tracers"),
         "bodies": config.get("bodies"),
+        "grid.fine": config["grid"].get("fine"),
         "grid.geometry": config["grid"]["geometry"] != "planar",
         "viscosity": any(gas["viscosity"] for gas in gases),
         "gravity": any(config["gravity"].values()),

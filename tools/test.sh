@@ -57,6 +57,6 @@ wait $!
 echo "Testing under AddressSanitizer and UndefinedBehaviorSanitizer"
 FLOWINIT_BUILD=build-sanitizers ASAN_OPTIONS=detect_leaks=0 \
   LD_PRELOAD="$(cc -print-file-name=libasan.so) $(cc -print-file-name=libstdc++.so)" \
-  run_tests -m 'not (gpu or mpi or paraview or install or slow)' --thin=config,cut_cells,numerics,files,tools
+  run_tests -m 'not (gpu or mpi or paraview or install or slow)' --thin=config,cut_cells,grids,numerics,files,tools
 echo "Testing the release build"
 run_tests

@@ -217,7 +217,7 @@ const key config_keys[] = {
      "Density, momenta and total energy; or density, velocity and pressure.", "conserved",
      WORDS("conserved", "primitive")})},
   {"boundary", KEY_GROUP, MEMBERS(
-    SIDE("left", LEFT, "The side at the least x. Segments apply in order; the rest is outflow."),
+    SIDE("left", LEFT, "The side at the least x. Segments apply in order; the rest is open."),
     SIDE("right", RIGHT, "The side at the greatest x; as boundary.left."),
     SIDE("bottom", BOTTOM, "The side at the least y; as boundary.left."),
     SIDE("top", TOP, "The side at the greatest y; as boundary.left."))},
@@ -381,7 +381,9 @@ void print_allowed(const key *k, FILE *out) {
       [KEY_REGIONS] = "a list of groups, ( { }, { } )",
       [KEY_SIDE] = "a state group, a list of segments, or one of "};
   fprintf(out, "%s%s%s",
-          !k->is_open ? kinds[k->kind] : k->kind == KEY_RANGE ? "[lower, upper], which may be equal" : "a list of two or more points, ( [x, y], [x, y] )",
+          !k->is_open            ? kinds[k->kind]
+          : k->kind == KEY_RANGE ? "[lower, upper], which may be equal"
+                                 : "a list of two or more points, ( [x, y], [x, y] )",
           k->timed ? ", t" : "",
           k->reads_flow    ? " and quantities"
           : k->reads_gas   ? ", density and temperature, from 0"

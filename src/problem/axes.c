@@ -11,6 +11,9 @@
 static const double MARGIN_REACH = 100;   // times the domain's longer side
 static const double MARGIN_GROWTH = 1.25; // 1.1 halves the reflections, but doubles the cells
 
+// Margins that only a state set through the library could need are kept up to this size.
+static const double MANY_IDLE_CELLS = 4e6;
+
 static bool has_gravity_along(const problem *p, int axis) {
   const span code = p->gravity[axis].code;
   return code.count > 1 ||
@@ -91,6 +94,32 @@ static axis_table table_of(const axis_plan *a, memory_pool *pool) {
   return t;
 }
 
+static bool varies_along(const problem *p, const formula *f, int axis) {
+  return uses_operand(p, f->code, axis ? OPERAND_Y : OPERAND_X) ||
+         uses_operand(p, f->code, OPERAND_RANDOM);
+}
+
+static bool any_varies_along(const problem *p, const region_list *list, int axis) {
+  bool varies = false;
+  for (int n = 0; n < list->compiled.count; n++) {
+    varies |= varies_along(p, &list->items[n].where, axis);
+    for (int v = 0; v < GIVEN_VALUES; v++)
+      varies |= varies_along(p, &list->items[n].value[v], axis);
+  }
+  return varies;
+}
+
+static bool starts_uniform_along(const problem *p, int axis) {
+  return !p->initial.file && !any_varies_along(p, &p->initial.regions, axis) &&
+         !(p->initial.has_tube &&
+           (axis ? p->initial.tube.normal_y : p->initial.tube.normal_x) != 0);
+}
+
+static void drop_margins(mesh *m, int axis) {
+  m->axes[axis].first += margin_of(m, axis ? BOTTOM : LEFT);
+  m->axes[axis].last -= margin_of(m, axis ? TOP : RIGHT);
+}
+
 void lay_out_axes(problem *p, memory_pool *pool) {
   const double longer_side = fmax(p->mesh.nx > 1 ? p->grid.x[1] - p->grid.x[0] : 0,
                                   p->mesh.ny > 1 ? p->grid.y[1] - p->grid.y[0] : 0);
@@ -107,6 +136,15 @@ void lay_out_axes(problem *p, memory_pool *pool) {
             cells_in_margin(length_of_cell(&a, end * (a.count - 1)) * a.least / longer_side);
     if (a.edges || a.margins[0] + a.margins[1] > 0)
       p->mesh.axes[axis] = table_of(&a, pool);
+  }
+  for (int axis = 0; axis < 2; axis++) {
+    const mesh whole = mesh_with_margins(p->mesh, 1U << axis);
+    const double cells = (double)p->mesh.nx * p->mesh.ny,
+                 hidden = (double)whole.nx * whole.ny - cells;
+    p->grid.lacks_margins[axis] = hidden > fmax(cells, MANY_IDLE_CELLS) &&
+                                  may_spare_margins(p, axis) && starts_uniform_along(p, axis);
+    if (p->grid.lacks_margins[axis])
+      drop_margins(&p->mesh, axis);
   }
 }
 
@@ -127,16 +165,9 @@ problem problem_with_margins(const problem *p) {
 
 problem problem_without_margins(const problem *p) {
   problem bare = *p;
-  for (int axis = 0; axis < 2; axis++) {
-    bare.mesh.axes[axis].first += margin_of(&p->mesh, axis ? BOTTOM : LEFT);
-    bare.mesh.axes[axis].last -= margin_of(&p->mesh, axis ? TOP : RIGHT);
-  }
+  for (int axis = 0; axis < 2; axis++)
+    drop_margins(&bare.mesh, axis);
   return bare;
-}
-
-static bool varies_along(const problem *p, const formula *f, int axis) {
-  return uses_operand(p, f->code, axis ? OPERAND_Y : OPERAND_X) ||
-         uses_operand(p, f->code, OPERAND_RANDOM);
 }
 
 bool may_spare_margins(const problem *p, int axis) {
@@ -146,13 +177,10 @@ bool may_spare_margins(const problem *p, int axis) {
     varies |= varies_along(p, &p->sources[v], axis);
   for (int n = 0; n < p->mixture.gases; n++)
     varies |= varies_along(p, &settings_of_gas(p, n)->viscosity, axis);
-  for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const region_list *own = &p->boundary[s];
+  for (side s = LEFT; s < SIDE_COUNT; s++)
     varies |=
-        (int)s / 2 == axis ? !has_margin(p, s) || has_state_beyond(p, s) : side_has_fluxes(p, s);
-    for (int n = 0; n < own->compiled.count * GIVEN_VALUES; n++)
-      varies |= varies_along(p, &own->items[n / GIVEN_VALUES].value[n % GIVEN_VALUES], axis);
-  }
+        any_varies_along(p, &p->boundary[s], axis) ||
+        ((int)s / 2 == axis ? !has_margin(p, s) || has_state_beyond(p, s) : side_has_fluxes(p, s));
   return !varies;
 }
 

@@ -24,19 +24,22 @@ bool uses_operand(const problem *p, span code, operand_kind operand) {
 }
 
 int margin_of(const mesh *m, side which) {
-  const int axis = (int)which / 2, count = count_along(m, axis) - m->margins[which] - m->margins[which ^ 1];
+  const int axis = (int)which / 2,
+            count = count_along(m, axis) - m->margins[which] - m->margins[which ^ 1];
   const axis_table *t = &m->axes[axis];
   return t->cells ? (which % 2 ? t->last - (count - 1) : -t->first) - CELLS_PAST_ENDS : 0;
 }
 
 bool has_state_beyond(const problem *p, side which) {
   const span segments = p->boundary[which].compiled;
-  return has_margin(p, which) && segments.count > 0 && p->program.regions[segments.first].kind == SIDE_OPEN_TO_STATE;
+  return has_margin(p, which) && segments.count > 0 &&
+         p->program.regions[segments.first].kind == SIDE_OPEN_TO_STATE;
 }
 
 // Nothing flows along a direction one cell wide, whatever its sides; and a margin ends in copies.
 static bool is_in_use(const problem *p, side which) {
-  return (which < BOTTOM ? p->mesh.nx : p->mesh.ny) > 1 && !has_margin(p, which);
+  return (which < BOTTOM ? p->mesh.nx : p->mesh.ny) > 1 && !has_margin(p, which) &&
+         !p->grid.lacks_margins[which / 2];
 }
 
 static bool diffuses_anything(const problem *p) {
@@ -49,7 +52,9 @@ static bool diffuses_anything(const problem *p) {
 // Only a side of segments finds fluxes of its own, and what none covers is open.
 side_kind kind_at_end(const problem *p, side which) {
   const side_kind kind = (side_kind)p->boundary[which].kind;
-  return !is_in_use(p, which) ? SIDE_OUTFLOW : kind == SIDE_OPEN && diffuses_anything(p) ? SIDE_SEGMENTS : kind;
+  return !is_in_use(p, which)                        ? SIDE_OUTFLOW
+         : kind == SIDE_OPEN && diffuses_anything(p) ? SIDE_SEGMENTS
+                                                     : kind;
 }
 
 bool is_timed_side(const problem *p, side which) {
@@ -79,7 +84,8 @@ bool side_has_fluxes(const problem *p, side which) {
          (is_timed_side(p, which) && has_side_kind(p, which, SIDE_STATE)) ||
          has_side_kind(p, which, SIDE_OUTLET) || has_side_kind(p, which, SIDE_RESERVOIR) ||
          has_side_kind(p, which, SIDE_INLET) ||
-         (diffuses_anything(p) && (has_side_kind(p, which, SIDE_OPEN) || has_side_kind(p, which, SIDE_OPEN_TO_STATE)));
+         (diffuses_anything(p) &&
+          (has_side_kind(p, which, SIDE_OPEN) || has_side_kind(p, which, SIDE_OPEN_TO_STATE)));
 }
 
 bool has_moving_ends(const problem *p, side which) {

@@ -83,7 +83,7 @@ typedef struct {
 
 typedef struct {
   const char *name, *key;
-  const char *near; // once resolved, its box is in `range`
+  const char *near;         // once resolved, its box is in `range`
   double range[2][2], size; // NaN along an axis that it leaves out
 } fine_settings;
 
@@ -109,7 +109,8 @@ typedef struct {
     LIST_OF(fine_settings) fine;
     double growth;
     const double *edges[2]; // of a stretched axis, from the centre
-    int geometry; // a geometry_choice
+    bool lacks_margins[2];  // that would dwarf the domain, and that its config cannot need
+    int geometry;           // a geometry_choice
   } grid;
   gas_settings gas; // unless there are `gases`
   LIST_OF(gas_settings) gases;
@@ -171,7 +172,9 @@ presence gravity_of(const problem *);
 
 // The cells beyond an open side: see axes.c.
 int margin_of(const mesh *, side);
-static inline bool has_margin(const problem *p, side which) { return margin_of(&p->mesh, which) > 0; }
+static inline bool has_margin(const problem *p, side which) {
+  return margin_of(&p->mesh, which) > 0;
+}
 bool has_state_beyond(const problem *, side); // that its margin starts in
 
 // What a step finds at the side, or at the far end of its margin. The functions below go by that.

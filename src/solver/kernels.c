@@ -76,7 +76,8 @@ static void expect_kernels(storage *store, const problem *p) {
               {derive_fields_kernel, true},
               {store_crossed_cells_kernel, takes_shares(p)},
               {measure_side_kernel, has_no_slip},
-              {find_variation_kernel, may_spare_margins(p, 0) || may_spare_margins(p, 1)},
+              {find_variation_kernel, may_spare_margins(p, 0) || may_spare_margins(p, 1) ||
+                                          p->grid.lacks_margins[0] || p->grid.lacks_margins[1]},
               {sum_forces_kernel, bodies}};
   expect_marches(store, *ctx);
   for (int n = 0; n < LENGTH_OF(list); n++)

@@ -14,7 +14,8 @@ context context_of_step(const flow_state *state) {
   return with_margins(state->storage.context, state->stepped_margins);
 }
 
-// This rank's part, counted as the domain's cells are. The left and the right ones have the corners.
+// This rank's part, counted as the domain's cells are. The left and the right ones have the
+// corners.
 static block block_of_margin(const context *step, side which) {
   const patch *local = &step->patch;
   const int *margins = local->grid.margins, nx = local->grid.nx - margins[LEFT] - margins[RIGHT],
@@ -29,12 +30,14 @@ static block block_of_margin(const context *step, side which) {
 
 tile shape_of_margin(const mesh *whole, side which) {
   return which < BOTTOM ? (tile){whole->margins[which], whole->ny}
-                        : (tile){whole->nx - whole->margins[LEFT] - whole->margins[RIGHT], whole->margins[which]};
+                        : (tile){whole->nx - whole->margins[LEFT] - whole->margins[RIGHT],
+                                 whole->margins[which]};
 }
 
 // `values` are one field's, packed.
 static void copy_block(storage *store, int v, block cells, double *values, bool to_device) {
-  for (block at = {0}; cells_in(cells) > 0 && next_block_within((tile){cells.width, cells.height}, STAGING_BYTES, sizeof(double), &at);
+  for (block at = {0}; cells_in(cells) > 0 && next_block_within((tile){cells.width, cells.height},
+                                                                STAGING_BYTES, sizeof(double), &at);
        values += cells_in(at)) {
     const block part = {cells.i + at.i, cells.j + at.j, at.width, at.height};
     if (to_device)
@@ -50,10 +53,12 @@ static size_t cells_in_margin(const margin_values *all, side which) {
 }
 
 bool allocate_margins(margin_values *all, const problem *p, unsigned axes, report *r) {
-  *all = (margin_values){mesh_with_margins(p->mesh, axes), axes, STATE_SIZE + scalar_count(&p->mixture)};
+  *all = (margin_values){mesh_with_margins(p->mesh, axes), axes,
+                         STATE_SIZE + scalar_count(&p->mixture)};
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (cells_in_margin(all, s) > 0)
-      all->of[s] = allocate_or_fail(r, cells_in_margin(all, s) * (size_t)all->fields, sizeof(double));
+      all->of[s] =
+          allocate_or_fail(r, cells_in_margin(all, s) * (size_t)all->fields, sizeof(double));
   return is_clean(r);
 }
 
@@ -68,7 +73,8 @@ static void copy_margin(flow_state *state, const margin_values *all, side which,
   const block own = block_of_margin(&step, which);
   const size_t first = which < BOTTOM ? (size_t)step.patch.first_row * (size_t)own.width : 0;
   for (int v = 0; v < all->fields; v++)
-    copy_block(&state->storage, v, own, all->of[which] + (size_t)v * cells_in_margin(all, which) + first, to_device);
+    copy_block(&state->storage, v, own,
+               all->of[which] + (size_t)v * cells_in_margin(all, which) + first, to_device);
 }
 
 void gather_margins(flow_state *state, margin_values *all) {
@@ -108,7 +114,8 @@ static mixed_conserved given_state(const renewal *s, side which, int n) {
   segments_at(ctx, which, n, 0, ON_SIDE, s->state->time, &given, NULL);
   const points at = point_of_side(ctx, which, n, 0, ON_SIDE, s->state->time);
   if (!(speed_of_given(ctx, &given) < INFINITY) && is_clean(s->report))
-    refuse(s->report, "boundary.%s has no finite, positive density and pressure at (x, y) = (%.6g, %.6g)",
+    refuse(s->report,
+           "boundary.%s has no finite, positive density and pressure at (x, y) = (%.6g, %.6g)",
            side_names[which], at.x[0], at.y);
   return to_mixed_conserved(mixture_at(ctx), first_gas(ctx), &given);
 }
@@ -128,7 +135,8 @@ static void put_among(double *values, size_t stride, int fields, const mixed_con
 
 // Under gravity, gas that is copied to a piece whose centroid lies `shift` cells further along the
 // side must stay at rest.
-static void shift_along_side(const renewal *s, side which, int n, double shift, mixed_conserved *u) {
+static void shift_along_side(const renewal *s, side which, int n, double shift,
+                             mixed_conserved *u) {
   const problem *p = s->state->problem;
   const int axis = which < BOTTOM;
   const points at = point_of_side(&s->host, which, n, 0, ON_SIDE, 0);
@@ -136,7 +144,10 @@ static void shift_along_side(const renewal *s, side which, int n, double shift, 
   if (shift != 0 && p->gravity[axis].text)
     evaluate(&p->program, p->gravity[axis].code, &at, &gravity);
   if (gravity != 0 && isfinite(gravity))
-    raise_pressure(&s->host, u->flow.density * gravity * shift * size_along(&s->host.patch.grid, axis, axis ? at.j : at.i), u);
+    raise_pressure(&s->host,
+                   u->flow.density * gravity * shift *
+                       size_along(&s->host.patch.grid, axis, axis ? at.j : at.i),
+                   u);
 }
 
 // Of a cell's gas, along an axis.
@@ -154,9 +165,13 @@ static void find_state_beyond(const renewal *s, side which, int n, mixed_conserv
   const problem *p = s->state->problem;
   const mesh *whole = &s->host.patch.grid;
   const cut_grid *g = &s->state->geometry.grid;
-  const int along = which < BOTTOM, place = n + along * s->host.patch.first_row, outward = which % 2 ? 1 : -1,
-            edge = which % 2 ? count_along(whole, !along) - whole->margins[which] - 1 : whole->margins[which];
-  const side flank = place < whole->margins[BOTTOM] ? BOTTOM : place >= whole->ny - whole->margins[TOP] ? TOP : LEFT;
+  const int along = which < BOTTOM, place = n + along * s->host.patch.first_row,
+            outward = which % 2 ? 1 : -1,
+            edge = which % 2 ? count_along(whole, !along) - whole->margins[which] - 1
+                             : whole->margins[which];
+  const side flank = place < whole->margins[BOTTOM]             ? BOTTOM
+                     : place >= whole->ny - whole->margins[TOP] ? TOP
+                                                                : LEFT;
   double from = 0, to = 0;
   if (p->bodies.count > 0) {
     const int i = along ? edge + outward : place, j = along ? place : edge + outward;
@@ -190,7 +205,8 @@ static void fill_margin(const renewal *s, side which, block cells) {
     copy_block(store, v, edge, line + (size_t)v * length, false);
   for (size_t n = 0; n < length && line; n++) {
     mixed_conserved u = state_among(line + n, length, fields);
-    find_state_beyond(s, which, (int)n + (is_upright ? cells.j - whole.j : s->host.patch.grid.margins[LEFT]), &u);
+    find_state_beyond(
+        s, which, (int)n + (is_upright ? cells.j - whole.j : s->host.patch.grid.margins[LEFT]), &u);
     put_among(line + n, length, fields, &u);
   }
   for (int v = 0; v < fields && line && values; v++) {
@@ -222,9 +238,10 @@ static void fill_cells(const renewal *s) {
 }
 
 static side side_beyond(const mesh *whole, const cut_piece *p) {
-  return p->i < whole->margins[LEFT] ? LEFT
+  return p->i < whole->margins[LEFT]                 ? LEFT
          : p->i >= whole->nx - whole->margins[RIGHT] ? RIGHT
-         : p->j < whole->margins[BOTTOM] ? BOTTOM : TOP;
+         : p->j < whole->margins[BOTTOM]             ? BOTTOM
+                                                     : TOP;
 }
 
 // The piece of the domain that one in a margin goes on from, by the widest faces between them.
@@ -234,7 +251,8 @@ static const cut_piece *source_of(const cut_grid *g, const mesh *whole, const cu
     const cut_face *widest = NULL;
     EACH_IN(n, g->plans[p - g->pieces].faces) {
       const cut_face *face = &g->faces.items[n];
-      if (face->kind == BETWEEN_PIECES && g->face_plans.items[n].step[beyond / 2] == (beyond % 2 ? -1 : 1) &&
+      if (face->kind == BETWEEN_PIECES &&
+          g->face_plans.items[n].step[beyond / 2] == (beyond % 2 ? -1 : 1) &&
           (!widest || face->area > widest->area))
         widest = face;
     }
@@ -251,21 +269,29 @@ static void fill_pieces(const renewal *s) {
   const patch *local = &s->host.patch;
   const size_t count = (size_t)g->split_count;
   const int fields = state->table.independent;
-  double *values = allocate_or_fail(s->report, count * (size_t)fields, sizeof *values), of_cell[CONSERVED_VALUES];
+  double *values = allocate_or_fail(s->report, count * (size_t)fields, sizeof *values),
+         of_cell[CONSERVED_VALUES];
   if (all_agree(state->ranks, s->report))
     gather_pieces(&state->storage, &state->geometry, state->ranks, values, s->report);
   for (const cut_piece *p = g->pieces; p < g->pieces + g->count && is_clean(s->report); p++) {
     const side which = side_beyond(&local->grid, p);
     const int j = p->j - local->first_row, along = which < BOTTOM, n = along ? j : p->i;
-    if (!p->is_in_margin || p->stored == UNSET || !(s->sides >> which & 1) || j < 0 || j >= local->rows)
+    if (!p->is_in_margin || p->stored == UNSET || !(s->sides >> which & 1) || j < 0 ||
+        j >= local->rows)
       continue;
-    const cut_piece *source = has_state_beyond(state->problem, which) ? NULL : source_of(g, &local->grid, p);
+    const cut_piece *source =
+        has_state_beyond(state->problem, which) ? NULL : source_of(g, &local->grid, p);
     const bool is_from_piece = source && source->stored != UNSET;
-    const block own = {p->i - local->grid.margins[LEFT], j - state->storage.context.patch.hidden[BOTTOM], 1, 1};
+    const block own = {p->i - local->grid.margins[LEFT],
+                       j - state->storage.context.patch.hidden[BOTTOM], 1, 1};
     for (int v = 0; v < fields && !is_from_piece; v++)
       copy_block(&state->storage, v, own, &of_cell[v], false);
-    mixed_conserved u = is_from_piece ? state_among(values + source->stored, count, fields) : state_among(of_cell, 1, fields);
-    shift_along_side(s, which, n, p->centroid[along] - (is_from_piece ? source->centroid[along] : centroid_in(g, p->i, p->j, along)), &u);
+    mixed_conserved u = is_from_piece ? state_among(values + source->stored, count, fields)
+                                      : state_among(of_cell, 1, fields);
+    shift_along_side(s, which, n,
+                     p->centroid[along] - (is_from_piece ? source->centroid[along]
+                                                         : centroid_in(g, p->i, p->j, along)),
+                     &u);
     put_among(values + p->stored, count, fields, &u);
   }
   if (is_clean(s->report))
@@ -296,11 +322,19 @@ bool renew_margins(flow_state *state, report *r) {
   for (int axis = 0; axis < 2; axis++)
     if (has_margin(p, axis ? BOTTOM : LEFT) || has_margin(p, axis ? TOP : RIGHT))
       *(may_spare_margins(p, axis) ? &doubtful : &needed) |= 1U << axis;
-  if (!(needed | doubtful))
+  const unsigned lacking = p->grid.lacks_margins[0] | (unsigned)p->grid.lacks_margins[1] << 1;
+  if (!(needed | doubtful | lacking))
     return true;
   conserved_planes(state);
-  state->stepped_margins = needed | axes_that_vary(state, doubtful & ~needed);
-  renewal s = {state, with_margins(on_host(&state->storage), state->stepped_margins), state->changed_edges, r};
+  needed |= axes_that_vary(state, (doubtful | lacking) & ~needed);
+  if (needed & lacking)
+    return refuse(r,
+                  "the state varies along %c, where the config's does not, so its open sides have "
+                  "no room beyond them; let the config's state vary too, or choose other sides",
+                  needed & lacking & 1 ? 'x' : 'y');
+  state->stepped_margins = needed;
+  renewal s = {state, with_margins(on_host(&state->storage), state->stepped_margins),
+               state->changed_edges, r};
   s.host.parameters.formulas = p->program;
   for (side which = LEFT; which < SIDE_COUNT; which++)
     s.sides |= (~before >> which / 2 & 1) << which;

@@ -60,7 +60,10 @@ def test_a_config_in_the_working_directory_comes_first():
 def test_check_tells_the_needs_and_writes_nothing():
     huge = sets("grid.nx=32768", "grid.ny=32768")
     text = flowinit("-c", "sod.cfg", "--check", "--backend", "auto", *huge).stdout
-    assert 8 <= int(re.search(r"memory: .*\((\d+) bytes", text)[1]) / 8 / 32768**2 < 8.05
+    # Each open side has a margin of 62 cells.
+    assert (
+        8 <= int(re.search(r"memory: .*\((\d+) bytes", text)[1]) / 8 / (32768 + 2 * 62) ** 2 < 8.05
+    )
     assert "756 GB for 11 snapshots" in text and not os.listdir()
 
 

@@ -285,7 +285,7 @@ def test_single_precision_keeps_two_digits_of_the_pressure_where_it_does_not_war
         jet = {"where": "abs(y) < 0.05", "density": 5, "velocity_x": 55, "pressure": 0.4127}
         run = Run(
             CASES / "fast_jet.cfg",
-            boundary={"left": jet},
+            boundary={"left": [{"type": "outflow"}, jet]},
             grid={"nx": 160, "ny": 80},
             compute={"precision": precision},
         )

@@ -8,7 +8,7 @@ import pytest
 from library import Run
 from program import CONSERVED, flowinit
 from reference import assert_close, assert_same, centres, sedov_constants, transposed
-from regression import NAMES, measured, recorded
+from regression import NAMES, grid_of, measured, recorded
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -36,7 +36,7 @@ def test_each_has_the_cpus_bits_on_the_gpu(precision, name):
     def ended(backend):
         run = Run(
             name,
-            grid={"nx": nx, "ny": ny},
+            grid=grid_of(name, nx, ny),
             solver={"max_steps": 10},
             output={"directory": backend, "images": []},
             compute={"backend": backend, "precision": precision},

@@ -7,7 +7,7 @@ import pytest
 
 from library import Run
 from program import FIELDS, PRIMITIVE
-from reference import EPSILON, all_fields, assert_close, assert_same, centres
+from reference import EPSILON, all_fields, assert_close, assert_same, centres, sides
 
 LEFT, RIGHT = (2, 0.3, -0.7, 3), (0.4, -0.2, 0.5, 0.6)
 TUBE = {
@@ -67,7 +67,9 @@ def test_the_tile_changes_no_bit(compute, tile):
 
 
 def test_fields_are_eight_pitched_planes(compute):
-    run = Run({"grid": {"nx": 1021, "ny": 3}}, compute=compute).initialize()
+    run = Run(
+        {"grid": {"nx": 1021, "ny": 3}, "boundary": sides("wall", "wall")}, compute=compute
+    ).initialize()
     views = [run.view(name) for name in FIELDS]
     assert len({view.data for view in views}) == 8
     for view in views:
@@ -77,7 +79,13 @@ def test_fields_are_eight_pitched_planes(compute):
 
 
 def test_padding_is_nan_so_that_a_stray_read_shows():
-    run = Run({"grid": {"nx": 5, "ny": 3}, "compute": {"backend": "cpu"}}).initialize()
+    run = Run(
+        {
+            "grid": {"nx": 5, "ny": 3},
+            "boundary": sides("wall", "wall"),
+            "compute": {"backend": "cpu"},
+        }
+    ).initialize()
     view = run.view("density")
     rows = np.frombuffer(ctypes.string_at(view.data, 3 * view.pitch)).reshape(3, -1)
     assert_same(rows[:, :5], run.get("density"))

@@ -184,7 +184,7 @@ def test_initial_holds_the_state_before_the_filter_through_a_restart(backend):
     flow = {"density": "1 + random()", "velocity_x": 4, "velocity_y": 0.2, "pressure": 1}
     config = {"grid": {"nx": 20, "ny": 12}, "initial": {"regions": [flow]}, "filter": {"passes": 3}}
     config |= {
-        "boundary": sides("initial", "open"),
+        "boundary": sides("initial", "open") | {"top": {"type": "open", "where": "x > 0.4"}},
         "solver": {"end_time": 0.4},
         "output": {"interval": 0.2},
     }

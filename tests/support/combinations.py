@@ -15,7 +15,17 @@ SLOTS = [
     INLET | {"where": "mod(x + y, 0.3) < 0.07"},
     {"type": "outlet", "pressure": 1.5, "where": "abs(x + y - 1.17) < 0.01"},
 ]
-OPEN_SIDES = ["outflow", "initial", "open", {"type": "outlet", "pressure": 0.9}, INLET, SLOTS]
+FAR = {"type": "open", "density": "1.1 + 0.1 * x", "pressure": 1.2}
+OPEN_SIDES = [
+    "outflow",
+    "initial",
+    "open",
+    "open",
+    FAR,
+    {"type": "outlet", "pressure": 0.9},
+    INLET,
+    SLOTS,
+]
 GASES = {"a": (1.4, 1), "b": (5 / 3, 3), "c": (1.1, 0.4), "d": (1.3, 1.5)}
 TRACERS = ["dye", "ink", "soot", "smoke"]
 SUTHERLAND = {"reference_temperature": 1, "sutherland_temperature": 0.4}
@@ -25,6 +35,17 @@ FORCES = [
     {"momentum_y": "sin(7 * x) * (abs(t - 0.025) < 1e-3) + (hypot(x - 5 * t, y - 0.3) < 0.3)"},
 ]
 REACTION = {"dye": "-4 * density * dye * temperature", "ink": "4 * density * dye * temperature"}
+
+
+def stretched(grid, random):
+    """The unit square's grid, with about as many cells: stretched along either axis, or none."""
+    grid = dict(grid)
+    for axis in [[], [], [], ["x"], ["y"], ["x", "y"]][random.integers(6)]:
+        start = random.choice([0, random.uniform(0, 0.8)])
+        entry = {axis: [start, start + random.choice([0, 0.2])], "size": 0.6 / grid.pop(f"n{axis}")}
+        entries = [*grid.get("fine", []), entry, {axis: [0, 1], "size": 3 * entry["size"]}]
+        grid |= {"fine": entries, "growth": random.choice([1.05, 1.1, 1.3])}
+    return grid
 
 
 def combination(seed):
@@ -78,6 +99,7 @@ def combination(seed):
         "output": {"interval": 0.02},
         "compute": {"precision": any_of("double", "single")},
     }
+    config["grid"] = stretched(config["grid"], random)
     if config["solver"]["scheme"] == "muscl":
         config["solver"]["limiter"] = any_of("mc", "mc", "van_leer", "minmod", "first_order")
     kept = ["mass"] + [

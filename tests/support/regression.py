@@ -5,12 +5,13 @@ the configs, renew the table with
 """
 
 import csv
+import json
 import tempfile
 
 import numpy as np
 
 from library import Run
-from program import CONSERVED, ROOT
+from program import CONSERVED, ROOT, flowinit
 from reference import centres
 
 NAMES = sorted(path.name for path in (ROOT / "configs").glob("*.cfg"))
@@ -18,14 +19,21 @@ TABLE = ROOT / "tests" / "data" / "regression.csv"
 MOST_CELLS = 4096
 
 
+def grid_of(name, nx, ny):
+    """A stretched one is made about six times as coarse."""
+    grid = json.loads(flowinit("-c", name, "--print-config").stdout)["grid"]
+    fine = [entry | {"size": 6 * entry["size"]} for entry in grid.get("fine", [])]
+    return {"fine": fine, "growth": grid["growth"] ** 6} if fine else {"nx": nx, "ny": ny}
+
+
 def measured(name, nx, ny, **groups):
     """The steps to the end time, and each conserved field's root mean square, in which a lopsided
     weight makes a shift or a reflection count."""
     with tempfile.TemporaryDirectory() as folder:
         output = {"directory": folder, "images": [], "fields": ["density"]}
-        run = Run(name, grid={"nx": nx, "ny": ny}, output=output, **groups).execute()
+        run = Run(name, grid=grid_of(name, nx, ny), output=output, **groups).execute()
     fields = run.fields(CONSERVED)
-    x, y = centres(nx, ny)
+    x, y = centres(*fields.shape[:0:-1])
     return [run.summary()["steps"], *np.sqrt(((x + 2 * y) * fields**2).mean((1, 2))).tolist()]
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bodies import SHAPES
-from combinations import GASES, SUTHERLAND, TRACERS
+from combinations import GASES, SUTHERLAND, TRACERS, stretched
 from library import Run
 
 NOISE = 1e-6
@@ -69,9 +69,12 @@ def still_gas(seed):
         solver["flux"] == "hll" or solver.get("limiter") == "first_order"
     ):
         solver = {}  # those two diffuse the density's own gradient
+    grid = {"nx": nx, "ny": ny, "y": [0, 1], "geometry": geometry}
+    if not gravity and "initial" not in boundary.values():  # whose formulas above take even cells
+        grid = stretched(grid, random)
     return {
         "constants": {"noise": NOISE},
-        "grid": {"nx": nx, "ny": ny, "y": [0, 1], "geometry": geometry},
+        "grid": grid,
         "gases": {g: {"gamma": GASES[g][0], "gas_constant": GASES[g][1]} | law for g in gases},
         "tracers": {name: {"diffusivity": any_of(0, 1e-4)} for name in tracers},
         "bodies": bodies,
@@ -93,7 +96,13 @@ def noise_levels(config, steps, backend="cpu"):
     is_stirred = config["gravity"]["y"] or len(config["gases"]) > 1
     run = Run(config, compute=compute).initialize()
     is_shaken = run.get("velocity_x") != 0  # and so not solid
-    dt = 0.8 / (run.get("sound_speed").max() * (config["grid"]["nx"] + config["grid"]["ny"]))
+    dt = (
+        2
+        * Run(config, solver={"max_steps": 1}, compute=compute)
+        .initialize()
+        .advance()
+        .summary()["time"]
+    )
     departures = [
         run.advance(t).fields(names) - (rest.advance(t) if is_stirred else rest).fields(names)
         for t in np.linspace(0, steps * dt, 5)
