@@ -104,6 +104,7 @@ typedef struct {
   flow_state *state;
   context host; // a step's
   unsigned sides;
+  double *pieces; // of the split cells, field by field
   report *report;
 } renewal;
 
@@ -160,83 +161,6 @@ static double centroid_in(const cut_grid *g, int i, int j, int axis) {
   return volume > 0 ? moment / volume : 0;
 }
 
-// From the state of the edge cell at face n.
-static void find_state_beyond(const renewal *s, side which, int n, mixed_conserved *u) {
-  const problem *p = s->state->problem;
-  const mesh *whole = &s->host.patch.grid;
-  const cut_grid *g = &s->state->geometry.grid;
-  const int along = which < BOTTOM, place = n + along * s->host.patch.first_row,
-            outward = which % 2 ? 1 : -1,
-            edge = which % 2 ? count_along(whole, !along) - whole->margins[which] - 1
-                             : whole->margins[which];
-  const side flank = place < whole->margins[BOTTOM]             ? BOTTOM
-                     : place >= whole->ny - whole->margins[TOP] ? TOP
-                                                                : LEFT;
-  double from = 0, to = 0;
-  if (p->bodies.count > 0) {
-    const int i = along ? edge + outward : place, j = along ? place : edge + outward;
-    if (kind_of_cell(g, i, j) == SOLID_KIND)
-      return;
-    from = centroid_in(g, along ? edge : place, along ? place : edge, along);
-    to = centroid_in(g, i, j, along);
-  }
-  if (has_state_beyond(p, which)) {
-    const mixed_conserved given = given_state(s, which, n), before = *u;
-    const bool meets_another = along && flank != LEFT && has_state_beyond(p, flank);
-    *u = meets_another ? mean_state(&p->mixture, &given, &before) : given;
-    from = 0;
-  }
-  shift_along_side(s, which, n, to - from, u);
-}
-
-// Each of its lines across the side takes one state.
-static void fill_margin(const renewal *s, side which, block cells) {
-  storage *store = &s->state->storage;
-  const block whole = block_of_margin(&s->host, which);
-  const int fields = s->state->table.independent, is_upright = which < BOTTOM;
-  const block edge = is_upright ? (block){which == LEFT ? 0 : cells.i - 1, cells.j, 1, cells.height}
-                                : (block){0, which == BOTTOM ? 0 : cells.j - 1, cells.width, 1};
-  const size_t length = cells_in(edge);
-  if (cells_in(cells) == 0)
-    return;
-  double *line = allocate_or_fail(s->report, length * (size_t)fields, sizeof *line),
-         *values = allocate_or_fail(s->report, cells_in(cells), sizeof *values);
-  for (int v = 0; v < fields && line; v++)
-    copy_block(store, v, edge, line + (size_t)v * length, false);
-  for (size_t n = 0; n < length && line; n++) {
-    mixed_conserved u = state_among(line + n, length, fields);
-    find_state_beyond(
-        s, which, (int)n + (is_upright ? cells.j - whole.j : s->host.patch.grid.margins[LEFT]), &u);
-    put_among(line + n, length, fields, &u);
-  }
-  for (int v = 0; v < fields && line && values; v++) {
-    const double *own = line + (size_t)v * length;
-    for (int j = 0; j < cells.height; j++)
-      for (int i = 0; i < cells.width; i++)
-        values[(size_t)j * (size_t)cells.width + (size_t)i] = own[is_upright ? j : i];
-    copy_block(store, v, cells, values, true);
-  }
-  free(line);
-  free(values);
-}
-
-// The corners follow the margins below and above, so those come first.
-static void fill_cells(const renewal *s) {
-  for (int n = TOP; n >= LEFT; n--) {
-    const side which = (side)n;
-    const block own = block_of_margin(&s->host, which);
-    if (s->sides >> which & 1) {
-      fill_margin(s, which, own);
-      continue;
-    }
-    for (side flank = BOTTOM; flank <= TOP && which < BOTTOM; flank++) {
-      const block rows = block_of_margin(&s->host, flank);
-      if (s->sides >> flank & 1)
-        fill_margin(s, which, (block){own.i, rows.j, own.width, rows.height});
-    }
-  }
-}
-
 static side side_beyond(const mesh *whole, const cut_piece *p) {
   return p->i < whole->margins[LEFT]                 ? LEFT
          : p->i >= whole->nx - whole->margins[RIGHT] ? RIGHT
@@ -261,7 +185,96 @@ static const cut_piece *source_of(const cut_grid *g, const mesh *whole, const cu
   return p;
 }
 
-// Collective. The pieces of a split cell first take its state, and then those of the pieces that
+// From the state of the edge cell at face n.
+static void find_state_beyond(const renewal *s, side which, int n, mixed_conserved *u) {
+  const problem *p = s->state->problem;
+  const mesh *whole = &s->host.patch.grid;
+  const cut_grid *g = &s->state->geometry.grid;
+  const int along = which < BOTTOM, place = n + along * s->host.patch.first_row,
+            outward = which % 2 ? 1 : -1,
+            edge = which % 2 ? count_along(whole, !along) - whole->margins[which] - 1
+                             : whole->margins[which];
+  const side flank = place < whole->margins[BOTTOM]             ? BOTTOM
+                     : place >= whole->ny - whole->margins[TOP] ? TOP
+                                                                : LEFT;
+  double from = 0, to = 0;
+  if (p->bodies.count > 0) {
+    const int i = along ? edge + outward : place, j = along ? place : edge + outward;
+    if (kind_of_cell(g, i, j) == SOLID_KIND)
+      return;
+    from = centroid_in(g, along ? edge : place, along ? place : edge, along);
+    to = centroid_in(g, i, j, along);
+    EACH_IN(m, pieces_in_cell(g, i, j)) {
+      const cut_piece *source = source_of(g, whole, &g->pieces[m]);
+      if (g->pieces[m].stored != UNSET || !source || source->stored == UNSET)
+        continue;
+      // The edge cell's mean would hold gas from the other side of a wall.
+      *u = state_among(s->pieces + source->stored, (size_t)g->split_count,
+                       s->state->table.independent);
+      from = source->centroid[along];
+    }
+  }
+  if (has_state_beyond(p, which)) {
+    const mixed_conserved given = given_state(s, which, n), before = *u;
+    const bool meets_another = along && flank != LEFT && has_state_beyond(p, flank);
+    *u = meets_another ? mean_state(&p->mixture, &given, &before) : given;
+    from = 0;
+  }
+  shift_along_side(s, which, n, to - from, u);
+}
+
+// Each of its lines across the side takes one state.
+static void fill_margin(const renewal *s, side which, block cells) {
+  storage *store = &s->state->storage;
+  const block whole = block_of_margin(&s->host, which);
+  const int fields = s->state->table.independent, is_upright = which < BOTTOM;
+  const block edge = is_upright
+                         ? (block){which == LEFT ? 0 : cells.i - 1, cells.j, 1, cells.height}
+                         : (block){cells.i, which == BOTTOM ? 0 : cells.j - 1, cells.width, 1};
+  const size_t length = cells_in(edge);
+  if (cells_in(cells) == 0)
+    return;
+  double *line = allocate_or_fail(s->report, length * (size_t)fields, sizeof *line),
+         *values = allocate_or_fail(s->report, cells_in(cells), sizeof *values);
+  for (int v = 0; v < fields && line; v++)
+    copy_block(store, v, edge, line + (size_t)v * length, false);
+  for (size_t n = 0; n < length && line; n++) {
+    mixed_conserved u = state_among(line + n, length, fields);
+    find_state_beyond(
+        s, which,
+        (int)n + (is_upright ? cells.j - whole.j : cells.i + s->host.patch.grid.margins[LEFT]), &u);
+    put_among(line + n, length, fields, &u);
+  }
+  for (int v = 0; v < fields && line && values; v++) {
+    const double *own = line + (size_t)v * length;
+    for (int j = 0; j < cells.height; j++)
+      for (int i = 0; i < cells.width; i++)
+        values[(size_t)j * (size_t)cells.width + (size_t)i] = own[is_upright ? j : i];
+    copy_block(store, v, cells, values, true);
+  }
+  free(line);
+  free(values);
+}
+
+// New corners follow the margins below and above, so those come first. Beside a margin that stays,
+// they go on from it.
+static void fill_cells(const renewal *s) {
+  for (int n = TOP; n >= LEFT; n--) {
+    const side which = (side)n;
+    const block own = block_of_margin(&s->host, which);
+    if (s->sides >> which & 1) {
+      fill_margin(s, which, own);
+      continue;
+    }
+    for (side flank = BOTTOM; flank <= TOP && which < BOTTOM; flank++) {
+      const block rows = block_of_margin(&s->host, flank);
+      if (s->sides >> flank & 1)
+        fill_margin(s, flank, (block){own.i, rows.j, own.width, rows.height});
+    }
+  }
+}
+
+// The pieces of a split cell first take its state, and then those of the pieces that
 // they go on from.
 static void fill_pieces(const renewal *s) {
   flow_state *state = s->state;
@@ -269,10 +282,7 @@ static void fill_pieces(const renewal *s) {
   const patch *local = &s->host.patch;
   const size_t count = (size_t)g->split_count;
   const int fields = state->table.independent;
-  double *values = allocate_or_fail(s->report, count * (size_t)fields, sizeof *values),
-         of_cell[CONSERVED_VALUES];
-  if (all_agree(state->ranks, s->report))
-    gather_pieces(&state->storage, &state->geometry, state->ranks, values, s->report);
+  double *values = s->pieces, of_cell[CONSERVED_VALUES];
   for (const cut_piece *p = g->pieces; p < g->pieces + g->count && is_clean(s->report); p++) {
     const side which = side_beyond(&local->grid, p);
     const int j = p->j - local->first_row, along = which < BOTTOM, n = along ? j : p->i;
@@ -296,7 +306,6 @@ static void fill_pieces(const renewal *s) {
   }
   if (is_clean(s->report))
     send_pieces(&state->storage, &state->geometry, values, s->report);
-  free(values);
 }
 
 // Collective. Of the axes whose bits are set, those along which the state is not uniform.
@@ -334,13 +343,22 @@ bool renew_margins(flow_state *state, report *r) {
                   needed & lacking & 1 ? 'x' : 'y');
   state->stepped_margins = needed;
   renewal s = {state, with_margins(on_host(&state->storage), state->stepped_margins),
-               state->changed_edges, r};
+               state->changed_edges, NULL, r};
   s.host.parameters.formulas = p->program;
   for (side which = LEFT; which < SIDE_COUNT; which++)
     s.sides |= (~before >> which / 2 & 1) << which;
   state->changed_edges = 0;
-  fill_cells(&s);
-  if (state->geometry.grid.split_count > 0)
+  const size_t split_count = (size_t)state->geometry.grid.split_count;
+  if (split_count > 0) {
+    s.pieces =
+        allocate_or_fail(r, split_count * (size_t)state->table.independent, sizeof *s.pieces);
+    if (all_agree(state->ranks, r))
+      gather_pieces(&state->storage, &state->geometry, state->ranks, s.pieces, r);
+  }
+  if (is_clean(r))
+    fill_cells(&s);
+  if (split_count > 0)
     fill_pieces(&s);
+  free(s.pieces);
   return finish_and_agree(state, r);
 }

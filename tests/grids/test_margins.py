@@ -147,7 +147,7 @@ def test_a_long_strip_has_no_idle_margins_and_refuses_a_state_that_needs_them():
     with pytest.raises(Failure, match="varies along y"):
         run.set_state(
             ("density", np.ones((2, 50000)) + [[0], [1]]), ("pressure", np.ones((2, 50000)))
-        )
+        ).advance(1e-4)
 
 
 def test_a_set_state_starts_the_gas_beyond_anew_only_if_it_changes_the_edge(compute):
@@ -203,7 +203,8 @@ def test_what_no_segment_covers_is_open(backend):
 @pytest.mark.parametrize("speed, warns", [(0.3, True), (3, False)])
 def test_a_named_outflow_warns_of_slow_gas(speed, warns):
     stream = [{"density": 1, "pressure": "1 / gamma", "velocity_x": speed}]
-    rod = {"a": {"where": "hypot(x - 0.4, y - 0.5) < 0.12"}}
+    rod = {"a": {"where": "hypot(x - 0.25, y - 0.5) < 0.06"}}
     boundary = sides("outflow", "wall") | {"left": "initial"}
-    run = flow({"nx": 24, "ny": 24}, stream, boundary, bodies=rod, solver={"end_time": 2}).execute()
+    grid = {"nx": 60, "ny": 24, "x": [0, 2.5], "y": [0, 1]}
+    run = flow(grid, stream, boundary, bodies=rod, solver={"end_time": 2}).execute()
     assert ('boundary.right is "outflow"' in run.summary().get("warning", "")) == warns

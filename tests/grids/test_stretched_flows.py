@@ -60,20 +60,19 @@ def order_of(error_on, size=0.04):
 @pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_a_vortex_converges_at_second_order(backend, scheme):
-    constants = {
-        "swirl": "0.3 * exp(0.5 - ((x - 0.45 - t)^2 + (y - 0.5)^2) / 0.0128)",
-        "rho": "(1 - 0.2 * swirl^2)^2.5",
-    }
-    exact = {
-        "density": "rho",
-        "pressure": "rho^gamma / gamma",
-        "velocity_x": "1 - swirl * (y - 0.5) / 0.08",
-        "velocity_y": "swirl * (x - 0.45 - t) / 0.08",
-    }
+    def vortex(at):
+        swirl = f"0.3 * exp(0.5 - ((x - {at})^2 + (y - 0.5)^2) / 0.0128)"
+        density = f"(1 - 0.2 * ({swirl})^2)^2.5"
+        return {
+            "density": density,
+            "pressure": f"({density})^gamma / gamma",
+            "velocity_x": f"1 - {swirl} * (y - 0.5) / 0.08",
+            "velocity_y": f"{swirl} * (x - {at}) / 0.08",
+        }
 
     def error_on(grid):
         groups = {"solver": {"scheme": scheme}, "compute": {"backend": backend}}
-        run = flow(grid, [exact], PERIODIC, constants=constants, exact=exact, **groups)
+        run = flow(grid, [vortex(0.45)], PERIODIC, exact=vortex("0.45 - t"), **groups)
         return np.array(
             [n["l1"] for n in run.initialize().advance(0.1).summary()["error"].values()]
         )
