@@ -15,7 +15,7 @@
   MEMBER(bool, tracers_diffuse)                                                                    \
   MEMBER(bool, has_bodies)                                                                         \
   MEMBER(bool, is_axisymmetric)                                                                    \
-  MEMBER(int, uneven) /* bit a: axis a has a table of cells */ \
+  MEMBER(int, uneven)           /* bit a: axis a has a table of cells */                           \
   MEMBER(int, sourced)          /* bit v: conserved variable v has a source */                     \
   MEMBER(int, reacting)         /* bit k: the source of scalar k reads a tracer */                 \
   MEMBER(int, sources_read)     /* bit v: the update's take conserved variable v */                \

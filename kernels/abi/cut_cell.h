@@ -51,14 +51,14 @@ typedef struct {
   double size, per_radius;
   double reach[2];   // of its gas from its centroid
   double kept, gain; // the share of its gas that goes into no pool; and that over its size
-  double gap;       // its pools' least size for each area of wall, if that is too little; or else 0
-  bool is_narrow;   // too little gas lies near it for its walls
-  bool is_on_rim;   // the march takes some of its faces
-  bool is_cut;      // it is less than its cell
-  bool is_open;     // it is a whole cell with no wall
-  bool is_in_margin; // beyond an open side
-  bool is_near_cut; // it or a neighbour is cut
-  bool has_slopes;  // a step can bear them
+  double gap;     // its pools' least size for each area of wall, if that is too little; or else 0
+  bool is_narrow; // too little gas lies near it for its walls
+  bool is_on_rim; // the march takes some of its faces
+  bool is_cut;    // it is less than its cell
+  bool is_open;   // it is a whole cell with no wall
+  bool is_in_margin;                 // beyond an open side
+  bool is_near_cut;                  // it or a neighbour is cut
+  bool has_slopes;                   // a step can bear them
   double rim_area[2], rim_moment[2]; // sums over those faces: of A n, and of that times the arm
   double wall_weight[DIFFUSING_FITS][2], wall_sum[2]; // the latter has the walls' temperatures
   slot_walls slot;

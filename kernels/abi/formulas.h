@@ -142,12 +142,12 @@ typedef struct {
   int i, j, rank; // the last of its piece
 } cell_sample;
 
-// A block of the whole grid, cut into equal bins that are no smaller than a cell. Along an axis that
-// has a `range`, they divide that instead, and may be of any size.
+// A block of the whole grid, cut into equal bins that are no smaller than a cell. Along an axis
+// that has a `range`, they divide that instead, and may be of any size.
 typedef struct {
   block cells;
   int columns, rows;
-  double range[2][2]; // from the domain's centre; or 0 to 0
+  double range[2][2];    // from the domain's centre; or 0 to 0
   bool leaves_out_solid; // each cell then counts by its share of gas
 } binning;
 

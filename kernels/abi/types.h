@@ -134,7 +134,7 @@ typedef struct {
   int first, last;        // that it lists
   int skipped;            // the cells after cell 1 that share its entry
   bool is_stretched;      // within the domain
-  double longest; // there
+  double longest;         // there
 } axis_table;
 
 typedef struct {

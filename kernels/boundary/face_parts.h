@@ -49,7 +49,7 @@ enum { NO_SEGMENT = -1, SEVERAL_SEGMENTS = -2 };
 
 INLINE side_kind kind_of_part(const context *ctx, side which, face_part part) {
   return ctx->patch.sides[which] != SIDE_SEGMENTS ? ctx->patch.sides[which]
-         : part.segment == NO_SEGMENT ? SIDE_OPEN
+         : part.segment == NO_SEGMENT             ? SIDE_OPEN
                                       : ctx->parameters.formulas.regions[part.segment].kind;
 }
 
@@ -270,8 +270,8 @@ OUT_OF_LINE void find_parts(const context *ctx, side which, int n, double centre
   const int last = segments.first + segments.count - 1;
   const face_parts *table = ctx->patch.parts[which];
   const bool is_in_patch = n >= 0 && n < (which < BOTTOM ? ctx->patch.rows : ctx->patch.grid.nx);
-  if (!TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which] ||
-      segments.count == 0 || !has_edges(ctx, which)) {
+  if (!TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which] || segments.count == 0 ||
+      !has_edges(ctx, which)) {
     const face_part whole = {last, 1, centre, 1 - 2 * fabs(centre)};
     parts->count = 1;
     parts->part[0] = whole;

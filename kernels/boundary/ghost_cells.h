@@ -99,7 +99,8 @@ INLINE real rise_to_image(const context *ctx, int axis, bool is_ahead, int i, in
        n += is_ahead ? 1 : -1) {
     const ptrdiff_t at = cell_offset(ctx, axis ? i : n, axis ? n : j);
     sum += (real)(n == first ? 2 : 4) *
-           (*value_at(&ctx->patch.planes, DENSITY, at) * (half_cell_gravity(ctx, axis, at) * length_in_patch(ctx, axis, n)));
+           (*value_at(&ctx->patch.planes, DENSITY, at) *
+            (half_cell_gravity(ctx, axis, at) * length_in_patch(ctx, axis, n)));
   }
   return is_ahead ? sum : -sum;
 }

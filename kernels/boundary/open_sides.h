@@ -83,8 +83,10 @@ INLINE bool follow_slanting_wave(gas g, primitive *ghost, primitive far) {
 // in a sound wave, only s^2 / d of it counts.
 INLINE real velocity_beyond_layer(gas g, primitive inside, primitive far) {
   const double deficit = (double)far.velocity_x - inside.velocity_x,
-               sound = fmax((double)far.pressure - inside.pressure, 0.0) / (inside.density * sound_speed_of(g, inside));
-  return far.velocity_x > 0 && deficit > sound ? (real)(inside.velocity_x + sound * sound / deficit) : far.velocity_x;
+               sound = fmax((double)far.pressure - inside.pressure, 0.0) /
+                       (inside.density * sound_speed_of(g, inside));
+  return far.velocity_x > 0 && deficit > sound ? (real)(inside.velocity_x + sound * sound / deficit)
+                                               : far.velocity_x;
 }
 
 // Only the wave that comes in is that of the far state.

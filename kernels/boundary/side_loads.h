@@ -20,8 +20,10 @@ INLINE gas_at_wall gas_beside_wall(const context *ctx, ptrdiff_t at) {
   const mixed_conserved u = load_mixed(mixture_at(ctx), &ctx->patch.planes, at);
   const mixed_primitive w = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
   const viscous_state viscous = viscous_state_of(ctx, &u, at);
-  const gas_at_wall found = {{w.flow.velocity_x, w.flow.velocity_y}, w.flow.pressure,
-                             temperature_of(mixture_at(ctx), &w), transport_of(ctx, &viscous)};
+  const gas_at_wall found = {{w.flow.velocity_x, w.flow.velocity_y},
+                             w.flow.pressure,
+                             temperature_of(mixture_at(ctx), &w),
+                             transport_of(ctx, &viscous)};
   return found;
 }
 
@@ -30,7 +32,8 @@ INLINE void measure_side(const context *ctx, const measure_side_arguments *a, in
   const int axis = a->which / 2, outward = a->which % 2 ? 1 : -1, n = a->first + item,
             edge = outward < 0 ? 0 : (axis ? ctx->patch.rows : ctx->patch.grid.nx) - 1;
   const ptrdiff_t at = axis ? cell_offset(ctx, n, edge) : cell_offset(ctx, edge, n),
-                  beyond = axis ? cell_offset(ctx, n, edge + outward) : cell_offset(ctx, edge + outward, n);
+                  beyond = axis ? cell_offset(ctx, n, edge + outward)
+                                : cell_offset(ctx, edge + outward, n);
   const wall_load none = {{0, 0}};
   a->loads[item] = none;
   if ((ctx->patch.walls[a->which][n] & (STOPS_GAS | STOPS_SHEAR)) != STOPS_GAS || is_solid(ctx, at))
@@ -38,8 +41,10 @@ INLINE void measure_side(const context *ctx, const measure_side_arguments *a, in
   const gas_at_wall own = gas_beside_wall(ctx, at), ghost = gas_beside_wall(ctx, beyond);
   const double size = size_along(&ctx->patch.grid, axis, edge + axis * ctx->patch.first_row),
                friction = harmonic_mean(own.transport.viscosity, ghost.transport.viscosity) / size,
-               conduction = harmonic_mean(own.transport.conductivity, ghost.transport.conductivity) / size;
-  const wall_load found = {{0, 0},
+               conduction =
+                   harmonic_mean(own.transport.conductivity, ghost.transport.conductivity) / size;
+  const wall_load found = {
+      {0, 0},
       0.5 * ((double)own.pressure + ghost.pressure),
       (axis ? -outward : outward) * friction * (own.velocity[!axis] - ghost.velocity[!axis]),
       conduction * (own.temperature - ghost.temperature),

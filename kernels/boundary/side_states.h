@@ -146,7 +146,8 @@ INLINE void undo_prediction(const context *ctx, const ghost_place *at, time_span
   given_slopes(ctx, at, when.start + 0.5 * when.dt, middle, false, &x);
   given_slopes(ctx, at, when.start + 0.5 * when.dt, middle, true, &y);
   const double back = -when.dt / ctx->patch.spacing;
-  const int last = at->which % 2 ? (at->which < BOTTOM ? ctx->patch.grid.nx : ctx->patch.rows) - 1 : 0,
+  const int last =
+                at->which % 2 ? (at->which < BOTTOM ? ctx->patch.grid.nx : ctx->patch.rows) - 1 : 0,
             i = at->which < BOTTOM ? last : at->n, j = at->which < BOTTOM ? at->n : last;
   const real over_dx = (real)(back * ctx->patch.weight_x) / length_in_patch(ctx, 0, i),
              over_dy = (real)(back * ctx->patch.weight_y) / length_in_patch(ctx, 1, j);
@@ -196,12 +197,14 @@ INLINE mixed_conserved initial_edge_state(const context *ctx, side which, int i,
   const cut_cell_list *list = &ctx->patch.bodies;
   const bool has_own = is_split(piece) && !isnan(list->initial_pieces[piece->stored]);
   const int *margins = ctx->patch.grid.margins + (which < BOTTOM ? BOTTOM : LEFT);
-  const ptrdiff_t length = has_own ? list->stored_count
-                                   : count_along(&ctx->patch.grid, which < BOTTOM) - margins[0] - margins[1];
+  const ptrdiff_t length =
+      has_own ? list->stored_count
+              : count_along(&ctx->patch.grid, which < BOTTOM) - margins[0] - margins[1];
   const double *edge =
-      has_own ? list->initial_pieces + piece->stored
-              : ctx->patch.initial_edge[which] +
-                    clamped((which < BOTTOM ? ctx->patch.first_row + j : i) - margins[0], (int)length);
+      has_own
+          ? list->initial_pieces + piece->stored
+          : ctx->patch.initial_edge[which] +
+                clamped((which < BOTTOM ? ctx->patch.first_row + j : i) - margins[0], (int)length);
   mixed_conserved u = {
       {(real)edge[0], (real)edge[length], (real)edge[2 * length], (real)edge[3 * length]}};
   EACH_SCALAR_OF(mixture_at(ctx))
@@ -262,7 +265,8 @@ INLINE real outward_gravity(const context *ctx, const side_face *face, int depth
   const int axis = face->which / 2, outward = face->which % 2 ? 1 : -1;
   const int i = face->i + !axis * outward * depth, j = face->j + axis * outward * depth;
   *at = cell_offset(ctx, i, j);
-  return (real)outward * half_cell_gravity(ctx, axis, *at) * length_in_patch(ctx, axis, axis ? j : i);
+  return (real)outward * half_cell_gravity(ctx, axis, *at) *
+         length_in_patch(ctx, axis, axis ? j : i);
 }
 
 // With the state that a cell in hydrostatic balance has on its face. That is at the cell's entropy:

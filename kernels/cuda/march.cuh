@@ -96,8 +96,8 @@ ENTRY(no_arguments, MOST_THREADS) {
   // Threads past the ghost cells reread their last columns.
   march m;
   place_march(&m, f, ctx, plan, {i < start ? 0 : stop - i},
-                       least_int(i, (nx + lookahead(f)) / LANE_COUNT * LANE_COUNT),
-                       at.cells.j + first + first_marched_row(f));
+              least_int(i, (nx + lookahead(f)) / LANE_COUNT * LANE_COUNT),
+              at.cells.j + first + first_marched_row(f));
   m.i = i;
   m.is_far = f.has_bodies &&
              !in_any_lane(is_near_bodies(ctx, {start, at.cells.j + first, stop - start, height},

@@ -25,7 +25,8 @@ static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
 static int weight_of(const model *m) {
   const bool is_heavy = m->gases || m->viscosity || m->tracers_diffuse || m->scheme == SCHEME_WENO5;
   return 3 * is_heavy + m->scalars +
-         (m->has_bodies || m->uneven || m->is_axisymmetric || m->gravity || m->sourced) + m->factor_planes / 4;
+         (m->has_bodies || m->uneven || m->is_axisymmetric || m->gravity || m->sourced) +
+         m->factor_planes / 4;
 }
 
 int march_threads(const context *ctx) {

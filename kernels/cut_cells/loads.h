@@ -40,7 +40,8 @@ enum { WALLS_AT_ONCE = 16 }; // a GPU's thread waits for memory once for so many
 
 INLINE void sum_forces(const context *ctx, const sum_forces_arguments *a, int n) {
   const cut_cell_list *list = &ctx->patch.bodies;
-  const int rows = ctx->patch.rows, j = n % rows + ctx->patch.hidden[BOTTOM], axis = n / rows % 2, body = n / rows / 2;
+  const int rows = ctx->patch.rows, j = n % rows + ctx->patch.hidden[BOTTOM], axis = n / rows % 2,
+            body = n / rows / 2;
   double sum = 0;
   for (int some = list->wall_starts[j], end = list->wall_starts[j + 1]; some < end;
        some += WALLS_AT_ONCE)

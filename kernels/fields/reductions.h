@@ -19,9 +19,10 @@ OUT_OF_LINE double reduced_pieces(const context *ctx, quantity_reduction wanted,
                                   double so_far, const cut_piece *first, double length) {
   double values[FORMULA_LANES];
   EACH_PIECE(piece, first) {
-    evaluate_quantity(ctx, wanted.code, time, column_of_piece(ctx, piece), row_of_piece(ctx, piece), piece, values);
-    so_far =
-        reduced(wanted.kind, so_far, (wanted.kind == REDUCE_SUM ? length * piece->volume : 1) * values[0]);
+    evaluate_quantity(ctx, wanted.code, time, column_of_piece(ctx, piece), row_of_piece(ctx, piece),
+                      piece, values);
+    so_far = reduced(wanted.kind, so_far,
+                     (wanted.kind == REDUCE_SUM ? length * piece->volume : 1) * values[0]);
   }
   return so_far;
 }
@@ -29,7 +30,9 @@ OUT_OF_LINE double reduced_pieces(const context *ctx, quantity_reduction wanted,
 // A sum counts a cell by its length and its share of gas, and an extreme leaves out the solid ones.
 INLINE double reduced_cell(const context *ctx, quantity_reduction wanted, double time,
                            double so_far, double value, int i, int j) {
-  const double length = length_in_domain(&ctx->patch.grid, 0, i), share = i >= ctx->patch.grid.nx ? 0 : length * gas_share(ctx, cell_offset(ctx, i, j));
+  const double length = length_in_domain(&ctx->patch.grid, 0, i),
+               share =
+                   i >= ctx->patch.grid.nx ? 0 : length * gas_share(ctx, cell_offset(ctx, i, j));
   if (share > 0 && is_split(piece_at(ctx, cell_offset(ctx, i, j))))
     return reduced_pieces(ctx, wanted, time, so_far, piece_at(ctx, cell_offset(ctx, i, j)), length);
   return share > 0 ? reduced(wanted.kind, so_far, wanted.kind == REDUCE_SUM ? share * value : value)
@@ -132,7 +135,8 @@ INLINE norms merged_norms(norms a, norms b) {
 // `l2` is still squared.
 INLINE norms norms_of(const context *ctx, double error, int i, int j) {
   const mesh *grid = &ctx->patch.grid;
-  const double area = length_in_domain(grid, 0, i) * length_in_domain(grid, 1, ctx->patch.first_row + j),
+  const double area = length_in_domain(grid, 0, i) *
+                      length_in_domain(grid, 1, ctx->patch.first_row + j),
                share = i >= grid->nx ? 0 : area * gas_share(ctx, cell_offset(ctx, i, j)),
                size = share > 0 ? fabs(error) : 0;
   const norms one = {share * size, share * (size * size), size, share};

@@ -42,11 +42,13 @@ INLINE bin_extent extent_of_bin(const mesh *grid, const binning *b, int axis, in
   if (range[0] < range[1]) {
     const double low = range[0] + (range[1] - range[0]) * bin / bins,
                  high = range[0] + (range[1] - range[0]) * (bin + 1) / bins;
-    const bin_extent in_range = {axis, cell_holding(grid, axis, low), cell_holding(grid, axis, high) + 1, low, high};
+    const bin_extent in_range = {axis, cell_holding(grid, axis, low),
+                                 cell_holding(grid, axis, high) + 1, low, high};
     return in_range;
   }
   const int64_t low = (int64_t)start * bins + (int64_t)bin * cells, high = low + cells;
-  const bin_extent even = {axis, (int)(low / bins), (int)((high + bins - 1) / bins), (double)low, (double)high, (double)bins};
+  const bin_extent even = {axis,        (int)(low / bins), (int)((high + bins - 1) / bins),
+                           (double)low, (double)high,      (double)bins};
   return even;
 }
 

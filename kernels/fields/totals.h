@@ -51,7 +51,9 @@ INLINE void reduce_cell(const context *ctx, int i, int j, row_reduction *into) {
   const cut_piece *first = piece_at(ctx, at);
   for (int n = 0; n < count_in_cell(ctx, at); n++)
     reduce_gas(ctx, first ? first[n].at : at,
-               length_in_domain(&ctx->patch.grid, 0, i) * (is_split(first) ? first[n].volume : gas_share(ctx, at)), i, into);
+               length_in_domain(&ctx->patch.grid, 0, i) *
+                   (is_split(first) ? first[n].volume : gas_share(ctx, at)),
+               i, into);
 }
 
 typedef row_reduction sum_totals_part;

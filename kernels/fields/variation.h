@@ -11,7 +11,8 @@ typedef struct {
 // The row below the patch must be current.
 INLINE void find_variation(const context *ctx, const find_variation_arguments *a, int i, int j) {
   const ptrdiff_t at = cell_offset(ctx, i, j),
-                  before[] = {cell_offset(ctx, i - (i > 0), j), cell_offset(ctx, i, j - (ctx->patch.first_row + j > 0))};
+                  before[] = {cell_offset(ctx, i - (i > 0), j),
+                              cell_offset(ctx, i, j - (ctx->patch.first_row + j > 0))};
   for (int axis = 0; axis < 2; axis++) {
     bool differs = false;
     EACH_CONSERVED(mixture_at(ctx)) {

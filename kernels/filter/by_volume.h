@@ -1,4 +1,5 @@
-// A pass of the filter where cells differ in volume V: among bodies, about an axis, or on a stretched grid.
+// A pass of the filter where cells differ in volume V: among bodies, about an axis, or on a
+// stretched grid.
 //
 //     u' = u + sum over the neighbours of w min(1, V_k / V) (u_k - u)
 //
@@ -31,7 +32,7 @@ INLINE bool is_open_block(const context *ctx, int i, int j, int a, int b) {
 // One end of an exchange.
 typedef struct {
   const cut_piece *piece; // NULL for a plain cell
-  int i, j; // the row may be another rank's, and wrap round
+  int i, j;               // the row may be another rank's, and wrap round
   double value;
 } filtered_gas;
 
@@ -42,14 +43,14 @@ INLINE double volume_of_gas(const context *ctx, filtered_gas one) {
 }
 
 INLINE double exchanged(const context *ctx, filtered_gas own, filtered_gas other) {
-  const double ratio =
-volume_of_gas(ctx, other) / volume_of_gas(ctx, own);
+  const double ratio = volume_of_gas(ctx, other) / volume_of_gas(ctx, own);
   return fmin(share_of_own_cell(other.piece), ratio * share_of_own_cell(own.piece)) *
          (other.value - own.value);
 }
 
 // With cell (i + a, j + b), or the one that it mirrors.
-INLINE double exchanged_with_cell(const context *ctx, const real *from, filtered_gas own, int a, int b) {
+INLINE double exchanged_with_cell(const context *ctx, const real *from, filtered_gas own, int a,
+                                  int b) {
   const int i = own.i, column = column_inside(ctx, i + a), row = any_row_inside(ctx, own.j + b);
   const int across = is_mirror(ctx, LEFT) ? column - i : a,
             up = is_mirror(ctx, b < 0 ? BOTTOM : TOP) ? row - own.j : b;
@@ -63,8 +64,8 @@ INLINE double exchanged_with_cell(const context *ctx, const real *from, filtered
   const cut_neighbour *others = ctx->patch.bodies.neighbours + own.piece->neighbours.first;
   double sum = 0;
   for (const cut_neighbour *n = others; n < others + own.piece->neighbours.count; n++) {
-    const filtered_gas other = {n->piece < 0 ? NULL : &ctx->patch.bodies.pieces[n->piece], column, row,
-                                from[n->at]};
+    const filtered_gas other = {n->piece < 0 ? NULL : &ctx->patch.bodies.pieces[n->piece], column,
+                                row, from[n->at]};
     sum += n->step[0] == across && n->step[1] == up ? exchanged(ctx, own, other) : 0;
   }
   return sum;

@@ -33,7 +33,9 @@ INLINE variation variation_in_box(const formula_in_box *b) {
   const points low = point_at(b, b->middle[0] - x, b->middle[1] - y),
                high = point_at(b, b->middle[0] + x, b->middle[1] + y);
   const mesh *grid = &b->ctx->patch.grid;
-  return variation_of(&b->ctx->parameters.formulas, b->code, &low, &high, b->size[0] * size_in_domain(grid, 0, b->i), b->size[1] * size_in_domain(grid, 1, b->j), FAR_TAIL);
+  return variation_of(&b->ctx->parameters.formulas, b->code, &low, &high,
+                      b->size[0] * size_in_domain(grid, 0, b->i),
+                      b->size[1] * size_in_domain(grid, 1, b->j), FAR_TAIL);
 }
 
 // The most that two points allow.
@@ -162,7 +164,8 @@ OUT_OF_LINE double mean_in_cell(const context *ctx, span code, int i, int j,
   double sum;
   if (cut && is_uniform_in(ctx, code, own, time, &sum))
     return sum;
-  const double per_radius = TERMS(ctx).is_axisymmetric ? size_in_domain(grid, 1, j) / cell_y(grid, j, 0) : 0;
+  const double per_radius =
+      TERMS(ctx).is_axisymmetric ? size_in_domain(grid, 1, j) / cell_y(grid, j, 0) : 0;
   formula_in_box b = {ctx, code, i, j, time, per_radius, cut};
   b.nearby = NAN;
   double faint = NAN, least_box = LEAST_BOX;

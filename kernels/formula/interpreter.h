@@ -57,9 +57,9 @@ INLINE void read_field_operand(instruction next, const points *at, double operan
   int i[FORMULA_LANES];
   EACH_LANE i[lane] = least_int(at->i + lane * at->i_stride, ctx->patch.grid.nx - 1);
   if (next.operand != OPERAND_FIELD) {
-    EACH_LANE operand[lane] =
-        field_derivative(ctx, (int)next.constant, at->piece ? column_of_piece(ctx, at->piece) : i[lane], j, at->piece,
-                         next.operand == OPERAND_FIELD_DY);
+    EACH_LANE operand[lane] = field_derivative(
+        ctx, (int)next.constant, at->piece ? column_of_piece(ctx, at->piece) : i[lane], j,
+        at->piece, next.operand == OPERAND_FIELD_DY);
   } else if (at->piece) {
     const double value = field_value_at(ctx, (int)next.constant, at->piece->at, at->piece->cell);
     EACH_LANE operand[lane] = value;

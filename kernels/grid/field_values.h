@@ -72,8 +72,10 @@ SHARED_ROUTINE double field_derivative(const context *ctx, int which, int i, int
   const int place = along_y ? j : i, last = (along_y ? ctx->patch.rows : ctx->patch.grid.nx) - 1;
   const side_kind *sides = ctx->patch.sides + (along_y ? BOTTOM : LEFT);
   const bool is_gas = !is_solid(ctx, cell_offset(ctx, i, j));
-  const int back = (place > 0 || has_cells_beyond(sides[0])) && (first ? joins_cell(ctx, first, along_y, -1) : is_gas),
-            ahead = (place < last || has_cells_beyond(sides[1])) && (first ? joins_cell(ctx, first, along_y, +1) : is_gas);
+  const int back = (place > 0 || has_cells_beyond(sides[0])) &&
+                   (first ? joins_cell(ctx, first, along_y, -1) : is_gas),
+            ahead = (place < last || has_cells_beyond(sides[1])) &&
+                    (first ? joins_cell(ctx, first, along_y, +1) : is_gas);
   if (back + ahead == 0)
     return 0;
   const double rise = field_value(ctx, which, along_y ? i : column_inside(ctx, i + ahead),

@@ -37,7 +37,8 @@ INLINE double length_in_domain(const mesh *grid, int axis, int n) {
     return 1;
   const int before = grid->margins[axis ? BOTTOM : LEFT], after = grid->margins[axis ? TOP : RIGHT];
   n = before > 0 ? greatest_int(n, before) : n;
-  return length_along(grid, axis, after > 0 ? least_int(n, count_along(grid, axis) - after - 1) : n);
+  return length_along(grid, axis,
+                      after > 0 ? least_int(n, count_along(grid, axis) - after - 1) : n);
 }
 
 INLINE double size_in_domain(const mesh *grid, int axis, int n) {
@@ -48,9 +49,9 @@ INLINE double size_along(const mesh *grid, int axis, int n) {
   return length_along(grid, axis, n) * (axis ? grid->dy : grid->dx);
 }
 
-// Where formulas take a point to be, which lies `shift` cells from a cell's centre. That is measured
-// from the domain's centre, so that mirrored cells get exactly mirrored offsets. All of a margin
-// lies just inside its side.
+// Where formulas take a point to be, which lies `shift` cells from a cell's centre. That is
+// measured from the domain's centre, so that mirrored cells get exactly mirrored offsets. All of a
+// margin lies just inside its side.
 INLINE double offset_along(const mesh *grid, int axis, int n, double shift) {
   const int before = grid->margins[axis ? BOTTOM : LEFT], after = grid->margins[axis ? TOP : RIGHT],
             end = count_along(grid, axis) - after;
@@ -60,7 +61,8 @@ INLINE double offset_along(const mesh *grid, int axis, int n, double shift) {
     n = end - 1, shift = 0.5 - 0x1p-30;
   if (!grid->axes[axis].is_stretched)
     return ((n - 0.5 * (before + end - 1)) + shift) * (axis ? grid->dy : grid->dx);
-  const double low = cell_on_axis(grid, axis, n)->edge, high = cell_on_axis(grid, axis, n + 1)->edge;
+  const double low = cell_on_axis(grid, axis, n)->edge,
+               high = cell_on_axis(grid, axis, n + 1)->edge;
   return shift == -0.5 ? low : shift == 0.5 ? high : 0.5 * (low + high) + shift * (high - low);
 }
 

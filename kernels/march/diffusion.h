@@ -103,7 +103,8 @@ INLINE real per_cell_size(const march *m, int axis) {
 INLINE void find_relaxation(const march *m, march_features f, const cell_row *cells,
                             diffusing_row *row) {
   const double *of_gas = m->ctx->parameters.transport.energy_per_pressure;
-  const real first = (real)of_gas[0], per_dx = per_cell_size(m, 0), in_y = dt_over_height(m, 0) * (per_cell_size(m, 1) * scales_above(m, 0).weight);
+  const real first = (real)of_gas[0], per_dx = per_cell_size(m, 0),
+             in_y = dt_over_height(m, 0) * (per_cell_size(m, 1) * scales_above(m, 0).weight);
   lanes mean;
   EACH_CELL(m->cells, 0, 0) { mean[n] = first; }
   EACH_SCALAR(f, 1, f.gases) {
@@ -193,8 +194,8 @@ INLINE diffusing_side side_of_row(const march *m, march_features f, const diffus
 
 INLINE void find_stresses(bool varies, const march *m, march_features f, int axis, int west,
                           int east, diffusing_side a, diffusing_side b, viscous_lanes *fluxes) {
-  const real least_across = per_cell_size(m, axis), least_along = (real)0.25 * per_cell_size(m, 1 - axis),
-             per_dy = per_cell_size(m, 1);
+  const real least_across = per_cell_size(m, axis),
+             least_along = (real)0.25 * per_cell_size(m, 1 - axis), per_dy = per_cell_size(m, 1);
   const real scale = axis ? m->dt_over_dy : m->dt_over_dx;
   const transport uniform = uniform_transport(&m->ctx->parameters.transport, 0);
   EACH_CELL(m->cells, west, east) {
@@ -239,11 +240,9 @@ INLINE void find_open_stresses(const march *m, march_features f, diffusion d, in
 // Between the middle row and the newest.
 VECTOR_ROUTINE void find_north_stresses(march_view m, march_features f, diffusion d) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 1), *above = AGED(d.memory->rows, 3, 0);
-  find_open_stresses(
-      m, f, d, 1,
-      side_of_row(m, f, below, below->transverse, 1, 0, d.above - 1),
-      side_of_row(m, f, above, above->transverse, 1, 0, d.above),
-      AGED(d.memory->across_y, 2, 0));
+  find_open_stresses(m, f, d, 1, side_of_row(m, f, below, below->transverse, 1, 0, d.above - 1),
+                     side_of_row(m, f, above, above->transverse, 1, 0, d.above),
+                     AGED(d.memory->across_y, 2, 0));
 }
 
 // What leaves a cell through its north and south faces.
@@ -255,10 +254,12 @@ INLINE void add_hoop_stress(const march *m, march_features f, diffusion d, const
                             state_lanes *increments) {
   const diffusing_row *row = AGED(d.memory->rows, 3, 1);
   const real curvature = curvature_above(m, f, d.above - 1), per_dx = per_cell_size(m, 0),
-             per_dy = per_cell_size(m, 1) * scales_above(m, d.above - 1).weight, dt_over_dy = dt_over_height(m, d.above - 1);
+             per_dy = per_cell_size(m, 1) * scales_above(m, d.above - 1).weight,
+             dt_over_dy = dt_over_height(m, d.above - 1);
   const real uniform = uniform_transport(&m->ctx->parameters.transport, 0).viscosity;
   EACH_CELL(m->cells, d.reach, d.reach) {
-    const real divergence = (real)0.5 * (per_dx * m->columns.weight[n] * row->transverse[0][n] + per_dy * rise[n]);
+    const real divergence =
+        (real)0.5 * (per_dx * m->columns.weight[n] * row->transverse[0][n] + per_dy * rise[n]);
     const real pressure = hoop_pressure(f.viscosity == VARYING ? row->viscosity[n] : uniform,
                                         2 * curvature * per_dy * row->velocity[1][n], divergence);
     increments->value[MOMENTUM_Y][n] +=
@@ -323,9 +324,10 @@ VECTOR_ROUTINE void find_tracer_increments(march_view m, march_features f, diffu
                                            mixed_lanes *increments) {
   const diffusing_row *below = AGED(d.memory->rows, 3, 2), *row = AGED(d.memory->rows, 3, 1),
                       *above = AGED(d.memory->rows, 3, 0);
-  const real curvature = curvature_above(m, f, d.above - 1),
-             per_dx = per_cell_size(m, 0), in_y = dt_over_height(m, d.above - 1) * per_cell_size(m, 1),
-             south_face = in_y * scales_above(m, d.above - 2).face_weight, north_face = in_y * scales_above(m, d.above - 1).face_weight;
+  const real curvature = curvature_above(m, f, d.above - 1), per_dx = per_cell_size(m, 0),
+             in_y = dt_over_height(m, d.above - 1) * per_cell_size(m, 1),
+             south_face = in_y * scales_above(m, d.above - 2).face_weight,
+             north_face = in_y * scales_above(m, d.above - 1).face_weight;
   const lane_view west_volume = view_of(row->specific_volume, -1),
                   east_volume = view_of(row->specific_volume, +1);
   const flag_view west_flags = view_of_flags(row->flags, -1),
@@ -333,14 +335,14 @@ VECTOR_ROUTINE void find_tracer_increments(march_view m, march_features f, diffu
   lanes through[SIDE_COUNT];
   EACH_CELL(m->cells, d.reach, d.reach) {
     const real volume = row->specific_volume[n], in_x = dt_over_width(m, n) * per_dx;
-    through[LEFT][n] =
-        conductance(f, in_x * m->columns.west_face_weight[n], volume, west_volume.value[n], row->flags[n], west_flags.value[n]);
-    through[RIGHT][n] =
-        conductance(f, in_x * m->columns.face_weight[n], volume, east_volume.value[n], row->flags[n], east_flags.value[n]);
-    through[BOTTOM][n] =
-        conductance(f, south_face, volume, below->specific_volume[n], row->flags[n], below->flags[n]);
-    through[TOP][n] =
-        conductance(f, north_face, volume, above->specific_volume[n], row->flags[n], above->flags[n]);
+    through[LEFT][n] = conductance(f, in_x * m->columns.west_face_weight[n], volume,
+                                   west_volume.value[n], row->flags[n], west_flags.value[n]);
+    through[RIGHT][n] = conductance(f, in_x * m->columns.face_weight[n], volume,
+                                    east_volume.value[n], row->flags[n], east_flags.value[n]);
+    through[BOTTOM][n] = conductance(f, south_face, volume, below->specific_volume[n],
+                                     row->flags[n], below->flags[n]);
+    through[TOP][n] = conductance(f, north_face, volume, above->specific_volume[n], row->flags[n],
+                                  above->flags[n]);
   }
   EACH_SCALAR(f, f.gases, f.scalars) {
     const lane_view west = view_of(row->tracers[k], -1), east = view_of(row->tracers[k], +1);

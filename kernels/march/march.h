@@ -54,7 +54,7 @@ typedef struct {
 typedef struct {
   column_scales columns;
   const context *ctx;
-  gas gas; // the first
+  gas gas;                         // the first
   real dt, dt_over_dx, dt_over_dy; // the least sizes
   bool has_uneven_rows;
   strip cells;
@@ -105,7 +105,8 @@ INLINE row_scales scales_above(const march *m, int rows) {
   const row_scales even = {1, 1, 1};
   if (!m->has_uneven_rows)
     return even;
-  const axis_cell *own = cell_on_axis(&m->ctx->patch.grid, 1, m->ctx->patch.first_row + m->j + rows);
+  const axis_cell *own =
+      cell_on_axis(&m->ctx->patch.grid, 1, m->ctx->patch.first_row + m->j + rows);
   const row_scales scales = {own->length.IN_REAL, own->weight.IN_REAL, own->face_weight.IN_REAL};
   return scales;
 }

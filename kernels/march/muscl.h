@@ -43,8 +43,8 @@ INLINE void add_weight(int axis, const march *m, const cell_row *row, muscl_work
   const real dt_over_dy = dt_over_height(m, 0);
   EACH_CELL(m->cells, 1, 1) {
     w->slopes[axis].value[W_PRESSURE][n] += row->hydrostatic[axis][n];
-    w->sources.value[W_VELOCITY_X + axis][n] +=
-        (axis ? dt_over_dy : dt_over_width(m, n)) * row->specific_volume[n] * row->hydrostatic[axis][n];
+    w->sources.value[W_VELOCITY_X + axis][n] += (axis ? dt_over_dy : dt_over_width(m, n)) *
+                                                row->specific_volume[n] * row->hydrostatic[axis][n];
   }
 }
 

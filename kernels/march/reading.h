@@ -111,7 +111,8 @@ VECTOR_ROUTINE void replace_unphysical_cells(march_view m, march_features f, cel
   }
 }
 
-// Gravity along an axis times half the least cell size, in the row `rows` above the one being worked on.
+// Gravity along an axis times half the least cell size, in the row `rows` above the one being
+// worked on.
 INLINE void find_half_cell_gravity(const march *m, march_features f, int axis, int rows, int reach,
                                    lanes gravity) {
   if (f.gravity == VARYING) {

@@ -26,13 +26,15 @@ typedef struct {
 
 INLINE row_shape shape_above(const march *m, march_features f, int axis, int rows) {
   const row_scales own = scales_above(m, rows);
-  const row_shape shape = {m->ctx->patch.quarter_aspect[axis].IN_REAL * (axis ? own.length : own.weight), curvature_above(m, f, rows)};
+  const row_shape shape = {m->ctx->patch.quarter_aspect[axis].IN_REAL *
+                               (axis ? own.length : own.weight),
+                           curvature_above(m, f, rows)};
   return shape;
 }
 
 // Half of D for those faces, from the other velocity's jump across cell n.
-INLINE real half_transverse(const march *m, march_features f, int axis, row_shape row, int n, real jump,
-                            real velocity_y) {
+INLINE real half_transverse(const march *m, march_features f, int axis, row_shape row, int n,
+                            real jump, real velocity_y) {
   const real scale = row.quarter_aspect * (axis ? m->columns.weight[n] : m->columns.length[n]);
   if (!may_have(f.is_axisymmetric))
     return scale * jump;
@@ -126,8 +128,8 @@ INLINE void relieve_south_faces(bool is_weno, const march *m, march_features f, 
   lanes above, south;
   EACH_PART(m->cells, row->behind.flags, row->ahead.flags, IS_SLOW) {
     EACH_CELL_OF(part, 0, 0) {
-      above[n] = half_transverse(m, f, 1, shape, n,
-                                 (u[n] - west.value[n]) + (east.value[n] - u[n]), velocity_y[n]);
+      above[n] = half_transverse(m, f, 1, shape, n, (u[n] - west.value[n]) + (east.value[n] - u[n]),
+                                 velocity_y[n]);
       south[n] = own_excess(is_weno, r, 1, -1, n);
     }
     const slow_stencil s = {{view_of(slow->remembered[2]->transverse, 0),

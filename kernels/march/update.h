@@ -24,7 +24,7 @@ typedef struct {
   const flux_lanes *north; // the south fluxes of the row above
   state_view cells;        // U, which is cheaper from the cache than kept in registers
   state_view west;         // the east fluxes of the cells to the west
-  real curvature, weight; // of the row
+  real curvature, weight;  // of the row
 } cells_to_update;
 
 // The fluxes through a cell's north and south faces, times their shares of area, and added.
@@ -63,8 +63,8 @@ INLINE void add_gravity_increments(const march *m, march_features f, const cells
     const real west = c->west.of[DENSITY].value[n], east = c->row->east.flow.value[DENSITY][n],
                south = c->row->south.flow.value[DENSITY][n],
                north = c->north->flow.value[DENSITY][n];
-    const real change =
-        (increments->value[DENSITY][n] + added[n]) - (m->columns.weight[n] * (east - west) + weight * (north - south));
+    const real change = (increments->value[DENSITY][n] + added[n]) -
+                        (m->columns.weight[n] * (east - west) + weight * (north - south));
     const real twice_density = may_have(f.has_bodies) && c->row->flags[n] & IS_LISTED
                                    ? 0
                                    : fused(2, density.value[n], lateness * change);
@@ -106,12 +106,13 @@ INLINE void blend(const march *m, int which, lanes values) {
   }
 }
 
-INLINE void find_net_outflow(const march *m, march_features f, const cells_to_update *c, const lanes east,
-                             const lanes south, const lanes north, lanes net) {
+INLINE void find_net_outflow(const march *m, march_features f, const cells_to_update *c,
+                             const lanes east, const lanes south, const lanes north, lanes net) {
   const lane_view west = view_of(east, -1);
   const real curvature = c->curvature, weight = c->weight;
   EACH_CELL(m->cells, 0, 0) {
-    net[n] = m->columns.weight[n] * (east[n] - west.value[n]) + weight * vertical_outflow(f, curvature, north[n], south[n]);
+    net[n] = m->columns.weight[n] * (east[n] - west.value[n]) +
+             weight * vertical_outflow(f, curvature, north[n], south[n]);
   }
 }
 
@@ -122,8 +123,8 @@ VECTOR_ROUTINE void advance_scalars(march_view m, march_features f,
                                     const mixed_lanes *increments, mixed_lanes *results) {
   lanes expansion;
   if (f.gases)
-    find_net_outflow(m, f, c, c->row->east.volume, c->row->south.volume,
-                     c->north->volume, expansion);
+    find_net_outflow(m, f, c, c->row->east.volume, c->row->south.volume, c->north->volume,
+                     expansion);
   EACH_SCALAR(f, 0, f.scalars) {
     const lane_view cells =
         fetch(value_at(&m->ctx->patch.planes, scalar_field(k), m->at - m->stride));
@@ -154,17 +155,18 @@ VECTOR_ROUTINE void store_scalars(march_view m, march_features f, mixed_lanes *r
 }
 
 INLINE conserved advanced_cell(const march *m, const cells_to_update *c, int n) {
-  return advanced(conserved_in(&c->cells, n),
-                  outflow(m->columns.weight[n], conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
-                  outflow(c->weight, conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
+  return advanced(
+      conserved_in(&c->cells, n),
+      outflow(m->columns.weight[n], conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
+      outflow(c->weight, conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
 }
 
 // How much of the update comes before the loop that stores a row. That loop waits for its
 // divisions, so a CPU adds the increments there at no cost.
 typedef enum { GIVEN_NOTHING, GIVEN_INCREMENTS, GIVEN_RESULTS, GIVEN_DIFFUSION_TOO } given_part;
 
-INLINE conserved updated_cell(given_part part, const march *m, const cells_to_update *c, const state_lanes *given,
-                              int n) {
+INLINE conserved updated_cell(given_part part, const march *m, const cells_to_update *c,
+                              const state_lanes *given, int n) {
   if (part >= GIVEN_RESULTS)
     return conserved_at(given, n);
   const conserved u = advanced_cell(m, c, n);

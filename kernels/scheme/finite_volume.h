@@ -18,8 +18,9 @@ typedef struct {
 
 // What leaves a cell through two opposite faces. `weight` is the least size over its own.
 INLINE conserved outflow(real weight, conserved ahead, conserved behind) {
-  const conserved d = {weight * (ahead.density - behind.density), weight * (ahead.momentum_x - behind.momentum_x),
-                       weight * (ahead.momentum_y - behind.momentum_y), weight * (ahead.energy - behind.energy)};
+  const conserved d = {
+      weight * (ahead.density - behind.density), weight * (ahead.momentum_x - behind.momentum_x),
+      weight * (ahead.momentum_y - behind.momentum_y), weight * (ahead.energy - behind.energy)};
   return d;
 }
 

@@ -125,7 +125,7 @@ bool resolve_shapes(reader *r) {
   const int complaints = r->diagnostics->count;
   if (p->bodies.count > MAX_BODIES)
     return COMPLAIN_AT(r, "bodies", "there are %d bodies, past the limit of %d", p->bodies.count,
-                MAX_BODIES);
+                       MAX_BODIES);
   p->program.code = r->code;
   for (int n = 0; n < p->bodies.count; n++)
     resolve_shape(r, &p->bodies.items[n]);

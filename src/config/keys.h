@@ -39,8 +39,8 @@ typedef struct key {
   const char *otherwise; // the default in words, where it is no fixed value
   double least, most;
   bool above_least; // `least` itself is not allowed
-  bool is_open;     // it need not enclose anything: two points are enough, and a range may be a point
-  bool timed;       // a formula that may use t
+  bool is_open; // it need not enclose anything: two points are enough, and a range may be a point
+  bool timed;   // a formula that may use t
   bool reads_flow;  // a formula that may use quantities
   bool reads_state; // a region's formula, which may use those of the state so far
   bool reads_gas;   // a formula that may use the density and the temperature

@@ -58,7 +58,9 @@ static void claim_files(claims *all, const config *c) {
                c->problem.bodies.items[n].key);
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (has_side_kind(&c->problem, s, SIDE_NO_SLIP))
-      claim_file(all, side_names[s], "_surface.csv", (const char *const[]){"boundary.left", "boundary.right", "boundary.bottom", "boundary.top"}[s]);
+      claim_file(all, side_names[s], "_surface.csv",
+                 (const char *const[]){"boundary.left", "boundary.right", "boundary.bottom",
+                                       "boundary.top"}[s]);
   for (int n = 0; n < c->output.images.count; n++)
     claim_file(all, c->output.images.items[n].name, ANY_NUMBER ".png",
                c->output.images.items[n].key);
@@ -95,8 +97,8 @@ static void claim_columns(claims *all, const config *c) {
 }
 
 static void claim_datasets(claims *all, const config *c) {
-  static const char *const fixed[] = {"config",  "initial_edges", "open_margins", "split_cells", "x_edges",
-                                      "y_edges", "velocity",      "momentum"};
+  static const char *const fixed[] = {"config",  "initial_edges", "open_margins", "split_cells",
+                                      "x_edges", "y_edges",       "velocity",     "momentum"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
     add_claim(all, "the dataset", fixed[n], "the program itself");
   for (int n = 0; n < c->output.fields.count; n++)

@@ -129,7 +129,8 @@ void resolve_axis(reader *);
 // grid/grid.c
 bool resolve_grid(reader *);
 
-// grid/body_box.c. For a formula it is up to `precision` too large. Returns whether it meets the domain.
+// grid/body_box.c. For a formula it is up to `precision` too large. Returns whether it meets the
+// domain.
 bool find_box_of_body(reader *, const body_settings *, double precision, double box[2][2]);
 
 // outline_file.c

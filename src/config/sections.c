@@ -120,8 +120,11 @@ static name_status look_up_setting(reader *r, const char *section, const double 
 // The cells follow from a body that grid.fine names, so it cannot follow from them.
 static name_status look_up_cell_size(reader *r, const char *name, formula_code *value) {
   if (*state_of_section(r, "grid") != BEING_READ || *state_of_section(r, "bodies") != BEING_READ)
-    return look_up_setting(r, "grid", name[1] == 'x' ? &r->problem->mesh.dx : &r->problem->mesh.dy, value);
-  COMPLAIN_AT(r, "grid.fine", "grid.fine has an entry near a body, so no body can use %s; give that entry x and y", name);
+    return look_up_setting(r, "grid", name[1] == 'x' ? &r->problem->mesh.dx : &r->problem->mesh.dy,
+                           value);
+  COMPLAIN_AT(r, "grid.fine",
+              "grid.fine has an entry near a body, so no body can use %s; give that entry x and y",
+              name);
   return NAME_FAULTY;
 }
 

@@ -42,12 +42,14 @@ static const char *earlier_side(memory_pool *pool, const char *stored) {
     return "({ type = \"open\"; where = 1; })";
   if (*stored != '(' || !end)
     return NULL;
-  const char *segments = pool_format(pool, "%.*s", (int)(end - stored - 1), stored + 1), *first = strchr(segments, '{'),
-             *first_end = strstr(segments, "\n    }"), *where = strstr(segments, "\n      where = ");
+  const char *segments = pool_format(pool, "%.*s", (int)(end - stored - 1), stored + 1),
+             *first = strchr(segments, '{'), *first_end = strstr(segments, "\n    }"),
+             *where = strstr(segments, "\n      where = ");
   if (first && first_end && where && where < first_end)
     return pool_format(pool, "({ type = \"outflow\"; }, %s)", segments);
   return first && !strstr(segments, "\n    },") && strstr(segments, "\n      type = \"open\";")
-             ? pool_format(pool, "({ where = 1; %s)", first + 1) : NULL;
+             ? pool_format(pool, "({ where = 1; %s)", first + 1)
+             : NULL;
 }
 
 // The text is as print_config() lays it out.
@@ -58,7 +60,9 @@ static bool keep_earlier_sides(merger *m, const char *label, const char *text) {
   for (side s = LEFT; s < SIDE_COUNT && group && good; s++) {
     const char *start = pool_format(pool, "\n  %s = ", side_names[s]), *line = strstr(group, start),
                *segments = line ? earlier_side(pool, line + strlen(start)) : NULL;
-    good = !segments || merge_text(m, label, pool_format(pool, "boundary = { %s = %s; };", side_names[s], segments));
+    good = !segments ||
+           merge_text(m, label,
+                      pool_format(pool, "boundary = { %s = %s; };", side_names[s], segments));
   }
   return good;
 }

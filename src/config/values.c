@@ -300,7 +300,8 @@ bool read_entry(reader *r, entry e, char *base) {
   case KEY_WINDOW:
     good = !e.setting || read_numbers(r, e, numbers);
     memcpy(value, numbers, (size_t)count_of_reals(e.key) * sizeof *numbers);
-    return good && (!(numbers[0] >= numbers[1] || numbers[2] >= numbers[3]) || (e.key->is_open && numbers[0] == numbers[1]) || expect(r, e, ""));
+    return good && (!(numbers[0] >= numbers[1] || numbers[2] >= numbers[3]) ||
+                    (e.key->is_open && numbers[0] == numbers[1]) || expect(r, e, ""));
   case KEY_TILE:
     good = !e.setting || read_numbers(r, e, numbers);
     if (good && e.setting)

@@ -46,10 +46,19 @@ static bool check_rank_count(const problem *p, int count, report *r) {
 
 // In the order in which they look. Snapshots come after all that a restart from them would not
 // write again.
-static const watcher *const watchers[] = {&progress_watcher, &wall_clock_watcher, &digit_watcher,
-                                          &probe_watcher,    &history_watcher,    &line_watcher,
-                                          &movie_watcher,    &snapshot_watcher,   &profile_watcher,
-                                          &surface_watcher,  &time_step_watcher, &outflow_watcher,  NULL};
+static const watcher *const watchers[] = {&progress_watcher,
+                                          &wall_clock_watcher,
+                                          &digit_watcher,
+                                          &probe_watcher,
+                                          &history_watcher,
+                                          &line_watcher,
+                                          &movie_watcher,
+                                          &snapshot_watcher,
+                                          &profile_watcher,
+                                          &surface_watcher,
+                                          &time_step_watcher,
+                                          &outflow_watcher,
+                                          NULL};
 
 static void add_stored_outputs(output_list *outputs, const char *config_text, report *r) {
   config stored;

@@ -132,9 +132,9 @@ bool initialize_simulation(simulation *sim) {
   note_source_speed(state, has_sources(p) ? sim->restart.header.source_speed : 0);
   sim->restart.revision = state->revision;
   if (check_viscosity(state, p, conserved_planes(state), r) &&
-      (is_restart(sim)
-           ? restore_stored_margins(sim) && check_physical(state, r) && restore_edges(sim) && note_change_in_totals(sim)
-           : check_initial_condition(state, p, r)) &&
+      (is_restart(sim) ? restore_stored_margins(sim) && check_physical(state, r) &&
+                             restore_edges(sim) && note_change_in_totals(sim)
+                       : check_initial_condition(state, p, r)) &&
       check_gravity(state, p, r))
     sim->status = SIMULATION_INITIALIZED;
   return is_clean(r);

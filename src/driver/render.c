@@ -109,7 +109,8 @@ static bool load_state(simulation *sim, int entry, stored_state *s, report *r) {
   free(s->header.config_text);
   note_filled(state, h->time, h->step, h->origin);
   // A derivative in a cut cell may read them.
-  return finish_and_agree(state, r) && (p->bodies.count == 0 || !s->is_whole || renew_margins(state, r));
+  return finish_and_agree(state, r) &&
+         (p->bodies.count == 0 || !s->is_whole || renew_margins(state, r));
 }
 
 static unsigned fields_read_by(const problem *p, span code) {

@@ -38,7 +38,8 @@ static bool is_steep(const separation *s, const node *n, int order) {
   static const double times[] = {0, 1e-6, 1e-3, 1, 1e3};
   for (int k = 0; k < 18 * LENGTH_OF(times); k++) {
     const int i = k % 3 * (m->nx - 1) / 2, j = k / 3 % 3 * (m->ny - 1) / 2;
-    const double x = cell_x(m, i, 0), y = cell_y(m, j, 0), dx = k / 9 % 2 ? 0 : size_in_domain(m, 0, i),
+    const double x = cell_x(m, i, 0), y = cell_y(m, j, 0),
+                 dx = k / 9 % 2 ? 0 : size_in_domain(m, 0, i),
                  dy = k / 9 % 2 ? size_in_domain(m, 1, j) : 0, t = times[k / 18];
     const double middle = value_of(code, x, y, t),
                  behind = middle - value_of(code, x - dx, y - dy, t),

@@ -215,9 +215,12 @@ static void put_in_order(lister *l) {
     const bool is_in_margin = (unsigned)(i - margin_of(domain, LEFT)) >= (unsigned)domain->nx ||
                               (unsigned)(j - margin_of(domain, BOTTOM)) >= (unsigned)domain->ny;
     for (int rank = 0; rank < c.pieces.count; rank++, g->count++) {
-      g->pieces[g->count] =
-          (cut_piece){i, j, rank, c.pieces.count, .is_in_margin = is_in_margin,
-                      .stored = c.pieces.count > 1 ? g->split_count++ : UNSET};
+      g->pieces[g->count] = (cut_piece){i,
+                                        j,
+                                        rank,
+                                        c.pieces.count,
+                                        .is_in_margin = is_in_margin,
+                                        .stored = c.pieces.count > 1 ? g->split_count++ : UNSET};
       g->plans[g->count].shape = l->cutter->pieces.items[c.pieces.first + rank];
     }
   }

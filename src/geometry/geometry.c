@@ -11,8 +11,13 @@
 static grid_axis axis_of(const problem *p, const mesh *m, int axis, memory_pool *pool) {
   const int count = count_along(m, axis), *margins = m->margins + (axis ? BOTTOM : LEFT);
   const double *range = axis ? p->grid.y : p->grid.x;
-  double *centres = pool_allocate(pool, 2 * (size_t)count * sizeof *centres), *sizes = centres + count;
-  grid_axis a = {count, centres, sizes, {range[0], range[1]}, p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC};
+  double *centres = pool_allocate(pool, 2 * (size_t)count * sizeof *centres),
+         *sizes = centres + count;
+  grid_axis a = {count,
+                 centres,
+                 sizes,
+                 {range[0], range[1]},
+                 p->boundary[axis ? BOTTOM : LEFT].kind == SIDE_PERIODIC};
   for (int n = 0; n < count; n++) {
     centres[n] = centre_along(m, axis) + offset_along(m, axis, n, 0);
     sizes[n] = size_along(m, axis, n);
@@ -73,12 +78,14 @@ static bool refuse_speck(const cut_grid *g, const problem *p, report *r) {
   const speck *s = &g->least_speck;
   const vector middle = halfway(s->low, s->high), size = from_to(s->low, s->high);
   const double finer = ceil(2 / fmax(size.x / p->mesh.dx, size.y / p->mesh.dy));
-  refuse(r, "%s has a part of %.3g x %.3g at (%.6g, %.6g), which is smaller than a cell every way; ",
+  refuse(r,
+         "%s has a part of %.3g x %.3g at (%.6g, %.6g), which is smaller than a cell every way; ",
          p->bodies.items[s->body].key, size.x, size.y, middle.x, middle.y);
   if (is_stretched(&p->mesh))
     elaborate(r, "cells of size %.2g there would hold it", fmax(size.x, size.y) / 2);
   else
-    elaborate(r, "a resolution of %.0f x %.0f cells would hold it", finer * p->mesh.nx, finer * p->mesh.ny);
+    elaborate(r, "a resolution of %.0f x %.0f cells would hold it", finer * p->mesh.nx,
+              finer * p->mesh.ny);
   return false;
 }
 
@@ -93,7 +100,8 @@ static bool check_outlines(const cut_grid *g, const problem *p, report *r) {
 static bool check_bodies(const cut_grid *g, const problem *p, report *r) {
   if (g->least_speck.body != UNSET && !p->is_under_way)
     return refuse_speck(g, p, r);
-  if (g->count > 0 || memchr(g->kinds, PLAIN_KIND, (size_t)g->lines.axes[0].count * (size_t)g->lines.axes[1].count))
+  if (g->count > 0 ||
+      memchr(g->kinds, PLAIN_KIND, (size_t)g->lines.axes[0].count * (size_t)g->lines.axes[1].count))
     return true;
   refuse(r, "no gas is left: the domain is filled by");
   for (int n = 0; n < p->bodies.count; n++)

@@ -60,7 +60,8 @@ static void weigh_members(cut_grid *g, const pool_plan *pool) {
   const double walls = magnitude_of(areas);
   const vector cell = size_of_cell(g, g->pieces[pool->home].i, g->pieces[pool->home].j);
   const vector shares = step_shares(g, pool->home);
-  const double room = size * g->lines.least_size * (1 / cell.x + 1 / cell.y) / (shares.x + shares.y);
+  const double room =
+      size * g->lines.least_size * (1 / cell.x + 1 / cell.y) / (shares.x + shares.y);
   const bool is_tight = g->pieces[pool->home].is_narrow || room < TIGHT_POOL * walls ||
                         damping_of(g, pool) > MOST_DAMPING * room;
   EACH_IN(n, pool->members) {

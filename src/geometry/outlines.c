@@ -57,31 +57,41 @@ bool find_outlines(outline_set *all, const problem *p, const grid_lines *grid, m
 
 // What lies beyond the side is moved out to the line `far`, where it still closes the outline. A
 // point within rounding of the side counts as beyond it.
-static void continue_past(segment_list *list, side which, double place, double far, double tolerance, memory_pool *pool) {
+static void continue_past(segment_list *list, side which, double place, double far,
+                          double tolerance, memory_pool *pool) {
   const int axis = (int)which / 2;
   const double outward = which % 2 ? 1 : -1;
   for (int n = 0, count = list->count; n < count; n++) {
     const outline_segment whole = list->items[n];
-    const double depths[] = {outward * (part_along(whole.from, axis) - place), outward * (part_along(whole.to, axis) - place)};
+    const double depths[] = {outward * (part_along(whole.from, axis) - place),
+                             outward * (part_along(whole.to, axis) - place)};
     const bool is_beyond[] = {depths[0] > -tolerance, depths[1] > -tolerance};
-    const vector from = on_axes(axis, far, part_along(whole.from, !axis)), to = on_axes(axis, far, part_along(whole.to, !axis));
+    const vector from = on_axes(axis, far, part_along(whole.from, !axis)),
+                 to = on_axes(axis, far, part_along(whole.to, !axis));
     list->items[n].from = is_beyond[0] ? from : whole.from;
     list->items[n].to = is_beyond[1] ? to : whole.to;
     if (is_beyond[0] == is_beyond[1])
       continue;
     const int out = is_beyond[1];
     const vector inner = out ? whole.from : whole.to, outer = out ? whole.to : whole.from;
-    const double across = depths[out] <= 0 ? part_along(outer, !axis)
-        : part_along(moved(inner, depths[!out] / (depths[!out] - depths[out]), from_to(inner, outer)), !axis);
-    const vector path[] = {inner, on_axes(axis, place, across), on_axes(axis, far, across), out ? to : from};
+    const double across = depths[out] <= 0
+                              ? part_along(outer, !axis)
+                              : part_along(moved(inner, depths[!out] / (depths[!out] - depths[out]),
+                                                 from_to(inner, outer)),
+                                           !axis);
+    const vector path[] = {inner, on_axes(axis, place, across), on_axes(axis, far, across),
+                           out ? to : from};
     for (int k = 0; k < 3; k++)
-      *(k == 0 ? &list->items[n] : &APPENDED(pool, *list)) = (outline_segment){path[k + !out], path[k + out], whole.body, whole.kind};
+      *(k == 0 ? &list->items[n] : &APPENDED(pool, *list)) =
+          (outline_segment){path[k + !out], path[k + out], whole.body, whole.kind};
   }
 }
 
-void continue_outlines(segment_list *list, const problem *p, const grid_lines *whole, memory_pool *pool) {
+void continue_outlines(segment_list *list, const problem *p, const grid_lines *whole,
+                       memory_pool *pool) {
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const double place = (s < BOTTOM ? p->grid.x : p->grid.y)[s % 2], end = whole->axes[s / 2].range[s % 2];
+    const double place = (s < BOTTOM ? p->grid.x : p->grid.y)[s % 2],
+                 end = whole->axes[s / 2].range[s % 2];
     if (has_margin(p, s))
       continue_past(list, s, place, end + 0.25 * (end - place), 4 * whole->tolerance, pool);
   }

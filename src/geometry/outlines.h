@@ -15,8 +15,8 @@ typedef struct {
 // Refuses a formula whose outline is too intricate.
 bool find_outlines(outline_set *, const problem *, const grid_lines *, memory_pool *);
 
-// Beyond a side that has a margin, they go straight on from where they cross it. The lines are those
-// of the whole grid.
+// Beyond a side that has a margin, they go straight on from where they cross it. The lines are
+// those of the whole grid.
 void continue_outlines(segment_list *, const problem *, const grid_lines *, memory_pool *);
 
 // The points that have one of these x and one of these y, each rising. Maps of them go row by row.

@@ -43,12 +43,14 @@ typedef struct {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
 #define EACH_IN_GROUP(s, n, leader) for (int n = leader; (n) != UNSET; (n) = (s)->groups[n].next)
 
-// Smaller cells elsewhere may set the step, but a pool relies on that only to be no longer than in a
-// square cell.
+// Smaller cells elsewhere may set the step, but a pool relies on that only to be no longer than in
+// a square cell.
 vector step_shares(const cut_grid *g, int piece) {
-  const vector size = size_of_cell(g, g->pieces[piece].i, g->pieces[piece].j), least = {g->problem->mesh.dx, g->problem->mesh.dy};
+  const vector size = size_of_cell(g, g->pieces[piece].i, g->pieces[piece].j),
+               least = {g->problem->mesh.dx, g->problem->mesh.dy};
   const double crossed = least.x * least.y / (least.x + least.y);
-  return (vector){fmin(size.y / (size.x + size.y), fmax(crossed / size.x, 0.5)), fmin(size.x / (size.x + size.y), fmax(crossed / size.y, 0.5))};
+  return (vector){fmin(size.y / (size.x + size.y), fmax(crossed / size.x, 0.5)),
+                  fmin(size.x / (size.x + size.y), fmax(crossed / size.y, 0.5))};
 }
 
 static double depth_at(const cut_grid *g, int piece, vector place) {
@@ -182,7 +184,8 @@ static double share_needed(const pooling *s, int leader, bool asks_all) {
   double area = 0, spare = 0;
   for (const lender *l = s->lenders; l < s->lenders + s->lender_count; l++) {
     const grouping *other = &s->groups[l->leader];
-    const double asked = eagerness(s, leader, l, asks_all) * (area_of_cell(s->grid, l->leader) / area_of_cell(s->grid, leader));
+    const double asked = eagerness(s, leader, l, asks_all) *
+                         (area_of_cell(s->grid, l->leader) / area_of_cell(s->grid, leader));
     area += asked * other->area;
     spare += asked * (other->area - other->for_walls);
   }

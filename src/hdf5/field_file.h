@@ -4,9 +4,9 @@
 
 #include "geometry/geometry.h"
 #include "guard.h"
-#include "state/state.h"
 #include "problem/output_settings.h"
 #include "state/field_table.h"
+#include "state/state.h"
 
 // dataset_names.c
 
@@ -76,11 +76,13 @@ bool check_nothing_unread(const field_file *, unsigned lacking, report *);
 
 // Those of the domain, or those of the margins. `values` are all of them, as state/split_pieces.h
 // has them. Reading returns whether the file has just those pieces.
-void put_pieces(hid_t owner, const cut_grid *, bool of_margins, const field_table *, hid_t type, const double *values,
-                report *);
-bool read_pieces(hid_t owner, const cut_grid *, bool of_margins, const field_table *, double *values, report *);
+void put_pieces(hid_t owner, const cut_grid *, bool of_margins, const field_table *, hid_t type,
+                const double *values, report *);
+bool read_pieces(hid_t owner, const cut_grid *, bool of_margins, const field_table *,
+                 double *values, report *);
 
-void put_doubles_as(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape, const double *values);
+void put_doubles_as(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
+                    const double *values);
 
 // Once the cells have their values. Pieces that the file lacks take their cells'.
 void import_pieces(const field_file *, const body_geometry *, storage *, report *);
@@ -93,7 +95,8 @@ void put_margins(hid_t group, const margin_values *, hid_t type);
 
 // resample.c
 
-// Whether its cells are not the grid's. Those of a file with no edges are taken to be, if they are as many.
+// Whether its cells are not the grid's. Those of a file with no edges are taken to be, if they are
+// as many.
 bool has_other_cells(const field_file *, const mesh *, report *);
 void resample_fields(const field_file *, storage *, report *); // fills every plane
 

@@ -188,7 +188,10 @@ static bool check_same_edges(const char *path, const problem *p, report *r) {
   hdf5_guard guard;
   field_file stored = {.size = size_of_grid(&p->mesh), .file = begin_reading(path, &guard, r)};
   if (is_clean(r) && has_other_cells(&stored, &p->mesh, r))
-    refuse(r, "%s has as many cells as the config, but of other sizes; initial.file starts a new run from its fields", path);
+    refuse(r,
+           "%s has as many cells as the config, but of other sizes; initial.file starts a new run "
+           "from its fields",
+           path);
   return end_reading(path, stored.file, &guard, r);
 }
 

@@ -5,7 +5,6 @@
 #include "geometry/geometry.h"
 #include "problem/output_settings.h"
 #include "state/state.h"
-#include "state/state.h"
 
 // header.c
 typedef struct {

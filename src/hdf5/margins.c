@@ -11,7 +11,8 @@ void put_margins(hid_t group, const margin_values *all, hid_t type) {
     const tile shape = shape_of_margin(&all->grid, s);
     if (all->of[s])
       put_doubles_as(group, side_names[s], type, 3,
-                     (hsize_t[]){(hsize_t)all->fields, (hsize_t)shape.height, (hsize_t)shape.width}, all->of[s]);
+                     (hsize_t[]){(hsize_t)all->fields, (hsize_t)shape.height, (hsize_t)shape.width},
+                     all->of[s]);
   }
 }
 
@@ -23,7 +24,9 @@ static bool read_sides(hid_t group, const problem *p, margin_values *all, report
   bool fits = allocate_margins(all, p, axes, r);
   for (side s = LEFT; s < SIDE_COUNT && fits; s++) {
     const tile shape = shape_of_margin(&all->grid, s);
-    fits = all->of[s] ? read_array(group, side_names[s], (size_t)all->fields * (size_t)shape.height * (size_t)shape.width, all->of[s])
+    fits = all->of[s] ? read_array(group, side_names[s],
+                                   (size_t)all->fields * (size_t)shape.height * (size_t)shape.width,
+                                   all->of[s])
                       : !has_link(group, side_names[s]);
   }
   return fits;
@@ -32,10 +35,16 @@ static bool read_sides(hid_t group, const problem *p, margin_values *all, report
 bool import_margins(const char *path, flow_state *state, report *r) {
   hdf5_guard guard;
   const hid_t file = begin_reading(path, &guard, r);
-  const hid_t group = is_clean(r) && has_link(file, MARGINS_GROUP) ? H5Gopen2(file, MARGINS_GROUP, H5P_DEFAULT) : H5I_INVALID_HID;
+  const hid_t group = is_clean(r) && has_link(file, MARGINS_GROUP)
+                          ? H5Gopen2(file, MARGINS_GROUP, H5P_DEFAULT)
+                          : H5I_INVALID_HID;
   const cut_grid *g = &state->geometry.grid;
   margin_values all = {0};
-  double *pieces = g->split_count > 0 ? allocate_or_fail(r, (size_t)g->split_count * (size_t)state->table.independent, sizeof *pieces) : NULL;
+  double *pieces =
+      g->split_count > 0
+          ? allocate_or_fail(r, (size_t)g->split_count * (size_t)state->table.independent,
+                             sizeof *pieces)
+          : NULL;
   if (all_agree(state->ranks, r))
     gather_pieces(&state->storage, &state->geometry, state->ranks, pieces, r);
   if (group >= 0 && is_clean(r) && read_sides(group, state->problem, &all, r) &&

@@ -22,14 +22,21 @@ typedef struct {
 static bool list_pieces_of(piece_list *list, const cut_grid *g, bool of_margins, report *r) {
   const mesh *m = &g->problem->mesh;
   const size_t most = (size_t)g->split_count;
-  *list = (piece_list){0, allocate_or_fail(r, most, sizeof *list->stored), allocate_or_fail(r, most, sizeof *list->cells),
-                       allocate_or_fail(r, most, sizeof *list->places), allocate_or_fail(r, most, sizeof *list->places)};
+  *list = (piece_list){0, allocate_or_fail(r, most, sizeof *list->stored),
+                       allocate_or_fail(r, most, sizeof *list->cells),
+                       allocate_or_fail(r, most, sizeof *list->places),
+                       allocate_or_fail(r, most, sizeof *list->places)};
   for (const cut_piece *p = g->pieces; p < g->pieces + g->count && is_clean(r); p++) {
     if (p->stored == UNSET || p->is_in_margin != of_margins)
       continue;
     const vector centre = centre_of_cell(g, p->i, p->j), size = size_of_cell(g, p->i, p->j);
-    memcpy(list->cells[list->count], (int64_t[]){p->j - margin_of(m, BOTTOM), p->i - margin_of(m, LEFT)}, sizeof *list->cells);
-    memcpy(list->places[list->count], (double[]){p->volume, centre.x + p->centroid[0] * size.x, centre.y + p->centroid[1] * size.y}, sizeof *list->places);
+    memcpy(list->cells[list->count],
+           (int64_t[]){p->j - margin_of(m, BOTTOM), p->i - margin_of(m, LEFT)},
+           sizeof *list->cells);
+    memcpy(list->places[list->count],
+           (double[]){p->volume, centre.x + p->centroid[0] * size.x,
+                      centre.y + p->centroid[1] * size.y},
+           sizeof *list->places);
     list->stored[list->count++] = p->stored;
   }
   return is_clean(r);
@@ -46,20 +53,22 @@ static const char *name_of_conserved(const field_table *table, int v) {
   return table->fields[table->variables[CONSERVED_VARIABLES][v]].name;
 }
 
-void put_doubles_as(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape, const double *values) {
+void put_doubles_as(hid_t owner, const char *name, hid_t type, int rank, const hsize_t *shape,
+                    const double *values) {
   const hid_t dataset = make_dataset(owner, name, type, rank, shape, timeless(H5P_DATASET_CREATE));
   H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
   H5Dclose(dataset);
 }
 
-void put_pieces(hid_t owner, const cut_grid *g, bool of_margins, const field_table *table, hid_t type,
-                const double *values, report *r) {
+void put_pieces(hid_t owner, const cut_grid *g, bool of_margins, const field_table *table,
+                hid_t type, const double *values, report *r) {
   piece_list list;
   if (list_pieces_of(&list, g, of_margins, r) && list.count > 0) {
     const hsize_t count = list.count;
     const hid_t group = make_group(owner, PIECES_GROUP);
     put_dataset(group, "cell", H5T_NATIVE_INT64, 2, (hsize_t[]){count, 2}, list.cells);
-    put_dataset(group, "share_x_y", H5T_NATIVE_DOUBLE, 2, (hsize_t[]){count, PLACE_COLUMNS}, list.places);
+    put_dataset(group, "share_x_y", H5T_NATIVE_DOUBLE, 2, (hsize_t[]){count, PLACE_COLUMNS},
+                list.places);
     for (int v = 0; v < table->independent; v++) {
       for (size_t n = 0; n < list.count; n++)
         list.values[n] = values[(size_t)v * (size_t)g->split_count + (size_t)list.stored[n]];
@@ -91,11 +100,13 @@ static bool has_same_places(hid_t group, const mesh *m, const piece_list *list) 
 }
 
 // A tracer that the file lacks is left as it is.
-bool read_pieces(hid_t owner, const cut_grid *g, bool of_margins, const field_table *table, double *values, report *r) {
+bool read_pieces(hid_t owner, const cut_grid *g, bool of_margins, const field_table *table,
+                 double *values, report *r) {
   piece_list list;
   if (g->split_count == 0)
     return true;
-  bool has_all = list_pieces_of(&list, g, of_margins, r) && (list.count == 0 || has_link(owner, PIECES_GROUP));
+  bool has_all =
+      list_pieces_of(&list, g, of_margins, r) && (list.count == 0 || has_link(owner, PIECES_GROUP));
   if (has_all && list.count > 0) {
     const hid_t group = H5Gopen2(owner, PIECES_GROUP, H5P_DEFAULT);
     has_all = has_same_places(group, &g->problem->mesh, &list);
@@ -111,7 +122,8 @@ bool read_pieces(hid_t owner, const cut_grid *g, bool of_margins, const field_ta
   return has_all;
 }
 
-// They follow any of their cells' values that differ from their mean by more than the file's rounding.
+// They follow any of their cells' values that differ from their mean by more than the file's
+// rounding.
 void import_pieces(const field_file *s, const body_geometry *geometry, storage *store, report *r) {
   const field_table *table = &s->contents.table;
   const size_t count = (size_t)geometry->grid.split_count;

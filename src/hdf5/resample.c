@@ -39,13 +39,20 @@ typedef struct {
 static bool find_edges(const field_file *file, const mesh *m, int axis, axis_edges *a, report *r) {
   const int old_count = axis ? file->size.ny : file->size.nx, count = count_along(m, axis);
   const double length = (double)old_count * count, first = offset_along(m, axis, 0, -0.5);
-  *a = (axis_edges){allocate_or_fail(r, (size_t)old_count + 1, sizeof(double)), allocate_or_fail(r, (size_t)count + 1, sizeof(double))};
+  *a = (axis_edges){allocate_or_fail(r, (size_t)old_count + 1, sizeof(double)),
+                    allocate_or_fail(r, (size_t)count + 1, sizeof(double))};
   if (!a->old || !a->new)
     return false;
   for (int n = 0; n <= count; n++)
-    a->new[n] = m->axes[axis].is_stretched && n < count ? length * (offset_along(m, axis, n, -0.5) - first) / (-2 * first) : (double)n * old_count;
-  bool has_edges = read_array(file->file, axis ? "y_edges" : "x_edges", (size_t)old_count + 1, a->old), is_even = true;
-  const double low = a->old[0], high = a->old[old_count], rounding = 1e-9 * count + 8 * DBL_EPSILON * length * fmax(fabs(low), fabs(high)) / (high - low);
+    a->new[n] = m->axes[axis].is_stretched &&n < count
+                    ? length *(offset_along(m, axis, n, -0.5) - first) / (-2 * first)
+                    : (double)n *old_count;
+  bool has_edges =
+           read_array(file->file, axis ? "y_edges" : "x_edges", (size_t)old_count + 1, a->old),
+       is_even = true;
+  const double low = a->old[0], high = a->old[old_count],
+               rounding = 1e-9 * count +
+                          8 * DBL_EPSILON * length * fmax(fabs(low), fabs(high)) / (high - low);
   for (int n = 0; n <= old_count && has_edges; n++) {
     a->old[n] = length * (a->old[n] - low) / (high - low);
     has_edges = n == 0 || a->old[n] > a->old[n - 1];
@@ -64,7 +71,9 @@ static void free_edges(axis_edges *a) {
 
 bool has_other_cells(const field_file *file, const mesh *m, report *r) {
   bool differs = file->size.nx != m->nx || file->size.ny != m->ny;
-  for (int axis = 0; axis < 2 && !differs && is_clean(r) && has_link(file->file, axis ? "y_edges" : "x_edges"); axis++) {
+  for (int axis = 0;
+       axis < 2 && !differs && is_clean(r) && has_link(file->file, axis ? "y_edges" : "x_edges");
+       axis++) {
     axis_edges a;
     const bool has_edges = find_edges(file, m, axis, &a, r);
     for (int n = 1; n < count_along(m, axis) && has_edges; n++)
@@ -114,7 +123,8 @@ static void add_share(const resampler *s, weighted_cell *sum, double share,
 
 // The share of new cell n that an old one covers.
 static double overlap_of(const axis_edges *a, int old, int n) {
-  return (fmin(a->old[old + 1], a->new[n + 1]) - fmax(a->old[old], a->new[n])) / (a->new[n + 1] - a->new[n]);
+  return (fmin(a->old[old + 1], a->new[n + 1]) - fmax(a->old[old], a->new[n])) /
+         (a->new[n + 1] - a->new[n]);
 }
 
 static void resample_along_x(resampler *s, int j, report *r) {
@@ -163,13 +173,15 @@ static void resample_rows(resampler *s, report *r) {
   for (int j = 0, latest = -1; j < local->rows && is_read_well(s->file, r); j++) {
     const int row = local->first_row + j;
     memset(s->sums, 0, (size_t)local->grid.nx * sizeof *s->sums);
-    for (int old_row = clamped(first_above(y->old, old_ny, y->new[row]) - 1, old_ny); old_row < old_ny && y->old[old_row] < y->new[row + 1];
-         old_row++) {
+    for (int old_row = clamped(first_above(y->old, old_ny, y->new[row]) - 1, old_ny);
+         old_row < old_ny && y->old[old_row] < y->new[row + 1]; old_row++) {
       if (old_row != latest)
         resample_along_x(s, latest = old_row, r);
       const double share = overlap_of(y, old_row, row),
                    below = fmax(y->old[old_row] - y->new[row], 0) / (y->new[row + 1] - y->new[row]),
-                   radius = host.model.is_axisymmetric ? radius_in_cells(&host, j) + (below + 0.5 * share - 0.5) : 1;
+                   radius = host.model.is_axisymmetric
+                                ? radius_in_cells(&host, j) + (below + 0.5 * share - 0.5)
+                                : 1;
       for (int i = 0; i < local->grid.nx; i++)
         add_share(s, &s->sums[i], radius * share, &s->across[i]);
     }

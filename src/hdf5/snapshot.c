@@ -190,7 +190,8 @@ static void describe_image(hid_t vtk, const problem *p) {
 }
 
 static void describe_rectilinear_grid(hid_t file, hid_t vtk, hid_t steps, const mesh *m) {
-  static const char *const offsets[] = {"XCoordinatesOffsets", "YCoordinatesOffsets", "ZCoordinatesOffsets"};
+  static const char *const offsets[] = {"XCoordinatesOffsets", "YCoordinatesOffsets",
+                                        "ZCoordinatesOffsets"};
   put_vtk_type(vtk, "RectilinearGrid", 7);
   put_attribute(vtk, "Dimensions", H5T_NATIVE_INT64, 3, (int64_t[]){m->nx + 1, m->ny + 1, 1});
   H5Lcreate_hard(file, "x_edges", vtk, "XCoordinates", H5P_DEFAULT, H5P_DEFAULT);

@@ -24,15 +24,15 @@ typedef struct {
   const initial_edges *edges;
   const cut_grid *grid;
   unsigned stepped_margins; // as the state has them
-  bool is_for_restart; // in the run's precision, and with the conserved fields
+  bool is_for_restart;      // in the run's precision, and with the conserved fields
 
   // Set by choose_datasets.
   size_t value_size;
   unsigned fields;    // bit n stands for the table's field n
   quantity *datasets; // the Euler fields in order, and then the others by name
   int count;
-  uint64_t *offsets; // where each one's values start, if they are not compressed
-  double *pieces;    // room for those of split cells, if they are stored
+  uint64_t *offsets;     // where each one's values start, if they are not compressed
+  double *pieces;        // room for those of split cells, if they are stored
   margin_values margins; // likewise
 } snapshot;
 

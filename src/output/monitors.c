@@ -6,8 +6,8 @@
 
 #include "gas/transport.h"
 #include "grid/grid.h"
-#include "state/context.h"
 #include "scheme/riemann_solver.h"
+#include "state/context.h"
 #include "watcher.h"
 
 static double share_done(const scene *s) {
@@ -118,9 +118,12 @@ typedef struct {
   double *edges[SIDE_COUNT];
 } outflow_watch;
 
-static primitive state_on_edge(const scene *s, const double *edge, size_t length, size_t n, double *sound) {
+static primitive state_on_edge(const scene *s, const double *edge, size_t length, size_t n,
+                               double *sound) {
   const gas first = gas_of_gamma(s->context.problem->mixture.gamma[0]),
-            own = has_gases(&s->context.problem->mixture) ? gas_with(first, edge[STATE_SIZE * length + n]) : first;
+            own = has_gases(&s->context.problem->mixture)
+                      ? gas_with(first, edge[STATE_SIZE * length + n])
+                      : first;
   const conserved u = {edge[n], edge[length + n], edge[2 * length + n], edge[3 * length + n]};
   const primitive w = to_primitive(own, u, 1 / u.density);
   *sound = sqrt(sound_speed_squared(own, w.pressure, 1 / u.density));
@@ -134,10 +137,14 @@ static bool is_doubtful(const scene *s, side which, const double *before, const 
   double doubtful = 0, all = 0;
   for (size_t n = 0; n < length; n++) {
     double sound, weight = length_in_domain(&s->context.problem->mesh, which < BOTTOM, (int)n);
-    const primitive old = rotated_state(which >= BOTTOM, state_on_edge(s, before, length, n, &sound)),
+    const primitive old =
+                        rotated_state(which >= BOTTOM, state_on_edge(s, before, length, n, &sound)),
                     w = rotated_state(which >= BOTTOM, state_on_edge(s, now, length, n, &sound));
-    const bool is_subsonic = fabs(w.velocity_x) > 1e-6 * sound && fabs(w.velocity_x) < sound,
-               has_changed = fabs(w.pressure - old.pressure) > 0.01 * old.pressure || fabs(w.velocity_x - old.velocity_x) > 0.01 * sound;
+    const bool is_subsonic =
+        fabs(w.velocity_x) > 1e-6 * sound &&
+            fabs(w.velocity_x)<sound, has_changed = fabs(w.pressure - old.pressure)> 0.01 *
+                old.pressure ||
+        fabs(w.velocity_x - old.velocity_x) > 0.01 * sound;
     doubtful += is_subsonic && has_changed ? weight : 0;
     all += weight;
   }
@@ -147,7 +154,8 @@ static bool is_doubtful(const scene *s, side which, const double *before, const 
 static bool watch_outflow(scene *s, void *own, event now, report *r) {
   outflow_watch *w = own;
   for (side which = LEFT; which < SIDE_COUNT && is_clean(r); which++) {
-    if (s->context.problem->boundary[which].kind != SIDE_OUTFLOW || !has_side_kind(s->context.problem, which, SIDE_OUTFLOW))
+    if (s->context.problem->boundary[which].kind != SIDE_OUTFLOW ||
+        !has_side_kind(s->context.problem, which, SIDE_OUTFLOW))
       continue;
     if (now == AT_START && !w->edges[which])
       w->edges[which] = gathered_edge(s->state, which, r);
@@ -156,7 +164,9 @@ static bool watch_outflow(scene *s, void *own, event now, report *r) {
     double *edge = gathered_edge(s->state, which, r);
     char warning[256];
     snprintf(warning, sizeof warning,
-             "boundary.%s is \"outflow\", but gas crosses it more slowly than sound, so the result may be wrong; use \"open\"", side_names[which]);
+             "boundary.%s is \"outflow\", but gas crosses it more slowly than sound, so the result "
+             "may be wrong; use \"open\"",
+             side_names[which]);
     if (edge && is_doubtful(s, which, w->edges[which], edge))
       add_warning(s, warning);
     free(edge);
@@ -170,4 +180,5 @@ static void close_outflow(scene *s, void *own) {
     free(((outflow_watch *)own)->edges[which]);
 }
 
-const watcher outflow_watcher = {sizeof(outflow_watch), .observe = watch_outflow, .close = close_outflow};
+const watcher outflow_watcher = {sizeof(outflow_watch), .observe = watch_outflow,
+                                 .close = close_outflow};

@@ -21,10 +21,12 @@ static bool holds_folder(const snapshot_series *series) {
 }
 
 double snapshot_bytes(const output_context *c) {
-  const unsigned sure = (may_spare_margins(c->problem, 0) ? 0U : 1) | (may_spare_margins(c->problem, 1) ? 0U : 2);
+  const unsigned sure =
+      (may_spare_margins(c->problem, 0) ? 0U : 1) | (may_spare_margins(c->problem, 1) ? 0U : 2);
   const mesh *domain = &c->problem->mesh, whole = mesh_with_margins(*domain, sure);
   const int conserved_fields = count_of_fields(c->problem) / 2;
-  return (c->output->fields.count * cell_count(domain) + conserved_fields * (cell_count(&whole) - cell_count(domain))) *
+  return (c->output->fields.count * cell_count(domain) +
+          conserved_fields * (cell_count(&whole) - cell_count(domain))) *
              (double)output_value_size(c->output) +
          sizeof(double) * ((double)c->problem->mesh.nx + c->problem->mesh.ny) + 16384;
 }

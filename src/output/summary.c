@@ -103,7 +103,8 @@ static void print_watchers_files(const output_context *c, FILE *out) {
   if (c->output->probes.count > 0)
     print_path("probes", c, FILE_TABLE, "probes", out);
   for (int n = 0; n < c->problem->bodies.count; n++)
-    print_path("surface", c, FILE_TABLE, part_for_surface(c->problem->bodies.items[n].name).text, out);
+    print_path("surface", c, FILE_TABLE, part_for_surface(c->problem->bodies.items[n].name).text,
+               out);
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (has_side_kind(c->problem, s, SIDE_NO_SLIP))
       print_path("surface", c, FILE_TABLE, part_for_surface(side_names[s]).text, out);

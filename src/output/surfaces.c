@@ -42,8 +42,10 @@ static FILE *begin_table(const output_context *c, const char *owner, file_name *
 }
 
 // `normal` points into the wall.
-static void print_row(const problem *p, vector at, vector normal, double area, const wall_load *load, FILE *out) {
-  fprintf(out, "%.17g,%.17g,%.17g,%.17g,%.17g,%.17g", at.x, at.y, load->pressure, 0 - normal.x, 0 - normal.y, area);
+static void print_row(const problem *p, vector at, vector normal, double area,
+                      const wall_load *load, FILE *out) {
+  fprintf(out, "%.17g,%.17g,%.17g,%.17g,%.17g,%.17g", at.x, at.y, load->pressure, 0 - normal.x,
+          0 - normal.y, area);
   if (is_viscous(p))
     fprintf(out, ",%.17g,%.17g,%.17g", load->shear_stress + 0.0, load->heat_flux + 0.0,
             load->normal_stress + 0.0);
@@ -58,7 +60,10 @@ static void print_wall(const problem *p, const cut_grid *g, int wall, const wall
   const double unit_length = g->lines.least_size;
   const vector at = moved(centre_of_cell(g, piece->i, piece->j), 1, halfway(b->from, b->to));
   if (distance(b->from, b->to) >= LEAST_LENGTH * unit_length)
-    print_row(p, at, pair(face->normal), face->area * unit_length * (p->grid.geometry == AXISYMMETRIC ? 2 * M_PI * unit_length : 1), load, out);
+    print_row(p, at, pair(face->normal),
+              face->area * unit_length *
+                  (p->grid.geometry == AXISYMMETRIC ? 2 * M_PI * unit_length : 1),
+              load, out);
 }
 
 // Each stretch in turn, anticlockwise round the body. `loads` has one for each face.
@@ -82,24 +87,27 @@ static bool write_surface_table(const output_context *c, int body, const cut_gri
 
 // Of a side's face beside cell (i, j): the length that no body covers, and in `middle` its centre
 // from the face's own.
-static double wetted_length(const body_geometry *geometry, side which, int i, int j, double whole, double *middle) {
+static double wetted_length(const body_geometry *geometry, side which, int i, int j, double whole,
+                            double *middle) {
   const cut_grid *g = &geometry->grid;
   const span pieces = pieces_at(geometry, i, j);
   double length = 0, moment = 0;
-  EACH_IN(piece, pieces) {
-    EACH_IN(n, g->plans[piece].faces) {
-      const piece_border *b = &g->face_plans.items[n].border;
-      const double own = g->faces.items[n].kind == AT_SIDE && g->faces.items[n].beyond == (int)which ? distance(b->from, b->to) : 0;
-      length += own;
-      moment += own * part_along(halfway(b->from, b->to), which < BOTTOM);
-    }
-  }
-  *middle = length > 0 ? moment / length : 0;
-  return pieces.count > 0 ? length : whole;
+  EACH_IN(piece, pieces){
+      EACH_IN(n, g->plans[piece].faces){const piece_border *b = &g->face_plans.items[n].border;
+  const double own = g->faces.items[n].kind == AT_SIDE && g->faces.items[n].beyond == (int)which
+                         ? distance(b->from, b->to)
+                         : 0;
+  length += own;
+  moment += own * part_along(halfway(b->from, b->to), which < BOTTOM);
+}
+}
+*middle = length > 0 ? moment / length : 0;
+return pieces.count > 0 ? length : whole;
 }
 
 // Toward greater x or y.
-static bool write_side_table(const output_context *c, side which, const body_geometry *geometry, const wall_load *loads, report *r) {
+static bool write_side_table(const output_context *c, side which, const body_geometry *geometry,
+                             const wall_load *loads, report *r) {
   const problem *p = c->problem;
   const mesh *m = &p->mesh;
   const int axis = (int)which / 2, edge = which % 2 ? count_along(m, axis) - 1 : 0;
@@ -107,10 +115,13 @@ static bool write_side_table(const output_context *c, side which, const body_geo
   FILE *out = begin_table(c, side_names[which], &name, r);
   for (int n = 0; n < count_along(m, !axis) && out; n++) {
     double middle;
-    const double length = wetted_length(geometry, which, axis ? n : edge, axis ? edge : n, size_along(m, !axis, n), &middle);
-    const vector at = on_axes(axis, (axis ? p->grid.y : p->grid.x)[which % 2], centre_along(m, !axis) + offset_along(m, !axis, n, 0) + middle);
+    const double length = wetted_length(geometry, which, axis ? n : edge, axis ? edge : n,
+                                        size_along(m, !axis, n), &middle);
+    const vector at = on_axes(axis, (axis ? p->grid.y : p->grid.x)[which % 2],
+                              centre_along(m, !axis) + offset_along(m, !axis, n, 0) + middle);
     if (loads[n].pressure != 0 && length > 0)
-      print_row(p, at, on_axes(axis, which % 2 ? 1 : -1, 0), length * (p->grid.geometry == AXISYMMETRIC ? 2 * M_PI * at.y : 1), &loads[n], out);
+      print_row(p, at, on_axes(axis, which % 2 ? 1 : -1, 0),
+                length * (p->grid.geometry == AXISYMMETRIC ? 2 * M_PI * at.y : 1), &loads[n], out);
   }
   return end_file(out, &name, r);
 }

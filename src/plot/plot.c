@@ -12,7 +12,10 @@ static const double DOUBLE_NOISE = 1e-12, SINGLE_NOISE = 1e-6;
 
 binning bins_of_picture(const picture_settings *settings, const problem *p) {
   const view v = view_of(settings, p);
-  return (binning){{v.x.first, v.y.first, v.x.cells, v.y.cells}, v.x.bins, v.y.bins, {{v.x.range[0], v.x.range[1]}, {v.y.range[0], v.y.range[1]}}};
+  return (binning){{v.x.first, v.y.first, v.x.cells, v.y.cells},
+                   v.x.bins,
+                   v.y.bins,
+                   {{v.x.range[0], v.x.range[1]}, {v.y.range[0], v.y.range[1]}}};
 }
 
 static double mirror_sign_of(const picture *p, const view *v) {

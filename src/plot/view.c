@@ -27,8 +27,15 @@ static view_span span_of(const problem *p, int axis, const double window[2], mir
   if (!is_whole && mirror != MIRROR_AT_END)
     end = (int)within(ceil(place_in_cells(p, axis, window[1]) - rounding), first + 1, cells);
   const double low = edge_of_domain(p, axis, first), high = edge_of_domain(p, axis, end);
-  const value_range shown = {mirror == MIRROR_AT_START ? 2 * low - high : low, mirror == MIRROR_AT_END ? 2 * high - low : high};
-  view_span s = {first, end - first, 1, mirror, {0, 0}, end - first, {scale_over(shown, EVENLY, 0), axis ? "y" : "x"}};
+  const value_range shown = {mirror == MIRROR_AT_START ? 2 * low - high : low,
+                             mirror == MIRROR_AT_END ? 2 * high - low : high};
+  view_span s = {first,
+                 end - first,
+                 1,
+                 mirror,
+                 {0, 0},
+                 end - first,
+                 {scale_over(shown, EVENLY, 0), axis ? "y" : "x"}};
   if (m->axes[axis].is_stretched) {
     s.range[0] = offset_along(m, axis, first, -0.5);
     s.range[1] = offset_along(m, axis, end - 1, 0.5);
@@ -44,7 +51,8 @@ static mirror_place mirror_of(const picture_settings *settings, side start, side
 }
 
 static void fit_bins(view_span *s, int pixels) {
-  s->bins = (int)within(floor((double)pixels / copies_of(s)), 1, s->range[0] < s->range[1] ? pixels : s->cells);
+  s->bins = (int)within(floor((double)pixels / copies_of(s)), 1,
+                        s->range[0] < s->range[1] ? pixels : s->cells);
 }
 
 // A whole number of pixels for each cell, or of cells for each pixel.

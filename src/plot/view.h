@@ -15,7 +15,7 @@ typedef struct {
   mirror_place mirror;
   double range[2]; // of a stretched axis, as a binning has it
   double length;   // over the least cell size
-  plot_axis axis; // with them
+  plot_axis axis;  // with them
 } view_span;
 
 typedef struct {

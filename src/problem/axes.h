@@ -28,8 +28,8 @@ problem problem_with_margins(const problem *);
 // Its open sides take the local rule.
 problem problem_without_margins(const problem *);
 
-// Whether nothing but the state can make the flow vary along an axis, whose sides both have margins.
-// While the state does not, those need no steps.
+// Whether nothing but the state can make the flow vary along an axis, whose sides both have
+// margins. While the state does not, those need no steps.
 bool may_spare_margins(const problem *, int axis);
 
 // Edge n of the domain, as files have it.

@@ -1,6 +1,7 @@
 // A cell at x may be as large as
 //
-//     h(x) = the least over the entries of (size + ln(growth) distance from x to the entry's range).
+//     h(x) = the least over the entries of (size + ln(growth) distance from x to the entry's
+//     range).
 //
 // The edges divide the integral of dx / h evenly, into parts of 1 or just less. Where h is linear,
 // the cells then form a geometric series, so none exceeds `growth` times its neighbour.
@@ -36,7 +37,8 @@ typedef struct {
 static void list_ranges(size_profile *s, const problem *p, int axis, bool is_periodic,
                         double sign) {
   const double centre = centre_along(&p->mesh, axis);
-  for (const fine_settings *f = p->grid.fine.items; f < p->grid.fine.items + p->grid.fine.count; f++)
+  for (const fine_settings *f = p->grid.fine.items; f < p->grid.fine.items + p->grid.fine.count;
+       f++)
     for (int image = -is_periodic; image <= is_periodic && !isnan(f->range[axis][0]); image++) {
       const double a = sign * (f->range[axis][0] - centre), b = sign * (f->range[axis][1] - centre);
       APPENDED(s->pool, s->ranges) =
@@ -110,7 +112,7 @@ double count_stretched_cells(const problem *p, int axis, bool is_periodic, memor
 static double *edges_of(const size_profile *s, int count) {
   double *edges = pool_allocate(s->pool, ((size_t)count + 1) * sizeof *edges), before = 0;
   const ramp *at = s->ramps.items, *last = at + s->ramps.count - 1;
-  for (int n = 1; n < count; n++) {
+  for (int n = 1; n < count && at; n++) {
     const double wanted = s->cells * n / count;
     for (; at < last && before + at->cells < wanted; at++)
       before += at->cells;

@@ -37,8 +37,10 @@ branching look_at_formula(void *owner, formula_box box) {
 
 // No cell of the box is larger along the axis.
 static double largest_in(const mesh *m, int axis, const formula_box *box) {
-  const double own = size_in_domain(m, axis, axis ? box->j : box->i), *range = axis ? box->y : box->x;
-  return box->is_in_cell || !m->axes[axis].is_stretched ? own
+  const double own = size_in_domain(m, axis, axis ? box->j : box->i),
+               *range = axis ? box->y : box->x;
+  return box->is_in_cell || !m->axes[axis].is_stretched
+             ? own
              : fmax(own, fmin(range[1] - range[0], m->axes[axis].longest * (axis ? m->dy : m->dx)));
 }
 
@@ -46,8 +48,8 @@ variation variation_in(const averaging *a, formula_box box, double wide, double 
   const problem *p = a->gas.problem;
   const points low = {{box.x[0]}, box.y[0], .i = box.i, .j = box.j},
                top = {{box.x[1]}, box.y[1], .i = box.i + !box.is_in_cell, .j = box.j};
-  return variation_of(&p->program, a->code, &low, &top, wide * largest_in(&p->mesh, 0, &box), high * largest_in(&p->mesh, 1, &box),
-                      INFINITY);
+  return variation_of(&p->program, a->code, &low, &top, wide * largest_in(&p->mesh, 0, &box),
+                      high * largest_in(&p->mesh, 1, &box), INFINITY);
 }
 
 double value_in_cell(const averaging *a, const double place[2]) {

@@ -79,7 +79,8 @@ double finest_part(const mesh *grid) {
 
 // Adding and removing `far` rounds the offset as the greatest coordinate is rounded.
 double coordinate_of(const mesh *grid, int axis, int n, double shift) {
-  const double centre = centre_along(grid, axis), far = fabs(centre), offset = offset_along(grid, axis, n, shift);
+  const double centre = centre_along(grid, axis), far = fabs(centre),
+               offset = offset_along(grid, axis, n, shift);
   return centre + copysign((fabs(offset) + far) - far, offset);
 }
 

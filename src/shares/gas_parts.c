@@ -86,8 +86,9 @@ void divide_own_gas(gas_cell *c, divided_cell profiles) {
   profiles.look = look_in_cell;
   profiles.owner = c;
   profiles.finest = c->finest;
-  profiles.per_radius =
-      p->grid.geometry == AXISYMMETRIC ? size_in_domain(&p->mesh, 1, c->j) / cell_y(&p->mesh, c->j, 0) : 0;
+  profiles.per_radius = p->grid.geometry == AXISYMMETRIC
+                            ? size_in_domain(&p->mesh, 1, c->j) / cell_y(&p->mesh, c->j, 0)
+                            : 0;
   divide_cell(&profiles, parts);
   int kept = 0;
   for (int n = 0; n < parts->count; n++)

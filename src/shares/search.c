@@ -12,13 +12,17 @@ double cells_of(block cells) { return (double)cells.width * cells.height; }
 static double mean_length(const mesh *m, int axis, int first, int count) {
   if (!m->axes[axis].is_stretched)
     return 1;
-  return fmax((offset_along(m, axis, first + count - 1, 0.5) - offset_along(m, axis, first, -0.5)) / (count * (axis ? m->dy : m->dx)), 1);
+  return fmax((offset_along(m, axis, first + count - 1, 0.5) - offset_along(m, axis, first, -0.5)) /
+                  (count * (axis ? m->dy : m->dx)),
+              1);
 }
 
 static double mean_volume(const problem *p, block cells) {
   const mesh *m = &p->mesh;
   return mean_length(m, 0, cells.i, cells.width) * mean_length(m, 1, cells.j, cells.height) *
-         (p->grid.geometry == AXISYMMETRIC ? cell_y(m, cells.j, 0) + cell_y(m, cells.j + cells.height - 1, 0) : 1);
+         (p->grid.geometry == AXISYMMETRIC
+              ? cell_y(m, cells.j, 0) + cell_y(m, cells.j + cells.height - 1, 0)
+              : 1);
 }
 
 // Of a block's cells, over that of the search's mean cell.
@@ -83,7 +87,9 @@ double level_of_peak(search *s) {
 double difference_in(const search *s, block cells, variation v) {
   const problem *p = s->own.gas.problem;
   const double per_radius =
-      p->grid.geometry == AXISYMMETRIC ? size_in_domain(&p->mesh, 1, cells.j) / cell_y(&p->mesh, cells.j, 0) : 0;
+      p->grid.geometry == AXISYMMETRIC
+          ? size_in_domain(&p->mesh, 1, cells.j) / cell_y(&p->mesh, cells.j, 0)
+          : 0;
   return fmin(v.bend / 24 + v.slope[1] * per_radius / 12, v.range.high - v.range.low);
 }
 
@@ -136,7 +142,8 @@ void add_cut_cells(search *s) {
   const int *first = s->own.gas.geometry->first;
   const mesh *m = &s->own.gas.problem->mesh;
   for (const cut_piece *c = grid->pieces; c < grid->pieces + grid->count; c++)
-    if (c->is_cut && c->rank == 0 && (unsigned)(c->i - first[0]) < (unsigned)m->nx && (unsigned)(c->j - first[1]) < (unsigned)m->ny)
+    if (c->is_cut && c->rank == 0 && (unsigned)(c->i - first[0]) < (unsigned)m->nx &&
+        (unsigned)(c->j - first[1]) < (unsigned)m->ny)
       add_candidate(s, c->i - first[0], c->j - first[1]);
 }
 

@@ -50,9 +50,8 @@ void note_corrections(correction_queue *queue, step_clock after) {
 static void allocate_marks(correction_queue *queue, storage *store) {
   if (!queue->allocation)
     queue->allocation = device_array(store, NULL, values_in_plane(store));
-  queue->marks = queue->allocation
-                     ? (cell_mark *)queue->allocation + values_before_domain(store)
-                     : NULL;
+  queue->marks =
+      queue->allocation ? (cell_mark *)queue->allocation + values_before_domain(store) : NULL;
 }
 
 bool add_correction_passes(correction_queue *queue, storage *store, step_clock after) {

@@ -2,9 +2,9 @@
 
 #include "base/cores.h"
 #include "problem/axes.h"
-#include "state/context.h"
 #include "scheme/moving_factors.h"
 #include "shares/cell_means.h"
+#include "state/context.h"
 #include "terms.h"
 
 enum { MANY_CELLS = 1 << 21 };
@@ -60,10 +60,12 @@ bool store_place_factors(flow_state *state, const problem *p, report *r) {
   const factor_list all = p->terms.factors[PLACE_FACTORS];
   const block cells = with_ghost_cells(local, local->ghost_depth);
   for (const stored_factor *f = all.items; f < all.items + all.count && is_clean(r); f++) {
-    launch_with(store, &whole, JOB(store_place_factor, ((block){0, cells.j, local->grid.nx, cells.height}), *f));
+    launch_with(store, &whole,
+                JOB(store_place_factor, ((block){0, cells.j, local->grid.nx, cells.height}), *f));
     store_means(state, &whole, *f, cells, r);
-    launch_with(store, &whole, JOB(copy_factor_columns, ((block){1, cells.j, local->ghost_depth, cells.height}),
-                      f->index));
+    launch_with(store, &whole,
+                JOB(copy_factor_columns, ((block){1, cells.j, local->ghost_depth, cells.height}),
+                    f->index));
   }
   return finish_and_agree(state, r);
 }

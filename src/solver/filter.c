@@ -44,11 +44,10 @@ static void sweep(flow_state *state, const problem *p, int passes) {
 
     const filter_arguments a = {store->context.patch.planes.field[which[v]], spare_plane(state),
                                 p->filter.stencil, passes};
-    launch(
-        store,
-        &(job){has_unequal_cells(&store->context) ? filter_by_volume_kernel : filter_kernel,
-               &a, all_cells(&store->context.patch),
-               passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile});
+    launch(store,
+           &(job){has_unequal_cells(&store->context) ? filter_by_volume_kernel : filter_kernel, &a,
+                  all_cells(&store->context.patch),
+                  passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile});
     trade_with_spare_plane(state, which[v]);
   }
   note_changed(state, (variable_set)p->filter.variables);

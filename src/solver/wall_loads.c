@@ -18,7 +18,8 @@ void queue_forces(flow_state *state, const problem *p, const planes *from, const
     return;
   context whole = context_of_step(state);
   whole.patch.planes = *from;
-  launch_with(store, &whole, JOB(measure_walls, items(store->context.patch.bodies.piece_count), *when));
+  launch_with(store, &whole,
+              JOB(measure_walls, items(store->context.patch.bodies.piece_count), *when));
   launch_on_planes(store, from, JOB(sum_forces, items(count_of_row_forces(state, p)), row_forces));
 }
 
@@ -68,8 +69,11 @@ wall_load *gather_side_loads(flow_state *state, side which, report *r) {
   storage *store = &state->storage;
   const patch *local = &store->context.patch;
   const size_t length = (size_t)count_along(&local->grid, which < BOTTOM);
-  const int own = which < BOTTOM ? local->rows : local->sides[which] == SIDE_RANK ? 0 : local->grid.nx;
-  wall_load *all = allocate_or_fail(r, length, sizeof *all), *on_device = scratch_array(store, length * sizeof *all);
+  const int own = which < BOTTOM                     ? local->rows
+                  : local->sides[which] == SIDE_RANK ? 0
+                                                     : local->grid.nx;
+  wall_load *all = allocate_or_fail(r, length, sizeof *all),
+            *on_device = scratch_array(store, length * sizeof *all);
   const step_clock now = {state->time, state->signal_speed};
   conserved_planes(state);
   context step = context_of_step(state);
@@ -77,9 +81,12 @@ wall_load *gather_side_loads(flow_state *state, side which, report *r) {
   const side first = which < BOTTOM ? BOTTOM : LEFT;
   if (finish_and_agree(state, r)) {
     fill_sides(store, &step);
-    launch_with(store, &step, JOB(measure_side, items(own), which, local->hidden[first] - step.patch.hidden[first], on_device));
+    launch_with(store, &step,
+                JOB(measure_side, items(own), which,
+                    local->hidden[first] - step.patch.hidden[first], on_device));
     if (own > 0)
-      copy_bytes(store, all + (which < BOTTOM ? local->first_row : 0), on_device, (size_t)own * sizeof *all);
+      copy_bytes(store, all + (which < BOTTOM ? local->first_row : 0), on_device,
+                 (size_t)own * sizeof *all);
     share_sum(state->ranks, (double *)all, length * (sizeof *all / sizeof(double)));
   }
   release_array(store, step.patch.clock);

@@ -96,8 +96,10 @@ static void fetch_edge(storage *store, int plane, side which, double *values) {
     fetch_line(store, plane, (block){0, j, local->grid.nx, 1}, values);
 }
 
-void gather_edge(storage *store, const field_table *table, side which, const ranks *all, double *values) {
-  const size_t length = (size_t)count_along(&store->context.patch.grid, which < BOTTOM), count = length * (size_t)table->independent;
+void gather_edge(storage *store, const field_table *table, side which, const ranks *all,
+                 double *values) {
+  const size_t length = (size_t)count_along(&store->context.patch.grid, which < BOTTOM),
+               count = length * (size_t)table->independent;
   memset(values, 0, count * sizeof *values);
   for (int v = 0; v < table->independent; v++)
     fetch_edge(store, table->variables[CONSERVED_VARIABLES][v], which, values + (size_t)v * length);

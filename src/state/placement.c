@@ -33,14 +33,15 @@ static bool check_memory(const flow_state *state, int count, report *r) {
     smaller.rows = (int)fmax(1, scale * store->context.patch.rows);
   } while (scale > 1e-9 &&
            plane_bytes(rt, store->value_size, &smaller, count) + 2 * STAGING_BYTES > available);
-  return refuse(r,
-                "%sa %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
-                "would fit%s",
-                is_stretched(m) ? "grid.fine asks for too many cells: " : "", m->nx, m->ny, bytes_text(needed).text, needed, rt->is_host ? "host" : "GPU",
-                state->ranks->count > 1 ? " on each rank" : "", bytes_text(available).text,
-                smaller.grid.nx, fmax(1, floor(scale * m->ny)),
-                store->value_size == sizeof(double) ? ", or twice the cells in single precision"
-                                                    : "");
+  return refuse(
+      r,
+      "%sa %dx%d grid needs %s (%.0f bytes) of %s memory%s, but %s is free; about %dx%.0f "
+      "would fit%s",
+      is_stretched(m) ? "grid.fine asks for too many cells: " : "", m->nx, m->ny,
+      bytes_text(needed).text, needed, rt->is_host ? "host" : "GPU",
+      state->ranks->count > 1 ? " on each rank" : "", bytes_text(available).text, smaller.grid.nx,
+      fmax(1, floor(scale * m->ny)),
+      store->value_size == sizeof(double) ? ", or twice the cells in single precision" : "");
 }
 
 bool place_state(flow_state *state, const problem *p, const compute_settings *compute,

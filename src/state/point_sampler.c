@@ -11,7 +11,8 @@ enum { CORNERS = 4 };
 static double place_among_centres(const mesh *m, int axis, double offset) {
   if (!m->axes[axis].is_stretched)
     return offset / (axis ? m->dy : m->dx) + 0.5 * (count_along(m, axis) - 1);
-  const int own = cell_holding(m, axis, offset), below = own - (offset < offset_along(m, axis, own, 0));
+  const int own = cell_holding(m, axis, offset),
+            below = own - (offset < offset_along(m, axis, own, 0));
   const double from = offset_along(m, axis, below, 0);
   return below + (offset - from) / (offset_along(m, axis, below + 1, 0) - from);
 }
@@ -96,7 +97,8 @@ static unsigned locate(const problem *p, const flow_state *state, sample_point p
   weights[0] = straddle(p, 0, point.x, columns);
   weights[1] = straddle(p, 1, point.y, rows);
   const int *first = state->geometry.first, // the geometry counts the margins too
-      across[] = {columns[0] + first[0], columns[1] + first[0]}, up[] = {rows[0] + first[1], rows[1] + first[1]};
+      across[] = {columns[0] + first[0], columns[1] + first[0]},
+            up[] = {rows[0] + first[1], rows[1] + first[1]};
   home_gas home = {.piece = UNSET};
   const bool has_gas =
       p->bodies.count == 0 || find_home(g, (vector){point.x, point.y}, across, up, &home);

@@ -6,8 +6,8 @@
 
 #include "boundary/face_parts.h"
 #include "context.h"
-#include "problem/axes.h"
 #include "formula/expressions.h"
+#include "problem/axes.h"
 
 // Departures, over the formula's range. The first makes a face narrow. It and the faces beside it,
 // which hold the tails, are then cut to the second.

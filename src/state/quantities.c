@@ -61,9 +61,8 @@ void reduce_down_rows(const flow_state *state, const quantity_reduction *reducti
       const reduction_kind kind = reductions[n % reduction_count].kind;
       double_double value = so_far[n];
       for (int j = 0; j < local->rows; j++)
-        value = kind == REDUCE_SUM
-                    ? plus_term(value, row_results[j] * volume_of_row(&host, j))
-                    : (double_double){reduced(kind, value.high, row_results[j])};
+        value = kind == REDUCE_SUM ? plus_term(value, row_results[j] * volume_of_row(&host, j))
+                                   : (double_double){reduced(kind, value.high, row_results[j])};
       so_far[n] = value;
     }
     pass_turn(state->ranks, so_far, (size_t)count * sizeof *so_far);

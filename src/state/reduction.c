@@ -7,8 +7,8 @@
 #include "context.h"
 #include "fields/totals.h"
 
-reduction reduce_planes(storage *store, const planes *p, unsigned margins, const ranks *all, row_reduction *scratch,
-                        report *r) {
+reduction reduce_planes(storage *store, const planes *p, unsigned margins, const ranks *all,
+                        row_reduction *scratch, report *r) {
   const context host = with_margins(on_host(store), margins);
   context ctx = with_margins(store->context, margins);
   const patch *local = &ctx.patch;
@@ -27,8 +27,7 @@ reduction reduce_planes(storage *store, const planes *p, unsigned margins, const
   await_turn(all, &so_far, sizeof so_far);
   for (int j = 0; rows && j < local->rows; j++) {
     for (int v = 0; v < STATE_SIZE + MAX_SCALARS; v++)
-      so_far.total[v] =
-          plus_term(so_far.total[v], rows[j].total[v] * volume_of_row(&host, j));
+      so_far.total[v] = plus_term(so_far.total[v], rows[j].total[v] * volume_of_row(&host, j));
     so_far.result.diffusive_speed = fmax(so_far.result.diffusive_speed, rows[j].diffusive_speed);
     so_far.result.gas_cells += rows[j].gas_cells;
     so_far.result.fast_cells += rows[j].fast_cells;
@@ -36,8 +35,10 @@ reduction reduce_planes(storage *store, const planes *p, unsigned margins, const
     so_far.result.cancellation = fmax(so_far.result.cancellation, rows[j].cancellation);
     if (so_far.result.bad_j < 0 && rows[j].first_bad < local->grid.nx) {
       const int *beyond = local->grid.margins;
-      so_far.result.bad_i = clamped((int)rows[j].first_bad - beyond[LEFT], store->context.patch.grid.nx);
-      so_far.result.bad_j = clamped(local->first_row + j - beyond[BOTTOM], store->context.patch.grid.ny);
+      so_far.result.bad_i =
+          clamped((int)rows[j].first_bad - beyond[LEFT], store->context.patch.grid.nx);
+      so_far.result.bad_j =
+          clamped(local->first_row + j - beyond[BOTTOM], store->context.patch.grid.ny);
     }
   }
   pass_turn(all, &so_far, sizeof so_far);

@@ -17,7 +17,9 @@ typedef struct {
 
 // Collective. `scratch` is room for REDUCTION_ROWS on the device. The order of the sums depends on
 // neither the back end nor the number of ranks: along each row, and then down the rows.
-// With the margins along those axes whose bits are set; a bad cell there counts as the nearest in the domain.
-reduction reduce_planes(storage *, const planes *, unsigned margins, const ranks *, row_reduction *scratch, report *);
+// With the margins along those axes whose bits are set; a bad cell there counts as the nearest in
+// the domain.
+reduction reduce_planes(storage *, const planes *, unsigned margins, const ranks *,
+                        row_reduction *scratch, report *);
 
 #endif

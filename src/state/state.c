@@ -7,9 +7,9 @@
 #include "context.h"
 #include "device.h"
 #include "problem/axes.h"
-#include "state/pieces/split_pieces.h"
 #include "scheme/gravity.h"
 #include "scheme/low_mach.h"
+#include "state/pieces/split_pieces.h"
 
 static void allocate_working_planes(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
@@ -23,8 +23,9 @@ static void allocate_working_planes(flow_state *state, const problem *p, report 
     local->half_cell_gravity[axis] = allocate_plane(store, r);
   const context whole = with_margins(store->context, BOTH_AXES);
   if (is_clean(r))
-    launch_with(store, &whole, JOB(store_gravity, with_ghost_cells(&whole.patch, local->ghost_depth),
-                      {p->gravity[0].code, p->gravity[1].code}));
+    launch_with(store, &whole,
+                JOB(store_gravity, with_ghost_cells(&whole.patch, local->ghost_depth),
+                    {p->gravity[0].code, p->gravity[1].code}));
 }
 
 #define ON_DEVICE(list)                                                                            \
@@ -43,11 +44,11 @@ static void allocate_terms(flow_state *state, const problem *p) {
   own->moving = p->terms.factors[MOVING_FACTORS];
   if (p->terms.plane_count == 0)
     return;
-  local->factor_plane_size = (ptrdiff_t)values_in_plane(store) + local->piece_rows * stride_of(store);
+  local->factor_plane_size =
+      (ptrdiff_t)values_in_plane(store) + local->piece_rows * stride_of(store);
   own->planes = device_array(
       store, NULL, (size_t)(local->factor_plane_size * p->terms.plane_count) * sizeof(double));
-  local->factor_planes =
-      own->planes ? own->planes + values_before_domain(store) : NULL;
+  local->factor_planes = own->planes ? own->planes + values_before_domain(store) : NULL;
 }
 
 bool allocate_state(flow_state *state, const problem *p, report *r) {
@@ -55,7 +56,8 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
   const context whole = with_margins(store->context, BOTH_AXES);
   state->problem = p;
   if (build_geometry(&state->geometry, p, r))
-    store->context.patch.piece_rows = rows_for_pieces(&whole.patch, count_split_pieces(&whole, &state->geometry));
+    store->context.patch.piece_rows =
+        rows_for_pieces(&whole.patch, count_split_pieces(&whole, &state->geometry));
   if (is_clean(r) && allocate_planes(store, state->table.count, r)) {
     send_axes(store);
     attach_cut_cells(store, &state->geometry, r);
@@ -193,12 +195,15 @@ void read_field(flow_state *state, int which, double *values) {
 }
 
 // Beyond what a trip through the primitive variables rounds.
-static bool differ(const double *before, const double *after, size_t length, int fields, double rounding) {
+static bool differ(const double *before, const double *after, size_t length, int fields,
+                   double rounding) {
   bool differs = false;
   for (size_t n = 0; n < length * (size_t)fields; n++) {
     const size_t v = n / length, place = n % length;
-    const double size = v == MOMENTUM_X || v == MOMENTUM_Y ? sqrt(before[place] * before[TOTAL_ENERGY * length + place])
-                        : v < STATE_SIZE ? before[n] : fmax(fabs(before[n]), before[place]);
+    const double size = v == MOMENTUM_X || v == MOMENTUM_Y
+                            ? sqrt(before[place] * before[TOTAL_ENERGY * length + place])
+                        : v < STATE_SIZE ? before[n]
+                                         : fmax(fabs(before[n]), before[place]);
     differs |= !(fabs(after[n] - before[n]) <= 64 * rounding * size);
   }
   return differs;
@@ -207,17 +212,20 @@ static bool differ(const double *before, const double *after, size_t length, int
 // Collective. Of each side whose margin has been stepped, or else NULL.
 static void copy_edges(flow_state *state, double *edges[SIDE_COUNT], report *r) {
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const bool is_wanted = state->step > 0 && state->stepped_margins >> s / 2 & 1 && has_margin(state->problem, s);
+    const bool is_wanted =
+        state->step > 0 && state->stepped_margins >> s / 2 & 1 && has_margin(state->problem, s);
     edges[s] = is_wanted ? gathered_edge(state, s, r) : NULL;
   }
 }
 
-static void note_changed_edges(flow_state *state, unsigned changed, double *before[SIDE_COUNT], report *r) {
+static void note_changed_edges(flow_state *state, unsigned changed, double *before[SIDE_COUNT],
+                               report *r) {
   double *after[SIDE_COUNT];
   copy_edges(state, after, r);
   for (side s = LEFT; s < SIDE_COUNT; s++) {
     if (!before[s] || !after[s] ||
-        differ(before[s], after[s], (size_t)count_along(&state->problem->mesh, s < BOTTOM), state->table.independent,
+        differ(before[s], after[s], (size_t)count_along(&state->problem->mesh, s < BOTTOM),
+               state->table.independent,
                state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON))
       changed |= 1U << s;
     free(before[s]);
@@ -227,7 +235,10 @@ static void note_changed_edges(flow_state *state, unsigned changed, double *befo
 }
 
 double *gathered_edge(flow_state *state, side which, report *r) {
-  double *values = allocate_or_fail(r, (size_t)count_along(&state->problem->mesh, which < BOTTOM) * (size_t)state->table.independent, sizeof *values);
+  double *values = allocate_or_fail(r,
+                                    (size_t)count_along(&state->problem->mesh, which < BOTTOM) *
+                                        (size_t)state->table.independent,
+                                    sizeof *values);
   conserved_planes(state);
   if (all_agree(state->ranks, r)) {
     gather_edge(&state->storage, &state->table, which, state->ranks, values);
@@ -291,42 +302,6 @@ bool judge_pace(flow_state *state, report *r) {
 
 reduction reduce_rejected_step(flow_state *state, report *r) {
   const planes rejected = planes_after_steps(state, 1);
-  return reduce_planes(&state->storage, &rejected, state->stepped_margins, state->ranks, state->row_reductions, r);
-}
-
-bool refuse_unphysical_cell(const storage *store, int i, int j, report *r) {
-  return refuse(
-      r,
-      "cell (%d, %d) has no finite, positive density and pressure in %s precision: a "
-      "value is out of range, or the pressure is lost beside the kinetic energy%s",
-      i, j, store->value_size == sizeof(float) ? "single" : "double",
-      store->context.parameters.mixture.gases + store->context.parameters.mixture.tracers > 1
-          ? "; or a fraction is below 0, or a tracer is not finite"
-          : "");
-}
-
-bool check_physical(flow_state *state, report *r) {
-  reduction found;
-  if (!isnan(state->signal_speed))
-    return true;
-  if (!reduce_state(state, &found, r))
-    return false;
-  if (found.bad_j >= 0)
-    return refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
-  if (state->storage.context.model.has_bodies)
-    derive_planes(&state->storage, SOLID_CELLS);
-  if (!renew_margins(state, r))
-    return false;
-  if (state->stepped_margins)
-    found = reduce_planes(&state->storage, conserved_planes(state), state->stepped_margins, state->ranks, state->row_reductions, r);
-  if (state->stepped_margins && finish_and_agree(state, r) && found.bad_j >= 0)
-    refuse_unphysical_cell(&state->storage, found.bad_i, found.bad_j, r);
-  if (!is_clean(r))
-    return false;
-  state->signal_speed = found.signal_speed;
-  if (state->has_new_edges)
-    capture_edges(&state->edges, &state->storage, &state->table, &state->geometry, state->ranks, r);
-  const bool may_have_failed = state->has_new_edges && state->geometry.grid.split_count > 0;
-  state->has_new_edges = false;
-  return !may_have_failed || all_agree(state->ranks, r);
+  return reduce_planes(&state->storage, &rejected, state->stepped_margins, state->ranks,
+                       state->row_reductions, r);
 }

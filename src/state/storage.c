@@ -13,16 +13,19 @@ size_t bytes_before_row(size_t value_size, const patch *local) {
 }
 
 static size_t row_bytes(size_t value_size, const patch *local) {
-  return bytes_before_row(value_size, local) + ((size_t)local->grid.nx + (size_t)local->hidden[RIGHT]) * value_size + ROW_TAIL;
+  return bytes_before_row(value_size, local) +
+         ((size_t)local->grid.nx + (size_t)local->hidden[RIGHT]) * value_size + ROW_TAIL;
 }
 
 static size_t rows_of_cells(const patch *local) {
-  return (size_t)local->rows + (size_t)(local->hidden[BOTTOM] + local->hidden[TOP] + 2 * local->halo_rows);
+  return (size_t)local->rows +
+         (size_t)(local->hidden[BOTTOM] + local->hidden[TOP] + 2 * local->halo_rows);
 }
 
 ptrdiff_t values_before_domain(const storage *store) {
   const patch *local = &store->context.patch;
-  return (local->halo_rows + local->hidden[BOTTOM]) * stride_of(store) + (ptrdiff_t)(bytes_before_row(store->value_size, local) / store->value_size);
+  return (local->halo_rows + local->hidden[BOTTOM]) * stride_of(store) +
+         (ptrdiff_t)(bytes_before_row(store->value_size, local) / store->value_size);
 }
 
 size_t values_in_plane(const storage *store) {
@@ -40,7 +43,10 @@ context on_host(const storage *store) {
 void send_axes(storage *store) {
   for (int axis = 0; axis < 2; axis++) {
     axis_table *t = &store->context.patch.grid.axes[axis];
-    const axis_cell *copy = t->cells ? device_array(store, t->cells + t->first, (size_t)(t->last - t->skipped + 1 - t->first) * sizeof *t->cells) : NULL;
+    const axis_cell *copy =
+        t->cells ? device_array(store, t->cells + t->first,
+                                (size_t)(t->last - t->skipped + 1 - t->first) * sizeof *t->cells)
+                 : NULL;
     if (!copy)
       continue;
     store->host_axes[axis] = t->cells;
@@ -104,9 +110,9 @@ bool finish_device(storage *store, report *r) {
 void *allocate_plane(storage *store, report *r) {
   patch *local = &store->context.patch;
   size_t pitch = 0;
-  char *memory = store->backend->allocate_rows(
-      &store->device, row_bytes(store->value_size, local),
-      rows_of_cells(local) + (size_t)local->piece_rows, &pitch);
+  char *memory =
+      store->backend->allocate_rows(&store->device, row_bytes(store->value_size, local),
+                                    rows_of_cells(local) + (size_t)local->piece_rows, &pitch);
   store->allocations[store->allocation_count++] = memory;
   if (!memory)
     return finish_device(store, r), NULL;

@@ -7,7 +7,8 @@
 #include "base/report.h"
 
 enum {
-  ROW_LEAD = 256, // bytes before a row's first cell or margin: room for the ghost cells; keeps alignment
+  ROW_LEAD =
+      256, // bytes before a row's first cell or margin: room for the ghost cells; keeps alignment
   STAGING_BYTES = 16 << 20 // the most that passes between host and device at once
 };
 
@@ -70,7 +71,9 @@ void send_axes(storage *);
 
 // Every array that is laid out as a plane's values are has these. The last is its length, without
 // the pieces of split cells.
-static inline ptrdiff_t stride_of(const storage *store) { return (ptrdiff_t)(store->context.patch.pitch / store->value_size); }
+static inline ptrdiff_t stride_of(const storage *store) {
+  return (ptrdiff_t)(store->context.patch.pitch / store->value_size);
+}
 size_t bytes_before_row(size_t value_size, const patch *); // its first cell of the domain
 ptrdiff_t values_before_domain(const storage *);
 size_t values_in_plane(const storage *);

@@ -124,9 +124,11 @@ bool exact_in_bins(flow_state *state, const problem *p, const evaluation *e, int
   const int64_t cells = tube.along_x ? bins.cells.width : bins.cells.height;
   const double *range = bins.range[!tube.along_x];
   for (int64_t n = 0; n < count && applies; n++) {
-    const int64_t middle = range[0] < range[1]
-        ? cell_holding(&p->mesh, !tube.along_x, range[0] + (range[1] - range[0]) * ((double)n + 0.5) / (double)count)
-        : first + (2 * n + 1) * cells / (2 * count);
+    const int64_t middle =
+        range[0] < range[1]
+            ? cell_holding(&p->mesh, !tube.along_x,
+                           range[0] + (range[1] - range[0]) * ((double)n + 0.5) / (double)count)
+            : first + (2 * n + 1) * cells / (2 * count);
     values[n] = tube.cells[middle * STATE_SIZE + v];
   }
   free(tube.cells);

@@ -14,8 +14,9 @@ double centre_along_tube(const problem *p, const tube_profile *t, int n) {
 // Whether the side leaves a uniform state beside it as it is.
 static bool is_passive(const problem *p, side which, double velocity_into_it) {
   const side_kind kind = kind_at_end(p, which);
-  return !has_state_beyond(p, which) && (kind == SIDE_OUTFLOW || kind == SIDE_INITIAL || kind == SIDE_OPEN ||
-         (kind == SIDE_WALL && velocity_into_it == 0));
+  return !has_state_beyond(p, which) &&
+         (kind == SIDE_OUTFLOW || kind == SIDE_INITIAL || kind == SIDE_OPEN ||
+          (kind == SIDE_WALL && velocity_into_it == 0));
 }
 
 // The speed of the outermost wave that changes anything, with the right half's mirrored.
@@ -29,7 +30,8 @@ static const char *why_not_valid(const problem *p, const tube_profile *t, const 
   const side ends = t->along_x ? LEFT : BOTTOM, flanks = t->along_x ? BOTTOM : LEFT;
   if (t->length == 1)
     return "the grid is one cell long";
-  if (!is_passive(p, ends + (sign < 0), s->left.outer[1]) || !is_passive(p, ends + (sign > 0), s->right.outer[1]))
+  if (!is_passive(p, ends + (sign < 0), s->left.outer[1]) ||
+      !is_passive(p, ends + (sign > 0), s->right.outer[1]))
     return "a side at an end of the tube can send in waves of its own";
   for (side flank = flanks; flank <= flanks + 1 && (t->along_x ? p->mesh.ny : p->mesh.nx) > 1;
        flank++)
@@ -58,7 +60,8 @@ const char *solve_tube(const problem *p, double time, tube_profile *t, report *r
                                            gamma_of(&p->mixture, b + FIRST_FRACTION),
                                            (double[]){b[0], sign * b[normal], b[tangent], b[3]});
   for (int n = 0; n < t->length && t->cells; n++) {
-    const double distance = sign * centre_along_tube(p, t, n) - tube->position, size = size_in_domain(&p->mesh, !t->along_x, n);
+    const double distance = sign * centre_along_tube(p, t, n) - tube->position,
+                 size = size_in_domain(&p->mesh, !t->along_x, n);
     double mean[STATE_SIZE], *values = t->cells + (size_t)n * STATE_SIZE;
     average_riemann(&s, (distance - size / 2) / time, (distance + size / 2) / time, mean);
     memcpy(values, mean, sizeof mean);

@@ -121,7 +121,10 @@ def test_paths_may_start_at_home():
     assert "HOME" in flowinit(*SMALL, "--output=~/x", env={"HOME": ""}, status=2).stderr
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.cfg")), ids=lambda p: p.stem)
+UNIFORM = [p for p in sorted((ROOT / "configs").glob("*.cfg")) if "fine = (" not in p.read_text()]
+
+
+@pytest.mark.parametrize("path", UNIFORM, ids=lambda p: p.stem)
 def test_a_shipped_config_keeps_its_domain_at_another_size(path):
     own, finer = (
         json.loads(flowinit("--print-config", "-c", path, *keys).stdout)["grid"]

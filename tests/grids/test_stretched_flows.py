@@ -125,8 +125,12 @@ def test_a_narrow_source_in_coarse_cells_adds_its_integral(backend):
 
 def test_sods_tube_is_compared_with_each_cells_own_mean(backend):
     grid = {"ny": 1, "fine": [{"x": [0.6, 0.9], "size": 0.001}], "growth": 1.02}
-    run = Run({"grid": grid, "solver": {"end_time": 0.2}}, compute={"backend": backend})
-    assert run.execute().summary()["error"]["density"]["l1"] < 1e-3
+    run = Run(
+        {"name": "flow", "grid": grid, "solver": {"end_time": 0.2}}, compute={"backend": backend}
+    )
+    reported = run.execute().summary()["error"]["density"]["l1"]
+    table, widths = read_table("out/flow_profile.csv"), np.diff(edges_of(grid)[0])
+    assert_close(reported, widths @ abs(table["density"] - table["density_exact"]), 1e-12)
 
 
 @pytest.mark.parametrize("side", ["bottom", "top", "left", "right"])

@@ -22,8 +22,10 @@ static void take_in(double found[2][2], const double x[2], const double y[2]) {
   }
 }
 
-static void search(box_search *s, int depth, formula_code code, const double x[2], const double y[2]) {
-  if (x[0] >= s->found[0][0] && x[1] <= s->found[0][1] && y[0] >= s->found[1][0] && y[1] <= s->found[1][1])
+static void search(box_search *s, int depth, formula_code code, const double x[2],
+                   const double y[2]) {
+  if (x[0] >= s->found[0][0] && x[1] <= s->found[0][1] && y[0] >= s->found[1][0] &&
+      y[1] <= s->found[1][1])
     return;
   if (!s->rooms[depth])
     s->rooms[depth] = pool_allocate(s->pool, (size_t)s->code_length * sizeof(instruction));
@@ -35,9 +37,11 @@ static void search(box_search *s, int depth, formula_code code, const double x[2
     take_in(s->found, x, y);
     return;
   }
-  const double *split = width > height ? x : y, ends[] = {split[0], 0.5 * (split[0] + split[1]), split[1]};
+  const double *split = width > height ? x : y,
+               ends[] = {split[0], 0.5 * (split[0] + split[1]), split[1]};
   for (int half = 0; half < 2; half++)
-    search(s, depth + 1, left.code, width > height ? ends + half : x, width > height ? y : ends + half);
+    search(s, depth + 1, left.code, width > height ? ends + half : x,
+           width > height ? y : ends + half);
 }
 
 bool find_box_of_body(reader *r, const body_settings *b, double precision, double box[2][2]) {
@@ -49,8 +53,10 @@ bool find_box_of_body(reader *r, const body_settings *b, double precision, doubl
     take_in(box, (double[]){at[0], at[0]}, (double[]){at[1], at[1]});
   }
   box_search s = {r->pool,
-                  {fmax(precision / 2, FINEST_SHARE * (x[1] - x[0])), fmax(precision / 2, FINEST_SHARE * (y[1] - y[0]))},
-                  box, .code_length = b->where.code.count};
+                  {fmax(precision / 2, FINEST_SHARE * (x[1] - x[0])),
+                   fmax(precision / 2, FINEST_SHARE * (y[1] - y[0]))},
+                  box,
+                  .code_length = b->where.code.count};
   if (b->where.text)
     search(&s, 0, (formula_code){r->code + b->where.code.first, b->where.code.count}, x, y);
   return box[0][0] <= x[1] && box[0][1] >= x[0] && box[1][0] <= y[1] && box[1][1] >= y[0];

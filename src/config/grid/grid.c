@@ -45,13 +45,19 @@ static bool check_axis(reader *r, int axis) {
   const origin file = {.file = r->first_file, .text = "", .line = 1}, *grid = origin_at(r, "grid");
   if (fine && has_count)
     return complain(r->diagnostics, origin_at(r, axis ? "grid.ny" : "grid.nx"),
-                    "grid.n%c and %s both set the cells along %c; give only one", name, fine->key, name);
+                    "grid.n%c and %s both set the cells along %c; give only one", name, fine->key,
+                    name);
   if (!fine && !has_count)
-    return complain(r->diagnostics, grid ? grid : r->first_file ? &file : NULL,
-                    "grid.n%c is required, but is missing%s", name,
-                    p->grid.fine.count > 0 ? "; or give an entry of grid.fine a range along that axis" : "");
+    return complain(
+        r->diagnostics,
+        grid            ? grid
+        : r->first_file ? &file
+                        : NULL,
+        "grid.n%c is required, but is missing%s", name,
+        p->grid.fine.count > 0 ? "; or give an entry of grid.fine a range along that axis" : "");
   return !fine || axis == 0 || !isnan(p->grid.y[0]) ||
-         complain(r->diagnostics, grid, "grid.y is required, since %s sets the cells along y", fine->key);
+         complain(r->diagnostics, grid, "grid.y is required, since %s sets the cells along y",
+                  fine->key);
 }
 
 // A body's name gives way to its box, so that a snapshot's grid depends on nothing else.
@@ -59,7 +65,8 @@ static bool resolve_near(reader *r, fine_settings *f) {
   const problem *p = r->problem;
   const origin *at = nearest_origin(r, "grid.fine");
   if (!isnan(f->range[0][0]) || !isnan(f->range[1][0]))
-    return complain(r->diagnostics, at, "%s: near takes the place of x and y; give only one", f->key);
+    return complain(r->diagnostics, at, "%s: near takes the place of x and y; give only one",
+                    f->key);
   if (!has_read_section(r, "bodies"))
     return false;
   suggestion nearest = {.typed = f->near};
@@ -68,13 +75,15 @@ static bool resolve_near(reader *r, fine_settings *f) {
     if (strcasecmp(b->name, f->near) != 0)
       continue;
     if (!find_box_of_body(r, b, f->size, f->range))
-      return complain(r->diagnostics, at, "%s.near: %s lies outside the domain, or has no area", f->key, b->key);
+      return complain(r->diagnostics, at, "%s.near: %s lies outside the domain, or has no area",
+                      f->key, b->key);
     for (int n = 0; n < 4; n++)
       f->range[n / 2][n % 2] += (n % 2 ? CELLS_ROUND_BODY : -CELLS_ROUND_BODY) * f->size;
     f->near = NULL;
     return true;
   }
-  return complain(r->diagnostics, at, "%s.near: there is no body \"%.100s\"%s", f->key, f->near, did_you_mean(r->pool, &nearest));
+  return complain(r->diagnostics, at, "%s.near: there is no body \"%.100s\"%s", f->key, f->near,
+                  did_you_mean(r->pool, &nearest));
 }
 
 static bool resolve_entry(reader *r, fine_settings *f) {
@@ -84,7 +93,8 @@ static bool resolve_entry(reader *r, fine_settings *f) {
   for (int axis = 0; axis < 2; axis++) {
     const double *domain = axis ? r->problem->grid.y : r->problem->grid.x, *own = f->range[axis];
     if (own[0] > domain[1] || own[1] < domain[0])
-      return complain(r->diagnostics, at, "%s.%c lies outside the domain's [%g, %g]", f->key, "xy"[axis], domain[0], domain[1]);
+      return complain(r->diagnostics, at, "%s.%c lies outside the domain's [%g, %g]", f->key,
+                      "xy"[axis], domain[0], domain[1]);
   }
   return names_axis(f, 0) || names_axis(f, 1) ||
          complain(r->diagnostics, at, "%s must give x, y or near", f->key);
@@ -96,7 +106,8 @@ static bool resolve_fine(reader *r) {
     return isnan(p->grid.growth) ||
            COMPLAIN_AT(r, "grid.growth", "grid.growth does nothing without grid.fine");
   if (p->grid.fine.count > MOST_FINE_ENTRIES)
-    return COMPLAIN_AT(r, "grid.fine", "grid.fine is past the limit of %d entries", MOST_FINE_ENTRIES);
+    return COMPLAIN_AT(r, "grid.fine", "grid.fine is past the limit of %d entries",
+                       MOST_FINE_ENTRIES);
   p->grid.growth = isnan(p->grid.growth) ? DEFAULT_GROWTH : p->grid.growth;
   bool good = true;
   for (int n = 0; n < p->grid.fine.count; n++)
@@ -128,16 +139,19 @@ static bool divide_axis(reader *r, int axis) {
   const double extent = fmax(fabs(range[0]), fabs(range[1]));
   if (fine->size < 1e-11 * extent)
     return complain(r->diagnostics, nearest_origin(r, "grid.fine"),
-                    "%s.size is %g, which double precision cannot work with at %g", fine->key, fine->size, extent);
+                    "%s.size is %g, which double precision cannot work with at %g", fine->key,
+                    fine->size, extent);
   if (!cells_are_distinct(r, path, range, fmin(fine->size, range[1] - range[0])))
     return false;
   const double cells = count_stretched_cells(p, axis, is_periodic(r, axis), r->pool);
   if (cells > MOST_STRETCHED_CELLS)
-    return complain(r->diagnostics, nearest_origin(r, "grid.fine"),
-                    "grid.fine asks for %.3g cells along %c, past the limit of %d; %s has the least size",
-                    cells, "xy"[axis], MOST_STRETCHED_CELLS, fine->key);
+    return complain(
+        r->diagnostics, nearest_origin(r, "grid.fine"),
+        "grid.fine asks for %.3g cells along %c, past the limit of %d; %s has the least size",
+        cells, "xy"[axis], MOST_STRETCHED_CELLS, fine -> key);
   *count = (int)cells;
-  const double *edges = p->grid.edges[axis] = stretched_edges(p, axis, is_periodic(r, axis), r->pool);
+  const double *edges = p->grid.edges[axis] =
+      stretched_edges(p, axis, is_periodic(r, axis), r->pool);
   *least = INFINITY;
   for (int n = 0; n < *count; n++)
     *least = fmin(*least, edges[n + 1] - edges[n]);

@@ -26,7 +26,9 @@ typedef struct {
   int first_wall, receipt_count;
 } slice;
 
-static ptrdiff_t offset_of(const slice *s, int i, int j) { return s->ctx->patch.origin + j * s->stride + i; }
+static ptrdiff_t offset_of(const slice *s, int i, int j) {
+  return s->ctx->patch.origin + j * s->stride + i;
+}
 
 // The grid's row that lies at row j of the patch, if this rank or another holds it there; or -1.
 static int listed_row(const context *ctx, int j) {
@@ -155,7 +157,8 @@ static void list_all_faces(slice *s) {
     for (int n = s->piece_starts[j]; j < rows && n < s->piece_starts[j + 1]; n++) {
       const int first = s->faces.count;
       list_faces(s, n, ON_WALL);
-      s->pieces.items[n].walls = (span){first, s->pieces.items[n].is_in_margin ? 0 : s->faces.count - first};
+      s->pieces.items[n].walls =
+          (span){first, s->pieces.items[n].is_in_margin ? 0 : s->faces.count - first};
     }
   }
 }
@@ -247,7 +250,8 @@ static void send_map(storage *store, const slice *s) {
       mark_row(s, first + n - depth, marks);
       note_near_squares(local, marks, first + n - depth, is_near);
     }
-    copy_bytes(store, map + (origin - lead) + (first - depth) * s->stride, band, (size_t)(count * s->stride) * sizeof *band);
+    copy_bytes(store, map + (origin - lead) + (first - depth) * s->stride, band,
+               (size_t)(count * s->stride) * sizeof *band);
   }
   list->is_near = device_array(store, is_near, squares);
   list->squares_in_row = divide_up(local->grid.nx, NEAR_SQUARE);
@@ -265,7 +269,8 @@ static void send_slice(storage *store, slice *s, halo_lists *lists) {
   list_all_faces(s);
   list_pools(s);
   EACH_IN(n, pieces_within(s, 0)) { list_loans(s, n); }
-  const size_t values = (size_t)STATE_SIZE + (size_t)store->context.model.scalars, load_bytes = (size_t)(s->faces.count - s->first_wall) * sizeof(wall_load);
+  const size_t values = (size_t)STATE_SIZE + (size_t)store->context.model.scalars,
+               load_bytes = (size_t)(s->faces.count - s->first_wall) * sizeof(wall_load);
   store->context.patch.bodies = (cut_cell_list){
       .pieces = SENT(s->pieces),
       .neighbours = SENT(s->neighbours),
@@ -284,7 +289,8 @@ static void send_slice(storage *store, slice *s, halo_lists *lists) {
       .work = device_array(store, NULL, (size_t)s->pieces.count * PIECE_WORK_BYTES),
       .pool_work = device_array(store, NULL, (size_t)s->pools.count * POOL_WORK_BYTES),
       .receipts = device_array(store, NULL, (size_t)s->receipt_count * values * sizeof(double)),
-      .loads = device_array(store, load_bytes > 0 ? pool_allocate(s->pool, load_bytes) : NULL, load_bytes)}; // 0 in the margins
+      .loads = device_array(store, load_bytes > 0 ? pool_allocate(s->pool, load_bytes) : NULL,
+                            load_bytes)}; // 0 in the margins
   send_map(store, s);
 }
 
@@ -295,8 +301,7 @@ void attach_cut_cells(storage *store, const body_geometry *geometry, report *r) 
   pool->report = r;
   const context whole = with_margins(store->context, BOTH_AXES);
   if (setjmp(pool->out_of_memory) == 0)
-    send_slice(store, &(slice){&whole, &geometry->grid, pool, stride_of(store)},
-               &store->lists);
+    send_slice(store, &(slice){&whole, &geometry->grid, pool, stride_of(store)}, &store->lists);
   free_allocations(pool->allocations);
   free(pool);
 }

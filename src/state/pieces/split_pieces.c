@@ -8,7 +8,9 @@
 
 char *pieces_in_plane(const storage *store, const void *plane) {
   const patch *local = &store->context.patch;
-  return (char *)plane + ((local->rows + local->hidden[TOP] + local->halo_rows) * stride_of(store) - local->hidden[LEFT]) * (ptrdiff_t)store->value_size;
+  return (char *)plane + ((local->rows + local->hidden[TOP] + local->halo_rows) * stride_of(store) -
+                          local->hidden[LEFT]) *
+                             (ptrdiff_t)store->value_size;
 }
 
 // Those of the patch's own rows, by their `stored` numbers.

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "boundary/ghost_cells.h"
-#include "context.h"
 #include "fields/variation.h"
 #include "problem/axes.h"
-#include "state.h"
+#include "state/context.h"
 #include "state/pieces/split_pieces.h"
+#include "state/state.h"
 
 context context_of_step(const flow_state *state) {
   return with_margins(state->storage.context, state->stepped_margins);
