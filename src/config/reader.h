@@ -60,7 +60,6 @@ bool add_formula(reader *, const origin *, const char *path, const char *text, f
 // sections.c
 void read_all_sections(reader *);
 void read_name_section(reader *);
-bool has_read_section(reader *, const char *name); // well, and now if not before
 
 // values.c
 
@@ -127,6 +126,7 @@ void resolve_bodies(reader *);
 void resolve_axis(reader *);
 
 // grid/grid.c
+bool grid_needs_bodies(const problem *); // so those are read before it is resolved
 bool resolve_grid(reader *);
 
 // grid/body_box.c. For a formula it is up to `precision` too large. Returns whether it meets the

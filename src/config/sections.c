@@ -78,7 +78,8 @@ static reading_state read_section(reader *r, const char *name) {
   *state = BEING_READ;
   bool good = read_entry(r, (entry){k, config_lookup(r->merged, name), name}, (char *)r->config);
   if (good && strcmp(name, "grid") == 0)
-    good = resolve_grid(r);
+    good = (!grid_needs_bodies(r->problem) || read_section(r, "bodies") == READ_WELL) &&
+           resolve_grid(r);
   if (good && strcmp(name, "bodies") == 0)
     good = resolve_shapes(r);
   if (good && strcmp(name, section_of_gases(r->problem)) == 0)
@@ -218,7 +219,5 @@ void read_all_sections(reader *r) {
     complain(r->diagnostics, r->diagnostics->ignored_override,
              "this replaces a state whose gas or tracer is listed only later; list that first");
 }
-
-bool has_read_section(reader *r, const char *name) { return read_section(r, name) == READ_WELL; }
 
 void read_name_section(reader *r) { read_section(r, "name"); }

@@ -65,7 +65,8 @@ def test_shu_osher_is_far_better_than_by_muscl(backend):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_shipped_config_runs(compute, name):
     nx, ny, *_ = recorded()[name]
-    run = by_weno(name, {"max_steps": 1500}, grid={"nx": nx, "ny": ny}, compute=compute).execute()
+    grid = {} if name in ("blasius.cfg", "hakkinen.cfg") else {"nx": nx, "ny": ny}  # stretched
+    run = by_weno(name, {"max_steps": 1500}, grid=grid, compute=compute).execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
 
 

@@ -67,8 +67,6 @@ static bool resolve_near(reader *r, fine_settings *f) {
   if (!isnan(f->range[0][0]) || !isnan(f->range[1][0]))
     return complain(r->diagnostics, at, "%s: near takes the place of x and y; give only one",
                     f->key);
-  if (!has_read_section(r, "bodies"))
-    return false;
   suggestion nearest = {.typed = f->near};
   for (const body_settings *b = p->bodies.items; b < p->bodies.items + p->bodies.count; b++) {
     consider(&nearest, b->name);
@@ -156,6 +154,13 @@ static bool divide_axis(reader *r, int axis) {
   for (int n = 0; n < *count; n++)
     *least = fmin(*least, edges[n + 1] - edges[n]);
   return true;
+}
+
+bool grid_needs_bodies(const problem *p) {
+  for (int n = 0; n < p->grid.fine.count; n++)
+    if (p->grid.fine.items[n].near)
+      return true;
+  return false;
 }
 
 bool resolve_grid(reader *r) {
