@@ -37,12 +37,12 @@ def test_probes_lines_and_derivatives_are_exact_for_a_ramp(backend, bodies):
 
 def test_a_picture_shows_each_cell_where_it_lies(backend):
     x, y = edges_of(CORNERED)
-    block = [STILL, {"where": f"x > {x[-4]!r} && y < {y[20]!r}", "density": 2}]
+    block = [STILL, {"where": f"x > {x[-4]} && y < {y[-4]}", "density": 2}]
     output = {"images": [{"show": "density", "colormap": "gray"}]}
     flow(CORNERED, block, output=output, compute={"backend": backend}).execute()
     plot = Picture("out/flow_density_000000.png").plot
     is_dense = (plot == plot[2, -3]).all(-1)
-    assert_close([is_dense[2].mean(), is_dense[:, -3].mean()], [1 - x[-4], y[20]], 0.005)
+    assert_close([is_dense[2].mean(), is_dense[:, -3].mean()], [1 - x[-4], y[-4]], 0.005)
 
 
 OTHER = {"y": [0, 1], "fine": [{"x": [0.9, 1], "y": [0.5, 0.5], "size": 0.02}], "growth": 1.1}
