@@ -72,11 +72,14 @@ static bool resolve_near(reader *r, fine_settings *f) {
     consider(&nearest, b->name);
     if (strcasecmp(b->name, f->near) != 0)
       continue;
-    if (!find_box_of_body(r, b, f->size, f->range))
+    double box[2][2];
+    if (!find_box_of_body(r, b, f->size, box))
       return complain(r->diagnostics, at, "%s.near: %s lies outside the domain, or has no area",
                       f->key, b->key);
-    for (int n = 0; n < 4; n++)
-      f->range[n / 2][n % 2] += (n % 2 ? CELLS_ROUND_BODY : -CELLS_ROUND_BODY) * f->size;
+    for (int axis = 0; axis < 2; axis++) {
+      f->range[axis][0] = box[axis][0] - CELLS_ROUND_BODY * f->size;
+      f->range[axis][1] = box[axis][1] + CELLS_ROUND_BODY * f->size;
+    }
     f->near = NULL;
     return true;
   }
