@@ -87,7 +87,7 @@ SHARED_ROUTINE double field_derivative(const context *ctx, int which, int i, int
   const double own = length_in_domain(grid, along_y, n),
                run = back * (own + length_in_domain(grid, along_y, n - 1)) +
                      ahead * (own + length_in_domain(grid, along_y, n + 1));
-  return rise / (0.5 * run * (along_y ? grid->dy : grid->dx));
+  return rise / (0.5 * run * spacing_along(grid, along_y));
 }
 
 #endif

@@ -10,6 +10,7 @@ INLINE int clamped(int n, int count) { return n < 0 ? 0 : n < count ? n : count 
 INLINE int divide_up(int a, int b) { return (a + b - 1) / b; }
 
 INLINE int count_along(const mesh *grid, int axis) { return axis ? grid->ny : grid->nx; }
+INLINE double spacing_along(const mesh *grid, int axis) { return axis ? grid->dy : grid->dx; }
 INLINE double centre_along(const mesh *grid, int axis) {
   return axis ? grid->centre_y : grid->centre_x;
 }
@@ -42,11 +43,11 @@ INLINE double length_in_domain(const mesh *grid, int axis, int n) {
 }
 
 INLINE double size_in_domain(const mesh *grid, int axis, int n) {
-  return length_in_domain(grid, axis, n) * (axis ? grid->dy : grid->dx);
+  return length_in_domain(grid, axis, n) * spacing_along(grid, axis);
 }
 
 INLINE double size_along(const mesh *grid, int axis, int n) {
-  return length_along(grid, axis, n) * (axis ? grid->dy : grid->dx);
+  return length_along(grid, axis, n) * spacing_along(grid, axis);
 }
 
 // Where formulas take a point to be, which lies `shift` cells from a cell's centre. That is
@@ -60,7 +61,7 @@ INLINE double offset_along(const mesh *grid, int axis, int n, double shift) {
   if (after > 0 && n >= end)
     n = end - 1, shift = 0.5 - 0x1p-30;
   if (!grid->axes[axis].is_stretched)
-    return ((n - 0.5 * (before + end - 1)) + shift) * (axis ? grid->dy : grid->dx);
+    return ((n - 0.5 * (before + end - 1)) + shift) * spacing_along(grid, axis);
   const double low = cell_on_axis(grid, axis, n)->edge,
                high = cell_on_axis(grid, axis, n + 1)->edge;
   return shift == -0.5 ? low : shift == 0.5 ? high : 0.5 * (low + high) + shift * (high - low);

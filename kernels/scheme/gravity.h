@@ -16,9 +16,8 @@ INLINE void store_gravity(const context *ctx, const store_gravity_arguments *a, 
   for (int axis = 0; axis < 2; axis++) {
     double value;
     evaluate(&ctx->parameters.formulas, a->code[axis], &at, &value);
-    const double half_cell = (axis ? ny : ctx->patch.grid.nx) == 1
-                                 ? 0
-                                 : 0.5 * (axis ? ctx->patch.grid.dy : ctx->patch.grid.dx);
+    const double half_cell =
+        (axis ? ny : ctx->patch.grid.nx) == 1 ? 0 : 0.5 * spacing_along(&ctx->patch.grid, axis);
     ((real *)ctx->patch.half_cell_gravity[axis])[cell_offset(ctx, i, j)] =
         isfinite(value) ? (real)(value * half_cell) : 0; // as it may be in a body
   }

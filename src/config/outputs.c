@@ -59,8 +59,7 @@ static void claim_files(claims *all, const config *c) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (has_side_kind(&c->problem, s, SIDE_NO_SLIP))
       claim_file(all, side_names[s], "_surface.csv",
-                 (const char *const[]){"boundary.left", "boundary.right", "boundary.bottom",
-                                       "boundary.top"}[s]);
+                 pool_format(all->reader->pool, "boundary.%s", side_names[s]));
   for (int n = 0; n < c->output.images.count; n++)
     claim_file(all, c->output.images.items[n].name, ANY_NUMBER ".png",
                c->output.images.items[n].key);
@@ -202,7 +201,7 @@ static double cells_crossed(double from, double to, double edge, double cell_siz
 static double points_along(const problem *p, int axis, double from, double to) {
   const mesh *m = &p->mesh;
   if (!m->axes[axis].is_stretched)
-    return cells_crossed(from, to, (axis ? p->grid.y : p->grid.x)[0], axis ? m->dy : m->dx);
+    return cells_crossed(from, to, (axis ? p->grid.y : p->grid.x)[0], spacing_along(m, axis));
   const int first = cell_holding(m, axis, fmin(from, to) - centre_along(m, axis)),
             last = cell_holding(m, axis, fmax(from, to) - centre_along(m, axis));
   double least = INFINITY;

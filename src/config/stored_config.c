@@ -52,7 +52,7 @@ static const char *earlier_side(memory_pool *pool, const char *stored) {
              : NULL;
 }
 
-// The text is as print_config() lays it out.
+// The text is as release 1 laid it out.
 static bool keep_earlier_sides(merger *m, const char *label, const char *text) {
   memory_pool *pool = m->diagnostics->pool;
   const char *group = strstr(text, "\nboundary = {");

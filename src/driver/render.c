@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "simulation.h"
+#include "state/margins/margins.h"
 
 static file_name stored_snapshot(const stored_run *stored, int entry) {
   return name_file(&(file_prefix){stored->folder, stored->name}, FILE_SNAPSHOT,

@@ -6,7 +6,7 @@
 #include "guard.h"
 #include "problem/output_settings.h"
 #include "state/field_table.h"
-#include "state/state.h"
+#include "state/margins/margins.h"
 
 // dataset_names.c
 

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "problem/output_settings.h"
-#include "state/state.h"
+#include "state/margins/margins.h"
 #include "state/storage.h"
 
 enum { CHUNK_CELLS = 1 << 15 }; // at most; a chunk and its shuffled copy fit a core's cache

@@ -8,6 +8,7 @@
 #include "grid/grid.h"
 #include "scheme/riemann_solver.h"
 #include "state/context.h"
+#include "state/margins/margins.h"
 #include "watcher.h"
 
 static double share_done(const scene *s) {
@@ -158,10 +159,10 @@ static bool watch_outflow(scene *s, void *own, event now, report *r) {
         !has_side_kind(s->context.problem, which, SIDE_OUTFLOW))
       continue;
     if (now == AT_START && !w->edges[which])
-      w->edges[which] = gathered_edge(s->state, which, r);
+      w->edges[which] = copy_of_edge(s->state, which, r);
     if (now != AT_END || !w->edges[which] || strstr(s->found.warning, "\"outflow\""))
       continue;
-    double *edge = gathered_edge(s->state, which, r);
+    double *edge = copy_of_edge(s->state, which, r);
     char warning[256];
     snprintf(warning, sizeof warning,
              "boundary.%s is \"outflow\", but gas crosses it more slowly than sound, so the result "

@@ -39,7 +39,7 @@ static view_span span_of(const problem *p, int axis, const double window[2], mir
   if (m->axes[axis].is_stretched) {
     s.range[0] = offset_along(m, axis, first, -0.5);
     s.range[1] = offset_along(m, axis, end - 1, 0.5);
-    s.length = (high - low) / (axis ? m->dy : m->dx);
+    s.length = (high - low) / spacing_along(m, axis);
   }
   return s;
 }

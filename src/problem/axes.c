@@ -128,7 +128,7 @@ void lay_out_axes(problem *p, memory_pool *pool) {
     axis_plan a = {p->grid.edges[axis],
                    count_along(&p->mesh, axis),
                    {0, 0},
-                   axis ? p->mesh.dy : p->mesh.dx,
+                   spacing_along(&p->mesh, axis),
                    p->boundary[low].kind == SIDE_PERIODIC};
     for (int end = 0; end < 2; end++)
       if (takes_margin(p, low + end))

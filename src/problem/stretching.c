@@ -62,11 +62,11 @@ static double exp_ratio(double x) {
 }
 
 // A falling one is measured from its fine end, where rounding cannot take h to 0.
-static void add_ramp(size_profile *s, double from, double to, double least_size, double slope) {
+static void add_ramp(size_profile *s, double from, double to, double least, double slope) {
   if (!(to > from))
     return;
-  const double cells = (to - from) / least_size * log_ratio(fabs(slope) * (to - from) / least_size);
-  APPENDED(s->pool, s->ramps) = (ramp){slope < 0 ? to : from, least_size, slope, cells};
+  const double cells = (to - from) / least * log_ratio(fabs(slope) * (to - from) / least);
+  APPENDED(s->pool, s->ramps) = (ramp){slope < 0 ? to : from, least, slope, cells};
   s->cells += cells;
 }
 

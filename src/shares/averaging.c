@@ -41,7 +41,7 @@ static double largest_in(const mesh *m, int axis, const formula_box *box) {
                *range = axis ? box->y : box->x;
   return box->is_in_cell || !m->axes[axis].is_stretched
              ? own
-             : fmax(own, fmin(range[1] - range[0], m->axes[axis].longest * (axis ? m->dy : m->dx)));
+             : fmax(own, fmin(range[1] - range[0], m->axes[axis].longest * spacing_along(m, axis)));
 }
 
 variation variation_in(const averaging *a, formula_box box, double wide, double high) {

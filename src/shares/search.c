@@ -13,7 +13,7 @@ static double mean_length(const mesh *m, int axis, int first, int count) {
   if (!m->axes[axis].is_stretched)
     return 1;
   return fmax((offset_along(m, axis, first + count - 1, 0.5) - offset_along(m, axis, first, -0.5)) /
-                  (count * (axis ? m->dy : m->dx)),
+                  (count * spacing_along(m, axis)),
               1);
 }
 

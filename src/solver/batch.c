@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "scheme/time_step.h"
+#include "state/margins/margins.h"
 #include "step.h"
 
 context context_of_batch(const flow_state *state, const batch_setup *setup) {

@@ -5,6 +5,7 @@
 
 #include "boundary/side_loads.h"
 #include "cut_cells/loads.h"
+#include "state/margins/margins.h"
 #include "step.h"
 
 static int count_of_row_forces(const flow_state *state, const problem *p) {

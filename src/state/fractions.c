@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "formula/given_state.h"
+#include "margins/margins.h"
 
 static int fraction_field(int gas_number) { return scalar_field(gas_number) + 1; }
 
@@ -43,8 +44,11 @@ bool set_state(flow_state *state, const double *const values[MAX_FIELDS], report
   memcpy(completed, values, sizeof completed);
   for (int k = 0; k < gases && fractions; k++)
     completed[fraction_field(k)] = fractions + (size_t)k * cells;
-  if (all_agree(state->ranks, r))
-    write_fields(state, completed, r);
+  if (all_agree(state->ranks, r)) {
+    const edge_record before = record_edges(state, r);
+    write_fields(state, completed);
+    note_changed_edges(state, before, r);
+  }
   free(fractions);
   return finish_and_agree(state, r);
 }

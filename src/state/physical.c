@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "state/margins/margins.h"
+
 bool refuse_unphysical_cell(const storage *store, int i, int j, report *r) {
   return refuse(
       r,

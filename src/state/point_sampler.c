@@ -10,7 +10,7 @@ enum { CORNERS = 4 };
 // The centre of cell n is at n, and the place is linear between two centres.
 static double place_among_centres(const mesh *m, int axis, double offset) {
   if (!m->axes[axis].is_stretched)
-    return offset / (axis ? m->dy : m->dx) + 0.5 * (count_along(m, axis) - 1);
+    return offset / spacing_along(m, axis) + 0.5 * (count_along(m, axis) - 1);
   const int own = cell_holding(m, axis, offset),
             below = own - (offset < offset_along(m, axis, own, 0));
   const double from = offset_along(m, axis, below, 0);

@@ -1,8 +1,6 @@
 #include "state.h"
 
-#include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "context.h"
 #include "device.h"
@@ -194,66 +192,9 @@ void read_field(flow_state *state, int which, double *values) {
   fetch_plane(&state->storage, which, values);
 }
 
-// Beyond what a trip through the primitive variables rounds.
-static bool differ(const double *before, const double *after, size_t length, int fields,
-                   double rounding) {
-  bool differs = false;
-  for (size_t n = 0; n < length * (size_t)fields; n++) {
-    const size_t v = n / length, place = n % length;
-    const double size = v == MOMENTUM_X || v == MOMENTUM_Y
-                            ? sqrt(before[place] * before[TOTAL_ENERGY * length + place])
-                        : v < STATE_SIZE ? before[n]
-                                         : fmax(fabs(before[n]), before[place]);
-    differs |= !(fabs(after[n] - before[n]) <= 64 * rounding * size);
-  }
-  return differs;
-}
-
-// Collective. Of each side whose margin has been stepped, or else NULL.
-static void copy_edges(flow_state *state, double *edges[SIDE_COUNT], report *r) {
-  for (side s = LEFT; s < SIDE_COUNT; s++) {
-    const bool is_wanted =
-        state->step > 0 && state->stepped_margins >> s / 2 & 1 && has_margin(state->problem, s);
-    edges[s] = is_wanted ? gathered_edge(state, s, r) : NULL;
-  }
-}
-
-static void note_changed_edges(flow_state *state, unsigned changed, double *before[SIDE_COUNT],
-                               report *r) {
-  double *after[SIDE_COUNT];
-  copy_edges(state, after, r);
-  for (side s = LEFT; s < SIDE_COUNT; s++) {
-    if (!before[s] || !after[s] ||
-        differ(before[s], after[s], (size_t)count_along(&state->problem->mesh, s < BOTTOM),
-               state->table.independent,
-               state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON))
-      changed |= 1U << s;
-    free(before[s]);
-    free(after[s]);
-  }
-  state->changed_edges = changed;
-}
-
-double *gathered_edge(flow_state *state, side which, report *r) {
-  double *values = allocate_or_fail(r,
-                                    (size_t)count_along(&state->problem->mesh, which < BOTTOM) *
-                                        (size_t)state->table.independent,
-                                    sizeof *values);
-  conserved_planes(state);
-  if (all_agree(state->ranks, r)) {
-    gather_edge(&state->storage, &state->table, which, state->ranks, values);
-    return values;
-  }
-  free(values);
-  return NULL;
-}
-
-void write_fields(flow_state *state, const double *const values[MAX_FIELDS], report *r) {
-  const unsigned changed = state->changed_edges;
+void write_fields(flow_state *state, const double *const values[MAX_FIELDS]) {
   unsigned given = 0;
-  double *edges[SIDE_COUNT];
   derive_stale_fields(state);
-  copy_edges(state, edges, r);
   for (int n = 0; n < state->table.count; n++) {
     if (values[n])
       store_plane(&state->storage, n, values[n]);
@@ -266,7 +207,6 @@ void write_fields(flow_state *state, const double *const values[MAX_FIELDS], rep
     follow_split_cells(&state->storage, 0, true);
     state->validity = ALL_CURRENT;
   }
-  note_changed_edges(state, changed, edges, r);
   state->origin = ORIGIN_EDITED;
   state->has_new_edges |= state->step == 0;
 }

@@ -53,7 +53,7 @@ typedef struct {
   double signal_speed; // the fastest, once the state is known to be physical; otherwise NaN
   double source_speed; // for the next step, as scheme/sources.h tells. Snapshots store it.
 
-  // For state.c and margins.c alone.
+  // For state.c and margins/ alone.
   unsigned stepped_margins; // bit a: those along axis a
   unsigned changed_edges;   // bit s: the margin of side s is to start anew
   validity validity;
@@ -97,10 +97,7 @@ const planes *conserved_planes(flow_state *);
 // Copy fields' rows to and from packed doubles. Those that are written, by their numbers, are of
 // one set of variables, and the rest of that set is kept.
 void read_field(flow_state *, int which, double *values);
-void write_fields(flow_state *, const double *const values[MAX_FIELDS], report *);
-
-// Collective. The conserved fields along a whole side, one after another; or NULL. Free it.
-double *gathered_edge(flow_state *, side, report *);
+void write_fields(flow_state *, const double *const values[MAX_FIELDS]);
 
 // Reduces each revision once, whether or not the state is physical.
 bool reduce_state(flow_state *, reduction *, report *);
@@ -124,26 +121,6 @@ int rows_for_pieces(const patch *, int count);
 // Once the planes have their pitch. Does nothing without bodies.
 void attach_cut_cells(storage *, const body_geometry *, report *);
 void release_cut_cells(storage *);
-
-// margins.c. The conserved fields beyond the open sides of the whole grid, one after another.
-typedef struct {
-  mesh grid; // with the margins that are stepped
-  unsigned axes;
-  int fields;
-  double *of[SIDE_COUNT]; // or NULL
-} margin_values;
-
-tile shape_of_margin(const mesh *whole, side);
-bool allocate_margins(margin_values *, const problem *, unsigned axes, report *);
-void free_margins(margin_values *);
-void gather_margins(flow_state *, margin_values *); // collective; of the axes that are stepped
-void restore_margins(flow_state *, const margin_values *);
-
-// Chooses which margins are stepped, and starts those whose edges have changed from them.
-bool renew_margins(flow_state *, report *);
-
-// The storage's, with those margins.
-context context_of_step(const flow_state *);
 
 // fractions.c. Setting the mass fractions, which must go together.
 // Sets the fields that values[n] is not NULL for. Fractions that are not given follow from those

@@ -5,7 +5,7 @@ import pytest
 
 from bodies import assert_conserves
 from library import Run
-from program import CASES, CONSERVED, PRIMITIVE, snapshots
+from program import CASES, CONFIGS, CONSERVED, PRIMITIVE, snapshots
 from reference import (
     EPSILON,
     assert_close,
@@ -65,7 +65,7 @@ def test_shu_osher_is_far_better_than_by_muscl(backend):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_shipped_config_runs(compute, name):
     nx, ny, *_ = recorded()[name]
-    grid = {} if name in ("blasius.cfg", "hakkinen.cfg") else {"nx": nx, "ny": ny}  # stretched
+    grid = {} if "fine =" in (CONFIGS / name).read_text() else {"nx": nx, "ny": ny}
     run = by_weno(name, {"max_steps": 1500}, grid=grid, compute=compute).execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
 
