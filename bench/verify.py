@@ -16,16 +16,12 @@ Array = NDArray[np.float64]
 UNWATCHED: dict[str, Any] = {"output.snapshots": False, "output.images": [], "output.movies": {}}
 
 
-def ended(config: str, settings: dict[str, Any] | None = None) -> flowinit.Simulation:
+def ended(
+    config: str | dict[str, Any], settings: dict[str, Any] | None = None
+) -> flowinit.Simulation:
     flow = flowinit.Simulation(config, settings)
     flow.advance(flow.config["solver"]["end_time"])
     return flow
-
-
-def centres(flow: flowinit.Simulation, axis: str) -> Array:
-    grid = flow.config["grid"]
-    edges = np.linspace(grid[axis][0], grid[axis][1], grid[f"n{axis}"] + 1)
-    return np.asarray((edges[1:] + edges[:-1]) / 2)
 
 
 def first_crossing(places: Array, values: Array, level: float) -> float:
@@ -48,7 +44,7 @@ def box(x: tuple[float, float], y: tuple[float, float], cells_per_unit: int) -> 
 def straight_shock(config: str) -> None:
     surface, flow = table(config, f"{config}_surface"), ended(config)
     pressures = surface["pressure"][surface["x"] > 0.4]
-    x, y, pressure = centres(flow, "x"), centres(flow, "y"), flow["pressure"]
+    x, y, pressure = flow.x, flow.y, flow["pressure"]
     rows = np.flatnonzero((y > 0.4) & (y < 0.85))
     fronts = [first_crossing(x, pressure[j], 1.3) for j in rows]
     angle = np.degrees(np.arctan2(1, np.polyfit(y[rows], fronts, 1)[0]))
@@ -57,14 +53,14 @@ def straight_shock(config: str) -> None:
 
 def bow_shock() -> None:
     flow = ended("cylinder")
-    front = first_crossing(centres(flow, "x"), flow["pressure"][0], (1 + 41.83) / 2)
+    front = first_crossing(flow.x, flow["pressure"][0], (1 + 41.83) / 2)
     stagnation = table("cylinder", "cylinder_surface")["pressure"].max()
     print(f"stagnation pressure {stagnation:.2f}, stand-off {-1 - front:.4f}")
 
 
 def nozzle() -> None:
     flow = ended("nozzle")
-    y = centres(flow, "y")
+    y = flow.y
     rings = 2 * np.pi * y * (y[1] - y[0]) * (1 - flow["solid"][:, 160])
     choked = np.pi * 0.3**2 * 1.4**0.5 * (2 / 2.4) ** 3
     print(f"mass flow {rings @ flow['momentum_x'][:, 160]:.4f}; in one dimension {choked:.4f}")
@@ -72,34 +68,47 @@ def nozzle() -> None:
 
 def sedov_sphere() -> None:
     flow = ended("sedov_sphere")
-    density, x, y = flow["density"], centres(flow, "x"), centres(flow, "y")
+    density, x, y = flow["density"], flow.x, flow.y
     rays = [(x, density[0]), (y, density[:, 200]), (y * 2**0.5, np.diag(density, 200))]
     radii = [first_crossing(places[::-1], ray[::-1], 2.5) for places, ray in rays]
     exact = 1.033 * (flow.summary()["totals"]["final"]["energy"] * flow.time**2) ** 0.2
     print(f"radius on the axis, across it and between: {np.round(radii, 4)}; exact {exact:.4f}")
 
 
+def stretched(config: str, grid: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
+    """A shipped config, with this grid in place of its own."""
+    with flowinit.Simulation(config, UNWATCHED | settings) as flow:
+        return flow.config | {"grid": grid}
+
+
 def naca0012() -> None:
-    for size, cells in ((16, 32), (16, 64), (16, 128), (32, 64)):
-        settings = box((0.5 - size / 2, 0.5 + size / 2), (-size / 2, size / 2), cells)
-        force = ended("naca0012", settings | {"solver.end_time": 150}).summary()["forces"]["wing"]
-        lift, drag = force["y"] / 0.32, force["x"] / 0.32
-        print(f"a box of {size} chords, {cells} cells a chord: lift {lift:.4f}, drag {drag:.4f}")
+    for cells in (64, 128, 256):
+        grid = {"x": [-2, 3], "y": [-2, 2], "fine": [{"near": "wing", "size": 1 / cells}]}
+        flow = ended(stretched("naca0012", grid, {"solver.end_time": 120, "output.history": {}}))
+        force = flow.summary()["forces"]["wing"]
+        print(f"{cells} cells a chord: lift {force['y'] / 0.32:.4f}, drag {force['x'] / 0.32:.4f}")
+
+
+def round_cylinder(bottom: float) -> dict[str, Any]:
+    fine = [{"near": "cylinder", "size": 1 / 32}, {"x": [0, 6], "y": [0, 0], "size": 1 / 16}]
+    return {"x": [-8, 16], "y": [bottom, 8], "fine": fine}
 
 
 def cylinder_re40() -> None:
-    settings = box((-24, 40), (0, 32), 24) | {"constants": {"reynolds": 40, "stream": 0.2}}
+    settings = {"constants": {"reynolds": 40, "stream": 0.2}, "solver.end_time": 400}
     settings |= {"boundary.bottom": "wall", "initial.regions[0].velocity_y": 0}
-    flow = ended("vortex_street", settings | {"output.movies": {}, "output.images": []})
-    x = centres(flow, "x")
+    flow = ended(stretched("vortex_street", round_cylinder(0), settings))
+    x = flow.x
     wake = first_crossing(x[x > 0.6], flow["velocity_x"][0, x > 0.6], 0) - 0.5
     print(f"drag {2 * flow.summary()['forces']['cylinder']['x'] / 0.02:.3f}, wake {wake:.2f}")
 
 
 def cylinder_re100() -> None:
-    history = table(
-        "vortex_street", "history", box((-20, 28), (-24, 24), 24) | {"solver.end_time": 480}
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"solver.end_time": 480, "output.directory": folder}
+        flowinit.run(stretched("vortex_street", round_cylinder(-8), settings))
+        path = Path(folder, "vortex_street_history.csv")
+        history = np.genfromtxt(path, delimiter=",", names=True)
     late = history[history["time"] > 340]
     time, (drag, lift) = late["time"], (late[f"cylinder_force_{a}"] / (0.25**2 / 2) for a in "xy")
     rising = np.flatnonzero((lift[:-1] < 0) & (lift[1:] >= 0))
@@ -113,7 +122,7 @@ def cavity() -> None:
     middle = flow["velocity_x"][:, 31:33].mean(axis=1) / 0.1
     print(
         "u / U at y = 0.1719, 0.4531, 0.8516:",
-        np.interp([0.1719, 0.4531, 0.8516], centres(flow, "y"), middle),
+        np.interp([0.1719, 0.4531, 0.8516], flow.y, middle),
     )
 
 
@@ -123,14 +132,14 @@ def viscous_shock_tube() -> None:
     floor = 1.5 * density[0] - 0.5 * density[1]
     print(
         "density on the floor:",
-        np.interp([0.523, 0.6577, 0.7317, 0.8617], centres(flow, "x"), floor),
+        np.interp([0.523, 0.6577, 0.7317, 0.8617], flow.x, floor),
     )
 
 
 def density_current() -> None:
     flow = ended("density_current", {"grid.nx": 1024, "grid.ny": 256})
     cooling = flow["cooling"]
-    front = first_crossing(centres(flow, "x")[::-1], cooling[0, ::-1], -1)
+    front = first_crossing(flow.x[::-1], cooling[0, ::-1], -1)
     print(f"front at {front:.0f} m, least potential temperature {cooling.min():.2f} K")
 
 
@@ -156,7 +165,7 @@ def znd_run(end: int, settings: dict[str, Any]) -> Array:
     tube = box((-20, 7 * end), (0, 0.05), 20) | {"boundary.right": "outflow", "output.lines": {}}
     stable = {"constants.activation": 25, "constants.frequency": 35.9556}
     flow = flowinit.Simulation("detonation", tube | stable | settings)
-    x, times, rows = centres(flow, "x"), np.arange(1, 10 * end + 1) / 10, []
+    x, times, rows = flow.x, np.arange(1, 10 * end + 1) / 10, []
     flow.set_state(**znd_wave(x))
     for time in times:
         flow.advance(time)

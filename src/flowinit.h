@@ -100,6 +100,9 @@ flowinit_status flowinit_get_field(flowinit_run *run, const char *name, double *
 flowinit_status flowinit_get_quantity(flowinit_run *run, const char *name, double *values,
                                       size_t count);
 
+/* The cells' edges along x (axis 0) or y (axis 1), of the whole grid: nx + 1 or ny + 1 values. */
+flowinit_status flowinit_get_edges(flowinit_run *run, int axis, double *edges, size_t count);
+
 /* Where the flow stands. Either pointer may be NULL. */
 flowinit_status flowinit_get_time(flowinit_run *run, double *time, int64_t *step);
 

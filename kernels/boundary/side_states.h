@@ -10,15 +10,6 @@ INLINE mixed_conserved edge_cell(const context *ctx, int i, int j) {
                     cell_offset(ctx, clamped(i, ctx->patch.grid.nx), clamped(j, ctx->patch.rows)));
 }
 
-// From conserved fields that lie `stride` apart.
-INLINE mixed_conserved state_among(const gas_mixture *m, const double *values, ptrdiff_t stride) {
-  mixed_conserved u = {
-      {(real)values[0], (real)values[stride], (real)values[2 * stride], (real)values[3 * stride]}};
-  EACH_SCALAR_OF(m)
-  u.scalars[k] = (real)values[(STATE_SIZE + k) * stride];
-  return u;
-}
-
 // A piece of a split cell has its own, unless its run began as a release that split none.
 INLINE mixed_conserved initial_edge_state(const context *ctx, side which, int i, int j,
                                           const cut_piece *piece) {

@@ -84,6 +84,22 @@ typedef struct {
   real scalars[MAX_SCALARS];
 } mixed_conserved;
 
+// From conserved fields that lie `stride` apart.
+INLINE mixed_conserved state_among(const gas_mixture *m, const double *values, ptrdiff_t stride) {
+  mixed_conserved u = {
+      {(real)values[0], (real)values[stride], (real)values[2 * stride], (real)values[3 * stride]}};
+  EACH_SCALAR_OF(m)
+  u.scalars[k] = (real)values[(STATE_SIZE + k) * stride];
+  return u;
+}
+
+INLINE void put_among(const gas_mixture *m, double *values, ptrdiff_t stride,
+                      const mixed_conserved *u) {
+  const double flow[] = {u->flow.density, u->flow.momentum_x, u->flow.momentum_y, u->flow.energy};
+  for (int v = 0; v < STATE_SIZE + scalar_count(m); v++)
+    values[v * stride] = v < STATE_SIZE ? flow[v] : u->scalars[v - STATE_SIZE];
+}
+
 INLINE bool is_per_mass(const gas_mixture *m, int k) { return k > 0 || !has_gases(m); }
 
 // `g` is the first gas.

@@ -56,6 +56,8 @@ class Simulation:
             raise
         view = self._view("density")
         self.shape: tuple[int, int] = (view.rows, view.nx)
+        self.x_edges, self.y_edges = self._edges(0, view.nx), self._edges(1, view.ny)
+        self.x, self.y = ((edges[1:] + edges[:-1]) / 2 for edges in (self.x_edges, self.y_edges))
 
     @property
     def _run(self) -> Handle:
@@ -67,6 +69,11 @@ class Simulation:
         view = View()
         self._run.call("view_field", without_nul(name), c.byref(view))
         return view
+
+    def _edges(self, axis: int, cells: int) -> NDArray[np.float64]:
+        edges = np.empty(cells + 1)
+        self._run.call("get_edges", axis, c.c_void_p(edges.ctypes.data), c.c_size_t(edges.size))
+        return edges
 
     def close(self) -> None:
         """Completes and unlocks the output, and frees the fields once no view of them is left."""

@@ -1,5 +1,7 @@
 // The public functions that read and set fields. Reading a field involves no other rank.
 #include "call.h"
+#include "grid/grid.h"
+#include "problem/axes.h"
 #include "state/state.h"
 
 // The field's number, or -1. `argument` is the pointer that goes with the name.
@@ -44,6 +46,24 @@ flowinit_status flowinit_get_quantity(flowinit_run *run, const char *name, doubl
     refuse(&run->report, "an argument is NULL");
   if (ranks_agree(run) && name)
     read_quantity(run, name, values);
+  return leave(c);
+}
+
+flowinit_status flowinit_get_edges(flowinit_run *run, int axis, double *edges, size_t count) {
+  const call c = enter(run);
+  if (!is_initialized(run))
+    return leave(c);
+  const problem *p = run->state.problem;
+  const int cells = count_along(&p->mesh, axis);
+  if (!edges)
+    refuse(&run->report, "an argument is NULL");
+  else if (axis != 0 && axis != 1)
+    refuse(&run->report, "the axis must be 0 for x or 1 for y, not %d", axis);
+  else if (count != (size_t)cells + 1)
+    refuse(&run->report, "there are %d edges along %c, not %zu", cells + 1, "xy"[axis], count);
+  else
+    for (int n = 0; n <= cells; n++)
+      edges[n] = edge_of_domain(p, axis, n);
   return leave(c);
 }
 

@@ -60,19 +60,17 @@ static void note_what_is_lost_of_file(simulation *sim) {
 
 static bool fill_planes(simulation *sim) {
   const problem *p = &sim->config.problem;
-  const char *file = is_restart(sim) ? sim->restart.path : p->initial.file;
-  if (file)
-    import_fields(is_restart(sim) ? file : NULL, p, &sim->state.geometry, &sim->state.storage,
-                  &sim->report);
-  if (!finish_and_agree(&sim->state, &sim->report) || is_restart(sim))
-    return is_clean(&sim->report);
-  if (file)
+  if (is_restart(sim)) {
+    import_fields(sim->restart.path, p, &sim->state.geometry, &sim->state.storage, &sim->report);
+    return finish_and_agree(&sim->state, &sim->report);
+  }
+  if (p->initial.file)
     note_what_is_lost_of_file(sim);
   if (starts_with(sim->file_note, "warning: "))
     add_warning(&sim->scene, sim->file_note + strlen("warning: "));
   else if (*sim->file_note)
     tell(&sim->progress, "%s", sim->file_note);
-  return apply_initial_condition(&sim->state, p, &sim->progress, &sim->report);
+  return start_flow(sim);
 }
 
 static bool restore_stored_margins(simulation *sim) {

@@ -71,6 +71,9 @@ void follow_start_file(simulation *);
 // Resets it, and opens its device. This is quick, and refuses a grid that does not fit.
 bool place_simulation(simulation *);
 
+// start.c, for initialize_simulation(): fills the planes from `initial`.
+bool start_flow(simulation *);
+
 // After placing it: gives it its fields, from the config's `initial` or from the restart snapshot.
 bool initialize_simulation(simulation *);
 bool filter_simulation(simulation *);

@@ -85,7 +85,9 @@ static void reject_unexpected(parser *p, const char *expected) {
       *at == ',' && at > p->text && isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1]);
   reject(p, at,
          decimal_comma ? "a number has a decimal point, not a decimal comma"
-         : *at == '='  ? "a test for equality is written =="
+         : !isascii(*at)
+             ? "this character is not ASCII, like a no-break space or a long minus; retype it"
+         : *at == '='                            ? "a test for equality is written =="
          : *at == '&' || !strncmp(at, "and ", 4) ? "\"and\" is written &&"
          : *at == '|' || !strncmp(at, "or ", 3)  ? "\"or\" is written ||"
          : *at == '*' && at > p->text && at[-1] == '*'

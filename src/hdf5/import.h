@@ -52,6 +52,9 @@ bool read_edges(const char *path, initial_edges *, report *);
 // margins.c. Collective. Those of a run with other sides are left to start anew.
 bool import_margins(const char *path, flow_state *, report *);
 
+// For the problem that the snapshot stores. They are left empty if it has none.
+bool read_margins(const char *path, const problem *, margin_values *, report *);
+
 // pieces.c. If a snapshot's release cut the bodies otherwise, this returns true and sets the totals
 // that it had.
 bool read_earlier_totals(const char *path, const problem *, double totals[STATE_SIZE], report *);

@@ -32,12 +32,24 @@ static bool read_sides(hid_t group, const problem *p, margin_values *all, report
   return fits;
 }
 
+static hid_t open_margins(hid_t file, const report *r) {
+  return is_clean(r) && has_link(file, MARGINS_GROUP) ? H5Gopen2(file, MARGINS_GROUP, H5P_DEFAULT)
+                                                      : H5I_INVALID_HID;
+}
+
+bool read_margins(const char *path, const problem *p, margin_values *all, report *r) {
+  hdf5_guard guard;
+  const hid_t file = begin_reading(path, &guard, r), group = open_margins(file, r);
+  if (group >= 0 && !read_sides(group, p, all, r))
+    free_margins(all);
+  if (group >= 0)
+    H5Gclose(group);
+  return end_reading(path, file, &guard, r);
+}
+
 bool import_margins(const char *path, flow_state *state, report *r) {
   hdf5_guard guard;
-  const hid_t file = begin_reading(path, &guard, r);
-  const hid_t group = is_clean(r) && has_link(file, MARGINS_GROUP)
-                          ? H5Gopen2(file, MARGINS_GROUP, H5P_DEFAULT)
-                          : H5I_INVALID_HID;
+  const hid_t file = begin_reading(path, &guard, r), group = open_margins(file, r);
   const cut_grid *g = &state->geometry.grid;
   margin_values all = {0};
   double *pieces =
@@ -51,6 +63,10 @@ bool import_margins(const char *path, flow_state *state, report *r) {
       read_pieces(group, g, true, &state->table, pieces, r) && !*guard.cause) {
     restore_margins(state, &all);
     send_pieces(&state->storage, &state->geometry, pieces, r);
+    if (state->step == 0) {
+      hold_margins(state, all);
+      all = (margin_values){0};
+    }
   }
   if (group >= 0)
     H5Gclose(group);

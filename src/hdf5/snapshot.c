@@ -37,8 +37,7 @@ bool choose_datasets(snapshot *s, report *r) {
   if (s->grid->split_count > 0 && fixes_state)
     s->pieces = allocate_or_fail(r, (size_t)s->grid->split_count * (size_t)s->table->independent,
                                  sizeof *s->pieces);
-  // Before the first step, they follow from the edges.
-  if (s->step > 0 && !(mask_of(s->table, CONSERVED_VARIABLES) & ~s->fields))
+  if (!(mask_of(s->table, CONSERVED_VARIABLES) & ~s->fields))
     allocate_margins(&s->margins, s->problem, s->stepped_margins, r);
   return is_clean(r);
 }

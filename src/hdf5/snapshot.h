@@ -23,7 +23,7 @@ typedef struct {
   const field_table *table;
   const initial_edges *edges;
   const cut_grid *grid;
-  unsigned stepped_margins; // as the state has them
+  unsigned stepped_margins; // as the state has them, unless they follow from the edges
   bool is_for_restart;      // in the run's precision, and with the conserved fields
 
   // Set by choose_datasets.

@@ -269,7 +269,7 @@ bool save_snapshot(snapshot_series *series, flow_state *state, save_mode mode, r
                   .table = &state->table,
                   .edges = &state->edges,
                   .grid = &state->geometry.grid,
-                  .stepped_margins = state->stepped_margins,
+                  .stepped_margins = has_own_margins(state) ? state->stepped_margins : 0,
                   .is_for_restart = mode == SAVE_FOR_RESTART};
   derive_stale_fields(state);
 

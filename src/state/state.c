@@ -1,6 +1,7 @@
 #include "state.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "context.h"
 #include "device.h"
@@ -93,6 +94,8 @@ void release_state(flow_state *state) {
   release_array(store, state->terms.timed.items);
   release_array(store, state->terms.of_time.items);
   release_edges(&state->edges, store);
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    free(state->held_margins.of[s]);
   release_halo(&state->halo, store);
   release_cut_cells(store);
   free_geometry(&state->geometry);

@@ -31,6 +31,14 @@ typedef struct {
   timed_term_list timed;
 } device_terms;
 
+// The conserved fields beyond the open sides of the whole grid, one after another.
+typedef struct {
+  mesh grid; // with the margins that are stepped
+  unsigned axes;
+  int fields;
+  double *of[SIDE_COUNT]; // or NULL
+} margin_values;
+
 typedef struct {
   const problem *problem;
   storage storage;
@@ -54,8 +62,9 @@ typedef struct {
   double source_speed; // for the next step, as scheme/sources.h tells. Snapshots store it.
 
   // For state.c and margins/ alone.
-  unsigned stepped_margins; // bit a: those along axis a
-  unsigned changed_edges;   // bit s: the margin of side s is to start anew
+  unsigned stepped_margins;   // bit a: those along axis a
+  unsigned changed_edges;     // bit s: the margin of side s is to start anew
+  margin_values held_margins; // those with a start of their own, until the first step
   validity validity;
   bool has_new_edges;
   reduction reduction;

@@ -1,5 +1,6 @@
 """The promises of flowinit.h, and the tests that are written in C and CUDA."""
 
+import ctypes as c
 import os
 import re
 import shutil
@@ -77,6 +78,9 @@ def test_runs_in_different_threads_share_nothing():
         (lambda run: run.advance(0.1).advance(0.05), "cannot advance"),
         (lambda run: run.initialize(-STATE).advance(1), r"cell \(0, 0\)"),
         (lambda run: run.do("view_field", b"density", None), "NULL"),
+        (lambda run: run.do("get_edges", 0, None, c.c_size_t(0)), "NULL"),
+        (lambda run: run.do("get_edges", 2, (c.c_double * 1)(), c.c_size_t(1)), "axis"),
+        (lambda run: run.do("get_edges", 1, (c.c_double * 1)(), c.c_size_t(1)), "edges along y"),
     ],
 )
 def test_misuse_gets_a_status_and_the_run_lives_on(misuse, cause):

@@ -70,6 +70,7 @@ REFUSED = {  # old, new, line, cause
     "unquoted formula": ("1.25", "5 / 4", 3, "double quotes"),
     "decimal comma": ("1.25", "1,25", 3, "decimal"),
     "decimal commas in an array": ("[-1.0, 1.0]", "[-1,0, 1,0]", 2, "decimal"),
+    "no-break space in a formula": ("1.25", '"5 /\u00a04"', 3, "no-break space"),
     "lone point": ("1.25", ".", 3, "not a number"),
     "integer that wraps": ("nx = 20", "nx = 4294967316", 2, "grid.nx"),
     "fractional size": ("ny = 10", "ny = 10.5", 2, "whole"),

@@ -189,10 +189,71 @@ def test_gases_on_the_two_faces_of_a_plate_go_on_apart(backend):
 
 @pytest.mark.parametrize("speed", [0, 0.1])
 def test_noise_fades(backend, speed):
-    """The gas beyond starts with the edge's noise, which only spreads."""
     start = [MURMUR[0] | {"velocity_x": f"{speed} + 1e-9 * (random() - 0.5)"}]
     run = flow({"nx": 16, "ny": 16}, start, compute={"backend": backend}).initialize().advance(60)
     assert_close(run.get("velocity_x"), speed, 1e-9)
+
+
+@pytest.mark.parametrize("passes", [0, 3])
+def test_noise_at_the_edge_becomes_no_wind(compute, passes):
+    noise = "0.02 * (random() - 0.5)"
+    start = [STILL | {"velocity_x": f"0.5 + {noise}", "velocity_y": noise}]
+    run = flow({"nx": 23, "ny": 12}, start, filter={"passes": passes}, compute=compute)
+    assert run.initialize().filter().get("velocity_y").max() > 1e-3
+    assert_close(run.advance(20).fields(PRIMITIVE) - np.reshape([1, 0.5, 0, 1], (4, 1, 1)), 0, 2e-5)
+
+
+def test_a_noisy_layer_comes_in_as_the_filter_left_it(backend):
+    def inflow(noise):
+        start = [STILL | {"velocity_x": f"(y > 0.3 ? 3 : 2) + {noise} * (random() - 0.5)"}]
+        run = flow({"nx": 16, "ny": 9}, start, filter={"passes": 4}, compute={"backend": backend})
+        return run.initialize().filter().advance(2).get("velocity_x")
+
+    assert_close(inflow(0.1), inflow(0), 1e-6)
+
+
+@pytest.mark.parametrize("bodies", [{}, {"a": {"line": [[-0.2, 0.3], [0.6, 0.52]]}}])
+def test_a_restart_from_a_noisy_start_keeps_its_bits(compute, bodies):
+    start = {"regions": [STILL | {"velocity_x": "0.3 + 0.1 * random()"}]}
+    config = {"grid": {"nx": 11, "ny": 9}, "initial": start, "bodies": bodies, "compute": compute}
+    whole = Run(config, solver={"end_time": 0.3}).execute()
+    again = Run(config, snapshots()[0], solver={"end_time": 0.3}, output={"directory": "again"})
+    assert_same(again.execute().fields(CONSERVED), whole.fields(CONSERVED))
+
+
+STREAM = [{"density": 1.4, "pressure": 1, "velocity_x": 0.4}]
+ROD = {"bodies": {"a": {"where": "hypot(x - 0.5, y - 0.5) < 0.2"}}, "gas": {"viscosity": 0.02}}
+
+
+@pytest.mark.parametrize("cells, bound", [(15, 2e-3), (22, 0.02)])
+def test_a_snapshot_as_the_start_brings_its_free_stream(backend, cells, bound):
+    def drag(cells, initial, end, folder):
+        groups = {"solver": {"end_time": end}, "output": {"directory": folder}}
+        config = ROD | {"grid": {"nx": cells, "ny": cells}, "initial": initial} | groups
+        return Run(config, compute={"backend": backend}).execute().summary()["forces"]["a"]["x"]
+
+    drag(15, {"regions": STREAM}, 10, "out")
+    continued = drag(cells, {"file": str(snapshots()[-1])}, 10, "later")
+    assert_close(continued / drag(cells, {"regions": STREAM}, 20, "whole"), 1, bound)
+
+
+def test_regions_act_on_the_gas_beyond_a_snapshot(backend):
+    """Sod's shock has left, but the gas far to the right is still at rest, with its own dye."""
+    groups = {"grid": {"nx": 50, "ny": 1}, "compute": {"backend": backend}}
+    start = {"regions": [SOD[0], SOD[1] | {"dye": 2}]}
+    Run(groups | {"tracers": {"dye": {}}, "initial": start, "solver": {"end_time": 0.8}}).execute()
+    start = {"file": str(snapshots()[-1]), "regions": [{"velocity_x": "velocity_x + 1", "ink": 3}]}
+    Run(groups | {"tracers": {"ink": {}, "dye": {}}, "initial": start, "name": "next"}).execute()
+    with h5py.File("out/next_000000.vtkhdf") as file:
+        farthest = file["open_margins/right"][:, 0, -1]
+    assert_close(farthest, 0.125 * np.array([1, 1, 0, 2.5, 3, 2]), 1e-13)
+
+
+def test_a_set_state_at_the_start_replaces_the_gas_beyond_a_noisy_one(backend):
+    start = [STILL | {"velocity_x": "random()"}]
+    run = flow({"nx": 9, "ny": 8}, start, compute={"backend": backend})
+    calm = np.reshape([2, 0, 0, 3], (4, 1, 1)) * np.ones((8, 9))
+    assert_close(run.initialize(calm).advance(1).fields(PRIMITIVE), calm, 1e-13)
 
 
 def test_what_no_segment_covers_is_open(backend):

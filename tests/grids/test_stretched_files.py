@@ -6,6 +6,7 @@ import h5py
 import numpy as np
 import pytest
 
+import flowinit
 from bodies import BOX, DISC
 from grids import CORNERED, STILL, centres_of, edges_in, edges_of, flow
 from library import Failure, Run
@@ -117,3 +118,12 @@ def test_a_convergence_study_refines_sizes_and_growth():
     ]
     rows = call(*tool, "--sizes", "128,256,512").stdout.splitlines()
     assert_close(float(rows[2].split()[2]), 2, 0.15)
+
+
+@pytest.mark.parametrize("grid", [CORNERED, {"nx": 7, "ny": 3, "x": [-1, 2]}])
+def test_a_simulation_knows_where_its_cells_are(grid):
+    with flowinit.Simulation({"grid": grid, "initial": {"regions": RAMP}}) as live:
+        live.write_snapshot()
+        assert_close(live["density"], 1 + 2 * live.x + 3 * live.y[:, None], 1e-13)
+    for own, stored in zip((live.x_edges, live.y_edges), edges_in(snapshots()[0]), strict=True):
+        assert_same(own, stored)

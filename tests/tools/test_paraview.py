@@ -67,6 +67,20 @@ def test_bounds_times_and_values(name, more):
     assert_shows_the_flow(snapshots(name), index)
 
 
+def test_a_stretched_grid_has_each_cell_in_its_place():
+    fine = [{"x": [0, 0], "y": [4.5, 4.5], "size": 0.02}]
+    grid = {"x": [-1, 2], "y": [3, 5], "fine": fine, "growth": 1.3}
+    index = summary("-c", write_config(FLOW | {"grid": grid}))["index"]
+    last = snapshots()[-1]
+    with h5py.File(last) as file:
+        x, y = file["x_edges"][()], file["y_edges"][()]
+    cells = [(1, 3), (len(x) // 2, len(y) // 2), (len(x) - 3, 1)]
+    found = probe([(0.02, x[i : i + 2].mean(), y[j : j + 2].mean()) for i, j in cells], index)
+    assert_close(found["bounds"][:4], [-1, 2, 3, 5], 1e-12)
+    for (i, j), values in zip(cells, found["values"], strict=True):
+        assert_is_cell(values, last, i, j)
+
+
 @pytest.mark.parametrize("compression", [0, 1])
 def test_snapshots_opened_together_have_their_times(compression):
     if "version 5." in call(*PVPYTHON, "--version", env=SYSTEM_PYTHON).stdout:

@@ -24,7 +24,8 @@ double *copy_of_edge(flow_state *state, side which, report *r) {
 edge_record record_edges(flow_state *state, report *r) {
   edge_record record = {state->changed_edges};
   for (side s = LEFT; s < SIDE_COUNT; s++)
-    if (state->step > 0 && state->stepped_margins >> s / 2 & 1 && has_margin(state->problem, s))
+    if (has_own_margins(state) && state->stepped_margins >> s / 2 & 1 &&
+        has_margin(state->problem, s))
       record.of[s] = copy_of_edge(state, s, r);
   return record;
 }
@@ -51,8 +52,11 @@ void note_changed_edges(flow_state *state, edge_record before, report *r) {
     if (!before.of[s] || !after.of[s] ||
         differ(before.of[s], after.of[s], (size_t)count_along(&state->problem->mesh, s < BOTTOM),
                state->table.independent,
-               state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON))
+               state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON)) {
       state->changed_edges |= 1U << s;
+      free(state->held_margins.of[s]);
+      state->held_margins.of[s] = NULL;
+    }
     free(before.of[s]);
     free(after.of[s]);
   }

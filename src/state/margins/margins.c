@@ -92,3 +92,12 @@ void restore_margins(flow_state *state, const margin_values *all) {
     state->changed_edges &= ~(1U << s);
   }
 }
+
+void hold_margins(flow_state *state, margin_values all) {
+  free_margins(&state->held_margins);
+  state->held_margins = all;
+}
+
+bool has_own_margins(const flow_state *state) {
+  return state->step > 0 || state->held_margins.axes;
+}

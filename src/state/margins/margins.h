@@ -14,19 +14,21 @@ block block_of_margin(const context *step, side);
 // `values` are those of the conserved field v, packed.
 void copy_conserved(storage *, int v, block cells, double *values, bool to_device);
 
-// The conserved fields beyond the open sides of the whole grid, one after another.
-typedef struct {
-  mesh grid; // with the margins that are stepped
-  unsigned axes;
-  int fields;
-  double *of[SIDE_COUNT]; // or NULL
-} margin_values;
-
 tile shape_of_margin(const mesh *whole, side);
 bool allocate_margins(margin_values *, const problem *, unsigned axes, report *);
 void free_margins(margin_values *);
 void gather_margins(flow_state *, margin_values *); // collective; of the axes that are stepped
 void restore_margins(flow_state *, const margin_values *);
+
+// The margins start with these values, which the state now owns, and not as the edges are.
+void hold_margins(flow_state *, margin_values);
+
+// Whether the margins have a state that does not follow from the edges.
+bool has_own_margins(const flow_state *);
+
+// inheritance.c. Over those of a problem, lays the margins of an earlier one on the same domain.
+void inherit_margins(margin_values *, const problem *, const cut_grid *, const margin_values *old,
+                     const problem *earlier, report *);
 
 // renewal.c. Chooses which margins are stepped, and starts those whose edges have changed anew.
 bool renew_margins(flow_state *, report *);

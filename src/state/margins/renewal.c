@@ -30,12 +30,6 @@ static mixed_conserved given_state(const renewal *s, side which, int n) {
   return to_mixed_conserved(mixture_at(ctx), first_gas(ctx), &given);
 }
 
-static void put_among(double *values, size_t stride, int fields, const mixed_conserved *u) {
-  const double flow[] = {u->flow.density, u->flow.momentum_x, u->flow.momentum_y, u->flow.energy};
-  for (int v = 0; v < fields; v++)
-    values[(size_t)v * stride] = v < STATE_SIZE ? flow[v] : u->scalars[v - STATE_SIZE];
-}
-
 // Under gravity, gas that is copied to a piece whose centroid lies `shift` cells further along the
 // side must stay at rest.
 static void shift_along_side(const renewal *s, side which, int n, double shift,
@@ -144,7 +138,7 @@ static void fill_margin(const renewal *s, side which, block cells) {
     find_state_beyond(
         s, which,
         (int)n + (is_upright ? cells.j - whole.j : cells.i + s->host.patch.grid.margins[LEFT]), &u);
-    put_among(line + n, length, fields, &u);
+    put_among(mixture_at(&s->host), line + n, (ptrdiff_t)length, &u);
   }
   for (int v = 0; v < fields && line && values; v++) {
     const double *own = line + (size_t)v * length;
@@ -181,7 +175,6 @@ static void fill_pieces(const renewal *s) {
   flow_state *state = s->state;
   const cut_grid *g = &state->geometry.grid;
   const patch *local = &s->host.patch;
-  const size_t count = (size_t)g->split_count;
   const int fields = state->table.independent;
   double *values = s->pieces, of_cell[CONSERVED_VALUES];
   for (const cut_piece *p = g->pieces; p < g->pieces + g->count && is_clean(s->report); p++) {
@@ -204,7 +197,7 @@ static void fill_pieces(const renewal *s) {
                      p->centroid[along] - (is_from_piece ? source->centroid[along]
                                                          : centroid_in(g, p->i, p->j, along)),
                      &u);
-    put_among(values + p->stored, count, fields, &u);
+    put_among(mixture_at(&s->host), values + p->stored, g->split_count, &u);
   }
   if (is_clean(s->report))
     send_pieces(&state->storage, &state->geometry, values, s->report);
@@ -228,7 +221,11 @@ static unsigned axes_that_vary(flow_state *state, unsigned axes) {
 
 bool renew_margins(flow_state *state, report *r) {
   const problem *p = state->problem;
-  const unsigned before = state->step == 0 ? 0 : state->stepped_margins;
+  if (state->step == 0) {
+    conserved_planes(state);
+    restore_margins(state, &state->held_margins);
+  }
+  const unsigned before = state->stepped_margins;
   unsigned needed = before, doubtful = 0;
   for (int axis = 0; axis < 2; axis++)
     if (has_margin(p, axis ? BOTTOM : LEFT) || has_margin(p, axis ? TOP : RIGHT))
@@ -250,7 +247,7 @@ bool renew_margins(flow_state *state, report *r) {
   for (side which = LEFT; which < SIDE_COUNT; which++)
     s.sides |= (~before >> which / 2 & 1) << which;
   state->changed_edges = 0;
-  if (s.sides == 0)
+  if (s.sides == 0 && state->step > 0)
     return finish_and_agree(state, r);
   const size_t split_count = (size_t)state->geometry.grid.split_count;
   if (split_count > 0) {
@@ -261,6 +258,8 @@ bool renew_margins(flow_state *state, report *r) {
   }
   if (is_clean(r))
     fill_cells(&s);
+  if (state->step == 0) // no pieces are held
+    s.sides = (1 << SIDE_COUNT) - 1;
   if (split_count > 0)
     fill_pieces(&s);
   free(s.pieces);
