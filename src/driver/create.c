@@ -57,7 +57,7 @@ static const watcher *const watchers[] = {&progress_watcher,
                                           &profile_watcher,
                                           &surface_watcher,
                                           &time_step_watcher,
-                                          &outflow_watcher,
+                                          &side_watcher,
                                           NULL};
 
 static void add_stored_outputs(output_list *outputs, const char *config_text, report *r) {

@@ -110,10 +110,10 @@ static inline bool brings_states(event now) {
   return now == AT_START || now == AFTER_STEPS || now == AT_FAILURE;
 }
 
-// Each is in the file of its subject. The last five write no file, and share monitors.c.
+// Each is in the file of its subject. The last five write no file, and are in monitors/.
 extern const watcher probe_watcher, history_watcher, line_watcher, movie_watcher, snapshot_watcher,
     profile_watcher, surface_watcher, progress_watcher, wall_clock_watcher, digit_watcher,
-    outflow_watcher, time_step_watcher;
+    side_watcher, time_step_watcher;
 
 // Takes the output folder, and makes way among an earlier run's files. Any output comes after this.
 bool begin_output(scene *);

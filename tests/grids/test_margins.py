@@ -270,3 +270,21 @@ def test_a_named_outflow_warns_of_slow_gas(speed, warns):
     grid = {"nx": 60, "ny": 24, "x": [0, 2.5], "y": [0, 1]}
     run = flow(grid, stream, boundary, bodies=rod, solver={"end_time": 2}).execute()
     assert ('boundary.right is "outflow"' in run.summary().get("warning", "")) == warns
+
+
+@pytest.mark.parametrize(
+    "right, warns", [("open", True), ({"type": "outlet", "pressure": 1}, False)]
+)
+def test_a_duct_that_goes_on_warns_of_its_pressure(right, warns):
+    tank = {"type": "reservoir", "pressure": 1.05, "density": 1.04}
+    boundary = sides("open", "wall") | {"left": tank, "right": right}
+    run = flow({"nx": 16, "ny": 4}, boundary=boundary, solver={"end_time": 5}).execute()
+    assert ("the duct goes on" in run.summary().get("warning", "")) == warns
+
+
+@pytest.mark.parametrize("field", ["dye", "total_energy"])
+@pytest.mark.parametrize("reach, warns", [("1", True), ("(x > 0.01)", False)])
+def test_a_source_that_goes_on_warns_of_the_inflow(field, reach, warns):
+    groups = {"tracers": {"dye": {}}, "sources": {field: f"0.1 * exp(-9 * (x - 0.5)^2) * {reach}"}}
+    run = flow({"nx": 16, "ny": 1}, STREAM, solver={"end_time": 20}, **groups).execute()
+    assert ('left is "open", so a source' in run.summary().get("warning", "")) == warns

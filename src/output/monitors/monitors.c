@@ -1,15 +1,12 @@
 // The watchers that write no file.
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "gas/transport.h"
-#include "grid/grid.h"
+#include "output/watcher.h"
 #include "scheme/riemann_solver.h"
 #include "state/context.h"
-#include "state/margins/margins.h"
-#include "watcher.h"
 
 static double share_done(const scene *s) {
   const output_context *c = &s->context;
@@ -113,73 +110,3 @@ static bool explain_time_step(scene *s, void *own, event now, report *r) {
 }
 
 const watcher time_step_watcher = {sizeof(bool), .observe = explain_time_step};
-
-// The conserved fields along each side that is outflow, where the run began.
-typedef struct {
-  double *edges[SIDE_COUNT];
-} outflow_watch;
-
-static primitive state_on_edge(const scene *s, const double *edge, size_t length, size_t n,
-                               double *sound) {
-  const gas first = gas_of_gamma(s->context.problem->mixture.gamma[0]),
-            own = has_gases(&s->context.problem->mixture)
-                      ? gas_with(first, edge[STATE_SIZE * length + n])
-                      : first;
-  const conserved u = {edge[n], edge[length + n], edge[2 * length + n], edge[3 * length + n]};
-  const primitive w = to_primitive(own, u, 1 / u.density);
-  *sound = sqrt(sound_speed_squared(own, w.pressure, 1 / u.density));
-  return w;
-}
-
-// Sound can come in wherever gas leaves more slowly, and a copy then decides it. That is harmless
-// while nothing has changed there, or in a boundary layer's few cells.
-static bool is_doubtful(const scene *s, side which, const double *before, const double *now) {
-  const size_t length = (size_t)count_along(&s->context.problem->mesh, which < BOTTOM);
-  double doubtful = 0, all = 0;
-  for (size_t n = 0; n < length; n++) {
-    double sound, weight = length_in_domain(&s->context.problem->mesh, which < BOTTOM, (int)n);
-    const primitive old =
-                        rotated_state(which >= BOTTOM, state_on_edge(s, before, length, n, &sound)),
-                    w = rotated_state(which >= BOTTOM, state_on_edge(s, now, length, n, &sound));
-    const bool is_subsonic =
-        fabs(w.velocity_x) > 1e-6 * sound &&
-            fabs(w.velocity_x)<sound, has_changed = fabs(w.pressure - old.pressure)> 0.01 *
-                old.pressure ||
-        fabs(w.velocity_x - old.velocity_x) > 0.01 * sound;
-    doubtful += is_subsonic && has_changed ? weight : 0;
-    all += weight;
-  }
-  return doubtful > 0.1 * all;
-}
-
-static bool watch_outflow(scene *s, void *own, event now, report *r) {
-  outflow_watch *w = own;
-  for (side which = LEFT; which < SIDE_COUNT && is_clean(r); which++) {
-    if (s->context.problem->boundary[which].kind != SIDE_OUTFLOW ||
-        !has_side_kind(s->context.problem, which, SIDE_OUTFLOW))
-      continue;
-    if (now == AT_START && !w->edges[which])
-      w->edges[which] = copy_of_edge(s->state, which, r);
-    if (now != AT_END || !w->edges[which] || strstr(s->found.warning, "\"outflow\""))
-      continue;
-    double *edge = copy_of_edge(s->state, which, r);
-    char warning[256];
-    snprintf(warning, sizeof warning,
-             "boundary.%s is \"outflow\", but gas crosses it more slowly than sound, so the result "
-             "may be wrong; use \"open\"",
-             side_names[which]);
-    if (edge && is_doubtful(s, which, w->edges[which], edge))
-      add_warning(s, warning);
-    free(edge);
-  }
-  return is_clean(r);
-}
-
-static void close_outflow(scene *s, void *own) {
-  (void)s;
-  for (side which = LEFT; which < SIDE_COUNT; which++)
-    free(((outflow_watch *)own)->edges[which]);
-}
-
-const watcher outflow_watcher = {sizeof(outflow_watch), .observe = watch_outflow,
-                                 .close = close_outflow};
