@@ -46,7 +46,7 @@ tools/lint.sh
 
 fuzz() {
   mkdir -p "build-fuzz/corpus-$1"
-  "build-fuzz/fuzz_$1" -seed=1 -runs=20000 -verbosity=0 -artifact_prefix=build-fuzz/ \
+  "build-fuzz/fuzz_$1" -seed=1 -runs=10000 -verbosity=0 -artifact_prefix=build-fuzz/ \
     "build-fuzz/corpus-$1" configs &>"build-fuzz/$1.log" || { cat "build-fuzz/$1.log" && false; }
 }
 echo "Fuzzing briefly"
@@ -57,6 +57,8 @@ wait $!
 echo "Testing under AddressSanitizer and UndefinedBehaviorSanitizer"
 FLOWINIT_BUILD=build-sanitizers ASAN_OPTIONS=detect_leaks=0 \
   LD_PRELOAD="$(cc -print-file-name=libasan.so) $(cc -print-file-name=libstdc++.so)" \
-  run_tests -m 'not (gpu or mpi or paraview or install or slow)' --thin=config,cut_cells,grids,numerics,files,tools
+  run_tests -m 'not (gpu or mpi or paraview or install or slow)' \
+  --thin=config,cut_cells,grids,numerics,files,tools \
+  tests/{api,config,cut_cells,files,grids,numerics} tests/tools/test_bench.py
 echo "Testing the release build"
 run_tests

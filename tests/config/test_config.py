@@ -215,6 +215,7 @@ int main(void) {
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 def test_the_table_of_keys_can_grow():
     table, end = (ROOT / "src/config/keys.c").read_text().rsplit("{0}};", 1)
     added = "".join(

@@ -80,7 +80,7 @@ def supersonic_vortex(cells, scheme, backend):
     run = flow(
         {"inner": {"where": "hypot(x, y) < 1"}, "outer": {"where": "hypot(x, y) > 1.384"}},
         [state],
-        {"left": [state], "bottom": [state]},
+        {"left": [state], "bottom": [state], "right": "wall", "top": "wall"},
         {"nx": cells, "ny": cells, "x": [0, 1.43], "y": [0, 1.43]},
         exact={"density": density},
         solver={"end_time": 3, "scheme": scheme},

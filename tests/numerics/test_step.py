@@ -170,8 +170,10 @@ def test_a_flow_past_saving_names_its_cell_and_leaves_the_last_good_state(backen
 
 @pytest.mark.slow
 def test_a_tall_thin_grid_repeats_a_single_column(backend):
+    ny = 600000 if backend == "cuda" else 70000  # only a GPU's launches have a limit on their rows
+
     def density(nx):
-        config = {"grid": {"nx": nx, "ny": 600000, "y": [0, 1e-6]}, "filter": {"passes": 3}}
+        config = {"grid": {"nx": nx, "ny": ny, "y": [0, ny / 6e11]}, "filter": {"passes": 3}}
         config |= {"initial": {"shock_tube": {"angle": 90}}}
         run = Run(config, compute={"backend": backend, "precision": "single"})
         return run.initialize().filter().advance(2e-12).get("density")

@@ -63,7 +63,9 @@ def test_shu_osher_is_far_better_than_by_muscl(backend):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
-def test_every_shipped_config_runs(compute, name):
+def test_every_shipped_config_runs(backend, name):
+    """In single precision, where the pressure is sooner lost."""
+    compute = {"backend": backend, "precision": "single"}
     nx, ny, *_ = recorded()[name]
     grid = {} if "fine =" in (CONFIGS / name).read_text() else {"nx": nx, "ny": ny}
     run = by_weno(name, {"max_steps": 1500}, grid=grid, compute=compute).execute()
