@@ -171,6 +171,20 @@ def test_compressed_snapshots_and_restart_on_other_rank_counts():
         assert_same(read_fields(path), read_fields(expected))
 
 
+@pytest.mark.parametrize("passes", [0, 2])
+def test_margins_that_start_from_a_snapshot_and_without_noise(passes):
+    stream = {"density": 1, "pressure": "1 + exp(-30 * (x^2 + y^2))", "velocity_x": 0.3}
+    config = {"grid": {"nx": 12, "ny": 11}, "solver": {"end_time": 0.3}}
+    flowinit("-c", write_config(config | {"initial": {"regions": [stream]}}), "-o", "first")
+    noise = {"velocity_y": "velocity_y + 0.01 * random()"}
+    config |= {"initial": {"file": str(snapshots("first")[-1]), "regions": [noise]}}
+    config |= {"grid": {"fine": [{"x": [0, 0], "y": [0, 0], "size": 0.05}]}}
+    arguments = ["-c", write_config(config | {"filter": {"passes": passes}})]
+    flowinit(*arguments)
+    mpirun(3, *arguments)
+    assert contents("out") == contents("out/previous")
+
+
 def test_earlier_runs_are_limited_and_a_missing_mp4_is_made():
     arguments = ["-c", write_config(CASES["segments"]), "--json", *sets("output.keep=1")]
     Path("ffmpeg").symlink_to(shutil.which("false"))
