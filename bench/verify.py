@@ -82,10 +82,10 @@ def stretched(config: str, grid: dict[str, Any], settings: dict[str, Any]) -> di
 
 
 def naca0012() -> None:
-    for cells in (64, 128, 256):
+    for cells in (64, 128):
         grid = {"x": [-2, 3], "y": [-2, 2], "fine": [{"near": "wing", "size": 1 / cells}]}
-        flow = ended(stretched("naca0012", grid, {"solver.end_time": 120, "output.history": {}}))
-        force = flow.summary()["forces"]["wing"]
+        with ended(stretched("naca0012", grid, {"solver.end_time": 120})) as flow:
+            force = flow.summary()["forces"]["wing"]
         print(f"{cells} cells a chord: lift {force['y'] / 0.32:.4f}, drag {force['x'] / 0.32:.4f}")
 
 
