@@ -144,6 +144,7 @@ typedef struct {
   double time;
   int64_t step;
   double cell_updates_per_second;
+  const char *detail; /* how a steady run stands, in place of the time and `done`; or NULL */
 } flowinit_progress;
 
 typedef enum { FLOWINIT_GO_ON, FLOWINIT_SAVE, FLOWINIT_STOP } flowinit_request;

@@ -30,7 +30,8 @@
   MEMBER(scheme_kind, scheme)                                                                      \
   MEMBER(flux_kind, flux)                                                                          \
   MEMBER(limiter_kind, limiter)                                                                    \
-  MEMBER(bool, keeps_eddies) /* as scheme/low_mach.h tells */
+  MEMBER(bool, has_local_steps) /* as march/local_steps.h tells */                                 \
+  MEMBER(bool, keeps_eddies)    /* as scheme/low_mach.h tells */
 
 #define DECLARE_MEMBER(type, name) type name;
 

@@ -97,6 +97,7 @@ typedef struct {
   double centre;    // along a side, in cells from its cell's
   double bend;      // from 0 to 1, as a wall turns more sharply away from the gas
   double slot_paths[2]; // the lengths over which each piece's slot resists it
+  double middle[2];     // of a wall, from the origin
   wall_condition condition;
 } cut_face;
 
@@ -110,9 +111,11 @@ typedef struct {
   span receipts;
 } cut_loan;
 
+enum { LOAD_PARTS = 3 }; // a force along x and y, and its anticlockwise moment about the origin
+
 // What the gas does to a wall.
 typedef struct {
-  double force[2]; // per volume of the whole cell
+  double force[LOAD_PARTS]; // per volume of the whole cell
   double pressure, shear_stress, heat_flux, normal_stress;
 } wall_load;
 

@@ -68,19 +68,23 @@ VECTOR_ROUTINE void find_predictor_sources(march_view m, march_features f, const
   }
 }
 
-INLINE void predict_cells(bool is_mixed, bool has_predictor_source, bool keeps_centres,
-                          const march *m, const reconstruction *r, const muscl_work *w) {
+INLINE void predict_cells(bool is_local, bool is_mixed, bool has_predictor_source,
+                          bool keeps_centres, const march *m, const reconstruction *r,
+                          const muscl_work *w, const real *factors) {
   const cell_row *row = r->cells;
   state_lanes *west = &r->faces[LEFT]->flow, *east = &r->faces[RIGHT]->flow,
               *south = &r->faces[BOTTOM]->flow, *north = &r->faces[TOP]->flow,
               *centres = &r->centres->flow;
   const real dt_over_dy = dt_over_height(m, 0);
   EACH_CELL(m->cells, 1, 1) {
-    const primitive source = primitive_at(has_predictor_source ? &w->sources : &w->slopes[0], n);
+    const real factor = is_local ? factors[n] : 1;
+    const primitive given = primitive_at(has_predictor_source ? &w->sources : &w->slopes[0], n),
+                    source = {factor * given.density, factor * given.velocity_x,
+                              factor * given.velocity_y, factor * given.pressure};
     const faces f = predict_faces(
         gas_in_lane(m, is_mixed, row->values.scalars[0], n), primitive_at(&row->values.flow, n),
         row->specific_volume[n], primitive_at(&w->slopes[0], n), primitive_at(&w->slopes[1], n),
-        dt_over_width(m, n), dt_over_dy, has_predictor_source ? &source : NULL);
+        factor * dt_over_width(m, n), factor * dt_over_dy, has_predictor_source ? &source : NULL);
     put_primitive(west, n, f.west);
     put_primitive(east, n, f.east);
     put_primitive(south, n, f.south);
@@ -90,23 +94,31 @@ INLINE void predict_cells(bool is_mixed, bool has_predictor_source, bool keeps_c
   }
 }
 
+INLINE void predict_common_step(bool is_mixed, bool has_predictor_source, bool keeps_centres,
+                                const march *m, const reconstruction *r, const muscl_work *w) {
+  predict_cells(false, is_mixed, has_predictor_source, keeps_centres, m, r, w, NULL);
+}
+
 // `sourced` holds the increments from the sources.
 VECTOR_ROUTINE void predict_row(march_view m, march_features f, const reconstruction *r,
-                                diffusion at_start, const mixed_lanes *sourced, muscl_work *w) {
+                                diffusion at_start, const mixed_lanes *sourced,
+                                const lanes step_factors, muscl_work *w) {
   limit_slopes(f.limiter, m->cells, r->along[0], STATE_SIZE, w->slopes[0].value);
   limit_slopes(f.limiter, m->cells, r->along[1], STATE_SIZE, w->slopes[1].value);
   if (f.gravity) {
     stratify_edge_cells(m, f, r, 0, w->slopes[0].value[W_DENSITY]);
     stratify_edge_cells(m, f, r, 1, w->slopes[1].value[W_DENSITY]);
   }
-  if (is_forced(f)) {
+  if (is_forced(f) || f.has_local_steps) {
     find_predictor_sources(m, f, r->cells, at_start, sourced, w);
-    if (IS_GPU || f.is_axisymmetric || has_diffusion(f))
-      WITH_CONSTANT(predict_cells, f.gases, true, true, m, r, w);
+    if (f.has_local_steps)
+      predict_cells(true, false, true, true, m, r, w, step_factors);
+    else if (IS_GPU || f.is_axisymmetric || has_diffusion(f))
+      WITH_CONSTANT(predict_common_step, f.gases, true, true, m, r, w);
     else
-      WITH_CONSTANT(predict_cells, f.gases, true, false, m, r, w);
+      WITH_CONSTANT(predict_common_step, f.gases, true, false, m, r, w);
   } else {
-    WITH_CONSTANT(predict_cells, f.gases, false, false, m, r, w);
+    WITH_CONSTANT(predict_common_step, f.gases, false, false, m, r, w);
   }
 }
 

@@ -12,6 +12,7 @@
 #ifndef FLOWINIT_MARCH_ROW_H
 #define FLOWINIT_MARCH_ROW_H
 
+#include "march/local_steps.h"
 #include "march/scalars.h"
 #include "march/sides.h"
 #include "march/update.h"
@@ -120,13 +121,15 @@ INLINE void find_faces(const march *m, march_features f, march_memory *memory,
   const bool is_weno = f.scheme == SCHEME_WENO5;
   faced_row *own = AGED(memory->faced, 2, 0);
   own->has_slow_cells = has_flags(f) && find_flags(m, f, r, own->sound_speed, own->flags);
+  if (f.has_local_steps)
+    find_step_factors(m, f, r->cells, own->step_factors);
   if (is_weno) {
     interpolate_row(m, f, r, 0, own->sound_speed);
     interpolate_row(m, f, r, 1, own->sound_speed);
   } else {
     if (f.sourced)
       find_starting_sources(m, f, r->cells, own->flags, &own->sourced, memory->limits.stiffness);
-    predict_row(m, f, r, at_start, &own->sourced, &w->muscl);
+    predict_row(m, f, r, at_start, &own->sourced, own->step_factors, &w->muscl);
   }
   if (f.keeps_eddies)
     remember_excess(m, f, r, AGED(memory->slow, 3, 0));

@@ -16,6 +16,7 @@ typedef struct {
   bool has_slow_cells;
   flux_lanes east, south;
   mixed_lanes sourced; // dt S(U), for MUSCL-Hancock
+  lanes step_factors;
 } faced_row;
 
 // A row whose four fluxes are known.
@@ -161,6 +162,22 @@ INLINE conserved advanced_cell(const march *m, const cells_to_update *c, int n) 
       outflow(c->weight, conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
 }
 
+// Listed cells keep the common step, which their pools need.
+INLINE void lengthen_steps(const march *m, march_features f, const cells_to_update *c,
+                           state_lanes *results) {
+  lanes factors;
+  EACH_CELL(m->cells, 0, 0) {
+    factors[n] =
+        blended(may_have(f.has_bodies) && c->row->flags[n] & IS_LISTED, 1, c->row->step_factors[n]);
+  }
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    EACH_CELL(m->cells, 0, 0) {
+      const real start = c->cells.of[v].value[n];
+      results->value[v][n] = fused(factors[n], results->value[v][n] - start, start);
+    }
+  }
+}
+
 // How much of the update comes before the loop that stores a row. That loop waits for its
 // divisions, so a CPU adds the increments there at no cost.
 typedef enum { GIVEN_NOTHING, GIVEN_INCREMENTS, GIVEN_RESULTS, GIVEN_DIFFUSION_TOO } given_part;
@@ -226,12 +243,14 @@ VECTOR_ROUTINE void update_row(march_view m, march_features f, const cells_to_up
     advance_scalars(m, f, c, has_increments ? &increments : NULL, &results);
   if (f.scalars && !f.sourced)
     store_scalars(m, f, &results);
-  if (!has_increments && !f.sourced && !f.has_bodies && f.scheme == SCHEME_MUSCL) {
+  if (!has_increments && !f.sourced && !f.has_bodies && !f.has_local_steps &&
+      f.scheme == SCHEME_MUSCL) {
     WITH_CONSTANT(store_row, f.gases, GIVEN_NOTHING, m, f, c, NULL, energy_per_pressure, NULL,
                   limits->speed);
     return;
   }
-  if (!IS_GPU && has_increments && !f.sourced && f.viscosity != VARYING && !is_later_stage(m, f)) {
+  if (!IS_GPU && has_increments && !f.sourced && f.viscosity != VARYING && !is_later_stage(m, f) &&
+      !f.has_local_steps) {
     WITH_CONSTANT(store_row, f.gases, GIVEN_INCREMENTS, m, f, c, &increments.flow,
                   energy_per_pressure, NULL, limits->speed);
     return;
@@ -240,6 +259,8 @@ VECTOR_ROUTINE void update_row(march_view m, march_features f, const cells_to_up
   UNROLL for (int v = 0; v < STATE_SIZE && has_increments; v++) {
     EACH_CELL(m->cells, 0, 0) { results.flow.value[v][n] += increments.flow.value[v][n]; }
   }
+  if (f.has_local_steps)
+    lengthen_steps(m, f, c, &results.flow);
   if (f.sourced)
     add_sources(m, f, c->row->flags, &c->row->sourced, &results, limits->stiffness);
   if (f.scalars && f.sourced)

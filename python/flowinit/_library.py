@@ -41,6 +41,7 @@ class Report(c.Structure):
         *((name, c.c_double) for name in ("done", "time")),
         ("step", c.c_int64),
         ("cell_updates_per_second", c.c_double),
+        ("detail", c.c_char_p),
     ]
 
 

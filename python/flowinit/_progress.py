@@ -23,6 +23,7 @@ class Progress:
     time: float
     step: int
     cell_updates_per_second: float
+    detail: str = ""  # how a steady run stands
 
 
 Display = bool | Callable[[Progress], object]
@@ -41,6 +42,7 @@ class Listener:
         if time.monotonic() < self.due:
             return
         text = f"{now.stage} {now.done:4.0%}, t = {now.time:.6g}, step {now.step}"
+        text = f"{now.stage}, {now.detail}" if now.detail else text
         print(f"\rflowinit: {text:<60}", end="", file=sys.stderr, flush=True)
         self.due, self.has_line = time.monotonic() + 0.25, True
 
@@ -53,7 +55,8 @@ class Listener:
                 logging.getLogger("flowinit").info("%s", note)
         elif self.display:
             rate = report.cell_updates_per_second
-            now = Progress(report.stage.decode(), report.done, report.time, report.step, rate)
+            stage, detail = report.stage.decode(), (report.detail or b"").decode()
+            now = Progress(stage, report.done, report.time, report.step, rate, detail)
             (self.show_line if self.display is True else self.display)(now)
 
     def answer(self, report: Any, _context: Any) -> int:

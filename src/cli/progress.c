@@ -49,6 +49,13 @@ void end_progress_line(void) {
 static void print_progress(const flowinit_progress *p, bool on_terminal, double seconds_left) {
   end_progress_line();
   fprintf(stderr, "%s ", p->stage);
+  if (p->detail) {
+    if (strcmp(p->stage, "stepping") == 0)
+      fprintf(stderr, "step %lld, ", (long long)p->step);
+    fprintf(stderr, "%s%s", p->detail, on_terminal ? "" : "\n");
+    bar_is_showing = on_terminal;
+    return;
+  }
   const int filled = (int)(p->done * BAR_WIDTH);
   if (on_terminal)
     fprintf(stderr, "[%-*.*s] ", BAR_WIDTH, filled, "################");

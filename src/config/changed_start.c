@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "keys.h"
 
-static const char *const start_sections[] = {"initial", "filter", "bodies"};
+static const char *const start_sections[] = {"stream", "initial", "filter", "bodies"};
 
 enum { KEY_PATH_BYTES = 256 };
 

@@ -91,6 +91,9 @@ static const key body_keys[] = {
    ABOVE(0, INFINITY)},
   {0}};
 
+#define STREAM(member) offsetof(stream_settings, member)
+_Static_assert(STREAM(given) == 0, "the keys of its state are placed as a tube's");
+
 #define GRAVITY(name, axis, help) {name, KEY_FORMULA, AT(problem.gravity[axis]), help, .otherwise = "0"}
 #define SOURCE_VALUE(name, v, ...)                                                                 \
   {name, KEY_FORMULA, AT(problem.sources[v]), __VA_ARGS__, .timed = true, .reads_state = true}
@@ -184,6 +187,14 @@ const key config_keys[] = {
   {"sources", KEY_GROUP, MEMBERS(
     SOURCE("density", 0), SOURCE("momentum_x", 1), SOURCE("momentum_y", 2), SOURCE("total_energy", 3),
     SCALAR_KEYS(SOURCE_VALUE, "TRACER", FIRST_TRACER, "What is added to the density times that tracer.", .otherwise = "0"))},
+  {"stream", KEY_GROUP, AT(problem.stream), MEMBERS(
+    {"mach", KEY_REAL, STREAM(mach), "Of the gas beneath the regions and beyond the open sides.",
+     .otherwise = "none; give it, or a velocity", ABOVE(0, INFINITY)},
+    {"angle", KEY_REAL, STREAM(angle), "Degrees anticlockwise from the x axis to the way that it flows.", .otherwise = "0", ANY},
+    {"length", KEY_REAL, STREAM(length), "For the coefficients and the Reynolds number.", "1", ABOVE(0, INFINITY)},
+    {"centre", KEY_POINT, STREAM(centre), "That moments are taken about.", .otherwise = "[0.25, 0]", ANY},
+    {"reynolds", KEY_REAL, STREAM(reynolds), "Sets the viscosity, in place of the gas's own.", .otherwise = "none", ABOVE(0, INFINITY)},
+    STATE_KEYS(TUBE_VALUE, tube_side, "gamma", "that of mach and angle; for a tracer, 0", "1", "the first gas", "none"))},
   {"initial", KEY_GROUP, MEMBERS(
     {"shock_tube", KEY_GROUP, MEMBERS(
       {"left", KEY_GROUP, AT(problem.initial.sides[LEFT]), TUBE_STATE("1", "1")},
@@ -224,6 +235,10 @@ const key config_keys[] = {
   {"solver", KEY_GROUP, MEMBERS(
     {"end_time", KEY_REAL, AT(problem.solver.end_time), "The time to advance to; 0 only initializes.", "0",
      BETWEEN(0, INFINITY)},
+    {"steady", KEY_SWITCH, AT(problem.solver.is_steady), "In place of end_time: go on until the flow has settled.", "false",
+     WORDS("false", "true")},
+    {"tolerance", KEY_REAL, AT(problem.solver.tolerance), "With steady: how near its forces or fields must be to their final values, as a share.",
+     .otherwise = "0.001", ABOVE(0, 0.5)},
     {"max_steps", KEY_INTEGER, AT(problem.solver.max_steps),
      "Ends the run at this step, counting those before a restart.", .otherwise = "no limit",
      BETWEEN(0, LARGEST_WHOLE)},
@@ -240,7 +255,7 @@ const key config_keys[] = {
      "hybrid is hllc made stable at shocks and right for slow flow; low_mach keeps slow eddies in a mostly fast flow too.", "hybrid",
      WORDS("hybrid", "low_mach", "hllc", "hll")},
     {"limiter", KEY_WORD, AT(problem.solver.limiter), "muscl's slope limiter, from sharpest to most diffusive.",
-     "mc", WORDS("mc", "van_leer", "minmod", "first_order")})},
+     .otherwise = "mc, or in a steady run van_leer", WORDS("mc", "van_leer", "minmod", "first_order")})},
   {"exact", KEY_GROUP, AT(problem.exact), MEMBERS(
     EXACT("density", 0, "Density."), EXACT("velocity_x", 1, "Velocity along x."),
     EXACT("velocity_y", 2, "Velocity along y."), EXACT("pressure", 3, "Pressure."))},
@@ -336,6 +351,8 @@ item_label label_at(const void *item) {
 bool has_value(const config *c, const key *k, const void *value) {
   if (value == &c->problem.gas && k->kind == KEY_GROUP)
     return c->problem.gases.count == 0;
+  if (value == &c->problem.stream && k->kind == KEY_GROUP)
+    return c->problem.stream.is_given;
   if ((value == &c->problem.gases || value == &c->problem.tracers || value == &c->problem.bodies) &&
       k->kind == KEY_NAMED)
     return list_at(value).count > 0;
@@ -353,7 +370,9 @@ bool has_value(const config *c, const key *k, const void *value) {
   case KEY_TILE: return ((const tile *)value)->width > 0;
   case KEY_GROUPS: return list_at(value).count > 0;
   case KEY_NAMED: return value != &c->output.history || c->output.names_history;
-  default: return strcmp(k->name, "shock_tube") != 0 || c->problem.initial.has_tube;
+  default:
+    return strcmp(k->name, "shock_tube") != 0 ||
+           (c->problem.initial.has_tube && !c->problem.stream.is_given);
   }
 }
 

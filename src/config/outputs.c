@@ -53,6 +53,9 @@ static void claim_line(claims *all, const line_settings *line, const char *shown
 }
 
 static void claim_files(claims *all, const config *c) {
+  for (int n = 0; n < c->problem.bodies.count && draws_surfaces(&c->problem); n++)
+    claim_file(all, c->problem.bodies.items[n].name, "_surface.png",
+               c->problem.bodies.items[n].key);
   for (int n = 0; n < c->problem.bodies.count; n++)
     claim_file(all, c->problem.bodies.items[n].name, "_surface.csv",
                c->problem.bodies.items[n].key);
@@ -83,6 +86,12 @@ static void claim_columns(claims *all, const config *c) {
               pool_format(all->reader->pool, "%s_force_%c", c->problem.bodies.items[n / 2].name,
                           "xy"[n % 2]),
               c->problem.bodies.items[n / 2].key);
+  static const char *const coefficients[] = {"lift", "drag", "moment"};
+  for (int n = 0; n < 3 * c->problem.bodies.count && c->problem.stream.is_given; n++)
+    add_claim(all, "the history's column",
+              pool_format(all->reader->pool, "%s_%s", c->problem.bodies.items[n / 3].name,
+                          coefficients[n % 3]),
+              c->problem.bodies.items[n / 3].key);
   for (int n = 0; n < c->output.history.count; n++)
     add_claim(all, "the history's column", c->output.history.items[n].name,
               c->output.history.items[n].key);

@@ -7,6 +7,10 @@
 
 static void print_group(const config *, const key *members, const char *base, int indent, FILE *);
 
+static int word_of_side(const region_list *list) {
+  return list->is_plain_stream ? SIDE_OPEN : list->kind;
+}
+
 static void print_regions(const config *c, const key *k, const region_list *list, int indent,
                           FILE *out) {
   fprintf(out, "(\n");
@@ -103,8 +107,8 @@ static void print_value(const config *c, const key *k, const void *value, int in
     fprintf(out, "%*s}", indent, "");
     break;
   default:
-    if (k->kind == KEY_SIDE && list->kind != SIDE_SEGMENTS)
-      print_words(k->words, 1U << list->kind, "", out);
+    if (k->kind == KEY_SIDE && word_of_side(list) != SIDE_SEGMENTS)
+      print_words(k->words, 1U << word_of_side(list), "", out);
     else
       print_regions(c, k, list, indent, out);
   }
@@ -260,8 +264,8 @@ static json_t *json_of_value(const config *c, const key *k, const void *value) {
   case KEY_IMAGES: return json_of_items(c, k, list_at(value));
   case KEY_REGIONS: return json_of_regions(c, k, list);
   case KEY_SIDE:
-    return list->kind == SIDE_SEGMENTS ? json_of_regions(c, k, list)
-                                       : json_string(k->words[list->kind]);
+    return word_of_side(list) == SIDE_SEGMENTS ? json_of_regions(c, k, list)
+                                               : json_string(k->words[word_of_side(list)]);
   }
   return NULL;
 }

@@ -103,6 +103,9 @@ int find_gas(reader *, const origin *, const char *path, const char *name);
 // Fills in the compiled region's values, or complains.
 bool compile_state(reader *, const region *, const origin *, const char *path, compiled_region *);
 
+// Which values it gives, a pure gas as its fractions; or a complaint about `path`.
+bool values_of_state(reader *, tube_side *, const char *path, unsigned *mask);
+
 // Works out both sides' POINT_VALUES, once the gases are known.
 void resolve_tube_states(reader *);
 
@@ -132,6 +135,12 @@ bool resolve_grid(reader *);
 // grid/body_box.c. For a formula it is up to `precision` too large. Returns whether it meets the
 // domain.
 bool find_box_of_body(reader *, const body_settings *, double precision, double box[2][2]);
+
+// steady/stream.c. Once the gases, the grid, gravity and the sides have been read well.
+bool resolve_stream(reader *);
+
+// steady/steady.c. Once all sections have been read well, and the axis is a wall.
+void resolve_steady(reader *);
 
 // outline_file.c
 

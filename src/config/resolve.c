@@ -80,13 +80,18 @@ static void resolve_initial(reader *r) {
   problem *p = r->problem;
   shock_tube *tube = &p->initial.tube;
   const origin *file = origin_at(r, "initial.file"), *stated = origin_at(r, "initial.shock_tube");
-  p->initial.is_default = !stated && !file && p->initial.regions.compiled.count == 0;
-  p->initial.has_tube = stated || p->initial.is_default;
+  p->initial.is_default =
+      !stated && !file && p->initial.regions.compiled.count == 0 && !p->stream.is_given;
+  p->initial.has_tube = stated || p->initial.is_default || p->stream.is_given;
   p->initial.base = file ? BASE_PLANES : p->initial.has_tube ? BASE_SHOCK_TUBE : BASE_NONE;
   if (file)
     p->initial.file = path_of_initial_file(r, p->initial.file);
   direction_of(p->initial.angle, &tube->normal_x, &tube->normal_y);
   resolve_tube_states(r);
+  if (p->stream.is_given) {
+    memcpy(tube->left, p->stream.state, sizeof tube->left);
+    memcpy(tube->right, p->stream.state, sizeof tube->right);
+  }
   if (isnan(tube->position))
     tube->position = p->mesh.centre_x * tube->normal_x + p->mesh.centre_y * tube->normal_y;
 }
@@ -185,6 +190,7 @@ void resolve_config(reader *r) {
   problem *p = r->problem;
   if (was_read_well(r, "name"))
     resolve_name(r);
+  p->stream.is_given = origin_at(r, "stream") && r->diagnostics->count == 0 && resolve_stream(r);
   if (was_read_well(r, "initial") && was_read_well(r, section_of_gases(&c->problem)))
     resolve_initial(r);
   if (p->initial.base == BASE_SHOCK_TUBE && p->precision == PRECISION_SINGLE)
@@ -202,6 +208,8 @@ void resolve_config(reader *r) {
     resolve_bodies(r);
   if (was_read_well(r, "grid") && was_read_well(r, "gravity"))
     check_gravity_axes(r);
+  if (r->diagnostics->count == 0)
+    resolve_steady(r);
   if (is_placed && was_read_well(r, "grid") && was_read_well(r, "gravity"))
     lay_out_axes(p, r->pool);
   if (was_read_well(r, "filter"))

@@ -36,27 +36,35 @@ bool compile_state(reader *r, const region *given, const origin *at, const char 
 
 static bool has_shock(const tube_side *s) { return !isnan(s->value[SHOCK_MACH]); }
 
+bool values_of_state(reader *r, tube_side *given, const char *path, unsigned *mask) {
+  const origin *at = origin_at(r, path);
+  *mask = 0;
+  for (int v = 0; v < GIVEN_VALUES; v++)
+    *mask |= (unsigned)!isnan(given->value[v]) << v;
+  if (!check_values(r, *mask, given->gas, at, path))
+    return false;
+  const int pure = given->gas ? find_gas(r, at, path, given->gas) : UNSET;
+  for (int n = 0; n < r->problem->mixture.gases && pure != UNSET; n++) {
+    given->value[FIRST_FRACTION + n] = n == pure;
+    *mask |= 1U << (FIRST_FRACTION + n);
+  }
+  return true;
+}
+
 // `state` holds the side's defaults, or behind a shock the other side's state.
 static void resolve_tube_side(reader *r, side which, double *state) {
   problem *p = r->problem;
   tube_side *given = &p->initial.sides[which];
   const char *path = pool_format(r->pool, "initial.shock_tube.%s", side_names[which]);
   const origin *at = origin_at(r, path);
-  unsigned mask = 0;
-  for (int v = 0; v < GIVEN_VALUES; v++)
-    mask |= (unsigned)!isnan(given->value[v]) << v;
-  if (!check_values(r, mask, given->gas, at, path))
+  unsigned mask;
+  if (!values_of_state(r, given, path, &mask))
     return;
   if (has_shock(given) && (given->gas || mask & (GIVES_DENSITY | GIVES_VELOCITY | GIVES_PRESSURE |
                                                  GIVES_TEMPERATURE | FRACTION_BITS)))
     complain(r->diagnostics, at,
              "%s gives its state twice over: with shock_mach, it follows from the other side's",
              path);
-  const int pure = given->gas ? find_gas(r, at, path, given->gas) : UNSET;
-  for (int n = 0; n < p->mixture.gases && pure != UNSET; n++) {
-    given->value[FIRST_FRACTION + n] = n == pure;
-    mask |= 1U << (FIRST_FRACTION + n);
-  }
   if (!gives(mask, SHOCK_ANGLE))
     given->value[SHOCK_ANGLE] = p->initial.angle + (which == RIGHT ? 180 : 0);
   if (change_state(&p->mixture, mask | 1U << SHOCK_ANGLE, given->value, state) == BAD_FRACTIONS)
@@ -195,7 +203,7 @@ void check_sides(reader *r) {
     if (here->kind == SIDE_PERIODIC && r->problem->boundary[s ^ 1].kind != SIDE_PERIODIC)
       complain(r->diagnostics, at, "boundary.%s is periodic, so boundary.%s must be periodic too",
                side_names[s], side_names[s ^ 1]);
-    if (here->items && at->displaced && strcmp(at->displaced, "open") != 0 &&
+    if (here->items && at && at->displaced && strcmp(at->displaced, "open") != 0 &&
         strcmp(at->displaced, "outflow") != 0 && here->items[0].where.text)
       complain(r->diagnostics, at,
                "this would turn the rest of boundary.%s from \"%s\" to open; give the whole "

@@ -192,7 +192,7 @@ static bool check_states(const problem *p, const compute_settings *compute,
   close_device(&s.slab);
   if (!all_agree(all, r))
     return false;
-  if (s.has_bad_boundary && p->solver.end_time > start->time)
+  if (s.has_bad_boundary && (p->solver.end_time > start->time || p->solver.is_steady))
     explain_bad_boundary(p, start->time, r);
   *cells = s.cells;
   share_sum(all, cells, 1);

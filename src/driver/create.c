@@ -46,19 +46,13 @@ static bool check_rank_count(const problem *p, int count, report *r) {
 
 // In the order in which they look. Snapshots come after all that a restart from them would not
 // write again.
-static const watcher *const watchers[] = {&progress_watcher,
-                                          &wall_clock_watcher,
-                                          &digit_watcher,
-                                          &probe_watcher,
-                                          &history_watcher,
-                                          &line_watcher,
-                                          &movie_watcher,
-                                          &snapshot_watcher,
-                                          &profile_watcher,
-                                          &surface_watcher,
-                                          &time_step_watcher,
-                                          &side_watcher,
-                                          NULL};
+static const watcher *const watchers[] = {&settling_watcher,   &progress_watcher,
+                                          &wall_clock_watcher, &digit_watcher,
+                                          &probe_watcher,      &history_watcher,
+                                          &line_watcher,       &movie_watcher,
+                                          &snapshot_watcher,   &profile_watcher,
+                                          &surface_watcher,    &time_step_watcher,
+                                          &side_watcher,       NULL};
 
 static void add_stored_outputs(output_list *outputs, const char *config_text, report *r) {
   config stored;
@@ -81,8 +75,10 @@ static void set_scene(simulation *sim) {
 
 bool create_simulation(simulation *sim, const flowinit_source *sources, size_t count) {
   sim->created = seconds_now();
-  if (!open_ranks(&sim->ranks, &sim->report))
-    return false;
+  return open_ranks(&sim->ranks, &sim->report) && create_on_ranks(sim, sources, count);
+}
+
+bool create_on_ranks(simulation *sim, const flowinit_source *sources, size_t count) {
   if (read_inputs(sim, sources, count) &&
       check_rank_count(&sim->config.problem, sim->ranks.count, &sim->report))
     set_scene(sim);

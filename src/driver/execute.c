@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "simulation.h"
 
 static bool names_recordings(const config *c) {
@@ -29,9 +31,10 @@ static bool run_loop(simulation *sim, loop_kind kind) {
   scene *s = &sim->scene;
   const double start_time = sim->state.time;
   s->loop = kind;
-  s->request = FLOWINIT_GO_ON;
   s->found.ran_out_of_time = sim->is_recording = false;
   bool good = note_initial_totals(s) && show(s, AT_START);
+  if (good && s->request == FLOWINIT_STOP) // on a coarser grid, and a snapshot is due
+    good = show(s, AFTER_STEPS);
   if (good) {
     while (good && !is_over(s) && s->request != FLOWINIT_STOP)
       good = step_toward(watchers_horizon(s), watchers_hooks(s), &sim->stepper, &sim->state,
@@ -90,21 +93,66 @@ static void announce_start(const simulation *sim) {
                                 "solver.end_time or solver.max_steps to go on"
                               : "restarting from %s, at time %.9g and step %lld",
          sim->restart.path, sim->state.time, (long long)sim->state.step);
-  else if (p->solver.max_steps > 0 && p->solver.end_time == 0)
+  else if (p->solver.max_steps > 0 && p->solver.end_time == 0 && !p->solver.is_steady)
     tell(&sim->progress, "taking no steps: solver.max_steps needs a solver.end_time above 0");
 }
 
+static bool is_sound(const settling *own) {
+  return own->first_step >= 0 && own->first_span > 0 && own->spans >= 0 &&
+         own->spans <= MOST_SPANS && own->grid_count >= 0 && own->grid_count <= MOST_COARSER_GRIDS;
+}
+
+// What a snapshot or an earlier call found holds only for the same flow.
+static bool prepare_steady(simulation *sim) {
+  scene *s = &sim->scene;
+  settling *own = &s->found.settling;
+  s->snapshots.settling = own;
+  if (!sim->config.problem.solver.is_steady)
+    return true;
+  const bool is_stored =
+      is_restart(sim) && sim->state.revision == sim->restart.revision && !*sim->restart.note &&
+      load_numbers(sim->restart.path, SETTLING_KEY, (double *)own, SETTLING_VALUES, &sim->report) &&
+      is_sound(own);
+  if (is_stored) {
+    judge_again(own, &sim->config.problem);
+  } else {
+    *own = (settling){0};
+    begin_settling(own, &sim->state);
+  }
+  return all_agree(&sim->ranks, &sim->report) && solve_coarser_grids(sim);
+}
+
+static void fail_unless_settled(simulation *sim) {
+  const settling *own = &sim->scene.found.settling;
+  if (own->verdict == UNSTABLE)
+    fail(&sim->report,
+         "the flow would not stay steady: once disturbed, it oscillates in real time");
+  else if (own->verdict > SETTLED)
+    fail(&sim->report,
+         "the flow does not settle, but %s: after %lld steps its residual is still %.2g, for a "
+         "solver.tolerance of %g",
+         own->verdict == OSCILLATING ? "oscillates" : "drifts", (long long)sim->state.step,
+         latest_residual(own), sim->config.problem.solver.tolerance);
+  else
+    return;
+  elaborate(&sim->report, "\nto follow it in time, give solver.end_time in place of solver.steady");
+  if (sim->scene.snapshots.index.count > 0)
+    elaborate(&sim->report, "; its last state is in %s", sim->scene.snapshots.last_path);
+}
+
 bool execute_simulation(simulation *sim) {
+  const problem *p = &sim->config.problem;
   sim->scene.began = seconds_now();
-  sim->scene.end_time = sim->config.problem.solver.end_time;
+  sim->scene.end_time = p->solver.is_steady ? INFINITY : p->solver.end_time;
+  sim->scene.request = FLOWINIT_GO_ON;
   if (prepare_state(sim) &&
-      (is_over(&sim->scene) ||
-       check_boundaries(&sim->stepper, &sim->state, &sim->config.problem, &sim->report))) {
+      (is_over(&sim->scene) || check_boundaries(&sim->stepper, &sim->state, p, &sim->report)) &&
+      prepare_steady(sim)) {
     announce_start(sim);
     if (sim->scene.snapshots.status == SERIES_UNTOUCHED)
       make_missing_movies(&sim->scene);
-    else if (begin_output(&sim->scene))
-      run_loop(sim, EXECUTING);
+    else if (begin_output(&sim->scene) && run_loop(sim, EXECUTING))
+      fail_unless_settled(sim);
   }
   sim->ended = seconds_now();
   return is_clean(&sim->report);
@@ -125,6 +173,11 @@ bool advance_simulation(simulation *sim, double time) {
   const config *c = &sim->config;
   sim->scene.end_time = time;
   sim->ended = 0;
+  sim->scene.request = FLOWINIT_GO_ON;
+  if (c->problem.solver.is_steady)
+    return refuse(
+        &sim->report,
+        "a flow with solver.steady has no time to advance to; run it whole, or set that to false");
   return check_frames_are_spaced(c, &sim->report) && check_physical(&sim->state, &sim->report) &&
          (!names_recordings(c) || begin_output(&sim->scene)) && run_loop(sim, ADVANCING) &&
          (sim->scene.request != FLOWINIT_STOP || report_stop(&sim->progress, &sim->report));

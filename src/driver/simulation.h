@@ -47,6 +47,7 @@ static inline bool is_restart(const simulation *sim) { return *sim->restart.path
 
 // From sources to a checked config, and the snapshot to restart from.
 bool create_simulation(simulation *, const flowinit_source *, size_t count);
+bool create_on_ranks(simulation *, const flowinit_source *, size_t count); // that it already has
 void destroy_simulation(simulation *);
 
 // Finds the snapshot to restart from, and whether the config continues that snapshot's run. With no
@@ -77,6 +78,10 @@ bool start_flow(simulation *);
 // After placing it: gives it its fields, from the config's `initial` or from the restart snapshot.
 bool initialize_simulation(simulation *);
 bool filter_simulation(simulation *);
+
+// coarser_grids.c. Does what a steady run has still to do on them, and starts its flow from theirs.
+// A request to stop ends that early, and is left in the scene.
+bool solve_coarser_grids(simulation *);
 
 // The whole run, from an empty device or the fields as they stand, to the last snapshot.
 bool execute_simulation(simulation *);

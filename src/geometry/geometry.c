@@ -131,6 +131,31 @@ static void build(cut_grid *g, const problem *p, memory_pool *pool) {
   weigh_neighbours(g);
 }
 
+static void sum_up_walls(body_geometry *geometry, const problem *p) {
+  cut_grid *g = &geometry->grid;
+  for (int n = 0; n < g->faces.count; n++) {
+    cut_face *wall = &g->faces.items[n];
+    const cut_piece *piece = &g->pieces[wall->piece];
+    if (wall->kind != ON_WALL || piece->is_in_margin)
+      continue;
+    const piece_border *border = &g->face_plans.items[n].border;
+    const vector at =
+        moved(centre_of_cell(g, piece->i, piece->j), 1, halfway(border->from, border->to));
+    const double unit = g->lines.least_size, *normal = wall->normal,
+                 area =
+                     wall->area * unit * (p->grid.geometry == AXISYMMETRIC ? 2 * M_PI * unit : 1);
+    body_summary *b = &geometry->bodies[wall->beyond];
+    for (int axis = 0; axis < 2; axis++) {
+      const double place = wall->middle[axis] = part_along(at, axis);
+      b->box[axis][0] = b->area > 0 ? fmin(b->box[axis][0], place) : place;
+      b->box[axis][1] = b->area > 0 ? fmax(b->box[axis][1], place) : place;
+      b->unit_loads[axis] += area * normal[axis];
+    }
+    b->unit_loads[2] += area * (at.x * normal[1] - at.y * normal[0]);
+    b->area += area;
+  }
+}
+
 bool build_geometry(body_geometry *g, const problem *p, report *r) {
   *g = (body_geometry){.first = {margin_of(&p->mesh, LEFT), margin_of(&p->mesh, BOTTOM)}};
   memory_pool *pool = p->bodies.count > 0 ? allocate_or_fail(r, 1, sizeof *pool) : NULL;
@@ -142,6 +167,8 @@ bool build_geometry(body_geometry *g, const problem *p, report *r) {
   g->grid.pool = NULL;
   g->pool = pool->allocations;
   free(pool);
+  if (is_clean(r))
+    sum_up_walls(g, p);
   return is_clean(r);
 }
 

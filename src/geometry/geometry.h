@@ -4,10 +4,17 @@
 
 #include "cut_cells.h"
 
+// Of a body's walls that lie in the domain and touch gas.
+typedef struct {
+  double box[2][2], area;
+  double unit_loads[LOAD_PARTS]; // those of a pressure of 1
+} body_summary;
+
 typedef struct {
   cut_grid grid;
   struct allocation *pool; // NULL without bodies
   int first[2]; // the grid's column and row that the functions below take for 0: the domain's
+  body_summary bodies[MAX_BODIES];
 } body_geometry;
 
 // Refuses a body that lies outside the domain, a part of one that is smaller than a cell, and

@@ -29,4 +29,9 @@ bool store_schedules(const file_name *, const frame_schedule *, int count, repor
 // Replaces the schedule by the snapshot's of the same key. Returns whether there was one.
 bool load_schedule(const char *snapshot_path, frame_schedule *, report *);
 
+// Any other numbers that only a restart needs. Loading returns whether there are any; if they are
+// not that many, the first is NaN.
+bool store_numbers(const file_name *, const char *key, const double *, size_t count, report *);
+bool load_numbers(const char *snapshot_path, const char *key, double *, size_t count, report *);
+
 #endif

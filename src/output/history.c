@@ -1,6 +1,7 @@
 // The history: integrals and extremes over the domain, every few steps.
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "solver/wall_loads.h"
 #include "table.h"
@@ -22,6 +23,10 @@ typedef struct {
   double *values, *row;
 } history_watch;
 
+static int count_of_coefficients(const problem *p) {
+  return p->stream.is_given ? COEFFICIENTS * p->bodies.count : 0;
+}
+
 static void print_header(const void *subject, FILE *out) {
   const scene *s = subject;
   const field_table *fields = &s->state->table;
@@ -30,6 +35,9 @@ static void print_header(const void *subject, FILE *out) {
     fprintf(out, ",%s", fields->fields[fields->variables[CONSERVED_VARIABLES][v]].total);
   for (int n = 0; n < 2 * s->context.problem->bodies.count; n++)
     fprintf(out, ",%s_force_%c", s->context.problem->bodies.items[n / 2].name, "xy"[n % 2]);
+  for (int n = 0; n < count_of_coefficients(s->context.problem); n++)
+    fprintf(out, ",%s_%s", s->context.problem->bodies.items[n / COEFFICIENTS].name,
+            coefficient_names[n % COEFFICIENTS]);
   for (int n = 0; n < s->context.output->history.count; n++)
     fprintf(out, ",%s", s->context.output->history.items[n].name);
 }
@@ -63,7 +71,7 @@ static void close_history(scene *s, void *own) {
 static bool allocate(scene *s, history_watch *w, report *r) {
   const output_context *c = &s->context;
   storage *store = &s->state->storage;
-  w->force_count = 2 * c->problem->bodies.count;
+  w->force_count = LOAD_PARTS * c->problem->bodies.count;
   w->count = STATE_SIZE + c->output->history.count + w->force_count;
   const double fitting = BUFFER_BYTES * s->context.ranks->count /
                          ((double)w->count * c->problem->mesh.ny * sizeof(double));
@@ -71,7 +79,8 @@ static bool allocate(scene *s, history_watch *w, report *r) {
       (int)fmax(1, fmin(fitting, ceil((double)MAX_BATCH / (double)c->output->history_every)));
   w->reductions = allocate_or_fail(r, (size_t)w->count, sizeof *w->reductions);
   w->values = allocate_or_fail(r, (size_t)w->slots * (size_t)w->count, sizeof *w->values);
-  w->row = allocate_or_fail(r, FIRST_VALUE + (size_t)w->count, sizeof *w->row);
+  w->row = allocate_or_fail(r, FIRST_VALUE + (size_t)(w->count + count_of_coefficients(c->problem)),
+                            sizeof *w->row);
   if (is_clean(r)) {
     const size_t bytes = results_in(s, w, w->slots) * sizeof(double);
     list_reductions(c, w->reductions);
@@ -126,10 +135,18 @@ static bool fetch_rows(scene *s, history_watch *w, report *r) {
   return is_clean(r);
 }
 
-static int reduction_of_column(const history_watch *w, int n) {
-  return n < STATE_SIZE                    ? n
-         : n < STATE_SIZE + w->force_count ? n - STATE_SIZE + w->count - w->force_count
-                                           : n - w->force_count;
+// Returns its length.
+static size_t fill_row(const scene *s, const history_watch *w, int slot) {
+  const problem *p = s->context.problem;
+  const double *values = w->values + slot * w->count, *loads = values + w->count - w->force_count;
+  double *end = mempcpy(w->row, w->leading[slot], sizeof w->leading[slot]);
+  end = mempcpy(end, values, STATE_SIZE * sizeof *end);
+  for (int body = 0; body < p->bodies.count; body++)
+    end = mempcpy(end, loads + LOAD_PARTS * body, 2 * sizeof *end);
+  for (int body = 0; body < p->bodies.count && p->stream.is_given; body++, end += COEFFICIENTS)
+    find_coefficients(p, &s->state->geometry, body, loads + LOAD_PARTS * body, end);
+  end = mempcpy(end, values + STATE_SIZE, (size_t)s->context.output->history.count * sizeof *end);
+  return (size_t)(end - w->row);
 }
 
 static bool add_rows(scene *s, history_watch *w, report *r) {
@@ -137,11 +154,7 @@ static bool add_rows(scene *s, history_watch *w, report *r) {
     reduce_down_rows(s->state, w->reductions, w->count, w->on_host, w->unwritten * w->count,
                      w->values, r);
   for (int slot = 0; slot < w->unwritten && is_clean(r); slot++) {
-    for (int n = 0; n < FIRST_VALUE + w->count; n++)
-      w->row[n] = n < FIRST_VALUE
-                      ? w->leading[slot][n]
-                      : w->values[slot * w->count + reduction_of_column(w, n - FIRST_VALUE)];
-    add_row(&w->table, w->row, FIRST_VALUE + (size_t)w->count);
+    add_row(&w->table, w->row, fill_row(s, w, slot));
   }
   w->unwritten = is_clean(r) ? 0 : w->unwritten;
   return is_clean(r);

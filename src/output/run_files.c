@@ -48,6 +48,10 @@ void add_outputs_of(output_list *list, const problem *p, const output_settings *
     add_output(list, FILE_TABLE, "history", r);
   for (int n = 0; n < p->bodies.count; n++)
     add_output(list, FILE_TABLE, part_for_surface(p->bodies.items[n].name).text, r);
+  for (int n = 0; n < p->bodies.count && draws_surfaces(p); n++)
+    add_output(list, FILE_DIAGRAM, part_for_surface(p->bodies.items[n].name).text, r);
+  if (p->solver.is_steady)
+    add_output(list, FILE_DIAGRAM, "convergence", r);
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (has_side_kind(p, s, SIDE_NO_SLIP))
       add_output(list, FILE_TABLE, part_for_surface(side_names[s]).text, r);

@@ -222,6 +222,9 @@ static void start_writing(snapshot_series *series, flow_state *state, save_mode 
   if (holds_folder(series) && lay_out_snapshot(s, outcome))
     store_schedules(&s->name, series->schedules,
                     series->schedules ? count_of_schedules(c->output) : 0, outcome);
+  if (holds_folder(series) && is_clean(outcome) && c->problem->solver.is_steady)
+    store_numbers(&s->name, SETTLING_KEY, (const double *)series->settling, SETTLING_VALUES,
+                  outcome);
   share_from_first(c->ranks, s->offsets, (size_t)s->count * sizeof *s->offsets);
   snapshot_values values;
   open_values(&values, s, state, outcome);

@@ -8,6 +8,7 @@
 #include "hdf5/import.h"
 #include "hdf5/snapshot.h"
 #include "hdf5/snapshot_fill.h"
+#include "solver/steady/steady.h"
 #include "state/state.h"
 
 // index.c
@@ -61,6 +62,7 @@ typedef struct {
   phase_cost cost; // the seconds are those that the run waited
   bool used_background;
   frame_schedule *schedules; // of the movies and then of the lines, once they have begun
+  const settling *settling;  // which a steady run's snapshots store
 
   snapshot snapshot; // the one under way
   report outcome;    // of writing it, apart from any failure that the run itself has met since

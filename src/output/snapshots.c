@@ -21,7 +21,8 @@ static double multiple_of(double interval, double count) {
 }
 
 static double next_snapshot_time(const output_context *c, double time) {
-  const double interval = c->output->interval, end = c->problem->solver.end_time;
+  const double interval = c->output->interval,
+               end = c->problem->solver.is_steady ? INFINITY : c->problem->solver.end_time;
   if (!(interval < end))
     return end;
   const double rounding = fmax(1e-9 * interval, 4 * DBL_EPSILON * time);

@@ -5,14 +5,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "solver/wall_loads.h"
 #include "state/context.h"
+#include "steady/loads_summary.h"
 
 bool measure_results(scene *s, report *r) {
   findings *found = &s->found;
   const bool is_measured = reduce_state(s->state, &found->final, r) &&
-                           measure_forces(s->state, s->context.problem, found->forces, r) &&
+                           measure_grid(s->state, &found->own_grid, r) &&
                            measure_errors(s->state, s->context.problem, &found->errors, r);
+  found->own_grid.is_settled = found->settling.verdict == SETTLED;
   if (s->stepper->steps == 0)
     found->initial = found->final;
   return is_measured;
@@ -108,6 +109,11 @@ static void print_watchers_files(const output_context *c, FILE *out) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (has_side_kind(c->problem, s, SIDE_NO_SLIP))
       print_path("surface", c, FILE_TABLE, part_for_surface(side_names[s]).text, out);
+  for (int n = 0; n < c->problem->bodies.count && draws_surfaces(c->problem); n++)
+    print_path("pressure along it", c, FILE_DIAGRAM,
+               part_for_surface(c->problem->bodies.items[n].name).text, out);
+  if (c->problem->solver.is_steady)
+    print_path("convergence", c, FILE_DIAGRAM, "convergence", out);
   if (c->output->has_history)
     print_path("history", c, FILE_TABLE, "history", out);
   for (int n = 0; n < c->output->lines.count; n++)
@@ -146,9 +152,7 @@ void print_summary(const scene *s, FILE *out) {
   for (int v = 0; v < s->state->table.independent; v++)
     fprintf(out, "  %-*s %21.15g %22.15g\n", width, total_name(&s->state->table, v),
             s->found.initial.total[v], s->found.final.total[v]);
-  for (int n = 0; n < c->problem->bodies.count; n++)
-    fprintf(out, "force on %s: %.9g along x, %.9g along y\n", c->problem->bodies.items[n].name,
-            s->found.forces[n][0], s->found.forces[n][1]);
+  print_loads(s, out);
   print_errors(&s->found.errors, out);
   print_watchers_files(c, out);
   if (has_profile(s))
@@ -181,15 +185,6 @@ static json_t *json_parts(const storage *store) {
   json_t *all = store->times_parts ? json_object() : NULL;
   for (int n = 0; n < PART_SETUP && all; n++)
     json_object_set_new(all, part_names[n], json_real(store->part_seconds[n]));
-  return all;
-}
-
-static json_t *json_forces(const scene *s) {
-  json_t *all = s->context.problem->bodies.count > 0 ? json_object() : NULL;
-  for (int n = 0; n < s->context.problem->bodies.count; n++)
-    json_object_set_new(all, s->context.problem->bodies.items[n].name,
-                        json_pack("{so so}", "x", or_null(json_real(s->found.forces[n][0])), "y",
-                                  or_null(json_real(s->found.forces[n][1]))));
   return all;
 }
 
@@ -233,7 +228,7 @@ bool print_json_summary(const scene *s, FILE *out) {
   const file_name profile = name_file(&c->output->prefix, FILE_PROFILE, 0, NULL);
   // clang-format off
   json_t *summary = json_pack(
-      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf sf} so* sf s{so so} so* si so so so* so* so* so* ss* so* ss*}",
+      "{ss ss ss ss si si si s{s[ff] s[ff]} sI sI sI sf s{sf sf sf sf sf sf} so* sf s{so so} so* so* si so so so* so* so* so* ss* so* ss*}",
       "name", c->output->prefix.name,
       "backend", store->backend->name,
       "device", store->device.name,
@@ -252,6 +247,7 @@ bool print_json_summary(const scene *s, FILE *out) {
       "cell_updates_per_second", cell_update_rate(s),
       "totals", "initial", json_totals(&s->state->table, &s->found.initial), "final", json_totals(&s->state->table, &s->found.final),
       "forces", json_forces(s),
+      "steady", json_steady(s),
       "snapshots", s->snapshots.index.count,
       "index", json_path(index.final, s->snapshots.index.count > 0),
       "last_snapshot", json_path(s->snapshots.last_path, s->snapshots.index.count > 0),
@@ -274,7 +270,7 @@ void print_needs(const output_context *c, FILE *out) {
   const double memory = plane_bytes(&cpu_backend, value_size_of(p), &local, count_of_planes(p));
   double count = p->solver.end_time > 0
                      ? 1 + fmax(1, ceil(p->solver.end_time / c->output->interval - 1e-9))
-                     : 1;
+                     : 1 + p->solver.is_steady;
   count = p->solver.max_steps == UNSET ? count : fmin(count, 1 + (double)p->solver.max_steps);
   count = c->output->snapshots ? count : 0;
   fprintf(out, "# memory: %s (%.0f bytes) for the fields%s\n", bytes_text(memory).text, memory,

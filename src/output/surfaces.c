@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "grid/grid.h"
+#include "plot/plot.h"
 #include "solver/wall_loads.h"
 #include "watcher.h"
 
@@ -36,9 +37,15 @@ static FILE *begin_table(const output_context *c, const char *owner, file_name *
   *name = name_file(&c->output->prefix, FILE_TABLE, 0, part_for_surface(owner).text);
   FILE *out = is_clean(r) ? begin_file(name, r) : NULL;
   if (out)
-    fprintf(out, "x,y,pressure,normal_x,normal_y,area%s\n",
-            is_viscous(c->problem) ? ",shear_stress,heat_flux,normal_stress" : "");
+    fprintf(out, "x,y,pressure,normal_x,normal_y,area%s%s%s\n",
+            is_viscous(c->problem) ? ",shear_stress,heat_flux,normal_stress" : "",
+            c->problem->stream.is_given ? ",pressure_coefficient" : "",
+            c->problem->stream.is_given && is_viscous(c->problem) ? ",friction_coefficient" : "");
   return out;
+}
+
+static double pressure_coefficient(const problem *p, const wall_load *load) {
+  return (load->pressure - p->stream.state[W_PRESSURE]) / dynamic_pressure(&p->stream);
 }
 
 // `normal` points into the wall.
@@ -49,6 +56,10 @@ static void print_row(const problem *p, vector at, vector normal, double area,
   if (is_viscous(p))
     fprintf(out, ",%.17g,%.17g,%.17g", load->shear_stress + 0.0, load->heat_flux + 0.0,
             load->normal_stress + 0.0);
+  if (p->stream.is_given)
+    fprintf(out, ",%.17g", pressure_coefficient(p, load));
+  if (p->stream.is_given && is_viscous(p))
+    fprintf(out, ",%.17g", load->shear_stress / dynamic_pressure(&p->stream) + 0.0);
   fputc('\n', out);
 }
 
@@ -71,18 +82,35 @@ static bool write_surface_table(const output_context *c, int body, const cut_gri
                                 const wall_load *loads, report *r) {
   file_name name;
   bool *is_printed = allocate_or_fail(r, (size_t)g->faces.count + 1, sizeof *is_printed);
-  FILE *out = begin_table(c, c->problem->bodies.items[body].name, &name, r);
-  for (int n = 0; n < g->faces.count && out && is_printed; n++) {
+  const problem *p = c->problem;
+  double(*curve)[2] = allocate_or_fail(r, 2 * (size_t)g->faces.count + 1, sizeof *curve);
+  int points = 0;
+  FILE *out = begin_table(c, p->bodies.items[body].name, &name, r);
+  for (int n = 0; n < g->faces.count && out && is_printed && curve; n++) {
     if (!is_wall_of(g, n, body) || is_printed[n])
       continue;
     for (int wall = start_of_stretch(g, n, body); is_wall_of(g, wall, body) && !is_printed[wall];
          wall = g->face_plans.items[wall].next) {
       is_printed[wall] = true;
       print_wall(c->problem, g, wall, &loads[wall], out);
+      curve[points][0] = g->faces.items[wall].middle[0];
+      curve[points++][1] =
+          p->stream.is_given ? pressure_coefficient(p, &loads[wall]) : loads[wall].pressure;
     }
+    curve[points][0] = curve[points][1] = NAN; // a gap
+    points++;
   }
+  if (end_file(out, &name, r) && draws_surfaces(p)) {
+    name = name_file(&c->output->prefix, FILE_DIAGRAM, 0,
+                     part_for_surface(p->bodies.items[body].name).text);
+    plot_graph(&(graph){"x", p->stream.is_given ? "pressure coefficient" : "pressure",
+                        (const double(*)[2])curve, points, SCALE_LINEAR,
+                        p->stream.is_given ? 0 : NAN, ""},
+               &name, r);
+  }
+  free(curve);
   free(is_printed);
-  return end_file(out, &name, r);
+  return is_clean(r);
 }
 
 // Of a side's face beside cell (i, j): the length that no body covers, and in `middle` its centre
@@ -92,17 +120,17 @@ static double wetted_length(const body_geometry *geometry, side which, int i, in
   const cut_grid *g = &geometry->grid;
   const span pieces = pieces_at(geometry, i, j);
   double length = 0, moment = 0;
-  EACH_IN(piece, pieces){
-      EACH_IN(n, g->plans[piece].faces){const piece_border *b = &g->face_plans.items[n].border;
-  const double own = g->faces.items[n].kind == AT_SIDE && g->faces.items[n].beyond == (int)which
-                         ? distance(b->from, b->to)
-                         : 0;
-  length += own;
-  moment += own * part_along(halfway(b->from, b->to), which < BOTTOM);
-}
-}
-*middle = length > 0 ? moment / length : 0;
-return pieces.count > 0 ? length : whole;
+  for (int piece = pieces.first; piece < pieces.first + pieces.count; piece++)
+    EACH_IN(n, g->plans[piece].faces) {
+      const piece_border *b = &g->face_plans.items[n].border;
+      const double own = g->faces.items[n].kind == AT_SIDE && g->faces.items[n].beyond == (int)which
+                             ? distance(b->from, b->to)
+                             : 0;
+      length += own;
+      moment += own * part_along(halfway(b->from, b->to), which < BOTTOM);
+    }
+  *middle = length > 0 ? moment / length : 0;
+  return pieces.count > 0 ? length : whole;
 }
 
 // Toward greater x or y.

@@ -5,7 +5,7 @@
 
 #include "pictures.h"
 #include "series.h"
-#include "solver/stepper.h"
+#include "solver/steady/steady.h"
 #include "verify/errors.h"
 
 typedef enum {
@@ -30,7 +30,8 @@ typedef struct {
   char warning[4096];   // about the results, or ""
   bool ran_out_of_time; // by solver.max_seconds
   reduction initial, final;
-  double forces[MAX_BODIES][2];
+  grid_result own_grid;
+  settling settling; // of a steady run
   error_report errors;
   uint64_t profile_revision; // of the state in the profile's file
   phase_cost init, filter;
@@ -102,7 +103,8 @@ static inline bool scene_agrees(const scene *s, report *r) {
 }
 
 static inline bool is_over(const scene *s) {
-  return s->state->time >= s->end_time || !has_steps_left(s->state, s->context.problem);
+  return s->state->time >= s->end_time || s->found.settling.verdict != SETTLING ||
+         !has_steps_left(s->state, s->context.problem);
 }
 
 // Whether there may be states that a watcher has not yet looked at.
@@ -111,9 +113,9 @@ static inline bool brings_states(event now) {
 }
 
 // Each is in the file of its subject. The last five write no file, and are in monitors/.
-extern const watcher probe_watcher, history_watcher, line_watcher, movie_watcher, snapshot_watcher,
-    profile_watcher, surface_watcher, progress_watcher, wall_clock_watcher, digit_watcher,
-    side_watcher, time_step_watcher;
+extern const watcher settling_watcher, probe_watcher, history_watcher, line_watcher, movie_watcher,
+    snapshot_watcher, profile_watcher, surface_watcher, progress_watcher, wall_clock_watcher,
+    digit_watcher, side_watcher, time_step_watcher;
 
 // Takes the output folder, and makes way among an earlier run's files. Any output comes after this.
 bool begin_output(scene *);

@@ -37,4 +37,15 @@ typedef struct {
 // In colours, with distance across and time upward.
 bool plot_xt_diagram(const xt_diagram *, const file_name *, report *);
 
+typedef struct {
+  const char *x_name, *y_name;
+  const double (*points)[2]; // one that the scale cannot show leaves a gap
+  int count;
+  scale_choice scale; // of y
+  double level;       // of a thin line across the plot; or NaN
+  const char *level_name;
+} graph;
+
+bool plot_graph(const graph *, const file_name *, report *); // in graph.c
+
 #endif

@@ -171,7 +171,8 @@ problem problem_without_margins(const problem *p) {
 }
 
 bool may_spare_margins(const problem *p, int axis) {
-  bool varies = p->bodies.count > 0 || (axis == 1 && p->grid.geometry == AXISYMMETRIC) ||
+  bool varies = p->bodies.count > 0 || p->solver.has_local_steps ||
+                (axis == 1 && p->grid.geometry == AXISYMMETRIC) ||
                 varies_along(p, &p->gravity[!axis], axis);
   for (int v = 0; v < POINT_VALUES; v++)
     varies |= varies_along(p, &p->sources[v], axis);

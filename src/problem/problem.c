@@ -36,7 +36,7 @@ bool has_state_beyond(const problem *p, side which) {
          p->program.regions[segments.first].kind == SIDE_OPEN_TO_STATE;
 }
 
-// Nothing flows along a direction one cell wide, whatever its sides; and a margin ends in copies.
+// Nothing flows along a direction one cell wide, whatever its sides; and a margin has its own end.
 static bool is_in_use(const problem *p, side which) {
   return (which < BOTTOM ? p->mesh.nx : p->mesh.ny) > 1 && !has_margin(p, which) &&
          !p->grid.lacks_margins[which / 2];
@@ -49,10 +49,16 @@ static bool diffuses_anything(const problem *p) {
   return any;
 }
 
+// Copies would drift, once local steps have brought the end of a margin within reach.
+bool holds_end_of_margin(const problem *p, side which) {
+  return has_margin(p, which) && p->solver.has_local_steps;
+}
+
 // Only a side of segments finds fluxes of its own, and what none covers is open.
 side_kind kind_at_end(const problem *p, side which) {
   const side_kind kind = (side_kind)p->boundary[which].kind;
-  return !is_in_use(p, which)                        ? SIDE_OUTFLOW
+  return holds_end_of_margin(p, which)               ? SIDE_INITIAL
+         : !is_in_use(p, which)                      ? SIDE_OUTFLOW
          : kind == SIDE_OPEN && diffuses_anything(p) ? SIDE_SEGMENTS
                                                      : kind;
 }
@@ -109,8 +115,25 @@ bool has_side_kind(const problem *p, side which, side_kind kind) {
   return (has || (kind == SIDE_OPEN && !is_covered)) && is_in_use(p, which);
 }
 
+bool is_closed(const problem *p) {
+  bool closed = true;
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    const region_list *own = &p->boundary[s];
+    bool is_shut =
+        own->kind == SIDE_WALL || own->kind == SIDE_NO_SLIP || own->kind == SIDE_PERIODIC;
+    for (int n = 0; n < own->compiled.count; n++) {
+      const compiled_region *segment = &p->program.regions[own->compiled.first + n];
+      is_shut = (segment->kind == SIDE_WALL || segment->kind == SIDE_NO_SLIP) &&
+                (is_shut || segment->where.count == 0);
+    }
+    closed &= is_shut || (s < BOTTOM ? p->mesh.nx : p->mesh.ny) == 1;
+  }
+  return closed;
+}
+
 bool holds_initial_state(const problem *p, side which) {
-  return has_side_kind(p, which, SIDE_INITIAL) || has_side_kind(p, which, SIDE_OPEN) ||
+  return holds_end_of_margin(p, which) || has_side_kind(p, which, SIDE_INITIAL) ||
+         has_side_kind(p, which, SIDE_OPEN) ||
          (has_side_kind(p, which, SIDE_OUTLET) && gravity_of(p) != ABSENT);
 }
 

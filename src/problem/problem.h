@@ -43,7 +43,8 @@ typedef struct {
 typedef struct {
   int kind; // of a side: a side_kind
   region *items;
-  span compiled; // the items, in the program
+  span compiled;        // the items, in the program
+  bool is_plain_stream; // it was just "open", and its one segment holds the stream
 } region_list;
 
 // In each of these, `name` is its part of a file's or a column's name, and `key` its path in the
@@ -87,6 +88,17 @@ typedef struct {
   double range[2][2], size; // NaN along an axis that it leaves out
 } fine_settings;
 
+typedef struct {
+  tube_side given;
+  double mach, angle, length, centre[2], reynolds;
+  bool is_given;
+  double state[POINT_VALUES], speed, direction[2]; // once resolved
+} stream_settings;
+
+static inline double dynamic_pressure(const stream_settings *s) {
+  return 0.5 * s->state[0] * s->speed * s->speed;
+}
+
 typedef LIST_OF(stored_factor) factor_list;
 typedef LIST_OF(timed_term) timed_term_list;
 enum { PLACE_FACTORS, TIME_FACTORS, MOVING_FACTORS, FACTOR_KINDS };
@@ -118,9 +130,10 @@ typedef struct {
   LIST_OF(body_settings) bodies;
   bool is_under_way; // its bodies are a snapshot's, and are taken even if a part is too small
   formula gravity[2], sources[POINT_VALUES]; // of the conserved variables, and from FIRST_TRACER on
+  stream_settings stream;
   struct {
     base_kind base;
-    bool has_tube;        // as its base, or beneath its file
+    bool has_tube;        // as its base, or beneath its file; a stream is one with equal sides
     bool is_default;      // that tube is there only because the config gives no state
     unsigned not_in_file; // as initial_condition has it; known once the file has been checked
     tube_side sides[2];
@@ -141,6 +154,8 @@ typedef struct {
     double end_time, max_seconds, max_dt, cfl;
     int64_t max_steps;
     int scheme, flux, limiter;
+    bool is_steady, has_local_steps;
+    double tolerance;
   } solver;
   region exact;
   int precision; // of the fields: a precision_choice
@@ -177,6 +192,8 @@ static inline bool has_margin(const problem *p, side which) {
 }
 bool has_state_beyond(const problem *, side); // that its margin starts in
 
+bool holds_end_of_margin(const problem *, side); // in the state that it starts in
+
 // What a step finds at the side, or at the far end of its margin. The functions below go by that.
 side_kind kind_at_end(const problem *, side);
 
@@ -188,6 +205,12 @@ bool has_moving_ends(const problem *, side);
 
 // Whether the side, or a segment of it, is of this kind.
 bool has_side_kind(const problem *, side, side_kind);
+
+// Whether it draws the pressure along each body.
+static inline bool draws_surfaces(const problem *p) { return p->solver.is_steady; }
+
+// Whether no side lets gas through.
+bool is_closed(const problem *);
 
 // Whether its formulas use t.
 bool is_timed_side(const problem *, side);

@@ -9,7 +9,7 @@
 #include "step.h"
 
 static int count_of_row_forces(const flow_state *state, const problem *p) {
-  return 2 * p->bodies.count * state->storage.context.patch.rows;
+  return LOAD_PARTS * p->bodies.count * state->storage.context.patch.rows;
 }
 
 void queue_forces(flow_state *state, const problem *p, const planes *from, const evaluation *when,
@@ -24,7 +24,8 @@ void queue_forces(flow_state *state, const problem *p, const planes *from, const
   launch_on_planes(store, from, JOB(sum_forces, items(count_of_row_forces(state, p)), row_forces));
 }
 
-bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIES][2], report *r) {
+bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIES][LOAD_PARTS],
+                    report *r) {
   if (p->bodies.count == 0)
     return true;
   storage *store = &state->storage;
@@ -34,8 +35,8 @@ bool measure_forces(flow_state *state, const problem *p, double forces[MAX_BODIE
   if (finish_and_agree(state, r)) {
     queue_forces(state, p, &store->context.patch.planes, &now, on_device);
     copy_bytes(store, rows, on_device, bytes);
-    reduce_down_rows(state, &(quantity_reduction){.kind = REDUCE_SUM}, 1, rows, 2 * p->bodies.count,
-                     (double *)forces, r);
+    reduce_down_rows(state, &(quantity_reduction){.kind = REDUCE_SUM}, 1, rows,
+                     LOAD_PARTS * p->bodies.count, (double *)forces, r);
   }
   free(rows);
   return finish_and_agree(state, r);
@@ -49,7 +50,7 @@ wall_load *gather_wall_loads(flow_state *state, const problem *p, report *r) {
   const size_t walls = (size_t)(local->bodies.face_count - local->bodies.first_wall);
   wall_load *all = allocate_or_fail(r, (size_t)grid->faces.count + 1, sizeof *all),
             *own = allocate_or_fail(r, walls + 1, sizeof *own);
-  double forces[MAX_BODIES][2];
+  double forces[MAX_BODIES][LOAD_PARTS];
   if (measure_forces(state, p, forces, r) && all && own) {
     if (walls > 0)
       copy_bytes(store, own, local->bodies.loads, walls * sizeof *own);

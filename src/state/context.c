@@ -46,6 +46,7 @@ static model model_of(const problem *p) {
     m.has_walls |= has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP);
     m.has_side_fluxes |= side_has_fluxes(p, s);
   }
+  m.has_local_steps = p->solver.has_local_steps;
   m.keeps_eddies = may_keep_eddies(&m, false);
   return m;
 }

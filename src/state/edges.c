@@ -86,23 +86,26 @@ void release_edges(initial_edges *edges, storage *store) {
 }
 
 // This rank's part of it.
-static void fetch_edge(storage *store, int plane, side which, double *values) {
+static void fetch_edge(storage *store, int plane, side which, int depth, double *values) {
   const patch *local = &store->context.patch;
   const int j = (which == TOP ? local->grid.ny - 1 : 0) - local->first_row;
   if (which < BOTTOM)
-    fetch_line(store, plane, (block){which == RIGHT ? local->grid.nx - 1 : 0, 0, 1, local->rows},
+    fetch_line(store, plane,
+               (block){which == RIGHT ? local->grid.nx - 1 + depth : -depth, 0, 1, local->rows},
                values + local->first_row);
   else if (j >= 0 && j < local->rows)
-    fetch_line(store, plane, (block){0, j, local->grid.nx, 1}, values);
+    fetch_line(store, plane, (block){0, j + (which == TOP ? depth : -depth), local->grid.nx, 1},
+               values);
 }
 
-void gather_edge(storage *store, const field_table *table, side which, const ranks *all,
+void gather_edge(storage *store, const field_table *table, side which, int depth, const ranks *all,
                  double *values) {
   const size_t length = (size_t)count_along(&store->context.patch.grid, which < BOTTOM),
                count = length * (size_t)table->independent;
   memset(values, 0, count * sizeof *values);
   for (int v = 0; v < table->independent; v++)
-    fetch_edge(store, table->variables[CONSERVED_VARIABLES][v], which, values + (size_t)v * length);
+    fetch_edge(store, table->variables[CONSERVED_VARIABLES][v], which, depth,
+               values + (size_t)v * length);
   for (size_t n = 0; n < count; n++)
     values[n] += 0.0; // so that -0 turns to 0 with one rank, as the sum turns it with several
   share_sum(all, values, count);
@@ -114,7 +117,7 @@ void capture_edges(initial_edges *edges, storage *store, const field_table *tabl
     gather_pieces(store, geometry, all, edges->host[SPLIT_PIECES], r);
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (edges->host[s])
-      gather_edge(store, table, s, all, edges->host[s]);
+      gather_edge(store, table, s, margin_of(&store->context.patch.grid, s), all, edges->host[s]);
   send_edges(edges, store);
 }
 

@@ -24,10 +24,11 @@ static inline const char *name_of_edge(int which) {
 void allocate_edges(initial_edges *, storage *, const field_table *, const problem *, report *);
 void release_edges(initial_edges *, storage *);
 
-// Collective. Each conserved field in turn, along the domain's whole side.
-void gather_edge(storage *, const field_table *, side, const ranks *, double *values);
+// Collective. Each conserved field in turn, along the domain's whole side, or `depth` cells into
+// its margin.
+void gather_edge(storage *, const field_table *, side, int depth, const ranks *, double *values);
 
-// Collective. From the conserved planes.
+// Collective. From the conserved planes; for a side with a margin, at that one's end.
 void capture_edges(initial_edges *, storage *, const field_table *, const body_geometry *,
                    const ranks *, report *);
 

@@ -77,8 +77,9 @@ static unsigned fields_with_formulas(const problem *p) {
 }
 
 static bool is_plain_shock_tube(const flow_state *state, const problem *p) {
-  return p->initial.base == BASE_SHOCK_TUBE && p->initial.regions.compiled.count == 0 &&
-         p->bodies.count == 0 && !is_viscous(p) && !gravity_of(p) && !has_sources(p) &&
+  return p->initial.base == BASE_SHOCK_TUBE && !p->stream.is_given && !p->solver.is_steady &&
+         p->initial.regions.compiled.count == 0 && p->bodies.count == 0 && !is_viscous(p) &&
+         !gravity_of(p) && !has_sources(p) &&
          (p->grid.geometry == PLANAR || p->initial.tube.normal_y == 0) &&
          !fields_with_formulas(p) && state->origin == ORIGIN_CONFIG && state->time > 0;
 }

@@ -185,6 +185,16 @@ def test_margins_that_start_from_a_snapshot_and_without_noise(passes):
     assert contents("out") == contents("out/previous")
 
 
+def test_a_steady_run_has_the_same_files_on_several_ranks():
+    grid = {"x": [-0.5, 2], "y": [-1, 1], "fine": [{"near": "a", "size": 0.04}], "growth": 1.2}
+    config = {"grid": grid, "bodies": {"a": {"line": [[0, 0], [1, 0]]}}, "solver": {"steady": True}}
+    arguments = ["-c", write_config(config | {"stream": {"mach": 2, "angle": 2}}), "--json"]
+    alone, together = (
+        json.loads(done.stdout) for done in (flowinit(*arguments), mpirun(2, *arguments))
+    )
+    assert together["steady"] == alone["steady"] and contents("out") == contents("out/previous")
+
+
 def test_earlier_runs_are_limited_and_a_missing_mp4_is_made():
     arguments = ["-c", write_config(CASES["segments"]), "--json", *sets("output.keep=1")]
     Path("ffmpeg").symlink_to(shutil.which("false"))

@@ -11,8 +11,10 @@
 static double share_done(const scene *s) {
   const output_context *c = &s->context;
   const double steps = (double)s->stepper->steps;
-  const double of_time = (s->state->time - s->start_time) /
-                         (fmax(s->end_time, c->problem->solver.end_time) - s->start_time);
+  const double of_time = c->problem->solver.is_steady
+                             ? 0
+                             : (s->state->time - s->start_time) /
+                                   (fmax(s->end_time, c->problem->solver.end_time) - s->start_time);
   if (c->problem->solver.max_steps == UNSET)
     return of_time;
   return fmax(of_time, steps / (steps + (double)(c->problem->solver.max_steps - s->state->step)));

@@ -14,7 +14,7 @@ double *copy_of_edge(flow_state *state, side which, report *r) {
                                     sizeof *values);
   conserved_planes(state);
   if (all_agree(state->ranks, r)) {
-    gather_edge(&state->storage, &state->table, which, state->ranks, values);
+    gather_edge(&state->storage, &state->table, which, 0, state->ranks, values);
     return values;
   }
   free(values);

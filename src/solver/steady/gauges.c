@@ -1,0 +1,143 @@
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "gas/mixture.h"
+#include "grid/grid.h"
+#include "solver/wall_loads.h"
+#include "steady.h"
+
+// A load near 0 is judged against these shares of the body's whole force and of its dynamic
+// pressure's; a moment, against that force at the stream's length; and gas nearly at rest, against
+// a momentum of about this Mach number.
+static const double SHARE_OF_FORCE = 0.05, LEAST_COEFFICIENT = 0.01, LEAST_MACH = 1e-4;
+// Forces may be still long before a wall's heat is, but the fields at a shock never quite are.
+static const double SLACK_BESIDE_FORCES = 10;
+static const double ROUNDINGS = 4; // of a field's value
+
+static double longest_extent(const body_summary *b) {
+  return fmax(b->box[0][1] - b->box[0][0], b->box[1][1] - b->box[1][0]);
+}
+
+int smallest_body(const flow_state *state) {
+  const body_summary *all = state->geometry.bodies;
+  int smallest = 0;
+  for (int n = 1; n < state->problem->bodies.count; n++)
+    if (longest_extent(&all[n]) > 0 && !(longest_extent(&all[smallest]) > 0 &&
+                                         longest_extent(&all[smallest]) <= longest_extent(&all[n])))
+      smallest = n;
+  return smallest;
+}
+
+int cells_along_body(const flow_state *state, int body) {
+  const mesh *m = &state->problem->mesh;
+  int most = 0;
+  for (int axis = 0; axis < 2; axis++) {
+    const double *ends = state->geometry.bodies[body].box[axis], centre = centre_along(m, axis);
+    most = greatest_int(most, cell_holding(m, axis, ends[1] - centre) -
+                                  cell_holding(m, axis, ends[0] - centre));
+  }
+  return most;
+}
+
+static double rounding_of(const flow_state *state) {
+  return ROUNDINGS * (state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON);
+}
+
+static void add_gauge(gauges *g, double value, double size, double noise) {
+  g->value[g->count] = value;
+  g->size[g->count] = size;
+  g->noise[g->count++] = noise;
+}
+
+static void add_coefficients(const flow_state *state, gauges *g) {
+  const problem *p = state->problem;
+  for (int body = 0; body < p->bodies.count; body++) {
+    double found[COEFFICIENTS];
+    find_coefficients(p, &state->geometry, body, g->loads[body], found);
+    const double force = fmax(fabs(found[LIFT]), fabs(found[DRAG])),
+                 least = fmax(LEAST_COEFFICIENT, SHARE_OF_FORCE * force);
+    for (int n = 0; n < COEFFICIENTS; n++)
+      add_gauge(g, found[n], fmax(fabs(found[n]), n == MOMENT ? fmax(force, least) : least),
+                rounding_of(state) * p->stream.state[W_PRESSURE] / dynamic_pressure(&p->stream));
+  }
+}
+
+static void add_forces(const flow_state *state, double dynamic, double energy, gauges *g) {
+  const problem *p = state->problem;
+  for (int body = 0; body < p->bodies.count; body++) {
+    const double *force = g->loads[body], area = state->geometry.bodies[body].area / 2,
+                 least = fmax(LEAST_COEFFICIENT * dynamic * area,
+                              SHARE_OF_FORCE * fmax(fabs(force[0]), fabs(force[1])));
+    for (int axis = 0; axis < 2; axis++)
+      add_gauge(g, force[axis], fmax(fabs(force[axis]), least), rounding_of(state) * energy * area);
+  }
+}
+
+typedef double lattice_means[STATE_SIZE + MAX_SCALARS][LATTICE * LATTICE];
+
+// Along stretches of a few rows, which are evenly spaced among the cells.
+static void find_means(flow_state *state, lattice_means means, report *r) {
+  const patch *local = &state->storage.context.patch;
+  const int nx = local->grid.nx;
+  double *row = allocate_or_fail(r, (size_t)nx, sizeof *row);
+  conserved_planes(state);
+  for (int b = 0; b < LATTICE && row; b++) {
+    const int j = (int)((2 * b + 1) * (int64_t)local->grid.ny / (2 * LATTICE)) - local->first_row;
+    for (int v = 0; v < state->table.independent && j >= 0 && j < local->rows; v++) {
+      fetch_doubles(&state->storage, conserved_field(v), (block){0, j, nx, 1}, row);
+      for (int i = 0; i < nx; i++)
+        if (!is_solid_cell(&state->geometry, i, local->first_row + j))
+          means[v][b * LATTICE + (int)((int64_t)i * LATTICE / nx)] +=
+              row[i] * fmin(1, (double)LATTICE / nx);
+    }
+  }
+  free(row);
+  share_sum(state->ranks, (double *)means, sizeof(lattice_means) / sizeof(double));
+}
+
+static void add_fields(flow_state *state, gauges *g, report *r) {
+  lattice_means means = {{0}};
+  double size[STATE_SIZE + MAX_SCALARS] = {0};
+  find_means(state, means, r);
+  for (int v = 0; v < state->table.independent; v++)
+    for (int n = 0; n < LATTICE * LATTICE; n++)
+      size[v] = fmax(size[v], fabs(means[v][n]));
+  const double momentum = fmax(size[MOMENTUM_X], size[MOMENTUM_Y]),
+               sonic = sqrt(size[DENSITY] * size[TOTAL_ENERGY]);
+  const double slack = state->problem->bodies.count > 0 ? SLACK_BESIDE_FORCES : 1;
+  size[MOMENTUM_X] = size[MOMENTUM_Y] = fmax(momentum, LEAST_MACH * sonic);
+  for (int v = 0; v < state->table.independent; v++)
+    for (int n = 0; n < LATTICE * LATTICE; n++)
+      add_gauge(g, means[v][n], slack * size[v],
+                rounding_of(state) * (v == MOMENTUM_X || v == MOMENTUM_Y ? sonic : size[v]));
+  add_forces(state, momentum > 0 ? 0.5 * momentum * momentum / size[DENSITY] : 0,
+             size[TOTAL_ENERGY], g);
+}
+
+bool read_gauges(flow_state *state, gauges *g, report *r) {
+  const problem *p = state->problem;
+  g->count = 0;
+  if (!measure_forces(state, p, g->loads, r))
+    return false;
+  if (p->stream.is_given && p->bodies.count > 0 && p->solver.has_local_steps)
+    add_coefficients(state, g);
+  else
+    add_fields(state, g, r);
+  return finish_and_agree(state, r);
+}
+
+bool measure_grid(flow_state *state, grid_result *result, report *r) {
+  const problem *p = state->problem;
+  double loads[MAX_BODIES][LOAD_PARTS];
+  *result = (grid_result){p->mesh.nx, p->mesh.ny, (double)state->step};
+  if (!measure_forces(state, p, loads, r))
+    return false;
+  for (int body = 0; body < p->bodies.count; body++) {
+    for (int axis = 0; axis < 2; axis++)
+      result->forces[body][axis] = loads[body][axis];
+    if (p->stream.is_given)
+      find_coefficients(p, &state->geometry, body, loads[body], result->coefficients[body]);
+  }
+  return true;
+}
