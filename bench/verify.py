@@ -81,12 +81,25 @@ def stretched(config: str, grid: dict[str, Any], settings: dict[str, Any]) -> di
         return flow.config | {"grid": grid}
 
 
-def naca0012() -> None:
-    for cells in (64, 128):
-        grid = {"x": [-2, 3], "y": [-2, 2], "fine": [{"near": "wing", "size": 1 / cells}]}
-        with ended(stretched("naca0012", grid, {"solver.end_time": 120})) as flow:
-            force = flow.summary()["forces"]["wing"]
-        print(f"{cells} cells a chord: lift {force['y'] / 0.32:.4f}, drag {force['x'] / 0.32:.4f}")
+def steady_wing(stream: dict[str, float]) -> None:
+    """Vassberg and Jameson's section, which goes on to its sharp edge."""
+    turn = np.linspace(0, 2 * np.pi, 401)
+    x = 1.008930411 * (1 + np.cos(turn)) / 2
+    half = 0.6 * (0.2969 * x**0.5 - x * (0.126 + x * (0.3516 - x * (0.2843 - 0.1015 * x))))
+    points = np.c_[x, np.sign(np.pi - turn) * half][:-1].round(8)
+    config = {
+        "bodies": {"wing": {"points": points}},
+        "stream": stream,
+        "grid": {"x": [-2, 3], "y": [-2, 2], "fine": [{"near": "wing", "size": 0.002}]},
+        "solver": {"steady": True},
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        summary = flowinit.run(config, {"output.directory": folder})
+    print(f"{summary['seconds']['total']:.1f} s on {summary['device']}")
+    for grid in summary["steady"]["grids"]:
+        lift, drag, moment = (grid["forces"]["wing"][name] for name in ("lift", "drag", "moment"))
+        size = f"{grid['nx']} x {grid['ny']}, {grid['steps']} steps"
+        print(f"  {size}: lift {lift:.4f}, drag {drag:.5f}, moment {moment:.4f}")
 
 
 def round_cylinder(bottom: float) -> dict[str, Any]:
@@ -263,10 +276,13 @@ def error_against_time() -> None:
 
 CASES: dict[str, Callable[[], None]] = {
     "wedge": lambda: straight_shock("wedge"),
+    "naca0012": lambda: steady_wing({"mach": 0.8, "angle": 1.25}),
+    "naca0012_subsonic": lambda: steady_wing({"mach": 0.5, "angle": 1.25}),
+    "naca0012_laminar": lambda: steady_wing({"mach": 0.5, "reynolds": 5000}),
     "cone": lambda: straight_shock("cone"),
     **{
         case.__name__: case
-        for case in (bow_shock, nozzle, sedov_sphere, naca0012, cylinder_re40, cylinder_re100)
+        for case in (bow_shock, nozzle, sedov_sphere, cylinder_re40, cylinder_re100)
         + (cavity, viscous_shock_tube, density_current, znd, lecoanet, error_against_time)
     },
 }

@@ -235,10 +235,6 @@ const key config_keys[] = {
   {"solver", KEY_GROUP, MEMBERS(
     {"end_time", KEY_REAL, AT(problem.solver.end_time), "The time to advance to; 0 only initializes.", "0",
      BETWEEN(0, INFINITY)},
-    {"steady", KEY_SWITCH, AT(problem.solver.is_steady), "In place of end_time: go on until the flow has settled.", "false",
-     WORDS("false", "true")},
-    {"tolerance", KEY_REAL, AT(problem.solver.tolerance), "With steady: how near its forces or fields must be to their final values, as a share.",
-     .otherwise = "0.001", ABOVE(0, 0.5)},
     {"max_steps", KEY_INTEGER, AT(problem.solver.max_steps),
      "Ends the run at this step, counting those before a restart.", .otherwise = "no limit",
      BETWEEN(0, LARGEST_WHOLE)},
@@ -255,7 +251,11 @@ const key config_keys[] = {
      "hybrid is hllc made stable at shocks and right for slow flow; low_mach keeps slow eddies in a mostly fast flow too.", "hybrid",
      WORDS("hybrid", "low_mach", "hllc", "hll")},
     {"limiter", KEY_WORD, AT(problem.solver.limiter), "muscl's slope limiter, from sharpest to most diffusive.",
-     .otherwise = "mc, or in a steady run van_leer", WORDS("mc", "van_leer", "minmod", "first_order")})},
+     .otherwise = "mc, or in a steady run van_leer", WORDS("mc", "van_leer", "minmod", "first_order")},
+    {"steady", KEY_SWITCH, AT(problem.solver.is_steady), "In place of end_time: go on until the flow has settled.", "false",
+     WORDS("false", "true")},
+    {"tolerance", KEY_REAL, AT(problem.solver.tolerance), "With steady: how near its forces or fields must be to their final values, as a share.",
+     .otherwise = "0.001", ABOVE(0, 0.5)})},
   {"exact", KEY_GROUP, AT(problem.exact), MEMBERS(
     EXACT("density", 0, "Density."), EXACT("velocity_x", 1, "Velocity along x."),
     EXACT("velocity_y", 2, "Velocity along y."), EXACT("pressure", 3, "Pressure."))},
@@ -368,6 +368,7 @@ bool has_value(const config *c, const key *k, const void *value) {
   case KEY_TEXT: return *(const char *const *)value != NULL;
   case KEY_FORMULA: return ((const formula *)value)->text != NULL;
   case KEY_TILE: return ((const tile *)value)->width > 0;
+  case KEY_SWITCH: return value != &c->problem.solver.is_steady || c->problem.solver.is_steady;
   case KEY_GROUPS: return list_at(value).count > 0;
   case KEY_NAMED: return value != &c->output.history || c->output.names_history;
   default:

@@ -171,9 +171,11 @@ def test_max_seconds_ends_it_unconverged_even_on_a_coarser_grid():
 def test_the_later_of_steady_and_end_time_wins():
     def solver(config, setting):
         done = flowinit("-c", write_config(PLATE | config), *sets(setting), "--print-config")
-        return [json.loads(done.stdout)["solver"][key] for key in ("steady", "end_time", "limiter")]
+        return [
+            json.loads(done.stdout)["solver"].get(key) for key in ("steady", "end_time", "limiter")
+        ]
 
-    assert solver({}, "solver.end_time=2") == [False, 2, "mc"]
+    assert solver({}, "solver.end_time=2") == [None, 2, "mc"]
     assert solver({"solver": {"end_time": 2}}, "solver.steady=true") == [True, 0, "van_leer"]
 
 

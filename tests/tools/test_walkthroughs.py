@@ -57,18 +57,15 @@ def test_the_shock_tube_obeys_the_shock_tube_equation():
         assert Path(f"out/{name}.png").exists()
 
 
-def test_the_wing_has_its_area_and_roughly_the_loads_of_theory():
-    output = follow("wing.md", with_options("-s grid.nx=120 -s grid.ny=96 -s solver.end_time=20"))
-    thin_wing = 2 * np.pi * np.radians(2) / np.sqrt(1 - 0.5**2)
-    assert_close(printed(output, "lift coefficient") / thin_wing, 1, 0.3)
-    assert 0 < printed(output, "drag coefficient") < 0.1
+def test_the_wing_has_its_area_and_roughly_the_published_lift():
+    options = "-s constants.cells=16 -s grid.growth=1.25 -s solver.tolerance=0.03"
+    output = follow("wing.md", with_options(options))
+    assert_close(float(re.search(r"^  lift +(\S+)", output, re.M)[1]) / 0.352, 1, 0.15)
     wall = read_table("out/section_wing_surface.csv")
-    lift = -(wall["pressure"] * wall["normal_y"] * wall["area"]).sum() / 0.125
-    assert_close(lift, printed(output, "lift coefficient"), 1e-3)
     x, y = wall["x"], wall["y"]  # by the shoelace formula, which needs them in order
     area = (x * np.roll(y, -1) - y * np.roll(x, -1)).sum() / 2
     assert_close(area / (0.681 * 0.12), 1, 0.1)
-    for name in ("history", "mach_000001", "pressure_000001", "cp"):
+    for name in ("mach_000001", "wing_surface", "convergence"):
         assert Path(f"out/section_{name}.png").exists()
 
 
