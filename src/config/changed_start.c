@@ -1,11 +1,9 @@
-// Whether two configs start from the same state, as a run and its restart must.
+// How the config of a restart differs from its snapshot's.
 #include <math.h>
 #include <string.h>
 
 #include "base/files.h"
 #include "keys.h"
-
-static const char *const start_sections[] = {"stream", "initial", "filter", "bodies"};
 
 enum { KEY_PATH_BYTES = 256 };
 
@@ -119,12 +117,41 @@ static void compare_key(comparison *c, const key *k, const char *path, const voi
     compare_regions(c, k, path, before, now);
 }
 
-bool list_changed_start(const config *before, const config *now, char *keys, size_t size) {
-  comparison c = {before, now, keys, size, false};
-  *keys = '\0';
-  for (int n = 0; n < LENGTH_OF(start_sections); n++) {
-    const key *k = find_key(config_keys, start_sections[n]);
-    compare_key(&c, k, k->name, (const char *)before + k->offset, (const char *)now + k->offset);
+// The names end in NULL.
+static bool compare_sections(comparison c, const char *const *names) {
+  *c.keys = '\0';
+  for (; *names; names++) {
+    const key *k = find_key(config_keys, *names);
+    compare_key(&c, k, k->name, (const char *)c.before + k->offset,
+                (const char *)c.now + k->offset);
   }
   return c.differs;
+}
+
+bool list_changed_start(const config *before, const config *now, char *keys, size_t size) {
+  return compare_sections((comparison){before, now, keys, size},
+                          (const char *const[]){"initial", "filter", "bodies", NULL});
+}
+
+bool has_same_physics(const config *before, const config *now) {
+  static const char *const sections[] = {"gas",     "gases",  "tracers",  "bodies", "gravity",
+                                         "sources", "stream", "boundary", NULL};
+  const problem *a = &before->problem, *b = &now->problem;
+  char keys[8];
+  return a->solver.scheme == b->solver.scheme && a->solver.flux == b->solver.flux &&
+         a->solver.limiter == b->solver.limiter &&
+         !compare_sections((comparison){before, now, keys, sizeof keys}, sections);
+}
+
+bool changes_state_beyond(const config *before, const config *now, side which) {
+  const problem *a = &before->problem, *b = &now->problem;
+  if (!has_margin(a, which) || !has_state_beyond(b, which))
+    return false;
+  const comparison c = {before, now};
+  bool differs = !has_state_beyond(a, which);
+  for (int v = 0; v < GIVEN_VALUES && !differs; v++)
+    differs = !is_same_formula(
+        &c, &(formula){.code = a->program.regions[a->boundary[which].compiled.first].value[v]},
+        &(formula){.code = b->program.regions[b->boundary[which].compiled.first].value[v]});
+  return differs;
 }

@@ -39,4 +39,10 @@ bool print_config_json(const config *, FILE *);
 // Formulas are compared as compiled, with their constants put in.
 bool list_changed_start(const config *before, const config *now, char *keys, size_t size);
 
+// Whether they would settle on the same flow.
+bool has_same_physics(const config *before, const config *now);
+
+// Whether the later gives a side's margin another state to start in.
+bool changes_state_beyond(const config *before, const config *now, side);
+
 #endif

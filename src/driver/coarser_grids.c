@@ -1,7 +1,6 @@
 // A steady run starts from the same flow on grids that are 2, 4, 8 and so on times as coarse. They
-// cost little, save most of the steps, and show how far the forces can be trusted. The coarsest
-// also takes the test of stability. Every rank solves them whole, so that any count gives the same
-// bits.
+// cost little, save most of the steps, and show how far the forces can be trusted. One of them also
+// takes the test of stability. Every rank solves them whole, so that any count gives the same bits.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,22 +8,22 @@
 #include "grid/grid.h"
 #include "simulation.h"
 
-// The coarsest grid has at least so many cells along the smallest body, and across the domain.
-enum { CELLS_ALONG_BODY = 12, CELLS_ACROSS_DOMAIN = 12 };
+// The least cells along the smallest body, and across the domain: of any grid; and of one that
+// takes the test of stability. With 12, even a cylinder's wake at Re 500 may stay steady.
+enum { CELLS_TO_START = 12, CELLS_TO_TEST = 32 };
 enum { PATIENT_SPANS = 16 };
 enum { SPANS_BEFORE_TEST = 12 }; // unless it has settled sooner; an unstable flow never may
 static const double GREATEST_GROWTH = 1.25;
 
-static int coarsest_factor(const flow_state *state) {
+static int coarsest_factor(const flow_state *state, int least_cells) {
   const problem *p = state->problem;
-  double room = INFINITY;
+  int cells = p->bodies.count > 0 ? cells_along_body(state, smallest_body(state))
+                                  : greatest_int(p->mesh.nx, p->mesh.ny);
   for (int axis = 0; axis < 2; axis++)
     if (count_along(&p->mesh, axis) > 1)
-      room = fmin(room, (double)count_along(&p->mesh, axis) / CELLS_ACROSS_DOMAIN);
-  if (p->bodies.count > 0)
-    room = fmin(room, (double)cells_along_body(state, smallest_body(state)) / CELLS_ALONG_BODY);
+      cells = least_int(cells, count_along(&p->mesh, axis));
   int factor = 1;
-  while (2 * factor <= room && factor < 1 << MOST_COARSER_GRIDS && isfinite(room))
+  while (2 * factor * least_cells <= cells && factor < 1 << MOST_COARSER_GRIDS)
     factor *= 2;
   return factor;
 }
@@ -103,13 +102,13 @@ static bool goes_on(void *given) {
 static void test_on_copy(simulation *sim, simulation *settled, int factor) {
   settling *own = &sim->scene.found.settling;
   simulation *copy = open_coarser(sim, factor);
-  bool is_stable;
+  stability found;
   if (copy && take_coarser_flow(&copy->state, &settled->state, &copy->report) &&
       test_stability(&copy->state, &copy->stepper,
-                     (patience){goes_on, &(coarse_work){sim, copy, "disturbing"}}, &is_stable,
+                     (patience){goes_on, &(coarse_work){sim, copy, "disturbing"}}, &found,
                      &copy->report)) {
-    own->is_tested = true;
-    own->verdict = is_stable ? own->verdict : UNSTABLE;
+    own->is_tested = found != IN_DOUBT; // or else the next grid tries
+    own->verdict = found == DEPARTS ? UNSTABLE : own->verdict;
   }
   discard(copy);
 }
@@ -121,16 +120,19 @@ static void settle(simulation *sim, simulation *coarse, int factor, grid_result 
   flow_state *state = &coarse->state;
   report ignored = {0};
   gauges now;
-  bool may_test = !sim->scene.found.settling.is_tested;
+  bool may_test =
+      !sim->scene.found.settling.is_tested && factor <= coarsest_factor(&sim->state, CELLS_TO_TEST);
   begin_settling(own, state);
   while (own->verdict == SETTLING && sim->scene.found.settling.verdict != UNSTABLE &&
-         has_steps_left(state, p) && goes_on(&(coarse_work){sim, coarse, "settling on"}) &&
+         goes_on(&(coarse_work){sim, coarse, "settling on"}) &&
          step_toward((horizon){INFINITY, INFINITY, steps_to_reading(state)}, (batch_hooks){0},
                      &coarse->stepper, state, p, &ignored)) {
     judge_settling(own, state, PATIENT_SPANS, &now, &ignored);
     if (may_test && (own->verdict == SETTLED || own->spans >= SPANS_BEFORE_TEST)) {
       may_test = false;
       test_on_copy(sim, coarse, factor);
+      if (factor == 1) // the run itself goes on from here
+        break;
     }
   }
   measure_grid(state, result, &(report){0});
@@ -140,7 +142,7 @@ static void settle(simulation *sim, simulation *coarse, int factor, grid_result 
 // A closed domain would not keep its totals on the way from another grid.
 static bool may_start_from_coarser(const simulation *sim) {
   return !is_closed(&sim->config.problem) && sim->state.step == 0 &&
-         sim->state.origin == ORIGIN_CONFIG && !is_restart(sim);
+         sim->state.origin == ORIGIN_CONFIG;
 }
 
 static void note_compilation(simulation *sim, const simulation *coarse) {
@@ -150,14 +152,16 @@ static void note_compilation(simulation *sim, const simulation *coarse) {
 
 bool solve_coarser_grids(simulation *sim) {
   settling *own = &sim->scene.found.settling;
-  const int coarsest = coarsest_factor(&sim->state);
-  const bool is_first_time = own->grid_count == 0;
+  const int coarsest = coarsest_factor(&sim->state, CELLS_TO_START);
+  const bool is_first_time = own->grid_count == 0 && !own->is_tested;
   simulation *last = NULL;
-  // The run's own grid takes the test if no coarser one can.
+  if (!has_steps_left(&sim->state, &sim->config.problem))
+    return true;
+  // A copy of the run's own grid comes last, if no coarser one has decided the test.
   for (int factor = coarsest; factor >= 1 && own->verdict != UNSTABLE; factor /= 2) {
     if (own->is_tested && (factor == 1 || !is_first_time))
       break;
-    simulation *next = factor == 1 && last ? NULL : open_coarser(sim, factor);
+    simulation *next = open_coarser(sim, factor);
     if (!next)
       continue;
     if (last && !is_closed(&sim->config.problem))
@@ -175,7 +179,8 @@ bool solve_coarser_grids(simulation *sim) {
   share_from_first(&sim->ranks, own, sizeof *own);
   if (holds_on_any_rank(&sim->ranks, sim->scene.request == FLOWINIT_STOP))
     sim->scene.request = FLOWINIT_STOP;
-  if (may_start_from_coarser(sim) && !holds_on_any_rank(&sim->ranks, !last) && last)
+  if (is_first_time && may_start_from_coarser(sim) && !holds_on_any_rank(&sim->ranks, !last) &&
+      last)
     take_coarser_flow(&sim->state, &last->state, &sim->report);
   discard(last);
   return is_clean(&sim->report);

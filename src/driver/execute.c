@@ -110,7 +110,8 @@ static bool prepare_steady(simulation *sim) {
   if (!sim->config.problem.solver.is_steady)
     return true;
   const bool is_stored =
-      is_restart(sim) && sim->state.revision == sim->restart.revision && !*sim->restart.note &&
+      is_restart(sim) && sim->state.revision == sim->restart.revision &&
+      sim->restart.has_same_physics &&
       load_numbers(sim->restart.path, SETTLING_KEY, (double *)own, SETTLING_VALUES, &sim->report) &&
       is_sound(own);
   if (is_stored) {
@@ -122,8 +123,13 @@ static bool prepare_steady(simulation *sim) {
   return all_agree(&sim->ranks, &sim->report) && solve_coarser_grids(sim);
 }
 
+static const double SLIGHT_RESIDUAL = 0.05;
+
 static void fail_unless_settled(simulation *sim) {
   const settling *own = &sim->scene.found.settling;
+  if (own->verdict == SETTLED && !own->is_tested)
+    add_warning(&sim->scene, "no test has shown that the flow would stay steady, once disturbed; "
+                             "check that with solver.end_time");
   if (own->verdict == UNSTABLE)
     fail(&sim->report,
          "the flow would not stay steady: once disturbed, it oscillates in real time");
@@ -135,6 +141,11 @@ static void fail_unless_settled(simulation *sim) {
          latest_residual(own), sim->config.problem.solver.tolerance);
   else
     return;
+  if (own->verdict == OSCILLATING && latest_residual(own) < SLIGHT_RESIDUAL)
+    elaborate(
+        &sim->report,
+        "\nso slight a tremble may be the limiter's, at a shock; go on with --restart latest, and "
+        "a greater solver.tolerance or solver.limiter = minmod");
   elaborate(&sim->report, "\nto follow it in time, give solver.end_time in place of solver.steady");
   if (sim->scene.snapshots.index.count > 0)
     elaborate(&sim->report, "; its last state is in %s", sim->scene.snapshots.last_path);

@@ -70,6 +70,19 @@ static bool check_same_meaning(const char *path, const problem *before, const pr
                 path, had, has);
 }
 
+// The margins would keep their gas, and the new state would never reach the flow.
+static bool check_same_surroundings(const char *path, const config *before, const config *now,
+                                    report *r) {
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    if (changes_state_beyond(before, now, s))
+      return refuse(r,
+                    "%s has another state beyond boundary.%s%s; initial.file starts a new run from "
+                    "its fields",
+                    path, side_names[s],
+                    now->problem.boundary[s].is_plain_stream ? " than this stream" : "");
+  return true;
+}
+
 // A wall may change, but a solid cell holds no gas to go on from.
 static bool names_a_shape(const char *keys) {
   for (const char *at = keys; *at; at += strcspn(at, ","), at += strspn(at, ", ")) {
@@ -130,8 +143,10 @@ bool read_restart(simulation *sim, const char *wanted, const flowinit_source *so
   read_config(&before, restart->header.config_text, NULL, 0, &(report){0});
   if ((!before.is_resolved || check_same_meaning(restart->path, &before.problem, &c->problem, r)) &&
       check_restart(restart->path, &restart->header, &c->problem, r) &&
-      compare_starts(sim, &before, strcmp(wanted, "latest") == 0))
+      compare_starts(sim, &before, strcmp(wanted, "latest") == 0) &&
+      (!before.is_resolved || check_same_surroundings(restart->path, &before, c, r)))
     note_lost_digits(restart, &c->problem);
+  restart->has_same_physics = before.is_resolved && has_same_physics(&before, c);
   free_config(&before);
   return is_clean(r);
 }

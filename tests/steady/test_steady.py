@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from bodies import SCHEMES
 from library import Failure, Run
 from program import CONSERVED, flowinit, read_table, sets, snapshots, write_config
 from reference import assert_close, assert_same, sides
@@ -25,8 +24,10 @@ def coefficients(summary):
     return np.array([summary["forces"]["a"][name] for name in ("lift", "drag")])
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
-def test_a_supersonic_plate_has_its_exact_forces(compute, scheme):
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme, precision", [("muscl", "double"), ("weno5", "single")])
+def test_a_supersonic_plate_has_its_exact_forces(backend, scheme, precision):
+    compute = {"backend": backend, "precision": precision}
     summary = Run(PLATE, solver={"scheme": scheme}, compute=compute).execute().summary()
     assert_close(coefficients(summary) / [0.0806, 0.00282], 1, 0.03)
     steady = summary["steady"]
@@ -38,6 +39,7 @@ def test_a_supersonic_plate_has_its_exact_forces(compute, scheme):
     assert_close(coefficients(coarse) / coefficients(own), 1, 0.1)
 
 
+@pytest.mark.slow
 def test_it_prints_the_changes_and_draws_its_pictures():
     text = flowinit("-c", write_config(PLATE)).stdout
     assert "\nconverged" in text and text.count("from the grid of") == 3
@@ -116,13 +118,14 @@ def test_a_wake_that_would_shed_is_refused_with_its_snapshot(backend):
     config = {
         "grid": {"x": [-1.5, 4], "y": [-2, 2], "fine": fine, "growth": 1.15},
         "bodies": {"a": {"where": "hypot(x, y) < 0.5"}},
-        "stream": {"mach": 0.4, "reynolds": 150},
+        "stream": {"mach": 0.4, "reynolds": 100},
         "solver": STEADY,
     }
     done = flowinit("-c", write_config(config), "--backend", backend, status=1)
     assert "would not stay steady" in done.stderr and str(snapshots()[-1]) in done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "groups, word",
     [
@@ -139,26 +142,30 @@ def test_one_that_does_not_settle_says_how(groups, word):
     assert word in done.stderr and len(snapshots()) == 2
 
 
-def test_a_restart_ends_at_the_same_step_with_the_same_bits(compute):
+@pytest.mark.slow
+def test_a_restart_ends_at_the_same_step_with_the_same_bits(backend):
+    compute = {"backend": backend}
     whole = Run(PLATE, compute=compute, output={"directory": "whole"}).execute()
-    part = Run(PLATE, compute=compute, solver={"max_steps": 0}).execute().summary()
-    assert not part["steady"]["converged"]
     short = PLATE | {"compute": compute}
-    Run(short, solver={"max_steps": whole.summary()["steps"] - 100}).execute()
+    Run(short, solver={"max_steps": 0}).execute()
+    part = Run(short, snapshots()[-1], solver={"max_steps": 100}).execute().summary()
+    assert part["steps"] == 100 and not part["steady"]["converged"]
     again = Run(short, snapshots()[-1]).execute()
     assert_same(again.fields(CONSERVED), whole.fields(CONSERVED))
     assert again.summary()["steady"] == whole.summary()["steady"]
     assert_same(*(read_table(f"{f}/flow_history.csv")["a_lift"] for f in ("out", "whole")))
 
 
+@pytest.mark.slow
 def test_the_bits_are_the_cpus_on_any_tile(compute):
     def fields(**own):
-        run = Run(PLATE, stream={"mach": 0.3}, solver={"max_steps": 200}, compute=compute | own)
+        run = Run(PLATE, solver={"max_steps": 200, "tolerance": 0.1}, compute=compute | own)
         return run.execute().fields(CONSERVED)
 
     assert_same(fields(), fields(backend="cpu", threads=2, tiles={"step": [16, 5]}))
 
 
+@pytest.mark.slow
 def test_max_seconds_ends_it_unconverged_even_on_a_coarser_grid():
     arguments = ["-c", write_config(PLATE), "--json"]
     cut = json.loads(flowinit(*arguments, *sets("solver.max_seconds=1e-9")).stdout)
@@ -198,3 +205,37 @@ def test_what_needs_real_time_is_refused(groups, name):
 def test_it_has_no_time_to_advance_to():
     with pytest.raises(Failure, match="solver.steady"):
         Run(PLATE).initialize().advance(1)
+
+
+def gap(viscosity, top):
+    floor = {"type": "no_slip", "temperature": 1}
+    return {
+        "name": "flow",
+        "grid": {"nx": 1, "ny": 8, "y": [0, 1]},
+        "gas": {"viscosity": viscosity},
+        "initial": {"regions": [{"density": 1, "pressure": 1}]},
+        "boundary": sides("periodic", floor) | {"top": floor | top},
+        "solver": STEADY,
+    }
+
+
+def test_a_slight_difference_in_temperature_settles_too(backend):
+    Run(gap(0.01, {"temperature": 1.001}), compute={"backend": backend}).execute()
+    fluxes = [read_table(f"out/flow_{side}_surface.csv")["heat_flux"] for side in ("bottom", "top")]
+    assert_close(np.abs(fluxes) / (0.01 * 3.5 / 0.72 * 0.001), 1, 2e-3)
+
+
+@pytest.mark.slow
+def test_a_long_viscous_start_is_not_taken_for_a_drift():
+    run = Run(gap(1e-4, {"velocity_x": 0.01})).execute()
+    assert_close(run.get("velocity_x")[:, 0], 0.01 * (np.arange(8) + 0.5) / 8, 1e-5)
+
+
+@pytest.mark.slow
+def test_a_restart_refuses_another_stream_and_judges_other_physics_afresh():
+    steps = Run(PLATE).execute().summary()["steps"]
+    with pytest.raises(Failure, match="another state beyond boundary.left"):
+        Run(PLATE, snapshots()[-1], stream={"angle": 4})
+    assert Run(PLATE, snapshots()[-1]).execute().summary()["steps"] == steps
+    later = Run(PLATE, snapshots()[-1], solver={"limiter": "minmod"}).execute().summary()
+    assert later["steps"] > steps and later["steady"]["converged"]

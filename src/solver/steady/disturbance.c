@@ -1,16 +1,18 @@
 // Symmetry and local steps can both settle on a flow that would not last, such as the wake of a
 // cylinder at Re 100. So a puff of crosswind is added off the centre of the smallest body, and the
-// flow goes on in real time. It is unstable if the gauges then swing no less late than early.
+// flow goes on in real time. It is unstable if the gauges then swing widely, or ever more.
 #include <math.h>
 #include <stdlib.h>
 
 #include "grid/grid.h"
 #include "steady.h"
 
-static const double PUFF_SPEED = 0.05;    // of the flow's
-static const double LEAST_MACH = 0.03;    // that the flow's speed is taken to have
-static const double QUARTER_OF_TEST = 12; // in times that the flow takes to pass the body
-static const double FAINT_SWING = 0.02;   // of a gauge's size
+static const double PUFF_SPEED = 0.05; // of the flow's
+static const double LEAST_MACH = 0.03; // that the flow's speed is taken to have
+enum { MOST_WATCHES = 10 };
+static const double WATCH = 12;         // in times that the flow takes to pass the body
+static const double WIDE_SWING = 0.3;   // a limiter's tremble is less
+static const double FAINT_SWING = 0.02; // of a gauge's size
 
 typedef struct {
   double centre[2], radius, speed;
@@ -88,26 +90,33 @@ static bool measure_swing(flow_state *state, stepper *s, patience user, const ga
   return true;
 }
 
-bool test_stability(flow_state *state, stepper *s, patience user, bool *is_stable, report *r) {
+bool test_stability(flow_state *state, stepper *s, patience user, stability *found_to_be,
+                    report *r) {
   const mesh *m = &state->problem->mesh;
   reduction now;
   gauges settled;
-  *is_stable = true;
-  if (m->nx < 3 || m->ny < 3)
+  *found_to_be = m->nx < 3 || m->ny < 3 ? RETURNS : IN_DOUBT;
+  if (*found_to_be == RETURNS)
     return true;
   if (!reduce_state(state, &now, r) || !read_gauges(state, &settled, r))
     return false;
   const puff f = puff_for(state, &now);
-  const double start = state->time, quarter = QUARTER_OF_TEST * f.radius / f.speed;
+  const double start = state->time, watch = WATCH * f.radius / f.speed;
   state->storage.context.model.has_local_steps = false;
-  double swings[4];
-  for (int n = 0; n < 4; n++) {
-    if ((n == 0 && !add_puff(state, &f, r)) ||
-        !measure_swing(state, s, user, &settled, start + (n + 1) * quarter, &swings[n], r))
+  double swings[MOST_WATCHES];
+  if (!add_puff(state, &f, r))
+    return false;
+  // The first watch has the puff itself.
+  for (int n = 0; n < MOST_WATCHES && *found_to_be == IN_DOUBT; n++) {
+    if (!measure_swing(state, s, user, &settled, start + (n + 1) * watch, &swings[n], r))
       return false;
     if (n > 0 && swings[n] < FAINT_SWING && swings[n] < swings[n - 1])
-      return true;
+      *found_to_be = RETURNS;
+    else if (n > 2 && swings[n] > FAINT_SWING && swings[n] > 0.9 * swings[n - 2] &&
+             (swings[n] > WIDE_SWING || swings[n] > 2 * fmin(swings[1], swings[2])))
+      *found_to_be = DEPARTS;
   }
-  *is_stable = swings[3] < FAINT_SWING || fmax(swings[2], swings[3]) < 0.8 * swings[1];
+  if (*found_to_be == IN_DOUBT && swings[MOST_WATCHES - 1] < fmax(FAINT_SWING, swings[1] / 2))
+    *found_to_be = RETURNS;
   return true;
 }

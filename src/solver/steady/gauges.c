@@ -74,10 +74,12 @@ static void add_forces(const flow_state *state, double dynamic, double energy, g
   }
 }
 
-typedef double lattice_means[STATE_SIZE + MAX_SCALARS][LATTICE * LATTICE];
+typedef struct {
+  double cells, sums[STATE_SIZE + MAX_SCALARS];
+} stretch_of_row;
 
-// Along stretches of a few rows, which are evenly spaced among the cells.
-static void find_means(flow_state *state, lattice_means means, report *r) {
+// The gas in stretches of a few rows, which are evenly spaced among the cells.
+static void sum_stretches(flow_state *state, stretch_of_row all[LATTICE * LATTICE], report *r) {
   const patch *local = &state->storage.context.patch;
   const int nx = local->grid.nx;
   double *row = allocate_or_fail(r, (size_t)nx, sizeof *row);
@@ -86,31 +88,50 @@ static void find_means(flow_state *state, lattice_means means, report *r) {
     const int j = (int)((2 * b + 1) * (int64_t)local->grid.ny / (2 * LATTICE)) - local->first_row;
     for (int v = 0; v < state->table.independent && j >= 0 && j < local->rows; v++) {
       fetch_doubles(&state->storage, conserved_field(v), (block){0, j, nx, 1}, row);
-      for (int i = 0; i < nx; i++)
-        if (!is_solid_cell(&state->geometry, i, local->first_row + j))
-          means[v][b * LATTICE + (int)((int64_t)i * LATTICE / nx)] +=
-              row[i] * fmin(1, (double)LATTICE / nx);
+      for (int i = 0; i < nx; i++) {
+        stretch_of_row *own = &all[b * LATTICE + (int)((int64_t)i * LATTICE / nx)];
+        const bool is_gas = !is_solid_cell(&state->geometry, i, local->first_row + j);
+        own->sums[v] += is_gas ? row[i] : 0;
+        own->cells += is_gas && v == 0;
+      }
     }
   }
   free(row);
-  share_sum(state->ranks, (double *)means, sizeof(lattice_means) / sizeof(double));
+  share_sum(state->ranks, (double *)all, sizeof *all / sizeof(double) * LATTICE * LATTICE);
 }
 
+// The density and the energy are judged by how far the flow is from uniform rest, so that a
+// difference of 1 K in 300 settles as well as a large one.
 static void add_fields(flow_state *state, gauges *g, report *r) {
-  lattice_means means = {{0}};
-  double size[STATE_SIZE + MAX_SCALARS] = {0};
-  find_means(state, means, r);
-  for (int v = 0; v < state->table.independent; v++)
-    for (int n = 0; n < LATTICE * LATTICE; n++)
-      size[v] = fmax(size[v], fabs(means[v][n]));
+  stretch_of_row all[LATTICE * LATTICE] = {{0}};
+  double size[STATE_SIZE + MAX_SCALARS] = {0}, least[STATE_SIZE + MAX_SCALARS] = {0};
+  sum_stretches(state, all, r);
+  const stretch_of_row *end = all + LENGTH_OF(all);
+  for (int v = 0; v < state->table.independent; v++) {
+    least[v] = INFINITY;
+    for (const stretch_of_row *s = all; s < end; s++)
+      if (s->cells > 0) {
+        size[v] = fmax(size[v], fabs(s->sums[v] / s->cells));
+        least[v] = fmin(least[v], fabs(s->sums[v] / s->cells));
+      }
+  }
   const double momentum = fmax(size[MOMENTUM_X], size[MOMENTUM_Y]),
-               sonic = sqrt(size[DENSITY] * size[TOTAL_ENERGY]);
-  const double slack = state->problem->bodies.count > 0 ? SLACK_BESIDE_FORCES : 1;
-  size[MOMENTUM_X] = size[MOMENTUM_Y] = fmax(momentum, LEAST_MACH * sonic);
-  for (int v = 0; v < state->table.independent; v++)
-    for (int n = 0; n < LATTICE * LATTICE; n++)
-      add_gauge(g, means[v][n], slack * size[v],
-                rounding_of(state) * (v == MOMENTUM_X || v == MOMENTUM_Y ? sonic : size[v]));
+               sonic = sqrt(size[DENSITY] * size[TOTAL_ENERGY]),
+               departure = fmin(fmax(fmax(1 - least[DENSITY] / size[DENSITY],
+                                          1 - least[TOTAL_ENERGY] / size[TOTAL_ENERGY]),
+                                     fmax(momentum / sonic, LEAST_MACH)),
+                                1),
+               slack = state->problem->bodies.count > 0 ? SLACK_BESIDE_FORCES : 1;
+  for (int v = 0; v < state->table.independent; v++) {
+    const bool is_momentum = v == MOMENTUM_X || v == MOMENTUM_Y;
+    const double own = is_momentum      ? fmax(momentum, LEAST_MACH * sonic)
+                       : v < STATE_SIZE ? departure * size[v]
+                                        : size[v];
+    for (const stretch_of_row *s = all; s < end; s++)
+      if (s->cells > 0)
+        add_gauge(g, s->sums[v] / s->cells, slack * own,
+                  rounding_of(state) * (is_momentum ? sonic : size[v]));
+  }
   add_forces(state, momentum > 0 ? 0.5 * momentum * momentum / size[DENSITY] : 0,
              size[TOTAL_ENERGY], g);
 }

@@ -64,17 +64,18 @@ static double residual_of_window(const settling *s, const gauges *g, double *net
 }
 
 // Until heat and momentum have diffused across the domain, a flow may seem to drift without end.
-static bool may_still_diffuse(const flow_state *state) {
+// A diffusivity D adds a signal speed of 2 to 8 D / dx.
+static bool may_still_diffuse(const flow_state *state, const reduction *now) {
   const problem *p = state->problem;
-  const mesh *m = &p->mesh;
-  const double width = fmin(m->nx > 1 ? p->grid.x[1] - p->grid.x[0] : INFINITY,
-                            m->ny > 1 ? p->grid.y[1] - p->grid.y[0] : INFINITY),
-               cells = width / state->storage.context.patch.spacing;
-  return is_viscous(p) && (double)state->step < 50 * cells * cells;
+  const double width = fmin(p->mesh.nx > 1 ? p->grid.x[1] - p->grid.x[0] : INFINITY,
+                            p->mesh.ny > 1 ? p->grid.y[1] - p->grid.y[0] : INFINITY);
+  return now->diffusive_speed > 0 &&
+         state->time * now->diffusive_speed * state->storage.context.patch.spacing <
+             8 * width * width;
 }
 
-static steady_verdict verdict_on(const settling *s, const flow_state *state, int patient_spans,
-                                 double net) {
+static steady_verdict verdict_on(const settling *s, const flow_state *state, const reduction *now,
+                                 int patient_spans, double net) {
   const int last = (int)s->spans - 1;
   const double residual = s->residuals[last];
   if (residual <= state->problem->solver.tolerance)
@@ -82,7 +83,7 @@ static steady_verdict verdict_on(const settling *s, const flow_state *state, int
   const steady_verdict failure = net < 0.9 * residual ? OSCILLATING : DRIFTING;
   const bool is_stuck = last >= patient_spans &&
                         residual > 0.9 * s->residuals[last - SPANS_COMPARED] &&
-                        (failure == OSCILLATING || !may_still_diffuse(state));
+                        (failure == OSCILLATING || !may_still_diffuse(state, now));
   return is_stuck || s->spans == MOST_SPANS ? failure : SETTLING;
 }
 
@@ -99,9 +100,12 @@ bool judge_settling(settling *s, flow_state *state, int patient_spans, gauges *n
   if ((double)state->step < step_at_end_of(s, number))
     return true;
   double net = 0;
+  reduction found;
+  if (!reduce_state(state, &found, r))
+    return false;
   s->residuals[number] = number < SPANS_IN_WINDOW ? NAN : residual_of_window(s, now, &net);
   s->spans++;
   open_span(s, now);
-  s->verdict = verdict_on(s, state, patient_spans, net);
+  s->verdict = verdict_on(s, state, &found, patient_spans, net);
   return true;
 }

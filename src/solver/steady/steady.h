@@ -89,6 +89,8 @@ typedef struct {
   void *context;
 } patience;
 
-bool test_stability(flow_state *, stepper *, patience, bool *is_stable, report *);
+typedef enum { RETURNS, IN_DOUBT, DEPARTS } stability;
+
+bool test_stability(flow_state *, stepper *, patience, stability *, report *);
 
 #endif

@@ -176,7 +176,7 @@ static void fill_pieces(const renewal *s) {
   const cut_grid *g = &state->geometry.grid;
   const patch *local = &s->host.patch;
   const int fields = state->table.independent;
-  double *values = s->pieces, of_cell[CONSERVED_VALUES];
+  double *values = s->pieces, of_cell[CONSERVED_VALUES] = {0};
   for (const cut_piece *p = g->pieces; p < g->pieces + g->count && is_clean(s->report); p++) {
     const side which = side_beyond(&local->grid, p);
     const int j = p->j - local->first_row, along = which < BOTTOM, n = along ? j : p->i;
