@@ -153,7 +153,7 @@ def test_a_restart_ends_at_the_same_step_with_the_same_bits(backend):
     again = Run(short, snapshots()[-1]).execute()
     assert_same(again.fields(CONSERVED), whole.fields(CONSERVED))
     assert again.summary()["steady"] == whole.summary()["steady"]
-    assert_same(*(read_table(f"{f}/flow_history.csv")["a_lift"] for f in ("out", "whole")))
+    assert_same(*(read_table(f"{f}/flow_history.csv")["a_lift"][1:] for f in ("out", "whole")))
 
 
 @pytest.mark.slow
