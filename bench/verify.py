@@ -90,7 +90,7 @@ def steady_wing(stream: dict[str, float]) -> None:
     config = {
         "bodies": {"wing": {"points": points}},
         "stream": stream,
-        "grid": {"x": [-2, 3], "y": [-2, 2], "fine": [{"near": "wing", "size": 0.002}]},
+        "grid": {"x": [-2, 3], "y": [-2, 2], "fine": [{"near": "wing", "size": 1 / 128}]},
         "solver": {"steady": True},
     }
     with tempfile.TemporaryDirectory() as folder:

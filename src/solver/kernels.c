@@ -15,11 +15,15 @@ static void expect(storage *store, const context *ctx, kernel_id kernel) {
   store->backend->expect(&store->device, ctx, &(job){kernel});
 }
 
-// A flow may become mostly fast, or cease to be.
+// A flow may become mostly fast, or cease to be; and a steady one is tested in real time.
 static void expect_marches(storage *store, context ctx) {
   for (int is_mostly_fast = 0; is_mostly_fast < 2; is_mostly_fast++) {
     ctx.model.keeps_eddies = may_keep_eddies(&ctx.model, is_mostly_fast);
     expect(store, &ctx, march_kernel);
+  }
+  if (ctx.model.has_local_steps) {
+    ctx.model.has_local_steps = false;
+    expect_marches(store, ctx);
   }
 }
 
