@@ -187,6 +187,7 @@ def test_gases_on_the_two_faces_of_a_plate_go_on_apart(backend):
     assert_close(run.initialize().advance(1).fields(PRIMITIVE[1:3]), 0, 1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("speed", [0, 0.1])
 def test_noise_fades(backend, speed):
     start = [MURMUR[0] | {"velocity_x": f"{speed} + 1e-9 * (random() - 0.5)"}]
@@ -225,6 +226,7 @@ STREAM = [{"density": 1.4, "pressure": 1, "velocity_x": 0.4}]
 ROD = {"bodies": {"a": {"where": "hypot(x - 0.5, y - 0.5) < 0.2"}}, "gas": {"viscosity": 0.02}}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cells, bound", [(15, 2e-3), (22, 0.02)])
 def test_a_snapshot_as_the_start_brings_its_free_stream(backend, cells, bound):
     def drag(cells, initial, end, folder):

@@ -5,7 +5,7 @@ import pytest
 
 from bodies import assert_conserves
 from library import Run
-from program import CASES, CONFIGS, CONSERVED, PRIMITIVE, snapshots
+from program import CASES, CONSERVED, PRIMITIVE, ROOT, snapshots
 from reference import (
     EPSILON,
     assert_close,
@@ -67,7 +67,7 @@ def test_every_shipped_config_runs(backend, name):
     """In single precision, where the pressure is sooner lost."""
     compute = {"backend": backend, "precision": "single"}
     nx, ny, *_ = recorded()[name]
-    grid = {} if "fine =" in (CONFIGS / name).read_text() else {"nx": nx, "ny": ny}
+    grid = {} if "fine =" in (ROOT / "configs" / name).read_text() else {"nx": nx, "ny": ny}
     run = by_weno(name, {"max_steps": 1500}, grid=grid, compute=compute).execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
 
