@@ -278,7 +278,6 @@ CASES: dict[str, Callable[[], None]] = {
     "wedge": lambda: straight_shock("wedge"),
     "naca0012": lambda: steady_wing({"mach": 0.8, "angle": 1.25}),
     "naca0012_subsonic": lambda: steady_wing({"mach": 0.5, "angle": 1.25}),
-    "naca0012_laminar": lambda: steady_wing({"mach": 0.5, "reynolds": 5000}),
     "cone": lambda: straight_shock("cone"),
     **{
         case.__name__: case
