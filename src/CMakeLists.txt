@@ -1,7 +1,8 @@
 # All but the public functions. The benchmark and the tests link this too.
 file(GLOB core_sources CONFIGURE_DEPENDS base/*.c formula/*.c problem/*.c config/*.c config/grid/*.c
      geometry/*.c shares/*.c state/*.c state/pieces/*.c state/margins/*.c solver/*.c verify/*.c hdf5/*.c plot/*.c output/*.c
-     output/monitors/*.c output/steady/*.c config/steady/*.c solver/steady/*.c driver/*.c)
+     output/monitors/*.c output/steady/*.c config/steady/*.c solver/steady/*.c driver/*.c
+     driver/steady/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/base/ranks_[a-z]+\\.c$")
 add_library(flowinit_core STATIC ${core_sources}
             base/ranks_$<IF:$<BOOL:${FLOWINIT_MPI}>,mpi,serial>.c)

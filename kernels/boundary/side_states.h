@@ -197,11 +197,13 @@ OUT_OF_LINE side_kind state_beyond(const context *ctx, side which, int i, int j,
     return kind;
   if (is_open_to_viscous_gas(ctx, kind))
     return SIDE_OUTFLOW;
-  side_face face = face_of_edge_cell(ctx, which, i, j);
-  if (kind <= SIDE_OPEN) {
+  if (kind <= SIDE_OPEN)
     *state = initial_edge_state(ctx, which, i, j, NULL);
+  if (kind == SIDE_INITIAL && !TERMS(ctx).gravity)
+    return SIDE_STATE;
+  if (kind <= SIDE_OPEN)
     given = to_mixed_primitive(m, first_gas(ctx), state);
-  }
+  side_face face = face_of_edge_cell(ctx, which, i, j);
   if (TERMS(ctx).gravity && !meets_inside(kind)) { // these go by the cell's centre
     const mixed_conserved edge = edge_cell(ctx, i, j);
     face.inside = to_mixed_primitive(m, first_gas(ctx), &edge);

@@ -82,7 +82,8 @@ static void choose_routines(recipe *r, const context *ctx, kernel_id kernel) {
   if (ctx->model.has_viscosity_formula &&
       (steps_cells || is_inspection || kernel == fill_ghost_cells_kernel ||
        kernel == mark_faults_kernel || kernel == sum_totals_kernel ||
-       kernel == measure_walls_kernel || kernel == measure_side_kernel))
+       kernel == measure_walls_kernel || kernel == measure_side_kernel ||
+       kernel == restrict_rates_kernel || kernel == prolong_correction_kernel))
     r->routines[VISCOSITY_ROUTINE] = &all[VISCOSITY_ROUTINE];
 }
 
@@ -99,7 +100,8 @@ int recipes_for(const context *ctx, const job *j, recipe r[2]) {
   terms.has_walls = terms.sources_stiffen = false; // only the march asks for these
   terms.factor_planes = 0;
   terms.uneven *= j->kernel == fill_ghost_cells_kernel || j->kernel == cross_faces_kernel ||
-                  j->kernel == fit_pieces_kernel || j->kernel == store_moving_factor_kernel;
+                  j->kernel == fit_pieces_kernel || j->kernel == store_moving_factor_kernel ||
+                  j->kernel == add_forcing_kernel;
   terms.sourced &= r->routines[SOURCE_ROUTINE] ? ~0 : 0;
   terms.reacting = 0;
   terms.sources_read = terms.sourced && terms.sources_read;

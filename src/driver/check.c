@@ -182,7 +182,7 @@ static void check_rows(survey *s, report *r) {
 static bool check_states(const problem *p, const compute_settings *compute,
                          const starting_point *start, const ranks *all, double *cells, report *r) {
   survey s = {.problem = p, .start = start, .rows = rows_of_rank(all, p->mesh.ny)};
-  const int threads = threads_for_grid(&p->mesh, compute, all);
+  const int threads = threads_for_grid(p, compute, all);
   report why_not_gpu = {0};
   if (build_geometry(&s.geometry, p, r) &&
       open_device(&s.slab, BACKEND_CPU, p->precision, 0, threads, r, &why_not_gpu))

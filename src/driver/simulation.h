@@ -38,6 +38,7 @@ typedef struct flowinit_run {
 
   flow_state state;
   stepper stepper;
+  struct flowinit_run *coarser; // whose grid corrects this one while a steady run lasts; or NULL
   scene scene;
   bool is_recording; // the watchers have paused, and have their movies and diagrams still to make
   double created, ended; // on the wall clock; `ended` is 0 unless flowinit_execute came last
@@ -78,10 +79,6 @@ bool start_flow(simulation *);
 // After placing it: gives it its fields, from the config's `initial` or from the restart snapshot.
 bool initialize_simulation(simulation *);
 bool filter_simulation(simulation *);
-
-// coarser_grids.c. Does what a steady run has still to do on them, and starts its flow from theirs.
-// A request to stop ends that early, and is left in the scene.
-bool solve_coarser_grids(simulation *);
 
 // The whole run, from an empty device or the fields as they stand, to the last snapshot.
 bool execute_simulation(simulation *);

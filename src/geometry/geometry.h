@@ -46,4 +46,10 @@ static inline const cut_piece *cut_piece_in(const body_geometry *g, int i, int j
 // From a place, given from the cell's centre, to the nearest gas of a piece; 0 within it.
 double distance_to_piece(const cut_grid *, int piece, vector place);
 
+// corners.c. For each of four cells, row by row, the rank of the piece whose gas joins that at the
+// point; or UNSET. These columns and rows count the margins too.
+enum { CORNERS = 4 };
+void join_corners(const body_geometry *, vector point, const int columns[2], const int rows[2],
+                  int joined[CORNERS]);
+
 #endif

@@ -8,7 +8,7 @@
 
 context context_of_batch(const flow_state *state, const batch_setup *setup) {
   context ctx = context_of_step(state);
-  ctx.model = setup->is_first_order ? at_first_order(ctx.model) : ctx.model;
+  ctx.model = with_method(ctx.model, setup->method);
   ctx.parameters.cfl *= setup->cfl_share;
   ctx.parameters.max_dt *= setup->max_dt_share;
   ctx.patch.results = planes_after_steps(state, 1);
@@ -48,6 +48,8 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
     queue_step(state, &ctx, setup->tile);
     if (setup->corrections)
       queue_corrections(setup->corrections, state, &ctx);
+    if (setup->after_each)
+      launch_with(store, &ctx, setup->after_each);
     show_step(state, hooks, &ctx, queued, true);
     ctx.patch.planes = planes_after_steps(state, queued + 1);
     ctx.patch.results = planes_after_steps(state, queued + 2);
@@ -65,7 +67,7 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
     if (setup->corrections)
       note_corrections(setup->corrections, clocks[good + 1]);
   }
-  note_steps(state, good, clocks[good]);
+  note_steps(state, setup->is_trial ? 0 : good, clocks[good]);
   if (has_bad_boundary(clocks[good]))
     return BATCH_BAD_BOUNDARY;
   if (good < count && status_of(clocks[good + 1]) == STEP_TOO_LONG) {

@@ -27,9 +27,11 @@ typedef struct {
 typedef struct {
   double target, pause;           // as the patch has them
   double cfl_share, max_dt_share; // of the problem's
-  bool is_first_order;            // with HLL, whatever the problem says
+  step_method method;
   batch_hooks hooks;
   correction_queue *corrections; // or NULL for none
+  const job *after_each;         // a kernel that ends each step, or NULL
+  bool is_trial;                 // its one step is left in the partner planes, and not kept
   tile tile;
   bool *sources_set_step; // becomes true once the sources have limited a time step
   step_clock *clocks;     // on the device: MAX_BATCH + 1 of them

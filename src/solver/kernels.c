@@ -15,13 +15,18 @@ static void expect(storage *store, const context *ctx, kernel_id kernel) {
   store->backend->expect(&store->device, ctx, &(job){kernel});
 }
 
-// A flow may become mostly fast, or cease to be; and a steady one is tested in real time.
+// A flow may become mostly fast, or cease to be; and a steady one has multigrid, and is tested in
+// real time.
 static void expect_marches(storage *store, context ctx) {
   for (int is_mostly_fast = 0; is_mostly_fast < 2; is_mostly_fast++) {
     ctx.model.keeps_eddies = may_keep_eddies(&ctx.model, is_mostly_fast);
     expect(store, &ctx, march_kernel);
   }
   if (ctx.model.has_local_steps) {
+    context coarse = ctx;
+    coarse.model = with_method(ctx.model, FIRST_ORDER);
+    if (!ctx.substep.is_correction)
+      expect(store, &coarse, march_kernel);
     ctx.model.has_local_steps = false;
     expect_marches(store, ctx);
   }
@@ -51,7 +56,7 @@ static void expect_kernels(storage *store, const problem *p) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
     has_no_slip |= has_side_kind(p, s, SIDE_NO_SLIP);
   const factor_list *factors = p->terms.factors;
-  const bool bodies = ctx->model.has_bodies;
+  const bool bodies = ctx->model.has_bodies, multigrid = ctx->model.has_local_steps;
   const struct {
     kernel_id kernel;
     bool is_used;
@@ -82,7 +87,13 @@ static void expect_kernels(storage *store, const problem *p) {
               {measure_side_kernel, has_no_slip},
               {find_variation_kernel, may_spare_margins(p, 0) || may_spare_margins(p, 1) ||
                                           p->grid.lacks_margins[0] || p->grid.lacks_margins[1]},
-              {sum_forces_kernel, bodies}};
+              {sum_forces_kernel, bodies},
+              {pack_rates_kernel, multigrid},
+              {restrict_rates_kernel, multigrid},
+              {add_forcing_kernel, multigrid},
+              {prolong_correction_kernel, multigrid},
+              {pack_flow_kernel, p->solver.is_steady},
+              {prolong_flow_kernel, p->solver.is_steady}};
   expect_marches(store, *ctx);
   for (int n = 0; n < LENGTH_OF(list); n++)
     if (list[n].is_used)
@@ -99,7 +110,7 @@ void expect_corrections(storage *store) {
   expect_marches(store, ctx);
   expect(store, &ctx, mark_faults_kernel);
   ctx.substep.is_correction = false;
-  ctx.model = at_first_order(ctx.model);
+  ctx.model = with_method(ctx.model, FIRST_ORDER_HLL);
   expect(store, &ctx, march_kernel);
 }
 

@@ -16,9 +16,14 @@ tile queue_step(flow_state *, const context *, tile);
 void fill_sides(storage *, const context *);
 tile launch_march(storage *, context, tile, int first, int rows);
 
-static inline model at_first_order(model m) {
+// What a step may take in place of the problem's method. HLL is the most cautious.
+typedef enum { OWN_METHOD, FIRST_ORDER, FIRST_ORDER_HLL } step_method;
+
+static inline model with_method(model m, step_method method) {
+  if (method == OWN_METHOD)
+    return m;
   m.scheme = SCHEME_MUSCL;
-  m.flux = FLUX_HLL;
+  m.flux = method == FIRST_ORDER_HLL ? FLUX_HLL : m.flux;
   m.limiter = LIMITER_FIRST_ORDER;
   m.keeps_eddies = false;
   return m;

@@ -8,6 +8,7 @@
 #include "grid/grid.h"
 #include "scheme/low_mach.h"
 #include "state/context.h"
+#include "steady/multigrid.h"
 #include "terms.h"
 
 // For one step, in a row.
@@ -31,6 +32,7 @@ void open_stepper(stepper *s, flow_state *state) {
 }
 
 void close_stepper(stepper *s, flow_state *state) {
+  close_level(s->coarser, state);
   if (s->setup.clocks) {
     release_array(&state->storage, s->setup.clocks);
     close_corrections(&s->corrections, &state->storage);
@@ -82,12 +84,13 @@ static batch_status take_and_record(stepper *s, flow_state *state, const batch_s
 static bool retake_step(stepper *s, flow_state *state, const problem *p, report *r) {
   static const struct {
     double cfl_factor;
-    bool first_order_hll;
-  } attempts[] = {{0.5, false}, {0.25, false}, {0.5, true}, {1.0 / 16, true}};
+    step_method method;
+  } attempts[] = {
+      {0.5, OWN_METHOD}, {0.25, OWN_METHOD}, {0.5, FIRST_ORDER_HLL}, {1.0 / 16, FIRST_ORDER_HLL}};
   for (int n = 0; n < LENGTH_OF(attempts); n++) {
     batch_setup cautious = s->setup;
     cautious.cfl_share = cautious.max_dt_share = attempts[n].cfl_factor;
-    cautious.is_first_order = attempts[n].first_order_hll;
+    cautious.method = attempts[n].method;
     cautious.corrections = NULL;
     if (take_and_record(s, state, &cautious, 1) == BATCH_DONE) {
       s->recoveries++;
@@ -116,14 +119,18 @@ static int batch_size(const stepper *s, int64_t most_steps, const flow_state *st
   return size < 1 ? 1 : (int)size;
 }
 
-static bool take_steps(stepper *s, int64_t most_steps, flow_state *state, const problem *p,
-                       report *r) {
+static bool take_steps(stepper *s, horizon ahead, flow_state *state, const problem *p, report *r) {
   if (!judge_pace(state, r))
     return false;
+  if (s->coarser && ahead.takes_multigrid) {
+    if (!correct_if_due(s->coarser, &s->setup, state, r))
+      return false;
+    limit_steps(&ahead, steps_to_correction(state));
+  }
   // The first step is half as long: an initial jump sets off waves faster than any cell's signal.
   batch_setup setup = s->setup;
   setup.cfl_share = state->step == 0 ? 0.5 : 1;
-  const int count = state->step == 0 ? 1 : batch_size(s, most_steps, state, p);
+  const int count = state->step == 0 ? 1 : batch_size(s, ahead.most_steps, state, p);
   const double start = seconds_now();
   batch_status status = take_and_record(s, state, &setup, count);
   while (status == BATCH_NEEDS_CORRECTION && finish_and_agree(state, r))
@@ -156,7 +163,7 @@ bool step_toward(horizon ahead, batch_hooks hooks, stepper *s, flow_state *state
   s->setup.target = ahead.land_on;
   s->setup.pause = ahead.pause_at;
   s->setup.hooks = hooks;
-  const bool stepped = take_steps(s, ahead.most_steps, state, p, r);
+  const bool stepped = take_steps(s, ahead, state, p, r);
   s->steps += s->latest.count;
   s->seconds += seconds_now() - d->compile_seconds - start;
   const bool is_held_back = state->source_speed > state->signal_speed,

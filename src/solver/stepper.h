@@ -9,7 +9,12 @@ typedef struct {
   double land_on;  // a step ends exactly at this time
   double pause_at; // they stop at the first state at or after this time
   int64_t most_steps;
+  bool takes_multigrid; // if the stepper has a coarser grid
 } horizon;
+
+static inline void limit_steps(horizon *ahead, int64_t most) {
+  ahead->most_steps = most < ahead->most_steps ? most : ahead->most_steps;
+}
 
 // The steps of one call of step_toward: it went from `first_step`, at times[0], through `count`
 // more.
@@ -22,6 +27,7 @@ typedef struct {
 typedef struct {
   batch_setup setup;
   correction_queue corrections;
+  struct coarser_level *coarser; // of steady/multigrid.h, or NULL
   step_record latest;
   double batch_limit;        // the same on every rank
   int64_t steps, recoveries; // since it was opened; the latter are the steps retaken

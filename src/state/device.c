@@ -1,13 +1,19 @@
 #include "device.h"
 
 #include "base/cores.h"
+#include "problem/axes.h"
 
 // Threads meet several times in a step, and on a busy machine each meeting can cost a time slice.
 // With fewer cells than this, a thread gains too little on an idle machine to be worth that.
 enum { LEAST_CELLS_PER_THREAD = 16384 };
 
-int threads_for_grid(const mesh *m, const compute_settings *compute, const ranks *all) {
-  const double cells = (double)m->nx * m->ny / all->count;
+// The cut cells make a step on a small grid about so many times as slow.
+enum { COST_WITH_BODIES = 4 };
+
+int threads_for_grid(const problem *p, const compute_settings *compute, const ranks *all) {
+  const mesh m = mesh_with_margins(p->mesh, p->bodies.count > 0 ? BOTH_AXES : 0);
+  const double cells =
+      (double)m.nx * m.ny * (p->bodies.count > 0 ? COST_WITH_BODIES : 1) / all->count;
   return choose_threads(compute->threads, all->cores, cells / LEAST_CELLS_PER_THREAD);
 }
 

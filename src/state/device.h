@@ -8,7 +8,7 @@
 #include "storage.h"
 
 // For the CPU's kernels, on this rank's rows.
-int threads_for_grid(const mesh *, const compute_settings *, const ranks *);
+int threads_for_grid(const problem *, const compute_settings *, const ranks *);
 
 // If `auto` ends on the CPU, `why_not_gpu` gets a line for the user, and otherwise "". It is a
 // warning if there is a GPU.

@@ -55,7 +55,7 @@ bool place_state(flow_state *state, const problem *p, const compute_settings *co
   const int gpu = gpus > 0 && compute->device < gpus
                       ? ((int)compute->device + all->node_rank) % gpus
                       : (int)compute->device;
-  const int threads = threads_for_grid(&p->mesh, compute, all);
+  const int threads = threads_for_grid(p, compute, all);
   report why_not_gpu = {0};
   open_device(store, compute->backend, p->precision, gpu, threads, r, &why_not_gpu);
   if (!all_agree(all, r))

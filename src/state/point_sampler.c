@@ -5,8 +5,6 @@
 
 #include "fields/sampling.h"
 
-enum { CORNERS = 4 };
-
 // The centre of cell n is at n, and the place is linear between two centres.
 static double place_among_centres(const mesh *m, int axis, double offset) {
   if (!m->axes[axis].is_stretched)
@@ -30,68 +28,10 @@ static double straddle(const problem *p, int axis, double coordinate, int cells[
   return place - floor(place);
 }
 
-// The gas at a point: a piece, or UNSET in a plain cell.
-typedef struct {
-  int i, j, piece;
-  vector place; // from that cell's centre
-} home_gas;
-
-// The nearest in the four cells. Returns false if they have none.
-static bool find_home(const cut_grid *g, vector point, const int columns[2], const int rows[2],
-                      home_gas *home) {
-  double least = INFINITY;
-  for (int n = 0; n < CORNERS; n++) {
-    const int i = columns[n % 2], j = rows[n / 2];
-    const vector size = size_of_cell(g, i, j), direct = from_to(centre_of_cell(g, i, j), point);
-    double place[] = {direct.x, direct.y};
-    for (int axis = 0; axis < 2; axis++)
-      if (g->lines.axes[axis].is_periodic)
-        place[axis] =
-            remainder(place[axis], g->lines.axes[axis].range[1] - g->lines.axes[axis].range[0]);
-    const span pieces =
-        kind_of_cell(g, i, j) == PLAIN_KIND ? (span){UNSET, 1} : pieces_in_cell(g, i, j);
-    EACH_IN(piece, pieces) {
-      const vector at = {place[0], place[1]};
-      const double gap = piece == UNSET ? hypotenuse(fmax(fabs(at.x) - size.x / 2, 0),
-                                                     fmax(fabs(at.y) - size.y / 2, 0))
-                                        : distance_to_piece(g, piece, at);
-      if (gap < least)
-        *home = (home_gas){i, j, piece, at};
-      least = fmin(least, gap);
-    }
-  }
-  return least < INFINITY;
-}
-
-// That of the piece in cell (i, j) which the home's gas joins, or the nearest of several; or UNSET.
-static int joined_rank(const cut_grid *g, const home_gas *home, int i, int j) {
-  if (home->piece == UNSET)
-    return 0;
-  const cut_piece *own = &g->pieces[home->piece];
-  if (i == own->i && j == own->j)
-    return own->rank;
-  const vector arm =
-      scaled(from_to(g->plans[home->piece].shape.centroid, home->place), 1 / g->lines.least_size);
-  double least = INFINITY;
-  int rank = UNSET;
-  EACH_IN(n, own->neighbours) {
-    const cut_neighbour *other = &g->neighbours.items[n];
-    const double gap = distance(arm, (vector){other->offset[0], other->offset[1]});
-    int column = own->i, row = own->j;
-    step_to_cell(g, other->step, &column, &row);
-    if (column != i || row != j || gap >= least)
-      continue;
-    least = gap;
-    rank = other->piece == UNSET ? 0 : g->pieces[other->piece].rank;
-  }
-  return rank;
-}
-
 // Returns the corners that are solid, or lie behind a wall.
 static unsigned locate(const problem *p, const flow_state *state, sample_point point,
                        double weights[2], cell_sample cells[CORNERS]) {
   const patch *local = &state->storage.context.patch;
-  const cut_grid *g = &state->geometry.grid;
   unsigned solid = 0;
   int columns[2], rows[2];
   weights[0] = straddle(p, 0, point.x, columns);
@@ -99,12 +39,10 @@ static unsigned locate(const problem *p, const flow_state *state, sample_point p
   const int *first = state->geometry.first, // the geometry counts the margins too
       across[] = {columns[0] + first[0], columns[1] + first[0]},
             up[] = {rows[0] + first[1], rows[1] + first[1]};
-  home_gas home = {.piece = UNSET};
-  const bool has_gas =
-      p->bodies.count == 0 || find_home(g, (vector){point.x, point.y}, across, up, &home);
+  int joined[CORNERS];
+  join_corners(&state->geometry, (vector){point.x, point.y}, across, up, joined);
   for (int n = 0; n < CORNERS; n++) {
-    const int j = rows[n / 2] - local->first_row,
-              rank = has_gas ? joined_rank(g, &home, across[n % 2], up[n / 2]) : UNSET;
+    const int j = rows[n / 2] - local->first_row, rank = joined[n];
     cells[n] =
         (cell_sample){point.code, columns[n % 2], j < local->rows && rank != UNSET ? j : -1, rank};
     solid |= (unsigned)(rank == UNSET) << n;

@@ -149,6 +149,14 @@ void note_steps(flow_state *state, int count, step_clock reached) {
   state->source_speed = count > 0 ? reached.source_speed : state->source_speed;
 }
 
+void note_corrected(flow_state *state, double signal_speed) {
+  state->validity = CONSERVED_CURRENT;
+  state->signal_speed = signal_speed;
+  state->revision++;
+}
+
+void reset_clock(flow_state *state) { state->time = 0; }
+
 void note_source_speed(flow_state *state, double speed) { state->source_speed = speed; }
 
 void *spare_plane(const flow_state *state) {

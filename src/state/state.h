@@ -88,7 +88,9 @@ void exchange_rows(flow_state *, const planes *, int count, int rows);
 void note_filled(flow_state *, double time, int64_t step, state_origin);
 void note_changed(flow_state *, variable_set current);
 void note_steps(flow_state *, int count, step_clock reached);
+void note_corrected(flow_state *, double signal_speed); // the conserved ones, with their margins
 void note_source_speed(flow_state *, double);
+void reset_clock(flow_state *); // of a flow whose time means nothing
 
 // The planes as they stand after `count` steps more: each step swaps every field with its partner.
 planes planes_after_steps(const flow_state *, int count);

@@ -18,8 +18,7 @@ static bool is_wanted(const scene *s) {
 
 static void limit_horizon(const scene *s, const void *own, horizon *ahead) {
   (void)own;
-  if (steps_to_reading(s->state) < ahead->most_steps)
-    ahead->most_steps = steps_to_reading(s->state);
+  limit_to_reading(&s->found.settling, s->state, ahead);
 }
 
 // The residual, and the first body's loads.

@@ -9,11 +9,16 @@
 #include "state/margins/margins.h"
 #include "steady.h"
 
-// The first verdict waits for sound to cross the grid about so many times.
-static const double FIRST_CROSSINGS = 2;
+// The first verdict waits for sound to cross the grid about so many times. Multigrid hastens all
+// but the thin layer along a wall, whose forces may first dip and seem to rest.
+static const double FIRST_CROSSINGS = 2, FIRST_CROSSINGS_WITH_MULTIGRID = 0.5;
+
+// The first three spans are about this share of a window, and with multigrid make all its movement.
+static const double SHARE_BEFORE_PAUSE = 0.65;
 
 // A flow is given up if its residual has not fallen by a tenth in so many spans.
 enum { SPANS_COMPARED = 8 };
+enum { PATIENT_SPANS_OF_MULTIGRID = 12 };
 
 double step_at_end_of(const settling *s, int number) {
   static const double roots[SPANS_IN_WINDOW] = {1, 1.189207115002721, 1.414213562373095,
@@ -33,34 +38,49 @@ static void open_span(settling *s, const gauges *g) {
     s->window[slot].low[n] = s->window[slot].high[n] = s->window[slot].first[n] = g->value[n];
 }
 
-void begin_settling(settling *s, const flow_state *state) {
+void begin_settling(settling *s, const flow_state *state, bool has_multigrid) {
   const mesh whole = context_of_step(state).patch.grid;
   s->first_step = (double)state->step;
-  s->first_span = fmax(FIRST_CROSSINGS * (whole.nx + whole.ny) / state->problem->solver.cfl,
+  const double crossings = has_multigrid ? FIRST_CROSSINGS_WITH_MULTIGRID : FIRST_CROSSINGS;
+  s->first_span = fmax(crossings * (whole.nx + whole.ny) / state->problem->solver.cfl,
                        6 * STEPS_BETWEEN_READINGS);
   s->spans = 0;
+  s->multigrid = has_multigrid ? CORRECTING : NO_MULTIGRID;
   s->verdict = SETTLING;
 }
 
 void judge_again(settling *s, const problem *p) {
   if (s->verdict != UNSTABLE)
-    s->verdict = latest_residual(s) <= p->solver.tolerance ? SETTLED : SETTLING;
+    s->verdict = s->is_confirmed && latest_residual(s) <= p->solver.tolerance ? SETTLED : SETTLING;
 }
 
-// `net` is the same for the change from the window's start to its end.
-static double residual_of_window(const settling *s, const gauges *g, double *net) {
-  const int oldest = ((int)s->spans + 1) % SPANS_IN_WINDOW;
-  double greatest = *net = 0;
+void limit_to_reading(const settling *s, const flow_state *state, horizon *ahead) {
+  limit_steps(ahead, steps_to_reading(state));
+  ahead->takes_multigrid = s->multigrid == CORRECTING;
+}
+
+// The greatest range of a gauge over so many spans, of which the last is just ending. `net` is the
+// same for the change from their start to their end.
+typedef struct {
+  double range, net;
+} movement;
+
+static movement movement_over(const settling *s, const gauges *g, int spans) {
+  const int first = (int)s->spans + 1 - spans;
+  if (first < 1) // the first span has the start itself
+    return (movement){NAN, 0};
+  movement most = {0, 0};
   for (int n = 0; n < g->count; n++) {
     double low = INFINITY, high = -INFINITY;
-    for (int slot = 0; slot < SPANS_IN_WINDOW; slot++) {
-      low = fmin(low, s->window[slot].low[n]);
-      high = fmax(high, s->window[slot].high[n]);
+    for (int number = first; number < first + spans; number++) {
+      low = fmin(low, s->window[number % SPANS_IN_WINDOW].low[n]);
+      high = fmax(high, s->window[number % SPANS_IN_WINDOW].high[n]);
     }
-    greatest = fmax(greatest, share_of_gauge(g, n, high - low));
-    *net = fmax(*net, share_of_gauge(g, n, fabs(g->value[n] - s->window[oldest].first[n])));
+    const double net = fabs(g->value[n] - s->window[first % SPANS_IN_WINDOW].first[n]);
+    most = (movement){fmax(most.range, share_of_gauge(g, n, high - low)),
+                      fmax(most.net, share_of_gauge(g, n, net))};
   }
-  return greatest;
+  return most;
 }
 
 // Until heat and momentum have diffused across the domain, a flow may seem to drift without end.
@@ -79,7 +99,7 @@ static steady_verdict verdict_on(const settling *s, const flow_state *state, con
   const int last = (int)s->spans - 1;
   const double residual = s->residuals[last];
   if (residual <= state->problem->solver.tolerance)
-    return SETTLED;
+    return s->is_confirmed ? SETTLED : SETTLING;
   const steady_verdict failure = net < 0.9 * residual ? OSCILLATING : DRIFTING;
   const bool is_stuck = last >= patient_spans &&
                         residual > 0.9 * s->residuals[last - SPANS_COMPARED] &&
@@ -99,13 +119,24 @@ bool judge_settling(settling *s, flow_state *state, int patient_spans, gauges *n
   }
   if ((double)state->step < step_at_end_of(s, number))
     return true;
-  double net = 0;
   reduction found;
   if (!reduce_state(state, &found, r))
     return false;
-  s->residuals[number] = number < SPANS_IN_WINDOW ? NAN : residual_of_window(s, now, &net);
+  const double tolerance = state->problem->solver.tolerance;
+  const movement whole = movement_over(s, now, SPANS_IN_WINDOW);
+  const bool has_multigrid = s->multigrid != NO_MULTIGRID,
+             was_misled = s->multigrid == CONFIRMING && movement_over(s, now, 1).range > tolerance,
+             may_end_next =
+                 movement_over(s, now, SPANS_IN_WINDOW - 1).range <= SHARE_BEFORE_PAUSE * tolerance;
+  s->residuals[number] = whole.range;
+  s->is_confirmed = s->multigrid != CORRECTING;
   s->spans++;
   open_span(s, now);
-  s->verdict = verdict_on(s, state, &found, patient_spans, net);
+  s->verdict = verdict_on(s, state, &found,
+                          has_multigrid ? PATIENT_SPANS_OF_MULTIGRID : patient_spans, whole.net);
+  if (has_multigrid && (was_misled || s->verdict > SETTLED))
+    begin_settling(s, state, false);
+  else if (has_multigrid)
+    s->multigrid = may_end_next && !s->is_confirmed ? CONFIRMING : CORRECTING;
   return true;
 }

@@ -33,7 +33,11 @@ int cells_along_body(const flow_state *, int body);
 // settling.c
 typedef enum { SETTLING, SETTLED, OSCILLATING, DRIFTING, UNSTABLE } steady_verdict;
 
-enum { STEPS_BETWEEN_READINGS = 64, SPANS_IN_WINDOW = 4, MOST_SPANS = 120, MOST_COARSER_GRIDS = 6 };
+// Multigrid may come to rest where its corrections only undo the steps between them. So it pauses
+// for the span that would end a run, and is dropped if the flow then moves.
+typedef enum { NO_MULTIGRID, CORRECTING, CONFIRMING } multigrid_use;
+
+enum { STEPS_BETWEEN_READINGS = 32, SPANS_IN_WINDOW = 4, MOST_SPANS = 120, MOST_COARSER_GRIDS = 6 };
 
 typedef struct {
   double nx, ny, steps, is_settled;
@@ -49,6 +53,8 @@ typedef struct {
   double spans;                  // that have ended
   double residuals[MOST_SPANS];  // as each one ended; NaN before a window was full
   double verdict;                // a steady_verdict
+  double multigrid;              // a multigrid_use, for this span
+  double is_confirmed;           // the last span had none
   double is_tested;              // by a disturbance
   struct {
     double low[MOST_GAUGES], high[MOST_GAUGES], first[MOST_GAUGES];
@@ -62,7 +68,7 @@ enum { SETTLING_VALUES = sizeof(settling) / sizeof(double) };
 _Static_assert(sizeof(settling) < 65000, "an HDF5 attribute must hold it");
 
 // Forgets the readings so far.
-void begin_settling(settling *, const flow_state *);
+void begin_settling(settling *, const flow_state *, bool has_multigrid);
 
 // For a run that goes on, perhaps with another tolerance.
 void judge_again(settling *, const problem *);
@@ -71,8 +77,11 @@ static inline int64_t steps_to_reading(const flow_state *state) {
   return STEPS_BETWEEN_READINGS - state->step % STEPS_BETWEEN_READINGS;
 }
 
+// For the next steps.
+void limit_to_reading(const settling *, const flow_state *, horizon *);
+
 // After any steps. If a reading is due, this takes it into `now`, and may reach a verdict. It
-// gives up no sooner than after `patient_spans`.
+// gives up no sooner than after `patient_spans` with no multigrid.
 bool judge_settling(settling *, flow_state *, int patient_spans, gauges *now, report *);
 
 double latest_residual(const settling *);            // or NaN
