@@ -81,45 +81,30 @@ def stretched(config: str, grid: dict[str, Any], settings: dict[str, Any]) -> di
         return flow.config | {"grid": grid}
 
 
-def steady_wing(stream: dict[str, float]) -> None:
-    """Vassberg and Jameson's section, which goes on to its sharp edge."""
-    turn = np.linspace(0, 2 * np.pi, 401)
-    x = 1.008930411 * (1 + np.cos(turn)) / 2
-    half = 0.6 * (0.2969 * x**0.5 - x * (0.126 + x * (0.3516 - x * (0.2843 - 0.1015 * x))))
-    points = np.c_[x, np.sign(np.pi - turn) * half][:-1].round(8)
-    config = {
-        "bodies": {"wing": {"points": points}},
-        "stream": stream,
-        "grid": {"x": [-2, 3], "y": [-2, 2], "fine": [{"near": "wing", "size": 1 / 128}]},
-        "solver": {"steady": True},
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        summary = flowinit.run(config, {"output.directory": folder})
-    print(f"{summary['seconds']['total']:.1f} s on {summary['device']}")
-    for grid in summary["steady"]["grids"]:
-        lift, drag, moment = (grid["forces"]["wing"][name] for name in ("lift", "drag", "moment"))
-        size = f"{grid['nx']} x {grid['ny']}, {grid['steps']} steps"
-        print(f"  {size}: lift {lift:.4f}, drag {drag:.5f}, moment {moment:.4f}")
-
-
-def round_cylinder(bottom: float) -> dict[str, Any]:
+def round_cylinder() -> dict[str, Any]:
     fine = [{"near": "cylinder", "size": 1 / 32}, {"x": [0, 6], "y": [0, 0], "size": 1 / 16}]
-    return {"x": [-8, 16], "y": [bottom, 8], "fine": fine}
+    return {"x": [-8, 16], "y": [-8, 8], "fine": fine}
 
 
 def cylinder_re40() -> None:
-    settings = {"constants": {"reynolds": 40, "stream": 0.2}, "solver.end_time": 400}
-    settings |= {"boundary.bottom": "wall", "initial.regions[0].velocity_y": 0}
-    flow = ended(stretched("vortex_street", round_cylinder(0), settings))
-    x = flow.x
-    wake = first_crossing(x[x > 0.6], flow["velocity_x"][0, x > 0.6], 0) - 0.5
-    print(f"drag {2 * flow.summary()['forces']['cylinder']['x'] / 0.02:.3f}, wake {wake:.2f}")
+    config = {
+        "bodies": {"cylinder": {"where": "hypot(x, y) < 0.5"}},
+        "stream": {"mach": 0.2, "reynolds": 40},
+        "grid": round_cylinder(),
+        "solver": {"steady": True},
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        settings = {"output.directory": folder}
+        drag = flowinit.run(config, settings)["forces"]["cylinder"]["drag"]
+        flow = flowinit.Simulation(config, settings, restart="latest")
+    x, axis = flow.x, flow["velocity_x"][np.argmin(np.abs(flow.y))]
+    print(f"drag {drag:.3f}, wake {first_crossing(x[x > 0.6], axis[x > 0.6], 0) - 0.5:.2f}")
 
 
 def cylinder_re100() -> None:
     with tempfile.TemporaryDirectory() as folder:
         settings = {"solver.end_time": 480, "output.directory": folder}
-        flowinit.run(stretched("vortex_street", round_cylinder(-8), settings))
+        flowinit.run(stretched("vortex_street", round_cylinder(), settings))
         path = Path(folder, "vortex_street_history.csv")
         history = np.genfromtxt(path, delimiter=",", names=True)
     late = history[history["time"] > 340]
@@ -276,8 +261,6 @@ def error_against_time() -> None:
 
 CASES: dict[str, Callable[[], None]] = {
     "wedge": lambda: straight_shock("wedge"),
-    "naca0012": lambda: steady_wing({"mach": 0.8, "angle": 1.25}),
-    "naca0012_subsonic": lambda: steady_wing({"mach": 0.5, "angle": 1.25}),
     "cone": lambda: straight_shock("cone"),
     **{
         case.__name__: case

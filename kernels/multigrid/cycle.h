@@ -30,8 +30,9 @@ INLINE void pack_rates(const context *ctx, const pack_rates_arguments *a, int i,
                                         -1, u);
     const real step = own_step(ctx, c, i, j, u, magnitude((real)a->dt));
     double *own = a->packed + number_of_volume(ctx, c, n) * STATE_AND_RATE;
-    pack(u, own);
-    pack(plus_share(none, with_sign_of(reciprocal(step), (real)a->dt), change), own + STATE_SIZE);
+    put_packed(u, own);
+    put_packed(plus_share(none, with_sign_of(reciprocal(step), (real)a->dt), change),
+               own + STATE_SIZE);
   }
 }
 
@@ -49,8 +50,8 @@ INLINE void restrict_rates(const context *ctx, const restrict_rates_arguments *a
     double means[STATE_AND_RATE] = {0};
     if (take_means(a->weights, volume, a->packed, STATE_AND_RATE, STATE_AND_RATE, means))
       store_conserved(&ctx->patch.planes, at, unpacked(means));
-    pack(load_conserved(&ctx->patch.planes, at), a->starts + volume * STATE_SIZE);
-    pack(unpacked(means + STATE_SIZE), a->rates + volume * STATE_SIZE);
+    put_packed(load_conserved(&ctx->patch.planes, at), a->starts + volume * STATE_SIZE);
+    put_packed(unpacked(means + STATE_SIZE), a->rates + volume * STATE_SIZE);
     raise_to(a->fastest, limiting_speed_of_values(ctx, &ctx->patch.planes, at));
   }
   follow_pieces(ctx, &ctx->patch.planes, c);
@@ -74,7 +75,7 @@ INLINE void add_forcing(const context *ctx, const add_forcing_arguments *a, int 
     if (clock->time == 0) {
       const conserved start = load_conserved(&ctx->patch.planes, at);
       const real step = own_step(ctx, c, i, j, start, (real)plan_step(*clock, ctx).dt);
-      pack(plus_share(plus_share(start, -1, stepped), step, unpacked(forcing)), forcing);
+      put_packed(plus_share(plus_share(start, -1, stepped), step, unpacked(forcing)), forcing);
     }
     store_conserved(&ctx->patch.results, at, plus_share(stepped, 1, unpacked(forcing)));
   }

@@ -61,8 +61,8 @@ INLINE bool take_means(transfer t, ptrdiff_t volume, const double *packed, int c
   for (const transfer_term *term = first + 1; term < end; term++)
     UNROLL for (int v = 0; v < most; v++) {
       if (v < count)
-        means[v] =
-            fma(term->weight, packed[(ptrdiff_t)term->volume * count + v] - base[v], means[v]);
+        means[v] = fma((double)term->weight, packed[(ptrdiff_t)term->volume * count + v] - base[v],
+                       means[v]);
     }
   UNROLL for (int v = 0; v < most; v++) {
     if (v < count)
@@ -76,7 +76,7 @@ INLINE conserved unpacked(const double *values) {
   return u;
 }
 
-INLINE void pack(conserved u, double *values) {
+INLINE void put_packed(conserved u, double *values) {
   values[0] = u.density;
   values[1] = u.momentum_x;
   values[2] = u.momentum_y;

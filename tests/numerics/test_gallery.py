@@ -8,12 +8,13 @@ import pytest
 from library import Run
 from program import CONSERVED, flowinit
 from reference import assert_close, assert_same, centres, sedov_constants, transposed
-from regression import NAMES, grid_of, measured, recorded
+from regression import NAMES, STEADY, grid_of, measured, recorded
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_runs_and_draws_a_picture(backend, name):
-    run = Run(name, solver={"max_steps": 3}, compute={"backend": backend}).execute()
+    grid = grid_of(name, 0, 0) if name in STEADY else {}
+    run = Run(name, grid=grid, solver={"max_steps": 3}, compute={"backend": backend}).execute()
     assert run.summary()["steps"] == 3 and np.isfinite(run.fields()).all()
     assert list(Path("out").glob("*_000001.png"))
 

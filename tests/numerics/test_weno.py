@@ -16,7 +16,7 @@ from reference import (
     sides,
     transposed,
 )
-from regression import NAMES, recorded
+from regression import NAMES, STEADY, grid_of, recorded
 from stepping import HARD_CASES, tube
 
 FLUXES = ["hybrid", "low_mach", "hllc", "hll"]
@@ -68,6 +68,7 @@ def test_every_shipped_config_runs(backend, name):
     compute = {"backend": backend, "precision": "single"}
     nx, ny, *_ = recorded()[name]
     grid = {} if "fine =" in (ROOT / "configs" / name).read_text() else {"nx": nx, "ny": ny}
+    grid = grid_of(name, nx, ny) if name in STEADY else grid
     run = by_weno(name, {"max_steps": 1500}, grid=grid, compute=compute).execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
 

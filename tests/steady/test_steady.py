@@ -60,6 +60,34 @@ def test_a_subsonic_plate_has_its_lift_and_keeps_it(backend):
     assert_close(coefficients(later), coefficients(first), 2e-3 * coefficients(first)[0])
 
 
+def wing(size, **stream):
+    fine = [{"near": "wing", "size": size}]
+    return {"grid": {"fine": fine, "growth": 1.15}, "stream": stream}
+
+
+@pytest.mark.slow
+def test_multigrid_finds_the_flow_that_plain_steps_keep(backend):
+    """Its shock lies at the trailing edge, where corrections of second order rest elsewhere."""
+    groups = wing(0.03, mach=0.85, angle=1) | {"compute": {"backend": backend}}
+    steady = Run("naca0012.cfg", **groups).execute().summary()
+    assert steady["steady"]["converged"] and steady["steps"] < 5000
+    in_time = {"end_time": steady["time"] + 20, "limiter": "van_leer"}
+    later = Run("naca0012.cfg", snapshots()[-1], solver=in_time, **groups).execute().summary()
+    for name in ("lift", "drag"):
+        assert_close(later["forces"]["wing"][name] / steady["forces"]["wing"][name], 1, 0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("geometry", ["planar", "axisymmetric"])
+def test_multigrid_leaves_a_uniform_stream_as_it_is(compute, geometry):
+    grid = {"x": [0, 2], "y": [0, 1], "fine": [{"x": [1, 1], "y": [0.3, 0.3], "size": 0.02}]}
+    config = {"grid": grid | {"geometry": geometry, "growth": 1.2}, "stream": {"mach": 0.3}}
+    run = Run(config, solver=STEADY, compute=compute).execute()
+    rounding = 1e-4 if compute["precision"] == "single" else 1e-12
+    assert run.summary()["steady"]["converged"]
+    assert_close(run.get("velocity_x"), 0.3, rounding)
+
+
 def nozzle(geometry):
     return {
         "grid": {"nx": 45, "ny": 7, "x": [-1.5, 2], "y": [0, 0.5], "geometry": geometry},
@@ -148,8 +176,9 @@ def test_a_restart_ends_at_the_same_step_with_the_same_bits(backend):
     whole = Run(PLATE, compute=compute, output={"directory": "whole"}).execute()
     short = PLATE | {"compute": compute}
     Run(short, solver={"max_steps": 0}).execute()
-    part = Run(short, snapshots()[-1], solver={"max_steps": 100}).execute().summary()
-    assert part["steps"] == 100 and not part["steady"]["converged"]
+    for steps in (100, 128):  # within a cycle of multigrid, and as one is due
+        part = Run(short, snapshots()[-1], solver={"max_steps": steps}).execute().summary()
+        assert part["steps"] == steps and not part["steady"]["converged"]
     again = Run(short, snapshots()[-1]).execute()
     assert_same(again.fields(CONSERVED), whole.fields(CONSERVED))
     assert again.summary()["steady"] == whole.summary()["steady"]

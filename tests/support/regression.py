@@ -15,14 +15,16 @@ from program import CONSERVED, ROOT, flowinit
 from reference import centres
 
 NAMES = sorted(path.name for path in (ROOT / "configs").glob("*.cfg"))
+STEADY = [name for name in NAMES if "steady = true" in (ROOT / "configs" / name).read_text()]
 TABLE = ROOT / "tests" / "data" / "regression.csv"
 MOST_CELLS = 4096
 
 
 def grid_of(name, nx, ny):
-    """A stretched one is made about six times as coarse."""
-    grid = json.loads(flowinit("-c", name, "--print-config").stdout)["grid"]
-    fine = [entry | {"size": 6 * entry["size"]} for entry in grid.get("fine", [])]
+    """A stretched one is made about six times as coarse, and a steady one far more."""
+    config = json.loads(flowinit("-c", name, "--print-config").stdout)
+    grid, factor = config["grid"], 20 if name in STEADY else 6
+    fine = [entry | {"size": factor * entry["size"]} for entry in grid.get("fine", [])]
     return {"fine": fine, "growth": grid["growth"] ** 6} if fine else {"nx": nx, "ny": ny}
 
 

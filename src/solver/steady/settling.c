@@ -13,8 +13,9 @@
 // but the thin layer along a wall, whose forces may first dip and seem to rest.
 static const double FIRST_CROSSINGS = 2, FIRST_CROSSINGS_WITH_MULTIGRID = 0.5;
 
-// The first three spans are about this share of a window, and with multigrid make all its movement.
-static const double SHARE_BEFORE_PAUSE = 0.65;
+// Multigrid would move a flow three times as far in as many steps again as in a window's first
+// three spans. So those must be within this share of the tolerance.
+static const double SHARE_BEFORE_PAUSE = 0.5;
 
 // A flow is given up if its residual has not fallen by a tenth in so many spans.
 enum { SPANS_COMPARED = 8 };
