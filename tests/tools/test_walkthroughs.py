@@ -58,7 +58,7 @@ def test_the_shock_tube_obeys_the_shock_tube_equation():
 
 
 def test_the_wing_has_its_area_and_roughly_the_published_lift():
-    options = "-s constants.cells=16 -s grid.growth=1.25 -s solver.tolerance=0.03"
+    options = "-s 'grid.fine[0].size=0.0625' -s grid.growth=1.25 -s solver.tolerance=0.03"
     output = follow("wing.md", with_options(options))
     assert_close(float(re.search(r"^  lift +(\S+)", output, re.M)[1]) / 0.352, 1, 0.15)
     wall = read_table("out/section_wing_surface.csv")
