@@ -1,7 +1,7 @@
 if(FLOWINIT_MPI)
   find_package(MPI REQUIRED COMPONENTS C)
 endif()
-find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -33,11 +33,15 @@ typedef struct {
   tile tile;   // for a tuned kernel; zero width asks for the best known
   // It touches nothing that the kernels still running ahead of it write, nor they what it writes.
   bool runs_beside;
+  size_t argument_bytes; // which a launch that waits must copy
 } job;
 
 // JOB(stream, cells, STREAM_COPY, a, b) lasts until the end of its block.
 #define JOB(name, its_cells, ...)                                                                  \
-  (&(job){name##_kernel, &(name##_arguments){__VA_ARGS__}, its_cells})
+  (&(job){name##_kernel, &(name##_arguments){__VA_ARGS__}, its_cells,                              \
+          .argument_bytes = sizeof(name##_arguments)})
+#define JOB_OF(name, its_cells, given)                                                             \
+  (&(job){name##_kernel, &(given), its_cells, .argument_bytes = sizeof(given)})
 
 // The tiles that a tuned kernel can run, and those worth trying: widths of 1, 2, 4 and 8 times
 // `sweep_width` by the same multiples of `sweep_height`.
@@ -46,7 +50,7 @@ typedef struct {
   int sweep_width, sweep_height;
 } tile_rule;
 
-typedef struct {
+typedef struct device {
   char name[256], driver[64], compiler[64];
   size_t free_bytes, cache_bytes;
   double nominal_bandwidth; // bytes per second; 0 where unknown
@@ -60,6 +64,8 @@ typedef struct {
 
   // For the back end's own use.
   struct gpu *gpu;
+  bool is_borrowed;
+  int first_waiting, last_waiting; // its launches among its crew's, counted from 1
   double start_time;
 } device;
 
@@ -102,6 +108,23 @@ extern const backend cpu_backend, cuda_backend;
 // expect, compile that into the cache, and be closed.
 bool open_cuda_compiler(device *, int architecture);
 bool compile_expected(device *);
+
+// Many small flows can share a GPU. A *crew* is those of one thread: they borrow its stream and its
+// freed memory, and all crews the kernels of one device. In a crew that merges, launches wait, and
+// those of one kernel then start as one.
+typedef struct {
+  int flows; // that run at once on the whole GPU
+  int seats; // in a crew. With more than one, it merges
+  // Lets the crew's other flows run, and returns after start_waiting_launches().
+  void (*yield)(void *);
+  void *context;
+} crew_plan;
+
+// The first has the device compile for such crews. Close a crew as any device, after its borrowers.
+void prepare_for_crews(device *, crew_plan);
+bool open_crew(device *crew, device *, crew_plan); // on its own thread
+void borrow_from_crew(device *, const device *crew);
+bool start_waiting_launches(device *crew);
 
 // The calling thread's CUDA context, or NULL. Neither of these creates one.
 void *current_cuda_context(void);

@@ -34,6 +34,8 @@ KERNEL(sum_forces,           "cut_cells/loads.h",          OVER_ITEMS, always,  
 KERNEL(measure_side,         "boundary/side_loads.h",      OVER_ITEMS, always,           1,  1, PART_WATCHERS)
 KERNEL(sample_cells,         "fields/sampling.h",          OVER_ITEMS, always,           1,  1, PART_WATCHERS)
 KERNEL(average_bins,         "fields/sampling.h",          OVER_CELLS, always,           1,  1, PART_WATCHERS)
+KERNEL(coarsen_quantity,     "fields/coarsening.h",        OVER_CELLS, always,           1,  1, PART_WATCHERS)
+KERNEL(update_maps,          "fields/maps.h",              OVER_CELLS, always,           32, 4, PART_WATCHERS)
 KERNEL(reduce_quantities,    "fields/reductions.h",        OVER_ROWS,  always,           32, 4, PART_WATCHERS)
 KERNEL(sum_errors,           "fields/reductions.h",        OVER_ROWS,  always,           32, 4, PART_WATCHERS)
 KERNEL(sum_totals,           "fields/totals.h",            OVER_ROWS,  always,           1,  1, PART_WATCHERS)

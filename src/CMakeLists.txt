@@ -1,8 +1,6 @@
 # All but the public functions. The benchmark and the tests link this too.
-file(GLOB core_sources CONFIGURE_DEPENDS base/*.c formula/*.c problem/*.c config/*.c config/grid/*.c
-     geometry/*.c shares/*.c state/*.c state/pieces/*.c state/margins/*.c solver/*.c verify/*.c hdf5/*.c plot/*.c output/*.c
-     output/monitors/*.c output/steady/*.c config/steady/*.c solver/steady/*.c driver/*.c
-     driver/steady/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]+$")
 list(FILTER core_sources EXCLUDE REGEX "/base/ranks_[a-z]+\\.c$")
 add_library(flowinit_core STATIC ${core_sources}
             base/ranks_$<IF:$<BOOL:${FLOWINIT_MPI}>,mpi,serial>.c)
@@ -13,7 +11,7 @@ set_source_files_properties(plot/type.c PROPERTIES OBJECT_DEPENDS "${FLOWINIT_FO
                             COMPILE_DEFINITIONS FLOWINIT_FONT="${FLOWINIT_FONT}")
 target_link_libraries(flowinit_core
   PUBLIC flowinit_kernels PkgConfig::FLOWINIT_NEEDS
-  PRIVATE HDF5::HDF5 PkgConfig::FLOWINIT_DEFLATE OpenMP::OpenMP_C
+  PRIVATE HDF5::HDF5 hdf5::hdf5_hl PkgConfig::FLOWINIT_DEFLATE OpenMP::OpenMP_C
           Threads::Threads $<$<BOOL:${FLOWINIT_MPI}>:MPI::MPI_C>)
 
 add_library(flowinit SHARED api/call.c api/describe.c api/fields.c api/flowinit.c)
@@ -28,7 +26,7 @@ set_target_properties(flowinit PROPERTIES VERSION ${PROJECT_VERSION}
 configure_file(flowinit.h "${PROJECT_BINARY_DIR}/include/flowinit.h" COPYONLY)
 target_include_directories(flowinit INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
-add_executable(flowinit_program cli/ensemble.c cli/main.c cli/options.c cli/progress.c cli/shipped_configs.c)
+add_executable(flowinit_program cli/copies.c cli/main.c cli/options.c cli/progress.c cli/shipped_configs.c)
 set_target_properties(flowinit_program PROPERTIES OUTPUT_NAME flowinit)
 target_link_libraries(flowinit_program PRIVATE flowinit PkgConfig::FLOWINIT_NEEDS)
 target_link_options(flowinit_program PRIVATE LINKER:--as-needed)

@@ -27,7 +27,8 @@ typedef enum {
   FLOWINIT_TEXT,     /* a config itself */
   FLOWINIT_OVERRIDE, /* "KEY=VALUE" */
   FLOWINIT_RESTART,  /* a snapshot's path, or "latest"; with no FILE or TEXT, its config is used */
-  FLOWINIT_INDEX /* a run's NAME.xmf2, to draw from; its config lies beneath the other sources */
+  FLOWINIT_INDEX, /* a run's NAME.xmf2, to draw from; its config lies beneath the other sources */
+  FLOWINIT_MEMBER /* the number of an ensemble's member, to run alone */
 } flowinit_source_kind;
 
 typedef struct {
@@ -81,7 +82,8 @@ flowinit_status flowinit_write_snapshot(flowinit_run *run);
 flowinit_status flowinit_close_output(flowinit_run *run);
 
 /* The whole run that the config describes, as the flowinit program makes it. After
- * flowinit_initialize(), it goes on from the fields as they stand and does not filter them. */
+ * flowinit_initialize(), it goes on from the fields as they stand and does not filter them. An
+ * ensemble can only be executed, checked, compiled and described. */
 flowinit_status flowinit_execute(flowinit_run *run);
 
 /* Draws output.images and output.movies from the snapshots that the FLOWINIT_INDEX source lists,
@@ -139,12 +141,13 @@ flowinit_status flowinit_describe(flowinit_run *run, flowinit_topic topic, const
 
 typedef struct {
   const char *note;  /* a line for the user; if it is not NULL, only it is set */
-  const char *stage; /* "init", "filter", "stepping" or "output" */
+  const char *stage; /* "init", "filter", "stepping" or "output"; in an ensemble, "members" */
   double done;       /* the stage's fraction, from 0 to 1 */
   double time;
   int64_t step;
   double cell_updates_per_second;
-  const char *detail; /* how a steady run stands, in place of the time and `done`; or NULL */
+  const char *
+      detail; /* how a steady run or an ensemble stands, in place of the time and `done`; or NULL */
 } flowinit_progress;
 
 typedef enum { FLOWINIT_GO_ON, FLOWINIT_SAVE, FLOWINIT_STOP } flowinit_request;

@@ -98,6 +98,7 @@ typedef struct {
   double *factor_planes;
   ptrdiff_t factor_plane_size;
   void *half_cell_gravity[2]; // as in `parameters`, for a gravity that varies
+  double *maps;               // one after another, each with the domain's cells, packed
   // Where a side needs them: each conserved field's initial values along the grid's whole edge.
   const double *initial_edge[SIDE_COUNT];
   // Where ghost cells alone would not seal a wall: what each face along the side stops.

@@ -74,10 +74,12 @@ typedef enum {
   OPERAND_Y,
   OPERAND_T,
   OPERAND_RANDOM, // `constant` identifies the call
+  OPERAND_NOISE,  // likewise
   OPERAND_STACK,
   OPERAND_FIELD,    // `constant` is the field's number, as it is for the next two
   OPERAND_FIELD_DX, // its derivative along x
-  OPERAND_FIELD_DY
+  OPERAND_FIELD_DY,
+  OPERAND_MAP // `constant` is its number
 } operand_kind;
 
 // Keeps a GPU thread's frame within the 1 KiB that the driver has already set aside.
@@ -95,10 +97,22 @@ typedef struct {
   side_kind kind;
 } compiled_region;
 
+// One call of noise(). Its complex c_mn follow it, for m from 0 and then n from -most[1], and after
+// those the next call.
+typedef struct {
+  double call;
+  double corner[2], turn[2]; // of the domain; and 2 pi over its length
+  double most[2];            // periods
+  double height;             // the sum of the amplitudes
+  double slope[2];           // the root mean square of each derivative
+} noise_field;
+
 typedef struct {
   const instruction *code;
   const compiled_region *regions;
   uint64_t seed;
+  const noise_field *noises;
+  size_t noise_bytes;
 } program;
 
 typedef enum { BASE_NONE, BASE_SHOCK_TUBE, BASE_PLANES } base_kind;
@@ -150,6 +164,9 @@ typedef struct {
   double range[2][2];    // from the domain's centre; or 0 to 0
   bool leaves_out_solid; // each cell then counts by its share of gas
 } binning;
+
+typedef enum { TIME_INTEGRAL, TIME_MIN, TIME_MAX, TIME_MEAN, MAP_KINDS } map_kind;
+enum { MAX_MAPS = 16 };
 
 typedef enum { REDUCE_SUM, REDUCE_MIN, REDUCE_MAX } reduction_kind;
 

@@ -110,6 +110,12 @@ static void select_gpu(device *d) {
   check_cuda(d, cuda.cuCtxSetCurrent(d->gpu->context), "selecting the GPU");
 }
 
+static bool open_stream(device *d) {
+  return check_cuda(d, cuda.cuStreamCreate(&d->gpu->stream, 0), "making a stream") &&
+         check_cuda(d, cuda.cuEventCreate(&d->gpu->start, 0), "making an event") &&
+         check_cuda(d, cuda.cuEventCreate(&d->gpu->stop, 0), "making an event");
+}
+
 // The primary context is the one that CUDA's runtime uses, so PyTorch and CuPy can read the fields.
 // It is never released: making it again would take the next simulation a third of a second.
 static bool open_gpu(device *d, int index, int threads) {
@@ -133,63 +139,102 @@ static bool open_gpu(device *d, int index, int threads) {
   size_t total_bytes = 0;
   return check_cuda(d, cuda.cuMemGetInfo_v2(&d->free_bytes, &total_bytes),
                     "reading the GPU's properties") &&
-         check_cuda(d, cuda.cuStreamCreate(&d->gpu->stream, 0), "making a stream") &&
-         check_cuda(d, cuda.cuEventCreate(&d->gpu->start, 0), "making an event") &&
-         check_cuda(d, cuda.cuEventCreate(&d->gpu->stop, 0), "making an event");
+         open_stream(d);
+}
+
+void prepare_for_crews(device *d, crew_plan plan) {
+  d->gpu->plan = plan;
+  d->gpu->lending = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+}
+
+// The lender's failure and its times change as crews take its kernels, so they are not read.
+bool open_crew(device *crew, device *lender, crew_plan plan) {
+  *crew = (device){
+      .free_bytes = lender->free_bytes, .index = lender->index, .workers = lender->workers};
+  memcpy(crew->name, lender->name, sizeof crew->name);
+  if (!(crew->gpu = calloc(1, sizeof *crew->gpu)))
+    return note_failure(crew, "there is no memory to open the GPU");
+  *crew->gpu =
+      (struct gpu){lender->gpu->nvrtc, lender->gpu->context, .plan = plan, .lender = lender};
+  select_gpu(crew);
+  return open_stream(crew) && (plan.seats == 1 || open_waiting_launches(crew));
+}
+
+void borrow_from_crew(device *d, const device *crew) {
+  *d = *crew;
+  d->is_borrowed = true;
 }
 
 static bool finish(device *d) {
+  await_own_launches(d);
   return check_cuda(d, cuda.cuStreamSynchronize(d->gpu->stream), "running the queued kernels");
 }
 
 static void close_gpu(device *d) {
   struct gpu *g = d->gpu;
-  if (!g)
+  if (d->is_borrowed) {
+    await_own_launches(d);
+    d->gpu = NULL;
+  }
+  if (!d->gpu)
     return;
   if (g->stream) {
     finish(d);
+    close_waiting_launches(d);
+    free_spare_memory(d);
     check_cuda(d, cuda.cuStreamDestroy_v2(g->stream), "freeing the stream");
   }
   if (g->start)
     check_cuda(d, cuda.cuEventDestroy_v2(g->start), "freeing an event");
   if (g->stop)
     check_cuda(d, cuda.cuEventDestroy_v2(g->stop), "freeing an event");
-  for (int n = 0; n < g->kernel_count; n++)
-    if (g->kernels[n].module)
-      check_cuda(d, cuda.cuModuleUnload(g->kernels[n].module), "unloading a kernel");
-  free(g->kernels);
+  free_kernels(d);
   free(g);
   d->gpu = NULL;
 }
 
+static size_t expected_pitch(size_t row_bytes) { return (row_bytes + 511) / 512 * 512; }
+
 static void *allocate_rows(device *d, size_t row_bytes, size_t rows, size_t *pitch) {
   CUdeviceptr memory = 0;
-  if (check_cuda(d, cuda.cuMemAllocPitch_v2(&memory, pitch, row_bytes, rows, 16),
-                 "allocating GPU memory"))
+  if (d->is_borrowed)
+    memory = (CUdeviceptr)take_memory(d, (*pitch = expected_pitch(row_bytes)) * rows);
+  else
+    check_cuda(d, cuda.cuMemAllocPitch_v2(&memory, pitch, row_bytes, rows, 16),
+               "allocating GPU memory");
+  if (memory && !*d->failure)
     check_cuda(d, cuda.cuMemsetD8Async(memory, 0xff, *pitch * rows, d->gpu->stream),
                "clearing GPU memory");
   return (void *)memory; // NOLINT(performance-no-int-to-ptr): the driver's addresses are numbers
 }
 
-static size_t expected_pitch(size_t row_bytes) { return (row_bytes + 511) / 512 * 512; }
-
 static void release(device *d, void *memory) {
-  if (memory)
+  if (memory && d->is_borrowed)
+    give_memory_back(d, memory);
+  else if (memory)
     check_cuda(d, cuda.cuMemFree_v2((CUdeviceptr)memory), "freeing GPU memory");
 }
 
+// Pinning takes longer than a member's few copies do.
 static void *allocate_staging(device *d, size_t bytes) {
   void *memory = NULL;
-  check_cuda(d, cuda.cuMemAllocHost_v2(&memory, bytes > 0 ? bytes : 1), "allocating pinned memory");
+  if (!d->is_borrowed)
+    check_cuda(d, cuda.cuMemAllocHost_v2(&memory, bytes > 0 ? bytes : 1),
+               "allocating pinned memory");
+  else if (!(memory = malloc(bytes > 0 ? bytes : 1)))
+    note_failure(d, "there is no memory for copies from the GPU");
   return memory;
 }
 
 static void release_staging(device *d, void *memory) {
-  if (memory)
+  if (d->is_borrowed)
+    free(memory);
+  else if (memory)
     check_cuda(d, cuda.cuMemFreeHost(memory), "freeing pinned memory");
 }
 
 static void queue_copy(device *d, void *to, const void *from, size_t bytes) {
+  await_own_launches(d);
   if (bytes > 0 && !*d->failure)
     check_cuda(d, cuda.cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, d->gpu->stream),
                "copying to or from the GPU");
@@ -203,6 +248,7 @@ static copy_end end_at(const void *address, size_t pitch) {
 static bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, size_t from_pitch,
                       size_t row_bytes, size_t rows) {
   const copy_2d copy = {end_at(from, from_pitch), end_at(to, to_pitch), row_bytes, rows};
+  await_own_launches(d);
   if (rows == 1)
     queue_copy(d, to, from, row_bytes);
   else
@@ -213,17 +259,19 @@ static bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, si
 
 static void expect(device *d, const context *ctx, const job *j) {
   recipe recipes[2];
-  for (int n = 0, count = recipes_for(ctx, j, recipes); n < count; n++)
+  for (int n = 0, count = d->is_borrowed ? 0 : recipes_for(d->gpu, ctx, j, recipes); n < count; n++)
     expect_recipe(d, &recipes[n]);
 }
 
 static void start_timer(device *d) {
+  await_own_launches(d);
   check_cuda(d, cuda.cuEventRecord(d->gpu->start, d->gpu->stream), "starting a timer");
 }
 
 static double stop_timer(device *d) {
   const struct gpu *g = d->gpu;
   float milliseconds = 0;
+  await_own_launches(d);
   if (check_cuda(d, cuda.cuEventRecord(g->stop, g->stream), "stopping a timer") && finish(d))
     check_cuda(d, cuda.cuEventElapsedTime(&milliseconds, g->start, g->stop), "reading a timer");
   return 1e-3 * milliseconds;

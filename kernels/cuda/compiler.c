@@ -95,6 +95,8 @@ static void load(device *d, const order *o) {
 
 bool compile_expected(device *d) {
   struct gpu *g = d->gpu;
+  if (g->lender) // which has been told of all that a member is likely to use
+    return !*d->failure;
   const double start = omp_get_wtime();
   order *orders = calloc((size_t)g->kernel_count + 1, sizeof *orders);
   if (!orders)
@@ -115,20 +117,76 @@ bool compile_expected(device *d) {
   return !*d->failure;
 }
 
-gpu_kernel *expect_recipe(device *d, const recipe *r) {
+typedef struct kept_routine {
+  struct kept_routine *next;
+  routine code;
+  statement statements[];
+} kept_routine;
+
+// The device's own copy, so that equal routines have one address. NULL for lack of memory.
+static const routine *kept(struct gpu *g, const routine *code) {
+  const size_t bytes = (size_t)code->count * sizeof(statement);
+  kept_routine *own = g->routines;
+  while (own && !(own->code.count == code->count && own->code.slots == code->slots &&
+                  memcmp(own->statements, code->statements, bytes) == 0))
+    own = own->next;
+  if (!own && (own = malloc(sizeof *own + bytes))) {
+    *own = (kept_routine){g->routines, *code};
+    own->code.statements = memcpy(own->statements, code->statements, bytes);
+    g->routines = own;
+  }
+  return own ? &own->code : NULL;
+}
+
+gpu_kernel *expect_recipe(device *d, const recipe *given) {
   struct gpu *g = d->gpu;
-  for (int n = 0; n < g->kernel_count; n++)
-    if (memcmp(&g->kernels[n].recipe, r, sizeof *r) == 0)
+  recipe r = *given;
+  bool is_kept = true;
+  for (int kind = 0; kind < ROUTINE_COUNT; kind++)
+    is_kept &= !r.routines[kind] || (r.routines[kind] = kept(g, r.routines[kind]));
+  for (int n = 0; n < g->kernel_count && is_kept; n++)
+    if (memcmp(&g->kernels[n].recipe, &r, sizeof r) == 0)
       return &g->kernels[n];
-  gpu_kernel *more = realloc(g->kernels, ((size_t)g->kernel_count + 1) * sizeof *more);
+  gpu_kernel *more =
+      is_kept ? realloc(g->kernels, ((size_t)g->kernel_count + 1) * sizeof *more) : NULL;
   if (!more)
     return note_failure(d, "there is no memory to compile kernels"), NULL;
   g->kernels = more;
-  more[g->kernel_count] = (gpu_kernel){*r};
+  more[g->kernel_count] = (gpu_kernel){r};
   return &more[g->kernel_count++];
 }
 
+static void take_from_lender(device *d, gpu_kernel *k) {
+  device *lender = d->gpu->lender;
+  if (pthread_mutex_lock(&lender->gpu->lending) != 0) {
+    note_failure(d, "cannot take a kernel from the GPU's other flows");
+    return;
+  }
+  k->function = function_for(lender, &k->recipe);
+  k->is_compiled = k->function != NULL;
+  if (!k->function)
+    note_failure(d, "%s", lender->failure);
+  if (pthread_mutex_unlock(&lender->gpu->lending) != 0)
+    note_failure(d, "cannot leave the kernels to the GPU's other flows");
+}
+
 CUfunction function_for(device *d, const recipe *r) {
-  const gpu_kernel *k = *d->failure ? NULL : expect_recipe(d, r);
-  return k && (k->is_compiled || compile_expected(d)) ? k->function : NULL;
+  gpu_kernel *k = *d->failure ? NULL : expect_recipe(d, r);
+  if (k && !k->is_compiled && d->gpu->lender)
+    take_from_lender(d, k);
+  else if (k && !k->is_compiled)
+    compile_expected(d);
+  return k && !*d->failure ? k->function : NULL;
+}
+
+void free_kernels(device *d) {
+  struct gpu *g = d->gpu;
+  for (int n = 0; n < g->kernel_count; n++)
+    if (g->kernels[n].module)
+      check_cuda(d, cuda.cuModuleUnload(g->kernels[n].module), "unloading a kernel");
+  free(g->kernels);
+  for (kept_routine *next; g->routines; g->routines = next) {
+    next = g->routines->next;
+    free(g->routines);
+  }
 }

@@ -72,6 +72,7 @@ typedef launch_config CUlaunchConfig;
   CALL(CUresult, cuCtxSetCurrent, (CUcontext)) \
   CALL(CUresult, cuMemGetInfo_v2, (size_t *, size_t *)) \
   CALL(CUresult, cuMemAllocPitch_v2, (CUdeviceptr *, size_t *, size_t, size_t, unsigned)) \
+  CALL(CUresult, cuMemAlloc_v2, (CUdeviceptr *, size_t)) \
   CALL(CUresult, cuMemFree_v2, (CUdeviceptr)) \
   CALL(CUresult, cuMemAllocHost_v2, (void **, size_t)) \
   CALL(CUresult, cuMemFreeHost, (void *)) \
@@ -83,6 +84,7 @@ typedef launch_config CUlaunchConfig;
   CALL(CUresult, cuStreamDestroy_v2, (CUstream)) \
   CALL(CUresult, cuEventCreate, (CUevent *, unsigned)) \
   CALL(CUresult, cuEventRecord, (CUevent, CUstream)) \
+  CALL(CUresult, cuEventSynchronize, (CUevent)) \
   CALL(CUresult, cuEventElapsedTime, (float *, CUevent, CUevent)) \
   CALL(CUresult, cuEventDestroy_v2, (CUevent)) \
   CALL(CUresult, cuModuleLoadData, (CUmodule *, const void *)) \

@@ -2,10 +2,13 @@
 #ifndef FLOWINIT_CUDA_GPU_H
 #define FLOWINIT_CUDA_GPU_H
 
+#include <pthread.h>
+
 #include "backend.h"
 #include "cuda/driver.h"
+#include "cuda/tiles.h"
 
-enum { OLDEST_ARCHITECTURE = 70, MAX_MACROS = 32 };
+enum { OLDEST_ARCHITECTURE = 70, MAX_MACROS = 36 };
 
 // nvrtc.c
 typedef struct {
@@ -58,6 +61,13 @@ struct gpu {
   CUevent start, stop;
   gpu_kernel *kernels;
   int kernel_count;
+  struct kept_routine *routines; // the recipes', which may outlast their problems
+
+  crew_plan plan;          // all 0 unless it is shared
+  pthread_mutex_t lending; // while a crew takes a kernel
+  device *lender;          // these three for a crew
+  struct spare_memory *memory;
+  struct waiting_launches *waiting; // or NULL
 };
 
 // backend.c. These keep the device's first failure, and return whether it has none.
@@ -65,12 +75,31 @@ bool note_failure(device *, const char *format, ...) __attribute__((format(print
 bool check_cuda(device *, CUresult, const char *doing);
 
 // compiler.c
+void free_kernels(device *);
 gpu_kernel *expect_recipe(device *, const recipe *);
 CUfunction function_for(device *, const recipe *); // NULL if the device has failed
 
 // recipes.c. A sweep of the filter may take a second kernel, for the frame round the first's cells.
-int recipes_for(const context *, const job *, recipe[2]);
-int march_threads(const context *);
+int recipes_for(const struct gpu *, const context *, const job *, recipe[2]);
+int march_threads(const struct gpu *, const context *);
+
+// spare_memory.c. The driver is slow to allocate, and stops the whole GPU to free, so a crew keeps
+// what its flows release.
+void *take_memory(device *, size_t bytes);
+void give_memory_back(device *, void *);
+void free_spare_memory(device *);
+
+// merging.c
+typedef struct {
+  CUfunction function;
+  tile threads, blocks;
+  launch_shape at;
+} planned_launch;
+
+bool open_waiting_launches(device *crew);
+void close_waiting_launches(device *crew);
+void add_waiting_launch(device *, const context *, const job *, planned_launch);
+void await_own_launches(device *); // until they are in the stream
 
 // launch.c
 tile launch_on_gpu(device *, const context *, const job *);
@@ -86,6 +115,10 @@ typedef struct {
 } listed_kernel;
 
 extern const listed_kernel listed_kernels[KERNEL_COUNT];
+
+static inline bool is_merged(const struct gpu *g, kernel_id kernel) {
+  return g->plan.seats > 1 && (listed_kernels[kernel].shape != TUNED || kernel == march_kernel);
+}
 
 static inline bool is_of_step(const listed_kernel *k) { return strcmp(k->gate, "always") != 0; }
 

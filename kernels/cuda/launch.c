@@ -19,6 +19,12 @@ typedef struct {
 // blocks must also come in whole waves. Returns the height, up to `tallest`, that fills each wave.
 static int balanced_height(const plan *p, int tallest) {
   const int rows = p->job->cells.height, across = divide_up(p->job->cells.width, p->shape.width);
+  const int flows = p->device->gpu->plan.flows;
+  if (flows > 1 && p->job->kernel == march_kernel) { // the others fill the waves
+    const int warps = march_threads(p->device->gpu, p->ctx) / WARP * p->device->workers *
+                      (getenv("OV") ? atoi(getenv("OV")) : 2);
+    return divide_up(rows, greatest_int(divide_up(rows, tallest), warps / flows / across));
+  }
   int per_multiprocessor = 1;
   check_cuda(p->device,
              cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, p->function,
@@ -48,7 +54,7 @@ static void plan_march(plan *p) {
     p->shape.width = strip;
     p->shape.height = balanced_height(p, m->scheme == SCHEME_WENO5 ? 128 : 64);
   }
-  p->shape.width = least_int(p->shape.width, march_threads(p->ctx) / WARP * strip);
+  p->shape.width = least_int(p->shape.width, march_threads(p->device->gpu, p->ctx) / WARP * strip);
   p->threads.width = WARP * divide_up(p->shape.width, strip);
 }
 
@@ -119,12 +125,23 @@ static void plan_common_shape(plan *p, const listed_kernel *k) {
   // Many launches that have a gate find it shut, and then cost by their number of blocks.
   if (is_of_step(k))
     p->shape.height = divide_up(
-        cells.height, divide_up(32 * p->device->workers, divide_up(cells.width, p->shape.width)));
+        cells.height,
+        divide_up(divide_up(32 * p->device->workers, greatest_int(p->device->gpu->plan.flows, 1)),
+                  divide_up(cells.width, p->shape.width)));
 }
 
 // Rows of tiles are spread over y and z, because a grid of blocks ends at 65,535 in each.
 static void start(const plan *p, const void *arguments, tile blocks, bool overlaps) {
   const struct gpu *g = p->device->gpu;
+  if (is_merged(g, p->job->kernel)) {
+    add_waiting_launch(p->device, p->ctx, p->job,
+                       (planned_launch){p->function,
+                                        p->threads,
+                                        blocks,
+                                        {p->job->cells, p->shape, (unsigned)p->ctx->patch.pitch}});
+    return;
+  }
+  await_own_launches(p->device);
   const bool runs_beside = p->job->runs_beside;
   blocks.height += runs_beside && p->job->kernel == march_kernel; // a spare row
   const int layers = divide_up(blocks.height, MAX_GRID_Y);
@@ -136,7 +153,8 @@ static void start(const plan *p, const void *arguments, tile blocks, bool overla
                                 (unsigned)p->shared_bytes,
                                 g->stream,
                                 &overlap,
-                                overlaps && g->nvrtc.architecture >= 90};
+                                overlaps && g->nvrtc.architecture >= 90 &&
+                                    !(g->plan.flows > 1 && getenv("NOPDL"))};
   if (p->function)
     check_cuda(p->device,
                cuda.cuLaunchKernelEx(&config, p->function,
@@ -157,7 +175,7 @@ static sweep_arguments sweep_of(const model *m, const filter_arguments *a) {
 tile launch_on_gpu(device *d, const context *ctx, const job *j) {
   const listed_kernel *k = &listed_kernels[j->kernel];
   recipe recipes[2];
-  const int count = recipes_for(ctx, j, recipes);
+  const int count = recipes_for(d->gpu, ctx, j, recipes);
   if (count > 1)
     expect_recipe(d, &recipes[1]);
   plan p = {d, ctx, j, function_for(d, recipes), cells_in_pack(&ctx->model), j->tile};

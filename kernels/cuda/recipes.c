@@ -21,7 +21,7 @@ static void define(recipe *r, const char *name, int value) {
 static void define_terms(recipe *r, model m) { MODEL_TERMS(DEFINE_MEMBER) }
 
 // How much the march holds beyond the plain step. Up to 2, it is fastest with 168 registers a
-// thread, and beyond that with 255.
+// thread, and beyond that with 255. A merged one also holds its context in them.
 static int weight_of(const model *m) {
   const bool is_heavy = m->gases || m->viscosity || m->tracers_diffuse || m->scheme == SCHEME_WENO5;
   return 3 * is_heavy + m->scalars +
@@ -29,16 +29,19 @@ static int weight_of(const model *m) {
          m->factor_planes / 4;
 }
 
-int march_threads(const context *ctx) {
+int march_threads(const struct gpu *g, const context *ctx) {
   const model *m = &ctx->model;
-  if (ctx->substep.is_correction || weight_of(m) > 2)
+  if (is_merged(g, march_kernel) && getenv("MT"))
+    return atoi(getenv("MT"));
+  if (ctx->substep.is_correction || weight_of(m) > (is_merged(g, march_kernel) ? 0 : 2))
     return 256;
-  return weight_of(m) == 0 && !watches_for_shocks(m->flux) ? 512 : 384;
+  return !is_merged(g, march_kernel) && weight_of(m) == 0 && !watches_for_shocks(m->flux) ? 512
+                                                                                          : 384;
 }
 
 enum { SHORT_ROUTINE = 80, LONG_ROUTINE = 400 }; // statements
 
-static void define_march(recipe *r, const context *ctx) {
+static void define_march(recipe *r, const struct gpu *g, const context *ctx) {
   model m = ctx->model;
   m.has_side_states = false; // only the ghost cells ask
   m.has_walls &= m.is_axisymmetric || m.sourced || m.gravity || m.viscosity || m.has_side_fluxes;
@@ -47,7 +50,7 @@ static void define_march(recipe *r, const context *ctx) {
   define_terms(r, m);
   MODEL_METHOD(DEFINE_MEMBER)
   define(r, "RUN_is_correction", ctx->substep.is_correction);
-  define(r, "MOST_THREADS", march_threads(ctx));
+  define(r, "MOST_THREADS", march_threads(g, ctx));
   // A correction is rare, and a long routine outweighs the loop's branches. Both take the form that
   // is quickest to compile.
   const int length = m.sourced ? ctx->parameters.routines[SOURCE_ROUTINE].count : 0;
@@ -87,13 +90,15 @@ static void choose_routines(recipe *r, const context *ctx, kernel_id kernel) {
     r->routines[VISCOSITY_ROUTINE] = &all[VISCOSITY_ROUTINE];
 }
 
-int recipes_for(const context *ctx, const job *j, recipe r[2]) {
+int recipes_for(const struct gpu *g, const context *ctx, const job *j, recipe r[2]) {
   const listed_kernel *k = &listed_kernels[j->kernel];
   *r = (recipe){k->name};
   choose_routines(r, ctx, j->kernel);
   define(r, ctx->model.is_single ? "FLOWINIT_SINGLE" : "FLOWINIT_DOUBLE", 1);
+  if (is_merged(g, j->kernel))
+    define(r, "MERGED", 1);
   if (j->kernel == march_kernel) {
-    define_march(r, ctx);
+    define_march(r, g, ctx);
     return 1;
   }
   model terms = k->shape == TUNED ? (model){0} : ctx->model;

@@ -33,6 +33,13 @@ typedef struct {
   bool runs_beside;
 } launch_shape;
 
+// One flow's part in a merged launch.
+typedef struct {
+  unsigned context, arguments; // offsets in the crew's buffer
+  tile blocks;
+  launch_shape at;
+} merged_part;
+
 // The filter's arguments, with weights that need no conversion.
 typedef struct {
   const void *from;

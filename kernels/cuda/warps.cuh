@@ -6,6 +6,18 @@
 #include "grid/shapes.h"
 
 // Every kernel starts so. `ctx`, `a` and `at` are then its context, arguments and launch_shape.
+#ifdef MERGED // each layer of blocks serves one flow of a crew
+#define ENTRY(arguments_type, ...)                                                                 \
+  INLINE void run(const context *, const arguments_type &, const launch_shape &);                  \
+  extern "C" __global__ void __launch_bounds__(__VA_ARGS__)                                        \
+      OF_KERNEL(NAME, _kernel)(const char *__restrict__ buffer, unsigned parts) {                  \
+    const merged_part own = ((const merged_part *)(buffer + parts))[blockIdx.z];                   \
+    if (blockIdx.x < own.blocks.width && blockIdx.y < own.blocks.height)                           \
+      run((const context *)(buffer + own.context),                                                 \
+          *(const arguments_type *)(buffer + own.arguments), own.at);                              \
+  }                                                                                                \
+  INLINE void run(const context *ctx, const arguments_type &a, const launch_shape &at)
+#else
 #define ENTRY(arguments, ...)                                                                      \
   INLINE void run(const context *, const arguments &, const launch_shape &);                       \
   extern "C" __global__ void __launch_bounds__(__VA_ARGS__) OF_KERNEL(NAME, _kernel)(              \
@@ -14,6 +26,7 @@
     run(&given, a, at);                                                                            \
   }                                                                                                \
   INLINE void run(const context *ctx, const arguments &a, const launch_shape &at)
+#endif
 
 constexpr unsigned WHOLE_WARP = 0xffffffffU;
 constexpr bool IS_SINGLE = sizeof(real) == sizeof(float);
@@ -50,7 +63,11 @@ INLINE void prefetch(const void *address, bool wanted) {
 }
 
 // Rows of tiles are spread over y and z, because gridDim.y ends at 65,535.
+#ifdef MERGED
+INLINE int tile_row() { return blockIdx.y; }
+#else
 INLINE int tile_row() { return blockIdx.z * gridDim.y + blockIdx.y; }
+#endif
 
 // For kernels in which a thread takes `cells` neighbouring cells in each of some of a tile's rows.
 template <typename Work>

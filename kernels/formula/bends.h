@@ -208,6 +208,16 @@ INLINE variation of_selection(variation condition, variation if_true, variation 
   return both;
 }
 
+// Three standard deviations, since the sum of many waves never nears its bound.
+INLINE void add_derivatives_of_noise(const noise_field *noise, double along_x, double along_y,
+                                     variation *v) {
+  for (int axis = 0; axis < 2 && noise; axis++) {
+    const double length = axis ? along_y : along_x;
+    v->slope[axis] = 3 * noise->slope[axis] * length;
+    v->bend += v->slope[axis] * noise->most[axis] * noise->turn[axis] * length;
+  }
+}
+
 // Over the box that has these two corners, as for bounds_of(). A value that is the same all over it
 // hides the edges of what it was made from. An exp or a cosh whose argument is beyond `far` is
 // taken to be the tail of a profile, too faint for its derivatives to matter.
@@ -226,9 +236,11 @@ OUT_OF_LINE variation variation_of(const program *formulas, span code, const poi
                                      : of_selection(stack[depth + 1], result, stack[depth]);
       continue;
     }
-    const variation operand = {
+    variation operand = {
         bounds_of_operand(formulas, next, low, high),
         {next->operand == OPERAND_X ? along_x : 0, next->operand == OPERAND_Y ? along_y : 0}};
+    if (next->operand == OPERAND_NOISE)
+      add_derivatives_of_noise(noise_of_call(formulas, next->constant), along_x, along_y, &operand);
     const bool pops = next->operand == OPERAND_STACK;
     const variation a = pops ? stack[--depth] : result, b = pops ? result : operand;
     const variation level = {applied(next->op, a.range, b.range)};

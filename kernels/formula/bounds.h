@@ -137,6 +137,25 @@ INLINE bounds selected(bounds condition, bounds if_true, bounds if_false) {
                                  : either(if_true, if_false);
 }
 
+// By Taylor's theorem about the box's middle.
+OUT_OF_LINE bounds bounds_of_noise(const noise_field *noise, bounds x, bounds y) {
+  if (!noise)
+    return anything();
+  const double reach_x = 0.5 * (x.high - x.low), reach_y = 0.5 * (y.high - y.low),
+               phase = noise->most[0] * noise->turn[0] * reach_x +
+                       noise->most[1] * noise->turn[1] * reach_y;
+  if (!(phase < 2))
+    return interval(-noise->height, noise->height);
+  double terms[3][FORMULA_LANES];
+  for (int n = 0; n < 3; n++) {
+    EACH_LANE terms[n][lane] = x.low + reach_x;
+    sum_waves(noise, NO_DERIVATIVE + n, terms[n], y.low + reach_y);
+  }
+  const double reach = fabs(terms[1][0]) * reach_x + fabs(terms[2][0]) * reach_y +
+                       noise->height * (0.5 * phase * phase + (phase > 0 ? 1e-13 : 0));
+  return interval(terms[0][0] - reach, terms[0][0] + reach);
+}
+
 INLINE bounds bounds_of_operand(const program *formulas, const instruction *next, const points *low,
                                 const points *high) {
   switch (next->operand) {
@@ -147,6 +166,9 @@ INLINE bounds bounds_of_operand(const program *formulas, const instruction *next
     return low->i == high->i && low->j == high->j
                ? only(random_in_cell(formulas->seed, next->constant, low->i, low->j))
                : interval(0, 1);
+  case OPERAND_NOISE:
+    return bounds_of_noise(noise_of_call(formulas, next->constant), interval(low->x[0], high->x[0]),
+                           interval(low->y, high->y));
   case OPERAND_CONSTANT: return only(next->constant);
   default: return anything();
   }

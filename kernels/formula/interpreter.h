@@ -4,6 +4,7 @@
 #define FLOWINIT_FORMULA_INTERPRETER_H
 
 #include "formula/given_state.h"
+#include "formula/noise.h"
 #include "grid/field_values.h"
 #include "grid/shapes.h"
 #include "math/random.h"
@@ -50,13 +51,20 @@ INLINE void apply(opcode op, double a[FORMULA_LANES], const double b[FORMULA_LAN
 #undef RESULT
 }
 
+INLINE double *row_of_map(const context *ctx, int n, int j) {
+  return ctx->patch.maps + ((ptrdiff_t)n * ctx->patch.rows + j) * ctx->patch.grid.nx;
+}
+
 // Lanes past the row's end reread its last cell.
 INLINE void read_field_operand(instruction next, const points *at, double operand[FORMULA_LANES]) {
   const context *ctx = at->flow;
   const int j = at->j - ctx->patch.first_row;
   int i[FORMULA_LANES];
   EACH_LANE i[lane] = least_int(at->i + lane * at->i_stride, ctx->patch.grid.nx - 1);
-  if (next.operand != OPERAND_FIELD) {
+  if (next.operand == OPERAND_MAP) {
+    EACH_LANE operand[lane] = row_of_map(ctx, (int)next.constant,
+                                         j)[at->piece ? column_of_piece(ctx, at->piece) : i[lane]];
+  } else if (next.operand != OPERAND_FIELD) {
     EACH_LANE operand[lane] = field_derivative(
         ctx, (int)next.constant, at->piece ? column_of_piece(ctx, at->piece) : i[lane], j,
         at->piece, next.operand == OPERAND_FIELD_DY);
@@ -112,6 +120,8 @@ VECTOR_ROUTINE void evaluate(const program *formulas, span code, const points *a
     } else if (at->states && next.operand == OPERAND_FIELD) {
       EACH_LANE operand[lane] = field_of_state(at->gases, at->states[lane], (int)next.constant);
 #endif
+    } else if (next.operand == OPERAND_NOISE) {
+      evaluate_noise(noise_of_call(formulas, next.constant), at->x, at->y, operand);
     } else if (next.operand == OPERAND_RANDOM) {
       EACH_LANE operand[lane] =
           random_in_cell(formulas->seed, next.constant, at->i + lane * at->i_stride, at->j);

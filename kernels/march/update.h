@@ -155,16 +155,26 @@ VECTOR_ROUTINE void store_scalars(march_view m, march_features f, mixed_lanes *r
   }
 }
 
-INLINE conserved advanced_cell(const march *m, const cells_to_update *c, int n) {
+INLINE conserved advanced_from(conserved start, const march *m, const cells_to_update *c, int n) {
   return advanced(
-      conserved_in(&c->cells, n),
+      start,
       outflow(m->columns.weight[n], conserved_at(&c->row->east.flow, n), conserved_in(&c->west, n)),
       outflow(c->weight, conserved_at(&c->north->flow, n), conserved_at(&c->row->south.flow, n)));
 }
 
-// Listed cells keep the common step, which their pools need.
-INLINE void lengthen_steps(const march *m, march_features f, const cells_to_update *c,
-                           state_lanes *results) {
+INLINE conserved advanced_cell(const march *m, const cells_to_update *c, int n) {
+  return advanced_from(conserved_in(&c->cells, n), m, c, n);
+}
+
+// Listed cells keep the common step, which their pools need. The change is scaled before it is
+// added, since a margin's factor of thousands would otherwise scale the sum's rounding too.
+INLINE void take_local_steps(const march *m, march_features f, const cells_to_update *c,
+                             const state_lanes *increments, state_lanes *results) {
+  const conserved none = {0, 0, 0, 0};
+  EACH_CELL(m->cells, 0, 0) { put_conserved(results, n, advanced_from(none, m, c, n)); }
+  UNROLL for (int v = 0; v < STATE_SIZE && increments; v++) {
+    EACH_CELL(m->cells, 0, 0) { results->value[v][n] += increments->value[v][n]; }
+  }
   lanes factors;
   EACH_CELL(m->cells, 0, 0) {
     factors[n] =
@@ -172,8 +182,7 @@ INLINE void lengthen_steps(const march *m, march_features f, const cells_to_upda
   }
   UNROLL for (int v = 0; v < STATE_SIZE; v++) {
     EACH_CELL(m->cells, 0, 0) {
-      const real start = c->cells.of[v].value[n];
-      results->value[v][n] = fused(factors[n], results->value[v][n] - start, start);
+      results->value[v][n] = fused(factors[n], results->value[v][n], c->cells.of[v].value[n]);
     }
   }
 }
@@ -255,12 +264,14 @@ VECTOR_ROUTINE void update_row(march_view m, march_features f, const cells_to_up
                   energy_per_pressure, NULL, limits->speed);
     return;
   }
-  EACH_CELL(m->cells, 0, 0) { put_conserved(&results.flow, n, advanced_cell(m, c, n)); }
-  UNROLL for (int v = 0; v < STATE_SIZE && has_increments; v++) {
-    EACH_CELL(m->cells, 0, 0) { results.flow.value[v][n] += increments.flow.value[v][n]; }
+  if (f.has_local_steps) {
+    take_local_steps(m, f, c, has_increments ? &increments.flow : NULL, &results.flow);
+  } else {
+    EACH_CELL(m->cells, 0, 0) { put_conserved(&results.flow, n, advanced_cell(m, c, n)); }
+    UNROLL for (int v = 0; v < STATE_SIZE && has_increments; v++) {
+      EACH_CELL(m->cells, 0, 0) { results.flow.value[v][n] += increments.flow.value[v][n]; }
+    }
   }
-  if (f.has_local_steps)
-    lengthen_steps(m, f, c, &results.flow);
   if (f.sourced)
     add_sources(m, f, c->row->flags, &c->row->sourced, &results, limits->stiffness);
   if (f.scalars && f.sourced)

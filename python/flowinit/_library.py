@@ -5,7 +5,7 @@ import importlib.metadata
 import os
 from pathlib import Path
 
-FILE, TEXT, OVERRIDE, RESTART = range(4)
+FILE, TEXT, OVERRIDE, RESTART, _, MEMBER = range(6)
 GO_ON, SAVE, STOP = range(3)
 OK, FAILED, BAD_INPUT, STOPPED = range(4)
 SUMMARY_JSON, RESOLVED_CONFIG_JSON = 0, 4

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "call.h"
+#include "driver/ensemble/ensemble.h"
 
 flowinit_status flowinit_check(flowinit_run *run) {
   const call c = enter(run);
@@ -25,7 +26,10 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
     if (!is_created(run))
       return false;
     print_config(&run->config, out);
-    print_needs(&run->scene.context, out);
+    if (run->config.ensemble.is_given)
+      print_ensemble_needs(run, out);
+    else
+      print_needs(&run->scene.context, out);
     if (run->sampled_cells > 0)
       fprintf(out, "# checked: a sample of %.0f cells, since the grid is large\n",
               run->sampled_cells);
@@ -33,11 +37,14 @@ static bool print_topic(flowinit_run *run, flowinit_topic topic, FILE *out) {
   case FLOWINIT_RESOLVED_CONFIG_JSON:
     return (run->config.is_resolved || is_created(run)) && print_config_json(&run->config, out);
   case FLOWINIT_SUMMARY_TEXT:
-    if (!summarize(run))
-      return false;
-    print_summary(&run->scene, out);
-    return true;
-  case FLOWINIT_SUMMARY_JSON: return summarize(run) && print_json_summary(&run->scene, out);
+    if (run->ensemble.backend)
+      print_ensemble_summary(run, out);
+    else if (summarize(run))
+      print_summary(&run->scene, out);
+    return is_clean(&run->report);
+  case FLOWINIT_SUMMARY_JSON:
+    return run->ensemble.backend ? print_ensemble_json(run, out)
+                                 : summarize(run) && print_json_summary(&run->scene, out);
   default: return refuse(&run->report, "there is no topic %d", (int)topic);
   }
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "call.h"
+#include "driver/ensemble/ensemble.h"
 #include "solver/kernels.h"
 
 const char *flowinit_version(void) { return FLOWINIT_VERSION; }
@@ -50,7 +51,11 @@ flowinit_status flowinit_compile(flowinit_run *run, const char *architecture) {
   const call c = enter(run);
   int compiled = 0;
   if (is_created(run)) {
-    compile_ahead(&run->config.problem, architecture ? architecture : "", &compiled, &run->report);
+    architecture = architecture ? architecture : "";
+    if (run->config.ensemble.is_given)
+      compile_for_members(&run->config, architecture, &compiled, &run->report);
+    else
+      compile_ahead(&run->config.problem, architecture, false, &compiled, &run->report);
     if (ranks_agree(run))
       tell(&run->progress, "compiled %d kernel%s for %s; the cache has all that this run can use",
            compiled, plural(compiled), architecture);
@@ -119,7 +124,7 @@ flowinit_status flowinit_close_output(flowinit_run *run) {
 flowinit_status flowinit_execute(flowinit_run *run) {
   const call c = enter(run);
   if (is_created(run))
-    execute_simulation(run);
+    (run->config.ensemble.is_given ? execute_ensemble : execute_simulation)(run);
   return leave_after_change(c);
 }
 

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 bool fail_to_write(report *r, const file_name *name, const char *cause) {
@@ -47,6 +48,27 @@ bool end_file(FILE *file, const file_name *name, report *r) {
   if (file && fclose(file) != 0)
     fail_to_write(r, name, strerror(errno));
   return publish_file(name, r);
+}
+
+bool write_at(int file, const void *data, size_t bytes, uint64_t offset) {
+  for (size_t done = 0; done < bytes;) {
+    const ssize_t written =
+        pwrite(file, (const char *)data + done, bytes - done, (off_t)(offset + done));
+    if (written < 0 && errno != EINTR)
+      return false;
+    done += written > 0 ? (size_t)written : 0;
+  }
+  return true;
+}
+
+bool check_room(const char *folder, const char *thing, double bytes, report *r) {
+  struct statvfs disk;
+  if (statvfs(folder, &disk) != 0)
+    return fail_to(r, "find the free space in", folder);
+  const double available = (double)disk.f_bavail * (double)disk.f_frsize;
+  return bytes <= available || disk.f_blocks == 0 ||
+         fail(r, "no space on the disk: %s needs %s, but %s has %s free", thing,
+              bytes_text(bytes).text, folder, bytes_text(available).text);
 }
 
 bool close_read_file(FILE *file) { return file && !(ferror(file) | (fclose(file) != 0)); }

@@ -23,6 +23,11 @@ bool publish_file(const file_name *, report *);
 FILE *begin_file(const file_name *, report *);
 bool end_file(FILE *, const file_name *, report *);
 
+// If this fails, errno says why.
+bool write_at(int file, const void *data, size_t bytes, uint64_t offset);
+
+bool check_room(const char *folder, const char *thing, double bytes, report *);
+
 // Closes a file that was opened to be read, or takes the NULL of one that could not be. Returns
 // whether all went well; if not, errno says why.
 bool close_read_file(FILE *);

@@ -24,16 +24,16 @@ void free_options(options *);
 char *find_config(const char *name); // allocated: the name itself, or a shipped config's path
 bool list_shipped_configs(void);
 
-// ensemble.c
+// copies.c
 typedef struct {
-  long count, copy; // a count of 1 is no ensemble; the copy is -1 if the launcher does not say
+  long count, copy; // a count of 1 is a lone process; the copy is -1 if the launcher does not say
   uint64_t launch;
-} ensemble;
+} launch_copies;
 
-ensemble find_ensemble(void); // before joining the ranks, which changes the environment
-bool is_alone(void);          // after it
-void announce_ensemble(ensemble);
-bool claim_output(ensemble, flowinit_run *); // says why not, if another copy has it
+launch_copies find_copies(void); // before joining the ranks, which changes the environment
+bool is_alone(void);             // after it
+void announce_copies(launch_copies);
+bool claim_output(launch_copies, flowinit_run *); // says why not, if another copy has it
 
 // progress.c: progress on stderr, and signals as requests to the run.
 bool catch_signals(void);

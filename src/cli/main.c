@@ -29,11 +29,11 @@ static flowinit_status check(flowinit_run *run, const options *o) {
              : print_topic(run, o->json ? FLOWINIT_RESOLVED_CONFIG_JSON : FLOWINIT_RESOLVED_CONFIG);
 }
 
-static int execute(flowinit_run *run, const options *o, ensemble copies) {
+static int execute(flowinit_run *run, const options *o, launch_copies copies) {
   if (copies.count > 1 && !claim_output(copies, run))
     return FLOWINIT_BAD_INPUT;
   if (copies.count > 1 && !o->quiet)
-    announce_ensemble(copies);
+    announce_copies(copies);
   const flowinit_status status = explained(run, flowinit_execute(run));
   if (status != FLOWINIT_OK && status != FLOWINIT_STOPPED)
     return (int)status;
@@ -70,7 +70,7 @@ static flowinit_status print_config_alone(flowinit_run *run, flowinit_status cre
   return status == FLOWINIT_OK || created == FLOWINIT_OK ? status : created;
 }
 
-static int act(options *o, ensemble copies) {
+static int act(options *o, launch_copies copies) {
   if (o->action == LIST) {
     if (list_shipped_configs())
       return FLOWINIT_OK;
@@ -102,7 +102,7 @@ int main(int argc, char **argv) {
     perror("flowinit");
     return FLOWINIT_FAILED;
   }
-  const ensemble launched = find_ensemble();
+  const launch_copies launched = find_copies();
   const int rank = flowinit_join_ranks();
 #ifdef FLOWINIT_MPI
   if (rank < 0) {
@@ -116,7 +116,7 @@ int main(int argc, char **argv) {
     return FLOWINIT_FAILED;
 
   options o = parse_options(argc, argv);
-  int status = act(&o, is_alone() ? launched : (ensemble){.count = 1});
+  int status = act(&o, is_alone() ? launched : (launch_copies){.count = 1});
   free_options(&o);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     perror("flowinit: cannot write to standard output");

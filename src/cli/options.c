@@ -8,6 +8,7 @@
 enum {
   BACKEND = 256,
   RESTART,
+  MEMBER,
   RENDER_INDEX,
   CHECK_ONLY,
   COMPILE_FOR,
@@ -27,6 +28,7 @@ static const struct argp_option table[] = {
     {"backend", BACKEND, "auto|cuda|cpu", 0, "Where to compute (compute.backend)", 0},
     {"restart", RESTART, "FILE|latest", 0,
      "Continue from a snapshot; without -c, under the snapshot's own config", 0},
+    {"member", MEMBER, "K", 0, "Run one member of the ensemble alone, in its own folder", 0},
     {"render", RENDER_INDEX, "NAME.xmf2", 0,
      "Draw output.images and output.movies from a run's snapshots, and write nothing else", 0},
     {"check", CHECK_ONLY, NULL, 0,
@@ -69,6 +71,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
     break;
   case BACKEND: add_source(state, FLOWINIT_OVERRIDE, "compute.backend=", value); break;
   case RESTART: add_source(state, FLOWINIT_RESTART, "", value); break;
+  case MEMBER: add_source(state, FLOWINIT_MEMBER, "", value); break;
   case RENDER_INDEX:
     add_source(state, FLOWINIT_INDEX, "", value);
     o->action = o->action == RUN ? RENDER : o->action;

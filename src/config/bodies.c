@@ -109,6 +109,9 @@ static void resolve_shape(reader *r, body_settings *b) {
     complain(r->diagnostics, at, "%s: scale, angle and at move points, not a formula", b->key);
   else if (uses_operand(r->problem, b->where.code, OPERAND_RANDOM))
     complain(r->diagnostics, at, "%s: random() gives a shape no outline", b->key);
+  else if (uses_operand(r->problem, b->where.code, OPERAND_NOISE))
+    complain(r->diagnostics, at,
+             "%s: a shape cannot use noise(); let an ensemble draw its constants", b->key);
   else if (b->file)
     read_file(r, b);
   if (b->points.count + b->line.count == 0)
@@ -151,7 +154,7 @@ void resolve_axis(reader *r) {
     return;
   const origin *at = origin_at(r, "grid.geometry");
   if (p->grid.y[0] == 0 && (bottom->kind == SIDE_OUTFLOW || !origin_at(r, "boundary.bottom")))
-    bottom->kind = SIDE_WALL;
+    *bottom = (region_list){SIDE_WALL}; // without any segment that a stream gave it
   if (p->grid.y[0] < 0)
     complain(r->diagnostics, at, "in axisymmetry y is the radius, so grid.y cannot start below 0");
   else if (bottom->kind == SIDE_PERIODIC && p->mesh.ny > 1)

@@ -155,3 +155,15 @@ bool changes_state_beyond(const config *before, const config *now, side which) {
         &(formula){.code = b->program.regions[b->boundary[which].compiled.first].value[v]});
   return differs;
 }
+
+bool had_same_map(const config *before, const config *now, int n) {
+  const map_settings *map = &now->output.maps.items[n];
+  for (int k = 0; k < before->output.maps.count; k++) {
+    const map_settings *old = &before->output.maps.items[k];
+    if (strcmp(old->name, map->name) == 0)
+      return old->from == map->from &&
+             is_same_formula(&(comparison){before, now}, &old->value[map->kind],
+                             &map->value[map->kind]);
+  }
+  return false;
+}

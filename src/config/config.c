@@ -7,7 +7,7 @@
 #include "reader.h"
 
 // On the heap, since a jump out of the pool may lose changes to local variables.
-typedef struct {
+typedef struct workspace {
   memory_pool pool;
   diagnostics diagnostics;
   merger merger;
@@ -61,6 +61,64 @@ static void borrow_keys(workspace *w, reader *r, reading how) {
     take_grid_and_gases(&w->merger, &w->lender);
 }
 
+static bool read_again(config *c, const workspace *sources, member_reading member,
+                       report *problems) {
+  *c = (config){0};
+  workspace *w = allocate_or_fail(problems, 1, sizeof *w);
+  if (!w)
+    return false;
+  w->pool.report = problems;
+  w->diagnostics = (diagnostics){.pool = &w->pool, .report = problems};
+  if (setjmp(w->pool.out_of_memory) == 0)
+    interpret_all(&(reader){c, &c->problem, &w->pool, &w->diagnostics, &sources->merger.merged,
+                            sources->merger.first_file, member});
+  c->pool = w->pool.allocations;
+  free(w);
+  return is_clean(problems);
+}
+
+// Replaces the config of a whole ensemble.
+static void stand_for_all(config *all, config *one) {
+  one->ensemble.sources = all->ensemble.sources;
+  one->ensemble.boxes = all->ensemble.boxes;
+  free_allocations(all->pool);
+  *all = *one;
+}
+
+// The first member's own values may be at fault, which is no reason to refuse the others.
+static bool keep_sources(config *c, workspace *w, report *problems) {
+  enum { MEMBERS_TRIED = 16 };
+  c->ensemble.sources = w;
+  for (int64_t n = 1; !is_clean(problems) && n < c->ensemble.count && n < MEMBERS_TRIED; n++) {
+    config next;
+    if (read_again(&next, w, (member_reading){n}, &(report){0})) {
+      stand_for_all(c, &next);
+      problems->status = FLOWINIT_OK;
+    } else {
+      free_config(&next);
+    }
+  }
+  return is_clean(problems);
+}
+
+bool read_member(config *c, const config *all, member_choice which, report *problems) {
+  return read_again(c, all->ensemble.sources,
+                    (member_reading){which.number, which.values, which.takes_snapshots, true,
+                                     all->ensemble.boxes},
+                    problems);
+}
+
+bool read_with_boxes(config *all, fine_settings *boxes, report *problems) {
+  config next;
+  all->ensemble.boxes = boxes;
+  if (read_again(&next, all->ensemble.sources, (member_reading){all->member.number, .boxes = boxes},
+                 problems))
+    stand_for_all(all, &next);
+  else
+    free_config(&next);
+  return is_clean(problems);
+}
+
 static bool read_with(reading how, config *c, const flowinit_source *sources, size_t count,
                       report *problems) {
   *c = (config){0};
@@ -88,10 +146,12 @@ static bool read_with(reading how, config *c, const flowinit_source *sources, si
       how.interpret(&r);
     }
   }
-  close_merger(&w->merger);
   close_merger(&w->lender);
-  c->pool = w->pool.allocations;
   free(w->loaded);
+  if (c->ensemble.is_given)
+    return keep_sources(c, w, problems);
+  close_merger(&w->merger);
+  c->pool = w->pool.allocations;
   free(w);
   return is_clean(problems);
 }
@@ -119,7 +179,25 @@ bool read_run_names(config *c, const flowinit_source *sources, size_t count, rep
   return read_with((reading){interpret_run_names}, c, sources, count, problems);
 }
 
+static void look_for_ensemble(reader *r) {
+  r->config->ensemble.count = config_lookup(r->merged, "ensemble") != NULL;
+}
+
+bool names_ensemble(const flowinit_source *sources, size_t count) {
+  config c;
+  read_with((reading){look_for_ensemble}, &c, sources, count, &(report){0});
+  const bool is_named = c.ensemble.count > 0;
+  free_config(&c);
+  return is_named;
+}
+
 void free_config(config *c) {
+  if (c->ensemble.sources) {
+    close_merger(&c->ensemble.sources->merger);
+    free_allocations(c->ensemble.sources->pool.allocations);
+  }
+  free(c->ensemble.sources);
+  free(c->ensemble.boxes);
   free_allocations(c->pool);
   *c = (config){0};
 }

@@ -26,4 +26,24 @@ bool read_restart_config(config *, const char *stored, const flowinit_source *, 
 bool read_output_names(config *, const flowinit_source *, size_t count, report *);
 bool read_run_names(config *, const flowinit_source *, size_t count, report *);
 
+bool names_ensemble(const flowinit_source *, size_t count);
+
+typedef struct {
+  int64_t number;
+  const double *values; // of the ensemble's constants, in place of its own; or NULL
+  bool takes_snapshots; // unless the config says
+} member_choice;
+
+// One member of an ensemble, as an ordinary config. Several threads may call this at once. Even if
+// it fails, the config's `member` has what was found.
+bool read_member(config *, const config *all, member_choice, report *);
+
+// Reads an ensemble again with these in place of the boxes of `near`. It then owns them.
+bool read_with_boxes(config *all, fine_settings *boxes, report *);
+
+// ensemble/structure.c. Before any member is run: puts `near` round all their shapes, and refuses
+// a constant that changes what they must share. It tries only some members, so check each too.
+bool survey_members(config *all, report *);
+bool check_member(const config *all, const config *member, report *);
+
 #endif

@@ -160,10 +160,34 @@ static const key history_keys[] = {
   COLUMN("max", REDUCE_MAX, "Its greatest value in any cell."),
   {0}};
 
+#define OVER_TIME(name, kind, help)                                                                \
+  {name, KEY_FORMULA, offsetof(map_settings, value[kind]), help,                                   \
+   .otherwise = "none; give one of the four", .timed = true, .reads_flow = true}
+static const key map_keys[] = {
+  OVER_TIME("max", TIME_MAX, "The formula's greatest value so far."),
+  OVER_TIME("min", TIME_MIN, "Its least."),
+  OVER_TIME("integral", TIME_INTEGRAL, "Its integral over time."),
+  OVER_TIME("mean", TIME_MEAN, "Its mean over time."),
+  {"from", KEY_REAL, offsetof(map_settings, from), "The time at which it starts.", "0", BETWEEN(0, INFINITY)},
+  {0}};
+
+#define DATASET(member) offsetof(dataset_settings, member)
+static const key dataset_keys[] = {
+  {"show", KEY_QUANTITIES, DATASET(show), "An array of NAME_dataset.h5 for each.",
+   .otherwise = "density, velocity_x, velocity_y, pressure, and any fractions and tracers"},
+  {"frames", KEY_INTEGER, DATASET(frames), "At even times from 0 to solver.end_time; a single one is the last state.",
+   .otherwise = "21, or 1 with no end time", BETWEEN(1, MAX_SNAPSHOTS)},
+  {"coarsen", KEY_INTEGER, DATASET(coarsen), "Each value is the mean of so many cells each way.", "1", BETWEEN(1, 1e8)},
+  {0}};
+
 const key config_keys[] = {
   {"name", KEY_TEXT, AT(output.prefix.name), "Starts the name of every output file.",
    .otherwise = "the first config's base name"},
   {"constants", KEY_DEFINITIONS, AT(constants), "Names for use in formulas.", .otherwise = "none"},
+  {"ensemble", KEY_GROUP, AT(ensemble), MEMBERS(
+    {"members", KEY_INTEGER, offsetof(ensemble_settings, members), "For each combination of the lists.", "1", BETWEEN(1, MOST_MEMBERS)},
+    {"constants", KEY_DEFINITIONS, offsetof(ensemble_settings, constants),
+     "Each is a list of values, or a formula that is drawn for each member and may use random() and member.", .otherwise = "none"})},
   {"derived", KEY_DEFINITIONS, AT(derived),
    "More quantities: formulas of x, y, t and other quantities, in any order.", .otherwise = "none"},
   {"grid", KEY_GROUP, MEMBERS(
@@ -214,7 +238,7 @@ const key config_keys[] = {
     {"samples", KEY_INTEGER, AT(problem.initial.samples),
      "Each cell averages samples x samples points. With 0, a cell that an edge crosses holds each state by its share.",
      "0", BETWEEN(0, 64)},
-    {"seed", KEY_INTEGER, AT(problem.initial.seed), "For random().", "0", BETWEEN(0, LARGEST_WHOLE)})},
+    {"seed", KEY_INTEGER, AT(problem.initial.seed), "For random() and noise(), and an ensemble's seeds.", "0", BETWEEN(0, LARGEST_WHOLE)})},
   {"filter", KEY_GROUP, MEMBERS(
     {"passes", KEY_INTEGER, AT(problem.filter.passes), "How often to smooth the initial state.", "0",
      BETWEEN(0, 1e9)},
@@ -266,7 +290,7 @@ const key config_keys[] = {
      .otherwise = "all", BETWEEN(0, 1e9)},
     {"interval", KEY_REAL, AT(output.interval), "Snapshots fall on multiples of this time.",
      .otherwise = "first and last only", ABOVE(0, INFINITY)},
-    {"snapshots", KEY_SWITCH, AT(output.snapshots), "If false, only a signal or a failure writes one.",
+    {"snapshots", KEY_SWITCH, AT(output.snapshots), "If false, as it is by default in an ensemble, only a signal or a failure writes one.",
      "true", WORDS("false", "true")},
     {"precision", KEY_WORD, AT(output.given_precision), "Of snapshots; single halves their size.",
      .otherwise = "the run's", .words = precision_names},
@@ -282,6 +306,8 @@ const key config_keys[] = {
     NAMED("lines", output.lines, "Values along lines, as tables and x-t diagrams.", line_keys),
     NAMED("history", output.history, "A table of totals, with a column more for each name; {} gives the totals alone.",
           history_keys),
+    NAMED("maps", output.maps, "Up to 16 quantities that follow a formula in each cell, over every step.", map_keys),
+    {"dataset", KEY_GROUP, AT(output.dataset), .members = dataset_keys},
     {"history_every", KEY_INTEGER, AT(output.history_every), "Steps between the history's rows.", "10",
      BETWEEN(1, 1e9)})},
   {"compute", KEY_GROUP, MEMBERS(
@@ -353,7 +379,12 @@ bool has_value(const config *c, const key *k, const void *value) {
     return c->problem.gases.count == 0;
   if (value == &c->problem.stream && k->kind == KEY_GROUP)
     return c->problem.stream.is_given;
-  if ((value == &c->problem.gases || value == &c->problem.tracers || value == &c->problem.bodies) &&
+  if (value == &c->ensemble && k->kind == KEY_GROUP)
+    return c->ensemble.is_given;
+  if (value == &c->output.dataset && k->kind == KEY_GROUP)
+    return c->output.dataset.is_given;
+  if ((value == &c->output.maps || value == &c->problem.gases || value == &c->problem.tracers ||
+       value == &c->problem.bodies) &&
       k->kind == KEY_NAMED)
     return list_at(value).count > 0;
   switch (k->kind) {

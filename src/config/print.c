@@ -63,11 +63,15 @@ static void print_points(const point_list *list, int indent, FILE *out) {
   fprintf(out, "\n%*s)", indent, "");
 }
 
-static void print_definitions(const definition_list *list, FILE *out) {
+static void print_definitions(const definition_list *list, int indent, FILE *out) {
   fprintf(out, "{\n");
-  for (int n = 0; n < list->count; n++)
-    fprintf(out, "  %s = %s;\n", list->items[n].name, list->items[n].value.text);
-  fputc('}', out);
+  for (const definition *d = list->items; d < list->items + list->count; d++) {
+    fprintf(out, "%*s%s = ", indent + 2, "", d->name);
+    if (d->list.count > 0)
+      print_numbers(d->list.items, d->list.count, out);
+    fprintf(out, "%s;\n", d->list.count > 0 ? "" : d->value.text);
+  }
+  fprintf(out, "%*s}", indent, "");
 }
 
 static void print_value(const config *c, const key *k, const void *value, int indent, FILE *out) {
@@ -97,7 +101,7 @@ static void print_value(const config *c, const key *k, const void *value, int in
   case KEY_TILE:
     fprintf(out, "[%d, %d]", ((const tile *)value)->width, ((const tile *)value)->height);
     break;
-  case KEY_DEFINITIONS: print_definitions(value, out); break;
+  case KEY_DEFINITIONS: print_definitions(value, indent, out); break;
   case KEY_NAMED:
   case KEY_GROUPS:
   case KEY_IMAGES: print_items(c, k, list_at(value), indent, out); break;
@@ -196,8 +200,10 @@ static json_t *json_of_points(const point_list *list) {
 
 static json_t *json_of_definitions(const definition_list *list) {
   json_t *object = json_object();
-  for (int n = 0; n < list->count; n++)
-    object = with_member(object, list->items[n].name, json_of_formula(&list->items[n].value));
+  for (const definition *d = list->items; d < list->items + list->count; d++)
+    object = with_member(object, d->name,
+                         d->list.count > 0 ? json_of_numbers(d->list.items, d->list.count)
+                                           : json_of_formula(&d->value));
   return object;
 }
 

@@ -118,6 +118,9 @@ bool find_quantity(reader *r, const origin *at, const char *path, const char *ty
     found->code = r->config->derived.items[derived].value.code;
     return r->derived[derived].state == READ_WELL;
   }
+  if (index_of_map(r, name) != UNSET)
+    return add_code(r, at, path, single_load(r->pool, OPERAND_MAP, index_of_map(r, name)),
+                    &found->code);
   suggestion nearest = {.typed = name};
   suggest_quantities(r, &nearest);
   return complain(r->diagnostics, at, "%s must be a quantity, not \"%.60s\"%s", path, typed,

@@ -19,6 +19,17 @@ typedef struct derived_state {
   const struct derived_state *needed_by; // while it is being read
 } derived_state;
 
+// Of an ensemble.
+typedef struct {
+  int64_t number;
+  const double *values; // in place of its own; or NULL
+  bool takes_snapshots; // by default
+  bool is_alone;        // it is not read to stand for the whole ensemble
+  const fine_settings *boxes;
+  reading_state seed, repeats;
+  bool is_drawing; // so that `member` is a name
+} member_reading;
+
 typedef struct {
   config *config;
   problem *problem; // the config's
@@ -26,6 +37,8 @@ typedef struct {
   diagnostics *diagnostics;
   const config_t *merged;
   const char *first_file; // or NULL
+
+  member_reading member;
 
   formula_compiler compiler;
   instruction *code;
@@ -142,12 +155,26 @@ bool resolve_stream(reader *);
 // steady/steady.c. Once all sections have been read well, and the axis is a wall.
 void resolve_steady(reader *);
 
+// ensemble/constants.c. Once both lists of constants have their names; for the ensemble's nth; and
+// once all has been read.
+void add_varied_constants(reader *);
+bool read_varied_constant(reader *, int n, definition *constant);
+void resolve_ensemble(reader *);
+
+// outputs/
+int index_of_map(const reader *, const char *name); // or UNSET
+void resolve_maps(reader *);
+void resolve_dataset(reader *);
+
 // outline_file.c
 
 // Complains, and returns no points, if it cannot be understood.
 point_list read_outline_file(reader *, const origin *named_at, const char *path);
 
-// outputs.c
+// outputs/outputs.c
+
+// The list must have room.
+void add_unless_listed(reader *, quantity_list *, const char *name);
 
 // Once the output and the grid have been read well.
 void resolve_outputs(reader *);

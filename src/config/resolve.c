@@ -9,6 +9,7 @@
 
 #include "diagnostics.h"
 #include "formula/given_state.h"
+#include "formula/noises.h"
 #include "problem/axes.h"
 #include "problem/stencils.h"
 #include "problem/terms.h"
@@ -219,8 +220,16 @@ void resolve_config(reader *r) {
   if (was_read_well(r, "output") && was_read_well(r, "grid"))
     resolve_outputs(r);
   if (r->diagnostics->count == 0)
+    resolve_ensemble(r);
+  if (r->diagnostics->count == 0)
     check_output_names(r);
-  p->program = (program){r->code, r->regions, (uint64_t)p->initial.seed};
+  p->program = (program){r->code, r->regions,
+                         (uint64_t)(c->ensemble.is_given ? c->member.seed : p->initial.seed)};
+  const noise_domain domain = {{p->grid.x, p->grid.y}, {p->mesh.nx == 1, p->mesh.ny == 1}};
+  const char *fault =
+      r->diagnostics->count == 0 ? draw_noises(&p->program, p->code_length, domain, r->pool) : NULL;
+  if (fault)
+    complain(r->diagnostics, NULL, "%s", fault);
   if (r->diagnostics->count == 0 && !compile_terms(p, r->pool, keep_code, r))
     COMPLAIN_AT(r, "sources", "the sources and their derivatives are past the limit of %d values",
                 MAX_SLOTS);

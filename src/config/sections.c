@@ -49,7 +49,8 @@ static void complain_of_circle(reader *r, int index) {
 static name_status look_up_quantity(reader *r, const char *name, formula_scope scope,
                                     formula_code *value) {
   const int index = index_of_definition(&r->config->derived, name);
-  if (index == UNSET && !is_own_quantity(r->problem, name))
+  const int map = index == UNSET ? index_of_map(r, name) : UNSET;
+  if (index == UNSET && map == UNSET && !is_own_quantity(r->problem, name))
     return NAME_UNKNOWN;
   if (scope == OF_GAS && (strcmp(name, "density") == 0 || strcmp(name, "temperature") == 0)) {
     *value =
@@ -60,6 +61,10 @@ static name_status look_up_quantity(reader *r, const char *name, formula_scope s
     return NAME_OUT_OF_SCOPE;
   if (is_own_quantity(r->problem, name))
     return look_up_own_quantity(r, name, value);
+  if (map != UNSET) {
+    *value = single_load(r->pool, OPERAND_MAP, map);
+    return NAME_FOUND;
+  }
   const reading_state state = read_derived(r, index);
   if (state == BEING_READ)
     complain_of_circle(r, index);
@@ -88,7 +93,11 @@ static reading_state read_section(reader *r, const char *name) {
 }
 
 static const config_setting_t *constant_setting(reader *r, int index) {
-  return config_setting_get_elem(config_lookup(r->merged, "constants"), (unsigned)index);
+  const int varied =
+      index_of_definition(&r->config->ensemble.constants, r->config->constants.items[index].name);
+  return config_setting_get_elem(
+      config_lookup(r->merged, varied != UNSET ? "ensemble.constants" : "constants"),
+      (unsigned)(varied != UNSET ? varied : index));
 }
 
 static reading_state read_constant(reader *r, int index) {
@@ -101,9 +110,14 @@ static reading_state read_constant(reader *r, int index) {
   const entry e = {&any_formula, constant_setting(r, index),
                    pool_format(r->pool, "constants.%.100s", c->name)};
   const char *fault = fault_of_formula_name(c->name);
-  const bool good = fault ? complain(r->diagnostics, origin_of(e.setting),
-                                     "%s needs another name: %s", e.path, fault)
-                          : read_entry(r, e, (char *)&c->value);
+  const int varied = index_of_definition(&r->config->ensemble.constants, c->name);
+  const bool was_drawing = r->member.is_drawing;
+  r->member.is_drawing = false;
+  const bool good = fault             ? complain(r->diagnostics, origin_of(e.setting),
+                                                 "%s needs another name: %s", e.path, fault)
+                    : varied != UNSET ? read_varied_constant(r, varied, c)
+                                      : read_entry(r, e, (char *)&c->value);
+  r->member.is_drawing = was_drawing;
   return *state = good ? READ_WELL : READ_BADLY;
 }
 
@@ -148,6 +162,10 @@ static name_status look_up(void *owner, const char *name, formula_scope scope,
   if (strcmp(name, "dx") == 0 || strcmp(name, "dy") == 0)
     return look_up_cell_size(r, name, value);
   const int index = index_of_definition(&c->constants, name);
+  if (index == UNSET && r->member.is_drawing && strcmp(name, "member") == 0) {
+    *value = single_load(r->pool, OPERAND_CONSTANT, (double)r->member.number);
+    return NAME_FOUND;
+  }
   if (index == UNSET && strcmp(name, "gas_constant") == 0 && !is_own_quantity(&c->problem, name) &&
       index_of_definition(&c->derived, name) == UNSET)
     return look_up_setting(r, section_of_gases(&c->problem), p->mixture.gas_constant, value);
@@ -184,7 +202,11 @@ static void check_overridden_constants(reader *r) {
   const config *c = r->config;
   for (int n = 0; n < c->constants.count && r->diagnostics->count == 0; n++) {
     const origin *at = origin_of(constant_setting(r, n));
-    if (r->constants[n].used || at->line > 0 || at->overrides)
+    const bool is_only_varied = !origin_of_member(r, "constants", c->constants.items[n].name);
+    if (r->constants[n].used ||
+        (!is_only_varied &&
+         (at->line > 0 || at->overrides ||
+          index_of_definition(&c->ensemble.constants, c->constants.items[n].name) != UNSET)))
       continue;
     suggestion nearest = {.typed = c->constants.items[n].name};
     for (int other = 0; other < c->constants.count; other++)
@@ -201,6 +223,8 @@ void read_all_sections(reader *r) {
   has_known_members(r->diagnostics, config_keys, config_root_setting(r->merged), "");
   config *c = r->config;
   c->constants = list_definitions(r, "constants", "constants");
+  c->ensemble.constants = list_definitions(r, "ensemble.constants", "constants");
+  add_varied_constants(r);
   c->derived = list_definitions(r, "derived", "derived quantities");
   name_gases_and_tracers(r);
   r->constants = pool_allocate(r->pool, (size_t)c->constants.count * sizeof *r->constants);

@@ -11,15 +11,34 @@
 typedef struct {
   const char *name;
   formula value;
+  number_list list; // in place of that, for a constant of an ensemble
 } definition;
 
 typedef LIST_OF(definition) definition_list;
+
+enum { MOST_MEMBERS = 1000000 };
+
+typedef struct {
+  bool is_given;
+  int64_t members, count; // of each combination of the lists; and in all
+  definition_list constants;
+  struct workspace *sources; // merged, for each member to be read from
+  fine_settings *boxes;      // in place of those that `near` gives; or NULL
+} ensemble_settings;
+
+// The member whose values a config has. That of a whole ensemble has the first that can be read.
+typedef struct {
+  int64_t number, seed;
+  double *values; // of the ensemble's constants
+} member_facts;
 
 typedef struct {
   problem problem;
   output_settings output;
   compute_settings compute;
   definition_list constants, derived;
+  ensemble_settings ensemble;
+  member_facts member;
   bool is_resolved;        // read_config() succeeded
   struct allocation *pool; // owns all that the pointers above lead to
 } config;
@@ -41,6 +60,9 @@ bool list_changed_start(const config *before, const config *now, char *keys, siz
 
 // Whether they would settle on the same flow.
 bool has_same_physics(const config *before, const config *now);
+
+// Whether the earlier had map n of the later.
+bool had_same_map(const config *before, const config *now, int n);
 
 // Whether the later gives a side's margin another state to start in.
 bool changes_state_beyond(const config *before, const config *now, side);

@@ -214,8 +214,9 @@ static bool check_fit(simulation *sim) {
   }
   flow_state trial = {0};
   report warning = {0};
-  place_state(&trial, p, &c->compute, &sim->ranks, &(progress){0},
-              c->compute.backend == BACKEND_AUTO ? &warning : &sim->report);
+  (c->ensemble.is_given ? place_whole_grid : place_state)(
+      &trial, p, &c->compute, &sim->ranks, &(progress){0},
+      c->compute.backend == BACKEND_AUTO ? &warning : &sim->report);
   release_state(&trial);
   if (!is_clean(&warning))
     tell(&sim->progress, "warning: on this machine, %s", warning.message);
@@ -235,7 +236,10 @@ bool check_simulation(simulation *sim) {
     tell(&sim->progress, "%s", sim->file_note);
   double cells = 0;
   const problem bare = problem_without_margins(p);
-  if (!check_states(&bare, &c->compute, &start, &sim->ranks, &cells, &sim->report))
+  const ranks alone = {.count = 1, .node_count = 1, .cores = sim->ranks.cores};
+  check_states(&bare, &c->compute, &start, c->ensemble.is_given ? &alone : &sim->ranks, &cells,
+               &sim->report);
+  if (!all_agree(&sim->ranks, &sim->report))
     return false;
   sim->sampled_cells = cells < (double)p->mesh.nx * p->mesh.ny ? cells : 0;
   if (sim->sampled_cells > 0)

@@ -14,26 +14,68 @@ static bool check_column(const mesh *m, report *r) {
              m->ny, m->ny);
 }
 
-static bool read_inputs(simulation *sim, const flowinit_source *sources, size_t count) {
-  config *c = &sim->config;
-  report *r = &sim->report;
-  const char *restart = NULL, *index = NULL;
+static bool check_start(simulation *sim) {
+  problem *p = &sim->config.problem;
+  return check_column(&p->mesh, &sim->report) &&
+         (!p->initial.file ||
+          check_initial_file(p, sim->file_note, sizeof sim->file_note, &sim->report));
+}
 
-  for (size_t n = 0; n < count; n++) {
-    if (!sources || !sources[n].text || (unsigned)sources[n].kind > FLOWINIT_INDEX)
-      return refuse(r, "source %zu has no text, or is of no known kind", n);
-    restart = sources[n].kind == FLOWINIT_RESTART ? sources[n].text : restart;
-    index = sources[n].kind == FLOWINIT_INDEX ? sources[n].text : index;
+static bool read_fresh(simulation *sim, const flowinit_source *sources, size_t count) {
+  config *c = &sim->config;
+  return read_fresh_config(c, load_stored_config, sources, count, &sim->report) &&
+         (!c->ensemble.is_given || survey_members(c, &sim->report)) && check_start(sim);
+}
+
+// The member's resolved config, with its own folder, takes the place of the ensemble's.
+static bool read_one_member(simulation *sim, const char *number, const char *restart) {
+  config *c = &sim->config, member = {0};
+  report *r = &sim->report;
+  char *end, *text = NULL, folder[PATH_MAX];
+  const long long wanted = strtoll(number, &end, 10);
+  if (!c->ensemble.is_given)
+    return refuse(r, "a member was chosen, but the config has no ensemble");
+  if (end == number || *end || wanted < 0 || wanted >= c->ensemble.count)
+    return refuse(r, "there is no member \"%.60s\": they are numbered from 0 to %lld", number,
+                  (long long)c->ensemble.count - 1);
+  if (read_member(&member, c, (member_choice){wanted, .takes_snapshots = true}, r)) {
+    member.output.prefix.directory = name_member_folder(&c->output.prefix, wanted, folder);
+    text = stored_config_text(&member, r);
   }
+  free_config(&member);
+  free_config(c);
+  const flowinit_source source = {FLOWINIT_TEXT, text};
+  const bool is_read =
+      text && (restart ? read_restart(sim, restart, &source, 1) : read_fresh(sim, &source, 1));
+  free(text);
+  return is_read;
+}
+
+static bool read_inputs(simulation *sim, const flowinit_source *sources, size_t count) {
+  report *r = &sim->report;
+  const char *last[FLOWINIT_MEMBER + 1] = {0};
+  for (size_t n = 0; n < count; n++) {
+    if (!sources || !sources[n].text || (unsigned)sources[n].kind > FLOWINIT_MEMBER)
+      return refuse(r, "source %zu has no text, or is of no known kind", n);
+    last[sources[n].kind] = sources[n].text;
+  }
+  const char *restart = last[FLOWINIT_RESTART], *index = last[FLOWINIT_INDEX],
+             *member = last[FLOWINIT_MEMBER];
   if (index)
-    return restart ? refuse(r, "a run cannot both restart and draw stored snapshots")
-                   : read_stored_run(sim, index, sources, count);
-  if (restart)
+    return restart || member
+               ? refuse(r,
+                        "a run that draws stored snapshots can neither restart nor choose a member")
+               : read_stored_run(sim, index, sources, count);
+  if (member)
+    return read_fresh(sim, sources, count) && read_one_member(sim, member, restart);
+  if (restart && !names_ensemble(sources, count))
     return read_restart(sim, restart, sources, count);
-  return read_fresh_config(c, load_stored_config, sources, count, r) &&
-         check_column(&c->problem.mesh, r) &&
-         (!c->problem.initial.file ||
-          check_initial_file(&c->problem, sim->file_note, sizeof sim->file_note, r));
+  if (restart && strcmp(restart, "latest") != 0)
+    return refuse(
+        r,
+        "an ensemble restarts only from \"latest\"; for a member's snapshot, choose that member");
+  sim->resumes_ensemble = restart != NULL;
+  return read_fresh(sim, sources, count);
 }
 
 static bool check_rank_count(const problem *p, int count, report *r) {
@@ -46,13 +88,19 @@ static bool check_rank_count(const problem *p, int count, report *r) {
 
 // In the order in which they look. Snapshots come after all that a restart from them would not
 // write again.
-static const watcher *const watchers[] = {&settling_watcher,   &progress_watcher,
-                                          &wall_clock_watcher, &digit_watcher,
-                                          &probe_watcher,      &history_watcher,
-                                          &line_watcher,       &movie_watcher,
-                                          &snapshot_watcher,   &profile_watcher,
-                                          &surface_watcher,    &time_step_watcher,
-                                          &side_watcher,       NULL};
+static const watcher *const watchers[] = {
+    &settling_watcher, &progress_watcher, &wall_clock_watcher, &digit_watcher,   &probe_watcher,
+    &history_watcher,  &line_watcher,     &movie_watcher,      &dataset_watcher, &snapshot_watcher,
+    &profile_watcher,  &surface_watcher,  &time_step_watcher,  &side_watcher,    NULL};
+
+// For a member that has no folder. Its steps still land on the snapshots' times.
+static const watcher *const silent_watchers[] = {&settling_watcher,
+                                                 &progress_watcher,
+                                                 &digit_watcher,
+                                                 &dataset_watcher,
+                                                 &snapshot_watcher,
+                                                 &side_watcher,
+                                                 NULL};
 
 static void add_stored_outputs(output_list *outputs, const char *config_text, report *r) {
   config stored;
@@ -61,15 +109,16 @@ static void add_stored_outputs(output_list *outputs, const char *config_text, re
   free_config(&stored);
 }
 
-static void set_scene(simulation *sim) {
+static void set_scene(simulation *sim, member_output member) {
   const config *c = &sim->config;
   sim->scene = (scene){{&c->problem, &c->output, &sim->ranks, &sim->progress,
                         .add_stored_outputs = add_stored_outputs},
                        &sim->state,
                        &sim->stepper,
                        &sim->restart,
-                       &sim->report};
-  open_scene(&sim->scene, watchers, &sim->report);
+                       &sim->report,
+                       .member = member};
+  open_scene(&sim->scene, member.has_no_folder ? silent_watchers : watchers, &sim->report);
   follow_start_file(sim);
 }
 
@@ -80,10 +129,18 @@ bool create_simulation(simulation *sim, const flowinit_source *sources, size_t c
 
 bool create_on_ranks(simulation *sim, const flowinit_source *sources, size_t count) {
   if (read_inputs(sim, sources, count) &&
-      check_rank_count(&sim->config.problem, sim->ranks.count, &sim->report))
-    set_scene(sim);
+      (sim->config.ensemble.is_given ||
+       check_rank_count(&sim->config.problem, sim->ranks.count, &sim->report)))
+    set_scene(sim, (member_output){0});
   if (all_agree(&sim->ranks, &sim->report))
     sim->status = SIMULATION_CREATED;
+  return is_clean(&sim->report);
+}
+
+bool create_from_config(simulation *sim, member_output member) {
+  if (check_start(sim))
+    set_scene(sim, member);
+  sim->status = is_clean(&sim->report) ? SIMULATION_CREATED : sim->status;
   return is_clean(&sim->report);
 }
 

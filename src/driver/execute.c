@@ -4,7 +4,7 @@
 
 static bool names_recordings(const config *c) {
   return c->output.probes.count + c->output.lines.count + c->output.movies.count > 0 ||
-         c->output.names_history;
+         c->output.names_history || c->output.dataset.is_given;
 }
 
 static bool show(scene *s, event now) {
@@ -64,7 +64,8 @@ static bool is_restart_at_its_end(const simulation *sim) {
 static bool take_folder(simulation *sim) {
   snapshot_series *series = &sim->scene.snapshots;
   report *r = &sim->report;
-  return (is_restart_at_its_end(sim) && leave_series_untouched(series, &sim->restart, r)) ||
+  return sim->scene.member.has_no_folder ||
+         (is_restart_at_its_end(sim) && leave_series_untouched(series, &sim->restart, r)) ||
          (is_clean(r) && open_series(series, r));
 }
 

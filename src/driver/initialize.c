@@ -1,12 +1,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "hdf5/sets/maps.h"
 #include "simulation.h"
 #include "solver/filter.h"
 #include "solver/initial_condition.h"
 #include "solver/kernels.h"
 #include "solver/terms.h"
 #include "state/context.h"
+#include "state/maps/maps.h"
 #include "state/state.h"
 
 void reset_simulation(simulation *sim) {
@@ -34,6 +36,9 @@ void follow_start_file(simulation *sim) {
 }
 
 bool place_simulation(simulation *sim) {
+  if (sim->config.ensemble.is_given)
+    return refuse(&sim->report,
+                  "an ensemble has no fields of its own; run it whole, or choose one member");
   reset_simulation(sim);
   follow_start_file(sim);
   return place_state(&sim->state, &sim->config.problem, &sim->config.compute, &sim->ranks,
@@ -62,6 +67,7 @@ static bool fill_planes(simulation *sim) {
   const problem *p = &sim->config.problem;
   if (is_restart(sim)) {
     import_fields(sim->restart.path, p, &sim->state.geometry, &sim->state.storage, &sim->report);
+    import_maps(sim->restart.path, &sim->state, &sim->report);
     return finish_and_agree(&sim->state, &sim->report);
   }
   if (p->initial.file)
@@ -115,6 +121,9 @@ bool initialize_simulation(simulation *sim) {
       !store_place_factors(state, p, r))
     return false;
   open_stepper(&sim->stepper, state);
+  open_maps(state, &sim->config.output);
+  if (!finish_and_agree(state, r))
+    return false;
   if (p->bodies.count > 0 && state->geometry.grid.least_speck.body != UNSET)
     add_warning(&sim->scene, "a part of a body is smaller than a cell, so its force is wrong; a "
                              "new run would refuse it");

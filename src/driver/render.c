@@ -4,7 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "hdf5/sets/maps.h"
 #include "simulation.h"
+#include "state/maps/maps.h"
 #include "state/margins/margins.h"
 
 static file_name stored_snapshot(const stored_run *stored, int entry) {
@@ -109,6 +111,8 @@ static bool load_state(simulation *sim, int entry, stored_state *s, report *r) {
   }
   free(s->header.config_text);
   note_filled(state, h->time, h->step, h->origin);
+  if (is_clean(r) && import_maps(s->name.final, state, r))
+    keep_maps(state);
   // A derivative in a cut cell may read them.
   return finish_and_agree(state, r) &&
          (p->bodies.count == 0 || !s->is_whole || renew_margins(state, r));
@@ -118,7 +122,7 @@ static unsigned fields_read_by(const problem *p, span code) {
   unsigned fields = 0;
   for (const instruction *i = p->program.code + code.first;
        i < p->program.code + code.first + code.count; i++)
-    fields |= i->operand >= OPERAND_FIELD ? 1U << (int)i->constant : 0;
+    fields |= i->operand >= OPERAND_FIELD && i->operand != OPERAND_MAP ? 1U << (int)i->constant : 0;
   return fields & ~(1U << SOLID_SHARE);
 }
 

@@ -122,6 +122,17 @@ static bool compare_starts(simulation *sim, const config *before, bool is_latest
   return true;
 }
 
+// It would pass for a map of the whole time.
+static bool check_maps(const restart_point *restart, const config *before, const config *now,
+                       report *r) {
+  const double time = restart->header.time;
+  for (int n = 0; n < now->output.maps.count; n++)
+    if (now->output.maps.items[n].from < time && !had_same_map(before, now, n))
+      return refuse(r, "%s does not have this %s; give it from = %.17g or later, or start afresh",
+                    restart->path, now->output.maps.items[n].key, time);
+  return true;
+}
+
 static void note_lost_digits(restart_point *restart, const problem *p) {
   const size_t used = strlen(restart->note);
   if (restart->header.value_size < value_size_of(p))
@@ -143,6 +154,7 @@ bool read_restart(simulation *sim, const char *wanted, const flowinit_source *so
   read_config(&before, restart->header.config_text, NULL, 0, &(report){0});
   if ((!before.is_resolved || check_same_meaning(restart->path, &before.problem, &c->problem, r)) &&
       check_restart(restart->path, &restart->header, &c->problem, r) &&
+      check_maps(restart, &before, c, r) &&
       compare_starts(sim, &before, strcmp(wanted, "latest") == 0) &&
       (!before.is_resolved || check_same_surroundings(restart->path, &before, c, r)))
     note_lost_digits(restart, &c->problem);

@@ -21,6 +21,15 @@ typedef struct {
   config original;      // of the last snapshot, with no overrides
 } stored_run;
 
+// For the summary of an ensemble.
+typedef struct {
+  const backend *backend; // NULL until it has run
+  char device[sizeof((device *)0)->name];
+  int at_once;
+  int64_t ended, failed;
+  double steps, compile_seconds;
+} ensemble_findings;
+
 typedef struct flowinit_run {
   simulation_status status;
   config config;
@@ -36,6 +45,9 @@ typedef struct flowinit_run {
   followed_file start_file; // the restart snapshot, or else `initial.file`
   stored_run stored;        // to draw from
 
+  bool resumes_ensemble;
+  ensemble_findings ensemble;
+
   flow_state state;
   stepper stepper;
   struct flowinit_run *coarser; // whose grid corrects this one while a steady run lasts; or NULL
@@ -49,6 +61,7 @@ static inline bool is_restart(const simulation *sim) { return *sim->restart.path
 // From sources to a checked config, and the snapshot to restart from.
 bool create_simulation(simulation *, const flowinit_source *, size_t count);
 bool create_on_ranks(simulation *, const flowinit_source *, size_t count); // that it already has
+bool create_from_config(simulation *, member_output); // that it has, with its ranks
 void destroy_simulation(simulation *);
 
 // Finds the snapshot to restart from, and whether the config continues that snapshot's run. With no

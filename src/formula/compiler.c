@@ -6,6 +6,7 @@
 
 #include "expressions.h"
 #include "formula/interpreter.h"
+#include "noises.h"
 
 typedef struct {
   formula_compiler *compiler;
@@ -181,11 +182,30 @@ static void parse_call(parser *p, const symbol *function, const char *name) {
     load(p, OPERAND_RANDOM, random_call_id(p));
 }
 
+// Its arguments, after the opening bracket.
+static void parse_noise(parser *p, const char *name) {
+  const int start = p->length;
+  double periods[2] = {NAN, NAN};
+  for (int n = 0; n < 2; n++) {
+    parse_conditional(p);
+    if (p->length == start + 1 && p->code[start].operand == OPERAND_CONSTANT)
+      periods[n] = p->code[start].constant;
+    p->length = start;
+    if (!accept(p, n == 0 ? "," : ")"))
+      reject(p, name, "noise takes 2 arguments: the least and the most periods across the domain");
+  }
+  if (0 <= periods[0] && periods[0] <= periods[1] && periods[1] <= MOST_PERIODS)
+    load(p, OPERAND_NOISE, call_of_noise((uint64_t)random_call_id(p), periods[0], periods[1]));
+  else
+    reject(p, name, "noise(k0, k1) takes two fixed numbers, with 0 <= k0 <= k1 <= 128");
+}
+
 static void reject_unknown(parser *p, const char *name, const char *where) {
   suggestion nearest = {.typed = strcmp(name, "ln") == 0 ? "log" : name};
   if (accept(p, "(")) {
     for (int n = 0; n < LENGTH_OF(functions); n++)
       consider(&nearest, functions[n].text);
+    consider(&nearest, "noise");
   } else {
     p->compiler->suggest(p->compiler->owner, p->scope, &nearest);
     for (int n = 0; n < LENGTH_OF(variables); n++)
@@ -230,6 +250,8 @@ static void parse_name(parser *p) {
   const symbol *function = find_function(name);
   if (function)
     parse_call(p, function, where);
+  else if (strcmp(name, "noise") == 0 && accept(p, "(")) // alone, it may name a constant
+    parse_noise(p, where);
   else if (strlen(name) == 1 && strchr("xyt", *name))
     load(p, *name == 'x' ? OPERAND_X : *name == 'y' ? OPERAND_Y : OPERAND_T, 0);
   else if (strcmp(name, "pi") == 0)
@@ -245,7 +267,8 @@ static void parse_name(parser *p) {
     if (reads_state_alone(p->scope) &&
         (operand > OPERAND_FIELD ||
          (operand == OPERAND_FIELD && p->code[n].constant == SOLID_SHARE)))
-      reject(p, where, "this reads the state at one point, so it has no derivatives and no solid");
+      reject(p, where,
+             "this reads the state at one point, so it has no derivatives, solid or maps");
     if (operand != OPERAND_CONSTANT && p->scope == FIXED_NUMBER)
       reject(p, where, "this key is one number, so it cannot depend on x, y or random()");
   }

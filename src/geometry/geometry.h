@@ -46,6 +46,10 @@ static inline const cut_piece *cut_piece_in(const body_geometry *g, int i, int j
 // From a place, given from the cell's centre, to the nearest gas of a piece; 0 within it.
 double distance_to_piece(const cut_grid *, int piece, vector place);
 
+// pockets.c. Whether the gas is in several parts, of which one reaches no side that it surely
+// passes.
+bool may_have_sealed_gas(const body_geometry *, report *);
+
 // corners.c. For each of four cells, row by row, the rank of the piece whose gas joins that at the
 // point; or UNSET. These columns and rows count the margins too.
 enum { CORNERS = 4 };

@@ -13,6 +13,7 @@
 enum { FIRST_WITH_PIECES = 3, FORMAT_VERSION = 3 }; // the latter is the newest
 #define EDGES_GROUP "initial_edges"
 #define MARGINS_GROUP "open_margins"
+#define MAPS_GROUP "exact_maps"
 #define PIECES_GROUP "split_cells"
 
 typedef struct {

@@ -7,12 +7,8 @@
 #include <unistd.h>
 
 static bool write_all(int file, const char *data, size_t bytes, off_t offset) {
-  for (size_t done = 0; done < bytes;) {
-    const ssize_t written = pwrite(file, data + done, bytes - done, offset + (off_t)done);
-    if (written < 0 && errno != EINTR)
-      return false;
-    done += written > 0 ? (size_t)written : 0;
-  }
+  if (!write_at(file, data, bytes, (uint64_t)offset))
+    return false;
   // Only a hint: the disk starts on this block while the next is fetched. fsync reports its errors.
   (void)sync_file_range(file, offset, (off_t)bytes, SYNC_FILE_RANGE_WRITE);
   return true;

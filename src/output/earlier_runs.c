@@ -122,9 +122,11 @@ const char *follow_file(followed_file *file, const char *path, const file_prefix
 }
 
 // A restart and --render set aside only pieces of a run, and leave its index and its record. A
-// whole run has one of those, unless its profile is all that it wrote.
+// whole run has one of those, a data set or a journal, unless its profile is all that it wrote.
 static bool is_whole_run(const run_files *files) {
-  return count_of_kind(files, FILE_INDEX) + count_of_kind(files, FILE_RECORD) > 0 ||
+  return count_of_kind(files, FILE_INDEX) + count_of_kind(files, FILE_RECORD) +
+                 count_of_kind(files, FILE_DATASET) + count_of_kind(files, FILE_JOURNAL) >
+             0 ||
          count_of_kind(files, FILE_PROFILE) == files->count;
 }
 
@@ -343,7 +345,8 @@ static bool keep_the_past(run_files *files, const output_context *c, const char 
         (has_snapshots_number && file.number <= kept_number) ||
         (file.kind == FILE_FRAME && file.number < frames))
       files->items[n].fate = STAYS;
-    if (file.kind == FILE_TABLE && has_output(&own, FILE_TABLE, file.part))
+    if ((file.kind == FILE_TABLE && has_output(&own, FILE_TABLE, file.part)) ||
+        (file.kind == FILE_DATASET && c->output->dataset.is_given))
       files->items[n].fate = IS_COPIED;
     is_at_stake |=
         files->items[n].fate != STAYS && file.kind != FILE_PROFILE && file.kind != FILE_IMAGE;

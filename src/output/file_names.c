@@ -17,6 +17,8 @@ static const struct {
                        [FILE_MOVIE] = {"movie", ".mp4", true, false},
                        [FILE_TABLE] = {"table", ".csv", true, false},
                        [FILE_DIAGRAM] = {"diagram", ".png", true, false},
+                       [FILE_DATASET] = {"dataset", "_dataset.h5", false, false},
+                       [FILE_JOURNAL] = {"journal", ".members", false, false, true},
                        [FILE_RECORD] = {"record", ".outputs", false, false, true},
                        [FILE_MARKER] = {"marker", ".moving", false, false, true}};
 
@@ -45,6 +47,13 @@ file_part part_for_line(const line_settings *line, int shown) {
   file_part part;
   snprintf(part.text, sizeof part.text, "%s_%s", line->name, line->show.items[shown].name);
   return part;
+}
+
+const char *name_member_folder(const file_prefix *prefix, int64_t member, char path[PATH_MAX]) {
+  const char *directory = prefix->directory;
+  snprintf(path, PATH_MAX, "%s%smember_%0*lld", directory,
+           directory[strlen(directory) - 1] == '/' ? "" : "/", DIGITS, (long long)member);
+  return path;
 }
 
 file_part part_for_surface(const char *body_or_side) {

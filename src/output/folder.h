@@ -32,6 +32,8 @@ typedef enum {
   FILE_MOVIE,    // NAME_PART.mp4
   FILE_TABLE,    // NAME_PART.csv
   FILE_DIAGRAM,  // NAME_PART.png
+  FILE_DATASET,  // NAME_dataset.h5
+  FILE_JOURNAL,  // .NAME.members, which has those of an ensemble that have ended
   FILE_RECORD,   // .NAME.outputs, which lists the run's PARTs
   FILE_MARKER,   // .NAME.moving, which stands while an earlier run is being moved
   FILE_KINDS
@@ -51,6 +53,9 @@ typedef struct {
 
 // Of a line's table and diagram for its quantity number `shown`.
 file_part part_for_line(const line_settings *, int shown);
+
+// Returns `path`.
+const char *name_member_folder(const file_prefix *, int64_t member, char path[PATH_MAX]);
 
 file_part part_for_surface(const char *body_or_side);
 

@@ -1,4 +1,6 @@
 // The history: integrals and extremes over the domain, every few steps.
+#include "history.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,19 +29,27 @@ static int count_of_coefficients(const problem *p) {
   return p->stream.is_given ? COEFFICIENTS * p->bodies.count : 0;
 }
 
-static void print_header(const void *subject, FILE *out) {
-  const scene *s = subject;
-  const field_table *fields = &s->state->table;
-  fputs("step,time,dt", out);
+int count_history_columns(const output_context *c) {
+  return STATE_SIZE + 2 * c->problem->bodies.count + count_of_coefficients(c->problem) +
+         c->output->history.count;
+}
+
+void print_history_columns(const output_context *c, FILE *out) {
+  const field_table fields = field_table_of(c->problem);
   for (int v = 0; v < STATE_SIZE; v++)
-    fprintf(out, ",%s", fields->fields[fields->variables[CONSERVED_VARIABLES][v]].total);
-  for (int n = 0; n < 2 * s->context.problem->bodies.count; n++)
-    fprintf(out, ",%s_force_%c", s->context.problem->bodies.items[n / 2].name, "xy"[n % 2]);
-  for (int n = 0; n < count_of_coefficients(s->context.problem); n++)
-    fprintf(out, ",%s_%s", s->context.problem->bodies.items[n / COEFFICIENTS].name,
+    fprintf(out, ",%s", fields.fields[fields.variables[CONSERVED_VARIABLES][v]].total);
+  for (int n = 0; n < 2 * c->problem->bodies.count; n++)
+    fprintf(out, ",%s_force_%c", c->problem->bodies.items[n / 2].name, "xy"[n % 2]);
+  for (int n = 0; n < count_of_coefficients(c->problem); n++)
+    fprintf(out, ",%s_%s", c->problem->bodies.items[n / COEFFICIENTS].name,
             coefficient_names[n % COEFFICIENTS]);
-  for (int n = 0; n < s->context.output->history.count; n++)
-    fprintf(out, ",%s", s->context.output->history.items[n].name);
+  for (int n = 0; n < c->output->history.count; n++)
+    fprintf(out, ",%s", c->output->history.items[n].name);
+}
+
+static void print_header(const void *subject, FILE *out) {
+  fputs("step,time,dt", out);
+  print_history_columns(&((const scene *)subject)->context, out);
 }
 
 static void list_reductions(const output_context *c, quantity_reduction *reductions) {
@@ -172,6 +182,21 @@ static bool take_row_now(scene *s, history_watch *w, double dt, report *r) {
       w->last_row_step != UNSET && s->state->step % s->context.output->history_every != 0;
   note_row(w, s->state->step, s->state->time, dt);
   return fetch_rows(s, w, r);
+}
+
+bool measure_history_columns(scene *s, double *values, report *r) {
+  history_watch w = {0};
+  if (allocate(s, &w, r)) {
+    const evaluation e = prepare_quantities(s->state);
+    queue_slot(s, &w, &s->state->storage.context.patch.planes, &e, 0);
+    note_row(&w, s->state->step, s->state->time, 0);
+    if (fetch_rows(s, &w, r))
+      reduce_down_rows(s->state, w.reductions, w.count, w.on_host, w.count, w.values, r);
+    if (is_clean(r))
+      memcpy(values, w.row + FIRST_VALUE, (fill_row(s, &w, 0) - FIRST_VALUE) * sizeof *values);
+  }
+  close_history(s, &w);
+  return is_clean(r);
 }
 
 static bool start(scene *s, void *own, report *r) {

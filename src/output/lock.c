@@ -4,7 +4,6 @@
 #include <libgen.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "folder.h"
@@ -71,13 +70,7 @@ bool lock_folder(folder_lock *l, const file_prefix *prefix, double first_snapsho
     if (unlink(name.temporary) != 0 && errno != ENOENT)
       return fail_to(r, "remove", name.temporary);
   }
-  struct statvfs disk;
-  if (statvfs(l->directory, &disk) != 0)
-    return fail_to(r, "find the free space in", l->directory);
-  const double available = (double)disk.f_bavail * (double)disk.f_frsize;
-  return first_snapshot_bytes <= available || disk.f_blocks == 0 ||
-         fail(r, "no space on the disk: a snapshot needs %s, but %s has %s free",
-              bytes_text(first_snapshot_bytes).text, l->directory, bytes_text(available).text);
+  return check_room(l->directory, "a snapshot", first_snapshot_bytes, r);
 }
 
 void unlock_folder(folder_lock *l) {

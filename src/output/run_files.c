@@ -120,6 +120,10 @@ static output_file recognize_file(const output_list *list, const char *file) {
   try_output(list, file, FILE_INDEX, "", &found);
   try_output(list, file, FILE_PROFILE, "", &found);
   try_output(list, file, FILE_RECORD, "", &found);
+  try_output(list, file, FILE_DATASET, "", &found);
+  try_output(list, file, FILE_JOURNAL, "", &found);
+  try_output(list, file, FILE_TABLE, "ensemble", &found);
+  try_output(list, file, FILE_DIAGRAM, "ensemble", &found);
   try_output(list, file, FILE_TABLE, "probes", &found);
   try_output(list, file, FILE_TABLE, "history", &found);
   for (int n = 0; usual_image(n); n++)

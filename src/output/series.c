@@ -2,6 +2,8 @@
 // Functions that return bool are collective.
 #include "series.h"
 
+#include "hdf5/sets/maps.h"
+
 #include "state/pieces/split_pieces.h"
 
 #include <stdlib.h>
@@ -225,6 +227,8 @@ static void start_writing(snapshot_series *series, flow_state *state, save_mode 
   if (holds_folder(series) && is_clean(outcome) && c->problem->solver.is_steady)
     store_numbers(&s->name, SETTLING_KEY, (const double *)series->settling, SETTLING_VALUES,
                   outcome);
+  if (s->value_size < sizeof(double))
+    store_exact_maps(&s->name, state, outcome);
   share_from_first(c->ranks, s->offsets, (size_t)s->count * sizeof *s->offsets);
   snapshot_values values;
   open_values(&values, s, state, outcome);

@@ -36,8 +36,8 @@ static const char *resume_argument(const scene *s) {
 }
 
 bool begin_output(scene *s) {
-  return open_series(&s->snapshots, s->report) &&
-         begin_series(&s->snapshots, s->restart, s->report);
+  return s->member.has_no_folder || (open_series(&s->snapshots, s->report) &&
+                                     begin_series(&s->snapshots, s->restart, s->report));
 }
 
 static bool take_images(scene *s, snapshot_watch *w, report *r) {
@@ -77,7 +77,9 @@ static bool save_on_schedule(scene *s, snapshot_watch *w, report *r) {
 static bool save_if_due(scene *s, snapshot_watch *w, report *r) {
   if (!poll_series(&s->snapshots, r))
     return false;
-  if (s->request != FLOWINIT_GO_ON && !is_over(s) && !save(s, w, SAVE_FOR_RESTART, r))
+  // A member that is stopped starts again.
+  if (s->request != FLOWINIT_GO_ON && !is_over(s) && !s->member.is_member &&
+      !save(s, w, SAVE_FOR_RESTART, r))
     return false;
   if (s->request == FLOWINIT_SAVE && !is_over(s))
     tell(s->context.progress,
@@ -88,9 +90,9 @@ static bool save_if_due(scene *s, snapshot_watch *w, report *r) {
 
 // Nothing is tried if it was a snapshot, a picture or the device that failed.
 static void save_last_good_state(scene *s, snapshot_watch *w, report *outcome) {
-  if (holds_on_any_rank(s->context.ranks, s->snapshots.status == SERIES_FAILED ||
-                                              !is_clean(&s->pictures.outcome) ||
-                                              *s->state->storage.device.failure))
+  if (holds_on_any_rank(s->context.ranks,
+                        s->member.has_no_folder || s->snapshots.status == SERIES_FAILED ||
+                            !is_clean(&s->pictures.outcome) || *s->state->storage.device.failure))
     return;
   if (save(s, w, SAVE_FOR_RESTART, outcome))
     elaborate(s->report, "\nthe last good state is in %s", s->snapshots.last_path);

@@ -60,6 +60,9 @@ static void print_phases(const scene *s, FILE *out) {
                    (double)c->problem->filter.passes / s->found.filter.seconds,
                out);
   }
+  if (s->found.coarser_seconds > 0)
+    fprintf(out, "  %-9s %9.3g s for the coarser grids, and the test of stability\n", "start",
+            s->found.coarser_seconds);
   if (s->stepper->steps > 0) {
     print_phase("stepping",
                 (phase_cost){s->stepper->seconds,
@@ -114,6 +117,8 @@ static void print_watchers_files(const output_context *c, FILE *out) {
                part_for_surface(c->problem->bodies.items[n].name).text, out);
   if (c->problem->solver.is_steady)
     print_path("convergence", c, FILE_DIAGRAM, "convergence", out);
+  if (c->output->dataset.is_given)
+    print_path("data set", c, FILE_DATASET, NULL, out);
   if (c->output->has_history)
     print_path("history", c, FILE_TABLE, "history", out);
   for (int n = 0; n < c->output->lines.count; n++)
@@ -200,7 +205,9 @@ static json_t *json_movies(const output_context *c) {
 }
 
 // A warning may quote a path or another program, which need not be in UTF-8.
-static json_t *json_warning(const scene *s) {
+json_t *json_warning(const scene *s) {
+  if (!*s->found.warning)
+    return NULL;
   json_t *exact = json_string(s->found.warning);
   if (exact)
     return exact;
@@ -256,7 +263,7 @@ bool print_json_summary(const scene *s, FILE *out) {
       "earlier_runs_bytes", s->snapshots.earlier_bytes > 0 ? json_integer((json_int_t)s->snapshots.earlier_bytes) : NULL,
       "error", json_errors(&s->found.errors),
       "error_note", s->found.errors.why_unknown,
-      "warning", *s->found.warning ? json_warning(s) : NULL,
+      "warning", json_warning(s),
       "stopped_by", s->found.ran_out_of_time ? "max_seconds" : NULL);
   // clang-format on
   const bool printed = summary && json_dumpf(summary, out, JSON_INDENT(2)) == 0;
@@ -264,10 +271,17 @@ bool print_json_summary(const scene *s, FILE *out) {
   return printed && fputc('\n', out) != EOF;
 }
 
+void print_size_of_dataset(const dataset_layout *l, FILE *out) {
+  fprintf(out, "# data set: %s (%.0f bytes), in arrays of %lld x %lld x %d x %d\n",
+          bytes_text(dataset_bytes(l)).text, dataset_bytes(l), (long long)l->members,
+          (long long)l->settings->frames, shape_of_frame(l).height, shape_of_frame(l).width);
+}
+
 void print_needs(const output_context *c, FILE *out) {
   const problem *p = c->problem;
   const patch local = context_of(p, rows_of_rank(c->ranks, p->mesh.ny)).patch;
-  const double memory = plane_bytes(&cpu_backend, value_size_of(p), &local, count_of_planes(p));
+  const double memory = plane_bytes(&cpu_backend, value_size_of(p), &local, count_of_planes(p)) +
+                        2.0 * sizeof(double) * c->output->maps.count * p->mesh.nx * local.rows;
   double count = p->solver.end_time > 0
                      ? 1 + fmax(1, ceil(p->solver.end_time / c->output->interval - 1e-9))
                      : 1 + p->solver.is_steady;
@@ -282,4 +296,6 @@ void print_needs(const output_context *c, FILE *out) {
           bytes_text(count * snapshot_bytes(c)).text, count, plural(count),
           bytes_text(snapshot_bytes(c)).text,
           c->output->compression > 0 ? ", before compression" : "");
+  if (c->output->dataset.is_given)
+    print_size_of_dataset(&(dataset_layout){p, &c->output->dataset, 1}, out);
 }

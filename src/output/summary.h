@@ -12,7 +12,10 @@ bool measure_results(scene *, report *);
 void print_summary(const scene *, FILE *);
 bool print_json_summary(const scene *, FILE *);
 
+struct json_t *json_warning(const scene *); // or NULL
+
 // The memory and the disk, as comments for a config.
 void print_needs(const output_context *, FILE *);
+void print_size_of_dataset(const dataset_layout *, FILE *);
 
 #endif

@@ -103,10 +103,10 @@ static bool write_surface_table(const output_context *c, int body, const cut_gri
   if (end_file(out, &name, r) && draws_surfaces(p)) {
     name = name_file(&c->output->prefix, FILE_DIAGRAM, 0,
                      part_for_surface(p->bodies.items[body].name).text);
-    plot_graph(&(graph){"x", p->stream.is_given ? "pressure coefficient" : "pressure",
-                        (const double(*)[2])curve, points, SCALE_LINEAR,
-                        p->stream.is_given ? 0 : NAN, ""},
-               &name, r);
+    plot_graphs(&(graph){"x", p->stream.is_given ? "pressure coefficient" : "pressure",
+                         (const double(*)[2])curve, points, SCALE_LINEAR,
+                         p->stream.is_given ? 0 : NAN, ""},
+                1, &name, r);
   }
   free(curve);
   free(is_printed);

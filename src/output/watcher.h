@@ -3,6 +3,7 @@
 #ifndef FLOWINIT_OUTPUT_WATCHER_H
 #define FLOWINIT_OUTPUT_WATCHER_H
 
+#include "hdf5/sets/dataset_file.h"
 #include "pictures.h"
 #include "series.h"
 #include "solver/steady/steady.h"
@@ -35,8 +36,18 @@ typedef struct {
   error_report errors;
   uint64_t profile_revision; // of the state in the profile's file
   phase_cost init, filter;
+  double coarser_seconds;               // of a steady run
   double output_seconds, total_seconds; // output: all that the steps waited for
 } findings;
+
+// For a member of an ensemble that runs among the others.
+typedef struct {
+  bool is_member;
+  int64_t number;
+  const dataset_file *dataset; // the ensemble's, or NULL
+  bool has_no_folder;          // since it writes nothing else
+  bool has_lost_frame;
+} member_output;
 
 // What the watchers look at, and what they share.
 typedef struct {
@@ -51,6 +62,7 @@ typedef struct {
   double began;                // flowinit_execute, on the wall clock
   flowinit_request request;    // the observer's latest answer
 
+  member_output member;
   snapshot_series snapshots;
   picture_queue pictures;
   findings found;
@@ -114,8 +126,8 @@ static inline bool brings_states(event now) {
 
 // Each is in the file of its subject. The last five write no file, and are in monitors/.
 extern const watcher settling_watcher, probe_watcher, history_watcher, line_watcher, movie_watcher,
-    snapshot_watcher, profile_watcher, surface_watcher, progress_watcher, wall_clock_watcher,
-    digit_watcher, side_watcher, time_step_watcher;
+    dataset_watcher, snapshot_watcher, profile_watcher, surface_watcher, progress_watcher,
+    wall_clock_watcher, digit_watcher, side_watcher, time_step_watcher;
 
 // Takes the output folder, and makes way among an earlier run's files. Any output comes after this.
 bool begin_output(scene *);

@@ -44,8 +44,20 @@ typedef struct {
   scale_choice scale; // of y
   double level;       // of a thin line across the plot; or NaN
   const char *level_name;
+  bool is_scattered; // its points have no line
 } graph;
 
-bool plot_graph(const graph *, const file_name *, report *); // in graph.c
+// graph.c. Side by side.
+bool plot_graphs(const graph *, int count, const file_name *, report *);
+
+typedef struct {
+  const char *quantity;
+  const double *values; // each flow's bins in turn, bottom row first
+  int count;
+  tile bins;
+  double aspect; // of the domain
+} contact_sheet;
+
+bool plot_sheet(const contact_sheet *, const file_name *, report *); // in sheet.c
 
 #endif

@@ -70,6 +70,19 @@ typedef struct {
 } history_settings;
 
 typedef struct {
+  const char *name, *key;
+  formula value[MAP_KINDS]; // one of them is given
+  map_kind kind;
+  double from;
+} map_settings;
+
+typedef struct {
+  bool is_given;
+  quantity_list show;
+  int64_t frames, coarsen;
+} dataset_settings;
+
+typedef struct {
   file_prefix prefix;
   int64_t keep; // earlier runs; UNSET keeps them all
   double interval;
@@ -82,6 +95,9 @@ typedef struct {
   LIST_OF(probe_settings) probes;
   LIST_OF(line_settings) lines;
   LIST_OF(history_settings) history;
+  LIST_OF(map_settings) maps;
+  quantity first_map;
+  dataset_settings dataset;
   span one_code;
   bool names_history; // even with no named column
   bool has_history;   // named, or brought by bodies

@@ -17,9 +17,11 @@ const char *name_of_field(const problem *p, int number) {
 }
 
 bool uses_operand(const problem *p, span code, operand_kind operand) {
-  for (int n = 0; n < code.count; n++)
-    if (p->program.code[code.first + n].operand == operand)
+  for (int n = 0; n < code.count; n++) {
+    const operand_kind own = p->program.code[code.first + n].operand;
+    if (own == operand || (own == OPERAND_NOISE && (operand == OPERAND_X || operand == OPERAND_Y)))
       return true;
+  }
   return false;
 }
 

@@ -86,6 +86,7 @@ typedef struct {
   const char *name, *key;
   const char *near;         // once resolved, its box is in `range`
   double range[2][2], size; // NaN along an axis that it leaves out
+  bool was_near;
 } fine_settings;
 
 typedef struct {

@@ -99,6 +99,11 @@ INLINE box_value operand_of(const program *formulas, const instruction *next,
     return (box_value){box->is_in_cell
                            ? only(random_in_cell(formulas->seed, next->constant, box->i, box->j))
                            : interval(0, 1)};
+  case OPERAND_NOISE:
+    return (box_value){bounds_of_noise(noise_of_call(formulas, next->constant),
+                                       interval(box->x[0], box->x[1]),
+                                       interval(box->y[0], box->y[1])),
+                       true};
   case OPERAND_FIELD: return box->read_field(box->state, (int)next->constant);
   default: return (box_value){anything()};
   }

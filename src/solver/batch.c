@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "scheme/time_step.h"
+#include "state/maps/maps.h"
 #include "state/margins/margins.h"
 #include "step.h"
 
@@ -22,7 +23,12 @@ context context_of_batch(const flow_state *state, const batch_setup *setup) {
 // the next, where a GPU can run them beside its march.
 static void show_step(flow_state *state, const batch_hooks *hooks, const context *after, int taken,
                       bool is_behind_next) {
-  state->storage.is_behind_next_step = is_behind_next;
+  const bool has_maps = state->maps.count > 0 && taken > 0;
+  if (has_maps && state->ranks->count > 1) // the step may have failed on another rank
+    share_clock(state, after->patch.clock);
+  if (has_maps)
+    queue_maps(state, &after->patch.planes, after->patch.clock);
+  state->storage.is_behind_next_step = is_behind_next && !has_maps;
   if (hooks->after_step && taken > 0)
     hooks->after_step(hooks->context, &after->patch.planes, after->patch.clock,
                       state->step + taken);
@@ -38,6 +44,7 @@ static bool is_set_by_sources(step_clock before, step_clock after) {
 batch_status take_batch(flow_state *state, const batch_setup *setup, int count, double *times) {
   const batch_hooks *hooks = &setup->hooks;
   storage *store = &state->storage;
+  bring_maps_up_to_date(state);
   step_clock clocks[MAX_BATCH + 1] = {{state->time, state->signal_speed, 0, state->source_speed}};
   for (int n = 1; n <= count; n++)
     clocks[n].time = NOT_REACHED;
@@ -52,6 +59,7 @@ batch_status take_batch(flow_state *state, const batch_setup *setup, int count, 
       launch_with(store, &ctx, setup->after_each);
     show_step(state, hooks, &ctx, queued, true);
     ctx.patch.planes = planes_after_steps(state, queued + 1);
+    ctx.patch.start = ctx.patch.planes; // as the march has it, so that a crew keeps one copy
     ctx.patch.results = planes_after_steps(state, queued + 2);
     ctx.patch.clock++;
   }

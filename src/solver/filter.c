@@ -47,7 +47,8 @@ static void sweep(flow_state *state, const problem *p, int passes) {
     launch(store,
            &(job){has_unequal_cells(&store->context) ? filter_by_volume_kernel : filter_kernel, &a,
                   all_cells(&store->context.patch),
-                  passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile});
+                  passes == 1 ? state->compute.filter_tile : state->compute.blocked_filter_tile,
+                  .argument_bytes = sizeof a});
     trade_with_spare_plane(state, which[v]);
   }
   note_changed(state, (variable_set)p->filter.variables);

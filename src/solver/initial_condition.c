@@ -61,7 +61,7 @@ static bool evaluate_in_pieces(flow_state *state, const problem *p, const initia
     const size_t piece = 1024 * (size_t)fmin(ceil(cells / 1024), 1 << 20);
     if (left > 0 && next_block(local, piece, 1, &at)) {
       find_crossed_cells(store, p, &state->geometry, narrow, at, host_threads(state), crossed, r);
-      launch(store, &(job){kernel_for_regions(whole), whole, at});
+      launch(store, &(job){kernel_for_regions(whole), whole, at, .argument_bytes = sizeof *whole});
       left -= (double)cells_in(at);
     }
     if (!finish_and_agree(state, r))
@@ -70,7 +70,8 @@ static bool evaluate_in_pieces(flow_state *state, const problem *p, const initia
     double share_left = left / total;
     share_maximum(state->ranks, &share_left, 1);
     if (share_left == 0 && store->context.model.has_bodies)
-      launch(store, &(job){fill_cut_cells_kernel, whole, items(local->bodies.piece_count)});
+      launch(store, &(job){fill_cut_cells_kernel, whole, items(local->bodies.piece_count),
+                           .argument_bytes = sizeof *whole});
     if (share_left == 0)
       return true;
     if (show_progress(observer, state->ranks, "init", 1 - share_left) == FLOWINIT_STOP)

@@ -78,6 +78,8 @@ static void expect_kernels(storage *store, const problem *p) {
               {measure_walls_kernel, bodies},
               {average_bins_kernel, true},
               {sample_cells_kernel, true},
+              {coarsen_quantity_kernel, true},
+              {update_maps_kernel, true},
               {mix_pools_kernel, bodies},
               {update_pieces_kernel, bodies},
               {settle_split_cells_kernel, bodies},
@@ -121,7 +123,8 @@ bool compile_kernels(storage *store, const problem *p, report *r) {
          fail(r, "%s", store->device.failure);
 }
 
-bool compile_ahead(const problem *p, const char *architecture, int *compiled, report *r) {
+bool compile_ahead(const problem *p, const char *architecture, bool merges, int *compiled,
+                   report *r) {
   const char *digits = architecture + (strncmp(architecture, "sm_", 3) == 0 ? 3 : 0);
   if (strlen(digits) < 2 || strlen(digits) > 3 || digits[strspn(digits, "0123456789")])
     return refuse(r,
@@ -131,6 +134,7 @@ bool compile_ahead(const problem *p, const char *architecture, int *compiled, re
   storage store = {.backend = &cuda_backend, .context = context_of(p, (span){0, p->mesh.ny})};
   allow_for_knots(&store.context, p, r);
   if (open_cuda_compiler(&store.device, (int)strtol(digits, NULL, 10))) {
+    prepare_for_crews(&store.device, (crew_plan){.seats = merges ? 2 : 0});
     expect_corrections(&store);
     compile_kernels(&store, p, r);
   } else {

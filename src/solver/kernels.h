@@ -13,7 +13,7 @@ bool compile_kernels(storage *, const problem *, report *);
 void expect_corrections(storage *);
 
 // Both into the cache, for a card such as "sm_90" that need not be here. `compiled` gets how many
-// the cache lacked.
-bool compile_ahead(const problem *, const char *architecture, int *compiled, report *);
+// the cache lacked. With `merges`, they are those of a crew that does.
+bool compile_ahead(const problem *, const char *architecture, bool merges, int *compiled, report *);
 
 #endif

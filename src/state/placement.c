@@ -44,13 +44,26 @@ static bool check_memory(const flow_state *state, int count, report *r) {
       store->value_size == sizeof(double) ? ", or twice the cells in single precision" : "");
 }
 
-bool place_state(flow_state *state, const problem *p, const compute_settings *compute,
-                 const ranks *all, const progress *observer, report *r) {
+static void take_seat(flow_state *state, const problem *p, report *r) {
+  const member_seat *seat = state->compute.seat;
   storage *store = &state->storage;
-  state->ranks = all;
-  state->table = field_table_of(p);
-  state->compute = *compute;
-  store->times_parts = compute->time_parts;
+  state->compute.threads = seat->threads;
+  if (!seat->crew) {
+    const int threads = threads_for_grid(p, &(compute_settings){0}, state->ranks);
+    open_device(store, BACKEND_CPU, p->precision, 0, least_int(threads, seat->threads), r,
+                &(report){0});
+    return;
+  }
+  store->backend = &cuda_backend;
+  store->value_size = value_size_of(p);
+  borrow_from_crew(&store->device, seat->crew);
+}
+
+static void choose_device(flow_state *state, const problem *p, const progress *observer,
+                          report *r) {
+  const compute_settings *compute = &state->compute;
+  const ranks *all = state->ranks;
+  storage *store = &state->storage;
   const int gpus = compute->backend == BACKEND_CPU ? 0 : cuda_backend.count_devices();
   const int gpu = gpus > 0 && compute->device < gpus
                       ? ((int)compute->device + all->node_rank) % gpus
@@ -59,7 +72,7 @@ bool place_state(flow_state *state, const problem *p, const compute_settings *co
   report why_not_gpu = {0};
   open_device(store, compute->backend, p->precision, gpu, threads, r, &why_not_gpu);
   if (!all_agree(all, r))
-    return false;
+    return;
 
   double any_on_host = store->backend->is_host;
   share_maximum(all, &any_on_host, 1);
@@ -70,8 +83,31 @@ bool place_state(flow_state *state, const problem *p, const compute_settings *co
   }
   if (*why_not_gpu.message)
     tell(observer, "%s", why_not_gpu.message);
-  store->context = context_of(p, rows_of_rank(all, p->mesh.ny));
+}
+
+static bool place_rows(flow_state *state, const problem *p, const compute_settings *compute,
+                       const ranks *all, span rows, const progress *observer, report *r) {
+  storage *store = &state->storage;
+  state->ranks = all;
+  state->table = field_table_of(p);
+  state->compute = *compute;
+  store->times_parts = compute->time_parts;
+  if (compute->seat)
+    take_seat(state, p, r);
+  else
+    choose_device(state, p, observer, r);
+  store->context = context_of(p, rows);
   if (is_clean(r) && check_tiles(store, compute, r))
     check_memory(state, count_of_planes(p), r);
   return all_agree(all, r);
+}
+
+bool place_state(flow_state *state, const problem *p, const compute_settings *compute,
+                 const ranks *all, const progress *observer, report *r) {
+  return place_rows(state, p, compute, all, rows_of_rank(all, p->mesh.ny), observer, r);
+}
+
+bool place_whole_grid(flow_state *state, const problem *p, const compute_settings *compute,
+                      const ranks *all, const progress *observer, report *r) {
+  return place_rows(state, p, compute, all, (span){0, p->mesh.ny}, observer, r);
 }

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "base/sums.h"
+#include "fields/coarsening.h"
 #include "fields/reductions.h"
 #include "fields/sampling.h"
+#include "maps/maps.h"
 
 evaluation prepare_quantities_in_batch(flow_state *state, const planes *p,
                                        const step_clock *clock) {
@@ -14,6 +16,7 @@ evaluation prepare_quantities_in_batch(flow_state *state, const planes *p,
 }
 
 evaluation prepare_quantities(flow_state *state) {
+  bring_maps_up_to_date(state);
   return prepare_quantities_in_batch(state, conserved_planes(state), NULL);
 }
 
@@ -38,6 +41,52 @@ void average_over_bins(flow_state *state, const evaluation *e, span code, binnin
                        double *means) {
   average(state, e, code, bins, means);
   share_sum(state->ranks, means, (size_t)bins.columns * (size_t)bins.rows);
+}
+
+// Each rank sums its own rows, so that the blocks add them in one order whatever the ranks are.
+static void coarsen_among_ranks(flow_state *state, coarsen_quantity_arguments a, tile frame,
+                                float *means, report *r) {
+  storage *store = &state->storage;
+  const patch *local = &store->context.patch;
+  const size_t width = (size_t)frame.width,
+               own_bytes = width * (size_t)local->rows * sizeof *a.sums;
+  const int height = a.shape.height;
+  weighted_sum *rows = allocate_or_fail(r, width * (size_t)local->grid.ny, sizeof *rows);
+  a.sums = scratch_array(store, own_bytes);
+  a.shape.height = 1;
+  if (finish_and_agree(state, r)) {
+    launch(store, JOB_OF(coarsen_quantity, ((block){0, 0, frame.width, local->rows}), a));
+    copy_bytes(store, rows + width * (size_t)local->first_row, a.sums, own_bytes);
+    share_sum(state->ranks, &rows->sum, 2 * width * (size_t)local->grid.ny);
+    for (size_t n = 0; n < width * (size_t)frame.height; n++) {
+      weighted_sum all = {0, 0};
+      for (int j = 0; j < height; j++)
+        all = with_row(all, rows[(n / width * (size_t)height + (size_t)j) * width + n % width]);
+      means[n] = mean_of_block(all);
+    }
+  }
+  free(rows);
+}
+
+bool coarsen_quantities(flow_state *state, const quantity_list *list, tile cells, tile frame,
+                        float *means, report *r) {
+  storage *store = &state->storage;
+  const size_t count = (size_t)frame.width * (size_t)frame.height,
+               bytes = count * (size_t)list->count * sizeof *means;
+  const evaluation e = prepare_quantities(state);
+  float *there = state->ranks->count == 1 ? scratch_array(store, bytes) : NULL;
+  for (int n = 0; n < list->count && is_clean(r); n++) {
+    const coarsen_quantity_arguments a = {e, list->items[n].code, cells,
+                                          strcmp(list->items[n].name, "solid") != 0,
+                                          there ? there + (size_t)n * count : NULL};
+    if (state->ranks->count > 1)
+      coarsen_among_ranks(state, a, frame, means + (size_t)n * count, r);
+    else if (there)
+      launch(store, JOB_OF(coarsen_quantity, ((block){0, 0, frame.width, frame.height}), a));
+  }
+  if (there)
+    copy_bytes(store, means, there, bytes);
+  return finish_and_agree(state, r);
 }
 
 void queue_reductions(flow_state *state, const planes *p, const evaluation *e,

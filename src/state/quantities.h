@@ -16,6 +16,11 @@ void evaluate_block(flow_state *, const evaluation *, span code, block, double *
 // Collective. The mean over each bin, on every rank.
 void average_over_bins(flow_state *, const evaluation *, span code, binning, double *means);
 
+// Collective. As fields/coarsening.h tells, over blocks of so many `cells`: a `frame` of means for
+// each quantity in turn, on every rank.
+bool coarsen_quantities(flow_state *, const quantity_list *, tile cells, tile frame, float *means,
+                        report *);
+
 // Each reduction of every row in turn. The arrays are on the device.
 void queue_reductions(flow_state *, const planes *, const evaluation *, const quantity_reduction *,
                       int count, double *row_results);

@@ -57,6 +57,9 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
   if (build_geometry(&state->geometry, p, r))
     store->context.patch.piece_rows =
         rows_for_pieces(&whole.patch, count_split_pieces(&whole, &state->geometry));
+  state->keeps_totals = p->solver.is_steady && is_clean(r) &&
+                        (is_closed(p) || may_have_sealed_gas(&state->geometry, r));
+  store->context.model.has_local_steps &= !state->keeps_totals;
   if (is_clean(r) && allocate_planes(store, state->table.count, r)) {
     send_axes(store);
     attach_cut_cells(store, &state->geometry, r);
@@ -67,7 +70,8 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
     store->context.parameters.formulas = state->device_formulas = (program){
         device_array(store, p->program.code, (size_t)p->code_length * sizeof(instruction)),
         device_array(store, p->program.regions, (size_t)p->region_count * sizeof(compiled_region)),
-        p->program.seed};
+        p->program.seed,
+        p->program.noises ? device_array(store, p->program.noises, p->program.noise_bytes) : NULL};
     for (int n = 0; n < p->code_length; n++)
       state->formulas_read_rows |= p->program.code[n].operand == OPERAND_FIELD_DY;
     allocate_working_planes(state, p, r);
@@ -88,7 +92,9 @@ void release_state(flow_state *state) {
     return;
   release_array(store, state->device_formulas.code);
   release_array(store, state->device_formulas.regions);
+  release_array(store, state->device_formulas.noises);
   release_array(store, state->row_reductions);
+  release_array(store, store->context.patch.maps);
   release_array(store, state->terms.numbers);
   release_array(store, state->terms.planes);
   release_array(store, state->terms.timed.items);
@@ -143,6 +149,7 @@ void note_steps(flow_state *state, int count, step_clock reached) {
   state->storage.context.patch.planes = planes_after_steps(state, count);
   state->validity = CONSERVED_CURRENT;
   state->revision += count > 0;
+  state->maps.revision += count > 0;
   state->step += count;
   state->time = count > 0 ? reached.time : state->time;
   state->signal_speed = count > 0 ? reached.speed : state->signal_speed;

@@ -11,6 +11,7 @@
 #include "geometry/geometry.h"
 #include "halo.h"
 #include "problem/compute_settings.h"
+#include "problem/output_settings.h"
 #include "reduction.h"
 #include "storage.h"
 
@@ -39,6 +40,13 @@ typedef struct {
   double *of[SIDE_COUNT]; // or NULL
 } margin_values;
 
+// For maps/.
+typedef struct {
+  const map_settings *settings;
+  int count;
+  uint64_t revision; // of the last state that they have taken in
+} map_record;
+
 typedef struct {
   const problem *problem;
   storage storage;
@@ -48,8 +56,10 @@ typedef struct {
   const ranks *ranks;
   halo halo;
   body_geometry geometry;
+  map_record maps;
   planes stage_planes;     // of the conserved fields, if the scheme has stages
   initial_edges edges;     // taken when a state that was filled, or set before any step, is checked
+  bool keeps_totals;       // a steady run must, since some of its gas is closed in
   bool formulas_read_rows; // other than a cell's own, which may be another rank's
 
   // For others to read; only state.c writes them.
@@ -143,5 +153,9 @@ bool set_state(flow_state *, const double *const values[MAX_FIELDS], report *);
 // Refuses a grid or a tile that does not fit the device.
 bool place_state(flow_state *, const problem *, const compute_settings *, const ranks *,
                  const progress *, report *);
+
+// The same for ranks that will each hold whole grids.
+bool place_whole_grid(flow_state *, const problem *, const compute_settings *, const ranks *,
+                      const progress *, report *);
 
 #endif

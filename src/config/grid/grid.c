@@ -80,7 +80,10 @@ static bool resolve_near(reader *r, fine_settings *f) {
       f->range[axis][0] = box[axis][0] - CELLS_ROUND_BODY * f->size;
       f->range[axis][1] = box[axis][1] + CELLS_ROUND_BODY * f->size;
     }
+    if (r->member.boxes)
+      memcpy(f->range, r->member.boxes[f - p->grid.fine.items].range, sizeof f->range);
     f->near = NULL;
+    f->was_near = true;
     return true;
   }
   return complain(r->diagnostics, at, "%s.near: there is no body \"%.100s\"%s", f->key, f->near,

@@ -47,7 +47,8 @@ static void refuse_times(reader *r) {
   } timed[] = {{"solver.end_time", r->problem->solver.end_time > 0},
                {"output.interval", !isnan(output->interval)},
                {"output.movies", output->movies.count > 0},
-               {"output.lines", output->lines.count > 0}};
+               {"output.lines", output->lines.count > 0},
+               {"output.maps", output->maps.count > 0}};
   for (int n = 0; n < LENGTH_OF(timed); n++)
     if (timed[n].is_given)
       COMPLAIN_AT(r, timed[n].path, "%s needs real time, which solver.steady does not keep; %s",

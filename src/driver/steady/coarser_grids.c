@@ -94,10 +94,9 @@ static void settle(simulation *sim, simulation *coarse, int factor, grid_result 
   result->is_settled = own->verdict == SETTLED;
 }
 
-// A closed domain would not keep its totals on the way from another grid.
+// Gas that is closed in would not keep its totals on the way from another grid.
 static bool may_start_from_coarser(const simulation *sim) {
-  return !is_closed(&sim->config.problem) && sim->state.step == 0 &&
-         sim->state.origin == ORIGIN_CONFIG;
+  return !sim->state.keeps_totals && sim->state.step == 0 && sim->state.origin == ORIGIN_CONFIG;
 }
 
 static void note_compilation(simulation *sim, const simulation *coarse) {
@@ -116,7 +115,7 @@ static void add_finer_grid(simulation *sim, grid_chain *chain, int factor, bool 
   simulation *next = open_coarser(sim, factor);
   if (!next)
     return;
-  if (chain->is_solved && is_solved && !is_closed(&sim->config.problem))
+  if (chain->is_solved && is_solved && !sim->state.keeps_totals)
     take_coarser_flow(&next->state, &chain->finest->state, &next->report);
   attach_coarser(next, chain->finest, &sim->report);
   *chain = (grid_chain){next, factor, is_solved};
@@ -132,7 +131,7 @@ static grid_chain climb_grids(simulation *sim, bool is_first_time) {
        factor >= 1 && own->verdict != UNSTABLE && is_clean(&sim->report); factor /= 2) {
     const bool is_listed = is_first_time && factor > 1,
                is_solved = factor <= first_solved && (!own->is_tested || is_listed);
-    if (is_solved || (factor > 1 && sim->config.problem.solver.has_local_steps))
+    if (is_solved || (factor > 1 && takes_local_steps(&sim->state)))
       add_finer_grid(sim, &chain, factor, is_solved);
     if (chain.factor != factor)
       continue;

@@ -46,7 +46,7 @@ simulation *detach_coarser(simulation *sim) {
 }
 
 void attach_coarser(simulation *fine, simulation *coarse, report *r) {
-  if (!coarse || !fine->config.problem.solver.has_local_steps) {
+  if (!coarse || !takes_local_steps(&fine->state)) {
     discard_coarser(coarse);
     return;
   }
@@ -71,8 +71,10 @@ simulation *open_coarser(simulation *sim, int factor) {
     fail(&sim->report, "there is no memory for a coarser grid");
   } else {
     coarse->ranks = (ranks){.count = 1, .node_count = 1, .cores = sim->ranks.cores};
-    if (!create_on_ranks(coarse, sources, LENGTH_OF(sources)) || !place_simulation(coarse) ||
-        !initialize_simulation(coarse) || !filter_simulation(coarse)) {
+    const bool is_created = create_on_ranks(coarse, sources, LENGTH_OF(sources));
+    coarse->config.compute.seat = sim->config.compute.seat;
+    if (!is_created || !place_simulation(coarse) || !initialize_simulation(coarse) ||
+        !filter_simulation(coarse)) {
       if (coarse->report.status == FLOWINIT_FAILED)
         fail(&sim->report, "on a coarser grid, %s", coarse->report.message);
       discard_coarser(coarse);

@@ -24,8 +24,10 @@ bool prepare_steady(simulation *sim) {
     *own = (settling){0};
     begin_settling(own, &sim->state, false);
   }
+  const double start = seconds_now();
   if (!all_agree(&sim->ranks, &sim->report) || !solve_coarser_grids(sim))
     return false;
+  s->found.coarser_seconds = seconds_now() - start;
   if (own->verdict == SETTLING && (!is_stored || sim->state.step == 0))
     begin_settling(own, &sim->state, sim->coarser != NULL);
   return true;

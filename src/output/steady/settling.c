@@ -46,10 +46,10 @@ static bool draw_residuals(const scene *s, report *r) {
     points[count][1] = own->residuals[n];
   }
   const file_name name = name_file(&s->context.output->prefix, FILE_DIAGRAM, 0, "convergence");
-  if (is_first_rank(s) && is_clean(r))
-    plot_graph(&(graph){"step", "residual", (const double(*)[2])points, count, SCALE_LOG,
-                        s->context.problem->solver.tolerance, "tolerance"},
-               &name, r);
+  if (is_first_rank(s) && !s->member.has_no_folder && is_clean(r))
+    plot_graphs(&(graph){"step", "residual", (const double(*)[2])points, count, SCALE_LOG,
+                         s->context.problem->solver.tolerance, "tolerance"},
+                1, &name, r);
   return scene_agrees(s, r);
 }
 

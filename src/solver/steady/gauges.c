@@ -141,7 +141,7 @@ bool read_gauges(flow_state *state, gauges *g, report *r) {
   g->count = 0;
   if (!measure_forces(state, p, g->loads, r))
     return false;
-  if (p->stream.is_given && p->bodies.count > 0 && p->solver.has_local_steps)
+  if (p->stream.is_given && p->bodies.count > 0 && takes_local_steps(state))
     add_coefficients(state, g);
   else
     add_fields(state, g, r);

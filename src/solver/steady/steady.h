@@ -5,6 +5,10 @@
 #include "solver/stepper.h"
 #include "solver/wall_loads.h"
 
+static inline bool takes_local_steps(const flow_state *state) {
+  return state->problem->solver.has_local_steps && !state->keeps_totals;
+}
+
 // gauges.c. The numbers by which a flow is judged: each body's loads, and unless those are all that
 // is asked for, the fields' means at a lattice of places.
 enum {

@@ -42,7 +42,7 @@ static uint64_t identify_launch(void) {
   return hash;
 }
 
-ensemble find_ensemble(void) {
+launch_copies find_copies(void) {
   // Slurm is last, since an mpirun inside a job passes on the job's variables.
   static const struct {
     const char *count, *copy;
@@ -52,12 +52,12 @@ ensemble find_ensemble(void) {
                    {NULL, NULL}};
   for (int n = 0; launchers[n].count; n++)
     if (getenv(launchers[n].count))
-      return (ensemble){number_in(launchers[n].count, 1), number_in(launchers[n].copy, -1),
-                        identify_launch()};
-  return (ensemble){.count = 1};
+      return (launch_copies){number_in(launchers[n].count, 1), number_in(launchers[n].copy, -1),
+                             identify_launch()};
+  return (launch_copies){.count = 1};
 }
 
-void announce_ensemble(ensemble e) {
+void announce_copies(launch_copies e) {
   fprintf(stderr, "flowinit: running alone, as one of %ld copies launched; to share one grid, %s\n",
           e.count, TO_SHARE_A_GRID);
 }
@@ -83,7 +83,7 @@ static bool holds(const char *path, const char *line) {
 }
 
 // The first copy to create the file has the output. Unlike a lock, the file outlasts that copy.
-static bool claim(ensemble e, const char *directory, const char *name) {
+static bool claim(launch_copies e, const char *directory, const char *name) {
   char path[PATH_MAX], owner[32];
   snprintf(owner, sizeof owner, "copy %ld\n", e.copy);
   errno = ENAMETOOLONG;
@@ -109,7 +109,7 @@ static bool claim(ensemble e, const char *directory, const char *name) {
   return false;
 }
 
-bool claim_output(ensemble e, flowinit_run *run) {
+bool claim_output(launch_copies e, flowinit_run *run) {
   const char *text, *name, *directory;
   json_t *config = flowinit_describe(run, FLOWINIT_RESOLVED_CONFIG_JSON, &text) == FLOWINIT_OK
                        ? json_loads(text, 0, NULL)

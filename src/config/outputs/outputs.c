@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/reader.h"
 #include "grid/grid.h"
-#include "reader.h"
 
 #define ANY_NUMBER "_NNNNNN" // no name in a config has capitals
 
@@ -105,12 +105,33 @@ static void claim_columns(claims *all, const config *c) {
 }
 
 static void claim_datasets(claims *all, const config *c) {
-  static const char *const fixed[] = {"config",  "initial_edges", "open_margins", "split_cells",
-                                      "x_edges", "y_edges",       "velocity",     "momentum"};
+  static const char *const fixed[] = {"config",      "initial_edges", "open_margins",
+                                      "split_cells", "x_edges",       "y_edges",
+                                      "velocity",    "momentum",      "exact_maps"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
     add_claim(all, "the dataset", fixed[n], "the program itself");
   for (int n = 0; n < c->output.fields.count; n++)
     add_claim(all, "the dataset", c->output.fields.items[n].name, "output.fields");
+}
+
+// The ensemble's table also has the history's columns.
+static void claim_for_members(claims *all, const config *c) {
+  static const char *const columns[] = {"member", "seed", "status", "steps", "converged", "reason"},
+                           *const arrays[] = {"member", "time", "seed", "status"};
+  const definition_list *varied = &c->ensemble.constants;
+  for (int n = 0; n < LENGTH_OF(columns) && c->ensemble.is_given; n++)
+    add_claim(all, "the history's column", columns[n], "the ensemble's table");
+  for (int n = 0; n < varied->count; n++) {
+    const char *owner =
+        pool_format(all->reader->pool, "ensemble.constants.%s", varied->items[n].name);
+    add_claim(all, "the history's column", varied->items[n].name, owner);
+    if (c->output.dataset.is_given)
+      add_claim(all, "the data set's array", varied->items[n].name, owner);
+  }
+  for (int n = 0; n < LENGTH_OF(arrays); n++)
+    add_claim(all, "the data set's array", arrays[n], "the program itself");
+  for (int n = 0; n < c->output.dataset.show.count; n++)
+    add_claim(all, "the data set's array", c->output.dataset.show.items[n].name, "output.dataset");
 }
 
 static int by_thing_then_order(const void *first, const void *second) {
@@ -124,11 +145,19 @@ void check_output_names(reader *r) {
   claim_files(&all, r->config);
   claim_columns(&all, r->config);
   claim_datasets(&all, r->config);
+  claim_for_members(&all, r->config);
   qsort(all.items, all.count, sizeof(claim), by_thing_then_order);
   for (const claim *later = all.items + 1; later < all.items + all.count; later++)
     if (strcmp(later[-1].thing, later->thing) == 0)
       complain(r->diagnostics, later->at, "%s and %s would both write %s", later[-1].owner,
                later->owner, later->thing);
+}
+
+void add_unless_listed(reader *r, quantity_list *list, const char *name) {
+  for (int n = 0; n < list->count; n++)
+    if (strcmp(list->items[n].name, name) == 0)
+      return;
+  find_quantity(r, NULL, "output", name, &list->items[list->count++]);
 }
 
 // The fields come first, in the order of their table. The energy means nothing without what the gas
@@ -137,7 +166,9 @@ static void resolve_fields(reader *r) {
   config *c = r->config;
   const quantity_list given = c->output.fields;
   quantity_list all = {
-      pool_allocate(r->pool, (size_t)(MAX_FIELDS + 1 + given.count) * sizeof(quantity)), 0};
+      pool_allocate(r->pool, (size_t)(MAX_FIELDS + 1 + given.count + c->output.maps.count) *
+                                 sizeof(quantity)),
+      0};
   unsigned wanted = given.items ? 0 : ~0U;
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field != UNSET)
@@ -148,11 +179,10 @@ static void resolve_fields(reader *r) {
   for (int n = 0; given.items && n < given.count; n++)
     if (given.items[n].field == UNSET)
       all.items[all.count++] = given.items[n];
-  bool has_solid = false;
-  for (int n = 0; n < all.count; n++)
-    has_solid |= strcmp(all.items[n].name, "solid") == 0;
-  if (!has_solid && c->problem.bodies.count > 0) // no other dataset makes sense without it
-    find_quantity(r, NULL, "output", "solid", &all.items[all.count++]);
+  for (int n = 0; n < c->output.maps.count; n++)
+    add_unless_listed(r, &all, c->output.maps.items[n].name);
+  if (c->problem.bodies.count > 0) // no other dataset makes sense without it
+    add_unless_listed(r, &all, "solid");
   c->output.fields = all;
 }
 
@@ -259,6 +289,7 @@ void resolve_outputs(reader *r) {
   config *c = r->config;
   c->output.precision =
       c->output.given_precision != UNSET ? c->output.given_precision : c->problem.precision;
+  resolve_maps(r);
   resolve_fields(r);
   resolve_images(r);
   for (int n = 0; n < c->output.movies.count; n++)
@@ -268,4 +299,5 @@ void resolve_outputs(reader *r) {
   for (int n = 0; n < c->output.lines.count; n++)
     resolve_line(r, &c->output.lines.items[n]);
   resolve_history(r);
+  resolve_dataset(r);
 }
