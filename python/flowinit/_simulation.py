@@ -19,14 +19,16 @@ def run(
     overrides: Settings | None = None,
     *,
     restart: Path | None = None,
+    member: int | None = None,
     progress: Display = True,
 ) -> dict[str, Any]:
     """Does all that the program does, and returns the summary that its --json prints.
 
     `config` is a path, a shipped config's name or a dict. `overrides` maps keys such as "grid.nx"
-    to values. `restart` is a snapshot's path or "latest". `progress` may be a function.
+    to values. `restart` is a snapshot's path or "latest". `member` is one of an ensemble, to run
+    alone. `progress` may be a function.
     """
-    handle = Handle(sources(config, overrides, restart))
+    handle = Handle(sources(config, overrides, restart, member))
     try:
         handle.call("execute", display=progress)
         return tie_paths(handle.describe(SUMMARY_JSON))
@@ -43,10 +45,11 @@ class Simulation:
         overrides: Settings | None = None,
         *,
         restart: Path | None = None,
+        member: int | None = None,
         progress: Display = True,
     ) -> None:
         self._progress = progress
-        self._handle: Handle | None = Handle(sources(config, overrides, restart))
+        self._handle: Handle | None = Handle(sources(config, overrides, restart, member))
         try:
             self._run.call("initialize", display=progress)
             if restart is None:

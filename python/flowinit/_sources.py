@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ._library import CONFIGS, FILE, OVERRIDE, RESTART, TEXT, InputError
+from ._library import CONFIGS, FILE, MEMBER, OVERRIDE, RESTART, TEXT, InputError
 from ._moved_files import RunPath
 
 Path = str | os.PathLike[str]
@@ -67,7 +67,7 @@ def located(config: Path) -> str:
 
 
 def sources(
-    config: Config | None, overrides: Settings | None, restart: Path | None
+    config: Config | None, overrides: Settings | None, restart: Path | None, member: int | None
 ) -> list[tuple[int, bytes]]:
     found, settings = [], list((overrides or {}).items())
     if isinstance(config, Mapping):
@@ -81,4 +81,6 @@ def sources(
         found.append((OVERRIDE, f"{path}={spelled(value, path)}"))
     if restart is not None:
         found.append((RESTART, text_of(restart)))
+    if member is not None:
+        found.append((MEMBER, str(member)))
     return [(kind, without_nul(text)) for kind, text in found]

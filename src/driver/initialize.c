@@ -121,8 +121,7 @@ bool initialize_simulation(simulation *sim) {
       !store_place_factors(state, p, r))
     return false;
   open_stepper(&sim->stepper, state);
-  open_maps(state, &sim->config.output);
-  if (!finish_and_agree(state, r))
+  if (!open_maps(state, &sim->config.output, r))
     return false;
   if (p->bodies.count > 0 && state->geometry.grid.least_speck.body != UNSET)
     add_warning(&sim->scene, "a part of a body is smaller than a cell, so its force is wrong; a "

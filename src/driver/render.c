@@ -203,7 +203,8 @@ bool render_simulation(simulation *sim) {
   if (is_clean(r) && sim->ranks.rank == 0)
     lock_folder(&lock, &sim->config.output.prefix, 0, r);
   if (all_agree(&sim->ranks, r) && place_simulation(sim) &&
-      allocate_state(&sim->state, &sim->config.problem, r))
+      allocate_state(&sim->state, &sim->config.problem, r) &&
+      open_maps(&sim->state, &sim->config.output, r))
     draw_all(sim, list, r);
   for (int n = 0; n < list.count && is_clean(r) && sim->ranks.rank == 0; n++)
     conclude(sim, &list.items[n], r);

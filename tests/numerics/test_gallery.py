@@ -8,7 +8,7 @@ import pytest
 from library import Run
 from program import CONSERVED, flowinit
 from reference import assert_close, assert_same, centres, sedov_constants, transposed
-from regression import NAMES, STEADY, grid_of, measured, recorded
+from regression import NAMES, SHIPPED, STEADY, grid_of, measured, recorded
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -52,7 +52,7 @@ def test_each_has_the_cpus_bits_on_the_gpu(precision, name):
 
 def test_list_describes_each():
     described = dict(line.split(None, 1) for line in flowinit("--list").stdout.splitlines()[1:])
-    assert list(described) == NAMES and min(map(len, described.values())) > 20
+    assert list(described) == list(SHIPPED) and min(map(len, described.values())) > 20
 
 
 def test_the_vortex_converges_at_second_order(compute):

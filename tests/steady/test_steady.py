@@ -268,3 +268,42 @@ def test_a_restart_refuses_another_stream_and_judges_other_physics_afresh():
     assert Run(PLATE, snapshots()[-1]).execute().summary()["steps"] == steps
     later = Run(PLATE, snapshots()[-1], solver={"limiter": "minmod"}).execute().summary()
     assert later["steps"] > steps and later["steady"]["converged"]
+
+
+@pytest.mark.slow
+def test_gas_that_a_body_seals_off_keeps_its_mass():
+    floor = {"type": "no_slip", "temperature": "abs(x - 1) < 0.3 ? 1.5 : 1"}
+    config = {
+        "grid": {"nx": 20, "ny": 10, "x": [0, 2], "y": [0, 1]},
+        "gas": {"viscosity": 0.03},
+        "bodies": {"lid": {"line": [[0.7, 0], [0.7, 0.3], [1.3, 0.3], [1.3, 0]]}},
+        "initial": {"regions": [{"density": 1, "pressure": 1}]},
+        "boundary": {
+            "left": {"type": "inlet", "velocity_x": 0.2, "temperature": 1},
+            "right": {"type": "outlet", "pressure": 1},
+            "bottom": floor,
+            "top": "no_slip",
+        },
+    }
+    run = Run(config, solver=STEADY).execute()
+    assert_close(run.get("density")[:3, 7:13].mean(), 1, 1e-9)
+    assert_close(run.get("pressure")[:3, 7:13], 1.5, 0.01)
+
+
+@pytest.mark.slow
+def test_single_precision_converges_as_double_does(backend):
+    def solved(precision):
+        groups = {"stream": {"mach": 2, "pressure": 1e5, "density": 1.2}, "solver": {"max_steps": 2000}}
+        return Run(PLATE, compute={"backend": backend, "precision": precision}, **groups).execute().summary()
+
+    single, double = solved("single"), solved("double")
+    assert single["steps"] == double["steps"] and single["steady"]["residual"] < 2e-4
+    assert_close(coefficients(single) / coefficients(double), 1, 1e-4)
+
+
+def test_the_axis_is_a_wall_in_a_viscous_stream_too():
+    grid = {"nx": 12, "ny": 6, "geometry": "axisymmetric"}
+    config = {"grid": grid, "stream": {"mach": 0.3, "reynolds": 100}, "solver": {"end_time": 0.1}}
+    Run(config).execute()
+    later = Run(config, snapshots()[-1], solver={"end_time": 0.2}).execute()
+    assert_close(later.get("velocity_x"), 0.3, 1e-13)

@@ -1,5 +1,6 @@
 """The programs as users run them, and the files that they read and write."""
 
+import csv
 import json
 import os
 import subprocess
@@ -96,6 +97,17 @@ def read_table(path):
     with open(path) as file:
         names = file.readline().strip().split(",")
         return dict(zip(names, np.loadtxt(file, delimiter=",", ndmin=2).T, strict=True))
+
+
+def read_members(path):
+    """The rows of an ensemble's table."""
+    with open(path) as file:
+        return list(csv.DictReader(file))
+
+
+def read_arrays(path):
+    with h5py.File(path) as file:
+        return {name: file[name][()] for name in file if isinstance(file[name], h5py.Dataset)}
 
 
 def attribute(path, name):

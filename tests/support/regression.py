@@ -14,8 +14,9 @@ from library import Run
 from program import CONSERVED, ROOT, flowinit
 from reference import centres
 
-NAMES = sorted(path.name for path in (ROOT / "configs").glob("*.cfg"))
-STEADY = [name for name in NAMES if "steady = true" in (ROOT / "configs" / name).read_text()]
+SHIPPED = {path.name: path.read_text() for path in sorted((ROOT / "configs").glob("*.cfg"))}
+NAMES = [name for name, text in SHIPPED.items() if "ensemble =" not in text]
+STEADY = [name for name in NAMES if "steady = true" in SHIPPED[name]]
 TABLE = ROOT / "tests" / "data" / "regression.csv"
 MOST_CELLS = 4096
 

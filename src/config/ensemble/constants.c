@@ -54,7 +54,7 @@ static bool find_seed(reader *r) {
   if (!read_early(r, "initial", "seed", &r->member.seed))
     return false;
   const uint64_t base = scrambled((uint64_t)r->problem->initial.seed);
-  r->config->member.seed = (int64_t)(scrambled(base ^ scrambled((uint64_t)r->member.number)) >> 11);
+  r->config->member.seed = (int64_t)(scrambled(base + (uint64_t)r->member.number) >> 11);
   return true;
 }
 

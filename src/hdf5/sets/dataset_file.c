@@ -209,7 +209,7 @@ static bool write_blanks(const dataset_file *f, uint64_t start, uint64_t end, in
   int cause = 0;
 #pragma omp parallel for num_threads(threads) reduction(max : cause) if (end - start > piece)
   for (uint64_t at = start; at < end; at += piece)
-    if (cause == 0 && !write_at(f->descriptor, blanks, end - at < piece ? end - at : piece, at))
+    if (cause <= 0 && !write_at(f->descriptor, blanks, end - at < piece ? end - at : piece, at))
       cause = errno;
   free(blanks);
   errno = cause;

@@ -10,7 +10,7 @@ static bool is_sum(const map_settings *map) {
   return map->kind == TIME_INTEGRAL || map->kind == TIME_MEAN;
 }
 
-void open_maps(flow_state *state, const output_settings *output) {
+bool open_maps(flow_state *state, const output_settings *output, report *r) {
   size_t arrays = 0;
   for (int n = 0; n < output->maps.count; n++)
     arrays += 1 + is_sum(&output->maps.items[n]);
@@ -18,6 +18,7 @@ void open_maps(flow_state *state, const output_settings *output) {
   if (arrays > 0)
     state->storage.context.patch.maps =
         device_array(&state->storage, NULL, arrays * cells_of(state) * sizeof(double));
+  return finish_and_agree(state, r);
 }
 
 static void update(flow_state *state, const planes *p, const step_clock *clock, bool starts_anew) {

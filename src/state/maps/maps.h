@@ -5,8 +5,8 @@
 #include "problem/output_settings.h"
 #include "state/state.h"
 
-// For maps that hold nothing yet. A failure shows when the device is next finished.
-void open_maps(flow_state *, const output_settings *);
+// Collective. They hold nothing yet.
+bool open_maps(flow_state *, const output_settings *, report *);
 
 // Collective. Takes in the state, if something other than a step has changed it. Before the first
 // step, that starts them anew.
