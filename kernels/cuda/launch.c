@@ -23,7 +23,11 @@ static int balanced_height(const plan *p, int tallest) {
   if (flows > 1 && p->job->kernel == march_kernel) { // the others fill the waves
     const int warps = march_threads(p->device->gpu, p->ctx) / WARP * p->device->workers *
                       (getenv("OV") ? atoi(getenv("OV")) : 2);
-    return divide_up(rows, greatest_int(divide_up(rows, tallest), warps / flows / across));
+    return divide_up(
+        rows, greatest_int(divide_up(rows, getenv("TH") ? atoi(getenv("TH"))
+                                           : is_merged(p->device->gpu, march_kernel) ? tallest / 2
+                                                                                     : tallest),
+                           warps / flows / across));
   }
   int per_multiprocessor = 1;
   check_cuda(p->device,

@@ -56,12 +56,6 @@ INLINE void store_streaming(float *to, const float *v) {
 }
 INLINE void store_streaming(double *to, const double *v) { __stcs((double2 *)to, {v[0], v[1]}); }
 
-// Into the L2 cache. The compiler moves a real load down to its use, which exposes its latency.
-INLINE void prefetch(const void *address, bool wanted) {
-  if (wanted)
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
-
 // Rows of tiles are spread over y and z, because gridDim.y ends at 65,535.
 #ifdef MERGED
 INLINE int tile_row() { return blockIdx.y; }

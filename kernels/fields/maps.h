@@ -59,6 +59,20 @@ INLINE void update_sum(const map_rule *rule, bool starts_anew, double start, dou
   }
 }
 
+// The interpreter would wait for each value in turn.
+INLINE void prefetch_cells(const context *ctx, const update_maps_arguments *a, const int *columns,
+                           int j) {
+  UNROLL for (int v = 0; v < STATE_SIZE; v++) {
+    EACH_LANE prefetch(value_at(&ctx->patch.planes, v, cell_offset(ctx, columns[lane], j)), true);
+  }
+  for (int n = 0; n < a->count; n++)
+    EACH_LANE {
+      prefetch(row_of_map(ctx, n, j) + columns[lane], true);
+      if (a->rules[n].last)
+        prefetch(a->rules[n].last + (ptrdiff_t)j * ctx->patch.grid.nx + columns[lane], true);
+    }
+}
+
 INLINE void update_maps(const context *ctx, const update_maps_arguments *a, int i, int j) {
   const step_clock *clock = a->when.clock;
   if (clock && status_of(*clock) != STEP_GOOD)
@@ -67,6 +81,7 @@ INLINE void update_maps(const context *ctx, const update_maps_arguments *a, int 
   const double end = time_of(&a->when), start = clock ? clock[-1].time : end;
   int columns[FORMULA_LANES];
   EACH_LANE columns[lane] = least_int(i + lane * LANE_STRIDE, nx - 1);
+  prefetch_cells(ctx, a, columns, j);
   for (int n = 0; n < a->count; n++) {
     const map_rule *rule = &a->rules[n];
     double values[FORMULA_LANES], *map = row_of_map(ctx, n, j);

@@ -74,6 +74,8 @@ INLINE void read_field_operand(instruction next, const points *at, double operan
   } else if (next.constant < STATE_SIZE) {
     EACH_LANE operand[lane] =
         *value_at(&ctx->patch.planes, (int)next.constant, cell_offset(ctx, i[lane], j));
+  } else if (next.constant == PRESSURE) { // with no branch between them, the lanes' loads overlap
+    EACH_LANE operand[lane] = field_value(ctx, PRESSURE, i[lane], j);
   } else {
     EACH_LANE operand[lane] = field_value(ctx, (int)next.constant, i[lane], j);
   }

@@ -59,6 +59,16 @@ INLINE void await_and_forget(void) {
   admit_next_kernel();
 }
 
+// Into a GPU's L2 cache. The compiler moves a real load down to its use, which exposes its latency.
+INLINE void prefetch(const void *address, bool wanted) {
+#ifdef __CUDACC__
+  if (wanted)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#else
+  (void)address, (void)wanted;
+#endif
+}
+
 INLINE bool always(const context *ctx) { return (void)ctx, true; }
 
 // Any number of threads may call these at once. The values are never negative or NaN, so they

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <omp.h>
+#include <time.h>
 
 // From some fixed moment.
 static inline double seconds_now(void) { return omp_get_wtime(); }
@@ -18,6 +19,11 @@ typedef struct {
 static inline double paced(double last, double seconds) {
   const double aim = 0.1; // seconds
   return last * fmin(4, aim / seconds);
+}
+
+// For less than a second. A signal only shortens it.
+static inline void nap(double seconds) {
+  (void)nanosleep(&(struct timespec){0, (long)(1e9 * seconds)}, NULL);
 }
 
 #endif

@@ -338,11 +338,22 @@ static const char *name_at(memory_pool *pool, const char *text) {
   return pool_format(pool, "%.*s", length, text);
 }
 
+// As an ensemble's constant may be. No formula has a comma just within the bracket that starts it.
+static bool is_list_and_no_formula(const char *value) {
+  int depth = *value == '(';
+  for (const char *c = value + depth; depth > 0 && *c; c++) {
+    if (*c == ',' && depth == 1)
+      return true;
+    depth += (*c == '(') - (*c == ')');
+  }
+  return *value == '[';
+}
+
 // `k` is NULL for a constant, or for an unknown key.
 static const char *spelled_for(memory_pool *pool, const key *k, const char *value) {
   const bool is_list = k && ((k->kind >= KEY_QUANTITIES && k->kind <= KEY_TILE) ||
                              (k->kind == KEY_IMAGES && *value != '{'));
-  const bool is_scalar = !k || k->kind <= KEY_FORMULA;
+  const bool is_scalar = k ? k->kind <= KEY_FORMULA : !is_list_and_no_formula(value);
   if (is_list && *value != '[' && *value != '(')
     return pool_format(pool, "[%s]", value);
   if (is_scalar && *value != '"' && *value != '\'' &&

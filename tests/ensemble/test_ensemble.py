@@ -75,6 +75,13 @@ def test_lists_give_every_combination_and_formulas_are_drawn():
     assert set(column("seed", "out/previous/flow_ensemble.csv")) == seeds
 
 
+@pytest.mark.parametrize("given", ["[3, 4]", "(3, 4)", "(max(1, 2) + 1) + member"])
+def test_an_override_gives_a_list_or_a_formula(given):
+    config = with_members(1 if "member" not in given else 2)
+    flowinit("-c", write_config(config), *sets(f"ensemble.constants.left={given}"))
+    assert_close(column("left"), [3, 4], 0)
+
+
 FEATURES = {
     "plain": {},
     "weno5 with a filter": {"solver": {"scheme": "weno5"}, "filter": {"passes": 3}},

@@ -21,8 +21,10 @@ typedef struct {
   storage lender; // its device alone
   seating seating;
   int started_crews;
+  bool is_unpublished; // the data set and the journal still have their temporary names
 
   atomic_llong taken, ended, steps; // of this rank's members; the steps are this call's
+  atomic_llong ready;               // those that have their places in the data set
   atomic_int crews_at_work;
   atomic_bool must_stop;
   pthread_mutex_t lock; // for the rest

@@ -116,8 +116,10 @@ void run_next_members(ensemble_run *e, const member_seat *seat) {
   report r = {0};
   member_record *record = allocate_or_fail(&r, 1, bytes_in_record(&e->journal));
   while (is_clean(&r) && !e->must_stop) {
-    const int64_t number = e->taken++ * all->count + all->rank;
-    if (number >= e->journal.members)
+    const int64_t turn = e->taken++, number = turn * all->count + all->rank;
+    while (number < e->journal.members && turn >= e->ready && !e->must_stop)
+      nap(1e-3);
+    if (number >= e->journal.members || e->must_stop)
       break;
     if (read_member_record(&e->journal, number, record, &r))
       e->ended++;

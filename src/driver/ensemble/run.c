@@ -1,7 +1,6 @@
 // The ensemble's files, from making way for them to the picture; and the watch over its members.
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/hash.h"
 #include "ensemble.h"
@@ -10,12 +9,17 @@
 
 static const double LONGEST_NAP = 0.02; // seconds
 
-static uint64_t hash_config(uint64_t so_far, config c, report *r) {
-  c.compute = (compute_settings){0};
-  c.output.prefix.directory = "";
+// Without what changes no result. Free it.
+static char *text_of_config(config c, report *r) {
+  c.compute = (compute_settings){.threads = UNSET};
+  c.output.prefix.directory = DEFAULT_DIRECTORY;
   c.output.keep = UNSET;
   c.problem.solver.max_seconds = NAN;
-  char *text = stored_config_text(&c, r);
+  return stored_config_text(&c, r);
+}
+
+static uint64_t hash_config(uint64_t so_far, config c, report *r) {
+  char *text = text_of_config(c, r);
   so_far = text ? hash_bytes(so_far, text, strlen(text)) : so_far;
   free(text);
   return so_far;
@@ -63,18 +67,20 @@ static void forget_failed_members(ensemble_run *e, report *r) {
        plural(kept));
 }
 
-// On the first rank. The journal comes last, so one that is there has its data set.
+// On the first rank.
 static void prepare_files(ensemble_run *e, uint64_t fingerprint, report *r) {
   const simulation *sim = e->whole;
   const output_context *c = &sim->scene.context;
-  if (sim->resumes_ensemble && open_journal(&e->journal, fingerprint, r)) {
+  if (sim->resumes_ensemble && open_journal(&e->journal, false, fingerprint, r)) {
     forget_failed_members(e, r);
   } else if (is_clean(r) && make_way_for_series(c, NULL, r)) {
     const file_name name = name_file(&c->output->prefix, FILE_DATASET, 0, NULL);
     const dataset_layout layout = layout_of(e);
-    if (!c->output->dataset.is_given ||
-        create_dataset_file(&name, &layout, c->config_text, sim->ranks.cores, r))
+    e->is_unpublished = true;
+    char *text = text_of_config(sim->config, r);
+    if (text && (!c->output->dataset.is_given || create_dataset_file(&name, &layout, text, r)))
       create_journal(&e->journal, fingerprint, r);
+    free(text);
   }
   close_journal(&e->journal, r);
 }
@@ -83,13 +89,47 @@ static bool open_files(ensemble_run *e, uint64_t fingerprint, report *r) {
   const output_settings *output = &e->whole->config.output;
   const file_name name = name_file(&output->prefix, FILE_DATASET, 0, NULL);
   const dataset_layout layout = layout_of(e);
-  if (!open_journal(&e->journal, fingerprint, r))
+  e->is_unpublished = holds_on_first_rank(&e->whole->ranks, e->is_unpublished);
+  e->ready = e->is_unpublished && output->dataset.is_given ? 0 : MOST_MEMBERS;
+  if (!open_journal(&e->journal, e->is_unpublished, fingerprint, r))
     fail(r, "rank %d cannot see %s; all ranks must share the output folder", e->whole->ranks.rank,
          e->journal.name.final);
-  else if (output->dataset.is_given && !open_dataset_file(&e->dataset, name.final, &layout, r))
+  else if (output->dataset.is_given &&
+           !open_dataset_file(&e->dataset, e->is_unpublished ? name.temporary : name.final, &layout,
+                              r))
     refuse(r, "%s is missing, or not this ensemble's; to start afresh, leave out --restart",
            name.final);
+  memcpy(e->dataset.path, name.final, sizeof name.final);
   return all_agree(&e->whole->ranks, r);
+}
+
+// The journal comes last, so one that is there has its data set. A failure removes both.
+static void publish_files(ensemble_run *e, report *r) {
+  const output_settings *output = &e->whole->config.output;
+  const file_name dataset = name_file(&output->prefix, FILE_DATASET, 0, NULL),
+                  records = name_file(&output->prefix, FILE_JOURNAL, 0, NULL);
+  if (e->whole->ranks.rank == 0 && output->dataset.is_given)
+    publish_file(&dataset, r);
+  if (e->whole->ranks.rank == 0)
+    publish_file(&records, r);
+  e->is_unpublished = false;
+}
+
+// Collective. Fills this rank's members' frames with NaN for a moment, ahead of the crews, and
+// publishes the files once all have been. Returns whether it has more to fill.
+static bool make_members_ready(ensemble_run *e, member_table *table, report *r) {
+  const ranks *all = &e->whole->ranks;
+  const double start = seconds_now();
+  int64_t next = e->ready * all->count + all->rank;
+  for (; next < e->journal.members && seconds_now() < start + LONGEST_NAP &&
+         erase_frames(&e->dataset, next, 0, r);
+       next += all->count)
+    e->ready++;
+  if (e->is_unpublished && !holds_on_any_rank(all, next < e->journal.members))
+    publish_files(e, r);
+  if (!e->is_unpublished && all->rank == 0 && !table->file && is_clean(r))
+    begin_member_table(table, &e->journal, r);
+  return next < e->journal.members;
 }
 
 // Collective. Returns whether any rank has a crew at work.
@@ -120,9 +160,12 @@ static bool look_at_members(ensemble_run *e, member_table *table, report *r) {
 }
 
 static void run_members(ensemble_run *e, member_table *table, report *r) {
+  make_members_ready(e, table, r);
   pthread_t *threads = start_crews(e, r);
-  for (double nap = 1e-3; look_at_members(e, table, r); nap = fmin(2 * nap, LONGEST_NAP))
-    (void)nanosleep(&(struct timespec){0, (long)(1e9 * nap)}, NULL); // a signal only shortens it
+  for (double pause = 1e-3; look_at_members(e, table, r); pause = fmin(2 * pause, LONGEST_NAP))
+    if (!make_members_ready(e, table, r))
+      nap(pause);
+  make_members_ready(e, table, r);
   join_crews(e, threads, r);
   if (is_clean(r) && !is_clean(&e->failure))
     *r = e->failure;
@@ -146,11 +189,16 @@ static void finish_files(ensemble_run *e, member_table *table, uint64_t fingerpr
   simulation *sim = e->whole;
   close_dataset_file(&e->dataset, r);
   close_journal(&e->journal, r);
-  if (all_agree(&sim->ranks, r) && table->file && open_journal(&e->journal, fingerprint, r) &&
+  if (all_agree(&sim->ranks, r) && table->file &&
+      open_journal(&e->journal, false, fingerprint, r) &&
       add_ended_members(table, &e->journal, r) && table->rows == e->journal.members)
     draw_ensemble(&e->journal, r);
   close_journal(&e->journal, r);
   end_member_table(table, r);
+  if (e->is_unpublished) {
+    publish_files(e, &(report){FLOWINIT_STOPPED});
+    sim->ensemble.ended = 0;
+  }
   sim->ensemble.failed = table->failures;
   share_from_first(&sim->ranks, &sim->ensemble.failed, sizeof sim->ensemble.failed);
 }
@@ -195,9 +243,7 @@ bool execute_ensemble(simulation *sim) {
   if (all_agree(&sim->ranks, r) && seat_members(&e, r) && is_first &&
       lock_folder(&lock, &c->output.prefix, 0, r))
     prepare_files(&e, fingerprint, r);
-  if (all_agree(&sim->ranks, r) && open_files(&e, fingerprint, r) && is_first)
-    begin_member_table(&table, &e.journal, r);
-  const bool has_started = all_agree(&sim->ranks, r);
+  const bool has_started = all_agree(&sim->ranks, r) && open_files(&e, fingerprint, r);
   if (has_started) {
     sim->ensemble =
         (ensemble_findings){e.lender.backend, .at_once = e.seating.crews * e.seating.seats};
@@ -207,7 +253,8 @@ bool execute_ensemble(simulation *sim) {
     pass_on_warnings(&e);
   }
   finish_files(&e, &table, fingerprint, r);
-  if (all_agree(&sim->ranks, r) || has_started)
+  all_agree(&sim->ranks, r);
+  if (has_started)
     give_verdict(sim, &table);
   unlock_folder(&lock);
   close_device(&e.lender);

@@ -1,6 +1,5 @@
 #include "dataset_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <hdf5_hl.h>
 #include <libgen.h>
@@ -14,7 +13,7 @@
 
 enum { MEMBER_AXIS, TIME_AXIS, Y_AXIS, X_AXIS, AXES };
 static const char *const axis_names[AXES] = {"member", "time", "y", "x"};
-enum { BLANK_VALUES = 1 << 18 }; // that are written at once
+enum { BLANK_BYTES = 1 << 17 }; // that are written at once
 
 tile block_of_dataset_cell(const dataset_layout *l) {
   const mesh *m = &l->problem->mesh;
@@ -199,42 +198,29 @@ bool write_columns(const dataset_file *f, int64_t member, const double *values, 
 }
 
 // Bytes of 0xff are a NaN in either precision.
-static bool write_blanks(const dataset_file *f, uint64_t start, uint64_t end, int threads,
-                         report *r) {
-  const uint64_t piece = BLANK_VALUES * sizeof(float);
-  char *blanks = allocate_or_fail(r, piece, 1);
-  if (!blanks)
-    return false;
-  memset(blanks, 0xff, piece);
-  int cause = 0;
-#pragma omp parallel for num_threads(threads) reduction(max : cause) if (end - start > piece)
-  for (uint64_t at = start; at < end; at += piece)
-    if (cause <= 0 && !write_at(f->descriptor, blanks, end - at < piece ? end - at : piece, at))
-      cause = errno;
-  free(blanks);
-  errno = cause;
-  return cause == 0 || fail_to(r, "write", f->path);
+static bool write_blanks(const dataset_file *f, uint64_t start, uint64_t end, report *r) {
+  char blanks[BLANK_BYTES];
+  memset(blanks, 0xff, end - start < sizeof blanks ? end - start : sizeof blanks);
+  for (uint64_t at = start; at < end; at += sizeof blanks)
+    if (!write_at(f->descriptor, blanks, end - at < sizeof blanks ? end - at : sizeof blanks, at))
+      return fail_to(r, "write", f->path);
+  return true;
 }
 
 bool erase_frames(const dataset_file *f, int64_t member, int64_t first, report *r) {
   for (int n = 0; n < f->layout.settings->show.count && is_clean(r); n++)
-    write_blanks(f, offset_of_frame(f, n, member, first), offset_of_frame(f, n, member + 1, 0), 1,
-                 r);
+    write_blanks(f, offset_of_frame(f, n, member, first), offset_of_frame(f, n, member + 1, 0), r);
   return is_clean(r);
 }
 
 bool create_dataset_file(const file_name *name, const dataset_layout *l, const char *config_text,
-                         int threads, report *r) {
+                         report *r) {
   dataset_file f = {0};
   file_name copy = *name;
   if (check_room(dirname(copy.final), "output.dataset", dataset_bytes(l), r) &&
       lay_out(name, l, config_text, r) && !open_dataset_file(&f, name->temporary, l, r))
     fail_to_write(r, name, "it cannot be read back");
-  for (int n = 0; n < count_of_arrays(l) && is_clean(r); n++)
-    write_blanks(&f, f.offsets[n],
-                 n < l->settings->show.count ? offset_of_frame(&f, n, l->members, 0)
-                                             : f.offsets[n] + (uint64_t)l->members * sizeof(double),
-                 threads, r);
-  close_dataset_file(&f, r);
-  return publish_file(name, r);
+  for (int n = l->settings->show.count; n < count_of_arrays(l) && f.offsets && is_clean(r); n++)
+    write_blanks(&f, f.offsets[n], f.offsets[n] + (uint64_t)l->members * sizeof(double), r);
+  return close_dataset_file(&f, r);
 }

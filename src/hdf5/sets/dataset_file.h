@@ -20,8 +20,9 @@ tile shape_of_frame(const dataset_layout *);
 double time_of_frame(const dataset_layout *, int64_t frame);
 double dataset_bytes(const dataset_layout *);
 
+// Under its temporary name. Erase every member's frames before it is published.
 bool create_dataset_file(const file_name *, const dataset_layout *, const char *config_text,
-                         int threads, report *);
+                         report *);
 
 typedef struct {
   dataset_layout layout;

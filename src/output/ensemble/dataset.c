@@ -25,9 +25,11 @@ static void open_own_file(scene *s, dataset_watch *w, report *r) {
   }
   if (w->next > 0)
     add_warning(s, "the data set starts anew here, so its earlier frames are NaN");
-  if (is_clean(r) && create_dataset_file(&name, &w->layout, c->config_text, c->ranks->cores, r) &&
-      !open_dataset_file(&w->own_file, name.final, &w->layout, r))
-    fail_to_write(r, &name, "it cannot be read back");
+  if (is_clean(r) && create_dataset_file(&name, &w->layout, c->config_text, r) &&
+      open_dataset_file(&w->own_file, name.temporary, &w->layout, r))
+    erase_frames(&w->own_file, 0, 0, r);
+  publish_file(&name, r);
+  memcpy(w->own_file.path, name.final, sizeof name.final);
 }
 
 static bool start(scene *s, void *own, report *r) {

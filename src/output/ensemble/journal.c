@@ -43,16 +43,16 @@ static bool get(const journal *j, void *data, size_t bytes, uint64_t offset, rep
 
 bool create_journal(journal *j, uint64_t fingerprint, report *r) {
   j->name = name_file(&j->context->output->prefix, FILE_JOURNAL, 0, NULL);
-  FILE *out = begin_file(&j->name, r);
-  if (out)
-    (void)fwrite(&fingerprint, sizeof fingerprint, 1, out); // ending it checks
-  return end_file(out, &j->name, r);
+  j->descriptor = open(j->name.temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  j->is_open = j->descriptor >= 0;
+  return j->is_open ? put(j, &fingerprint, sizeof fingerprint, 0, r)
+                    : fail_to(r, "write", j->name.final);
 }
 
-bool open_journal(journal *j, uint64_t fingerprint, report *r) {
+bool open_journal(journal *j, bool is_new, uint64_t fingerprint, report *r) {
   const file_prefix *prefix = &j->context->output->prefix;
   j->name = name_file(prefix, FILE_JOURNAL, 0, NULL);
-  j->descriptor = open(j->name.final, O_RDWR | O_CLOEXEC);
+  j->descriptor = open(is_new ? j->name.temporary : j->name.final, O_RDWR | O_CLOEXEC);
   j->is_open = j->descriptor >= 0;
   if (!j->is_open)
     return errno != ENOENT && fail_to(r, "open", j->name.final);

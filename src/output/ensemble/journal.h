@@ -37,10 +37,11 @@ typedef struct {
 size_t bytes_in_record(const journal *);
 int values_in_record(const journal *);
 
-// `fingerprint` is a hash of all that decides the results. Opening returns false, and reports
-// nothing, if there is no journal; it refuses one of another ensemble.
+// `fingerprint` is a hash of all that decides the results. A new journal has its temporary name.
+// Opening returns false, and reports nothing, if there is no journal; it refuses one of another
+// ensemble.
 bool create_journal(journal *, uint64_t fingerprint, report *);
-bool open_journal(journal *, uint64_t fingerprint, report *);
+bool open_journal(journal *, bool is_new, uint64_t fingerprint, report *);
 bool close_journal(journal *, report *);
 
 // Several threads may call these at once. Reading returns whether the member has ended.
