@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import json
 import math
 import shutil
@@ -31,7 +32,7 @@ ATHENA_FLOOR = 2.0**-58  # its default least density and pressure, in whatever u
 # Keys that act only if they are given, and that neither parameter file has a place for.
 LEFT_BEHIND = {
     "solver": ("max_steps", "max_seconds", "max_dt"),
-    "output": ("interval", "images", "movies", "probes", "lines", "history"),
+    "output": ("interval", "images", "movies", "probes", "lines", "history", "maps", "dataset"),
 }
 
 
@@ -302,11 +303,18 @@ def named_side(text: str) -> tuple[str, str]:
     return side, kind
 
 
-def main() -> None:
+def add_program_option(parser: argparse.ArgumentParser) -> None:
     here = Path(__file__).resolve().parent
     found = shutil.which("flowinit", path=f"{here}:{here.parent / 'build'}") or "flowinit"
+    parser.add_argument("--program", default=found, help="default: %(default)s")
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["well"]:
+        importlib.import_module("flowinit_export_well").main(sys.argv[2:])
+        return
     writers = {"cholla": write_cholla, "athena": write_athena}
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, epilog="`%(prog)s well NAME_dataset.h5` writes a data set for The Well.")
     parser.add_argument("code", choices=writers, help="the program to write for")
     parser.add_argument("snapshot", type=Path, help="a .vtkhdf file written by flowinit")
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="default: SNAPSHOT_CODE")
@@ -319,7 +327,7 @@ def main() -> None:
         metavar="SIDE=TYPE",
         help="replace a side with outflow, wall or periodic, as in left=outflow; may be repeated",
     )
-    parser.add_argument("--program", default=found, help="default: %(default)s")
+    add_program_option(parser)
     args = parser.parse_args()
     directory = args.output or Path(f"{args.snapshot.stem}_{args.code}")
     try:

@@ -249,7 +249,7 @@ static bool copy_rows(device *d, void *to, size_t to_pitch, const void *from, si
                       size_t row_bytes, size_t rows) {
   const copy_2d copy = {end_at(from, from_pitch), end_at(to, to_pitch), row_bytes, rows};
   // A copy of pageable memory would wait for the stream with a lock that the other crews need.
-  if (d->is_borrowed && !getenv("NOPRE") && !finish(d))
+  if (d->is_borrowed && !finish(d))
     return false;
   await_own_launches(d);
   if (rows == 1)

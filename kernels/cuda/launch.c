@@ -19,16 +19,6 @@ typedef struct {
 // blocks must also come in whole waves. Returns the height, up to `tallest`, that fills each wave.
 static int balanced_height(const plan *p, int tallest) {
   const int rows = p->job->cells.height, across = divide_up(p->job->cells.width, p->shape.width);
-  const int flows = p->device->gpu->plan.flows;
-  if (flows > 1 && p->job->kernel == march_kernel) { // the others fill the waves
-    const int warps = march_threads(p->device->gpu, p->ctx) / WARP * p->device->workers *
-                      (getenv("OV") ? atoi(getenv("OV")) : 2);
-    return divide_up(
-        rows, greatest_int(divide_up(rows, getenv("TH") ? atoi(getenv("TH"))
-                                           : is_merged(p->device->gpu, march_kernel) ? tallest / 2
-                                                                                     : tallest),
-                           warps / flows / across));
-  }
   int per_multiprocessor = 1;
   check_cuda(p->device,
              cuda.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, p->function,
@@ -47,6 +37,17 @@ static void spread(plan *p, tile tuned, int cells, int rows, int most_threads) {
   p->threads.height = least_int(divide_up(p->shape.height, rows), most_threads / p->threads.width);
 }
 
+// Other flows fill the waves, though only about half of them are at work at any moment. The flows
+// of a merged launch wait for its slowest tile, so theirs are lower.
+static int height_among_flows(const plan *p, int tallest) {
+  const struct gpu *g = p->device->gpu;
+  const int rows = p->job->cells.height, across = divide_up(p->job->cells.width, p->shape.width),
+            warps = 2 * march_threads(g, p->ctx) / WARP * p->device->workers / g->plan.flows;
+  return divide_up(rows,
+                   greatest_int(divide_up(rows, is_merged(g, march_kernel) ? tallest / 2 : tallest),
+                                warps / across));
+}
+
 // A march with more registers takes narrower tiles.
 static void plan_march(plan *p) {
   const model *m = &p->ctx->model;
@@ -56,7 +57,8 @@ static void plan_march(plan *p) {
     p->shape = (tile){4 * strip, 16};
   if (p->shape.width == 0) {
     p->shape.width = strip;
-    p->shape.height = balanced_height(p, m->scheme == SCHEME_WENO5 ? 128 : 64);
+    p->shape.height = (p->device->gpu->plan.flows > 1 ? height_among_flows : balanced_height)(
+        p, m->scheme == SCHEME_WENO5 ? 128 : 64);
   }
   p->shape.width = least_int(p->shape.width, march_threads(p->device->gpu, p->ctx) / WARP * strip);
   p->threads.width = WARP * divide_up(p->shape.width, strip);
@@ -157,8 +159,7 @@ static void start(const plan *p, const void *arguments, tile blocks, bool overla
                                 (unsigned)p->shared_bytes,
                                 g->stream,
                                 &overlap,
-                                overlaps && g->nvrtc.architecture >= 90 &&
-                                    !(g->plan.flows > 1 && getenv("NOPDL"))};
+                                overlaps && g->nvrtc.architecture >= 90};
   if (p->function)
     check_cuda(p->device,
                cuda.cuLaunchKernelEx(&config, p->function,

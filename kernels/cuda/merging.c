@@ -1,7 +1,6 @@
 // The launches of a crew's flows wait here, with copies of their contexts and arguments. Then those
 // of one kernel start as one, each flow's in its own order. A merged launch never overlaps the one
 // ahead of it, which may be any other flow's; the other crews fill those gaps.
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "cuda/gpu.h"
@@ -34,7 +33,6 @@ struct waiting_launches {
   int count, most;
   device **flows; // that have any
   int flow_count;
-  double stat[4];
 };
 
 bool open_waiting_launches(device *crew) {
@@ -59,9 +57,6 @@ void close_waiting_launches(device *crew) {
   struct waiting_launches *w = crew->gpu->waiting;
   if (!w)
     return;
-  if (getenv("V"))
-    fprintf(stderr, "flushes %.0f merged %.0f parts %.0f MB %.0f ctx %zu\n", w->stat[0], w->stat[1],
-            w->stat[2], w->stat[3] / 1e6, sizeof(context));
   if (w->host)
     check_cuda(crew, cuda.cuMemFreeHost(w->host), "freeing pinned memory");
   if (w->on_device)
@@ -168,10 +163,6 @@ bool start_waiting_launches(device *crew) {
     if (*crew->failure)
       note_failure(w->flows[n], "%s", crew->failure);
   }
-  w->stat[0]++;
-  w->stat[1] += count;
-  w->stat[2] += w->count;
-  w->stat[3] += (double)w->used;
   w->used = 0;
   w->count = w->flow_count = 0;
   return !*crew->failure;

@@ -31,8 +31,6 @@ static int weight_of(const model *m) {
 
 int march_threads(const struct gpu *g, const context *ctx) {
   const model *m = &ctx->model;
-  if (is_merged(g, march_kernel) && getenv("MT"))
-    return atoi(getenv("MT"));
   if (ctx->substep.is_correction || weight_of(m) > (is_merged(g, march_kernel) ? 0 : 2))
     return 256;
   return !is_merged(g, march_kernel) && weight_of(m) == 0 && !watches_for_shocks(m->flux) ? 512

@@ -3,15 +3,19 @@
 import json
 import resource
 import signal
+import sys
 import time
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 
 from library import Failure, Run
 from program import (
     BUILD,
+    ROOT,
+    call,
     contents,
     datasets,
     flowinit,
@@ -240,3 +244,32 @@ def test_what_needs_one_flow_is_refused():
     assert "override ensemble.constants.left" in refusal("-c", config, *sets("constants.left=2"))
     with pytest.raises(Failure, match="no fields of its own"):
         Run(FLOW).initialize()
+
+
+def test_the_export_to_the_well_has_the_members_that_ended_well():
+    config = with_members(1, left=[1, -1, 2]) | {"boundary": {"left": "wall"}}
+    flowinit("-c", write_config(config), status=1)
+    export = [sys.executable, ROOT / "tools/flowinit_export.py", "well", "out/flow_dataset.h5"]
+    export += ["--program", BUILD / "flowinit"]
+    assert "left out 1" in call(*export).stderr and "exists" in call(*export, status=2).stderr
+    own = read_arrays("out/flow_dataset.h5")
+    with h5py.File("flow_dataset_well/flow.hdf5") as well:
+        assert_same(well["t0_fields/density"][()], own["density"][::2].swapaxes(2, 3))
+        assert_same(well["t1_fields/velocity"][..., 1], own["velocity_y"][::2].swapaxes(2, 3))
+        assert list(well["scalars/left"]) == [1, 2] and well.attrs["n_trajectories"] == 2
+        masks = {name: side["mask"][[0, -1]] for name, side in well["boundary_conditions"].items()}
+    expected = {"x_wall": [1, 0], "x_open": [0, 1], "y_open": [1, 1]}
+    assert {name: list(mask) for name, mask in masks.items()} == expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name, settings",
+    [
+        ("random_quadrants", ["ensemble.members=3", "grid.nx=32", "grid.ny=32"]),
+        ("polar", ["grid.fine[0].size=0.06", "grid.growth=1.3", "solver.max_steps=0"]),
+    ],
+)
+def test_the_shipped_ones_run(name, settings):
+    done = summary("-c", name, *sets(*settings))
+    assert done["ended"] == done["members"] > 1 and Path(done["picture"]).stat().st_size > 3000

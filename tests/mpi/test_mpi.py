@@ -195,6 +195,25 @@ def test_a_steady_run_has_the_same_files_on_several_ranks():
     assert together["steady"] == alone["steady"] and contents("out") == contents("out/previous")
 
 
+@pytest.mark.parametrize("ensemble", [{}, {"ensemble": {"constants": {"push": [1, 2, -1, 3, 4]}}}])
+def test_ensembles_data_sets_and_maps_have_the_same_files_on_several_ranks(ensemble):
+    config = {
+        "constants": {"push": 1},
+        "grid": {"nx": 24, "ny": 20},
+        "initial": {"regions": [{"density": "2 + 0.3 * noise(1, 3)", "pressure": "push + x * y"}]},
+        "solver": {"end_time": 0.1},
+        "output": {
+            "maps": {"swirl": {"mean": "vorticity", "from": 0.03}, "peak": {"max": "pressure"}},
+            "dataset": {"show": ["peak", "vorticity"], "frames": 3, "coarsen": 4},
+        },
+        "compute": {"precision": "single"},
+    }
+    arguments = ["-c", write_config(config | ensemble)]
+    flowinit(*arguments, status=len(ensemble))
+    mpirun(3, *arguments, status=len(ensemble))
+    assert "flow_dataset.h5" in contents("out") and contents("out") == contents("out/previous")
+
+
 def test_earlier_runs_are_limited_and_a_missing_mp4_is_made():
     arguments = ["-c", write_config(CASES["segments"]), "--json", *sets("output.keep=1")]
     Path("ffmpeg").symlink_to(shutil.which("false"))

@@ -1,5 +1,6 @@
 """The manual's walk-throughs, followed to the letter but on small grids."""
 
+import importlib.util
 import json
 import re
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from program import BUILD, ROOT, call, read_table
+from program import BUILD, ROOT, call, read_arrays, read_table
 from reference import assert_close
 
 pytestmark = pytest.mark.slow
@@ -100,3 +101,12 @@ def test_the_benchmark_is_compared_plotted_and_wholly_described():
         "--usage",
         "--version",
     }
+
+
+def test_the_training_set_has_its_frames():
+    output = follow("training-set.md", with_options("-s ensemble.members=3"))
+    assert "3 x 11 x 64 x 64" in output and Path("out/waves_ensemble.png").exists()
+    frames = read_arrays("out/waves_dataset.h5")
+    assert_close(frames["velocity_x"][:, 0].std((1, 2)) / frames["stir"], 1, 0.01)
+    if importlib.util.find_spec("torch"):
+        assert "(16, 4, 64, 64)" in call(sys.executable, "loader.py").stdout

@@ -12,16 +12,12 @@
 #include "solver/kernels.h"
 #include "state/context.h"
 
-static double knob(const char *name, double otherwise) {
-  return getenv(name) ? atof(getenv(name)) : otherwise;
-}
-
 // So many cells under way keep a GPU busy while other members start, end or wait for the host.
-#define BUSY_CELLS knob("BC", 8e6)
+static const double BUSY_CELLS = 16e6;
 static const double SHARE_OF_MEMORY = 0.7;
-#define MOST_CREWS knob("MC", 12)
-#define MOST_SEATS knob("MS", 64)
-#define LEAST_SEATS_TO_MERGE knob("LS", 4)
+
+// A merged march reads its context from memory, and is slower than several streams of large ones.
+enum { MOST_CREWS = 12, LEAST_SEATS_TO_MERGE = 8, MOST_SEATS = 128 };
 enum { MOST_MERGED_ROWS = 30000 }; // a launch's rows of blocks must fit one dimension
 
 // A steady run has its coarser grids, and their weights.
@@ -36,10 +32,9 @@ static double bytes_of_member(const config *c) {
 
 static seating seating_on_gpu(const config *c, double members, int cores, double free_bytes) {
   const mesh whole = mesh_with_margins(c->problem.mesh, BOTH_AXES);
-  const double useful = c->problem.solver.is_steady ? 4 * BUSY_CELLS : BUSY_CELLS,
-               at_once = fmax(
+  const double at_once = fmax(
                    1, fmin(fmin(members, floor(SHARE_OF_MEMORY * free_bytes / bytes_of_member(c))),
-                           fmax(2, ceil(useful / cell_count(&whole))))),
+                           fmax(2, ceil(BUSY_CELLS / cell_count(&whole))))),
                crews = fmin(at_once, fmin(cores, MOST_CREWS)),
                seats = fmin(floor(at_once / crews), MOST_SEATS);
   const bool merges = seats >= LEAST_SEATS_TO_MERGE && whole.ny <= MOST_MERGED_ROWS;
