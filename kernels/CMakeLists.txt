@@ -1,5 +1,5 @@
 add_library(flowinit_kernels STATIC machine.c cpu/backend.c cpu/routine.c cuda/backend.c cuda/cache.c
-            cuda/compiler.c cuda/driver.c cuda/launch.c cuda/merging.c cuda/spare_memory.c
+            cuda/compiler.c cuda/driver.c cuda/launch.c cuda/crews/merging.c cuda/crews/spare_memory.c
             cuda/nvrtc.c cuda/recipes.c device_sources.c)
 target_include_directories(flowinit_kernels PUBLIC .)
 target_link_libraries(flowinit_kernels PUBLIC OpenMP::OpenMP_C m ${CMAKE_DL_LIBS})

@@ -18,7 +18,7 @@ _flowinit() {
     --precision) choices="single double" ;;
     --tiles) choices="all" ;;
     --restart) choices="latest" ;;
-    -o | --output | --render | --size | --passes | --device | --compare | --save-tiles) ;;
+    -o | --output | --member | --render | --size | --passes | --device | --compare | --save-tiles) ;;
     *) choices=$("$program" --usage | grep -o -- '--[a-z-]*') ;;
   esac
   mapfile -t COMPREPLY < <(

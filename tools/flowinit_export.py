@@ -314,7 +314,10 @@ def main() -> None:
         importlib.import_module("flowinit_export_well").main(sys.argv[2:])
         return
     writers = {"cholla": write_cholla, "athena": write_athena}
-    parser = argparse.ArgumentParser(description=__doc__, epilog="`%(prog)s well NAME_dataset.h5` writes a data set for The Well.")
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="`%(prog)s well NAME_dataset.h5` writes a data set for The Well.",
+    )
     parser.add_argument("code", choices=writers, help="the program to write for")
     parser.add_argument("snapshot", type=Path, help="a .vtkhdf file written by flowinit")
     parser.add_argument("-o", "--output", type=Path, metavar="DIR", help="default: SNAPSHOT_CODE")

@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+# Python leaves this folder off its path in isolated mode.
+sys.path.append(str(Path(__file__).resolve().parent))
 from flowinit_export import add_program_option, resolved_config, types_along
 
 try:
@@ -57,7 +59,9 @@ def put_fields(target: Any, source: Any, shown: list[str], members: list[int]) -
 
 def type_of_side(given: Any) -> str:
     types = types_along(given)
-    return "periodic" if types == {"periodic"} else "wall" if types <= {"wall", "no_slip"} else "open"
+    return (
+        "periodic" if types == {"periodic"} else "wall" if types <= {"wall", "no_slip"} else "open"
+    )
 
 
 def put_sides(target: Any, config: Any) -> None:
@@ -93,7 +97,10 @@ def export(source: Any, path: Path, program: str) -> int:
         dimensions, scalars = target.create_group("dimensions"), target.create_group("scalars")
         put_names(dimensions, "spatial_dims", ["x", "y"])
         for name in ("time", "x", "y"):
-            mark(dimensions.create_dataset(name, data=source[name][()], dtype="f4"), by_time=name == "time")
+            mark(
+                dimensions.create_dataset(name, data=source[name][()], dtype="f4"),
+                by_time=name == "time",
+            )
         put_names(scalars, "field_names", constants)
         for name in constants:
             values = source[name][()][members]

@@ -83,13 +83,13 @@ CUfunction function_for(device *, const recipe *); // NULL if the device has fai
 int recipes_for(const struct gpu *, const context *, const job *, recipe[2]);
 int march_threads(const struct gpu *, const context *);
 
-// spare_memory.c. The driver is slow to allocate, and stops the whole GPU to free, so a crew keeps
-// what its flows release.
+// crews/spare_memory.c. The driver is slow to allocate, and stops the whole GPU to free, so a crew
+// keeps what its flows release.
 void *take_memory(device *, size_t bytes);
 void give_memory_back(device *, void *);
 void free_spare_memory(device *);
 
-// merging.c
+// crews/merging.c
 typedef struct {
   CUfunction function;
   tile threads, blocks;

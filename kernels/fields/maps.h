@@ -87,7 +87,7 @@ INLINE void update_maps(const context *ctx, const update_maps_arguments *a, int 
     double values[FORMULA_LANES], *map = row_of_map(ctx, n, j);
     evaluate_quantity(ctx, rule->code, end, i, j, NULL, values);
     if (rule->last)
-      update_sum(rule, a->starts_anew, start, end, columns, width, values, map,
+      update_sum(rule, a->starts_anew || end <= rule->from, start, end, columns, width, values, map,
                  rule->last + (ptrdiff_t)j * nx);
     else
       update_extreme(rule, a->starts_anew || start < rule->from || end == rule->from,

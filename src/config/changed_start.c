@@ -167,3 +167,12 @@ bool had_same_map(const config *before, const config *now, int n) {
   }
   return false;
 }
+
+bool shows_same_quantities(const config *before, const config *now) {
+  const quantity_list *old = &before->output.dataset.show, *shown = &now->output.dataset.show;
+  bool same = old->count == shown->count;
+  for (int n = 0; same && n < shown->count; n++)
+    same = is_same_formula(&(comparison){before, now}, &(formula){.code = old->items[n].code},
+                           &(formula){.code = shown->items[n].code});
+  return same;
+}

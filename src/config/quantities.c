@@ -132,3 +132,10 @@ quantity field_quantity(reader *r, int number) {
   find_quantity(r, NULL, "output", name_of_field(r->problem, number), &found);
   return found;
 }
+
+void add_unless_listed(reader *r, quantity_list *list, const char *name) {
+  for (int n = 0; n < list->count; n++)
+    if (strcmp(list->items[n].name, name) == 0)
+      return;
+  find_quantity(r, NULL, "output", name, &list->items[list->count++]);
+}

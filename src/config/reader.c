@@ -11,6 +11,14 @@ int index_of_definition(const definition_list *list, const char *name) {
   return UNSET;
 }
 
+int index_of_map(const reader *r, const char *name) {
+  const config_setting_t *maps = config_lookup(r->merged, "output.maps"),
+                         *own = maps && config_setting_is_group(maps)
+                                    ? config_setting_get_member(maps, name)
+                                    : NULL;
+  return own ? config_setting_index(own) : UNSET;
+}
+
 reading_state *state_of_section(reader *r, const char *name) {
   if (!r->sections)
     r->sections = pool_allocate(r->pool, (size_t)section_count * sizeof *r->sections);

@@ -50,6 +50,7 @@ typedef struct {
 } reader;
 
 int index_of_definition(const definition_list *, const char *name); // or UNSET
+int index_of_map(const reader *, const char *name);                 // likewise
 
 reading_state *state_of_section(reader *, const char *name);
 
@@ -98,6 +99,7 @@ void suggest_quantities(const reader *, suggestion *);
 // Any quantity, once `derived` has been read; or a complaint about `path`.
 bool find_quantity(reader *, const origin *, const char *path, const char *name, quantity *);
 quantity field_quantity(reader *, int number);
+void add_unless_listed(reader *, quantity_list *, const char *name); // which must have room
 
 // gases.c
 
@@ -162,7 +164,6 @@ bool read_varied_constant(reader *, int n, definition *constant);
 void resolve_ensemble(reader *);
 
 // outputs/
-int index_of_map(const reader *, const char *name); // or UNSET
 void resolve_maps(reader *);
 void resolve_dataset(reader *);
 
@@ -172,9 +173,6 @@ void resolve_dataset(reader *);
 point_list read_outline_file(reader *, const origin *named_at, const char *path);
 
 // outputs/outputs.c
-
-// The list must have room.
-void add_unless_listed(reader *, quantity_list *, const char *name);
 
 // Once the output and the grid have been read well.
 void resolve_outputs(reader *);

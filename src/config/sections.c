@@ -229,7 +229,7 @@ void read_all_sections(reader *r) {
   name_gases_and_tracers(r);
   r->constants = pool_allocate(r->pool, (size_t)c->constants.count * sizeof *r->constants);
   r->derived = pool_allocate(r->pool, (size_t)c->derived.count * sizeof *r->derived);
-  r->compiler.has_constant_t = config_lookup(r->merged, "constants.T") != NULL;
+  r->compiler.has_constant_t = index_of_definition(&c->constants, "T") != UNSET;
   if (config_lookup(r->merged, "grid.fine")) // before any constant that a body and the cells share
     read_section(r, "grid");
   for (int n = 0; n < c->constants.count; n++)

@@ -61,6 +61,9 @@ bool list_changed_start(const config *before, const config *now, char *keys, siz
 // Whether they would settle on the same flow.
 bool has_same_physics(const config *before, const config *now);
 
+// Whether their data sets do.
+bool shows_same_quantities(const config *before, const config *now);
+
 // Whether the earlier had map n of the later.
 bool had_same_map(const config *before, const config *now, int n);
 

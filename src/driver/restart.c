@@ -159,6 +159,7 @@ bool read_restart(simulation *sim, const char *wanted, const flowinit_source *so
       (!before.is_resolved || check_same_surroundings(restart->path, &before, c, r)))
     note_lost_digits(restart, &c->problem);
   restart->has_same_physics = before.is_resolved && has_same_physics(&before, c);
+  restart->has_same_dataset = before.is_resolved && shows_same_quantities(&before, c);
   free_config(&before);
   return is_clean(r);
 }

@@ -75,7 +75,7 @@ typedef struct {
   char note[2048];     // for the user, or ""
   snapshot_header header;
   uint64_t revision; // of the state, as it was loaded
-  bool has_same_physics;
+  bool has_same_physics, has_same_dataset;
 } restart_point;
 
 typedef enum {

@@ -11,22 +11,13 @@ typedef struct {
   value_range *image_ranges; // over all snapshots so far; NULL before the first
 } snapshot_watch;
 
-// 3 x 0.1 is taken as 0.3, as it was meant.
-static double multiple_of(double interval, double count) {
-  const double product = interval * count;
-  char digits[32];
-  snprintf(digits, sizeof digits, "%.15g", product);
-  const double shorter = strtod(digits, NULL);
-  return fabs(shorter - product) <= DBL_EPSILON * product ? shorter : product;
-}
-
 static double next_snapshot_time(const output_context *c, double time) {
   const double interval = c->output->interval,
                end = c->problem->solver.is_steady ? INFINITY : c->problem->solver.end_time;
   if (!(interval < end))
     return end;
   const double rounding = fmax(1e-9 * interval, 4 * DBL_EPSILON * time);
-  const double next = multiple_of(interval, floor((time + rounding) / interval) + 1);
+  const double next = as_meant(interval * (floor((time + rounding) / interval) + 1));
   return next < end - rounding ? next : end;
 }
 

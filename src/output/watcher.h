@@ -44,9 +44,9 @@ typedef struct {
 typedef struct {
   bool is_member;
   int64_t number;
-  const dataset_file *dataset; // the ensemble's, or NULL
-  bool has_no_folder;          // since it writes nothing else
-  bool has_lost_frame;
+  const dataset_file *dataset;       // the ensemble's, or NULL
+  bool has_no_folder;                // since it writes nothing else
+  bool has_lost_frame, is_cut_short; // it could not write one; its steps ended before the last
 } member_output;
 
 // What the watchers look at, and what they share.

@@ -1,5 +1,8 @@
 #include "output_settings.h"
 
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool are_same_or_unset(const double *a, const double *b, int count) {
@@ -19,4 +22,11 @@ bool is_same_picture(const picture_settings *a, const picture_settings *b) {
 bool is_bare_image(const picture_settings *p) {
   return isnan(p->range[0]) && isnan(p->window[0]) && p->scale == SCALE_LINEAR &&
          p->colormap == UNSET && p->mirror == UNSET && p->width == UNSET;
+}
+
+double as_meant(double time) {
+  char digits[32];
+  snprintf(digits, sizeof digits, "%.15g", time);
+  const double shorter = strtod(digits, NULL);
+  return fabs(shorter - time) <= DBL_EPSILON * time ? shorter : time;
 }

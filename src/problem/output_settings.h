@@ -105,6 +105,9 @@ typedef struct {
   span total_code[STATE_SIZE]; // each conserved Euler field as a quantity
 } output_settings;
 
+// A time that was worked out: 3 x 0.1 is taken as 0.3.
+double as_meant(double time);
+
 // Whether its quantity's name says all that there is to say.
 bool is_bare_image(const picture_settings *);
 bool is_same_picture(const picture_settings *, const picture_settings *);

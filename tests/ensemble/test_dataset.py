@@ -87,7 +87,9 @@ def test_by_default_it_has_the_primitive_variables_even_of_a_tube():
 def test_check_gives_its_size():
     config = FLOW | {"grid": {"nx": 300, "ny": 300}, "ensemble": {"members": 3}}
     config = write_config(config | {"solver": {"end_time": 0.002}})
-    said = int(re.search(r"# data set: .*?\((\d+) bytes", flowinit("-c", config, "--check").stdout)[1])
+    said = int(
+        re.search(r"# data set: .*?\((\d+) bytes", flowinit("-c", config, "--check").stdout)[1]
+    )
     assert not Path("out").exists()
     flowinit("-c", config)
     assert 0 < Path("out/flow_dataset.h5").stat().st_size - said < 30000
@@ -105,3 +107,11 @@ def test_check_gives_its_size():
 def test_what_cannot_be_stored_is_refused(groups, words):
     with pytest.raises(Failure, match=words):
         Run(FLOW, **groups)
+
+
+def test_a_restart_does_not_mix_two_meanings_of_a_quantity():
+    groups = {"output": {"interval": 0.125, "dataset": {"show": "q"}}}
+    Run(FLOW, derived={"q": 1}, **groups).execute()
+    Run(FLOW, snapshots()[1], derived={"q": 2}, **groups).execute()
+    found = read_arrays("out/flow_dataset.h5")["q"][0]
+    assert np.isnan(found[:2]).all() and (found[2:] == 2).all()

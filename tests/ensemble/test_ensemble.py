@@ -29,7 +29,7 @@ from program import (
     summary,
     write_config,
 )
-from reference import assert_close, assert_same
+from reference import assert_close, assert_same, sides
 
 FLOW = {
     "constants": {"left": 1, "push": 0},
@@ -114,7 +114,9 @@ def test_a_member_has_the_bits_of_its_run_alone(compute, feature):
         alone = summary(*arguments, "--member", member)
         row = read_members("out/flow_ensemble.csv")[member]
         assert int(row["steps"]) == alone["steps"] > 0
-        assert [float(row[name]) for name in TOTALS] == [alone["totals"]["final"][n] for n in TOTALS]
+        assert [float(row[name]) for name in TOTALS] == [
+            alone["totals"]["final"][n] for n in TOTALS
+        ]
         for name, force in alone.get("forces", {}).items():
             assert float(row[f"{name}_force_x"]) == force["x"]
         for name, values in read_arrays(f"out/member_{member:06}/flow_dataset.h5").items():
@@ -141,7 +143,12 @@ def test_members_write_the_files_that_are_asked_for(backend):
 def test_a_polar_has_the_exact_forces_and_one_grid_round_all_shapes(backend):
     config = {
         "ensemble": {"constants": {"alpha": [-2, 1, 2, 4]}},
-        "grid": {"x": [-0.5, 2], "y": [-1, 1], "fine": [{"near": "a", "size": 0.04}], "growth": 1.2},
+        "grid": {
+            "x": [-0.5, 2],
+            "y": [-1, 1],
+            "fine": [{"near": "a", "size": 0.04}],
+            "growth": 1.2,
+        },
         "bodies": {"a": {"line": [[0, 0], [1, 0]], "angle": "-alpha"}},
         "stream": {"mach": 2},
         "solver": {"steady": True},
@@ -188,9 +195,10 @@ def test_a_restart_keeps_what_has_ended_and_gives_the_same_files(stop):
         process.communicate()
     assert process.returncode in (-stop, 128 + stop)
     assert np.isnan(read_arrays("out/flow_dataset.h5")["density"][-1]).all()
-    assert "another config" in flowinit(
-        "-c", config, "--restart", "latest", *sets("solver.cfl=0.5"), status=2
-    ).stderr
+    assert (
+        "another config"
+        in flowinit("-c", config, "--restart", "latest", *sets("solver.cfl=0.5"), status=2).stderr
+    )
     rest = summary("-c", config, "--restart", "latest")
     assert 0 < rest["steps"] < whole["steps"] and contents("out") == contents("whole")
 
@@ -273,3 +281,47 @@ def test_the_export_to_the_well_has_the_members_that_ended_well():
 def test_the_shipped_ones_run(name, settings):
     done = summary("-c", name, *sets(*settings))
     assert done["ended"] == done["members"] > 1 and Path(done["picture"]).stat().st_size > 3000
+
+
+def test_members_start_from_a_snapshot_that_their_run_sets_aside():
+    flowinit("-c", write_config({key: FLOW[key] for key in FLOW if key != "ensemble"}))
+    mass = summary("-c", "flow.cfg")["totals"]["final"]["mass"]
+    initial = {"file": str(snapshots()[-1]), "regions": [{"velocity_y": "push"}]}
+    groups = {"initial": initial, "boundary": sides("wall", "wall")}
+    flowinit("-c", write_config(FLOW | groups))
+    assert_close(column("mass"), np.full(4, mass), 1e-14)
+
+
+def test_a_member_that_is_cut_short_is_marked_in_the_data_set():
+    config = write_config(with_members(1, left=[0.5, 30]))
+    done = summary("-c", config, *sets("solver.max_steps=12"))
+    assert "member 1: it ended before" in done["warning"] and not column("status").any()
+    assert list(read_arrays("out/flow_dataset.h5")["status"]) == [0, 3]
+
+
+def test_coarsen_must_divide_the_grid_that_the_members_share():
+    fine = [{"near": "b", "size": 0.05}]
+    config = {
+        "ensemble": {"constants": {"T": [0.2, 0.5]}},
+        "grid": {"x": [-2, 2], "y": [-2, 2], "growth": 1.3, "fine": fine},
+        "bodies": {"b": {"where": "hypot(x, y) < T"}},
+        "output": {"dataset": {"coarsen": 2}},
+    }
+    assert "the 46 cells" in refusal("-c", write_config(config), *sets("output.dataset.coarsen=5"))
+    flowinit("-c", "flow.cfg")
+    assert read_arrays("out/flow_dataset.h5")["solid"].shape == (2, 1, 23, 23)
+
+
+def test_a_later_ensemble_sets_the_earlier_members_aside():
+    flowinit("-c", write_config(FLOW), *sets("output.snapshots=true"))
+    earlier = contents("out/member_000003")
+    flowinit("-c", "flow.cfg", *sets("ensemble.members=1"))
+    assert not contents("out/member_000003") and contents("out/member_000003/previous") == earlier
+
+
+def test_a_restart_refuses_a_changed_initial_file():
+    config = write_config(FLOW | {"initial": {"file": "start.h5"}})
+    for density, status in ((1, 0), (2, 2)):
+        with h5py.File("start.h5", "w") as file:
+            file["density"], file["pressure"] = np.full((2, 14, 22), density, float)
+        flowinit("-c", config, "--restart", "latest", status=status)

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-
 from library import Failure, Run
 from program import CONSERVED, datasets, flowinit, read_table, snapshots, write_config
 from reference import assert_close, assert_same
@@ -105,8 +104,19 @@ def test_a_restart_refuses_a_map_that_has_missed_its_start():
         with pytest.raises(Failure, match=f"does not have this output.maps.{name}"):
             Run(BLAST, snapshots()[-1], output={"maps": {name: {"max": "density"}}})
     start = datasets(snapshots()[-1])["density"]
-    Run(BLAST, snapshots()[-1], output={"maps": {"new": {"max": "density", "from": time}}}).execute()
+    Run(
+        BLAST, snapshots()[-1], output={"maps": {"new": {"max": "density", "from": time}}}
+    ).execute()
     assert (datasets(snapshots()[-1])["new"] >= start).all()
+
+
+@pytest.mark.parametrize("start", [0.1, 0.15])
+def test_a_changed_map_forgets_its_past(start):
+    Run(BLAST).execute()
+    maps = {"late": {"integral": "2", "from": start}, "usual": {"mean": "t", "from": start}}
+    Run(BLAST, snapshots()[-1], output={"maps": maps}, solver={"end_time": 0.2}).execute()
+    assert_close(datasets(snapshots()[-1])["late"], 2 * (0.2 - start), 1e-14)
+    assert_close(datasets(snapshots()[-1])["usual"], (0.2 + start) / 2, 1e-14)
 
 
 @pytest.mark.parametrize(

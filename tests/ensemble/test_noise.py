@@ -13,7 +13,10 @@ PERIODIC = sides("periodic", "periodic")
 def noisy(nx, ny, formula="noise(2, 5)", seed=0, **groups):
     config = {
         "grid": {"nx": nx, "ny": ny, "x": [-1, 2], "y": [3, 5]},
-        "initial": {"regions": [{"density": 1, "pressure": 1, "velocity_x": formula}], "seed": seed},
+        "initial": {
+            "regions": [{"density": 1, "pressure": 1, "velocity_x": formula}],
+            "seed": seed,
+        },
         "boundary": PERIODIC,
     }
     return Run(config, **groups).initialize()

@@ -14,7 +14,9 @@ from source_tree import sources
 
 LAYERS = "cli api driver output plot hdf5 verify solver state shares geometry config problem"
 LAYERS = [*LAYERS.split(), "formula", "base"]
-KERNEL_LAYERS = "march multigrid filter cut_cells boundary fields scheme formula grid gas routine math abi"
+KERNEL_LAYERS = (
+    "march multigrid filter cut_cells boundary fields scheme formula grid gas routine math abi"
+)
 KERNEL_LAYERS = KERNEL_LAYERS.split()
 BACK_ENDS = ("cpu", "cuda")
 CONFIG_USERS = ("cli", "api", "driver", "config")

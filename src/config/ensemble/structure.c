@@ -75,10 +75,7 @@ static bool surround_all_shapes(config *all, report *r) {
     shapes_differ = take_in_member(all, probe_number(&all->ensemble, n), boxes);
   for (int64_t n = 0; shapes_differ && n < all->ensemble.count; n++)
     take_in_member(all, n, boxes);
-  if (shapes_differ)
-    return read_with_boxes(all, boxes, r);
-  free(boxes);
-  return true;
+  return read_with_boxes(all, boxes, r);
 }
 
 // The first whose value alone makes the difference, or else the first that differs.

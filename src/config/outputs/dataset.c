@@ -33,7 +33,10 @@ void resolve_dataset(reader *r) {
     COMPLAIN_AT(r, "output.dataset.frames", "output.dataset.frames %s; leave it out, for one frame",
                 p->solver.is_steady ? "needs real time, which solver.steady does not keep"
                                     : "needs a solver.end_time above 0");
-  for (int axis = 0; axis < 2; axis++) {
+  bool has_last_grid = true; // an ensemble's is read again, once `near` has all its shapes
+  for (int n = 0; n < p->grid.fine.count && r->config->ensemble.is_given && !r->member.boxes; n++)
+    has_last_grid &= !p->grid.fine.items[n].was_near;
+  for (int axis = 0; axis < 2 && has_last_grid; axis++) {
     const int cells = count_along(&p->mesh, axis);
     if (cells > 1 && cells % d->coarsen != 0)
       COMPLAIN_AT(r, "output.dataset.coarsen",

@@ -4,14 +4,6 @@
 
 #include "config/reader.h"
 
-int index_of_map(const reader *r, const char *name) {
-  const config_setting_t *maps = config_lookup(r->merged, "output.maps"),
-                         *own = maps && config_setting_is_group(maps)
-                                    ? config_setting_get_member(maps, name)
-                                    : NULL;
-  return own ? config_setting_index(own) : UNSET;
-}
-
 static void resolve_map(reader *r, map_settings *map) {
   const config *c = r->config;
   const char *fault =

@@ -153,13 +153,6 @@ void check_output_names(reader *r) {
                later->owner, later->thing);
 }
 
-void add_unless_listed(reader *r, quantity_list *list, const char *name) {
-  for (int n = 0; n < list->count; n++)
-    if (strcmp(list->items[n].name, name) == 0)
-      return;
-  find_quantity(r, NULL, "output", name, &list->items[list->count++]);
-}
-
 // The fields come first, in the order of their table. The energy means nothing without what the gas
 // carries, so it brings that along.
 static void resolve_fields(reader *r) {

@@ -48,7 +48,8 @@ static bool create_member(ensemble_run *e, simulation *sim, int64_t number, cons
       !check_member(&whole->config, c, &sim->report))
     return false;
   c->output.prefix.directory = name_member_folder(&whole->config.output.prefix, number, folder);
-  c->problem.solver.max_seconds = NAN; // which is the whole ensemble's
+  c->problem.solver.max_seconds = NAN;                          // which is the whole ensemble's
+  c->problem.initial.file = whole->config.problem.initial.file; // which may have been set aside
   c->compute.seat = seat;
   return create_from_config(sim, (member_output){true, number,
                                                  c->output.dataset.is_given ? &e->dataset : NULL,
@@ -77,7 +78,9 @@ static void fill_record(const ensemble_run *e, simulation *sim, member_record *r
   snprintf(record->reason, sizeof record->reason, "%.500s",
            is_clean(&sim->report) ? "" : sim->report.message);
   record->values[SEED_VALUE] = (double)own->seed;
-  record->values[STATUS_VALUE] = (double)record->status;
+  record->values[STATUS_VALUE] = record->status == 0 && sim->scene.member.is_cut_short
+                                     ? FLOWINIT_STOPPED
+                                     : (double)record->status;
   for (int n = FIRST_CONSTANT; n < values_in_record(&e->journal); n++)
     record->values[n] =
         n < e->journal.column_count && own->values ? own->values[n - FIRST_CONSTANT] : NAN;

@@ -28,6 +28,9 @@ static uint64_t hash_config(uint64_t so_far, config c, report *r) {
 // A resolved config has only numbers where the constants stood, so this takes in a few members'.
 static uint64_t fingerprint_of(const config *all, report *r) {
   uint64_t hash = hash_config(EMPTY_HASH, *all, r);
+  struct stat start;
+  if (all->problem.initial.file && stat(all->problem.initial.file, &start) == 0)
+    hash = hash_bytes(hash, &start.st_mtim, sizeof start.st_mtim);
   for (int64_t part = 1; part <= 3; part++) {
     config member;
     if (read_member(&member, all, (member_choice){(all->ensemble.count - 1) * part / 3},
@@ -67,13 +70,31 @@ static void forget_failed_members(ensemble_run *e, report *r) {
        plural(kept));
 }
 
+// An earlier ensemble's members would otherwise pass for this one's.
+static bool clear_member_folders(const output_context *c, report *r) {
+  const listing all = list_folder(c->output->prefix.directory, r);
+  for (int n = 0; n < all.count && is_clean(r); n++) {
+    const char *name = all.entries[n]->d_name;
+    char folder[PATH_MAX];
+    const output_settings output = {
+        {join_path(folder, c->output->prefix.directory, name), c->output->prefix.name},
+        c->output->keep};
+    if (starts_with(name, "member") && number_in(name + strlen("member"), "") >= 0)
+      make_way_for_series(&(output_context){&(problem){0}, &output, c->ranks, &(progress){0},
+                                            .add_stored_outputs = c->add_stored_outputs},
+                          NULL, r);
+  }
+  free_listing(all);
+  return is_clean(r);
+}
+
 // On the first rank.
 static void prepare_files(ensemble_run *e, uint64_t fingerprint, report *r) {
   const simulation *sim = e->whole;
   const output_context *c = &sim->scene.context;
   if (sim->resumes_ensemble && open_journal(&e->journal, false, fingerprint, r)) {
     forget_failed_members(e, r);
-  } else if (is_clean(r) && make_way_for_series(c, NULL, r)) {
+  } else if (is_clean(r) && make_way_for_series(c, NULL, r) && clear_member_folders(c, r)) {
     const file_name name = name_file(&c->output->prefix, FILE_DATASET, 0, NULL);
     const dataset_layout layout = layout_of(e);
     e->is_unpublished = true;
@@ -248,6 +269,7 @@ bool execute_ensemble(simulation *sim) {
     sim->ensemble =
         (ensemble_findings){e.lender.backend, .at_once = e.seating.crews * e.seating.seats};
     memcpy(sim->ensemble.device, e.lender.device.name, sizeof sim->ensemble.device);
+    follow_start_file(sim);
     run_members(&e, &table, r);
     sim->ensemble.compile_seconds = e.lender.device.compile_seconds;
     pass_on_warnings(&e);

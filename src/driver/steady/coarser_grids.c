@@ -64,7 +64,8 @@ static void test_on_copy(simulation *sim, simulation *settled, int factor) {
   discard_coarser(copy);
 }
 
-// A coarse grid that fails, or does not settle, still leaves a start for the next.
+// A coarse grid that fails, or does not settle, still leaves a start for the next. So one that
+// drops its multigrid is not worth the steps that it would then take.
 static void settle(simulation *sim, simulation *coarse, int factor, grid_result *result) {
   const problem *p = &coarse->config.problem;
   settling *own = &coarse->scene.found.settling;
@@ -75,8 +76,9 @@ static void settle(simulation *sim, simulation *coarse, int factor, grid_result 
       !sim->scene.found.settling.is_tested && factor <= coarsest_factor(&sim->state, CELLS_TO_TEST);
   begin_settling(own, state, coarse->coarser != NULL);
   coarse->config.problem.solver.tolerance *= factor > 2 ? SLACK_OF_FAR_COARSER : 1;
-  while (own->verdict == SETTLING && sim->scene.found.settling.verdict != UNSTABLE &&
-         is_clean(&sim->report) && goes_on(&(coarse_work){sim, coarse, "settling on"})) {
+  while (own->verdict == SETTLING && own->first_step == 0 &&
+         sim->scene.found.settling.verdict != UNSTABLE && is_clean(&sim->report) &&
+         goes_on(&(coarse_work){sim, coarse, "settling on"})) {
     horizon ahead = {INFINITY, INFINITY, INT64_MAX};
     limit_to_reading(own, state, &ahead);
     if (!step_toward(ahead, (batch_hooks){0}, &coarse->stepper, state, p, &ignored))

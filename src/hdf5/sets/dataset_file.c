@@ -28,8 +28,9 @@ tile shape_of_frame(const dataset_layout *l) {
 
 double time_of_frame(const dataset_layout *l, int64_t frame) {
   const double end = l->problem->solver.end_time;
-  return frame == l->settings->frames - 1 ? end
-                                          : end * (double)frame / (double)(l->settings->frames - 1);
+  return frame == l->settings->frames - 1
+             ? end
+             : as_meant(end * (double)frame / (double)(l->settings->frames - 1));
 }
 
 static size_t values_in_frame(const dataset_layout *l) {

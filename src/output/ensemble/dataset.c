@@ -19,7 +19,8 @@ static bool is_wanted(const scene *s) { return s->context.output->dataset.is_giv
 static void open_own_file(scene *s, dataset_watch *w, report *r) {
   const output_context *c = &s->context;
   const file_name name = name_file(&c->output->prefix, FILE_DATASET, 0, NULL);
-  if (open_dataset_file(&w->own_file, name.final, &w->layout, r)) {
+  if ((!*s->restart->path || s->restart->has_same_dataset) &&
+      open_dataset_file(&w->own_file, name.final, &w->layout, r)) {
     erase_frames(&w->own_file, 0, w->next, r);
     return;
   }
@@ -83,6 +84,10 @@ static bool observe(scene *s, void *own, event now, report *r) {
   dataset_watch *w = own;
   if (now == AT_START || now == AFTER_STEPS)
     return !is_due(s, w) || take_frame(s, w, r);
+  if (now == AT_END && w->next < w->layout.settings->frames) {
+    s->member.is_cut_short = true;
+    add_warning(s, "it ended before the data set's last frame, which stays NaN");
+  }
   return w->unwritten == UNSET || write_waiting(s, w, r);
 }
 

@@ -7,7 +7,23 @@
 #include <unistd.h>
 
 #include "base/hash.h"
+#include "grid/grid.h"
 #include "output/history.h"
+
+bool shows_polar(const journal *j) {
+  const problem *p = j->context->problem;
+  return p->stream.is_given && p->bodies.count > 0 && j->column_count > FIRST_CONSTANT;
+}
+
+binning bins_of_thumbnail(const problem *p) {
+  const mesh *m = &p->mesh;
+  binning bins = {
+      {0, 0, m->nx, m->ny}, least_int(m->nx, THUMBNAIL_SIDE), least_int(m->ny, THUMBNAIL_SIDE)};
+  for (int axis = 0; axis < 2; axis++)
+    for (int end = 0; end < 2 && m->axes[axis].is_stretched; end++)
+      bins.range[axis][end] = (axis ? p->grid.y : p->grid.x)[end] - centre_along(m, axis);
+  return bins;
+}
 
 int values_in_record(const journal *j) {
   return j->column_count + count_history_columns(j->context);
@@ -59,7 +75,8 @@ bool open_journal(journal *j, bool is_new, uint64_t fingerprint, report *r) {
   uint64_t stored = 0;
   return (get(j, &stored, sizeof stored, 0, r) && stored == fingerprint) ||
          refuse(r,
-                "the ensemble \"%s\" in %s has another config, so its members cannot be kept; to "
+                "the ensemble \"%s\" in %s has another config or initial.file, so its members "
+                "cannot be kept; to "
                 "start afresh, leave out --restart",
                 prefix->name, prefix->directory);
 }

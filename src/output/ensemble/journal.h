@@ -49,6 +49,10 @@ bool write_member_record(const journal *, int64_t member, member_record *, repor
 bool read_member_record(const journal *, int64_t member, member_record *, report *);
 bool erase_member_record(const journal *, int64_t member, report *);
 
+// Bodies in a stream give a polar, and any other flow a sheet of its first members.
+bool shows_polar(const journal *);
+binning bins_of_thumbnail(const problem *);
+
 // Of the first SHEET_MEMBERS, before their records.
 bool write_thumbnail(const journal *, int64_t member, const double *values, report *);
 bool read_thumbnail(const journal *, int64_t member, double *values, report *);
@@ -66,10 +70,8 @@ bool begin_member_table(member_table *, const journal *, report *);
 bool add_ended_members(member_table *, const journal *, report *);
 bool end_member_table(member_table *, report *);
 
-// picture.c. Bodies in a stream give a polar, and any other flow a sheet of its first members.
-bool shows_polar(const journal *);
+// picture.c
 quantity quantity_on_sheet(const output_context *);
-binning bins_of_thumbnail(const problem *);
 bool draw_ensemble(const journal *, report *);
 
 #endif

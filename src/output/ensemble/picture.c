@@ -2,17 +2,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "grid/grid.h"
 #include "journal.h"
 #include "plot/plot.h"
 #include "solver/wall_loads.h"
 
 enum { MOST_POINTS = 2000 };
-
-bool shows_polar(const journal *j) {
-  const problem *p = j->context->problem;
-  return p->stream.is_given && p->bodies.count > 0 && j->column_count > FIRST_CONSTANT;
-}
 
 quantity quantity_on_sheet(const output_context *c) {
   const output_settings *output = c->output;
@@ -20,16 +14,6 @@ quantity quantity_on_sheet(const output_context *c) {
          : output->maps.count > 0   ? output->first_map
          : output->dataset.is_given ? output->dataset.show.items[0]
                                     : (quantity){field_names[DENSITY], output->total_code[DENSITY]};
-}
-
-binning bins_of_thumbnail(const problem *p) {
-  const mesh *m = &p->mesh;
-  binning bins = {
-      {0, 0, m->nx, m->ny}, least_int(m->nx, THUMBNAIL_SIDE), least_int(m->ny, THUMBNAIL_SIDE)};
-  for (int axis = 0; axis < 2; axis++)
-    for (int end = 0; end < 2 && m->axes[axis].is_stretched; end++)
-      bins.range[axis][end] = (axis ? p->grid.y : p->grid.x)[end] - centre_along(m, axis);
-  return bins;
 }
 
 // The first body's coefficients, against the last constant that differs among the first members.
