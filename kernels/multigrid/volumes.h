@@ -21,12 +21,14 @@ INLINE cell_gas gas_of_cell(const context *ctx, int i, int j) {
   return c;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): a count above 1 comes from the pieces
 INLINE ptrdiff_t offset_of_volume(cell_gas c, int n) { return c.count > 1 ? c.pieces[n].at : c.at; }
 
 INLINE ptrdiff_t number_of_volume(const context *ctx, cell_gas c, int n) {
   return c.count > 1 ? (ptrdiff_t)ctx->patch.grid.nx * ctx->patch.grid.ny + c.pieces[n].stored
                      : c.number;
 }
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 // A split cell holds the mean of its pieces.
 INLINE void follow_pieces(const context *ctx, const planes *p, cell_gas c) {

@@ -43,7 +43,7 @@ bool open_waiting_launches(device *crew) {
                                    .launches = calloc((size_t)most, sizeof *w->launches),
                                    .merged = calloc((size_t)most, sizeof *w->merged),
                                    .most = most,
-                                   .flows = (device **)calloc((size_t)most, sizeof *w->flows)};
+                                   .flows = (device **)calloc((size_t)most, sizeof(device *))};
   if (!w || !w->launches || !w->merged || !w->flows)
     return note_failure(crew, "there is no memory to merge launches");
   const size_t bytes = w->room + (size_t)most * sizeof(merged_part);
@@ -94,6 +94,7 @@ void add_waiting_launch(device *d, const context *ctx, const job *j, planned_lau
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): other padding costs only a copy
   const bool has_same_context = last && memcmp(w->host + last->context, ctx, sizeof *ctx) == 0;
   const unsigned own_context = has_same_context ? last->context : store(w, ctx, sizeof *ctx);
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): `last` is null by choice, not the array
   w->launches[w->count++] = (waiting_launch){
       plan, own_context, store(w, j->arguments, j->argument_bytes), last ? last->place + 1 : 0};
   if (!last)

@@ -68,7 +68,8 @@ static bool resolve_near(reader *r, fine_settings *f) {
     return complain(r->diagnostics, at, "%s: near takes the place of x and y; give only one",
                     f->key);
   suggestion nearest = {.typed = f->near};
-  for (const body_settings *b = p->bodies.items; b < p->bodies.items + p->bodies.count; b++) {
+  for (int n = 0; n < p->bodies.count; n++) {
+    const body_settings *b = &p->bodies.items[n];
     consider(&nearest, b->name);
     if (strcasecmp(b->name, f->near) != 0)
       continue;
