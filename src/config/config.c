@@ -61,14 +61,21 @@ static void borrow_keys(workspace *w, reader *r, reading how) {
     take_grid_and_gases(&w->merger, &w->lender);
 }
 
+static workspace *new_workspace(report *problems) {
+  workspace *w = allocate_or_fail(problems, 1, sizeof *w);
+  if (!w)
+    return NULL;
+  w->pool.report = problems;
+  w->diagnostics = (diagnostics){.pool = &w->pool, .report = problems};
+  return w;
+}
+
 static bool read_again(config *c, const workspace *sources, member_reading member,
                        report *problems) {
   *c = (config){0};
-  workspace *w = allocate_or_fail(problems, 1, sizeof *w);
+  workspace *w = new_workspace(problems);
   if (!w)
     return false;
-  w->pool.report = problems;
-  w->diagnostics = (diagnostics){.pool = &w->pool, .report = problems};
   if (setjmp(w->pool.out_of_memory) == 0)
     interpret_all(&(reader){c, &c->problem, &w->pool, &w->diagnostics, &sources->merger.merged,
                             sources->merger.first_file, member});
@@ -122,11 +129,9 @@ bool read_with_boxes(config *all, fine_settings *boxes, report *problems) {
 static bool read_with(reading how, config *c, const flowinit_source *sources, size_t count,
                       report *problems) {
   *c = (config){0};
-  workspace *w = allocate_or_fail(problems, 1, sizeof *w);
+  workspace *w = new_workspace(problems);
   if (!w)
     return false;
-  w->pool.report = problems;
-  w->diagnostics = (diagnostics){.pool = &w->pool, .report = problems};
   w->of_lender = (diagnostics){.pool = &w->pool, .report = &w->unreported};
   open_merger(&w->merger, &w->diagnostics);
   open_merger(&w->lender, &w->of_lender);
