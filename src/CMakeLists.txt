@@ -14,7 +14,7 @@ target_link_libraries(flowinit_core
   PRIVATE HDF5::HDF5 hdf5::hdf5_hl PkgConfig::FLOWINIT_DEFLATE OpenMP::OpenMP_C
           Threads::Threads $<$<BOOL:${FLOWINIT_MPI}>:MPI::MPI_C>)
 
-add_library(flowinit SHARED api/call.c api/describe.c api/fields.c api/flowinit.c)
+add_library(flowinit SHARED api/call.c api/describe.c api/fields.c api/flowinit.c api/live.c)
 add_library(flowinit::flowinit ALIAS flowinit)
 target_link_libraries(flowinit PRIVATE flowinit_core)
 target_link_options(flowinit PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map"

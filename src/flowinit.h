@@ -73,6 +73,26 @@ flowinit_status flowinit_filter(flowinit_run *run);
  * solver.end_time; their diagrams and MP4s are made there, or when the output is closed. */
 flowinit_status flowinit_advance(flowinit_run *run, double time);
 
+/* The same for so many steps, whatever solver.end_time is. */
+flowinit_status flowinit_advance_steps(flowinit_run *run, int64_t steps);
+
+/* From now on, the constant names[n] is values[n]. Only those of the formulas of sides, sources and
+ * outputs can change. If any is refused, none does. Snapshots record the values in force, and
+ * flowinit_initialize() goes back to the config's. */
+flowinit_status flowinit_set_constants(flowinit_run *run, const char *const *names,
+                                       const double *values, size_t count);
+
+/* Keeps a copy of the flow on its device, and gives its number. It lasts until it is forgotten, or
+ * the run is initialized again or destroyed. */
+flowinit_status flowinit_save(flowinit_run *run, int64_t *saved);
+
+/* Brings back its fields, maps, time, step and constants, any number of times. The tables are cut
+ * back, and later snapshots and frames set aside, as for a restart. */
+flowinit_status flowinit_restore(flowinit_run *run, int64_t saved);
+
+/* Frees it. A number that is not in use is ignored. */
+flowinit_status flowinit_forget(flowinit_run *run, int64_t saved);
+
 /* Writes the next snapshot and its images, and updates the index. The first call locks the output
  * name, and moves an earlier run's files to previous/. */
 flowinit_status flowinit_write_snapshot(flowinit_run *run);

@@ -3,7 +3,7 @@
 from ._dataset import open
 from ._library import Error, InputError, RunError, has_cuda, shipped_configs, version
 from ._progress import Progress
-from ._simulation import Simulation, run
+from ._simulation import Saved, Simulation, run
 from ._views import DeviceView
 
 __version__ = version()
@@ -13,6 +13,7 @@ __all__ = [
     "InputError",
     "Progress",
     "RunError",
+    "Saved",
     "Simulation",
     "has_cuda",
     "open",

@@ -10,9 +10,10 @@ if TYPE_CHECKING:
 
 
 def open(path: str | os.PathLike[str]) -> xarray.Dataset:
-    """A run's index (NAME.xmf2) or one snapshot, over (time, y, x). Values are read when used.
+    """A run's index (NAME.xmf2) or one snapshot, over (time, y, x); or a data set, by member too.
 
-    They stay this run's when a later one takes its name, or else reading them raises InputError.
+    Values are read when used. They stay this run's when a later one takes its name, or else
+    reading them raises InputError.
     """
     from ._snapshots import open_dataset  # xarray takes a second to import
 

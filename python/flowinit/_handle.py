@@ -22,6 +22,7 @@ class Handle:
         self.pointer = c.c_void_p()
         self.in_use = threading.Lock()
         self.views: weakref.WeakSet[object] = weakref.WeakSet()
+        self.unwanted: list[int] = []  # saved flows; their objects may die during any call
         array = (Source * len(sources))(*(Source(*source) for source in sources))
         status = library.flowinit_create(c.byref(self.pointer), array, c.c_size_t(len(sources)))
         self.destroy = weakref.finalize(self, destroy, self.pointer, os.getpid())
@@ -53,6 +54,10 @@ class Handle:
             self.check(status)
         finally:
             self.in_use.release()
+
+    def forget_unwanted(self) -> None:
+        while self.unwanted:
+            self.call("forget", c.c_int64(self.unwanted.pop()))
 
     def close(self) -> None:
         """A traceback may keep this object alive, but only a view should keep its run."""

@@ -1,6 +1,8 @@
 """Whole runs, and runs taken stage by stage."""
 
 import ctypes as c
+import numbers
+import weakref
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from ._library import RESOLVED_CONFIG_JSON, SUMMARY_JSON, InputError, View
 from ._moved_files import tie_paths
 from ._progress import Display
 from ._sources import Config, Path, Settings, sources, without_nul
-from ._views import DeviceView, HostView
+from ._views import DeviceView, HostArray, HostView
 
 
 def run(
@@ -34,6 +36,28 @@ def run(
         return tie_paths(handle.describe(SUMMARY_JSON))
     finally:
         handle.destroy()  # a traceback would otherwise keep the output folder locked
+
+
+def real(name: str, value: Any) -> float:
+    number = value.item() if hasattr(value, "item") and np.prod(value.shape) == 1 else value
+    if not isinstance(number, numbers.Real):
+        raise InputError(f"{name} must be one real number, not {value!r}")
+    return float(number)
+
+
+class Saved:
+    """A flow that Simulation.save keeps on the device, for as long as this object lives."""
+
+    def __init__(self, owner: Handle, number: int, time: float, step: int) -> None:
+        self._owner, self._number = weakref.ref(owner), number
+        self.time, self.step = time, step
+        weakref.finalize(self, owner.unwanted.append, number)
+
+    def __deepcopy__(self, _: object) -> "Saved":
+        return self
+
+    def __copy__(self) -> "Saved":
+        return self
 
 
 class Simulation:
@@ -111,12 +135,38 @@ class Simulation:
         """Of the fields as they stand: totals, forces, error norms and times."""
         return tie_paths(self._run.describe(SUMMARY_JSON))
 
-    def advance(self, time: float) -> None:
-        """Steps until exactly `time`, or until solver.max_steps.
+    def advance(self, time: float | None = None, *, steps: int | None = None) -> None:
+        """Steps until exactly `time`, or takes that many `steps`; but not past solver.max_steps.
 
         Records the probes, history, lines and movies that the config names.
         """
-        self._run.call("advance", c.c_double(time), display=self._progress)
+        if time is not None and steps is None:
+            self._run.call("advance", c.c_double(time), display=self._progress)
+        elif time is not None or steps is None:
+            raise InputError("advance takes either a time or steps")
+        elif isinstance(steps, numbers.Integral) and 0 <= steps < 2**62:
+            self._run.call("advance_steps", c.c_int64(steps), display=self._progress)
+        else:
+            raise InputError(f"steps must be a whole number from 0, not {steps!r}")
+
+    def set_constants(self, /, **constants: float) -> None:
+        """Changes those of the sides, the sources and the outputs. If one is refused, none does."""
+        names = (c.c_char_p * len(constants))(*map(without_nul, constants))
+        values = (c.c_double * len(constants))(*(real(*item) for item in constants.items()))
+        self._run.call("set_constants", names, values, c.c_size_t(len(constants)))
+
+    def save(self) -> Saved:
+        """Keeps a copy of the flow on its device."""
+        self._run.forget_unwanted()
+        number = c.c_int64()
+        self._run.call("save", c.byref(number))
+        return Saved(self._run, number.value, self.time, self.step)
+
+    def restore(self, saved: Saved) -> None:
+        """Brings back its fields, time, step and constants, and cuts the recordings back."""
+        if not isinstance(saved, Saved) or saved._owner() is not self._run:
+            raise InputError("restore takes what this simulation's save() returned")
+        self._run.call("restore", c.c_int64(saved._number), display=False)
 
     def write_snapshot(self) -> None:
         self._run.call("write_snapshot", display=self._progress)
@@ -132,7 +182,7 @@ class Simulation:
         """A field with no copy, for reading. It is current until the fields next change."""
         view = self._view(name)
         if view.cuda_device < 0:
-            return np.asarray(HostView(self._run, view, view.nx))
+            return np.asarray(HostView(self._run, view, view.nx)).view(HostArray)
         return DeviceView(self._run, view, view.nx)
 
     def _filling_grid(self, name: str, values: ArrayLike) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""Reads snapshots lazily. No file stays open, so a run may go on writing beside a reader."""
+"""Reads snapshots and data sets lazily. No file stays open, so a run may go on writing beside a reader."""
 
 import os
 import zlib
@@ -18,6 +18,9 @@ from ._library import InputError
 from ._moved_files import Identity, RunPath, identity_of, is_at, places_of
 
 NEWEST_FORMAT = 3
+DATA_SET = "flowinit dataset"
+AXES = ("member", "time", "y", "x")
+INDEX_SUFFIXES = (".xmf2", ".xmf")
 
 
 def open_hdf5(path: Path) -> h5py.File:
@@ -29,19 +32,33 @@ def open_hdf5(path: Path) -> h5py.File:
         raise InputError(f"cannot read {path} as HDF5: {error}") from None
 
 
+def format_of(file: h5py.File) -> str:
+    kind = file.attrs.get("format", "")
+    kind = kind.decode(errors="replace") if isinstance(kind, bytes) else str(kind)
+    if kind not in ("flowinit", DATA_SET):
+        raise InputError(f"{file.filename} is not a flowinit snapshot or data set")
+    if (version := np.max(file.attrs["format_version"])) > NEWEST_FORMAT:
+        raise InputError(
+            f"{file.filename} has format version {version}, which needs a later flowinit"
+        )
+    return kind
+
+
+def config_of(file: h5py.File) -> str:
+    is_data_set = format_of(file) == DATA_SET
+    return str(file.attrs["config"] if is_data_set else file["config"].asstr(errors="replace")[()])
+
+
 def fingerprint(file: h5py.File) -> tuple[Identity, int]:
     """A new file may get a deleted one's inode, and within one tick of a coarse clock."""
-    told = float(file.attrs["time"]).hex().encode() + bytes(file["config"][()])
+    told = (float(file.attrs.get("time", 0)).hex() + config_of(file)).encode(errors="replace")
     return identity_of(file.id.get_vfd_handle()), zlib.crc32(told)
 
 
 @dataclass
-class Snapshot:
+class StoredFile:
     path: Path  # where it was last seen
     fingerprint: tuple[Identity, int]
-    time: float
-    step: int
-    types: dict[str, np.dtype[Any]]  # of its fields and other quantities
 
     def open(self) -> h5py.File:
         """The very file that was described, wherever later runs have moved it."""
@@ -59,12 +76,17 @@ class Snapshot:
         raise InputError(f"{self.path} has been deleted or changed since it was opened")
 
 
+@dataclass
+class Snapshot(StoredFile):
+    time: float
+    step: int
+    types: dict[str, np.dtype[Any]]  # of its fields and other quantities
+
+
 def describe(path: Path) -> Snapshot:
     with open_hdf5(path) as file:
-        if file.attrs.get("format") not in ("flowinit", b"flowinit"):
-            raise InputError(f"{path} is not a flowinit snapshot")
-        if (version := file.attrs["format_version"]) > NEWEST_FORMAT:
-            raise InputError(f"{path} has format version {version}, which needs a later flowinit")
+        if format_of(file) == DATA_SET:
+            raise InputError(f"{path} is not a snapshot")
         types = {name: data.dtype for name, data in file.items() if getattr(data, "ndim", 0) == 2}
         time, step = float(file.attrs["time"]), int(file.attrs["step"])
         return Snapshot(path, fingerprint(file), time, step, types)
@@ -105,29 +127,75 @@ class Series(BackendArray):  # type: ignore[misc, unused-ignore]
         return np.asarray(values)
 
 
+class Stored(BackendArray):  # type: ignore[misc, unused-ignore]
+    """One variable of a data set."""
+
+    def __init__(self, file: StoredFile, data: h5py.Dataset) -> None:
+        self.file, self.name, self.shape, self.dtype = file, data.name, data.shape, data.dtype
+
+    def __getitem__(self, key: Any) -> Any:
+        support = indexing.IndexingSupport.OUTER_1VECTOR
+        return indexing.explicit_indexing_adapter(key, self.shape, support, self.read)
+
+    def read(self, key: tuple[Any, ...]) -> NDArray[Any]:
+        with self.file.open() as file:
+            return np.asarray(file[self.name][key])
+
+
+def open_data_set(path: Path) -> xarray.Dataset:
+    with open_hdf5(path) as file:
+        stored = StoredFile(path, fingerprint(file))
+        variables = {}
+        for name, data in file.items():
+            if data.ndim == 1:
+                variables[name] = xarray.Variable(name if name in AXES else AXES[0], data[()])
+            else:
+                lazy = indexing.LazilyIndexedArray(Stored(stored, data))
+                variables[name] = xarray.Variable(AXES, lazy)
+        return xarray.Dataset(variables, attrs={"config": config_of(file)})
+
+
+def open_snapshots(path: Path) -> xarray.Dataset:
+    paths = listed_in(path) if path.suffix in INDEX_SUFFIXES else [path]
+    snapshots = [describe(each) for each in paths]
+    if not all(is_at(each.path, each.fingerprint[0]) for each in snapshots):
+        raise InputError(f"another run took the name of {path} while it was being opened")
+    with snapshots[-1].open() as file:
+        x, y = (
+            (edges[1:] + edges[:-1]) / 2 for edges in (file["x_edges"][()], file["y_edges"][()])
+        )
+        facts = {"gamma": float(file.attrs["gamma"]), "config": config_of(file)}
+    names = dict.fromkeys(name for snapshot in snapshots for name in snapshot.types)
+    series = {name: Series(name, snapshots, (y.size, x.size)) for name in names}
+    variables = {
+        name: xarray.Variable(("time", "y", "x"), indexing.LazilyIndexedArray(values))
+        for name, values in series.items()
+    }
+    coordinates = {"time": [s.time for s in snapshots], "y": y, "x": x}
+    steps = {"step": ("time", [s.step for s in snapshots])} if "step" not in names else {}
+    return xarray.Dataset(variables, {**coordinates, **steps}, facts)
+
+
+def is_data_set(path: Path) -> bool:
+    if path.suffix in INDEX_SUFFIXES:
+        return False
+    with open_hdf5(path) as file:
+        return format_of(file) == DATA_SET
+
+
 class Backend(BackendEntrypoint):  # type: ignore[misc, unused-ignore]
+    description = "A flowinit run's index, one of its snapshots, or a data set"
+
     def open_dataset(self, filename_or_obj: Any, *, drop_variables: Any = None) -> xarray.Dataset:
-        path = Path(filename_or_obj)
-        paths = listed_in(path) if path.suffix in (".xmf2", ".xmf") else [path]
-        snapshots = [describe(each) for each in paths]
-        if not all(is_at(each.path, each.fingerprint[0]) for each in snapshots):
-            raise InputError(f"another run took the name of {path} while it was being opened")
-        with snapshots[-1].open() as file:
-            x, y = (
-                (edges[1:] + edges[:-1]) / 2 for edges in (file["x_edges"][()], file["y_edges"][()])
-            )
-            facts = {"gamma": float(file.attrs["gamma"]), "config": file["config"].asstr()[()]}
-        names = dict.fromkeys(name for snapshot in snapshots for name in snapshot.types)
-        series = {name: Series(name, snapshots, (y.size, x.size)) for name in names}
-        variables = {
-            name: xarray.Variable(("time", "y", "x"), indexing.LazilyIndexedArray(values))
-            for name, values in series.items()
-        }
-        coordinates = {"time": [s.time for s in snapshots], "y": y, "x": x}
-        steps = {"step": ("time", [s.step for s in snapshots])} if "step" not in names else {}
-        return xarray.Dataset(variables, {**coordinates, **steps}, facts)
+        given = filename_or_obj
+        path = given.locate() if isinstance(given, RunPath) else Path(given).expanduser().resolve()
+        whole = open_data_set(path) if is_data_set(path) else open_snapshots(path)
+        return whole.drop_vars(drop_variables or [], errors="ignore")
+
+    def guess_can_open(self, filename_or_obj: Any) -> bool:
+        is_path = isinstance(filename_or_obj, (str, os.PathLike))
+        return is_path and Path(filename_or_obj).suffix == INDEX_SUFFIXES[0]
 
 
 def open_dataset(path: str | os.PathLike[str]) -> xarray.Dataset:
-    found = path.locate() if isinstance(path, RunPath) else Path(path).expanduser().resolve()
-    return xarray.open_dataset(found, engine=Backend)
+    return xarray.open_dataset(path.locate() if isinstance(path, RunPath) else path, engine=Backend)

@@ -1,11 +1,40 @@
 """A field where it lies. A view keeps its run's memory alive."""
 
+import ctypes as c
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from ._handle import Handle
 from ._library import View
+
+DLPACK_CUDA = 2
+
+
+class TensorHead(c.Structure):
+    """How a DLPack capsule's tensor begins."""
+
+    _fields_ = [("data", c.c_void_p), ("device_type", c.c_int32), ("device_id", c.c_int32)]
+
+
+pointer_of_capsule = c.PYFUNCTYPE(c.POINTER(TensorHead), c.py_object, c.c_char_p)(
+    ("PyCapsule_GetPointer", c.pythonapi)
+)
+
+
+def writable_alias(owner: object, interface: dict[str, Any]) -> Any:
+    """DLPack had no way to say "read-only" before its version 1, so NumPy refuses such arrays."""
+    writable = interface | {"data": (interface["data"][0], False)}
+    return np.asarray(SimpleNamespace(owner=owner, __array_interface__=writable))
+
+
+class HostArray(np.ndarray):  # type: ignore[type-arg, unused-ignore]
+    def __dlpack__(self, **wishes: Any) -> Any:
+        return writable_alias(self, self.__array_interface__).__dlpack__(**wishes)
+
+    def __array_wrap__(self, result: Any, *_: object, **__: object) -> Any:
+        return np.asarray(result)[()] if result.ndim == 0 else np.asarray(result)
 
 
 class PitchedArray:
@@ -40,7 +69,19 @@ class GpuArray(PitchedArray):
 
 
 class DeviceView(GpuArray):
-    """For torch.as_tensor and cupy.asarray, with no copy; and for jax.numpy.asarray, with one."""
+    """For torch.from_dlpack and cupy.asarray, with no copy; and jax.numpy.asarray, with one."""
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return DLPACK_CUDA, self.view.cuda_device
+
+    def __dlpack__(self, *, dl_device: Any = None, copy: bool | None = None, **_: object) -> Any:
+        if copy or tuple(dl_device or self.__dlpack_device__()) != self.__dlpack_device__():
+            raise BufferError("a view is never copied; simulation[name] gives a NumPy copy")
+        # NumPy makes and frees the capsule, without reading the values. It takes them for the host's.
+        capsule = writable_alias(self, self.interface(is_read_only=False)).__dlpack__()
+        head = pointer_of_capsule(capsule, b"dltensor").contents
+        head.device_type, head.device_id = self.__dlpack_device__()
+        return capsule
 
     def __jax_array__(self) -> Any:
         import jax.numpy

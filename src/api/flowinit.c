@@ -90,7 +90,24 @@ static bool check_end_time(flowinit_run *run, double time) {
 flowinit_status flowinit_advance(flowinit_run *run, double time) {
   const call c = enter(run);
   if (is_initialized(run) && check_end_time(run, time))
-    advance_simulation(run, time);
+    advance_simulation(run, (instant){time, NEVER.step});
+  return leave_after_change(c);
+}
+
+static bool check_step_count(flowinit_run *run, int64_t steps) {
+  int64_t firsts = steps;
+  share_from_first(&run->ranks, &firsts, sizeof firsts);
+  if (steps < 0 || steps >= NEVER.step - run->state.step)
+    refuse(&run->report, "cannot advance by %lld steps", (long long)steps);
+  else if (steps != firsts)
+    refuse(&run->report, "cannot advance the ranks by different numbers of steps");
+  return ranks_agree(run);
+}
+
+flowinit_status flowinit_advance_steps(flowinit_run *run, int64_t steps) {
+  const call c = enter(run);
+  if (is_initialized(run) && check_step_count(run, steps))
+    advance_simulation(run, (instant){NEVER.time, run->state.step + steps});
   return leave_after_change(c);
 }
 

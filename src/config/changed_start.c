@@ -1,4 +1,4 @@
-// How the config of a restart differs from its snapshot's.
+// How the config of a restart differs from its snapshot's, or that of a run from what it was.
 #include <math.h>
 #include <string.h>
 
@@ -143,16 +143,47 @@ bool has_same_physics(const config *before, const config *now) {
          !compare_sections((comparison){before, now, keys, sizeof keys}, sections);
 }
 
+static bool is_same_code_of(const config *before, span old, const config *now, span code) {
+  return is_same_formula(&(comparison){before, now}, &(formula){.code = old},
+                         &(formula){.code = code});
+}
+
+// The values that do not vary along the side are left out unless `counts_all`.
+static bool has_same_regions(const config *before, const config *now, bool counts_all) {
+  const problem *a = &before->problem, *b = &now->problem;
+  bool same = a->region_count == b->region_count;
+  for (int n = 0; same && n < b->region_count; n++) {
+    const compiled_region *old = &a->program.regions[n], *own = &b->program.regions[n];
+    same = is_same_code_of(before, old->where, now, own->where);
+    for (int v = 0; same && v < GIVEN_VALUES; v++)
+      same = is_same_code_of(before, old->value[v], now, own->value[v]) ||
+             !(counts_all || uses_operand(b, own->value[v], OPERAND_X) ||
+               uses_operand(b, own->value[v], OPERAND_Y));
+  }
+  return same;
+}
+
+bool has_same_side_shapes(const config *before, const config *now) {
+  return has_same_regions(before, now, false);
+}
+
+bool has_same_forcing(const config *before, const config *now) {
+  bool same = has_same_regions(before, now, true);
+  for (int v = 0; same && v < POINT_VALUES; v++)
+    same =
+        is_same_code_of(before, before->problem.sources[v].code, now, now->problem.sources[v].code);
+  return same;
+}
+
 bool changes_state_beyond(const config *before, const config *now, side which) {
   const problem *a = &before->problem, *b = &now->problem;
   if (!has_margin(a, which) || !has_state_beyond(b, which))
     return false;
-  const comparison c = {before, now};
   bool differs = !has_state_beyond(a, which);
   for (int v = 0; v < GIVEN_VALUES && !differs; v++)
-    differs = !is_same_formula(
-        &c, &(formula){.code = a->program.regions[a->boundary[which].compiled.first].value[v]},
-        &(formula){.code = b->program.regions[b->boundary[which].compiled.first].value[v]});
+    differs =
+        !is_same_code_of(before, a->program.regions[a->boundary[which].compiled.first].value[v],
+                         now, b->program.regions[b->boundary[which].compiled.first].value[v]);
   return differs;
 }
 
@@ -172,7 +203,6 @@ bool shows_same_quantities(const config *before, const config *now) {
   const quantity_list *old = &before->output.dataset.show, *shown = &now->output.dataset.show;
   bool same = old->count == shown->count;
   for (int n = 0; same && n < shown->count; n++)
-    same = is_same_formula(&(comparison){before, now}, &(formula){.code = old->items[n].code},
-                           &(formula){.code = shown->items[n].code});
+    same = is_same_code_of(before, old->items[n].code, now, shown->items[n].code);
   return same;
 }

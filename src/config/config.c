@@ -11,6 +11,7 @@ typedef struct workspace {
   memory_pool pool;
   diagnostics diagnostics;
   merger merger;
+  reader reader;
   // A snapshot that only lends some keys may have a config that cannot be read, and then lends
   // none.
   report unreported;
@@ -84,21 +85,39 @@ static bool read_again(config *c, const workspace *sources, member_reading membe
   return is_clean(problems);
 }
 
+bool read_with_constants(config *c, const config *first, const double *values, report *problems) {
+  *c = (config){0};
+  workspace *w = new_workspace(problems);
+  if (!w)
+    return false;
+  *c = *first;
+  c->sources = NULL;
+  w->reader = first->sources->reader;
+  w->reader.config = c;
+  w->reader.problem = &c->problem;
+  w->reader.pool = &w->pool;
+  w->reader.diagnostics = &w->diagnostics;
+  if (setjmp(w->pool.out_of_memory) == 0)
+    compile_with_constants(&w->reader, values);
+  c->pool = w->pool.allocations;
+  free(w);
+  return is_clean(problems);
+}
+
 // Replaces the config of a whole ensemble.
 static void stand_for_all(config *all, config *one) {
-  one->ensemble.sources = all->ensemble.sources;
+  one->sources = all->sources;
   one->ensemble.boxes = all->ensemble.boxes;
   free_allocations(all->pool);
   *all = *one;
 }
 
 // The first member's own values may be at fault, which is no reason to refuse the others.
-static bool keep_sources(config *c, workspace *w, report *problems) {
+static bool find_readable_member(config *c, report *problems) {
   enum { MEMBERS_TRIED = 16 };
-  c->ensemble.sources = w;
   for (int64_t n = 1; !is_clean(problems) && n < c->ensemble.count && n < MEMBERS_TRIED; n++) {
     config next;
-    if (read_again(&next, w, (member_reading){n}, &(report){0})) {
+    if (read_again(&next, c->sources, (member_reading){n}, &(report){0})) {
       stand_for_all(c, &next);
       problems->status = FLOWINIT_OK;
     } else {
@@ -109,7 +128,7 @@ static bool keep_sources(config *c, workspace *w, report *problems) {
 }
 
 bool read_member(config *c, const config *all, member_choice which, report *problems) {
-  return read_again(c, all->ensemble.sources,
+  return read_again(c, all->sources,
                     (member_reading){which.number, which.values, which.takes_snapshots, true,
                                      all->ensemble.boxes},
                     problems);
@@ -118,7 +137,7 @@ bool read_member(config *c, const config *all, member_choice which, report *prob
 bool read_with_boxes(config *all, fine_settings *boxes, report *problems) {
   config next;
   all->ensemble.boxes = boxes;
-  if (read_again(&next, all->ensemble.sources, (member_reading){all->member.number, .boxes = boxes},
+  if (read_again(&next, all->sources, (member_reading){all->member.number, .boxes = boxes},
                  problems))
     stand_for_all(all, &next);
   else
@@ -140,25 +159,21 @@ static bool read_with(reading how, config *c, const flowinit_source *sources, si
     if (how.beneath)
       merge_stored_config(&w->merger, how.beneath);
     const bool is_merged = merge_sources(&w->merger, sources, count);
-    reader r = {.config = c,
-                .problem = &c->problem,
-                .pool = &w->pool,
-                .diagnostics = &w->diagnostics,
-                .merged = &w->merger.merged,
-                .first_file = w->merger.first_file};
+    w->reader = (reader){.config = c,
+                         .problem = &c->problem,
+                         .pool = &w->pool,
+                         .diagnostics = &w->diagnostics,
+                         .merged = &w->merger.merged,
+                         .first_file = w->merger.first_file};
     if (is_merged) {
-      borrow_keys(w, &r, how);
-      how.interpret(&r);
+      borrow_keys(w, &w->reader, how);
+      how.interpret(&w->reader);
     }
   }
   close_merger(&w->lender);
   free(w->loaded);
-  if (c->ensemble.is_given)
-    return keep_sources(c, w, problems);
-  close_merger(&w->merger);
-  c->pool = w->pool.allocations;
-  free(w);
-  return is_clean(problems);
+  c->sources = w;
+  return c->ensemble.is_given ? find_readable_member(c, problems) : is_clean(problems);
 }
 
 bool read_config(config *c, const char *stored, const flowinit_source *sources, size_t count,
@@ -197,11 +212,11 @@ bool names_ensemble(const flowinit_source *sources, size_t count) {
 }
 
 void free_config(config *c) {
-  if (c->ensemble.sources) {
-    close_merger(&c->ensemble.sources->merger);
-    free_allocations(c->ensemble.sources->pool.allocations);
+  if (c->sources) {
+    close_merger(&c->sources->merger);
+    free_allocations(c->sources->pool.allocations);
   }
-  free(c->ensemble.sources);
+  free(c->sources);
   free(c->ensemble.boxes);
   free_allocations(c->pool);
   *c = (config){0};

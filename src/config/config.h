@@ -26,6 +26,16 @@ bool read_restart_config(config *, const char *stored, const flowinit_source *, 
 bool read_output_names(config *, const flowinit_source *, size_t count, report *);
 bool read_run_names(config *, const flowinit_source *, size_t count, report *);
 
+// A run's config with these values for its constants, or their own for a NaN. It borrows from the
+// first all but the formulas.
+bool read_with_constants(config *, const config *first, const double *values, report *);
+
+// live/constants.c. A constant's position; or UNSET, and a refusal, if it cannot take this value.
+int find_constant_to_set(const config *, const char *name, double value, report *);
+
+// live/formulas.c. All that those values can change. `from` still owns it.
+void take_formulas(config *, const config *from);
+
 bool names_ensemble(const flowinit_source *, size_t count);
 
 typedef struct {

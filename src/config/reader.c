@@ -65,8 +65,15 @@ bool add_formula(reader *r, const origin *at, const char *path, const char *text
                  formula_scope scope, span *added) {
   formula_code compiled;
   formula_error error;
-  if (compile_formula(&r->compiler, path, text, scope, &compiled, &error))
+  const char *const outer_path = r->formula_path;
+  const formula_scope outer_scope = r->formula_scope;
+  r->formula_path = path, r->formula_scope = scope;
+  const bool is_compiled = compile_formula(&r->compiler, path, text, scope, &compiled, &error);
+  r->formula_path = outer_path, r->formula_scope = outer_scope;
+  if (is_compiled) {
+    note_formula(r, (live_formula){path, text, scope, {r->problem->code_length, compiled.length}});
     return add_code(r, at, path, compiled, added);
+  }
   if (error.cause) {
     complain(r->diagnostics, at, "%s: %s", path, error.cause);
     point_into(r->diagnostics, text, error.where);

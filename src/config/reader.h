@@ -30,6 +30,18 @@ typedef struct {
   bool is_drawing; // so that `member` is a name
 } member_reading;
 
+// One that a run may compile again, with other values for the constants.
+typedef struct {
+  const char *path, *text;
+  formula_scope scope;
+  span code;
+} live_formula;
+
+// A constant or a derived quantity, in the formula of another.
+typedef struct {
+  definition *user, *used;
+} definition_use;
+
 typedef struct {
   config *config;
   problem *problem; // the config's
@@ -39,6 +51,12 @@ typedef struct {
   const char *first_file; // or NULL
 
   member_reading member;
+
+  const char *formula_path; // of the one that is being compiled
+  formula_scope formula_scope;
+  LIST_OF(definition_use) uses;
+  LIST_OF(live_formula) live_formulas; // each after those that it uses
+  int own_code_length;                 // before that of the problem's terms
 
   formula_compiler compiler;
   instruction *code;
@@ -72,6 +90,7 @@ bool add_formula(reader *, const origin *, const char *path, const char *text, f
                  span *added);
 
 // sections.c
+void open_compiler(reader *); // once the constants have their names
 void read_all_sections(reader *);
 void read_name_section(reader *);
 
@@ -163,6 +182,19 @@ void add_varied_constants(reader *);
 bool read_varied_constant(reader *, int n, definition *constant);
 void resolve_ensemble(reader *);
 
+// live/constants.c. For each use in a formula, once the definition has been read; and then once.
+void note_use(reader *, definition *used);
+void find_fixed_definitions(reader *);
+
+bool may_change(const char *path, formula_scope); // while a run lasts
+
+// live/formulas.c. For each formula, once it has been compiled.
+void note_formula(reader *, live_formula);
+
+// For a copy of the reader that read the config, with a copy of that. Each constant takes its
+// value, unless that is NaN.
+void compile_with_constants(reader *, const double *values);
+
 // outputs/
 void resolve_maps(reader *);
 void resolve_dataset(reader *);
@@ -186,5 +218,6 @@ void check_output_names(reader *);
 void resolve_name(reader *);
 const char *path_of_initial_file(reader *, const char *given);
 void resolve_config(reader *); // once every section has been read
+void resolve_terms(reader *);  // its last part
 
 #endif

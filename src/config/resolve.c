@@ -186,6 +186,18 @@ static bool keep_code(void *owner, formula_code code, span *added) {
   return is_kept;
 }
 
+void resolve_terms(reader *r) {
+  problem *p = r->problem;
+  const noise_domain domain = {{p->grid.x, p->grid.y}, {p->mesh.nx == 1, p->mesh.ny == 1}};
+  const char *fault =
+      r->diagnostics->count == 0 ? draw_noises(&p->program, p->code_length, domain, r->pool) : NULL;
+  if (fault)
+    complain(r->diagnostics, NULL, "%s", fault);
+  if (r->diagnostics->count == 0 && !compile_terms(p, r->pool, keep_code, r))
+    COMPLAIN_AT(r, "sources", "the sources and their derivatives are past the limit of %d values",
+                MAX_SLOTS);
+}
+
 void resolve_config(reader *r) {
   config *c = r->config;
   problem *p = r->problem;
@@ -225,12 +237,6 @@ void resolve_config(reader *r) {
     check_output_names(r);
   p->program = (program){r->code, r->regions,
                          (uint64_t)(c->ensemble.is_given ? c->member.seed : p->initial.seed)};
-  const noise_domain domain = {{p->grid.x, p->grid.y}, {p->mesh.nx == 1, p->mesh.ny == 1}};
-  const char *fault =
-      r->diagnostics->count == 0 ? draw_noises(&p->program, p->code_length, domain, r->pool) : NULL;
-  if (fault)
-    complain(r->diagnostics, NULL, "%s", fault);
-  if (r->diagnostics->count == 0 && !compile_terms(p, r->pool, keep_code, r))
-    COMPLAIN_AT(r, "sources", "the sources and their derivatives are past the limit of %d values",
-                MAX_SLOTS);
+  r->own_code_length = p->code_length;
+  resolve_terms(r);
 }

@@ -70,6 +70,7 @@ static name_status look_up_quantity(reader *r, const char *name, formula_scope s
     complain_of_circle(r, index);
   if (state != READ_WELL)
     return NAME_FAULTY;
+  note_use(r, &r->config->derived.items[index]);
   const span code = r->config->derived.items[index].value.code;
   *value = (formula_code){r->code + code.first, code.count};
   return NAME_FOUND;
@@ -146,6 +147,7 @@ static name_status look_up_cell_size(reader *r, const char *name, formula_code *
 static name_status look_up_constant(reader *r, int index, formula_code *value) {
   r->constants[index].used = true;
   const reading_state state = read_constant(r, index);
+  note_use(r, &r->config->constants.items[index]);
   const span code = r->config->constants.items[index].value.code;
   if (state == READ_WELL)
     *value = (formula_code){r->code + code.first, code.count};
@@ -217,19 +219,26 @@ static void check_overridden_constants(reader *r) {
   }
 }
 
+void open_compiler(reader *r) {
+  r->compiler = (formula_compiler){.pool = r->pool,
+                                   .look_up = look_up,
+                                   .suggest = suggest,
+                                   .owner = r,
+                                   .has_constant_t =
+                                       index_of_definition(&r->config->constants, "T") != UNSET};
+}
+
 void read_all_sections(reader *r) {
-  r->compiler =
-      (formula_compiler){.pool = r->pool, .look_up = look_up, .suggest = suggest, .owner = r};
   has_known_members(r->diagnostics, config_keys, config_root_setting(r->merged), "");
   config *c = r->config;
   c->constants = list_definitions(r, "constants", "constants");
   c->ensemble.constants = list_definitions(r, "ensemble.constants", "constants");
   add_varied_constants(r);
+  open_compiler(r);
   c->derived = list_definitions(r, "derived", "derived quantities");
   name_gases_and_tracers(r);
   r->constants = pool_allocate(r->pool, (size_t)c->constants.count * sizeof *r->constants);
   r->derived = pool_allocate(r->pool, (size_t)c->derived.count * sizeof *r->derived);
-  r->compiler.has_constant_t = index_of_definition(&c->constants, "T") != UNSET;
   if (config_lookup(r->merged, "grid.fine")) // before any constant that a body and the cells share
     read_section(r, "grid");
   for (int n = 0; n < c->constants.count; n++)
@@ -239,6 +248,7 @@ void read_all_sections(reader *r) {
   for (const key *k = config_keys; k->name; k++)
     read_section(r, k->name);
   check_overridden_constants(r);
+  find_fixed_definitions(r);
   if (r->diagnostics->ignored_override && r->diagnostics->count == 0)
     complain(r->diagnostics, r->diagnostics->ignored_override,
              "this replaces a state whose gas or tracer is listed only later; list that first");

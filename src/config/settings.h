@@ -11,7 +11,8 @@
 typedef struct {
   const char *name;
   formula value;
-  number_list list; // in place of that, for a constant of an ensemble
+  number_list list;     // in place of that, for a constant of an ensemble
+  const char *fixed_by; // a key that uses it, and that cannot change during a run; or NULL
 } definition;
 
 typedef LIST_OF(definition) definition_list;
@@ -22,8 +23,7 @@ typedef struct {
   bool is_given;
   int64_t members, count; // of each combination of the lists; and in all
   definition_list constants;
-  struct workspace *sources; // merged, for each member to be read from
-  fine_settings *boxes;      // in place of those that `near` gives; or NULL
+  fine_settings *boxes; // in place of those that `near` gives; or NULL
 } ensemble_settings;
 
 // The member whose values a config has. That of a whole ensemble has the first that can be read.
@@ -39,8 +39,9 @@ typedef struct {
   definition_list constants, derived;
   ensemble_settings ensemble;
   member_facts member;
-  bool is_resolved;        // read_config() succeeded
-  struct allocation *pool; // owns all that the pointers above lead to
+  bool is_resolved;          // read_config() succeeded
+  struct workspace *sources; // merged, to be read again; NULL in a config that was read that way
+  struct allocation *pool;   // owns all that the pointers above lead to
 } config;
 
 // print.c
@@ -61,7 +62,12 @@ bool list_changed_start(const config *before, const config *now, char *keys, siz
 // Whether they would settle on the same flow.
 bool has_same_physics(const config *before, const config *now);
 
-// Whether their data sets do.
+// Whether the formulas of the sides and the sources are the same; and whether a side is cut into
+// the same parts, with the same profiles along them.
+bool has_same_forcing(const config *before, const config *now);
+bool has_same_side_shapes(const config *before, const config *now);
+
+// Whether their data sets show the same.
 bool shows_same_quantities(const config *before, const config *now);
 
 // Whether the earlier had map n of the later.

@@ -40,10 +40,12 @@ bool read_quantity(simulation *sim, const char *name, double *values) {
   report *r = &sim->report;
   const int which = find_field(&sim->state.table, name);
   config wider = {0};
-  if (which >= 0)
+  if (which >= 0) {
     read_field(&sim->state, which, values);
-  else
+  } else {
+    refresh_stored_config(sim);
     read_config_showing(&wider, sim->scene.context.config_text, name, r);
+  }
   if (all_agree(&sim->ranks, r) && wider.output.fields.items)
     evaluate_everywhere(&sim->state, &wider, wider.output.fields.items[0].code, values);
   free_config(&wider);

@@ -15,11 +15,11 @@ static bool show(scene *s, event now) {
 }
 
 // A call that only advances ends the recording when it brings the flow to the config's end.
-static event ending_of(const scene *s, double start_time) {
+static event ending_of(const scene *s) {
   const double end = s->context.problem->solver.end_time;
   if (is_executing(s))
     return is_over(s) ? AT_END : AT_STOP;
-  return start_time < end && s->state->time >= end ? AT_END : AT_PAUSE;
+  return s->loop_start.time < end && s->state->time >= end ? AT_END : AT_PAUSE;
 }
 
 // The initial totals are those of the fields as they stand until a step is taken.
@@ -29,7 +29,7 @@ static bool note_initial_totals(scene *s) {
 
 static bool run_loop(simulation *sim, loop_kind kind) {
   scene *s = &sim->scene;
-  const double start_time = sim->state.time;
+  s->loop_start = (instant){sim->state.time, sim->state.step};
   s->loop = kind;
   s->found.ran_out_of_time = sim->is_recording = false;
   bool good = note_initial_totals(s) && show(s, AT_START);
@@ -40,7 +40,7 @@ static bool run_loop(simulation *sim, loop_kind kind) {
       good = step_toward(watchers_horizon(s), watchers_hooks(s), &sim->stepper, &sim->state,
                          &sim->config.problem, &sim->report) &&
              show(s, AFTER_STEPS);
-    const event ending = good ? ending_of(s, start_time) : AT_FAILURE;
+    const event ending = good ? ending_of(s) : AT_FAILURE;
     if (ending == AT_STOP && !s->found.ran_out_of_time)
       report_stop(&sim->progress, &sim->report);
     show(s, ending);
@@ -57,7 +57,7 @@ static bool is_restart_at_its_end(const simulation *sim) {
   const snapshot_header *h = &sim->restart.header;
   const int64_t max_steps = sim->config.problem.solver.max_steps;
   return is_restart(sim) &&
-         (h->time >= sim->scene.end_time || (max_steps != UNSET && h->step >= max_steps)) &&
+         (h->time >= sim->scene.end.time || (max_steps != UNSET && h->step >= max_steps)) &&
          (sim->status != SIMULATION_INITIALIZED || sim->state.revision == sim->restart.revision);
 }
 
@@ -101,7 +101,8 @@ static void announce_start(const simulation *sim) {
 bool execute_simulation(simulation *sim) {
   const problem *p = &sim->config.problem;
   sim->scene.began = seconds_now();
-  sim->scene.end_time = p->solver.is_steady ? INFINITY : p->solver.end_time;
+  sim->scene.end = (instant){p->solver.is_steady ? INFINITY : p->solver.end_time, NEVER.step};
+  refresh_stored_config(sim);
   sim->scene.request = FLOWINIT_GO_ON;
   if (prepare_state(sim) &&
       (is_over(&sim->scene) || check_boundaries(&sim->stepper, &sim->state, p, &sim->report)) &&
@@ -128,15 +129,17 @@ static bool check_frames_are_spaced(const config *c, report *r) {
                 key);
 }
 
-bool advance_simulation(simulation *sim, double time) {
+bool advance_simulation(simulation *sim, instant end) {
   const config *c = &sim->config;
-  sim->scene.end_time = time;
+  sim->scene.end = end;
   sim->ended = 0;
   sim->scene.request = FLOWINIT_GO_ON;
   if (c->problem.solver.is_steady)
     return refuse(
         &sim->report,
         "a flow with solver.steady has no time to advance to; run it whole, or set that to false");
+  if (c->output.dataset.is_given && sim->scene.snapshots.status < SERIES_READY)
+    refresh_stored_config(sim);
   return check_frames_are_spaced(c, &sim->report) && check_physical(&sim->state, &sim->report) &&
          (!names_recordings(c) || begin_output(&sim->scene)) && run_loop(sim, ADVANCING) &&
          (sim->scene.request != FLOWINIT_STOP || report_stop(&sim->progress, &sim->report));
@@ -153,6 +156,7 @@ bool end_recording(simulation *sim) {
 
 bool write_snapshot_now(simulation *sim) {
   sim->scene.loop = sim->is_recording ? ADVANCING : NO_LOOP; // for the watchers to sync tables
+  refresh_stored_config(sim);
   write_one_snapshot(&sim->scene);
   sim->scene.loop = NO_LOOP;
   return is_clean(&sim->report);

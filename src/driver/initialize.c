@@ -14,10 +14,20 @@
 void reset_simulation(simulation *sim) {
   reset_scene(&sim->scene);
   sim->is_recording = false;
+  end_steering(sim);
   close_stepper(&sim->stepper, &sim->state);
   release_state(&sim->state);
   sim->ended = 0;
   sim->status = sim->status == SIMULATION_INITIALIZED ? SIMULATION_CREATED : sim->status;
+}
+
+void refresh_stored_config(simulation *sim) {
+  char *text = sim->steering.has_stale_text ? stored_config_text(&sim->config, &sim->report) : NULL;
+  if (!text)
+    return;
+  free(sim->scene.context.config_text);
+  sim->scene.context.config_text = text;
+  sim->steering.has_stale_text = false;
 }
 
 void follow_start_file(simulation *sim) {
@@ -28,11 +38,8 @@ void follow_start_file(simulation *sim) {
   else if (!is_restart(sim) && c->problem.initial.file)
     c->problem.initial.file =
         follow_file(&sim->start_file, c->problem.initial.file, &c->output.prefix);
-  char *text = stored_config_text(c, &sim->report);
-  if (text) {
-    free(sim->scene.context.config_text);
-    sim->scene.context.config_text = text;
-  }
+  sim->steering.has_stale_text = true;
+  refresh_stored_config(sim);
 }
 
 bool place_simulation(simulation *sim) {

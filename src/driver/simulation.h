@@ -7,6 +7,7 @@
 
 #include "config/config.h"
 #include "output/summary.h"
+#include "state/live/copies.h"
 
 typedef enum {
   SIMULATION_REFUSED, // by flowinit_create
@@ -30,6 +31,23 @@ typedef struct {
   double steps, compile_seconds;
 } ensemble_findings;
 
+typedef struct saved_flow {
+  struct saved_flow *next;
+  int64_t number;
+  double *constants;         // as `steering` has them
+  frame_schedule *schedules; // NULL if they had not begun
+  instant branch_point;      // up to which the recordings are of this flow's past
+  state_copy state;
+} saved_flow;
+
+// What the caller has done to it between steps.
+typedef struct {
+  double *constants;   // for each of the config's, the value that was set or NaN; NULL before any
+  config first, last;  // as it was read, which is not owned here; and whose formulas are in force
+  bool has_stale_text; // the config that snapshots store
+  saved_flow *saved;
+} steering;
+
 typedef struct flowinit_run {
   simulation_status status;
   config config;
@@ -52,7 +70,9 @@ typedef struct flowinit_run {
   stepper stepper;
   struct flowinit_run *coarser; // whose grid corrects this one while a steady run lasts; or NULL
   scene scene;
-  bool is_recording; // the watchers have paused, and have their movies and diagrams still to make
+  steering steering;
+  int64_t saved_flows; // so far, so that no number comes twice
+  bool is_recording;   // the watchers have paused, and have their movies and diagrams still to make
   double created, ended; // on the wall clock; `ended` is 0 unless flowinit_execute came last
 } simulation;
 
@@ -83,6 +103,9 @@ void reset_simulation(simulation *);
 // config that snapshots store then names that place. This is not collective.
 void follow_start_file(simulation *);
 
+// Brings that config up to date with the constants, before it is stored or read.
+void refresh_stored_config(simulation *);
+
 // Resets it, and opens its device. This is quick, and refuses a grid that does not fit.
 bool place_simulation(simulation *);
 
@@ -96,11 +119,14 @@ bool filter_simulation(simulation *);
 // The whole run, from an empty device or the fields as they stand, to the last snapshot.
 bool execute_simulation(simulation *);
 
-// The same loop until `time`, with no output but the recordings that the config names.
-bool advance_simulation(simulation *, double time);
+// The same loop until that time or step, with no output but the recordings that the config names.
+bool advance_simulation(simulation *, instant end);
 
 // Makes the movies and diagrams of a recording that advance_simulation has left unfinished.
 bool end_recording(simulation *);
+
+// live/steering.c. Forgets the saved flows, and gives the constants their own values again.
+void end_steering(simulation *);
 
 bool write_snapshot_now(simulation *);
 

@@ -220,7 +220,7 @@ bool check_restart(const char *path, snapshot_header *h, const problem *p, repor
                   "%s has gamma %.17g, but the config has %.17g; initial.file starts a new run "
                   "from its fields",
                   path, h->gamma, p->mixture.gamma[0]);
-  if (h->time > p->solver.end_time && !p->solver.is_steady)
+  if (h->time > p->solver.end_time && p->solver.end_time > 0 && !p->solver.is_steady)
     return refuse(r, "%s is at time %.9g, past solver.end_time = %.9g", path, h->time,
                   p->solver.end_time);
   field_file file; // opening it checks the datasets' names, types and shapes

@@ -317,19 +317,22 @@ static output_list record_all_outputs(const output_context *c, report *r) {
   return outputs;
 }
 
-static int frames_before(const char *snapshot, const char *movie, report *r) {
+static int frames_before(kept_past kept, const output_settings *output, const char *movie,
+                         report *r) {
   char key[sizeof(file_part) + sizeof "output.movies."];
   snprintf(key, sizeof key, "output.movies.%s", movie);
   frame_schedule schedule = {.key = key};
-  load_schedule(snapshot, &schedule, r);
+  if (kept.snapshot)
+    load_schedule(kept.snapshot, &schedule, r);
+  for (int n = 0; kept.schedules && n < output->movies.count; n++)
+    schedule = strcmp(kept.schedules[n].key, key) == 0 ? kept.schedules[n] : schedule;
   return schedule.next;
 }
 
 // Returns whether anything is at stake but files that are about to be written again: the profile,
 // or the images of a snapshot that a kill cut short. An MP4 is at stake, or one that stayed could
 // pass for the longer movie's.
-static bool keep_the_past(run_files *files, const output_context *c, const char *kept,
-                          int kept_number, report *r) {
+static bool keep_the_past(run_files *files, const output_context *c, kept_past kept, report *r) {
   output_list own = list_outputs(c, r);
   const char *movie = NULL;
   int frames = 0;
@@ -338,11 +341,11 @@ static bool keep_the_past(run_files *files, const output_context *c, const char 
     const output_file file = files->items[n].is;
     if (file.kind == FILE_FRAME && file.part != movie) {
       movie = file.part;
-      frames = frames_before(kept, movie, r);
+      frames = frames_before(kept, c->output, movie, r);
     }
     const bool has_snapshots_number = file.kind == FILE_SNAPSHOT || file.kind == FILE_IMAGE;
     if (file.kind == FILE_INDEX || file.kind == FILE_RECORD ||
-        (has_snapshots_number && file.number <= kept_number) ||
+        (has_snapshots_number && file.number <= kept.number) ||
         (file.kind == FILE_FRAME && file.number < frames))
       files->items[n].fate = STAYS;
     if ((file.kind == FILE_TABLE && has_output(&own, FILE_TABLE, file.part)) ||
@@ -355,11 +358,12 @@ static bool keep_the_past(run_files *files, const output_context *c, const char 
   return is_at_stake;
 }
 
-bool supersede_later_files(const output_context *c, const char *kept, int kept_number, report *r) {
+bool supersede_later_files(const output_context *c, kept_past kept, report *r) {
   output_list outputs = record_all_outputs(c, r);
   run_files files = list_run_files(c->output->prefix.directory, &outputs, r);
-  if (keep_the_past(&files, c, kept, kept_number, r))
-    supersede(&files, c, "later than the restart", r);
+  if (keep_the_past(&files, c, kept, r))
+    supersede(&files, c, kept.snapshot ? "later than the restart" : "later than the restored flow",
+              r);
   free_run_files(&files);
   free(outputs.items);
   // What a kill left of a run on its way to previous/ is now a run of its own.

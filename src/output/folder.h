@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/progress.h"
+#include "hdf5/frame_schedule.h"
 #include "problem/output_settings.h"
 
 struct output_list;
@@ -150,9 +151,16 @@ int count_of_kind(const run_files *, file_kind);
 // a fresh run, which then obeys output.keep.
 bool make_way_for_series(const output_context *, const char *restart, report *);
 
-// For a restart from `kept`, a snapshot of this very series: moves what came after it to a new
-// superseded_N/, with a copy of each table that the run goes on writing.
-bool supersede_later_files(const output_context *, const char *kept, int kept_number, report *);
+// How far a series had come: at a snapshot of it, or else with these schedules of its movies.
+typedef struct {
+  int number; // of its last snapshot
+  const char *snapshot;
+  const frame_schedule *schedules;
+} kept_past;
+
+// For a run that goes back there: moves what came after it to a new superseded_N/, with a copy of
+// each table that the run goes on writing.
+bool supersede_later_files(const output_context *, kept_past, report *);
 
 // Before an image or a movie is drawn again: moves its files to a new superseded_N/.
 bool supersede_pictures(const output_context *, const picture_settings *, report *);

@@ -206,7 +206,8 @@ static bool start(scene *s, void *own, report *r) {
   const bool keeps_last = is_over(s) || step % s->context.output->history_every == 0;
   double last;
   if (!allocate(s, w, r) ||
-      !open_table(s, &w->table, "history", print_header, s, (double)(step - !keeps_last), &last, r))
+      !open_table(s, &w->table, "history", print_header, s,
+                  fmin((double)(step - !keeps_last), (double)s->branch_point.step), &last, r))
     return false;
   w->last_step = step;
   w->last_row_step = isnan(last) ? UNSET : (int64_t)last;

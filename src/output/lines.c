@@ -52,8 +52,8 @@ static bool open_line(scene *s, const line_settings *line, line_watch *w, report
   free(points);
   double last;
   for (int n = 0; n < line->show.count && is_clean(r); n++)
-    open_table(s, &w->tables[n], part_for_line(line, n).text, print_header, line, s->state->time,
-               &last, r);
+    open_table(s, &w->tables[n], part_for_line(line, n).text, print_header, line,
+               fmin(s->state->time, s->branch_point.time), &last, r);
   return is_clean(r);
 }
 

@@ -1,4 +1,5 @@
 // Probes: quantities at fixed points, at the start and after every step.
+#include <math.h>
 #include <stdlib.h>
 
 #include "state/point_sampler.h"
@@ -54,7 +55,8 @@ static bool start(scene *s, void *own, report *r) {
   const bool is_open =
       scene_agrees(s, r) &&
       open_sampler(&w->sampler, state, c->problem, points, list_points(c, points), MAX_BATCH, r) &&
-      open_table(s, &w->table, "probes", print_header, c, (double)state->step, &last, r);
+      open_table(s, &w->table, "probes", print_header, c,
+                 fmin((double)state->step, (double)s->branch_point.step), &last, r);
   free(points);
   if (!is_open)
     return false;

@@ -120,7 +120,7 @@ bool begin_series(snapshot_series *series, const restart_point *restart, report 
     if (!continues)
       make_way_for_series(c, *restart->path ? restart->path : NULL, r);
     else if (publish_index(&series->index, c, r))
-      supersede_later_files(c, restart->path, first, r);
+      supersede_later_files(c, (kept_past){first, restart->path}, r);
   }
   measure_earlier_runs(series, r);
   series->next_number = first + continues;
@@ -184,7 +184,7 @@ bool flush_series(snapshot_series *series, report *r) {
   return series->status < SERIES_READY || publish_pending(series, true, r);
 }
 
-static int count_of_schedules(const output_settings *output) {
+int count_of_schedules(const output_settings *output) {
   return output->movies.count + output->lines.count;
 }
 
@@ -209,6 +209,39 @@ bool begin_schedules(snapshot_series *series, const restart_point *restart, doub
   else
     free(all);
   return is_clean(r);
+}
+
+bool rewind_series(snapshot_series *series, double time, const frame_schedule *schedules,
+                   report *r) {
+  const output_context *c = series->context;
+  snapshot_index *index = &series->index;
+  if (!flush_series(series, r))
+    return false;
+  bool has_later_files = false;
+  for (int n = 0; series->schedules && n < count_of_schedules(c->output); n++) {
+    frame_schedule *own = &series->schedules[n];
+    const frame_schedule then =
+        schedules ? schedules[n] : new_schedule(own->key, own->frames, own->end_time, time);
+    has_later_files |= n < c->output->movies.count && own->next > then.next;
+    *own = then;
+  }
+  for (; index->count > 0 && index->entries[index->count - 1].time > time; index->count--) {
+    free(index->entries[index->count - 1].quantities);
+    series->next_number = index->entries[index->count - 1].number;
+    has_later_files = true;
+  }
+  share_from_first(c->ranks, &series->next_number, sizeof series->next_number);
+  if (has_later_files && holds_folder(series) &&
+      (index->published == 0 || publish_index(index, c, r)))
+    supersede_later_files(c, (kept_past){series->next_number - 1, NULL, series->schedules}, r);
+  if (!holds_on_first_rank(c->ranks, has_later_files))
+    return is_clean(r);
+  const file_name last =
+      name_file(&c->output->prefix, FILE_SNAPSHOT, series->next_number - 1, NULL);
+  snprintf(series->last_path, sizeof series->last_path, "%s",
+           series->next_number > 0 ? last.final : "");
+  measure_earlier_runs(series, r);
+  return all_agree(c->ranks, r);
 }
 
 static void start_writing(snapshot_series *series, flow_state *state, save_mode mode) {

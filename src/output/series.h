@@ -98,6 +98,12 @@ bool begin_series(snapshot_series *, const restart_point *, report *);
 // For a flow that stands at `time`, unless it has been done. A restart takes those of its snapshot.
 bool begin_schedules(snapshot_series *, const restart_point *, double time, report *);
 
+int count_of_schedules(const output_settings *);
+
+// Goes back to that time, and sets later snapshots and frames aside. `schedules` are as they stood
+// then, or NULL if they had not begun.
+bool rewind_series(snapshot_series *, double time, const frame_schedule *schedules, report *);
+
 bool save_snapshot(snapshot_series *, flow_state *, save_mode, report *);
 bool poll_series(snapshot_series *, report *);  // publishes a background snapshot if it is ready
 bool flush_series(snapshot_series *, report *); // waits for it, and brings the index up to date

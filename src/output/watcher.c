@@ -15,6 +15,7 @@ bool open_scene(scene *s, const watcher *const *list, report *r) {
   size_t count = 0;
   while (list[count])
     count++;
+  s->branch_point = NEVER;
   s->snapshots.context = s->pictures.context = &s->context;
   s->watches = allocate_or_fail(r, count, sizeof *s->watches);
   for (; s->watches && *list && is_clean(r); list++) {
@@ -50,7 +51,8 @@ static void close_watch(scene *s, watch *w) {
 }
 
 horizon watchers_horizon(const scene *s) {
-  horizon ahead = {s->end_time, INFINITY, MAX_BATCH};
+  horizon ahead = {s->end.time, INFINITY, MAX_BATCH};
+  limit_steps(&ahead, s->end.step - s->state->step);
   EACH_WATCH(w) {
     if (w->watcher->limit_horizon && is_wanted(s, w))
       w->watcher->limit_horizon(s, w->own, &ahead);

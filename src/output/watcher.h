@@ -49,6 +49,12 @@ typedef struct {
   bool has_lost_frame, is_cut_short; // it could not write one; its steps ended before the last
 } member_output;
 
+typedef struct {
+  double time;
+  int64_t step;
+} instant;
+#define NEVER ((instant){INFINITY, INT64_MAX})
+
 // What the watchers look at, and what they share.
 typedef struct {
   output_context context;
@@ -58,9 +64,11 @@ typedef struct {
   report *report; // of the call under way
 
   loop_kind loop;
-  double start_time, end_time; // of the flow: as it was initialized, and where the loop ends
-  double began;                // flowinit_execute, on the wall clock
-  flowinit_request request;    // the observer's latest answer
+  double start_time;       // of the flow, as it was initialized
+  instant loop_start, end; // the loop ends at whichever it reaches first
+  instant branch_point; // what was recorded after it is of another flow, which a restore has left
+  double began;         // flowinit_execute, on the wall clock
+  flowinit_request request; // the observer's latest answer
 
   member_output member;
   snapshot_series snapshots;
@@ -115,8 +123,8 @@ static inline bool scene_agrees(const scene *s, report *r) {
 }
 
 static inline bool is_over(const scene *s) {
-  return s->state->time >= s->end_time || s->found.settling.verdict != SETTLING ||
-         !has_steps_left(s->state, s->context.problem);
+  return s->state->time >= s->end.time || s->state->step >= s->end.step ||
+         s->found.settling.verdict != SETTLING || !has_steps_left(s->state, s->context.problem);
 }
 
 // Whether there may be states that a watcher has not yet looked at.

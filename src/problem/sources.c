@@ -168,7 +168,8 @@ static node *rate_to_bound(const cell_nodes *c, int v, int bound, double trace, 
 static void find_relaxations(const cell_nodes *c, node *const *d, const tracer_bounds *bounds,
                              node **stiffness) {
   graph *g = c->graph;
-  node *jacobian[CONSERVED_VALUES][CONSERVED_VALUES], *energy = input(g, TOTAL_ENERGY);
+  node *jacobian[CONSERVED_VALUES][CONSERVED_VALUES], *energy = input(g, TOTAL_ENERGY),
+                                                      *zero = literal(g, 0);
   EACH_VARIABLE(j) {
     rewriting r = begin_rewriting(g);
     node *one = literal(g, !is_zero(d[j])),
@@ -177,9 +178,8 @@ static void find_relaxations(const cell_nodes *c, node *const *d, const tracer_b
                       ? unary(g, OP_SQRT, times(g, c->density, energy))
                       : c->density;
     *result_for(&r, input(g, j)) = one;
-    EACH_VARIABLE(i) {
-      jacobian[i][j] = derivative_of(&r, times(g, literal(g, 0x1p-10), scale), d[i]);
-    }
+    node *step = times(g, literal(g, 0x1p-10), scale);
+    EACH_VARIABLE(i) { jacobian[i][j] = is_zero(d[i]) ? zero : derivative_of(&r, step, d[i]); }
   }
   EACH_VARIABLE(i) {
     stiffness[i] = bounds[i].at[0] || bounds[i].at[1] ? literal(g, 0) : square(g, jacobian[i][i]);
@@ -187,7 +187,7 @@ static void find_relaxations(const cell_nodes *c, node *const *d, const tracer_b
       if (bounds[i].at[bound])
         stiffness[i] =
             raised_to(g, stiffness[i], rate_to_bound(c, i, bound, bounds[i].trace, d[i]));
-    for (int j = 0; j < i; j++) {
+    for (int j = 0; j < i && !is_zero(d[i]); j++) {
       node *coupling = times(g, literal(g, 2), times(g, jacobian[i][j], jacobian[j][i]));
       stiffness[i] = raised_to(g, stiffness[i], unary(g, OP_ABS, coupling));
     }
@@ -218,7 +218,8 @@ static node *size_of_change(const cell_nodes *c, separation *s, node *const *d) 
   node *size = square(g, times(g, minus(g, times(g, c->density, d[TOTAL_ENERGY]), work), scale));
   size = raised_to(g, size, square(g, thickening));
   size = raised_to(g, size, times(g, times(g, push, number(g, 1 / (gamma * (gamma - 1)))), scale));
-  for (int v = STATE_SIZE; v < CONSERVED_VALUES; v++) // small enough never to count
+  for (int v = STATE_SIZE; v < STATE_SIZE + scalar_count(c->mixture);
+       v++) // small enough never to count
     size = sum(g, size, times(g, literal(g, 0x1p-1000), unary(g, OP_ABS, d[v])));
   return size;
 }
@@ -238,9 +239,11 @@ static void inspect_each(const cell_nodes *c, separation *s, node *const *d,
   node *own[CONSERVED_VALUES], *relaxations[CONSERVED_VALUES], *alone[CONSERVED_VALUES];
   EACH_VARIABLE(v) { own[v] = separated(s, d[v]); }
   find_relaxations(c, own, bounds, relaxations);
+  node *zero = literal(c->graph, 0);
   EACH_VARIABLE(v) {
-    EACH_VARIABLE(w) { alone[w] = w == v ? own[v] : literal(c->graph, 0); }
-    made->inspected[v] = raised_to(c->graph, size_of_change(c, s, alone), relaxations[v]);
+    EACH_VARIABLE(w) { alone[w] = w == v ? own[v] : zero; }
+    made->inspected[v] =
+        is_zero(own[v]) ? zero : raised_to(c->graph, size_of_change(c, s, alone), relaxations[v]);
   }
 }
 
@@ -275,6 +278,10 @@ source_nodes nodes_of_sources(const problem *p, const instruction *code, separat
   node *d[CONSERVED_VALUES];
   tracer_bounds bounds[CONSERVED_VALUES] = {0};
   EACH_VARIABLE(v) { d[v] = times(g, made.given[v] = given_source(p, code, &c, v), c.dt); }
+  bool has_any = false;
+  EACH_VARIABLE(v) { has_any |= !is_zero(d[v]); }
+  if (!has_any)
+    return made;
   for (int v = STATE_SIZE; v < CONSERVED_VALUES; v++) {
     bounds[v] = bounds_of_tracer(&c, v, d);
     made.reacting |= (made.given[v]->inputs >> c.first_tracer != 0) << (v - STATE_SIZE);

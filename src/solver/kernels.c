@@ -46,7 +46,7 @@ static void expect_filter(storage *store, const filter_stencil *stencil) {
 }
 
 // Those that take longest to compile come first.
-static void expect_kernels(storage *store, const problem *p) {
+void expect_kernels(storage *store, const problem *p) {
   const context *ctx = &store->context;
   const initial_condition start = initial_condition_of(p);
   bool has_exact = start.base == BASE_SHOCK_TUBE && start.regions.count == 0;

@@ -16,4 +16,7 @@ void expect_corrections(storage *);
 // the cache lacked. With `merges`, they are those of a crew that does.
 bool compile_ahead(const problem *, const char *architecture, bool merges, int *compiled, report *);
 
+// The next kernel that has to be compiled takes all of the problem's with it.
+void expect_kernels(storage *, const problem *);
+
 #endif

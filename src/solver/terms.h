@@ -7,7 +7,7 @@
 
 // factors.c
 
-// Once the state is allocated.
+// Once the state is allocated, and whenever its formulas have changed.
 bool store_place_factors(flow_state *, const problem *, report *);
 
 // For the context's stage, once the step's length is known.

@@ -30,12 +30,6 @@ static model model_of(const problem *p) {
              .has_bodies = p->bodies.count > 0,
              .is_axisymmetric = p->grid.geometry == AXISYMMETRIC,
              .uneven = (p->mesh.axes[0].cells ? 1 : 0) | (p->mesh.axes[1].cells ? 2 : 0),
-             .has_viscosity_formula = p->terms.has_viscosity_formula,
-             .sourced = p->terms.sourced,
-             .reacting = p->terms.reacting,
-             .sources_read = p->terms.sources_read,
-             .sources_stiffen = p->terms.sources_stiffen,
-             .factor_planes = p->terms.plane_count,
              .scheme = (scheme_kind)p->solver.scheme,
              .flux = (flux_kind)p->solver.flux,
              .limiter = (limiter_kind)p->solver.limiter};
@@ -137,9 +131,7 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
                         .transport = transport_of_gases(p, terms, local),
                         .cfl = p->solver.cfl,
                         .max_dt = isnan(p->solver.max_dt) ? INFINITY : p->solver.max_dt,
-                        .formulas = p->program,
-                        .routines = p->terms.routines};
-  memcpy(numbers.numbers, p->terms.numbers, sizeof numbers.numbers);
+                        .formulas = p->program};
   for (int k = 0; k < terms->gases; k++) {
     numbers.molar_mass[k] = in_any_precision(m->gas_constant[0] / m->gas_constant[k]);
     numbers.moles_per_mass[k] = in_any_precision(m->gas_constant[k] / m->gas_constant[0]);
@@ -151,7 +143,6 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
       numbers.half_cell_gravity[axis] =
           p->program.code[p->gravity[axis].code.first].constant * half_cell[axis];
   for (side s = LEFT; s < SIDE_COUNT; s++) {
-    numbers.segments[s] = p->boundary[s].compiled;
     numbers.is_timed[s] = is_timed_side(p, s);
     numbers.has_fluxes[s] = side_has_fluxes(p, s);
     numbers.has_moving_ends[s] = has_moving_ends(p, s);
@@ -159,9 +150,25 @@ static parameters parameters_of(const problem *p, const model *terms, const patc
   return numbers;
 }
 
+void take_terms(context *ctx, const problem *p) {
+  const compiled_terms *terms = &p->terms;
+  model *m = &ctx->model;
+  m->has_viscosity_formula = terms->has_viscosity_formula;
+  m->sourced = terms->sourced;
+  m->reacting = terms->reacting;
+  m->sources_read = terms->sources_read;
+  m->sources_stiffen = terms->sources_stiffen;
+  m->factor_planes = terms->plane_count;
+  ctx->parameters.routines = terms->routines;
+  memcpy(ctx->parameters.numbers, terms->numbers, sizeof terms->numbers);
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    ctx->parameters.segments[s] = p->boundary[s].compiled;
+}
+
 context context_of(const problem *p, span rows) {
   context ctx = {.model = model_of(p), .patch = patch_of(p, rows)};
   ctx.parameters = parameters_of(p, &ctx.model, &ctx.patch);
+  take_terms(&ctx, p);
   return ctx;
 }
 

@@ -8,6 +8,9 @@
 // No planes are allocated yet. The sides beyond which other rows of the grid lie become SIDE_RANK.
 context context_of(const problem *, span rows);
 
+// The part of a context that follows the values of the constants.
+void take_terms(context *, const problem *);
+
 // As a step sees it, with the margins along those axes whose bits are set.
 context with_margins(context, unsigned axes);
 

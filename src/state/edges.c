@@ -42,13 +42,27 @@ static const double *allocate_edge(initial_edges *edges, storage *store, int whi
   return edges->device[which] = device_array(store, NULL, count_of(edges, which) * sizeof(double));
 }
 
-void allocate_edges(initial_edges *edges, storage *store, const field_table *table,
-                    const problem *p, report *r) {
-  edges->fields = table->independent;
+static void release_sides(storage *store) {
+  patch *local = &store->context.patch;
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
+    release_array(store, local->walls[s]);
+    release_array(store, local->parts[s]);
+    release_array(store, local->knots[s].first);
+    release_array(store, local->knots[s].shifts);
+    release_array(store, local->shared_faces[s]);
+    local->walls[s] = NULL;
+    local->parts[s] = NULL;
+    local->knots[s] = (side_knots){NULL, NULL};
+    local->shared_faces[s] = NULL;
+  }
+}
+
+void divide_sides(storage *store, const problem *p, report *r) {
   patch *local = &store->context.patch;
   const model *m = &store->context.model;
   const bool is_forced = m->is_axisymmetric || m->gravity || m->viscosity || m->sourced;
   context host = with_margins(context_of(p, (span){local->first_row, local->rows}), BOTH_AXES);
+  release_sides(store);
   add_knots(&host, p, r);
   store->context.model.has_side_fluxes = host.model.has_side_fluxes;
   for (side s = LEFT; s < SIDE_COUNT; s++) {
@@ -60,6 +74,16 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
                           (has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP));
     if (local->is_sealed[s])
       local->walls[s] = device_array(store, NULL, (size_t)faces);
+  }
+  free_knots(&host);
+}
+
+void allocate_edges(initial_edges *edges, storage *store, const field_table *table,
+                    const problem *p, report *r) {
+  edges->fields = table->independent;
+  patch *local = &store->context.patch;
+  divide_sides(store, p, r);
+  for (side s = LEFT; s < SIDE_COUNT; s++) {
     if (!holds_initial_state(p, s))
       continue;
     local->initial_edge[s] =
@@ -68,17 +92,10 @@ void allocate_edges(initial_edges *edges, storage *store, const field_table *tab
       local->bodies.initial_pieces =
           allocate_edge(edges, store, SPLIT_PIECES, local->bodies.stored_count, r);
   }
-  free_knots(&host);
 }
 
 void release_edges(initial_edges *edges, storage *store) {
-  for (side s = LEFT; s < SIDE_COUNT; s++) {
-    release_array(store, store->context.patch.walls[s]);
-    release_array(store, store->context.patch.parts[s]);
-    release_array(store, store->context.patch.knots[s].first);
-    release_array(store, store->context.patch.knots[s].shifts);
-    release_array(store, store->context.patch.shared_faces[s]);
-  }
+  release_sides(store);
   for (int n = 0; n < EDGE_COUNT; n++) {
     free(edges->host[n]);
     release_array(store, edges->device[n]);

@@ -8,6 +8,7 @@
 #include "problem/axes.h"
 #include "scheme/gravity.h"
 #include "scheme/low_mach.h"
+#include "state/live/formulas.h"
 #include "state/pieces/split_pieces.h"
 
 static void allocate_working_planes(flow_state *state, const problem *p, report *r) {
@@ -27,29 +28,6 @@ static void allocate_working_planes(flow_state *state, const problem *p, report 
                     {p->gravity[0].code, p->gravity[1].code}));
 }
 
-#define ON_DEVICE(list)                                                                            \
-  ((list).count > 0                                                                                \
-       ? device_array(store, (list).items, (size_t)(list).count * sizeof *(list).items)            \
-       : NULL)
-
-static void allocate_terms(flow_state *state, const problem *p) {
-  storage *store = &state->storage;
-  patch *local = &store->context.patch;
-  device_terms *own = &state->terms;
-  store->context.parameters.stored_numbers = own->numbers = ON_DEVICE(p->terms.stored_numbers);
-  own->timed = (timed_term_list){ON_DEVICE(p->terms.timed), p->terms.timed.count};
-  const factor_list of_time = p->terms.factors[TIME_FACTORS];
-  own->of_time = (factor_list){ON_DEVICE(of_time), of_time.count};
-  own->moving = p->terms.factors[MOVING_FACTORS];
-  if (p->terms.plane_count == 0)
-    return;
-  local->factor_plane_size =
-      (ptrdiff_t)values_in_plane(store) + local->piece_rows * stride_of(store);
-  own->planes = device_array(
-      store, NULL, (size_t)(local->factor_plane_size * p->terms.plane_count) * sizeof(double));
-  local->factor_planes = own->planes ? own->planes + values_before_domain(store) : NULL;
-}
-
 bool allocate_state(flow_state *state, const problem *p, report *r) {
   storage *store = &state->storage;
   const context whole = with_margins(store->context, BOTH_AXES);
@@ -67,15 +45,10 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
       send_pieces(store, &state->geometry, NULL, r);
     state->formulas_read_rows = p->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
-    store->context.parameters.formulas = state->device_formulas = (program){
-        device_array(store, p->program.code, (size_t)p->code_length * sizeof(instruction)),
-        device_array(store, p->program.regions, (size_t)p->region_count * sizeof(compiled_region)),
-        p->program.seed,
-        p->program.noises ? device_array(store, p->program.noises, p->program.noise_bytes) : NULL};
+    send_formulas(state, &(problem){0}, r);
     for (int n = 0; n < p->code_length; n++)
       state->formulas_read_rows |= p->program.code[n].operand == OPERAND_FIELD_DY;
     allocate_working_planes(state, p, r);
-    allocate_terms(state, p);
     allocate_edges(&state->edges, store, &state->table, p, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
@@ -90,15 +63,9 @@ void release_state(flow_state *state) {
   storage *store = &state->storage;
   if (!store->backend)
     return;
-  release_array(store, state->device_formulas.code);
-  release_array(store, state->device_formulas.regions);
-  release_array(store, state->device_formulas.noises);
+  release_formulas(state);
   release_array(store, state->row_reductions);
   release_array(store, store->context.patch.maps);
-  release_array(store, state->terms.numbers);
-  release_array(store, state->terms.planes);
-  release_array(store, state->terms.timed.items);
-  release_array(store, state->terms.of_time.items);
   release_edges(&state->edges, store);
   for (side s = LEFT; s < SIDE_COUNT; s++)
     free(state->held_margins.of[s]);
@@ -160,6 +127,37 @@ void note_corrected(flow_state *state, double signal_speed) {
   state->validity = CONSERVED_CURRENT;
   state->signal_speed = signal_speed;
   state->revision++;
+}
+
+void note_new_formulas(flow_state *state, bool changes_flow, unsigned states_beyond) {
+  state->reduced_revision += state->reduced_revision == state->revision;
+  state->revision++;
+  state->origin = changes_flow && state->step > 0 ? ORIGIN_EDITED : state->origin;
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    if (states_beyond >> s & 1)
+      start_margin_anew(state, s);
+}
+
+void start_margin_anew(flow_state *state, side which) {
+  state->changed_edges |= 1U << which;
+  state->signal_speed = NAN;
+  free(state->held_margins.of[which]);
+  state->held_margins.of[which] = NULL;
+}
+
+void note_returned(flow_state *state, const flow_state *then) {
+  state->revision++;
+  state->maps.revision = then->maps.revision == then->revision ? state->revision : 0;
+  state->time = then->time;
+  state->step = then->step;
+  state->origin = then->origin;
+  state->signal_speed = then->signal_speed;
+  state->source_speed = then->source_speed;
+  state->stepped_margins = then->stepped_margins;
+  state->changed_edges = then->changed_edges;
+  state->validity = then->validity;
+  state->has_new_edges = then->has_new_edges;
+  note_pace(state, then->is_mostly_fast);
 }
 
 void reset_clock(flow_state *state) { state->time = 0; }

@@ -25,11 +25,15 @@ typedef enum {
   ORIGIN_OTHER_CONFIG = 2 // it was restarted from a run with another start
 } state_origin;
 
+typedef LIST_OF(instruction) held_factor;
+
 // The lists of compiled_terms that steps read, on the device.
 typedef struct {
   double *numbers, *planes;
   factor_list of_time, moving; // the latter in the host's memory
   timed_term_list timed;
+  held_factor *held; // for each plane, in the host's memory
+  int plane_count;
 } device_terms;
 
 // The conserved fields beyond the open sides of the whole grid, one after another.
@@ -100,6 +104,11 @@ void note_changed(flow_state *, variable_set current);
 void note_steps(flow_state *, int count, step_clock reached);
 void note_corrected(flow_state *, double signal_speed); // the conserved ones, with their margins
 void note_source_speed(flow_state *, double);
+void note_returned(flow_state *, const flow_state *then); // they are as they were then
+void start_margin_anew(flow_state *, side);               // when the state is next checked
+
+// Bit s of `states_beyond` is set if side s has another state to start in.
+void note_new_formulas(flow_state *, bool changes_flow, unsigned states_beyond);
 void reset_clock(flow_state *); // of a flow whose time means nothing
 
 // The planes as they stand after `count` steps more: each step swaps every field with its partner.

@@ -21,7 +21,10 @@ static void open_own_file(scene *s, dataset_watch *w, report *r) {
   const file_name name = name_file(&c->output->prefix, FILE_DATASET, 0, NULL);
   if ((!*s->restart->path || s->restart->has_same_dataset) &&
       open_dataset_file(&w->own_file, name.final, &w->layout, r)) {
-    erase_frames(&w->own_file, 0, w->next, r);
+    int64_t kept = w->next;
+    while (kept > 0 && time_of_frame(&w->layout, kept - 1) > s->branch_point.time)
+      kept--;
+    erase_frames(&w->own_file, 0, kept, r);
     return;
   }
   if (w->next > 0)

@@ -11,13 +11,14 @@
 static double share_done(const scene *s) {
   const output_context *c = &s->context;
   const double steps = (double)s->stepper->steps;
-  const double of_time = c->problem->solver.is_steady
-                             ? 0
-                             : (s->state->time - s->start_time) /
-                                   (fmax(s->end_time, c->problem->solver.end_time) - s->start_time);
+  const double end = fmax(s->end.time, c->problem->solver.end_time),
+               of_time = (s->state->time - s->start_time) / (end - s->start_time),
+               of_call = (double)(s->state->step - s->loop_start.step) /
+                         (double)(s->end.step - s->loop_start.step);
   if (c->problem->solver.max_steps == UNSET)
-    return of_time;
-  return fmax(of_time, steps / (steps + (double)(c->problem->solver.max_steps - s->state->step)));
+    return fmax(of_time, of_call);
+  return fmax(fmax(of_time, of_call),
+              steps / (steps + (double)(c->problem->solver.max_steps - s->state->step)));
 }
 
 // Shows the caller's observer how far the stepping is, and notes its request.

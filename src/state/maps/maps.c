@@ -10,14 +10,17 @@ static bool is_sum(const map_settings *map) {
   return map->kind == TIME_INTEGRAL || map->kind == TIME_MEAN;
 }
 
-bool open_maps(flow_state *state, const output_settings *output, report *r) {
+size_t bytes_of_maps(const flow_state *state) {
   size_t arrays = 0;
-  for (int n = 0; n < output->maps.count; n++)
-    arrays += 1 + is_sum(&output->maps.items[n]);
+  for (int n = 0; n < state->maps.count; n++)
+    arrays += 1 + is_sum(&state->maps.settings[n]);
+  return arrays * cells_of(state) * sizeof(double);
+}
+
+bool open_maps(flow_state *state, const output_settings *output, report *r) {
   state->maps = (map_record){output->maps.items, output->maps.count};
-  if (arrays > 0)
-    state->storage.context.patch.maps =
-        device_array(&state->storage, NULL, arrays * cells_of(state) * sizeof(double));
+  if (state->maps.count > 0)
+    state->storage.context.patch.maps = device_array(&state->storage, NULL, bytes_of_maps(state));
   return finish_and_agree(state, r);
 }
 

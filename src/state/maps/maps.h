@@ -7,6 +7,7 @@
 
 // Collective. They hold nothing yet.
 bool open_maps(flow_state *, const output_settings *, report *);
+size_t bytes_of_maps(const flow_state *);
 
 // Collective. Takes in the state, if something other than a step has changed it. Before the first
 // step, that starts them anew.

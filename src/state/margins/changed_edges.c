@@ -52,11 +52,8 @@ void note_changed_edges(flow_state *state, edge_record before, report *r) {
     if (!before.of[s] || !after.of[s] ||
         differ(before.of[s], after.of[s], (size_t)count_along(&state->problem->mesh, s < BOTTOM),
                state->table.independent,
-               state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON)) {
-      state->changed_edges |= 1U << s;
-      free(state->held_margins.of[s]);
-      state->held_margins.of[s] = NULL;
-    }
+               state->storage.value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON))
+      start_margin_anew(state, s);
     free(before.of[s]);
     free(after.of[s]);
   }

@@ -1,0 +1,99 @@
+// The formulas are compiled again with the new values. All that follows from them is found as it is
+// at the start, so a restart from a snapshot has the same bits.
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/hash.h"
+#include "live.h"
+#include "solver/kernels.h"
+#include "solver/terms.h"
+#include "state/live/formulas.h"
+
+static size_t bytes_of_constants(const simulation *sim) {
+  return (size_t)sim->config.constants.count * sizeof(double);
+}
+
+double *copy_of_constants(simulation *sim) {
+  const int count = sim->config.constants.count;
+  double *copy = allocate_or_fail(&sim->report, (size_t)count + 1, sizeof *copy);
+  for (int n = 0; n < count && copy; n++)
+    copy[n] = sim->steering.constants ? sim->steering.constants[n] : NAN;
+  return copy;
+}
+
+static bool are_in_force(const simulation *sim, const double *values) {
+  const double *own = sim->steering.constants;
+  bool same = true;
+  for (int n = 0; n < sim->config.constants.count; n++)
+    same &= own && !isnan(own[n]) ? own[n] == values[n] : isnan(values[n]);
+  return same;
+}
+
+static bool renew_state(simulation *sim, const config *before) {
+  const config *now = &sim->config;
+  flow_state *state = &sim->state;
+  report *r = &sim->report;
+  unsigned states_beyond = 0;
+  for (side s = LEFT; s < SIDE_COUNT; s++)
+    states_beyond |= (unsigned)changes_state_beyond(before, now, s) << s;
+  note_new_formulas(state, !has_same_forcing(before, now), states_beyond);
+  send_formulas(state, &before->problem, r);
+  const bool has_other_sources = before->problem.terms.sourced != now->problem.terms.sourced;
+  if (has_other_sources || !has_same_side_shapes(before, now))
+    divide_sides(&state->storage, &now->problem, r);
+  if (has_other_sources) // so that they are compiled side by side
+    expect_kernels(&state->storage, &now->problem);
+  if (!has_sources(&now->problem))
+    note_source_speed(state, 0);
+  return finish_and_agree(state, r) && store_place_factors(state, &now->problem, r);
+}
+
+bool put_constants_in_force(simulation *sim, const double *values) {
+  steering *own = &sim->steering;
+  report *r = &sim->report;
+  if (are_in_force(sim, values))
+    return true;
+  if (!own->constants) {
+    own->first = sim->config;
+    own->constants = copy_of_constants(sim);
+  }
+  config next, before = sim->config;
+  read_with_constants(&next, &own->first, values, r);
+  if (all_agree(&sim->ranks, r) && own->constants) {
+    memcpy(own->constants, values, bytes_of_constants(sim));
+    take_formulas(&sim->config, &next);
+    own->has_stale_text = true;
+    renew_state(sim, &before);
+    before = own->last;
+    own->last = next;
+    next = before;
+  }
+  free_config(&next);
+  return is_clean(r);
+}
+
+static void check_ranks_agree(simulation *sim, const double *values) {
+  const uint64_t own = hash_bytes(EMPTY_HASH, values, bytes_of_constants(sim));
+  uint64_t firsts = own;
+  share_from_first(&sim->ranks, &firsts, sizeof firsts);
+  if (own != firsts)
+    refuse(&sim->report, "the ranks set different constants");
+}
+
+bool set_constants(simulation *sim, const char *const *names, const double *values, size_t count) {
+  report *r = &sim->report;
+  double *all = copy_of_constants(sim);
+  for (size_t n = 0; n < count && all && is_clean(r); n++) {
+    const int which = names && names[n] && values
+                          ? find_constant_to_set(&sim->config, names[n], values[n], r)
+                          : (refuse(r, "an argument is NULL"), UNSET);
+    if (which != UNSET)
+      all[which] = values[n];
+  }
+  if (all_agree(&sim->ranks, r) && all)
+    check_ranks_agree(sim, all);
+  if (all_agree(&sim->ranks, r) && all)
+    put_constants_in_force(sim, all);
+  free(all);
+  return is_clean(r);
+}
