@@ -5,7 +5,7 @@
 #include "reference.h"
 #include "state/device.h"
 
-enum { MAX_SIZES = 64, MAX_TILES = 256, MAX_PASSES = 1000 };
+enum { MAX_SIZES = 64, MAX_TILES = 256, MAX_PASSES = 1000, MAX_BENCH_THREADS = 1024 };
 
 // The first are numbered as bench_kind has them, and the rest are those of flows.h.
 enum {
@@ -30,11 +30,12 @@ int operations_of_stencil(const filter_stencil *);
 typedef struct {
   unsigned kernels, named_kernels; // bit n stands for kernels[n]
   tile sizes[MAX_SIZES], tiles[MAX_TILES];
-  int size_count, tile_count, passes, device;
+  int size_count, tile_count, passes, device, threads;
   filter_stencil stencil;
-  bool sweeps, names_device, names_precision;
+  bool sweeps, names_device, has_grid_of_config;
   backend_choice backend;
-  precision_choice precision;
+  unsigned precisions;        // bit n stands for precision_choice n; 0 if none was named
+  precision_choice precision; // that is being measured
   enum { AS_TABLE, AS_JSON, AS_CSV } format;
   const char *config, *tiles_file, *compared[2];
 } options;
@@ -48,8 +49,10 @@ typedef struct {
   int kernel, passes;
   filter_stencil stencil;
   const char *config; // the file, for STEP_OF_CONFIG
+  bool has_grid_of_config;
   flowinit_run *flow; // which has a storage of its own; or NULL
   reference reference;
+  double *sum;  // on the device, for dot
   double *rows; // STAGING_BYTES of room
 } workload;
 
@@ -70,10 +73,12 @@ double measure_arithmetic(storage *); // multiply-adds per second
 
 typedef struct {
   int kernel;
+  precision_choice precision;
   bool plain, is_default, fits_in_cache, verified;
   tile size, tile;
   int passes, sweeps;
   double bytes, copy_rate; // the latter in bytes per second, on the same grid
+  double arithmetic_rate;  // in its precision
   timing seconds;
 } result;
 
@@ -89,11 +94,13 @@ const result *result_to_save(int kernel, const result *, int count); // if it be
 short_text pair_text(tile);
 void print_heading(const options *, const storage *);
 void print_row(const options *, const storage *, const result *);
-bool print_ending(const options *, const storage *, double arithmetic_rate, const result *,
-                  int count, report *);
+void print_findings(const options *, const result *, int count); // of one precision, in a table
+bool print_json(const options *, const storage *, const result *, int count, report *);
 
-// compare.c. Prints the ratios of two runs' JSON, and fails if a rate fell.
-bool compare_runs(const char *const paths[2], report *);
+// compare.c. Prints the ratios of two runs' JSON, and fails if a rate fell. If none did, it
+// counts those whose noise could hide a fall.
+enum { NO_VERDICT_STATUS = 3 };
+bool compare_runs(const char *const paths[2], int *undecided, report *);
 
 // tiles_file.c. Checking refuses a file that saving would, and changes nothing.
 bool check_tiles_file(const options *, report *);

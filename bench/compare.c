@@ -98,16 +98,21 @@ static double spread_of(const entry *e) {
   return (e->seconds.q3 - e->seconds.q1) / e->seconds.median;
 }
 
-// Returns whether the newer is worse.
-static bool print_pair(const entry *older, const entry *newer) {
+// A comparison that could miss a fall of more than this has not shown that there was none.
+static const double WIDEST_SPREAD = 0.2;
+
+typedef enum { NO_WORSE, WORSE, UNDECIDED, VERDICTS } verdict;
+
+static verdict print_pair(const entry *older, const entry *newer) {
   const double ratio = newer->rate / older->rate, spread = spread_of(older) + spread_of(newer);
-  const bool fell = 1 - ratio > spread;
+  const bool fell = 1 - ratio > spread, is_noisy = spread > WIDEST_SPREAD && ratio - 1 < spread;
   printf("%-52s%10s%10s%10.3f%10.3f%7.3f%7.1f%%%s\n", older->label, pair_text(older->tile).text,
          pair_text(newer->tile).text, older->rate, newer->rate, ratio, 100 * spread,
          !older->verified || !newer->verified ? "  WRONG"
          : fell                               ? "  SLOWER"
+         : is_noisy                           ? "  NO VERDICT"
                                               : "");
-  return fell || !newer->verified;
+  return fell || !newer->verified ? WORSE : is_noisy ? UNDECIDED : NO_WORSE;
 }
 
 static void print_unpaired(const char *path, const stored_results *run) {
@@ -122,7 +127,7 @@ static void print_unpaired(const char *path, const stored_results *run) {
   }
 }
 
-bool compare_runs(const char *const paths[2], report *r) {
+bool compare_runs(const char *const paths[2], int *undecided, report *r) {
   stored_results older = {0}, newer = {0};
   if (read_results(paths[0], &older, r) && read_results(paths[1], &newer, r)) {
     pair_up(&older, &newer, true);
@@ -130,18 +135,25 @@ bool compare_runs(const char *const paths[2], report *r) {
     printf("old: %s, on %s\nnew: %s, on %s\n\n%-52s%10s%10s%10s%10s%7s%8s\n", paths[0],
            older.device, paths[1], newer.device, "Gcell/s of", "old tile", "new tile", "old", "new",
            "ratio", "spread");
-    int worse = 0, pairs = 0;
+    int counts[VERDICTS] = {0}, pairs = 0;
     for (const entry *e = older.entries; e < older.entries + older.count; e++) {
       pairs += e->partner != NULL;
-      worse += e->partner && print_pair(e, e->partner);
+      if (e->partner)
+        counts[print_pair(e, e->partner)]++;
     }
     print_unpaired(paths[0], &older);
     print_unpaired(paths[1], &newer);
     if (pairs == 0)
       refuse(r, "the two runs have no kernel, precision and size in common");
-    if (worse > 0)
+    *undecided = counts[UNDECIDED];
+    if (*undecided > 0)
+      printf(
+          "\nNoise leaves no verdict on %d of the %d rates: their spread is over %.0f%%. Measure "
+          "again on an idle machine.\n",
+          *undecided, pairs, 100 * WIDEST_SPREAD);
+    if (counts[WORSE] > 0)
       fail(r, "%d of the rates fell by more than both runs' spread, or came with a wrong result",
-           worse);
+           counts[WORSE]);
   }
   json_decref(older.root);
   json_decref(newer.root);

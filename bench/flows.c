@@ -27,8 +27,9 @@ bool follow_config(options *o, report *r) {
   flowinit_run *run = allocate_or_fail(r, 1, sizeof *run);
   if (run && create_simulation(run, &(flowinit_source){FLOWINIT_FILE, o->config}, 1)) {
     const problem *p = &run->config.problem;
-    o->precision = o->names_precision ? o->precision : (precision_choice)p->precision;
-    if (o->size_count == 0)
+    o->precision = o->precisions ? o->precision : (precision_choice)p->precision;
+    o->has_grid_of_config = o->size_count == 0;
+    if (o->has_grid_of_config)
       o->sizes[o->size_count++] = (tile){p->mesh.nx, p->mesh.ny};
   } else if (run) {
     *r = run->report;
@@ -47,10 +48,11 @@ static bool open_on(flowinit_run **opened, const workload *w, tile size, const b
       threads[64] = ""; // those that the report names, however small the grid
   snprintf(waves, sizeof waves, WAVES, facts->scalars ? facts->scalars : "",
            facts->scalars ? " = \"0.5 + 0.4 * sin(a + b)\";" : "");
+  char grid[64] = "";
+  if (!w->has_grid_of_config) // which may be stretched
+    snprintf(grid, sizeof grid, "grid = { nx = %d; ny = %d; };", size.width, size.height);
   snprintf(where, sizeof where,
-           "grid = { nx = %d; ny = %d; }; compute = { backend = \"%s\"; precision = \"%s\"; device "
-           "= %d; };",
-           size.width, size.height, b->name,
+           "%s compute = { backend = \"%s\"; precision = \"%s\"; device = %d; };", grid, b->name,
            like->value_size == sizeof(float) ? "single" : "double", like->device.index);
   if (like->backend->is_host)
     snprintf(threads, sizeof threads, "compute = { threads = %d; };", like->device.workers);

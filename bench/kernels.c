@@ -10,6 +10,8 @@ const kernel_facts kernels[BENCH_KERNELS] = {
     {"copy", BENCH_COPY, 2, 0, 2, 1},
     {"add", BENCH_ADD, 3, 1, 2, 2},
     {"swap", BENCH_SWAP, 4, 0, 2, 2},
+    {"triad", BENCH_TRIAD, 3, 1, 3, 2},
+    {"dot", BENCH_DOT, 2, 1, 2, 2},
     {"init", BENCH_INIT, 8, 0, 8, 0, .has_plain = true},
     {"filter", BENCH_FILTER, 2, 0, 3, 1, .has_plain = true},
     {"step", BENCH_STEP, 8, 344, 8, 4},

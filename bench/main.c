@@ -121,6 +121,7 @@ static bool measure(bench *b, const workload *w, trial t, result *found) {
   const int moved = w->config ? conserved * (store->context.model.scheme == SCHEME_WENO5 ? 8 : 2)
                               : kernels[w->kernel].values_moved;
   *found = (result){.kernel = w->kernel,
+                    .precision = b->options.precision,
                     .plain = t.plain,
                     .is_default = t.tile.width == 0,
                     .verified = verified,
@@ -199,10 +200,40 @@ static void measure_on_grid(bench *b, unsigned which, tile size) {
       measure_kernel(b, k, &copy);
 }
 
-static bool run_bench(bench *b) {
+// Both precisions take the same grids, which are chosen for the larger values.
+static bool plan_precision(bench *b, precision_choice precision) {
+  options *o = &b->options;
+  o->precision = precision;
+  b->storage.context = bench_context((tile){1, 1}, precision);
+  b->storage.value_size = value_size_in(&b->storage.context.model);
+  if (o->size_count == 0)
+    o->sizes[o->size_count++] = default_size(b);
+  return check_plan(b);
+}
+
+static void measure_precision(bench *b, bool has_default_size) {
+  const options *o = &b->options;
+  const int first = b->count;
+  if (first > 0 && o->format == AS_TABLE)
+    putchar('\n');
+  print_heading(o, &b->storage);
+  for (int n = 0; n < o->size_count; n++)
+    measure_on_grid(b, o->kernels & (has_default_size ? BASIC_KERNELS : ~0U), o->sizes[n]);
+  if (has_default_size) { // arithmetic bounds the other steps, so their grid may fit the cache
+    const int length = least_int(o->sizes[0].width, b->storage.backend->is_host ? 1024 : 4096);
+    measure_on_grid(b, o->kernels & ~(unsigned)BASIC_KERNELS, (tile){length, length});
+  }
+  const double arithmetic_rate = measure_arithmetic(&b->storage);
+  for (int n = first; n <= b->count; n++)
+    b->results[n].arithmetic_rate = arithmetic_rate;
+  if (finish_device(&b->storage, &b->report) && o->format == AS_TABLE)
+    print_findings(o, b->results + first, b->count - first);
+}
+
+static bool open_bench(bench *b) {
   options *o = &b->options;
   report why_not_gpu = {0};
-  const int threads = choose_threads(UNSET, cores_of_lone_process(), INFINITY);
+  const int threads = choose_threads(o->threads, cores_of_lone_process(), INFINITY);
   omp_set_num_threads(threads); // for the loops that check the answers
   if ((o->config && !follow_config(o, &b->report)) ||
       !open_device(&b->storage, o->backend, o->precision, o->device, threads, &b->report,
@@ -212,25 +243,27 @@ static bool run_bench(bench *b) {
     fprintf(stderr, "flowinit-bench: %s\n", why_not_gpu.message);
   if (o->names_device && b->storage.backend->is_host)
     fputs("flowinit-bench: warning: --device has no effect on the CPU\n", stderr);
-  b->storage.context = bench_context((tile){1, 1}, o->precision);
-  const bool has_default_size = o->size_count == 0;
-  if (has_default_size)
-    o->sizes[o->size_count++] = default_size(b);
-  b->results = allocate_or_fail(&b->report, (size_t)o->size_count * BENCH_KERNELS * MAX_TRIALS,
-                                sizeof(result));
-  if (!check_plan(b))
+  if (o->threads && !b->storage.backend->is_host)
+    fputs("flowinit-bench: warning: --threads has no effect on a GPU; add --backend cpu\n", stderr);
+  o->precisions = o->precisions ? o->precisions : 1U << o->precision;
+  return true;
+}
+
+static bool run_bench(bench *b) {
+  const options *o = &b->options;
+  if (!open_bench(b))
     return false;
-  print_heading(o, &b->storage);
-  for (int n = 0; n < o->size_count; n++)
-    measure_on_grid(b, o->kernels & (has_default_size ? BASIC_KERNELS : ~0U), o->sizes[n]);
-  if (has_default_size) { // arithmetic bounds the other steps, so they need no grid beyond the
-                          // cache
-    const int length = least_int(o->sizes[0].width, b->storage.backend->is_host ? 1024 : 4096);
-    measure_on_grid(b, o->kernels & ~(unsigned)BASIC_KERNELS, (tile){length, length});
-  }
-  const double arithmetic_rate = measure_arithmetic(&b->storage);
-  return finish_device(&b->storage, &b->report) &&
-         print_ending(o, &b->storage, arithmetic_rate, b->results, b->count, &b->report) &&
+  const bool has_default_size = o->size_count == 0;
+  for (precision_choice p = PRECISION_DOUBLE; p <= PRECISION_SINGLE; p++)
+    if (o->precisions >> p & 1 && !plan_precision(b, p))
+      return false;
+  b->results = allocate_or_fail(&b->report, 2 * (size_t)o->size_count * BENCH_KERNELS * MAX_TRIALS,
+                                sizeof(result));
+  for (precision_choice p = PRECISION_DOUBLE; p <= PRECISION_SINGLE && b->results; p++)
+    if (o->precisions >> p & 1 && plan_precision(b, p))
+      measure_precision(b, has_default_size);
+  return is_clean(&b->report) && b->results &&
+         (o->format != AS_JSON || print_json(o, &b->storage, b->results, b->count, &b->report)) &&
          (is_clean(&b->wrong_result) || fail(&b->report, "%s", b->wrong_result.message)) &&
          (!o->tiles_file ||
           save_tiles(o, b->storage.device.name, b->results, b->count, &b->report));
@@ -239,12 +272,14 @@ static bool run_bench(bench *b) {
 int main(int argc, char **argv) {
   static bench b;
   parse_options(argc, argv, &b.options);
-  if ((b.options.compared[0] ? compare_runs(b.options.compared, &b.report) : run_bench(&b)) &&
+  int undecided = 0;
+  if ((b.options.compared[0] ? compare_runs(b.options.compared, &undecided, &b.report)
+                             : run_bench(&b)) &&
       (fflush(stdout) != 0 || ferror(stdout)))
     fail(&b.report, "cannot write to standard output");
   if (!is_clean(&b.report))
     fprintf(stderr, "flowinit-bench: %s\n", b.report.message);
   close_device(&b.storage);
   free(b.results);
-  return (int)b.report.status;
+  return is_clean(&b.report) && undecided > 0 ? NO_VERDICT_STATUS : (int)b.report.status;
 }

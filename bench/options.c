@@ -17,6 +17,7 @@ enum {
   PASSES,
   STENCIL,
   DEVICE,
+  THREADS,
   JSON,
   CSV,
   SAVE_TILES,
@@ -24,7 +25,8 @@ enum {
 };
 
 #define KERNEL_NAMES                                                                               \
-  "fill, copy, add, swap, init, filter, step, step_hybrid, step_low_mach, step_tracer, "           \
+  "fill, copy, add, swap, triad, dot, init, filter, step, step_hybrid, step_low_mach, "            \
+  "step_tracer, "                                                                                  \
   "step_gases, step_body, step_axis, step_gravity, step_viscosity and step_weno5"
 
 static unsigned given; // bit n stands for option KERNEL + n
@@ -37,13 +39,14 @@ static const struct argp_option table[] = {
      0},
     {"size", SIZE, "NXxNY,...", 0, "Grids (default: one that fits the device and not its cache)",
      0},
-    {"precision", PRECISION, "single|double", 0, "The values' type (default: double)", 0},
+    {"precision", PRECISION, "single|double|both", 0, "The values' type (default: double)", 0},
     {"backend", BACKEND, "auto|cuda|cpu", 0, "Where to measure (default: a GPU if one works)", 0},
     {"tiles", TILES, "WxH,...|all", 0, "Tiles to try in place of the tuned one, or a sweep", 0},
     {"passes", PASSES, "N", 0, "Passes of the filter (default: 1)", 0},
     {"stencil", STENCIL, "NAME|W,W,...", 0,
      "Of the filter: neighbors (the default), box, binomial, or 9, 25 or 49 weights", 0},
     {"device", DEVICE, "N", 0, "Which GPU, counted from 0 (default: 0)", 0},
+    {"threads", THREADS, "N", 0, "On the CPU (default: one for each core)", 0},
     {"json", JSON, NULL, 0, "Print one JSON object", 0},
     {"csv", CSV, NULL, 0, "Print CSV", 0},
     {"save-tiles", SAVE_TILES, "FILE.cfg", 0,
@@ -97,6 +100,17 @@ static int choose(struct argp_state *state, const char *word, const char *const 
   return 0;
 }
 
+enum { BOTH_PRECISIONS = 1 << PRECISION_DOUBLE | 1 << PRECISION_SINGLE };
+
+static unsigned read_precisions(struct argp_state *state, char *list) {
+  unsigned mask = 0;
+  for (const char *item; (item = strsep(&list, ","));)
+    mask |= strcasecmp(item, "both") == 0
+                ? BOTH_PRECISIONS
+                : 1U << choose(state, item, precision_names, "single, double or both");
+  return mask;
+}
+
 static filter_stencil read_stencil(struct argp_state *state, char *text) {
   if (!strchr(text, ','))
     return named_stencil(
@@ -133,7 +147,6 @@ static void finish_options(struct argp_state *state, options *o) {
   if (state->arg_num != (is_given(COMPARE) ? 2 : 0))
     argp_error(state, "only --compare takes files, and it takes two: OLD.json NEW.json");
   o->named_kernels |= o->config ? 1U << STEP_OF_CONFIG : 0;
-  o->names_precision = is_given(PRECISION);
   o->kernels = o->named_kernels ? o->named_kernels
                : o->tiles_file  ? BASIC_KERNELS
                                 : (1U << STEP_OF_CONFIG) - 1;
@@ -143,6 +156,8 @@ static void finish_options(struct argp_state *state, options *o) {
     argp_error(state, "--save-tiles needs one of the kernels init, filter and step");
   if (o->tiles_file && __builtin_popcount(o->kernels >> BENCH_STEP) > 1)
     argp_error(state, "a config has one tile for its step, so give --save-tiles one kind of step");
+  if (o->tiles_file && o->precisions == BOTH_PRECISIONS)
+    argp_error(state, "tiles hold for one precision, so give --save-tiles one");
   warn_of_idle_options(o);
 }
 
@@ -153,7 +168,7 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
   switch (key) {
   case KERNEL: add_kernels(state, value, &o->named_kernels); break;
   case SIZE: add_pairs(state, value, o->sizes, &o->size_count, MAX_SIZES); break;
-  case PRECISION: o->precision = choose(state, value, precision_names, "single or double"); break;
+  case PRECISION: o->precisions = read_precisions(state, value); break;
   case BACKEND: o->backend = choose(state, value, backends, "auto, cuda or cpu"); break;
   case TILES:
     if (strcasecmp(value, "all") == 0)
@@ -165,6 +180,11 @@ static error_t take_option(int key, char *value, struct argp_state *state) {
     o->passes = take_count(&value, MAX_PASSES);
     if (!o->passes || *value)
       argp_error(state, "--passes takes a whole number from 1 to %d", MAX_PASSES);
+    break;
+  case THREADS:
+    o->threads = take_count(&value, MAX_BENCH_THREADS);
+    if (!o->threads || *value)
+      argp_error(state, "--threads takes a whole number from 1 to %d", MAX_BENCH_THREADS);
     break;
   case JSON:
   case CSV:
@@ -196,7 +216,7 @@ void parse_options(int argc, char **argv, options *o) {
       .doc = "Measure flowinit's kernels, and sweep their tiles."
              "\vEach kernel and tile is checked against a reference before it is timed. "
              "Exit status: 0 done, 1 a wrong result, a failed device or a rate that fell, 2 bad "
-             "usage."};
+             "usage, 3 a comparison too noisy for a verdict."};
   argp_err_exit_status = FLOWINIT_BAD_INPUT;
   argp_program_version = "flowinit-bench " FLOWINIT_VERSION;
   *o = (options){.passes = 1, .stencil = named_stencil(STENCIL_NEIGHBORS)};

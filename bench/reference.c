@@ -63,7 +63,7 @@ static bool allow_for_filter(reference *ref, const filter_stencil *s, int passes
 
 bool make_reference(reference *ref, bench_kind kernel, int nx, int ny,
                     const filter_stencil *stencil, int passes, report *r) {
-  static const int outputs[BASIC_COUNT] = {1, 1, 1, 2, FLOW_FIELDS, 1, STATE_SIZE};
+  static const int outputs[BASIC_COUNT] = {1, 1, 1, 2, 1, 0, FLOW_FIELDS, 1, STATE_SIZE};
   const int depth = kernel == BENCH_STEP     ? reach_of_scheme(SCHEME_MUSCL)
                     : kernel == BENCH_FILTER ? passes * stencil->radius
                                              : 1;
@@ -78,8 +78,10 @@ bool make_reference(reference *ref, bench_kind kernel, int nx, int ny,
   for (size_t n = 0; n < STATE_SIZE * cells; n++)
     in[n] = input_value((int)(n / cells), (int)(n % cells) % width, (int)(n % cells) / width);
   for (size_t n = 0; n < cells; n++) {
-    out[n] = (kernel == BENCH_SWAP ? 0 : in[n]) +
-             (kernel == BENCH_SWAP || kernel == BENCH_ADD ? in[cells + n] : 0);
+    out[n] = (kernel == BENCH_SWAP ? 0 : in[n]) + (kernel == BENCH_SWAP || kernel == BENCH_ADD
+                                                       ? in[cells + n]
+                                                   : kernel == BENCH_TRIAD ? 0.4 * in[cells + n]
+                                                                           : 0);
     out[cells + n] = in[n];
   }
   for (int pass = 0; pass < passes && kernel == BENCH_FILTER; pass++) {
@@ -89,6 +91,17 @@ bool make_reference(reference *ref, bench_kind kernel, int nx, int ny,
   if (kernel == BENCH_STEP)
     textbook_step(width, height, in, out);
   return kernel != BENCH_FILTER || allow_for_filter(ref, stencil, passes, r);
+}
+
+double reference_dot(int nx, int ny) {
+  double sum = 0;
+  for (int j = 0; j < PERIOD_Y; j++)
+    for (int i = 0; i < PERIOD_X; i++) {
+      const int columns = nx / PERIOD_X + (i < nx % PERIOD_X),
+                rows = ny / PERIOD_Y + (j < ny % PERIOD_Y);
+      sum += input_value(0, i, j) * input_value(1, i, j) * columns * rows;
+    }
+  return sum;
 }
 
 int first_wrong(const reference *ref, int output, int i, int j, const double *values, int count,

@@ -13,12 +13,14 @@ enum { PERIOD_X = 61, PERIOD_Y = 59 };
 #define BENCH_GAMMA 1.4
 #define BENCH_DT_OVER_DX 0.125 // dt/dx
 
-// The first four are numbered as stream_kind has them.
+// The first six are numbered as stream_kind has them.
 typedef enum {
   BENCH_FILL,
   BENCH_COPY,
   BENCH_ADD,
   BENCH_SWAP,
+  BENCH_TRIAD,
+  BENCH_DOT,
   BENCH_INIT,
   BENCH_FILTER,
   BENCH_STEP,
@@ -41,6 +43,8 @@ typedef struct {
 
 bool make_reference(reference *, bench_kind, int nx, int ny, const filter_stencil *, int passes,
                     report *);
+
+double reference_dot(int nx, int ny);
 
 // Returns the first of `count` cells from (i, j) that is further than `tolerance` off, or -1.
 int first_wrong(const reference *, int output, int i, int j, const double *values, int count,

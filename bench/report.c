@@ -16,10 +16,12 @@ short_text pair_text(tile pair) {
 
 void print_heading(const options *o, const storage *store) {
   const device *d = &store->device;
-  if (o->format == AS_CSV)
+  static bool has_csv_heading;
+  if (o->format == AS_CSV && !has_csv_heading)
     puts("kernel,variant,precision,nx,ny,tile_width,tile_height,passes,bytes,seconds_median,"
          "seconds_min,seconds_q1,seconds_q3,gb_per_s,gcell_per_s,fraction_of_copy,"
          "fraction_of_nominal,fits_in_cache,verified");
+  has_csv_heading = true;
   if (o->format != AS_TABLE)
     return;
   printf("flowinit-bench %s, %s precision, compiled by %s\n%s: ", FLOWINIT_VERSION,
@@ -71,10 +73,10 @@ static json_t *json_stencil(const filter_stencil *s) {
 // clang-format off
 static json_t *json_result(const options *o, double nominal, const result *t) {
   const timing *s = &t->seconds;
-  return json_pack("{ss ss ss si si s[ii] si sI s{sf sf sf sf} sf sf sf so? sb si si so* sb sb}",
+  return json_pack("{ss ss ss si si s[ii] si sI s{sf sf sf sf} sf sf sf so? sb si si so* sf sb sb}",
       "kernel", kernels[t->kernel].name,
       "variant", variant_of(t),
-      "precision", precision_names[o->precision],
+      "precision", precision_names[t->precision],
       "nx", t->size.width,
       "ny", t->size.height,
       "tile", t->tile.width, t->tile.height,
@@ -86,10 +88,11 @@ static json_t *json_result(const options *o, double nominal, const result *t) {
       "fraction_of_copy", byte_rate(t) / t->copy_rate,
       "fraction_of_nominal", nominal > 0 ? json_real(byte_rate(t) / nominal) : NULL,
       "default_tile", t->is_default,
-                   "sweeps", t->sweeps,
-                   "operations_per_cell", t->kernel == BENCH_FILTER ? operations_of_stencil(&o->stencil) : kernels[t->kernel].operations,
-                   "stencil", t->kernel == BENCH_FILTER ? json_stencil(&o->stencil) : NULL,
-                   "fits_in_cache", t->fits_in_cache,
+      "sweeps", t->sweeps,
+      "operations_per_cell", t->kernel == BENCH_FILTER ? operations_of_stencil(&o->stencil) : kernels[t->kernel].operations,
+      "stencil", t->kernel == BENCH_FILTER ? json_stencil(&o->stencil) : NULL,
+      "giga_operations_per_s", t->arithmetic_rate / 1e9,
+      "fits_in_cache", t->fits_in_cache,
       "verified", t->verified);
 }
 
@@ -103,39 +106,38 @@ static json_t *json_device(const storage *store, double arithmetic_rate) {
       "version", FLOWINIT_VERSION,
       store->backend->is_host ? "threads" : "multiprocessors", d->workers,
       "index", d->index,
-                   "giga_operations_per_s", arithmetic_rate / 1e9,
-                   "cache_bytes", (json_int_t)d->cache_bytes,
+      "giga_operations_per_s", arithmetic_rate / 1e9,
+      "cache_bytes", (json_int_t)d->cache_bytes,
       "nominal_gb_per_s", d->nominal_bandwidth > 0 ? json_real(d->nominal_bandwidth / 1e9) : NULL);
 }
 // clang-format on
 
-bool print_ending(const options *o, const storage *store, double arithmetic_rate,
-                  const result *results, int count, report *r) {
-  if (o->format == AS_TABLE) {
-    bool all_verified = true;
-    for (int n = 0; n < count; n++)
-      all_verified &= results[n].verified;
-    printf("\nArithmetic alone: %.0f G multiply-adds a second.\n", arithmetic_rate / 1e9);
-    puts(all_verified ? "Every row's result passed its check."
-                      : "The rows marked WRONG failed their check.");
-    if (o->passes > 1 && fastest_result(BENCH_FILTER, results, count))
-      puts("The filter's GB/s and shares count the bytes of one pass; compare its Gcell/s.");
-    for (int k = 0; k < BENCH_KERNELS && (o->sweeps || o->tile_count > 1); k++) {
-      const result *best = fastest_result(k, results, count);
-      if (best)
-        printf("Fastest %s tile on %s: %s\n", kernels[k].name, pair_text(best->size).text,
-               pair_text(best->tile).text);
-    }
+void print_findings(const options *o, const result *results, int count) {
+  bool all_verified = true;
+  for (int n = 0; n < count; n++)
+    all_verified &= results[n].verified;
+  printf("\nArithmetic alone: %.0f G multiply-adds a second.\n", results->arithmetic_rate / 1e9);
+  puts(all_verified ? "Every row's result passed its check."
+                    : "The rows marked WRONG failed their check.");
+  if (o->passes > 1 && fastest_result(BENCH_FILTER, results, count))
+    puts("The filter's GB/s and shares count the bytes of one pass; compare its Gcell/s.");
+  for (int k = 0; k < BENCH_KERNELS && (o->sweeps || o->tile_count > 1); k++) {
+    const result *best = fastest_result(k, results, count);
+    if (best)
+      printf("Fastest %s tile on %s: %s\n", kernels[k].name, pair_text(best->size).text,
+             pair_text(best->tile).text);
   }
-  if (o->format != AS_JSON)
-    return true;
+}
+
+bool print_json(const options *o, const storage *store, const result *results, int count,
+                report *r) {
   json_t *list = json_array();
   bool good = true;
   for (int n = 0; n < count; n++)
     good &= json_array_append_new(
                 list, json_result(o, store->device.nominal_bandwidth, &results[n])) == 0;
   json_t *all =
-      json_pack("{so so}", "device", json_device(store, arithmetic_rate), "results", list);
+      json_pack("{so so}", "device", json_device(store, results->arithmetic_rate), "results", list);
   good = good && all && json_dumpf(all, stdout, JSON_INDENT(2)) == 0 && putchar('\n') != EOF;
   json_decref(all);
   return good || fail(r, "cannot print the JSON");

@@ -23,8 +23,12 @@ context bench_context(tile size, precision_choice precision) {
 
 bool open_workload(workload *w, storage *store, int kernel, tile size, const options *o,
                    report *r) {
-  *w = (workload){store, kernel, kernel == BENCH_FILTER ? o->passes : 1, o->stencil,
-                  kernel == STEP_OF_CONFIG ? o->config : NULL};
+  *w = (workload){store,
+                  kernel,
+                  kernel == BENCH_FILTER ? o->passes : 1,
+                  o->stencil,
+                  kernel == STEP_OF_CONFIG ? o->config : NULL,
+                  o->has_grid_of_config};
   if (kernels[kernel].flow) {
     if (open_flow(&w->flow, w, size, store, r))
       w->storage = storage_of_flow(w->flow);
@@ -33,6 +37,7 @@ bool open_workload(workload *w, storage *store, int kernel, tile size, const opt
   const step_clock clocks[2] = {{.speed = 1}}; // every run takes the same step from the same state
   store->context = bench_context(size, o->precision);
   store->context.patch.clock = device_array(store, clocks, sizeof clocks);
+  w->sum = device_array(store, NULL, sizeof *w->sum);
   w->rows = allocate_or_fail(r, STAGING_BYTES, 1);
   return allocate_planes(store, kernels[kernel].planes, r) &&
          make_reference(&w->reference, (bench_kind)kernel, size.width, size.height, &w->stencil,
@@ -45,6 +50,7 @@ void close_workload(workload *w) {
     return;
   }
   release_array(w->storage, w->storage->context.patch.clock);
+  release_array(w->storage, w->sum);
   release_planes(w->storage);
   free(w->reference.answers);
   free(w->rows);
@@ -99,7 +105,8 @@ tile run_workload(const workload *w, tile shape, bool plain) {
   if (w->kernel != BENCH_STEP)
     return launch(store, &(job){stream_kernel,
                                 &(stream_arguments){(stream_kind)w->kernel, fields[0],
-                                                    fields[w->kernel != BENCH_FILL]},
+                                                    fields[w->kernel != BENCH_FILL],
+                                                    w->kernel == BENCH_DOT ? w->sum : fields[2]},
                                 cells, shape});
   context ctx = store->context;
   memcpy(ctx.patch.results.field, fields + STATE_SIZE, STATE_SIZE * sizeof *fields);
@@ -131,8 +138,9 @@ static void load_plane(const workload *w, int plane) {
 static bool check_output(const workload *w, int output, report *r) {
   storage *store = w->storage;
   const int plane =
-      output +
-      (w->kernel == BENCH_STEP ? STATE_SIZE : w->kernel == BENCH_COPY || w->kernel == BENCH_FILTER);
+      output + (w->kernel == BENCH_STEP    ? STATE_SIZE
+                : w->kernel == BENCH_TRIAD ? 2
+                                           : w->kernel == BENCH_COPY || w->kernel == BENCH_FILTER);
 
   const double tolerance =
       (store->value_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON) * w->reference.roundings;
@@ -154,12 +162,24 @@ static bool check_output(const workload *w, int output, report *r) {
   return true;
 }
 
+// The sum is in double precision whatever the values are, so that one lost cell shows.
+static bool check_dot(const workload *w, report *r) {
+  const double wanted = reference_dot(w->reference.nx, w->reference.ny);
+  double sum = NAN;
+  copy_bytes(w->storage, &sum, w->sum, sizeof sum);
+  return fabs(sum - wanted) <= 1e-10 * fabs(wanted) ||
+         fail(r, "dot gives %.15g in place of %.15g", sum, wanted);
+}
+
 bool verify_workload(const workload *w, tile *shape, bool plain, report *r) {
   if (w->flow)
     return verify_flow(w, shape, r);
   for (int plane = 0; plane < kernels[w->kernel].planes; plane++)
     load_plane(w, plane);
+  copy_bytes(w->storage, w->sum, &(double){0}, sizeof *w->sum);
   *shape = run_workload(w, *shape, plain);
+  if (w->kernel == BENCH_DOT)
+    return check_dot(w, r);
   for (int output = 0; output < w->reference.outputs; output++)
     if (!check_output(w, output, r)) {
       elaborate(r, " (%s variant, %dx%d tile)", plain ? "plain" : "tuned", shape->width,

@@ -12,13 +12,13 @@ _flowinit() {
       compopt -o nospace 2>/dev/null
       ;;
     --backend) choices="auto cuda cpu" ;;
-    --kernel) choices=$(echo fill copy add swap init filter step step_{hybrid,low_mach,tracer,gases,body,axis,gravity,viscosity,weno5}) ;;
+    --kernel) choices=$(echo fill copy add swap triad dot init filter step step_{hybrid,low_mach,tracer,gases,body,axis,gravity,viscosity,weno5}) ;;
     --compile) choices="sm_70 sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120" ;;
     --stencil) choices="neighbors box binomial" ;;
-    --precision) choices="single double" ;;
+    --precision) choices="single double both" ;;
     --tiles) choices="all" ;;
     --restart) choices="latest" ;;
-    -o | --output | --member | --render | --size | --passes | --device | --compare | --save-tiles) ;;
+    -o | --output | --member | --render | --size | --passes | --device | --threads | --compare | --save-tiles) ;;
     *) choices=$("$program" --usage | grep -o -- '--[a-z-]*') ;;
   esac
   mapfile -t COMPREPLY < <(

@@ -155,7 +155,7 @@ def roofline_figure(reports: dict[str, Report]) -> Figure | None:
         best, colour = fastest(report["results"]), f"C{number}"
         largest = max(report["results"], key=cells)
         copy = largest["gb_per_s"] / largest["fraction_of_copy"]
-        peak = report["device"]["giga_operations_per_s"]
+        peak = (report["device"] | largest)["giga_operations_per_s"]
         across = [on_roofline(result)[0] for result in best.values()] + [peak / copy]
         roof = np.array([min(across) / 2, peak / copy, 2 * max(across)])
         panel.plot(roof, np.minimum(copy * roof, peak), c=colour, label=label)
@@ -168,19 +168,23 @@ def roofline_figure(reports: dict[str, Report]) -> Figure | None:
     return figure
 
 
-def read_report(path: Path) -> tuple[str, Report]:
+def read_reports(path: Path) -> list[tuple[str, Report]]:
+    """One for each precision."""
     try:
-        report = json.loads(path.read_bytes())
-        fastest(report["results"])
-        return f"{report['device']['name']}, {report['results'][0]['precision']}", report
+        whole = json.loads(path.read_bytes())
+        device, groups = whole["device"], defaultdict(list)
+        for result in whole["results"]:
+            groups[f"{device['name']}, {result['precision']}"].append(result)
+        fastest(whole["results"] or [{}])
     except (ValueError, LookupError, TypeError) as error:
         raise OSError(f"{path} is not flowinit-bench's JSON: {error}") from None
+    return [(label, {"device": device, "results": own}) for label, own in groups.items()]
 
 
 def figures_of(paths: list[Path]) -> dict[str, Figure | None]:
     reports, figures = {}, {}
-    for number, path in enumerate(paths, 1):
-        label, report = read_report(path)
+    runs = [(path, *run) for path in paths for run in read_reports(path)]
+    for number, (path, label, report) in enumerate(runs, 1):
         label = (label + f" ({number}: {path.stem})" * (len(paths) > 1)).replace("$", r"\$")
         reports[label] = report
         nominal = report["device"].get("nominal_gb_per_s")

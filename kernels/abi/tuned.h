@@ -23,12 +23,21 @@ typedef struct {
   bool is_plain;
 } filter_arguments;
 
-// The benchmark's fill (a), copy (b = a), add (a += b) and swap.
-typedef enum { STREAM_FILL, STREAM_COPY, STREAM_ADD, STREAM_SWAP } stream_kind;
+// The benchmark's fill (a), copy (b = a), add (a += b) and swap; and BabelStream's triad
+// (c = a + 0.4 b) and dot, which adds the sum of a b to the double at c.
+typedef enum {
+  STREAM_FILL,
+  STREAM_COPY,
+  STREAM_ADD,
+  STREAM_SWAP,
+  STREAM_TRIAD,
+  STREAM_DOT
+} stream_kind;
+#define TRIAD_SCALAR 0.4
 
 typedef struct {
   stream_kind kind;
-  void *a, *b;
+  void *a, *b, *c;
 } stream_arguments;
 
 // Each cell launched makes MULTIPLY_ADDS and nothing else. One may write a value.

@@ -1,4 +1,4 @@
-// The benchmark's four streaming kernels.
+// The benchmark's streaming kernels.
 #include "cpu/tiles.h"
 #include "math/real.h"
 
@@ -10,6 +10,7 @@ typedef struct {
 VECTORIZED static void IN_PRECISION(stream_tile)(const void *given, block cells) {
   const stream_task task = *(const stream_task *)given;
   const int end = cells.i + cells.width;
+  double sum = 0;
   for (int j = cells.j; j < cells.j + cells.height; j++) {
     real *a = row_of(task.stream.a, task.pitch, j), *b = row_of(task.stream.b, task.pitch, j);
     if (task.stream.kind == STREAM_FILL) {
@@ -24,6 +25,15 @@ VECTORIZED static void IN_PRECISION(stream_tile)(const void *given, block cells)
       INDEPENDENT
       for (int i = cells.i; i < end; i++)
         a[i] += b[i];
+    } else if (task.stream.kind == STREAM_TRIAD) {
+      real *c = row_of(task.stream.c, task.pitch, j);
+      INDEPENDENT
+      for (int i = cells.i; i < end; i++)
+        c[i] = a[i] + (real)TRIAD_SCALAR * b[i];
+    } else if (task.stream.kind == STREAM_DOT) {
+#pragma omp simd reduction(+ : sum) simdlen(32)
+      for (int i = cells.i; i < end; i++)
+        sum += (double)a[i] * (double)b[i];
     } else {
       INDEPENDENT
       for (int i = cells.i; i < end; i++) {
@@ -32,6 +42,10 @@ VECTORIZED static void IN_PRECISION(stream_tile)(const void *given, block cells)
         b[i] = held;
       }
     }
+  }
+  if (task.stream.kind == STREAM_DOT) {
+#pragma omp atomic
+    *(double *)task.stream.c += sum;
   }
 }
 

@@ -9,8 +9,10 @@
 
 driver_calls cuda;
 static driver_status status = DRIVER_MISSING;
+static _Atomic bool is_tried; // looking for the library takes longer than a small step
 
 static void load_calls(void) {
+  is_tried = true;
   void *library = dlopen(DRIVER_FILE, RTLD_NOW);
   if (!library)
     return;
@@ -27,9 +29,9 @@ driver_status load_driver(void) {
 
 // A driver that no one has loaded has no contexts, and stays unloaded.
 void *current_cuda_context(void) {
-  void *library = dlopen(DRIVER_FILE, RTLD_LAZY | RTLD_NOLOAD);
+  void *library = is_tried ? NULL : dlopen(DRIVER_FILE, RTLD_LAZY | RTLD_NOLOAD);
   CUcontext current = NULL;
-  return library && dlclose(library) == 0 && load_driver() == DRIVER_LOADED &&
+  return (is_tried || (library && dlclose(library) == 0)) && load_driver() == DRIVER_LOADED &&
                  cuda.cuCtxGetCurrent(&current) == CUDA_SUCCESS
              ? current
              : NULL;

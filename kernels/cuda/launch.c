@@ -190,7 +190,12 @@ tile launch_on_gpu(device *d, const context *ctx, const job *j) {
   sweep_arguments sweep;
   switch (j->kernel) {
   case march_kernel: plan_march(&p); break;
-  case stream_kernel: spread(&p, (tile){512 * p.wide, 2}, p.wide, 1, MAX_THREADS); break;
+  case stream_kernel:
+    if (((const stream_arguments *)j->arguments)->kind == STREAM_DOT) // few sums over a block
+      spread(&p, (tile){256 * p.wide, 32}, p.wide, 16, MAX_THREADS);
+    else
+      spread(&p, (tile){512 * p.wide, 2}, p.wide, 1, MAX_THREADS);
+    break;
   case multiply_add_kernel: p.shape = (tile){1, 1}, p.threads = (tile){MAX_THREADS, 1}; break;
   case fill_shock_tube_kernel:
     spread(&p, (tile){256 * p.wide, 1},

@@ -16,7 +16,7 @@ VALUES_MOVED = {"fill": 1, "copy": 2, "add": 3, "swap": 4, "init": 8, "filter": 
 VALUES_MOVED |= {
     f"step_{k}": 8 for k in ["hybrid", "low_mach", "body", "axis", "gravity", "viscosity"]
 }
-VALUES_MOVED |= {"step_tracer": 10, "step_gases": 12, "step_weno5": 32}
+VALUES_MOVED |= {"triad": 3, "dot": 2, "step_tracer": 10, "step_gases": 12, "step_weno5": 32}
 
 
 def bench(*arguments, backend="cpu", size="333x77", **options):
@@ -121,11 +121,35 @@ def test_comparing_pairs_like_with_like_and_reads_the_first_release():
     assert " 0.950 " in compared(old, new, 0)
     new["results"][0]["gcell_per_s"] = 2 * 0.93
     assert "SLOWER" in compared(old, new, 1)
-    new["results"][0]["default_tile"] = False
+    steady, new["results"][0]["seconds"] = result["seconds"], {"median": 1, "q1": 0.5, "q3": 5}
+    assert "NO VERDICT" in compared(old, new, 3)
+    new["results"][0] |= {"default_tile": False, "seconds": steady}
     new["results"][1]["stencil"] = "box"
     assert compared(old, new, 0).split("Only in ")[0].count(" 1.000 ") == 1
     assert "no kernel" in compared(old, new | {"results": new["results"][-1:]}, 2)
     assert "new.json is not the output" in compared(old, {"results": 3}, 2)
+
+
+@pytest.mark.parametrize("tile", ["4x1", "12x5", "700x3"])
+def test_both_precisions_in_one_run(backend, tile):
+    options = ["--kernel", "triad,dot", "--precision", "both", "--tiles", tile, "--csv"]
+    rows = csv.DictReader(bench(*options, backend=backend).stdout.splitlines())
+    assert [(row["precision"], int(row["bytes"]) / 333 / 77, row["verified"]) for row in rows] == [
+        (name, values * size, "true")
+        for name, size in (("double", 8), ("single", 4))
+        for values in (3, 2)
+    ]
+
+
+def test_threads_can_be_chosen():
+    report = json.loads(bench("--kernel", "dot", "--threads", 3, "--json").stdout)
+    assert report["device"]["threads"] == 3 and report["results"][0]["verified"]
+
+
+def test_a_config_keeps_its_stretched_grid():
+    Path("flow.cfg").write_text("grid = { ny = 8; fine = { x = [0.4, 0.5]; size = 0.01; }; };")
+    done = call(BUILD / "flowinit-bench", "--backend", "cpu", "--json", "--config", "flow.cfg")
+    assert json.loads(done.stdout)["results"][0]["verified"]
 
 
 def test_table_and_csv():
@@ -203,7 +227,10 @@ def test_the_tile_offered_for_an_impossible_one_runs(backend):
 @pytest.mark.parametrize(
     "arguments, cause",
     [
-        (["--kernel", "triad"], "triad"),
+        (["--kernel", "scale"], "scale"),
+        (["--threads", "0"], "--threads"),
+        (["--precision", "half"], "single, double or both"),
+        (["--precision", "both", "--save-tiles", "best.cfg"], "one precision"),
         (["--size", "64"], "256x8"),
         (["--size", "9000000x9000000"], "free"),
         (["--passes", "0"], "--passes"),
