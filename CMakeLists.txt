@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(flowinit VERSION 2.0.0 LANGUAGES C
+project(flowinit VERSION 2.0.0 LANGUAGES NONE
         DESCRIPTION "2D compressible-flow initializer and stencil mini-app")
 
 option(FLOWINIT_MPI "Share a grid among MPI ranks" OFF)
@@ -18,8 +18,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(GNUInstallDirs)
 include(cmake/options.cmake)
 
 add_subdirectory(kernels)

@@ -10,9 +10,9 @@ target_include_directories(flowinit_core SYSTEM PRIVATE "${FLOWINIT_STB}")
 set_source_files_properties(plot/type.c PROPERTIES OBJECT_DEPENDS "${FLOWINIT_FONT}"
                             COMPILE_DEFINITIONS FLOWINIT_FONT="${FLOWINIT_FONT}")
 target_link_libraries(flowinit_core
-  PUBLIC flowinit_kernels PkgConfig::FLOWINIT_NEEDS
-  PRIVATE HDF5::HDF5 hdf5::hdf5_hl PkgConfig::FLOWINIT_DEFLATE OpenMP::OpenMP_C
-          Threads::Threads $<$<BOOL:${FLOWINIT_MPI}>:MPI::MPI_C>)
+  PUBLIC flowinit_kernels PkgConfig::FLOWINIT_libconfig PkgConfig::FLOWINIT_jansson
+  PRIVATE HDF5::HDF5 hdf5::hdf5_hl PkgConfig::FLOWINIT_libisal PkgConfig::FLOWINIT_libdeflate
+          OpenMP::OpenMP_C Threads::Threads $<$<BOOL:${FLOWINIT_MPI}>:MPI::MPI_C>)
 
 add_library(flowinit SHARED api/call.c api/describe.c api/fields.c api/flowinit.c api/live.c)
 add_library(flowinit::flowinit ALIAS flowinit)
@@ -28,7 +28,7 @@ target_include_directories(flowinit INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY
 
 add_executable(flowinit_program cli/copies.c cli/main.c cli/options.c cli/progress.c cli/shipped_configs.c)
 set_target_properties(flowinit_program PROPERTIES OUTPUT_NAME flowinit)
-target_link_libraries(flowinit_program PRIVATE flowinit PkgConfig::FLOWINIT_NEEDS)
+target_link_libraries(flowinit_program PRIVATE flowinit PkgConfig::FLOWINIT_jansson)
 target_link_options(flowinit_program PRIVATE LINKER:--as-needed)
 if(FLOWINIT_MPI)
   target_compile_definitions(flowinit_program PRIVATE FLOWINIT_MPI)

@@ -1,7 +1,6 @@
 """Finds libflowinit, and declares what flowinit.h does."""
 
 import ctypes as c
-import importlib.metadata
 import os
 from pathlib import Path
 
@@ -52,11 +51,8 @@ def locate() -> tuple[Path, Path]:
     """The library and the shipped configs: those that pip installed, or a build folder's."""
     if build := os.environ.get("FLOWINIT_BUILD"):
         return Path(build, "libflowinit.so.2").resolve(), Path(build, "shipped-configs").resolve()
-    files = {file.name: file for file in importlib.metadata.files("flowinit") or []}
-    found, config = (
-        Path(files[name].locate()).resolve() for name in ("libflowinit.so.2", "sod.cfg")
-    )
-    return found, config.parent
+    package = Path(__file__).resolve().parent
+    return package / "lib" / "libflowinit.so.2", package / "share" / "flowinit"
 
 
 LIBRARY_PATH, CONFIGS = locate()

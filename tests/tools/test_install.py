@@ -18,11 +18,11 @@ def build(source, folder, *options):
     call("cmake", "--build", folder, "--parallel", os.cpu_count())
 
 
-def assert_runs_sod(prefix):
+def assert_runs_sod(prefix, data="."):
     prefix = Path(prefix).resolve()
     Path("empty").mkdir()
     done = call(prefix / "bin" / "flowinit", "-c", "sod.cfg", cwd="empty")
-    assert str(prefix / "share" / "flowinit" / "sod.cfg") in done.stderr
+    assert str(prefix / data / "share" / "flowinit" / "sod.cfg") in done.stderr
     assert Path("empty/out/sod_000010.vtkhdf").exists()
     call(prefix / "bin" / "flowinit-bench", "--kernel", "copy", "--size", "64x64")
 
@@ -91,7 +91,8 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     options = ["-q", "--no-deps", "--config-settings=cmake.define.CMAKE_C_FLAGS_RELEASE=-O0"]
     options += ["--config-settings=cmake.define.FLOWINIT_WERROR=ON", f"git+{ROOT.as_uri()}"]
     call(programs / "pip", "install", *options, env={"CC": "clang"}, timeout=900)
-    assert_runs_sod("environment")
+    (package,) = programs.parent.glob("lib/*/site-packages/flowinit")
+    assert_runs_sod("environment", package)
     call(BUILD / "flowinit", "-c", "sod.cfg")
     last = Path("out/sod_000010.vtkhdf")
     assert last.read_bytes() == ("empty" / last).read_bytes()
@@ -102,6 +103,21 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     assert facts == ["True", version, "0.2", "11", str(len(list(ROOT.glob("configs/*.cfg"))))]
     assert place.startswith(str(programs.parent))
     call(programs / "flowinit_export.py", "athena", "out/sod_000010.vtkhdf")
+    code = "import xarray; print(*xarray.open_dataset('out/sod.xmf2', engine='flowinit', "
+    code += "drop_variables='pressure'))"
+    names = call(programs / "python", "-c", code, env=unset).stdout.split()
+    assert "density" in names and "pressure" not in names
+
+    shutil.copytree(package, "target/flowinit")  # as `pip install --target` lays it out
+    code = "import flowinit; print(flowinit.run('sod')['time'])"
+    assert call(sys.executable, "-c", code, env=unset | {"PYTHONPATH": "target"}).stdout == "0.2\n"
+
+
+def test_a_build_names_every_missing_package():
+    without = ["-DCMAKE_DISABLE_FIND_PACKAGE_HDF5=ON", "-DCMAKE_IGNORE_PATH=/usr/include/stb"]
+    done = call("cmake", "-S", ROOT, *without, env={"PKG_CONFIG_LIBDIR": "none"}, status=1)
+    missing = "libhdf5-dev libconfig-dev libjansson-dev libisal-dev libdeflate-dev libstb-dev"
+    assert f"apt-get install {missing}\n" in done.stderr
 
 
 def test_fetch_content():
