@@ -1,4 +1,4 @@
-"""Reads snapshots and data sets lazily. No file stays open, so a run may go on writing beside a reader."""
+"""Reads snapshots and data sets lazily. No file stays open, so a run may go on writing."""
 
 import os
 import zlib

@@ -77,7 +77,7 @@ class DeviceView(GpuArray):
     def __dlpack__(self, *, dl_device: Any = None, copy: bool | None = None, **_: object) -> Any:
         if copy or tuple(dl_device or self.__dlpack_device__()) != self.__dlpack_device__():
             raise BufferError("a view is never copied; simulation[name] gives a NumPy copy")
-        # NumPy makes and frees the capsule, without reading the values. It takes them for the host's.
+        # NumPy makes and frees the capsule. It takes the values for the host's, but reads none.
         capsule = writable_alias(self, self.interface(is_read_only=False)).__dlpack__()
         head = pointer_of_capsule(capsule, b"dltensor").contents
         head.device_type, head.device_id = self.__dlpack_device__()

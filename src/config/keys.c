@@ -27,16 +27,16 @@
   VALUE("velocity_x", 1, "Velocity along x.", .otherwise = (velocity), ANY),                       \
   VALUE("velocity_y", 2, "Velocity along y.", .otherwise = (velocity), ANY),                       \
   VALUE("pressure", 3, "Pressure.", .otherwise = (pressure), ABOVE(0, INFINITY)),                  \
-  VALUE("temperature", TEMPERATURE, "With a pressure or a density; alone, the pressure is kept.",  \
-        .otherwise = "that of the density and the pressure", ABOVE(0, INFINITY)),                  \
+  VALUE("temperature", TEMPERATURE, "Alone, it keeps the pressure.",  \
+        .otherwise = "none", ABOVE(0, INFINITY)),                  \
   {"gas", KEY_TEXT, offsetof(type, gas), "One of the gases, pure.", .otherwise = (unset)},         \
   SCALAR_KEYS(VALUE, "fraction_GAS", FIRST_FRACTION, "That gas's share of the mass.",             \
                .otherwise = (unset), BETWEEN(0, 1)),                                               \
   SCALAR_KEYS(VALUE, "TRACER", FIRST_TRACER, "That tracer, per unit mass.",                       \
                .otherwise = (velocity), ANY),                                                      \
-  VALUE("shock_mach", SHOCK_MACH, "Applied last: the state behind a shock of this Mach number.",   \
+  VALUE("shock_mach", SHOCK_MACH, "The state behind such a shock; applied last.",   \
         .otherwise = "no shock", BETWEEN(1, INFINITY)),                                            \
-  VALUE("shock_angle", SHOCK_ANGLE, "Degrees from the x axis to the way that the shock runs.",     \
+  VALUE("shock_angle", SHOCK_ANGLE, "The shock's direction, in degrees from x.",     \
         .otherwise = (angle), ANY)
 _Static_assert(MAX_GASES == 4 && MAX_TRACERS == 4, "SCALAR_KEYS makes four");
 
@@ -97,7 +97,7 @@ _Static_assert(STREAM(given) == 0, "the keys of its state are placed as a tube's
 #define GRAVITY(name, axis, help) {name, KEY_FORMULA, AT(problem.gravity[axis]), help, .otherwise = "0"}
 #define SOURCE_VALUE(name, v, ...)                                                                 \
   {name, KEY_FORMULA, AT(problem.sources[v]), __VA_ARGS__, .timed = true, .reads_state = true}
-#define SOURCE(name, v) SOURCE_VALUE(name, v, "What is added, per volume and time.", .otherwise = "0")
+#define SOURCE(name, v) SOURCE_VALUE(name, v, "Added per volume and time.", .otherwise = "0")
 
 static const key segment_keys[] = {
   {"type", KEY_WORD, offsetof(region, type), "An inlet takes a velocity and a temperature, an outlet a pressure, a reservoir a state at rest, open may take a state, and no_slip a velocity along the side and a temperature.",
@@ -438,7 +438,7 @@ void print_allowed(const key *k, FILE *out) {
           k->timed ? ", t" : "",
           k->reads_flow    ? " and quantities"
           : k->reads_gas   ? ", density and temperature, from 0"
-          : k->reads_state ? " and the state so far"
+          : k->reads_state ? " and the state"
                            : "");
   if (k->words && k->kind != KEY_SWITCH)
     print_words(k->words, ~0U, ", ", out);

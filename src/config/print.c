@@ -2,6 +2,7 @@
 #include <jansson.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "keys.h"
 
@@ -139,7 +140,9 @@ static void print_keys(const key *members, const char *prefix, FILE *out) {
       fprintf(out, "%s%s\n    %s\n    Takes ", prefix, k->name, k->help);
       print_allowed(k, out);
       const char *preset = k->preset ? k->preset : k->otherwise;
-      fprintf(out, preset ? ".\n    Default: %s.\n" : ".\n    Required.%s\n", preset ? preset : "");
+      fputs(preset ? ".\n" : ".\n    Required.\n", out);
+      if (preset && strcmp(preset, "none") != 0)
+        fprintf(out, "    Default: %s.\n", preset);
     }
     char path[128];
     snprintf(path, sizeof path, "%s%s%s.", prefix, k->name, is_list_of_groups(k) ? "[n]" : "");

@@ -61,6 +61,21 @@ bool add_code(reader *r, const origin *at, const char *path, formula_code compil
   return true;
 }
 
+bool may_change(const char *path, formula_scope scope) {
+  return scope != FIXED_NUMBER &&
+         (starts_with(path, "boundary.") || starts_with(path, "sources.") ||
+          starts_with(path, "output.") || starts_with(path, "exact."));
+}
+
+static void note_formula(reader *r, live_formula f) {
+  if (!may_change(f.path, f.scope) && !starts_with(f.path, "constants.") &&
+      !starts_with(f.path, "derived."))
+    return;
+  r->live_formulas.items =
+      pool_grow(r->pool, r->live_formulas.items, (size_t)r->live_formulas.count, sizeof f);
+  r->live_formulas.items[r->live_formulas.count++] = f;
+}
+
 bool add_formula(reader *r, const origin *at, const char *path, const char *text,
                  formula_scope scope, span *added) {
   formula_code compiled;

@@ -84,6 +84,8 @@ extern const char *const setting_names[];
 // Why formulas could not use a name that a config defines, or NULL.
 const char *fault_of_formula_name(const char *name);
 
+bool may_change(const char *path, formula_scope); // while a run lasts
+
 // These put code, or `text` compiled, onto the end of the program; or they complain.
 bool add_code(reader *, const origin *, const char *path, formula_code, span *added);
 bool add_formula(reader *, const origin *, const char *path, const char *text, formula_scope,
@@ -186,13 +188,8 @@ void resolve_ensemble(reader *);
 void note_use(reader *, definition *used);
 void find_fixed_definitions(reader *);
 
-bool may_change(const char *path, formula_scope); // while a run lasts
-
-// live/formulas.c. For each formula, once it has been compiled.
-void note_formula(reader *, live_formula);
-
-// For a copy of the reader that read the config, with a copy of that. Each constant takes its
-// value, unless that is NaN.
+// live/formulas.c. For a copy of the reader that read the config, with a copy of that. Each
+// constant takes its value, unless that is NaN.
 void compile_with_constants(reader *, const double *values);
 
 // outputs/

@@ -77,8 +77,11 @@ static bool prepare_state(simulation *sim) {
          (is_restart(sim) || filter_simulation(sim));
 }
 
-static void announce_start(const simulation *sim) {
+static void announce_start(simulation *sim) {
   const problem *p = &sim->config.problem;
+  if (has_unsaved_maps(p, &sim->config.output))
+    add_warning(&sim->scene, "output.maps are saved nowhere; set output.snapshots = true, or show "
+                             "them in output.dataset");
   if (*sim->restart.note)
     tell(&sim->progress, "%s", sim->restart.note);
   if (p->mesh.nx == 1 && p->mesh.ny >= 10000)

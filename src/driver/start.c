@@ -44,7 +44,7 @@ static instruction *quiet_code(const problem *p, report *r) {
 
 static void send_code(flow_state *state, const problem *p) {
   if (p->code_length > 0)
-    copy_bytes(&state->storage, (void *)state->device_formulas.code, p->program.code,
+    copy_bytes(&state->storage, (void *)state->terms.program.code, p->program.code,
                (size_t)p->code_length * sizeof(instruction));
 }
 

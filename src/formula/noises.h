@@ -13,7 +13,7 @@ double call_of_noise(uint64_t id, double least_periods, double most_periods);
 // A direction one cell wide has no waves along it.
 typedef struct {
   const double *range[2];
-  bool is_flat[2];
+  double cells[2];
 } noise_domain;
 
 // Sets the program's `noises`, for its first `length` instructions. Returns why not, or NULL.

@@ -96,11 +96,14 @@ static void print_errors(const error_report *errors, FILE *out) {
     fprintf(out, "the exact solution does not apply: %s\n", errors->why_unknown);
 }
 
-static void print_path(const char *label, const output_context *c, file_kind kind, const char *part,
+// Returns whether it is there.
+static bool print_path(const char *label, const output_context *c, file_kind kind, const char *part,
                        FILE *out) {
   const file_name name = name_file(&c->output->prefix, kind, 0, part);
-  if (access(name.final, F_OK) == 0)
+  const bool exists = access(name.final, F_OK) == 0;
+  if (exists)
     fprintf(out, "%s: %s\n", label, name.final);
+  return exists;
 }
 
 static void print_watchers_files(const output_context *c, FILE *out) {
@@ -112,21 +115,39 @@ static void print_watchers_files(const output_context *c, FILE *out) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
     if (has_side_kind(c->problem, s, SIDE_NO_SLIP))
       print_path("surface", c, FILE_TABLE, part_for_surface(side_names[s]).text, out);
-  for (int n = 0; n < c->problem->bodies.count && draws_surfaces(c->problem); n++)
-    print_path("pressure along it", c, FILE_DIAGRAM,
-               part_for_surface(c->problem->bodies.items[n].name).text, out);
-  if (c->problem->solver.is_steady)
-    print_path("convergence", c, FILE_DIAGRAM, "convergence", out);
   if (c->output->dataset.is_given)
     print_path("data set", c, FILE_DATASET, NULL, out);
   if (c->output->has_history)
     print_path("history", c, FILE_TABLE, "history", out);
+}
+
+static void print_series(const char *label, const output_context *c, file_kind kind,
+                         const char *part, int last, FILE *out) {
+  const file_name name = name_file(&c->output->prefix, kind, last, part);
+  if (last >= 0 && access(name.final, F_OK) == 0)
+    fprintf(out, "%s: %s%s\n", label, name.final, last > 0 ? ", and those before it" : "");
+}
+
+static void print_pictures(const scene *s, FILE *out) {
+  const output_context *c = &s->context;
+  const snapshot_index *index = &s->snapshots.index;
+  for (int n = 0; n < c->output->images.count && index->count > 0; n++)
+    print_series("picture", c, FILE_IMAGE, c->output->images.items[n].name,
+                 index->entries[index->count - 1].number, out);
+  for (int n = 0; n < c->problem->bodies.count && draws_surfaces(c->problem); n++)
+    print_path("surface pressure", c, FILE_DIAGRAM,
+               part_for_surface(c->problem->bodies.items[n].name).text, out);
+  if (c->problem->solver.is_steady)
+    print_path("convergence", c, FILE_DIAGRAM, "convergence", out);
   for (int n = 0; n < c->output->lines.count; n++)
     for (int shown = 0; shown < c->output->lines.items[n].show.count; shown++)
       print_path("x-t diagram", c, FILE_DIAGRAM,
                  part_for_line(&c->output->lines.items[n], shown).text, out);
-  for (int n = 0; n < c->output->movies.count; n++)
-    print_path("movie", c, FILE_MOVIE, c->output->movies.items[n].name, out);
+  for (int n = 0; n < c->output->movies.count; n++) {
+    const char *name = c->output->movies.items[n].name;
+    if (!print_path("movie", c, FILE_MOVIE, name, out) && s->snapshots.schedules)
+      print_series("frame", c, FILE_FRAME, name, s->snapshots.schedules[n].next - 1, out);
+  }
 }
 
 void print_summary(const scene *s, FILE *out) {
@@ -164,13 +185,13 @@ void print_summary(const scene *s, FILE *out) {
     fprintf(out, "profile: %s\n", name_file(&c->output->prefix, FILE_PROFILE, 0, NULL).final);
   const file_name name = name_file(&c->output->prefix, FILE_INDEX, 0, NULL);
   if (s->snapshots.index.count > 0)
-    fprintf(out, "%d snapshot%s%s: open %s in ParaView, and pick \"Surface\"\n",
-            s->snapshots.index.count, plural(s->snapshots.index.count),
-            c->output->images.count > 0 ? ", with images" : "", name.final);
+    fprintf(out, "%d snapshot%s: open %s in ParaView, and pick \"Surface\"\n",
+            s->snapshots.index.count, plural(s->snapshots.index.count), name.final);
   if (s->snapshots.earlier_bytes > 0)
     fprintf(out, "earlier runs hold %s in %s%s\n", bytes_text(s->snapshots.earlier_bytes).text,
             c->output->prefix.directory,
             c->output->keep == UNSET ? "; output.keep would limit them" : "");
+  print_pictures(s, out);
 }
 
 // These give null for what JSON cannot hold: a NaN, or a path that is not UTF-8.

@@ -30,3 +30,24 @@ double as_meant(double time) {
   const double shorter = strtod(digits, NULL);
   return fabs(shorter - time) <= DBL_EPSILON * time ? shorter : time;
 }
+
+static bool shows_map(const problem *p, quantity_list shown) {
+  bool shows = false;
+  for (int n = 0; n < shown.count; n++)
+    shows |= uses_operand(p, shown.items[n].code, OPERAND_MAP);
+  return shows;
+}
+
+bool has_unsaved_maps(const problem *p, const output_settings *o) {
+  bool is_read = o->snapshots || shows_map(p, o->dataset.show);
+  for (int n = 0; n < o->probes.count; n++)
+    is_read |= shows_map(p, o->probes.items[n].show);
+  for (int n = 0; n < o->lines.count; n++)
+    is_read |= shows_map(p, o->lines.items[n].show);
+  for (int n = 0; n < o->movies.count; n++)
+    is_read |= uses_operand(p, o->movies.items[n].show.code, OPERAND_MAP);
+  for (int n = 0; n < o->history.count; n++)
+    for (int kind = REDUCE_SUM; kind <= REDUCE_MAX; kind++)
+      is_read |= uses_operand(p, o->history.items[n].value[kind].code, OPERAND_MAP);
+  return o->maps.count > 0 && !is_read;
+}

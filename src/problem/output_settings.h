@@ -108,6 +108,9 @@ typedef struct {
 // A time that was worked out: 3 x 0.1 is taken as 0.3.
 double as_meant(double time);
 
+// Whether there are maps, and no output of a whole run reads any.
+bool has_unsaved_maps(const problem *, const output_settings *);
+
 // Whether its quantity's name says all that there is to say.
 bool is_bare_image(const picture_settings *);
 bool is_same_picture(const picture_settings *, const picture_settings *);

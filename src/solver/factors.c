@@ -5,7 +5,6 @@
 #include "scheme/moving_factors.h"
 #include "shares/cell_means.h"
 #include "state/context.h"
-#include "state/live/formulas.h"
 #include "terms.h"
 
 enum { MANY_CELLS = 1 << 21 };
@@ -62,7 +61,7 @@ bool store_place_factors(flow_state *state, const problem *p, report *r) {
   const block cells = with_ghost_cells(local, local->ghost_depth);
   for (int n = 0; n < all.count && is_clean(r); n++) {
     const stored_factor *f = &all.items[n];
-    if (holds_factor(state, *f, r))
+    if (holds_factor(&state->terms, p, *f, r))
       continue;
     launch_with(store, &whole,
                 JOB(store_place_factor, ((block){0, cells.j, local->grid.nx, cells.height}), *f));

@@ -8,7 +8,6 @@
 #include "problem/axes.h"
 #include "scheme/gravity.h"
 #include "scheme/low_mach.h"
-#include "state/live/formulas.h"
 #include "state/pieces/split_pieces.h"
 
 static void allocate_working_planes(flow_state *state, const problem *p, report *r) {
@@ -45,7 +44,7 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
       send_pieces(store, &state->geometry, NULL, r);
     state->formulas_read_rows = p->bodies.count > 0;
     prepare_halo(&state->halo, store, state->ranks);
-    send_formulas(state, &(problem){0}, r);
+    send_formulas(&state->terms, store, &(problem){0}, p, r);
     for (int n = 0; n < p->code_length; n++)
       state->formulas_read_rows |= p->program.code[n].operand == OPERAND_FIELD_DY;
     allocate_working_planes(state, p, r);
@@ -63,7 +62,7 @@ void release_state(flow_state *state) {
   storage *store = &state->storage;
   if (!store->backend)
     return;
-  release_formulas(state);
+  release_formulas(&state->terms, store);
   release_array(store, state->row_reductions);
   release_array(store, store->context.patch.maps);
   release_edges(&state->edges, store);

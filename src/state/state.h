@@ -10,6 +10,7 @@
 #include "field_table.h"
 #include "geometry/geometry.h"
 #include "halo.h"
+#include "live/formulas.h"
 #include "problem/compute_settings.h"
 #include "problem/output_settings.h"
 #include "reduction.h"
@@ -24,17 +25,6 @@ typedef enum {
   ORIGIN_EDITED = 1,      // its fields were set, or its sides changed on the way
   ORIGIN_OTHER_CONFIG = 2 // it was restarted from a run with another start
 } state_origin;
-
-typedef LIST_OF(instruction) held_factor;
-
-// The lists of compiled_terms that steps read, on the device.
-typedef struct {
-  double *numbers, *planes;
-  factor_list of_time, moving; // the latter in the host's memory
-  timed_term_list timed;
-  held_factor *held; // for each plane, in the host's memory
-  int plane_count;
-} device_terms;
 
 // The conserved fields beyond the open sides of the whole grid, one after another.
 typedef struct {
@@ -84,7 +74,6 @@ typedef struct {
   reduction reduction;
   uint64_t reduced_revision;
   row_reduction *row_reductions; // on the device
-  program device_formulas;
 } flow_state;
 
 // The device must be open, and the patch chosen. Releasing closes the device too.

@@ -139,3 +139,12 @@ def test_bad_maps_are_refused(maps, words):
 def test_a_steady_run_refuses_them():
     with pytest.raises(Failure, match="output.maps needs real time"):
         Run(BLAST, solver={"steady": True})
+
+
+@pytest.mark.parametrize(
+    "more, is_lost",
+    [({}, True), ({"dataset": {}}, True), ({"dataset": {"show": "peak"}}, False)],
+)
+def test_maps_that_are_saved_nowhere_get_a_warning(more, is_lost):
+    run = Run(BLAST, output={"maps": MAPS, "snapshots": False} | more).execute()
+    assert ("saved nowhere" in run.summary().get("warning", "")) == is_lost

@@ -86,6 +86,7 @@ def test_a_cell_takes_its_share_of_a_noisy_region():
         ("noise(1, 1000)", "<= 128"),
         ("noise(1, x)", "fixed numbers"),
         ("noise(1.1, 1.2)", "no wave"),
+        ("noise(1, 5)", "needs two cells"),
     ],
 )
 def test_bad_arguments_are_refused(formula, words):

@@ -295,3 +295,11 @@ def test_the_same_values_give_the_same_pixels_on_any_thread():
     for number in range(12):
         a, b = (Path(f"out/flow_{name}_{number:06d}.png").read_bytes() for name in "ab")
         assert a == b
+
+
+def test_the_last_lines_name_the_pictures():
+    settings = sets("grid.nx=16", "grid.ny=4", "output.images=[mach,density]")
+    lines = flowinit("-c", "sod.cfg", *settings).stdout.splitlines()[-2:]
+    named = [line.split()[1].rstrip(",") for line in lines]
+    assert named == ["out/sod_mach_000010.png", "out/sod_density_000010.png"]
+    assert all(Path(name).exists() for name in named)

@@ -13,12 +13,6 @@ static definition *definition_at(const definition_list *list, const char *group,
   return index != UNSET ? &list->items[index] : NULL;
 }
 
-bool may_change(const char *path, formula_scope scope) {
-  return scope != FIXED_NUMBER &&
-         (starts_with(path, "boundary.") || starts_with(path, "sources.") ||
-          starts_with(path, "output.") || starts_with(path, "exact."));
-}
-
 void note_use(reader *r, definition *used) {
   const char *path = r->formula_path;
   if (!path)

@@ -8,15 +8,6 @@
 
 static const char CONSTANTS[] = "constants.";
 
-void note_formula(reader *r, live_formula f) {
-  if (!may_change(f.path, f.scope) && !starts_with(f.path, CONSTANTS) &&
-      !starts_with(f.path, "derived."))
-    return;
-  r->live_formulas.items =
-      pool_grow(r->pool, r->live_formulas.items, (size_t)r->live_formulas.count, sizeof f);
-  r->live_formulas.items[r->live_formulas.count++] = f;
-}
-
 // It can grow.
 static void *copy_of(memory_pool *pool, const void *items, int count, size_t size) {
   char *copy = NULL;

@@ -76,25 +76,26 @@ static void claim_files(claims *all, const config *c) {
   }
 }
 
+#define COLUMN (c->ensemble.is_given ? "the ensemble's column" : "the history's column")
+
 static void claim_columns(claims *all, const config *c) {
   static const char *const fixed[] = {"step",       "time",       "dt",    "mass",
                                       "momentum_x", "momentum_y", "energy"};
   for (int n = 0; n < LENGTH_OF(fixed); n++)
-    add_claim(all, "the history's column", fixed[n], "the program itself");
+    add_claim(all, COLUMN, fixed[n], "the program itself");
   for (int n = 0; n < 2 * c->problem.bodies.count; n++)
-    add_claim(all, "the history's column",
+    add_claim(all, COLUMN,
               pool_format(all->reader->pool, "%s_force_%c", c->problem.bodies.items[n / 2].name,
                           "xy"[n % 2]),
               c->problem.bodies.items[n / 2].key);
   static const char *const coefficients[] = {"lift", "drag", "moment"};
   for (int n = 0; n < 3 * c->problem.bodies.count && c->problem.stream.is_given; n++)
-    add_claim(all, "the history's column",
+    add_claim(all, COLUMN,
               pool_format(all->reader->pool, "%s_%s", c->problem.bodies.items[n / 3].name,
                           coefficients[n % 3]),
               c->problem.bodies.items[n / 3].key);
   for (int n = 0; n < c->output.history.count; n++)
-    add_claim(all, "the history's column", c->output.history.items[n].name,
-              c->output.history.items[n].key);
+    add_claim(all, COLUMN, c->output.history.items[n].name, c->output.history.items[n].key);
   for (int n = 0; n < c->output.probes.count; n++) {
     const probe_settings *probe = &c->output.probes.items[n];
     for (int q = 0; q < probe->show.count; q++)
@@ -120,11 +121,11 @@ static void claim_for_members(claims *all, const config *c) {
                            *const arrays[] = {"member", "time", "seed", "status"};
   const definition_list *varied = &c->ensemble.constants;
   for (int n = 0; n < LENGTH_OF(columns) && c->ensemble.is_given; n++)
-    add_claim(all, "the history's column", columns[n], "the ensemble's table");
+    add_claim(all, COLUMN, columns[n], "the ensemble's table");
   for (int n = 0; n < varied->count; n++) {
     const char *owner =
         pool_format(all->reader->pool, "ensemble.constants.%s", varied->items[n].name);
-    add_claim(all, "the history's column", varied->items[n].name, owner);
+    add_claim(all, COLUMN, varied->items[n].name, owner);
     if (c->output.dataset.is_given)
       add_claim(all, "the data set's array", varied->items[n].name, owner);
   }

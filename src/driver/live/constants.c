@@ -7,7 +7,6 @@
 #include "live.h"
 #include "solver/kernels.h"
 #include "solver/terms.h"
-#include "state/live/formulas.h"
 
 static size_t bytes_of_constants(const simulation *sim) {
   return (size_t)sim->config.constants.count * sizeof(double);
@@ -37,7 +36,7 @@ static bool renew_state(simulation *sim, const config *before) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
     states_beyond |= (unsigned)changes_state_beyond(before, now, s) << s;
   note_new_formulas(state, !has_same_forcing(before, now), states_beyond);
-  send_formulas(state, &before->problem, r);
+  send_formulas(&state->terms, &state->storage, &before->problem, &now->problem, r);
   const bool has_other_sources = before->problem.terms.sourced != now->problem.terms.sourced;
   if (has_other_sources || !has_same_side_shapes(before, now))
     divide_sides(&state->storage, &now->problem, r);

@@ -32,20 +32,19 @@ static host_array noises_of(const problem *p) {
   return (host_array){p->program.noises, p->program.noise_bytes};
 }
 
-static void send_program(flow_state *state, const problem *before, const problem *p) {
-  storage *store = &state->storage;
-  const program own = state->device_formulas;
-  store->context.parameters.formulas = state->device_formulas =
-      (program){renewed(store, own.code, ARRAY_OF(before->program.code, before->code_length),
+static void send_program(device_terms *own, storage *store, const problem *before,
+                         const problem *p) {
+  const program old = own->program;
+  store->context.parameters.formulas = own->program =
+      (program){renewed(store, old.code, ARRAY_OF(before->program.code, before->code_length),
                         ARRAY_OF(p->program.code, p->code_length)),
-                renewed(store, own.regions, ARRAY_OF(before->program.regions, before->region_count),
+                renewed(store, old.regions, ARRAY_OF(before->program.regions, before->region_count),
                         ARRAY_OF(p->program.regions, p->region_count)),
-                p->program.seed, renewed(store, own.noises, noises_of(before), noises_of(p))};
+                p->program.seed, renewed(store, old.noises, noises_of(before), noises_of(p))};
 }
 
-static void send_terms(flow_state *state, const compiled_terms *before, const compiled_terms *now) {
-  storage *store = &state->storage;
-  device_terms *own = &state->terms;
+static void send_terms(device_terms *own, storage *store, const compiled_terms *before,
+                       const compiled_terms *now) {
   store->context.parameters.stored_numbers = own->numbers =
       renewed(store, own->numbers, LISTED(before->stored_numbers), LISTED(now->stored_numbers));
   own->timed =
@@ -58,21 +57,19 @@ static void send_terms(flow_state *state, const compiled_terms *before, const co
   own->moving = now->factors[MOVING_FACTORS];
 }
 
-static void release_factor_planes(flow_state *state) {
-  device_terms *own = &state->terms;
-  release_array(&state->storage, own->planes);
+static void release_factor_planes(device_terms *own, storage *store) {
+  release_array(store, own->planes);
   for (int n = 0; n < own->plane_count; n++)
     free(own->held[n].items);
   free(own->held);
 }
 
 // They never shrink, so a source that is switched off and on again finds its planes as they were.
-static void make_room_for_factors(flow_state *state, const compiled_terms *now, report *r) {
-  storage *store = &state->storage;
+static void make_room_for_factors(device_terms *own, storage *store, const compiled_terms *now,
+                                  report *r) {
   patch *local = &store->context.patch;
-  device_terms *own = &state->terms;
   if (now->plane_count > own->plane_count) {
-    release_factor_planes(state);
+    release_factor_planes(own, store);
     own->held = allocate_or_fail(r, (size_t)now->plane_count, sizeof *own->held);
     own->plane_count = own->held ? now->plane_count : 0;
     local->factor_plane_size =
@@ -85,25 +82,25 @@ static void make_room_for_factors(flow_state *state, const compiled_terms *now, 
     own->held[own->moving.items[n].index].count = 0;
 }
 
-void send_formulas(flow_state *state, const problem *before, report *r) {
-  take_terms(&state->storage.context, state->problem);
-  send_program(state, before, state->problem);
-  send_terms(state, &before->terms, &state->problem->terms);
-  make_room_for_factors(state, &state->problem->terms, r);
+void send_formulas(device_terms *own, storage *store, const problem *before, const problem *p,
+                   report *r) {
+  take_terms(&store->context, p);
+  send_program(own, store, before, p);
+  send_terms(own, store, &before->terms, &p->terms);
+  make_room_for_factors(own, store, &p->terms, r);
 }
 
-void release_formulas(flow_state *state) {
-  const void *const all[] = {state->device_formulas.code,   state->device_formulas.regions,
-                             state->device_formulas.noises, state->terms.numbers,
-                             state->terms.timed.items,      state->terms.of_time.items};
+void release_formulas(device_terms *own, storage *store) {
+  const void *const all[] = {own->program.code, own->program.regions, own->program.noises,
+                             own->numbers,      own->timed.items,     own->of_time.items};
   for (int n = 0; n < LENGTH_OF(all); n++)
-    release_array(&state->storage, all[n]);
-  release_factor_planes(state);
+    release_array(store, all[n]);
+  release_factor_planes(own, store);
 }
 
-bool holds_factor(flow_state *state, stored_factor f, report *r) {
-  held_factor *held = &state->terms.held[f.index];
-  const host_array code = ARRAY_OF(state->problem->program.code + f.code.first, f.code.count);
+bool holds_factor(device_terms *own, const problem *p, stored_factor f, report *r) {
+  held_factor *held = &own->held[f.index];
+  const host_array code = ARRAY_OF(p->program.code + f.code.first, f.code.count);
   if (are_same(ARRAY_OF(held->items, held->count), code))
     return true;
   free(held->items);
