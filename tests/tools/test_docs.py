@@ -32,13 +32,26 @@ def test_the_readme_lists_the_page_and_its_links_lead_somewhere(page):
     assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
     for target in re.findall(r'(?:\]\(|src=")(?!http|#)([^)"#]+)', page.read_text()):
         assert (page.parent / target).exists(), target
+    for target, section in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text()):
+        titles = re.findall(r"^#+ (.*)", (page.parent / (target or page)).read_text(), re.M)
+        assert section in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/first-flow.md", "docs/config.md"])
+@pytest.mark.parametrize("page", ["docs/first-flow.md", "docs/config.md"])
 def test_the_config_runs(page):
     Path("flow.cfg").write_text(example(page))
     flowinit("-c", "flow.cfg", *sets("grid.nx=32", "grid.ny=32", "solver.end_time=0.01"))
     assert len(snapshots()) == 2
+
+
+def test_the_readme_shows_shipped_configs():
+    assert example("README.md") in (ROOT / "configs/naca0012.cfg").read_text()
+    for name in re.findall(r"-c (\S+\.cfg)", PAGES[0].read_text()):
+        assert (ROOT / "configs" / name).exists()
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text().split()) for page in PAGES) <= 31_000
 
 
 def test_the_sides_of_the_config_page_run():
@@ -69,13 +82,12 @@ def test_the_python_examples_print_the_exact_values():
         Path("example.py").write_text(code)
         done = call(sys.executable, "example.py", env={"PYTHONPATH": ROOT / "python"})
         outputs.append(list(map(float, done.stdout.split())))
-    sweep, wave, view, stored, progress, pool = outputs
+    sweep, wave, heating, view, stored = outputs
     assert sweep[1] > 1.5 * sweep[3] > 1.5**2 * sweep[5] > 0
     assert wave == pytest.approx([0.25, 1.5, (1.5 / 1.4) ** 0.5], abs=2e-3)
     assert view == pytest.approx([1 - 0.30313], abs=0.05)  # Toro's star pressure
-    assert progress == [0.2]
-    densities = [sod_density_behind_the_fan(gamma) for gamma in (1.4, 1.4, 5 / 3)]
-    assert stored + pool == pytest.approx(densities, abs=2e-3)
+    assert heating == pytest.approx([0.2 * 0.01, 0.4 * 0.01], rel=1e-9)  # the heated volume
+    assert stored == pytest.approx([sod_density_behind_the_fan(1.4)], abs=2e-3)
 
 
 @pytest.mark.install

@@ -84,7 +84,7 @@ def on_small_grids(command):
 def test_the_benchmark_is_compared_plotted_and_wholly_described():
     output = follow("measuring-a-gpu.md", on_small_grids)
     old, new = (json.loads(Path(f"{name}.json").read_text()) for name in ("old", "new"))
-    ratios = re.findall(r"(\S+) +\S+%", Path("ratios.txt").read_text())
+    ratios = re.findall(r"([\d.]+) +[\d.]+%", Path("ratios.txt").read_text())
     pairs = zip(old["results"], new["results"], strict=True)
     expected = [a["seconds"]["median"] / b["seconds"]["median"] for a, b in pairs]
     assert list(map(float, ratios)) == pytest.approx(expected, abs=1e-3)
