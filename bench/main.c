@@ -224,9 +224,9 @@ static void measure_precision(bench *b, bool has_default_size) {
     measure_on_grid(b, o->kernels & ~(unsigned)BASIC_KERNELS, (tile){length, length});
   }
   const double arithmetic_rate = measure_arithmetic(&b->storage);
-  for (int n = first; n <= b->count; n++)
+  for (int n = first; n < b->count; n++)
     b->results[n].arithmetic_rate = arithmetic_rate;
-  if (finish_device(&b->storage, &b->report) && o->format == AS_TABLE)
+  if (finish_device(&b->storage, &b->report) && o->format == AS_TABLE && b->count > first)
     print_findings(o, b->results + first, b->count - first);
 }
 

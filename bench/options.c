@@ -1,3 +1,4 @@
+// The benchmark's options.
 #include <argp.h>
 #include <limits.h>
 #include <stdlib.h>

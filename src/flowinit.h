@@ -76,9 +76,9 @@ flowinit_status flowinit_advance(flowinit_run *run, double time);
 /* The same for so many steps, whatever solver.end_time is. */
 flowinit_status flowinit_advance_steps(flowinit_run *run, int64_t steps);
 
-/* From now on, the constant names[n] is values[n]. Only those of the formulas of sides, sources and
- * outputs can change. If any is refused, none does. Snapshots record the values in force, and
- * flowinit_initialize() goes back to the config's. */
+/* From now on, the constant names[n] is values[n]. Only those of the formulas of sides, sources,
+ * outputs and `exact` can change. If any is refused, none does. Snapshots record the values in
+ * force, and flowinit_initialize() goes back to the config's. */
 flowinit_status flowinit_set_constants(flowinit_run *run, const char *const *names,
                                        const double *values, size_t count);
 
@@ -87,7 +87,7 @@ flowinit_status flowinit_set_constants(flowinit_run *run, const char *const *nam
 flowinit_status flowinit_save(flowinit_run *run, int64_t *saved);
 
 /* Brings back its fields, maps, time, step and constants, any number of times. The tables are cut
- * back, and later snapshots and frames set aside, as for a restart. */
+ * back, and later snapshots and frames are set aside in superseded_N/. */
 flowinit_status flowinit_restore(flowinit_run *run, int64_t saved);
 
 /* Frees it. A number that is not in use is ignored. */

@@ -23,6 +23,8 @@ class Handle:
         self.in_use = threading.Lock()
         self.views: weakref.WeakSet[object] = weakref.WeakSet()
         self.unwanted: list[int] = []  # saved flows; their objects may die during any call
+        self.listener = Listener()
+        self.observer = Observer(self.listener.answer)
         array = (Source * len(sources))(*(Source(*source) for source in sources))
         status = library.flowinit_create(c.byref(self.pointer), array, c.c_size_t(len(sources)))
         self.destroy = weakref.finalize(self, destroy, self.pointer, os.getpid())
@@ -42,22 +44,18 @@ class Handle:
         if not self.in_use.acquire(blocking=False):
             raise InputError("the simulation is in use, by another thread or a call in progress")
         try:
+            while self.unwanted:
+                library.flowinit_forget(self.pointer, c.c_int64(self.unwanted.pop()))
             if display is None:
                 self.check(function(self.pointer, *arguments))
                 return
-            listener = Listener(display)
-            observer = Observer(listener.answer)
-            with listener.listening():
-                library.flowinit_observe(self.pointer, observer, None)
+            with self.listener.listening(display):
+                library.flowinit_observe(self.pointer, self.observer, None)
                 status = function(self.pointer, *arguments)
                 library.flowinit_observe(self.pointer, None, None)
             self.check(status)
         finally:
             self.in_use.release()
-
-    def forget_unwanted(self) -> None:
-        while self.unwanted:
-            self.call("forget", c.c_int64(self.unwanted.pop()))
 
     def close(self) -> None:
         """A traceback may keep this object alive, but only a view should keep its run."""

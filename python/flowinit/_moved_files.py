@@ -52,7 +52,7 @@ class RunPath(str):
 
 def tie_paths(summary: dict[str, Any]) -> dict[str, Any]:
     """Ties the paths to the summary's own run, for a sweep that opens them after its loop."""
-    if summary["last_snapshot"] is None:
+    if summary.get("last_snapshot") is None:  # an ensemble has no such key
         return summary
     last_snapshot = Path(summary["last_snapshot"]).absolute()
     try:

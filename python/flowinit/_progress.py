@@ -30,17 +30,13 @@ Display = bool | Callable[[Progress], object]
 
 
 class Listener:
-    """The observer of one call. An exception cannot pass through C, so it waits here."""
+    """The observer of a run's calls. An exception cannot pass through C, so it waits here."""
 
-    def __init__(self, display: Display) -> None:
-        self.display = display
-        self.due = time.monotonic() + QUIET_SECONDS
-        self.has_line = False
-        self.raised: BaseException | None = None
+    display: Display = False
+    due, has_line = 0.0, False
+    raised: BaseException | None = None
 
     def show_line(self, now: Progress) -> None:
-        if time.monotonic() < self.due:
-            return
         text = f"{now.stage} {now.done:4.0%}, t = {now.time:.6g}, step {now.step}"
         text = f"{now.stage}, {now.detail}" if now.detail else text
         print(f"\rflowinit: {text:<60}", end="", file=sys.stderr, flush=True)
@@ -53,7 +49,7 @@ class Listener:
                 warnings.warn(note.replace("warning: ", ""), RuntimeWarning, stacklevel=1)
             else:
                 logging.getLogger("flowinit").info("%s", note)
-        elif self.display:
+        elif self.display and (self.display is not True or time.monotonic() >= self.due):
             rate = report.cell_updates_per_second
             stage, detail = report.stage.decode(), (report.detail or b"").decode()
             now = Progress(stage, report.done, report.time, report.step, rate, detail)
@@ -70,8 +66,9 @@ class Listener:
         self.raised = KeyboardInterrupt()
 
     @contextlib.contextmanager
-    def listening(self) -> Iterator[None]:
+    def listening(self, display: Display) -> Iterator[None]:
         """Python's own handler would raise on entering `answer`, where ctypes drops it."""
+        self.display, self.due, self.has_line = display, time.monotonic() + QUIET_SECONDS, False
         takes_signal = (
             threading.current_thread() is threading.main_thread()
             and signal.getsignal(signal.SIGINT) is signal.default_int_handler
@@ -85,5 +82,6 @@ class Listener:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
             if self.has_line:
                 print(file=sys.stderr)
-        if self.raised:
-            raise self.raised
+            raised, self.raised, self.display = self.raised, None, False
+        if raised:
+            raise raised

@@ -157,7 +157,6 @@ class Simulation:
 
     def save(self) -> Saved:
         """Keeps a copy of the flow on its device."""
-        self._run.forget_unwanted()
         number = c.c_int64()
         self._run.call("save", c.byref(number))
         return Saved(self._run, number.value, self.time, self.step)

@@ -1,3 +1,4 @@
+// The program flowinit.
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>

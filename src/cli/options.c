@@ -1,3 +1,4 @@
+// The program's options, as the library's sources.
 #include <argp.h>
 #include <stdio.h>
 #include <stdlib.h>

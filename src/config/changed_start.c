@@ -1,4 +1,4 @@
-// How the config of a restart differs from its snapshot's, or that of a run from what it was.
+// How the config of a restart differs from its snapshot's.
 #include <math.h>
 #include <string.h>
 
@@ -146,33 +146,6 @@ bool has_same_physics(const config *before, const config *now) {
 static bool is_same_code_of(const config *before, span old, const config *now, span code) {
   return is_same_formula(&(comparison){before, now}, &(formula){.code = old},
                          &(formula){.code = code});
-}
-
-// The values that do not vary along the side are left out unless `counts_all`.
-static bool has_same_regions(const config *before, const config *now, bool counts_all) {
-  const problem *a = &before->problem, *b = &now->problem;
-  bool same = a->region_count == b->region_count;
-  for (int n = 0; same && n < b->region_count; n++) {
-    const compiled_region *old = &a->program.regions[n], *own = &b->program.regions[n];
-    same = is_same_code_of(before, old->where, now, own->where);
-    for (int v = 0; same && v < GIVEN_VALUES; v++)
-      same = is_same_code_of(before, old->value[v], now, own->value[v]) ||
-             !(counts_all || uses_operand(b, own->value[v], OPERAND_X) ||
-               uses_operand(b, own->value[v], OPERAND_Y));
-  }
-  return same;
-}
-
-bool has_same_side_shapes(const config *before, const config *now) {
-  return has_same_regions(before, now, false);
-}
-
-bool has_same_forcing(const config *before, const config *now) {
-  bool same = has_same_regions(before, now, true);
-  for (int v = 0; same && v < POINT_VALUES; v++)
-    same =
-        is_same_code_of(before, before->problem.sources[v].code, now, now->problem.sources[v].code);
-  return same;
 }
 
 bool changes_state_beyond(const config *before, const config *now, side which) {

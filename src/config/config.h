@@ -36,6 +36,11 @@ int find_constant_to_set(const config *, const char *name, double value, report 
 // live/formulas.c. All that those values can change. `from` still owns it.
 void take_formulas(config *, const config *from);
 
+// live/changes.c. Whether the formulas of the sides and the sources are the same; and whether each
+// side is cut into the same parts, with the same profiles along them.
+bool has_same_forcing(const config *before, const config *now);
+bool has_same_side_shapes(const config *before, const config *now);
+
 bool names_ensemble(const flowinit_source *, size_t count);
 
 typedef struct {

@@ -305,6 +305,7 @@ static bool parse(config_t *parsed, const char *text) {
 static void merge_source(merger *m, flowinit_source_kind kind, const char *label,
                          const char *given) {
   diagnostics *d = m->diagnostics;
+  given = pool_format(d->pool, "%s", given); // a complaint may quote it while the run lasts
   lexed_text text = {.diagnostics = d, .source = m->source_count++, .bytes_read = &m->bytes_read};
   bool good = kind == FLOWINIT_FILE   ? lex_file(&text, given)
               : kind == FLOWINIT_TEXT ? lex_string(&text, label, given)
@@ -330,7 +331,7 @@ bool merge_sources(merger *m, const flowinit_source *sources, size_t count) {
     if (m->skips_entries && names_an_entry(s))
       continue;
     if (s->kind == FLOWINIT_FILE && !m->first_file)
-      m->first_file = s->text;
+      m->first_file = pool_format(m->diagnostics->pool, "%s", s->text);
     if (s->kind == FLOWINIT_FILE || s->kind == FLOWINIT_TEXT || s->kind == FLOWINIT_OVERRIDE)
       merge_source(m, s->kind, "(config text)", s->text);
   }

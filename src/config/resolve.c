@@ -186,15 +186,9 @@ static bool keep_code(void *owner, formula_code code, span *added) {
   return is_kept;
 }
 
-// If all were of the least size.
-static double cells_across(const problem *p, int axis) {
-  const double *range = axis ? p->grid.y : p->grid.x;
-  return round((range[1] - range[0]) / (axis ? p->mesh.dy : p->mesh.dx));
-}
-
 void resolve_terms(reader *r) {
   problem *p = r->problem;
-  const noise_domain domain = {{p->grid.x, p->grid.y}, {cells_across(p, 0), cells_across(p, 1)}};
+  const noise_domain domain = {{p->grid.x, p->grid.y}, {p->mesh.nx == 1, p->mesh.ny == 1}};
   const char *fault =
       r->diagnostics->count == 0 ? draw_noises(&p->program, p->code_length, domain, r->pool) : NULL;
   if (fault)

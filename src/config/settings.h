@@ -62,11 +62,6 @@ bool list_changed_start(const config *before, const config *now, char *keys, siz
 // Whether they would settle on the same flow.
 bool has_same_physics(const config *before, const config *now);
 
-// Whether the formulas of the sides and the sources are the same; and whether a side is cut into
-// the same parts, with the same profiles along them.
-bool has_same_forcing(const config *before, const config *now);
-bool has_same_side_shapes(const config *before, const config *now);
-
 // Whether their data sets show the same.
 bool shows_same_quantities(const config *before, const config *now);
 

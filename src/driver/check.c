@@ -1,3 +1,4 @@
+// Finds what would stop a simulation before its first step, on the host.
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,6 +1,8 @@
+// From sources to a simulation with its config and its watchers.
 #include <math.h>
 #include <stdlib.h>
 
+#include "formula/noises.h"
 #include "simulation.h"
 #include "state/context.h"
 
@@ -122,9 +124,27 @@ static void set_scene(simulation *sim, member_output member) {
   follow_start_file(sim);
 }
 
+// A shorter wave would pass for a longer one. That does no harm on a steady run's coarser grids.
+static bool check_noises(const problem *p, report *r) {
+  for (int axis = 0; axis < 2; axis++) {
+    const double *range = axis ? p->grid.y : p->grid.x,
+                 periods = most_periods_of_noise(&p->program, axis);
+    if (2 * periods > round((range[1] - range[0]) / (axis ? p->mesh.dy : p->mesh.dx)))
+      return refuse(r,
+                    "noise() has waves of %.0f periods along %c, and each period needs two cells; "
+                    "lower its second argument, or refine the grid",
+                    periods, "xy"[axis]);
+  }
+  return true;
+}
+
 bool create_simulation(simulation *sim, const flowinit_source *sources, size_t count) {
   sim->created = seconds_now();
-  return open_ranks(&sim->ranks, &sim->report) && create_on_ranks(sim, sources, count);
+  if (open_ranks(&sim->ranks, &sim->report) && create_on_ranks(sim, sources, count) &&
+      !is_restart(sim) && sim->stored.index.count == 0 &&
+      !check_noises(&sim->config.problem, &sim->report))
+    sim->status = SIMULATION_REFUSED;
+  return is_clean(&sim->report);
 }
 
 bool create_on_ranks(simulation *sim, const flowinit_source *sources, size_t count) {

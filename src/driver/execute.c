@@ -1,3 +1,4 @@
+// The loop: step until a watcher is due, and let them look.
 #include <math.h>
 
 #include "steady/steady_run.h"
@@ -33,6 +34,7 @@ static bool run_loop(simulation *sim, loop_kind kind) {
   s->loop = kind;
   s->found.ran_out_of_time = sim->is_recording = false;
   bool good = note_initial_totals(s) && show(s, AT_START);
+  s->branch_point = NEVER;
   if (good && s->request == FLOWINIT_STOP) // on a coarser grid, and a snapshot is due
     good = show(s, AFTER_STEPS);
   if (good) {
@@ -82,8 +84,6 @@ static void announce_start(simulation *sim) {
   if (has_unsaved_maps(p, &sim->config.output))
     add_warning(&sim->scene, "output.maps are saved nowhere; set output.snapshots = true, or show "
                              "them in output.dataset");
-  if (*sim->restart.note)
-    tell(&sim->progress, "%s", sim->restart.note);
   if (p->mesh.nx == 1 && p->mesh.ny >= 10000)
     tell(&sim->progress, "this flow would run many times faster laid along x, with grid.ny = 1");
   if (!is_restart(sim) && p->filter.weights.count > 0 && p->filter.passes == 0)
@@ -148,6 +148,12 @@ bool advance_simulation(simulation *sim, instant end) {
          (sim->scene.request != FLOWINIT_STOP || report_stop(&sim->progress, &sim->report));
 }
 
+bool reopen_recordings(simulation *sim) {
+  sim->scene.end = (instant){sim->state.time, sim->state.step};
+  sim->scene.request = FLOWINIT_GO_ON;
+  return run_loop(sim, ADVANCING);
+}
+
 bool end_recording(simulation *sim) {
   if (!sim->is_recording)
     return true;
@@ -162,5 +168,8 @@ bool write_snapshot_now(simulation *sim) {
   refresh_stored_config(sim);
   write_one_snapshot(&sim->scene);
   sim->scene.loop = NO_LOOP;
+  for (saved_flow *saved = sim->steering.saved; saved; saved = saved->next)
+    if (saved->revision == sim->state.revision)
+      saved->snapshots = sim->scene.snapshots.next_number;
   return is_clean(&sim->report);
 }

@@ -1,3 +1,4 @@
+// Gives a simulation its device and its first fields.
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,12 +23,12 @@ void reset_simulation(simulation *sim) {
 }
 
 void refresh_stored_config(simulation *sim) {
-  char *text = sim->steering.has_stale_text ? stored_config_text(&sim->config, &sim->report) : NULL;
+  char *text = sim->has_stale_text ? stored_config_text(&sim->config, &sim->report) : NULL;
   if (!text)
     return;
   free(sim->scene.context.config_text);
   sim->scene.context.config_text = text;
-  sim->steering.has_stale_text = false;
+  sim->has_stale_text = false;
 }
 
 void follow_start_file(simulation *sim) {
@@ -38,7 +39,7 @@ void follow_start_file(simulation *sim) {
   else if (!is_restart(sim) && c->problem.initial.file)
     c->problem.initial.file =
         follow_file(&sim->start_file, c->problem.initial.file, &c->output.prefix);
-  sim->steering.has_stale_text = true;
+  sim->has_stale_text = true;
   refresh_stored_config(sim);
 }
 
@@ -73,6 +74,8 @@ static void note_what_is_lost_of_file(simulation *sim) {
 static bool fill_planes(simulation *sim) {
   const problem *p = &sim->config.problem;
   if (is_restart(sim)) {
+    if (*sim->restart.note)
+      tell(&sim->progress, "%s", sim->restart.note);
     import_fields(sim->restart.path, p, &sim->state.geometry, &sim->state.storage, &sim->report);
     import_maps(sim->restart.path, &sim->state, &sim->report);
     return finish_and_agree(&sim->state, &sim->report);

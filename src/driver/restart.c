@@ -1,3 +1,4 @@
+// Finds a restart's snapshot, and whether the config can continue its run.
 #include <libgen.h>
 #include <string.h>
 
@@ -142,6 +143,19 @@ static void note_lost_digits(restart_point *restart, const problem *p) {
              used > 0 ? "; " : "");
 }
 
+// Those of a live run are not the config's, which its user may not expect to come back.
+static void note_lost_constants(restart_point *restart, const config *before, const config *now) {
+  for (int n = 0; n < now->constants.count && restart->header.origin == ORIGIN_EDITED; n++) {
+    const definition *own = &now->constants.items[n],
+                     *old = n < before->constants.count ? &before->constants.items[n] : NULL;
+    const size_t used = strlen(restart->note);
+    if (old && strcmp(old->name, own->name) == 0 && strcmp(old->value.text, own->value.text) != 0)
+      snprintf(restart->note + used, sizeof restart->note - used,
+               "%swarning: the constant %s is %s in the snapshot, but goes on as the config's %s",
+               used > 0 ? "; " : "", own->name, old->value.text, own->value.text);
+  }
+}
+
 bool read_restart(simulation *sim, const char *wanted, const flowinit_source *sources,
                   size_t count) {
   config *c = &sim->config;
@@ -158,6 +172,8 @@ bool read_restart(simulation *sim, const char *wanted, const flowinit_source *so
       compare_starts(sim, &before, strcmp(wanted, "latest") == 0) &&
       (!before.is_resolved || check_same_surroundings(restart->path, &before, c, r)))
     note_lost_digits(restart, &c->problem);
+  if (before.is_resolved && has_config(sources, count))
+    note_lost_constants(restart, &before, c);
   restart->has_same_physics = before.is_resolved && has_same_physics(&before, c);
   restart->has_same_dataset = before.is_resolved && shows_same_quantities(&before, c);
   free_config(&before);

@@ -37,14 +37,20 @@ typedef struct saved_flow {
   double *constants;         // as `steering` has them
   frame_schedule *schedules; // NULL if they had not begun
   instant branch_point;      // up to which the recordings are of this flow's past
+  int snapshots;             // that are of its past, by their numbers
+  bool is_cut_off;           // a restore of an earlier flow has lowered those two
+  uint64_t revision;         // of the simulation's state, while that is this flow
+  reduction initial;         // the rest is for the summary
+  int64_t steps, repairs, recoveries;
+  double seconds;
+  char warning[sizeof((findings *)0)->warning];
   state_copy state;
 } saved_flow;
 
 // What the caller has done to it between steps.
 typedef struct {
-  double *constants;   // for each of the config's, the value that was set or NaN; NULL before any
-  config first, last;  // as it was read, which is not owned here; and whose formulas are in force
-  bool has_stale_text; // the config that snapshots store
+  double *constants;  // for each of the config's, the value that was set or NaN; NULL before any
+  config first, last; // as it was read, which is not owned here; and whose formulas are in force
   saved_flow *saved;
 } steering;
 
@@ -70,6 +76,7 @@ typedef struct flowinit_run {
   stepper stepper;
   struct flowinit_run *coarser; // whose grid corrects this one while a steady run lasts; or NULL
   scene scene;
+  bool has_stale_text; // the scene's config_text
   steering steering;
   int64_t saved_flows; // so far, so that no number comes twice
   bool is_recording;   // the watchers have paused, and have their movies and diagrams still to make
@@ -121,6 +128,9 @@ bool execute_simulation(simulation *);
 
 // The same loop until that time or step, with no output but the recordings that the config names.
 bool advance_simulation(simulation *, instant end);
+
+// Opens the recordings again, which cuts them back to the scene's branch point, and takes no step.
+bool reopen_recordings(simulation *);
 
 // Makes the movies and diagrams of a recording that advance_simulation has left unfinished.
 bool end_recording(simulation *);

@@ -25,7 +25,7 @@ static noise_field lay_out(double call, noise_domain domain) {
   for (int axis = 0; axis < 2; axis++) {
     noise.corner[axis] = domain.range[axis][0];
     noise.turn[axis] = 2 * M_PI / (domain.range[axis][1] - domain.range[axis][0]);
-    noise.most[axis] = domain.cells[axis] == 1 ? 0 : floor(sqrt(square_in(call, true)));
+    noise.most[axis] = domain.is_flat[axis] ? 0 : floor(sqrt(square_in(call, true)));
   }
   return noise;
 }
@@ -78,13 +78,6 @@ const char *draw_noises(program *formulas, int length, noise_domain domain, memo
       formulas->noise_bytes += bytes_of(&fields[count++]);
     }
   }
-  for (int n = 0; n < count; n++)
-    if (2 * fields[n].most[0] > domain.cells[0] || 2 * fields[n].most[1] > domain.cells[1])
-      return pool_format(
-          pool,
-          "noise() has waves of %.0f periods across the domain, and each period needs "
-          "two cells; lower its second argument, or refine the grid",
-          fmax(fields[n].most[0], fields[n].most[1]));
   char *at = count > 0 ? pool_allocate(pool, formulas->noise_bytes) : NULL;
   formulas->noises = (const noise_field *)at;
   for (int n = 0; n < count; at += bytes_of(&fields[n++]))
@@ -92,4 +85,14 @@ const char *draw_noises(program *formulas, int length, noise_domain domain, memo
       return "no wave fits the domain with a number of periods between the arguments of noise(); "
              "widen their range";
   return NULL;
+}
+
+double most_periods_of_noise(const program *formulas, int axis) {
+  double most = 0;
+  for (size_t at = 0; at < formulas->noise_bytes;) {
+    const noise_field *noise = (const noise_field *)((const char *)formulas->noises + at);
+    most = fmax(most, noise->most[axis]);
+    at += bytes_of(noise);
+  }
+  return most;
 }

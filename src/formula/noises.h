@@ -13,10 +13,12 @@ double call_of_noise(uint64_t id, double least_periods, double most_periods);
 // A direction one cell wide has no waves along it.
 typedef struct {
   const double *range[2];
-  double cells[2];
+  bool is_flat[2];
 } noise_domain;
 
 // Sets the program's `noises`, for its first `length` instructions. Returns why not, or NULL.
 const char *draw_noises(program *, int length, noise_domain, memory_pool *);
+
+double most_periods_of_noise(const program *, int axis);
 
 #endif

@@ -211,8 +211,8 @@ bool begin_schedules(snapshot_series *series, const restart_point *restart, doub
   return is_clean(r);
 }
 
-bool rewind_series(snapshot_series *series, double time, const frame_schedule *schedules,
-                   report *r) {
+bool rewind_series(snapshot_series *series, double time, int snapshots,
+                   const frame_schedule *schedules, report *r) {
   const output_context *c = series->context;
   snapshot_index *index = &series->index;
   if (!flush_series(series, r))
@@ -222,12 +222,15 @@ bool rewind_series(snapshot_series *series, double time, const frame_schedule *s
     frame_schedule *own = &series->schedules[n];
     const frame_schedule then =
         schedules ? schedules[n] : new_schedule(own->key, own->frames, own->end_time, time);
-    has_later_files |= n < c->output->movies.count && own->next > then.next;
+    has_later_files |= n < c->output->movies.count && own->next > then.next + !schedules;
     *own = then;
   }
-  for (; index->count > 0 && index->entries[index->count - 1].time > time; index->count--) {
-    free(index->entries[index->count - 1].quantities);
-    series->next_number = index->entries[index->count - 1].number;
+  for (; index->count > 0; index->count--) {
+    const index_entry *last = &index->entries[index->count - 1];
+    if (last->time <= time && last->number < snapshots)
+      break;
+    free(last->quantities);
+    series->next_number = last->number;
     has_later_files = true;
   }
   share_from_first(c->ranks, &series->next_number, sizeof series->next_number);

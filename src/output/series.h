@@ -100,9 +100,10 @@ bool begin_schedules(snapshot_series *, const restart_point *, double time, repo
 
 int count_of_schedules(const output_settings *);
 
-// Goes back to that time, and sets later snapshots and frames aside. `schedules` are as they stood
-// then, or NULL if they had not begun.
-bool rewind_series(snapshot_series *, double time, const frame_schedule *schedules, report *);
+// Goes back to that time and count of snapshots, and sets later ones and later frames aside.
+// `schedules` are as they stood then, or NULL if they had not begun.
+bool rewind_series(snapshot_series *, double time, int snapshots, const frame_schedule *schedules,
+                   report *);
 
 bool save_snapshot(snapshot_series *, flow_state *, save_mode, report *);
 bool poll_series(snapshot_series *, report *);  // publishes a background snapshot if it is ready

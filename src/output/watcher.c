@@ -15,7 +15,6 @@ bool open_scene(scene *s, const watcher *const *list, report *r) {
   size_t count = 0;
   while (list[count])
     count++;
-  s->branch_point = NEVER;
   s->snapshots.context = s->pictures.context = &s->context;
   s->watches = allocate_or_fail(r, count, sizeof *s->watches);
   for (; s->watches && *list && is_clean(r); list++) {
@@ -103,6 +102,13 @@ bool end_loop(scene *s) {
   return scene_agrees(s, s->report);
 }
 
+void close_watcher(scene *s, const watcher *which) {
+  EACH_WATCH(w) {
+    if (w->watcher == which)
+      close_watch(s, w);
+  }
+}
+
 void close_tables(scene *s) {
   EACH_WATCH(w) {
     if (w->watcher->writes_tables)
@@ -117,6 +123,7 @@ void close_output(scene *s) {
       close_watch(s, w);
   }
   close_series(&s->snapshots);
+  s->branch_point = s->restart && *s->restart->path ? NEVER : BEFORE_ALL;
 }
 
 void reset_scene(scene *s) {

@@ -54,6 +54,7 @@ typedef struct {
   int64_t step;
 } instant;
 #define NEVER ((instant){INFINITY, INT64_MAX})
+#define BEFORE_ALL ((instant){-INFINITY, -1})
 
 // What the watchers look at, and what they share.
 typedef struct {
@@ -64,10 +65,11 @@ typedef struct {
   report *report; // of the call under way
 
   loop_kind loop;
-  double start_time;       // of the flow, as it was initialized
-  instant loop_start, end; // the loop ends at whichever it reaches first
-  instant branch_point; // what was recorded after it is of another flow, which a restore has left
-  double began;         // flowinit_execute, on the wall clock
+  double start_time;        // of the flow, as it was initialized
+  instant loop_start, end;  // the loop ends at whichever it reaches first
+  instant branch_point;     // what was recorded after it is not of this flow, and a loop starts by
+                            // cutting it
+  double began;             // flowinit_execute, on the wall clock
   flowinit_request request; // the observer's latest answer
 
   member_output member;
@@ -109,6 +111,7 @@ bool show_watchers(scene *, event, report *);
 bool end_loop(scene *);
 
 // These come before the state is released.
+void close_watcher(scene *, const watcher *); // it starts anew in the next loop
 void close_tables(scene *);
 void close_output(scene *); // every file, and the folder
 void reset_scene(scene *);  // the same, and forgets all that was found

@@ -1,3 +1,4 @@
+// Which values the regions give.
 #include "formula/regions.h"
 #include "problem.h"
 

@@ -1,3 +1,4 @@
+// Brings the steps' clocks to the host, agreed among the ranks.
 #include "step.h"
 
 #include <math.h>

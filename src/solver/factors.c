@@ -1,3 +1,4 @@
+// Fills the planes and numbers of the routines' factors.
 #include <stdlib.h>
 
 #include "base/cores.h"

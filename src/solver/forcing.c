@@ -1,3 +1,4 @@
+// Names the formula of gravity, a source or a viscosity that is at fault.
 #include <math.h>
 #include <stdlib.h>
 
@@ -83,7 +84,9 @@ bool check_sources(flow_state *state, const problem *p, report *r) {
 bool blame_sources(flow_state *state, const problem *p, report *r) {
   const int worst = worst_source(state, p, r);
   if (is_clean(r))
-    refuse(r, "at t = %.9g the sources are too stiff for any time step, sources.%s most of all",
+    refuse(r,
+           "at t = %.9g the sources are too stiff for any time step, or drain the gas of its mass "
+           "or pressure, sources.%s most of all",
            state->time, name_of_source(p, worst));
   r->status = FLOWINIT_FAILED;
   return false;

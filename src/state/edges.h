@@ -1,4 +1,5 @@
-// The initial state along the grid's edges, for the sides that hold it. Every rank has all of it.
+// What the sides keep on the device: their faces' parts, and the initial state along the grid's
+// edges for those that hold it. Every rank has all of that state.
 #ifndef FLOWINIT_EDGES_H
 #define FLOWINIT_EDGES_H
 

@@ -1,3 +1,4 @@
+// Sets fields, among which the mass fractions must go together.
 #include "state.h"
 
 #include <stdlib.h>

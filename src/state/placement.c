@@ -1,3 +1,4 @@
+// Chooses a flow's device and patch, and refuses what does not fit.
 #include "state.h"
 
 #include <math.h>

@@ -8,9 +8,9 @@
 #include "base/progress.h"
 #include "edges.h"
 #include "field_table.h"
+#include "formulas/device_terms.h"
 #include "geometry/geometry.h"
 #include "halo.h"
-#include "live/formulas.h"
 #include "problem/compute_settings.h"
 #include "problem/output_settings.h"
 #include "reduction.h"
@@ -56,7 +56,8 @@ typedef struct {
   bool keeps_totals;       // a steady run must, since some of its gas is closed in
   bool formulas_read_rows; // other than a cell's own, which may be another rank's
 
-  // For others to read; only state.c writes them.
+  // For others to read; only state.c writes them. A restore brings back all that describe the flow,
+  // here and below: see note_returned().
   double time;
   int64_t step;
   uint64_t revision; // rises with every change. What is computed from the fields is keyed to it.

@@ -159,6 +159,17 @@ void *device_array(storage *store, const void *host, size_t bytes) {
   return memory;
 }
 
+void *try_device_array(storage *store, size_t bytes) {
+  device *d = &store->device;
+  const bool had_failed = *d->failure;
+  void *memory = device_array(store, NULL, bytes);
+  if (!memory && d->is_out_of_memory && !had_failed) {
+    *d->failure = '\0';
+    d->is_out_of_memory = false;
+  }
+  return memory;
+}
+
 void release_array(storage *store, const void *array) {
   store->backend->release(&store->device, (void *)array);
 }

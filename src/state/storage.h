@@ -97,6 +97,7 @@ void release_planes(storage *);
 
 // A copy of `bytes` of host memory, or uninitialized for NULL. Releasing NULL does nothing.
 void *device_array(storage *, const void *host, size_t bytes);
+void *try_device_array(storage *, size_t bytes); // too little memory gives NULL, but no failure
 void release_array(storage *, const void *array);
 
 // Room on the device for one result at a time, which the next call may move. NULL if the device

@@ -119,3 +119,23 @@ def test_a_run_that_starts_during_the_opening_is_not_mixed_in(monkeypatch):
     monkeypatch.setattr(_snapshots, "describe", describe_and_then_rerun)
     with pytest.raises(flowinit.InputError, match="another run took the name"):
         flowinit.open("out/sod.xmf2")
+
+
+def test_an_ensemble_is_run_and_its_data_set_opened():
+    xarray = pytest.importorskip("xarray")
+    from flowinit._snapshots import Backend
+
+    config = {
+        "ensemble": {"constants": {"level": [1, 2, 3]}},
+        "grid": {"nx": 6, "ny": 4},
+        "initial": {"regions": [{"density": "level + x", "pressure": 1}]},
+        "solver": {"end_time": 0.1},
+        "output": {"dataset": {"frames": 3}},
+    }
+    path = flowinit.run(config)["dataset"]
+    data = flowinit.open(path)
+    assert data.density.dims == ("member", "time", "y", "x") and list(data.status) == [0, 0, 0]
+    start = data.density.isel(member=[2, 0], time=0, y=1)
+    assert np.allclose(start, data.level[[2, 0]] + data.x, rtol=1e-7, atol=0)
+    fewer = xarray.open_dataset(path, engine=Backend, drop_variables=["pressure", "absent"])
+    assert set(data) - set(fewer) == {"pressure"}

@@ -165,6 +165,39 @@ def test_a_constant_that_cannot_change_is_refused_and_none_does(more, constants,
     assert flow.config == before
 
 
+def test_a_constant_of_an_output_leaves_the_exact_solution():
+    config = {
+        "constants": {"level": 0},
+        "derived": {"excess": "pressure - level"},
+        "grid": {"nx": 64, "ny": 1},
+        "boundary": {"left": {"density": 1, "pressure": 1}},
+        "exact": {"density": 1},
+    }
+    flow = flowinit.Simulation(config)
+    flow.advance(steps=2)
+    flow.set_constants(level=1)
+    flow.write_snapshot()
+    with h5py.File("out/flowinit_000000.vtkhdf") as file:
+        assert not file.attrs.get("origin")
+
+
+def test_a_refusal_quotes_a_config_that_its_caller_has_freed():
+    flow = start("force", gas={"viscosity": 0.01}, **side({"type": "no_slip", "velocity_x": "jet"}))
+    litter = [b"?" * size for size in range(200, 1000) for _ in range(4)]
+    with pytest.raises(flowinit.InputError, match="left = ") as error:
+        flow.set_constants(jet=1)
+    assert litter and "?" not in str(error.value)
+
+
+def test_a_restart_warns_if_its_config_takes_a_constant_back():
+    with start("force") as flow:
+        flow.advance(steps=2)
+        flow.set_constants(jet=0.5)
+        flow.write_snapshot()
+    with pytest.warns(RuntimeWarning, match="jet is 0.5 in the snapshot"):
+        flowinit.Simulation(FLOW | USES["force"], restart="latest")
+
+
 def test_setting_a_constant_reads_no_file():
     Path("wedge.dat").write_text("0.5 0\n0.8 0.1\n0.8 -0.1\n")
     flow = start("force", bodies={"wedge": {"file": "wedge.dat"}})
@@ -205,31 +238,37 @@ WATCHERS = {
 MOVIE = {"movies": {"film": {"frames": 4, "width": 200, "show": "velocity_y"}}}
 
 
-def test_a_detour_leaves_no_trace_in_the_output(backend):
+@pytest.mark.parametrize("steps", [0, 7])
+def test_a_detour_leaves_no_trace_in_the_output(backend, steps):
     def run(folder, takes_detour):
         output = WATCHERS | MOVIE | {"directory": folder}
         with start("force", {"backend": backend}, solver={"end_time": 0.3}, output=output) as flow:
-            flow.advance(steps=7)
-            flow.write_snapshot()
+            if steps:
+                flow.advance(steps=steps)
             saved = flow.save()
+            flow.write_snapshot()
             if takes_detour:
                 flow.set_constants(jet=3)
+                flow.set_state(pressure=1.5)
+                flow.write_snapshot()
                 for time in (0.2, 0.25):
                     flow.advance(time)
                     flow.write_snapshot()
                 flow.restore(saved)
-                assert read_table(f"{folder}/flow_probes.csv")["step"][-1] == 7
+                assert read_table(f"{folder}/flow_probes.csv")["step"].max() == steps
+            flow.set_state(density=1.25)
             flow.advance(0.3)
             flow.write_snapshot()
+            totals = flow.summary()["totals"]
             data = flowinit.open(f"{folder}/flow_dataset.h5")["velocity_y"].values
         files = contents(folder)
         same = {name: data for name, data in files.items() if name.endswith((".csv", ".png"))}
-        return sorted(files), same, data.tobytes(), flowinit.open(f"{folder}/flow.xmf2")
+        return sorted(files), same, totals, data.tobytes(), flowinit.open(f"{folder}/flow.xmf2")
 
     *straight, snapshots = run("straight", False)
     *detour, others = run("detour", True)
     assert detour == straight and snapshots.equals(others)
-    assert len(list(Path("detour/superseded_1").glob("*.vtkhdf"))) == 2
+    assert len(list(Path("detour/superseded_1").glob("*.vtkhdf"))) == 3
 
 
 def test_going_forward_to_another_branch_keeps_no_row_of_this_one():
@@ -246,13 +285,14 @@ def test_going_forward_to_another_branch_keeps_no_row_of_this_one():
     assert list(read_table("out/flow_probes.csv")["step"]) == [0, 1, 2, 5, 6]
 
 
-def test_going_forward_is_refused_where_a_movie_would_lack_frames():
-    flow = start("force", solver={"end_time": 0.3}, output=MOVIE)
+@pytest.mark.parametrize("output", [MOVIE, {"dataset": {}}])
+def test_going_forward_is_refused_where_frames_would_be_missing(output):
+    flow = start("force", solver={"end_time": 0.3}, output=output)
     early = flow.save()
     flow.advance(0.2)
     late = flow.save()
     flow.restore(early)
-    with pytest.raises(flowinit.InputError, match="movies.film has lost the frames"):
+    with pytest.raises(flowinit.InputError, match="has lost the frames"):
         flow.restore(late)
 
 

@@ -29,10 +29,13 @@ static void compile_again(reader *r, const live_formula *f, const double *values
     r->code[f->code.first].constant = values[own];
     constants->items[own].value =
         (formula){pool_format(r->pool, "%s", real_text(values[own]).text), f->code};
-  } else if (compile_formula(&r->compiler, f->path, f->text, f->scope, &compiled, &error)) {
-    memcpy(r->code + f->code.first, compiled.code, (size_t)f->code.count * sizeof *r->code);
-  } else {
+  } else if (!compile_formula(&r->compiler, f->path, f->text, f->scope, &compiled, &error)) {
     COMPLAIN_AT(r, f->path, "%s: %s", f->path, error.cause);
+  } else if (compiled.length != f->code.count) {
+    COMPLAIN_AT(r, f->path, "%s has another form with these values, so it cannot take them",
+                f->path);
+  } else {
+    memcpy(r->code + f->code.first, compiled.code, (size_t)compiled.length * sizeof *r->code);
   }
 }
 

@@ -36,6 +36,8 @@ static bool renew_state(simulation *sim, const config *before) {
   for (side s = LEFT; s < SIDE_COUNT; s++)
     states_beyond |= (unsigned)changes_state_beyond(before, now, s) << s;
   note_new_formulas(state, !has_same_forcing(before, now), states_beyond);
+  if (states_beyond) // their gas is meant to change
+    close_watcher(&sim->scene, &side_watcher);
   send_formulas(&state->terms, &state->storage, &before->problem, &now->problem, r);
   const bool has_other_sources = before->problem.terms.sourced != now->problem.terms.sourced;
   if (has_other_sources || !has_same_side_shapes(before, now))
@@ -56,18 +58,22 @@ bool put_constants_in_force(simulation *sim, const double *values) {
     own->first = sim->config;
     own->constants = copy_of_constants(sim);
   }
-  config next, before = sim->config;
+  config next;
   read_with_constants(&next, &own->first, values, r);
-  if (all_agree(&sim->ranks, r) && own->constants) {
-    memcpy(own->constants, values, bytes_of_constants(sim));
-    take_formulas(&sim->config, &next);
-    own->has_stale_text = true;
-    renew_state(sim, &before);
-    before = own->last;
-    own->last = next;
-    next = before;
+  if (!all_agree(&sim->ranks, r) || !own->constants) {
+    free_config(&next);
+    return false;
   }
-  free_config(&next);
+  const config before = sim->config;
+  memcpy(own->constants, values, bytes_of_constants(sim));
+  take_formulas(&sim->config, &next);
+  sim->has_stale_text = true;
+  if (!renew_state(sim, &before)) {
+    sim->status = SIMULATION_CREATED;
+    elaborate(r, "; the run must be initialized again");
+  }
+  free_config(&own->last);
+  own->last = next;
   return is_clean(r);
 }
 

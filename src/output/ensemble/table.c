@@ -1,3 +1,4 @@
+// An ensemble's table, which grows in the order of its members.
 #include <math.h>
 #include <stdlib.h>
 

@@ -56,9 +56,9 @@ const watcher wall_clock_watcher = {.is_wanted = is_executing, .observe = check_
 
 // For a look that costs about a step: they come at steps 1, 2, 4 and so on, and then at a fixed
 // spacing.
-static bool is_rare_look_due(const step_record *steps) {
+static bool is_rare_look_due(const scene *s, int64_t first) {
   enum { LONGEST_SPACING = 1024 };
-  const int64_t first = steps->first_step, last = first + steps->count;
+  const int64_t last = s->state->step;
   return first < LONGEST_SPACING ? (first ^ last) > first
                                  : first / LONGEST_SPACING < last / LONGEST_SPACING;
 }
@@ -70,9 +70,12 @@ static const double ROUNDINGS = 6;
 static bool check_digits(scene *s, void *own, event now, report *r) {
   (void)own;
   const bool is_single = s->context.problem->precision == PRECISION_SINGLE;
-  if (strstr(s->found.warning, "good digits") ||
-      !(now == AT_START || now == AT_PAUSE || now == AT_END ||
-        (now == AFTER_STEPS && is_single && is_rare_look_due(&s->stepper->latest))))
+  const bool is_due = now == AT_START   ? s->stepper->steps == 0
+                      : now == AT_PAUSE ? is_rare_look_due(s, s->loop_start.step)
+                      : now == AFTER_STEPS
+                          ? is_single && is_rare_look_due(s, s->stepper->latest.first_step)
+                          : now == AT_END;
+  if (!is_due || strstr(s->found.warning, "good digits"))
     return true;
   reduction found;
   if (!reduce_state(s->state, &found, r))
@@ -97,7 +100,7 @@ static bool explain_time_step(scene *s, void *own, event now, report *r) {
   if (now != AFTER_STEPS || *has_explained)
     return true;
   reduction found = {0};
-  if (diffuses(&s->state->storage.context) && is_rare_look_due(&s->stepper->latest) &&
+  if (diffuses(&s->state->storage.context) && is_rare_look_due(s, s->stepper->latest.first_step) &&
       !reduce_state(s->state, &found, r))
     return false;
   if (s->stepper->sources_set_step)

@@ -1,3 +1,4 @@
+// The few numbers by which a steady run is judged.
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// Starts a grid from a coarser one's flow.
 #include "multigrid/start.h"
 #include "state/margins/margins.h"
 #include "steady.h"

@@ -44,16 +44,11 @@ bool copy_state(flow_state *state, state_copy *copy, report *r) {
   size_t bytes = 0;
   for (int n = 0, count = list_arrays(state, all); n < count; n++)
     bytes += all[n].bytes;
-  if (!finish_and_agree(state, r))
-    return false;
-  *copy = (state_copy){device_array(store, NULL, bytes), *state};
-  if (copy->arrays) {
+  *copy = (state_copy){try_device_array(store, bytes), *state};
+  if (copy->arrays)
     move_arrays(state, copy->arrays, false);
-  } else if (store->device.is_out_of_memory) { // which leaves the flow as it was
-    *store->device.failure = '\0';
-    store->device.is_out_of_memory = false;
+  else if (finish_device(store, r))
     refuse(r, "there is no room for another saved flow, of %s", bytes_text((double)bytes).text);
-  }
   return finish_and_agree(state, r);
 }
 

@@ -1,6 +1,6 @@
 // The problem's formulas, and what is compiled from them, on the device.
-#ifndef FLOWINIT_STATE_FORMULAS_H
-#define FLOWINIT_STATE_FORMULAS_H
+#ifndef FLOWINIT_STATE_DEVICE_TERMS_H
+#define FLOWINIT_STATE_DEVICE_TERMS_H
 
 #include "problem/problem.h"
 #include "state/storage.h"

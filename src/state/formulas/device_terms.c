@@ -1,4 +1,4 @@
-#include "formulas.h"
+#include "device_terms.h"
 
 #include <stdlib.h>
 #include <string.h>
