@@ -3,6 +3,7 @@
 import argparse
 import statistics
 import time
+import timeit
 from typing import Any
 
 import flowinit
@@ -14,17 +15,19 @@ BASE = {
     "initial": {"regions": [STREAM]},
 }
 FORCE = {"sources": {"momentum_y": "jet * exp(-4 * ((x - 1.5)^2 + y^2))"}}
-SLOT = {"where": "abs(x) < 0.5", "density": 1.4, "pressure": 1, "velocity_y": "jet"}
+JET = {"density": 1.4, "pressure": 1, "velocity_y": "jet"}
 FLOWS: dict[str, dict[str, Any]] = {
-    "force": FORCE,
-    "jet from a wall": {"boundary": {"bottom": [{"type": "wall"}, SLOT]}},
-    "force behind a cylinder": FORCE
+    "a force": FORCE,
+    "a force behind a viscous cylinder": FORCE
     | {"gas": {"viscosity": 0.004}, "bodies": {"rod": {"where": "hypot(x, y) < 0.5"}}},
+    "a whole side": {"boundary": {"bottom": JET}},
+    "a jet from a wall": {"boundary": {"bottom": [{"type": "wall"}, JET | {"where": "abs(x) < 0.5"}]}},
+    "the same, off the grid's lines": {"boundary": {"bottom": [{"type": "wall"}, JET | {"where": "abs(x) < 0.48"}]}},
 }
 
 
 def median_times(flow: flowinit.Simulation, actions: int) -> list[float]:
-    """Of setting, of stepping, and of going back to a saved flow, in seconds."""
+    """Of setting, of stepping, of both, and of going back to a saved flow, in seconds."""
     saved, laps = flow.save(), []
     for n in range(actions):
         start = time.perf_counter()
@@ -32,9 +35,9 @@ def median_times(flow: flowinit.Simulation, actions: int) -> list[float]:
         middle = time.perf_counter()
         flow.advance(steps=10)
         end = time.perf_counter()
-        flow.restore(saved)
-        laps.append((middle - start, end - middle, time.perf_counter() - end))
-    return [statistics.median(column) for column in zip(*laps, strict=True)]
+        laps.append((middle - start, end - middle, end - start))
+    restores = timeit.repeat(lambda: flow.restore(saved), number=1, repeat=actions)
+    return [statistics.median(column) for column in (*zip(*laps, strict=True), restores)]
 
 
 def main() -> None:
@@ -46,8 +49,7 @@ def main() -> None:
     for name, own in FLOWS.items():
         with flowinit.Simulation(BASE | own, {"compute.backend": options.backend}) as flow:
             flow.advance(steps=300)
-            setting, stepping, restoring = median_times(flow, options.actions)
-        row = (setting, stepping, setting + stepping, restoring)
+            row = median_times(flow, options.actions)
         print(f"| {name} | " + " | ".join(f"{1e3 * value:.3f}" for value in row) + " |")
 
 

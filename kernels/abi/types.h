@@ -179,7 +179,7 @@ typedef struct {
 typedef uint8_t cell_mark;
 
 // What a wall stops beyond what its ghost cells would. These go on from a march's other flags.
-enum { STOPS_GAS = 16, STOPS_ENERGY = 32, STOPS_SHEAR = 64 };
+enum { STOPS_GAS = 16, STOPS_ENERGY = 32, STOPS_SHEAR = 64, HOLDS_TEMPERATURE = 128 };
 
 typedef struct {
   double total[STATE_SIZE + MAX_SCALARS];

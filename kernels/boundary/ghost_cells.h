@@ -139,7 +139,8 @@ INLINE bool reflect(const context *ctx, const mirrors *in, mixed_conserved *stat
 INLINE uint8_t what_it_stops(side_kind kind, primitive wall) {
   return !is_wall(kind) ? 0
                         : STOPS_GAS | (is_plain_wall(wall) ? STOPS_ENERGY : 0) |
-                              (kind == SIDE_WALL ? STOPS_SHEAR : 0);
+                              (kind == SIDE_WALL ? STOPS_SHEAR : 0) |
+                              (wall.density != 0 ? HOLDS_TEMPERATURE : 0);
 }
 
 // Beside a cut or a solid cell, a side's formulas may have no meaning, and nothing needs them.

@@ -4,6 +4,8 @@
 
 #include "grid/cells.h"
 #include "grid/shapes.h"
+#include "scheme/local_step.h"
+#include "scheme/time_step.h"
 
 typedef struct {
   side which;
@@ -27,6 +29,31 @@ INLINE gas_at_wall gas_beside_wall(const context *ctx, ptrdiff_t at) {
   return found;
 }
 
+// A whole step's rise in the cell's temperature, for a unit of heat per volume and time.
+INLINE double warming_in_step(const context *ctx, int i, int j) {
+  const mixed_conserved u = load_mixed(mixture_at(ctx), &ctx->patch.planes, cell_offset(ctx, i, j));
+  const mixed_primitive w = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
+  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), w.scalars);
+  double dt = longest_step(*ctx->patch.clock, ctx);
+  if (ctx->model.has_local_steps)
+    dt /= share_of_own_step(
+        rule_of_steps(ctx, TERMS(ctx).viscosity, (real)dt, reciprocal(length_in_patch(ctx, 1, j))),
+        g, w.flow, reciprocal(w.flow.density), reciprocal(length_in_patch(ctx, 0, i)));
+  return dt * g.gamma_less_one * temperature_of(mixture_at(ctx), &w) / w.flow.pressure;
+}
+
+// MUSCL's fluxes are those of the middle of a step. By then friction has heated a cell and its
+// ghost alike, by f for a unit of wall and time, but conduction has done so with opposite signs. In
+// a steady layer whose steps have the diffusion number b, the cells' predicted gains c then obey
+//
+//     c[i] + b (c[i+1] - 2 c[i] + c[i-1]) / 2 = 0,    c[-1] + c[0] = 2 f,
+//
+// so the wall's heat flux at the start of a step exceeds the step's own by b f / sqrt(1 - 2 b).
+INLINE double excess_at_start(double diffusion_number, double friction_heat) {
+  const double b = fmin(diffusion_number, 0.45); // a half is the limit of stability
+  return b * friction_heat / sqrt(1 - 2 * b);
+}
+
 // The ghost cells must have been filled. The signs are those of cut_cells/loads.h.
 INLINE void measure_side(const context *ctx, const measure_side_arguments *a, int item) {
   const int axis = a->which / 2, outward = a->which % 2 ? 1 : -1, n = a->first + item,
@@ -42,13 +69,19 @@ INLINE void measure_side(const context *ctx, const measure_side_arguments *a, in
   const double size = size_along(&ctx->patch.grid, axis, edge + axis * ctx->patch.first_row),
                friction = harmonic_mean(own.transport.viscosity, ghost.transport.viscosity) / size,
                conduction =
-                   harmonic_mean(own.transport.conductivity, ghost.transport.conductivity) / size;
-  const wall_load found = {
-      {0, 0},
-      0.5 * ((double)own.pressure + ghost.pressure),
-      (axis ? -outward : outward) * friction * (own.velocity[!axis] - ghost.velocity[!axis]),
-      conduction * (own.temperature - ghost.temperature),
-      4.0 / 3 * outward * friction * (own.velocity[axis] - ghost.velocity[axis])};
+                   harmonic_mean(own.transport.conductivity, ghost.transport.conductivity) / size,
+               slip = own.velocity[!axis] - ghost.velocity[!axis];
+  double heat = conduction * (own.temperature - ghost.temperature);
+  if (ctx->model.scheme == SCHEME_MUSCL && ctx->patch.walls[a->which][n] & HOLDS_TEMPERATURE)
+    heat -=
+        excess_at_start(conduction / size * warming_in_step(ctx, axis ? n : edge, axis ? edge : n),
+                        friction * slip * slip);
+  const wall_load found = {{0, 0},
+                           0.5 * ((double)own.pressure + ghost.pressure),
+                           (axis ? -outward : outward) * friction * slip,
+                           heat,
+                           4.0 / 3 * outward * friction *
+                               (own.velocity[axis] - ghost.velocity[axis])};
   a->loads[item] = found;
 }
 

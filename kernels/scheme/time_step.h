@@ -51,12 +51,16 @@ INLINE double haste_to_end_at(double time) { return from_bits(bits_of(0x1p1023) 
 
 INLINE double just_before(double time) { return from_bits(bits_of(time) - 1); }
 
+INLINE double longest_step(step_clock now, const context *ctx) {
+  return fmin(ctx->parameters.cfl * ctx->patch.spacing / fastest_signal(now),
+              ctx->parameters.max_dt);
+}
+
 // The last two steps before the target share what is left, so that neither is a sliver.
 INLINE step_plan plan_step(step_clock now, const context *ctx) {
   const double target = fmin(ctx->patch.target, haste_to_end_at(now.haste)),
                left = target - now.time;
-  const double limit =
-      fmin(ctx->parameters.cfl * ctx->patch.spacing / fastest_signal(now), ctx->parameters.max_dt);
+  const double limit = longest_step(now, ctx);
   const double dt = left <= limit ? left : left < 2 * limit ? 0.5 * left : limit;
   const double ratio = dt / ctx->patch.spacing;
   const step_plan plan = {dt, left <= limit ? target : now.time + dt, ratio * ctx->patch.weight_x,

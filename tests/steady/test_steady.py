@@ -200,6 +200,7 @@ def test_max_seconds_ends_it_unconverged_even_on_a_coarser_grid():
     arguments = ["-c", write_config(PLATE), "--json"]
     cut = json.loads(flowinit(*arguments, *sets("solver.max_seconds=1e-9")).stdout)
     assert not cut["steady"]["converged"] and cut["stopped_by"] == "max_seconds"
+    assert "before it converged" in cut["warning"]
     whole = json.loads(flowinit(*arguments, "--restart", "latest").stdout)
     assert whole["steady"]["converged"]
     assert_close(coefficients(whole)[0] / 0.0806, 1, 0.03)
@@ -253,6 +254,35 @@ def test_a_slight_difference_in_temperature_settles_too(backend):
     Run(gap(0.01, {"temperature": 1.001}), compute={"backend": backend}).execute()
     fluxes = [read_table(f"out/flow_{side}_surface.csv")["heat_flux"] for side in ("bottom", "top")]
     assert_close(np.abs(fluxes) / (0.01 * 3.5 / 0.72 * 0.001), 1, 2e-3)
+
+
+@pytest.mark.parametrize("solver", [STEADY, {"steady": False, "end_time": 99, "max_steps": 1500}])
+def test_the_walls_take_all_the_heat_of_friction(backend, solver):
+    Run(gap(0.05, {"velocity_x": 0.3}), solver=solver, compute={"backend": backend}).execute()
+    fluxes = [read_table(f"out/flow_{side}_surface.csv")["heat_flux"] for side in ("bottom", "top")]
+    assert_close(np.array(fluxes) / (0.05 * 0.3**2 / 2), 1, 2e-3)
+
+
+@pytest.mark.slow
+def test_a_hot_wire_in_still_gas_settles_though_it_feels_no_force():
+    config = gap(0.005, {}) | {"bodies": {"wire": {"where": "y < 0.21", "temperature": 7 / 6}}}
+    config["boundary"] = config["boundary"] | {"bottom": "wall"}
+    Run(config, grid={"nx": 4, "ny": 16, "geometry": "axisymmetric"}).execute()
+    exact = 0.005 * 3.5 / 0.72 / 6 / np.log(1 / 0.21)
+    assert_close(read_table("out/flow_top_surface.csv")["heat_flux"] / exact, 1, 0.01)
+
+
+@pytest.mark.slow
+def test_a_cone_that_multigrid_holds_too_still_gets_a_verdict():
+    """It does so on the coarser grid."""
+    config = {
+        "stream": {"mach": 2, "length": 0.728},
+        "grid": {"nx": 60, "ny": 40, "x": [-0.2, 1], "y": [0, 0.8], "geometry": "axisymmetric"},
+        "bodies": {"a": {"points": [[0, 0], [1, 0], [1, 0.364]]}},
+    }
+    summary = Run(config, solver=STEADY | {"max_seconds": 300}).execute().summary()
+    assert summary["steady"]["converged"]
+    assert_close(summary["forces"]["a"]["drag"] / 0.3256, 1, 0.005)  # Taylor and Maccoll's flow
 
 
 @pytest.mark.slow

@@ -104,6 +104,7 @@ def test_the_resolved_config_and_a_restart_give_the_same_flow():
         ({"angle": 3}, {}, "needs a mach"),
         ({"mach": 1, "velocity_x": 1}, {}, "velocity twice"),
         ({"velocity_x": 0}, {}, "must move"),
+        ({"mach": 1, "temperature": 300}, {"gas": {"gas_constant": 287}}, "needs two of"),
         ({"mach": 1, "gas": "xenon"}, {}, "unknown gas"),
         ({"mach": 1, "reynolds": 9}, {"gas": {"viscosity": 1}}, "both set the viscosity"),
         ({"mach": 1}, {"initial": {"shock_tube": {}}}, "both fill the grid"),

@@ -18,6 +18,15 @@ static bool check_speed(reader *r, unsigned mask) {
          COMPLAIN_AT(r, "stream", "stream needs a mach, or a velocity");
 }
 
+// The defaults suit a gas constant of 1. In SI units they would fill in 1 Pa, or 252 K.
+static bool check_units(reader *r, unsigned mask, double gas_constant) {
+  const int given = gives(mask, W_DENSITY) + gives(mask, W_PRESSURE) + gives(mask, TEMPERATURE);
+  return given != 1 || gas_constant == 1 ||
+         COMPLAIN_AT(r, "stream",
+                     "stream needs two of density, pressure and temperature, since its gas "
+                     "constant is not 1");
+}
+
 // The gas comes first, since the default density is its gamma.
 static bool find_state(reader *r) {
   problem *p = r->problem;
@@ -29,6 +38,8 @@ static bool find_state(reader *r) {
   memcpy(s->state, (double[POINT_VALUES]){1, 0, 0, 1, 1}, sizeof s->state);
   if (change_state(&p->mixture, mask & FRACTION_BITS, given.value, s->state) == BAD_FRACTIONS)
     return COMPLAIN_AT(r, "stream", "stream: " FRACTION_RULE);
+  if (!check_units(r, mask, mixed_gas_constant(&p->mixture, s->state + FIRST_FRACTION)))
+    return false;
   const double gamma = gamma_of(&p->mixture, s->state + FIRST_FRACTION);
   s->state[W_DENSITY] = gamma;
   s->state[W_PRESSURE] = 1;

@@ -40,6 +40,8 @@ void fail_unless_settled(simulation *sim) {
   if (own->verdict == SETTLED && !own->is_tested)
     add_warning(&sim->scene, "no test has shown that the flow would stay steady, once disturbed; "
                              "check that with solver.end_time");
+  if (sim->config.problem.solver.is_steady && own->verdict == SETTLING)
+    add_warning(&sim->scene, "the run ended before it converged; go on with --restart latest");
   if (own->verdict == UNSTABLE)
     fail(&sim->report,
          "the flow would not stay steady: once disturbed, it oscillates in real time");

@@ -68,6 +68,8 @@ void print_loads(const scene *s, FILE *out) {
               : n                ? "along y"
                                  : "along x",
               value);
+      if (p->stream.is_given && n == MOMENT)
+        fprintf(out, "   about (%g, %g)", p->stream.centre[0], p->stream.centre[1]);
       if (coarser)
         fprintf(out, "   %+.2g from the grid of %.0f x %.0f%s",
                 value -

@@ -21,7 +21,7 @@ typedef struct {
 // With no body, a part of the domain stands in for one.
 static puff puff_for(const flow_state *state, const reduction *now) {
   const problem *p = state->problem;
-  const double *x = p->grid.x, *y = p->grid.y;
+  const double *x = p->grid.x, *y = p->grid.y, narrowest = fmin(x[1] - x[0], y[1] - y[0]);
   if (p->bodies.count > 0) {
     x = state->geometry.bodies[smallest_body(state)].box[0];
     y = state->geometry.bodies[smallest_body(state)].box[1];
@@ -31,7 +31,7 @@ static puff puff_for(const flow_state *state, const reduction *now) {
                                total[MOMENTUM_Y] * total[MOMENTUM_Y]),
                least = LEAST_MACH * sqrt(total[TOTAL_ENERGY] / total[DENSITY]);
   const double size =
-      p->bodies.count > 0 ? fmax(x[1] - x[0], y[1] - y[0]) : fmin(x[1] - x[0], y[1] - y[0]) / 4;
+      p->bodies.count > 0 ? fmin(fmax(x[1] - x[0], y[1] - y[0]), narrowest) : narrowest / 4;
   return (puff){{(x[0] + x[1]) / 2 + 0.3 * size, (y[0] + y[1]) / 2 + 0.2 * size},
                 size,
                 p->stream.is_given ? p->stream.speed : fmax(momentum / total[DENSITY], least)};

@@ -64,11 +64,11 @@ static void add_coefficients(const flow_state *state, gauges *g) {
   }
 }
 
-static void add_forces(const flow_state *state, double dynamic, double energy, gauges *g) {
+static void add_forces(const flow_state *state, double least_stress, double energy, gauges *g) {
   const problem *p = state->problem;
   for (int body = 0; body < p->bodies.count; body++) {
     const double *force = g->loads[body], area = state->geometry.bodies[body].area / 2,
-                 least = fmax(LEAST_COEFFICIENT * dynamic * area,
+                 least = fmax(least_stress * area,
                               SHARE_OF_FORCE * fmax(fabs(force[0]), fabs(force[1])));
     for (int axis = 0; axis < 2; axis++)
       add_gauge(g, force[axis], fmax(fabs(force[axis]), least), rounding_of(state) * energy * area);
@@ -133,8 +133,9 @@ static void add_fields(flow_state *state, gauges *g, report *r) {
         add_gauge(g, s->sums[v] / s->cells, slack * own,
                   rounding_of(state) * (is_momentum ? sonic : size[v]));
   }
-  add_forces(state, momentum > 0 ? 0.5 * momentum * momentum / size[DENSITY] : 0,
-             size[TOTAL_ENERGY], g);
+  const double dynamic = momentum > 0 ? 0.5 * momentum * momentum / size[DENSITY] : 0,
+               nearly_at_rest = 0.5 * LEAST_MACH * LEAST_MACH * size[TOTAL_ENERGY];
+  add_forces(state, fmax(LEAST_COEFFICIENT * dynamic, nearly_at_rest), size[TOTAL_ENERGY], g);
 }
 
 bool read_gauges(flow_state *state, gauges *g, report *r) {

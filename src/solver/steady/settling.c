@@ -99,8 +99,8 @@ static steady_verdict verdict_on(const settling *s, const flow_state *state, con
                                  int patient_spans, double net) {
   const int last = (int)s->spans - 1;
   const double residual = s->residuals[last];
-  if (residual <= state->problem->solver.tolerance)
-    return s->is_confirmed ? SETTLED : SETTLING;
+  if (residual <= state->problem->solver.tolerance && s->is_confirmed)
+    return SETTLED;
   const steady_verdict failure = net < 0.9 * residual ? OSCILLATING : DRIFTING;
   const bool is_stuck = last >= patient_spans &&
                         residual > 0.9 * s->residuals[last - SPANS_COMPARED] &&
