@@ -28,6 +28,8 @@ CALLS = {
     "get_field": get_field,
     "view_field": lambda run, alone: run.view("colour" if alone else "density"),
     "advance": lambda run, alone: run.advance(-1 if alone else 1),
+    "advance_steps": lambda run, alone: run.do("advance_steps", c.c_int64(1 + alone)),
+    "set_constants": lambda run, alone: run.set_constant("heat", 1 + alone),
     "describe": lambda run, alone: alone and run.summary(),
 }
 
@@ -43,6 +45,7 @@ def outcome(name, run, alone):
 def prepared():
     """Stepped and then edited, so that all that is computed from the fields is out of date."""
     config = {"grid": {"nx": NX, "ny": 2 * ROWS}, "exact": {"density": 1}}
+    config |= {"constants": {"heat": 0}, "sources": {"total_energy": "heat"}}
     run = Run(config, compute={"backend": "cpu", "threads": 1})
     return run.initialize().advance(0.01).set("velocity_y", VALUES)
 

@@ -272,6 +272,13 @@ def test_a_failed_write_on_one_rank(call_number, kept):
     assert [path.read_bytes() == whole[path.name] for path in snapshots()] == [True] * kept
 
 
+def test_a_steered_run_has_the_same_files_on_several_ranks():
+    script = [sys.executable, Path(__file__).with_name("steered.py")]
+    for ranks in (1, 3):
+        call(*MPIRUN, "-n", ranks, *script, env=FOR_SCRIPTS)
+    assert contents("out") == contents("out/previous") and attribute(snapshots()[-1], "step") == 13
+
+
 def on_two_ranks(*calls):
     script = [sys.executable, Path(__file__).with_name("lone_rank.py"), *calls]
     call(*MPIRUN, "-n", 2, *script, env=FOR_SCRIPTS)
@@ -280,6 +287,7 @@ def on_two_ranks(*calls):
 
 def test_a_bad_argument_on_one_rank_is_refused_on_all():
     causes = {"wrong count": "values", "set_state": "twice", "advance": "cannot advance"}
+    causes |= {"advance_steps": "different numbers", "set_constants": "different constants"}
     for outcomes in on_two_ranks(*causes):
         for name, cause in causes.items():
             assert len(outcomes[name]) == 2, name

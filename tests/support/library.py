@@ -115,6 +115,10 @@ class Run:
         count = c.c_size_t(arrays[0].size)
         return self.do("set_state", names, addresses, c.c_size_t(len(pairs)), count)
 
+    def set_constant(self, name, value):
+        name, value = c.c_char_p(name.encode()), c.c_double(value)
+        return self.do("set_constants", c.byref(name), c.byref(value), c.c_size_t(1))
+
     def observe(self, answer=lambda progress: GO_ON):
         """Keeps all that the observer is told in `self.heard`."""
         heard = self.heard = []
