@@ -21,8 +21,12 @@ FLOWS: dict[str, dict[str, Any]] = {
     "a force behind a viscous cylinder": FORCE
     | {"gas": {"viscosity": 0.004}, "bodies": {"rod": {"where": "hypot(x, y) < 0.5"}}},
     "a whole side": {"boundary": {"bottom": JET}},
-    "a jet from a wall": {"boundary": {"bottom": [{"type": "wall"}, JET | {"where": "abs(x) < 0.5"}]}},
-    "the same, off the grid's lines": {"boundary": {"bottom": [{"type": "wall"}, JET | {"where": "abs(x) < 0.48"}]}},
+    "a jet from a wall": {
+        "boundary": {"bottom": [{"type": "wall"}, JET | {"where": "abs(x) < 0.5"}]}
+    },
+    "the same, off the grid's lines": {
+        "boundary": {"bottom": [{"type": "wall"}, JET | {"where": "abs(x) < 0.48"}]}
+    },
 }
 
 

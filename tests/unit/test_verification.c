@@ -15,9 +15,20 @@ static bool copy_with_error(device *d, void *to, size_t to_pitch, const void *fr
   return copied;
 }
 
+static tile launch_with_error(device *d, const context *ctx, const job *j) {
+  const tile used = cpu_backend.launch(d, ctx, j);
+  if (j->kernel == march_kernel)
+    *(double *)ctx->patch.results.field[DENSITY] += planted_error;
+  const stream_arguments *stream = j->kernel == stream_kernel ? j->arguments : NULL;
+  if (stream && stream->kind == STREAM_DOT)
+    *(double *)stream->c *= 1 + planted_error;
+  return used;
+}
+
 static bool passes_check(bench_kind kernel, double error, report *r) {
   backend faulty = cpu_backend;
   faulty.copy_rows = copy_with_error;
+  faulty.launch = kernel == BENCH_DOT ? launch_with_error : faulty.launch;
   planted_error = error;
   storage store = {.backend = &faulty, .value_size = sizeof(double)};
   workload w;
@@ -36,15 +47,9 @@ TEST(a_small_error_or_a_nan_fails_the_check) {
     assert_true(passes_check(kernel, 0, &r));
     assert_false(passes_check(kernel, NAN, &r));
     assert_false(passes_check(kernel, 1e-9, &r));
-    assert_non_null(strstr(r.message, "wrong value in cell (69, 29)"));
+    assert_non_null(
+        strstr(r.message, kernel == BENCH_DOT ? "dot gives" : "wrong value in cell (69, 29)"));
   }
-}
-
-static tile launch_with_error(device *d, const context *ctx, const job *j) {
-  const tile used = cpu_backend.launch(d, ctx, j);
-  if (j->kernel == march_kernel)
-    *(double *)ctx->patch.results.field[DENSITY] += planted_error;
-  return used;
 }
 
 TEST(a_flow_that_loses_mass_fails_the_check) {
