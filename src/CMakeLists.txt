@@ -1,16 +1,26 @@
+# What reads a config needs no kernel, so the fuzzers link this alone.
+file(GLOB_RECURSE config_sources CONFIGURE_DEPENDS config/*.c formula/*.c problem/*.c)
+foreach(name files pool report suggestions)
+  list(APPEND config_sources "${CMAKE_CURRENT_SOURCE_DIR}/base/${name}.c")
+endforeach()
+add_library(flowinit_config STATIC ${config_sources})
+target_include_directories(flowinit_config PUBLIC . ../kernels)
+target_compile_definitions(flowinit_config PUBLIC FLOWINIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(flowinit_config PUBLIC PkgConfig::FLOWINIT_libconfig PkgConfig::FLOWINIT_jansson
+                      OpenMP::OpenMP_C m)
+
 # All but the public functions. The benchmark and the tests link this too.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS *.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]+$")
 list(FILTER core_sources EXCLUDE REGEX "/base/ranks_[a-z]+\\.c$")
+list(REMOVE_ITEM core_sources ${config_sources})
 add_library(flowinit_core STATIC ${core_sources}
             base/ranks_$<IF:$<BOOL:${FLOWINIT_MPI}>,mpi,serial>.c)
-target_include_directories(flowinit_core PUBLIC .)
-target_compile_definitions(flowinit_core PUBLIC FLOWINIT_VERSION="${PROJECT_VERSION}")
 target_include_directories(flowinit_core SYSTEM PRIVATE "${FLOWINIT_STB}")
 set_source_files_properties(plot/type.c PROPERTIES OBJECT_DEPENDS "${FLOWINIT_FONT}"
                             COMPILE_DEFINITIONS FLOWINIT_FONT="${FLOWINIT_FONT}")
 target_link_libraries(flowinit_core
-  PUBLIC flowinit_kernels PkgConfig::FLOWINIT_libconfig PkgConfig::FLOWINIT_jansson
+  PUBLIC flowinit_config flowinit_kernels
   PRIVATE HDF5::HDF5 hdf5::hdf5_hl PkgConfig::FLOWINIT_libisal PkgConfig::FLOWINIT_libdeflate
           OpenMP::OpenMP_C Threads::Threads $<$<BOOL:${FLOWINIT_MPI}>:MPI::MPI_C>)
 

@@ -22,7 +22,10 @@ build() {
 }
 
 # The system's Python is the one that sees apt's packages.
-run_tests() { PATH=/usr/bin:$PATH python3 -m pytest -q -n auto --maxprocesses 8 "$@" "${options[@]}"; }
+# One worker more than there are cores fills the time that others wait for their programs.
+run_tests() {
+  PATH=/usr/bin:$PATH python3 -m pytest -q -n $(($(nproc) + 1)) --maxprocesses 8 "$@" "${options[@]}"
+}
 
 prepare_to_build
 need_packages libcmocka-dev locales python3-{h5py,matplotlib,numpy,pytest,pytest-xdist,xarray}

@@ -9,7 +9,7 @@
 #define OUT_OF_LINE static __device__ __noinline__
 #define UNROLL _Pragma("unroll")
 #else
-#ifdef FLOWINIT_CHECKED
+#if defined(FLOWINIT_CHECKED) || !defined(__OPTIMIZE__) // which then compile far sooner
 #define INLINE static inline __attribute__((unused))
 #else
 #define INLINE static inline __attribute__((always_inline))
