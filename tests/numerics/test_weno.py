@@ -69,7 +69,9 @@ def test_every_shipped_config_runs(backend, name):
     nx, ny, *_ = recorded()[name]
     grid = {} if "fine =" in (ROOT / "configs" / name).read_text() else {"nx": nx, "ny": ny}
     grid = grid_of(name, nx, ny) if name in STEADY else grid
-    run = by_weno(name, {"max_steps": 300 if name in STEADY else 1500}, grid=grid, compute=compute).execute()
+    run = by_weno(
+        name, {"max_steps": 300 if name in STEADY else 1500}, grid=grid, compute=compute
+    ).execute()
     assert (run.fields(["density", "pressure"]) > 0).all()
 
 
