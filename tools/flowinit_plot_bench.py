@@ -22,7 +22,7 @@ except ImportError as error:
 Result = dict[str, Any]
 Report = dict[str, Any]
 
-MARKERS = "osD^vP*X<>phH8d."
+MARKERS = "osD^vP*X<>phH8d.1234"
 
 
 def cells(result: Result) -> int:

@@ -60,7 +60,7 @@ wait $!
 echo "Testing under AddressSanitizer and UndefinedBehaviorSanitizer"
 FLOWINIT_BUILD=build-sanitizers ASAN_OPTIONS=detect_leaks=0 \
   LD_PRELOAD="$(cc -print-file-name=libasan.so) $(cc -print-file-name=libstdc++.so)" \
-  run_tests -m 'not (gpu or mpi or paraview or install or slow)' \
+  run_tests -n auto -m 'not (gpu or mpi or paraview or install or slow)' \
   --thin=config,cut_cells,ensemble,grids,numerics,files,steady,tools \
   tests/{api,config,cut_cells,ensemble,files,grids,numerics,steady} tests/tools/test_bench.py
 echo "Testing the release build"

@@ -238,6 +238,7 @@ WATCHERS = {
 MOVIE = {"movies": {"film": {"frames": 4, "width": 200, "show": "velocity_y"}}}
 
 
+@pytest.mark.filterwarnings("ignore:boundary.bottom is")
 @pytest.mark.parametrize("steps", [0, 7])
 def test_a_detour_leaves_no_trace_in_the_output(backend, steps):
     def run(folder, takes_detour):

@@ -96,7 +96,8 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     call(BUILD / "flowinit", "-c", "sod.cfg")
     last = Path("out/sod_000010.vtkhdf")
     assert last.read_bytes() == ("empty" / last).read_bytes()
-    code = "import flowinit as f; print(f.has_cuda(), f.__version__, f.run('sod')['time'], "
+    small = "run('sod', {'grid.nx': 32, 'grid.ny': 4})['time']"  # since it is not optimized
+    code = f"import flowinit as f; print(f.has_cuda(), f.__version__, f.{small}, "
     code += "f.open('out/sod.xmf2').density.shape[0], len(f.shipped_configs()), f.__file__)"
     *facts, place = call(programs / "python", "-c", code, env=unset).stdout.split()
     version = call(BUILD / "flowinit", "--version").stdout.split()[1]
@@ -109,7 +110,7 @@ def test_pip_gives_the_package_the_programs_and_the_scripts():
     assert "density" in names and "pressure" not in names
 
     shutil.copytree(package, "target/flowinit")  # as `pip install --target` lays it out
-    code = "import flowinit; print(flowinit.run('sod')['time'])"
+    code = f"import flowinit; print(flowinit.{small})"
     assert call(sys.executable, "-c", code, env=unset | {"PYTHONPATH": "target"}).stdout == "0.2\n"
 
 
