@@ -216,7 +216,8 @@ static void measure_precision(bench *b, bool has_default_size) {
   const int first = b->count;
   if (first > 0 && o->format == AS_TABLE)
     putchar('\n');
-  print_heading(o, &b->storage);
+  if (first == 0 || o->format == AS_TABLE) // the precisions share a CSV's heading
+    print_heading(o, &b->storage);
   for (int n = 0; n < o->size_count; n++)
     measure_on_grid(b, o->kernels & (has_default_size ? BASIC_KERNELS : ~0U), o->sizes[n]);
   if (has_default_size) { // arithmetic bounds the other steps, so their grid may fit the cache

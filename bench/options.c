@@ -27,8 +27,7 @@ enum {
 
 #define KERNEL_NAMES                                                                               \
   "fill, copy, add, swap, triad, dot, init, filter, step, step_hybrid, step_low_mach, "            \
-  "step_tracer, "                                                                                  \
-  "step_gases, step_body, step_axis, step_gravity, step_viscosity and step_weno5"
+  "step_tracer, step_gases, step_body, step_axis, step_gravity, step_viscosity and step_weno5"
 
 static unsigned given; // bit n stands for option KERNEL + n
 

@@ -16,12 +16,10 @@ short_text pair_text(tile pair) {
 
 void print_heading(const options *o, const storage *store) {
   const device *d = &store->device;
-  static bool has_csv_heading;
-  if (o->format == AS_CSV && !has_csv_heading)
+  if (o->format == AS_CSV)
     puts("kernel,variant,precision,nx,ny,tile_width,tile_height,passes,bytes,seconds_median,"
          "seconds_min,seconds_q1,seconds_q3,gb_per_s,gcell_per_s,fraction_of_copy,"
          "fraction_of_nominal,fits_in_cache,verified");
-  has_csv_heading = true;
   if (o->format != AS_TABLE)
     return;
   printf("flowinit-bench %s, %s precision, compiled by %s\n%s: ", FLOWINIT_VERSION,

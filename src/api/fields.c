@@ -136,9 +136,7 @@ static bool check_fields_to_set(flowinit_run *run, const char *const *names,
   const unsigned given = list_fields_to_set(run, names, values, fields);
   check_count(run, count);
   check_replaces_default(run, given);
-  unsigned firsts = given;
-  share_from_first(&run->ranks, &firsts, sizeof firsts);
-  if (given != firsts)
+  if (!is_as_on_first_rank(&run->ranks, given))
     refuse(&run->report, "the ranks set different fields");
   return ranks_agree(run);
 }

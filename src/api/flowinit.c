@@ -95,11 +95,10 @@ flowinit_status flowinit_advance(flowinit_run *run, double time) {
 }
 
 static bool check_step_count(flowinit_run *run, int64_t steps) {
-  int64_t firsts = steps;
-  share_from_first(&run->ranks, &firsts, sizeof firsts);
+  const bool is_shared = is_as_on_first_rank(&run->ranks, (uint64_t)steps);
   if (steps < 0 || steps >= NEVER.step - run->state.step)
     refuse(&run->report, "cannot advance by %lld steps", (long long)steps);
-  else if (steps != firsts)
+  else if (!is_shared)
     refuse(&run->report, "cannot advance the ranks by different numbers of steps");
   return ranks_agree(run);
 }

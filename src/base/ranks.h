@@ -49,6 +49,12 @@ static inline bool holds_on_first_rank(const ranks *all, bool holds) {
   return holds;
 }
 
+static inline bool is_as_on_first_rank(const ranks *all, uint64_t own) {
+  uint64_t firsts = own;
+  share_from_first(all, &firsts, sizeof firsts);
+  return own == firsts;
+}
+
 static inline span rows_of_rank(const ranks *all, int ny) {
   const int first = (int)((int64_t)ny * all->rank / all->count);
   return (span){first, (int)((int64_t)ny * (all->rank + 1) / all->count) - first};

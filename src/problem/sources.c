@@ -218,8 +218,8 @@ static node *size_of_change(const cell_nodes *c, separation *s, node *const *d) 
   node *size = square(g, times(g, minus(g, times(g, c->density, d[TOTAL_ENERGY]), work), scale));
   size = raised_to(g, size, square(g, thickening));
   size = raised_to(g, size, times(g, times(g, push, number(g, 1 / (gamma * (gamma - 1)))), scale));
-  for (int v = STATE_SIZE; v < STATE_SIZE + scalar_count(c->mixture);
-       v++) // small enough never to count
+  // These terms are small enough never to count.
+  for (int v = STATE_SIZE; v < STATE_SIZE + scalar_count(c->mixture); v++)
     size = sum(g, size, times(g, literal(g, 0x1p-1000), unary(g, OP_ABS, d[v])));
   return size;
 }

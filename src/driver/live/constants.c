@@ -77,14 +77,6 @@ bool put_constants_in_force(simulation *sim, const double *values) {
   return is_clean(r);
 }
 
-static void check_ranks_agree(simulation *sim, const double *values) {
-  const uint64_t own = hash_bytes(EMPTY_HASH, values, bytes_of_constants(sim));
-  uint64_t firsts = own;
-  share_from_first(&sim->ranks, &firsts, sizeof firsts);
-  if (own != firsts)
-    refuse(&sim->report, "the ranks set different constants");
-}
-
 bool set_constants(simulation *sim, const char *const *names, const double *values, size_t count) {
   report *r = &sim->report;
   double *all = copy_of_constants(sim);
@@ -95,8 +87,9 @@ bool set_constants(simulation *sim, const char *const *names, const double *valu
     if (which != UNSET)
       all[which] = values[n];
   }
-  if (all_agree(&sim->ranks, r) && all)
-    check_ranks_agree(sim, all);
+  if (all_agree(&sim->ranks, r) && all &&
+      !is_as_on_first_rank(&sim->ranks, hash_bytes(EMPTY_HASH, all, bytes_of_constants(sim))))
+    refuse(r, "the ranks set different constants");
   if (all_agree(&sim->ranks, r) && all)
     put_constants_in_force(sim, all);
   free(all);

@@ -99,11 +99,9 @@ static void note_branch(simulation *sim, saved_flow *restored) {
 static saved_flow *find_saved_flow(simulation *sim, int64_t number) {
   const output_settings *output = &sim->config.output;
   saved_flow *saved = sim->steering.saved;
-  int64_t firsts = number;
-  share_from_first(&sim->ranks, &firsts, sizeof firsts);
   while (saved && saved->number != number)
     saved = saved->next;
-  if (number != firsts)
+  if (!is_as_on_first_rank(&sim->ranks, (uint64_t)number))
     refuse(&sim->report, "the ranks restore different flows");
   else if (!saved)
     refuse(&sim->report, "this run has no such saved flow");
