@@ -16,6 +16,7 @@ BASE = {
 }
 FORCE = {"sources": {"momentum_y": "jet * exp(-4 * ((x - 1.5)^2 + y^2))"}}
 JET = {"density": 1.4, "pressure": 1, "velocity_y": "jet"}
+INLET = {"type": "inlet", "temperature": 0.7, "velocity_y": "jet"}
 FLOWS: dict[str, dict[str, Any]] = {
     "a force": FORCE,
     "a force behind a viscous cylinder": FORCE
@@ -26,6 +27,9 @@ FLOWS: dict[str, dict[str, Any]] = {
     },
     "the same, off the grid's lines": {
         "boundary": {"bottom": [{"type": "wall"}, JET | {"where": "abs(x) < 0.48"}]}
+    },
+    "the same, as an inlet": {
+        "boundary": {"bottom": [{"type": "wall"}, INLET | {"where": "abs(x) < 0.48"}]}
     },
 }
 

@@ -42,6 +42,7 @@ KERNEL(sum_totals,           "fields/totals.h",            OVER_ROWS,  always,  
 KERNEL(derive_fields,        "fields/derive.h",            OVER_CELLS, always,           64, 1, PART_WATCHERS)
 KERNEL(settle_split_cells,   "fields/split_cells.h",       OVER_ITEMS, always,           1,  1, PART_WATCHERS)
 KERNEL(find_variation,       "fields/variation.h",         OVER_CELLS, always,           1,  1, PART_SETUP)
+KERNEL(store_side_states,    "boundary/stored_states.h",   OVER_ITEMS, always,           1,  1, PART_SETUP)
 KERNEL(store_gravity,        "scheme/gravity.h",           OVER_CELLS, always,           1,  1, PART_SETUP)
 KERNEL(store_place_factor,   "scheme/factors.h",           OVER_CELLS, always,           32, 4, PART_SETUP)
 KERNEL(store_cell_means,     "scheme/factors.h",           OVER_ITEMS, always,           1,  1, PART_SETUP)

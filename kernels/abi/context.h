@@ -108,6 +108,7 @@ typedef struct {
   const face_parts *parts[SIDE_COUNT];
   void *shared_faces[SIDE_COUNT];
   side_knots knots[SIDE_COUNT];
+  double *stored_states[SIDE_COUNT]; // or NULL: see boundary/stored_states.h
 
   step_clock *clock; // before the step; the next one is written
   double target;     // the time that steps land on and do not pass

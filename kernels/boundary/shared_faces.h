@@ -56,8 +56,8 @@ OUT_OF_LINE bool is_swept_in(const context *ctx, side which, side_kind kind, dou
 OUT_OF_LINE side_kind state_of_part(const context *ctx, const side_face *face, double shift,
                                     double open, double time, mixed_primitive *outside) {
   mixed_primitive given;
-  const side_kind kind = segments_at(ctx, face->which, face->which < BOTTOM ? face->j : face->i,
-                                     shift, ON_SIDE, time, &given, NULL);
+  const side_kind kind = given_on_side(ctx, face->which, face->which < BOTTOM ? face->j : face->i,
+                                       shift, time, &given);
   *outside = face->inside;
   if (!copies_cells(kind))
     state_beyond_face(ctx, face, kind, shift, open, &given, outside);
@@ -73,7 +73,7 @@ INLINE bool needs_own_flux(const context *ctx, const side_face *face, const face
   if (parts->count > 1 || has_knots(ctx, face->which, face->which < BOTTOM ? face->j : face->i))
     return open_share(ctx, face->which, parts) > 0;
   const side_kind own = kind_of_part(ctx, face->which, parts->part[0]);
-  if (is_open_to_viscous_gas(ctx, own))
+  if (own == SIDE_INLET || is_open_to_viscous_gas(ctx, own))
     return true;
   if (!meets_inside(own) && !(own == SIDE_STATE && ctx->parameters.is_timed[face->which]))
     return false;
@@ -156,7 +156,7 @@ OUT_OF_LINE real lead_of_piston(const context *ctx, const side_face *face, const
 // Outward, as the side's formulas give it.
 OUT_OF_LINE real given_velocity(const context *ctx, side which, int n, double shift, double time) {
   mixed_primitive given;
-  segments_at(ctx, which, n, shift, ON_SIDE, time, &given, NULL);
+  given_on_side(ctx, which, n, shift, time, &given);
   return turned_to_side(which, false, given.flow).velocity_x;
 }
 

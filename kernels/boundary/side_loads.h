@@ -5,6 +5,7 @@
 #include "grid/cells.h"
 #include "grid/shapes.h"
 #include "scheme/local_step.h"
+#include "scheme/slope_limiter.h"
 #include "scheme/time_step.h"
 
 typedef struct {
@@ -14,32 +15,28 @@ typedef struct {
 } measure_side_arguments;
 
 typedef struct {
-  real velocity[2], pressure, temperature;
+  gas gas;
+  primitive flow;
+  real temperature;
   transport transport;
 } gas_at_wall;
 
 INLINE gas_at_wall gas_beside_wall(const context *ctx, ptrdiff_t at) {
-  const mixed_conserved u = load_mixed(mixture_at(ctx), &ctx->patch.planes, at);
-  const mixed_primitive w = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
+  const gas_mixture *m = mixture_at(ctx);
+  const mixed_conserved u = load_mixed(m, &ctx->patch.planes, at);
+  const mixed_primitive w = to_mixed_primitive(m, first_gas(ctx), &u);
   const viscous_state viscous = viscous_state_of(ctx, &u, at);
-  const gas_at_wall found = {{w.flow.velocity_x, w.flow.velocity_y},
-                             w.flow.pressure,
-                             temperature_of(mixture_at(ctx), &w),
-                             transport_of(ctx, &viscous)};
+  const gas_at_wall found = {gas_carrying(m, first_gas(ctx), w.scalars), w.flow,
+                             temperature_of(m, &w), transport_of(ctx, &viscous)};
   return found;
 }
 
-// A whole step's rise in the cell's temperature, for a unit of heat per volume and time.
-INLINE double warming_in_step(const context *ctx, int i, int j) {
-  const mixed_conserved u = load_mixed(mixture_at(ctx), &ctx->patch.planes, cell_offset(ctx, i, j));
-  const mixed_primitive w = to_mixed_primitive(mixture_at(ctx), first_gas(ctx), &u);
-  const gas g = gas_carrying(mixture_at(ctx), first_gas(ctx), w.scalars);
+// A whole step's rise in the temperature of cell (i, j), for a unit of heat per volume and time.
+INLINE double warming_in_step(const context *ctx, const gas_at_wall *own, int i, int j) {
   double dt = longest_step(*ctx->patch.clock, ctx);
   if (ctx->model.has_local_steps)
-    dt /= share_of_own_step(
-        rule_of_steps(ctx, TERMS(ctx).viscosity, (real)dt, reciprocal(length_in_patch(ctx, 1, j))),
-        g, w.flow, reciprocal(w.flow.density), reciprocal(length_in_patch(ctx, 0, i)));
-  return dt * g.gamma_less_one * temperature_of(mixture_at(ctx), &w) / w.flow.pressure;
+    dt /= share_of_step_in_cell(ctx, own->gas, own->flow, i, j, (real)dt);
+  return dt * own->gas.gamma_less_one * own->temperature / own->flow.pressure;
 }
 
 // MUSCL's fluxes are those of the middle of a step. By then friction has heated a cell and its
@@ -66,22 +63,23 @@ INLINE void measure_side(const context *ctx, const measure_side_arguments *a, in
   if ((ctx->patch.walls[a->which][n] & (STOPS_GAS | STOPS_SHEAR)) != STOPS_GAS || is_solid(ctx, at))
     return;
   const gas_at_wall own = gas_beside_wall(ctx, at), ghost = gas_beside_wall(ctx, beyond);
+  const primitive jump = difference(own.flow, ghost.flow);
   const double size = size_along(&ctx->patch.grid, axis, edge + axis * ctx->patch.first_row),
                friction = harmonic_mean(own.transport.viscosity, ghost.transport.viscosity) / size,
                conduction =
                    harmonic_mean(own.transport.conductivity, ghost.transport.conductivity) / size,
-               slip = own.velocity[!axis] - ghost.velocity[!axis];
+               slip = axis ? jump.velocity_x : jump.velocity_y;
   double heat = conduction * (own.temperature - ghost.temperature);
   if (ctx->model.scheme == SCHEME_MUSCL && ctx->patch.walls[a->which][n] & HOLDS_TEMPERATURE)
-    heat -=
-        excess_at_start(conduction / size * warming_in_step(ctx, axis ? n : edge, axis ? edge : n),
-                        friction * slip * slip);
+    heat -= excess_at_start(conduction / size *
+                                warming_in_step(ctx, &own, axis ? n : edge, axis ? edge : n),
+                            friction * slip * slip);
   const wall_load found = {{0, 0},
-                           0.5 * ((double)own.pressure + ghost.pressure),
+                           0.5 * ((double)own.flow.pressure + ghost.flow.pressure),
                            (axis ? -outward : outward) * friction * slip,
                            heat,
                            4.0 / 3 * outward * friction *
-                               (own.velocity[axis] - ghost.velocity[axis])};
+                               (axis ? jump.velocity_y : jump.velocity_x)};
   a->loads[item] = found;
 }
 

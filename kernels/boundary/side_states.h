@@ -2,8 +2,8 @@
 #ifndef FLOWINIT_BOUNDARY_SIDE_STATES_H
 #define FLOWINIT_BOUNDARY_SIDE_STATES_H
 
-#include "boundary/given_states.h"
 #include "boundary/open_sides.h"
+#include "boundary/stored_states.h"
 
 INLINE mixed_conserved edge_cell(const context *ctx, int i, int j) {
   return load_mixed(mixture_at(ctx), &ctx->patch.planes,
@@ -187,10 +187,9 @@ OUT_OF_LINE side_kind state_beyond(const context *ctx, side which, int i, int j,
   const int beyond[SIDE_COUNT] = {-i, i + 1 - ctx->patch.grid.nx, -j, j + 1 - ctx->patch.rows};
   mixed_primitive given = {{0, 0, 0, 0}};
   const side_kind whole = ctx->patch.sides[which];
-  const side_kind kind =
-      whole == SIDE_SEGMENTS
-          ? segments_through(ctx, which, which < BOTTOM ? j : i, beyond[which], when, &given)
-          : whole;
+  const side_kind kind = whole == SIDE_SEGMENTS ? given_to_ghost(ctx, which, which < BOTTOM ? j : i,
+                                                                 beyond[which], when, &given)
+                                                : whole;
   if (kind == SIDE_NO_SLIP)
     *wall = given.flow;
   if (copies_cells(kind))

@@ -221,7 +221,7 @@ SHARED_ROUTINE void find_flux_at_side(const context *ctx, const cut_face *face, 
     const double time = time_of_fluxes(ctx);
     face_parts parts;
     find_parts(ctx, which, n, at.centre, time, false, &parts);
-    kind = segments_at(ctx, which, n, parts.part[0].middle, ON_SIDE, time, &given, NULL);
+    kind = given_on_side(ctx, which, n, parts.part[0].middle, time, &given);
     has_own_flux = needs_own_flux(ctx, &at, &parts, time);
     if (has_own_flux) {
       mixed_flux shared;

@@ -43,12 +43,8 @@ INLINE real own_step(const context *ctx, cell_gas c, int i, int j, conserved u, 
   if (c.pieces)
     return dt;
   const gas g = first_gas(ctx);
-  const real specific_volume = reciprocal(u.density);
-  const step_rule rule =
-      rule_of_steps(ctx, TERMS(ctx).viscosity, dt, reciprocal(length_in_patch(ctx, 1, j)));
-  return dt *
-         reciprocal(share_of_own_step(rule, g, to_primitive(g, u, specific_volume), specific_volume,
-                                      reciprocal(length_in_patch(ctx, 0, i))));
+  const primitive w = to_primitive(g, u, reciprocal(u.density));
+  return dt * reciprocal(share_of_step_in_cell(ctx, g, w, i, j, dt));
 }
 
 // The weighted means of `count` values that each volume has. They are sums of departures from the

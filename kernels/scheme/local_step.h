@@ -5,6 +5,7 @@
 #define FLOWINIT_SCHEME_LOCAL_STEP_H
 
 #include "gas/ideal_gas.h"
+#include "grid/geometry.h"
 
 // A faster neighbour may send in a shock, so a cell's speed counts as at least this share of the
 // fastest.
@@ -41,6 +42,14 @@ INLINE real share_of_own_step(step_rule r, gas g, primitive w, real specific_vol
                    (magnitude(w.velocity_y) + sound) * r.in_y + (r.if_varying > 0 ? 0 : diffusive);
   return lesser(greater(own * r.per_fastest + r.if_varying, r.least * (in_x + r.in_y)),
                 greater(of_column, r.of_row));
+}
+
+// The same for cell (i, j) alone.
+INLINE real share_of_step_in_cell(const context *ctx, gas g, primitive w, int i, int j, real dt) {
+  const step_rule rule =
+      rule_of_steps(ctx, TERMS(ctx).viscosity, dt, reciprocal(length_in_patch(ctx, 1, j)));
+  return share_of_own_step(rule, g, w, reciprocal(w.density),
+                           reciprocal(length_in_patch(ctx, 0, i)));
 }
 
 #endif

@@ -8,6 +8,7 @@
 #include "scheme/runge_kutta.h"
 #include "state/context.h"
 #include "state/device.h"
+#include "state/formulas/stored_sides.h"
 #include "state/profiles.h"
 #include "step.h"
 
@@ -63,6 +64,7 @@ void expect_kernels(storage *store, const problem *p) {
   } list[] = {{fill_ghost_cells_kernel, true},
               {kernel_for_regions(&start), needs_formulas(&start)},
               {cross_faces_kernel, bodies},
+              {store_side_states_kernel, stores_any_side(ctx)},
               {sum_errors_kernel, has_exact},
               {fill_cut_cells_kernel, bodies},
               {store_moving_factor_kernel, factors[MOVING_FACTORS].count > 0},

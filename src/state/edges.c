@@ -8,6 +8,7 @@
 #include "problem/axes.h"
 #include "profiles.h"
 #include "scheme/mixed_flux.h"
+#include "state/formulas/stored_sides.h"
 #include "state/pieces/split_pieces.h"
 
 static size_t count_of(const initial_edges *edges, int which) {
@@ -55,6 +56,7 @@ static void release_sides(storage *store) {
     local->knots[s] = (side_knots){NULL, NULL};
     local->shared_faces[s] = NULL;
   }
+  release_stored_sides(store);
 }
 
 void divide_sides(storage *store, const problem *p, report *r) {
@@ -75,6 +77,7 @@ void divide_sides(storage *store, const problem *p, report *r) {
     if (local->is_sealed[s])
       local->walls[s] = device_array(store, NULL, (size_t)faces);
   }
+  allocate_stored_sides(store);
   free_knots(&host);
 }
 

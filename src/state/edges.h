@@ -21,8 +21,8 @@ static inline const char *name_of_edge(int which) {
   return which == SPLIT_PIECES ? "split_cells" : side_names[which];
 }
 
-// Cuts the sides' faces into parts, in place of any so far, and makes room for what their walls
-// stop. Allocating the edges does this too.
+// Cuts the sides' faces into parts, in place of any so far, and makes room for their stored
+// states and what their walls stop. Allocating the edges does this too.
 void divide_sides(storage *, const problem *, report *);
 void allocate_edges(initial_edges *, storage *, const field_table *, const problem *, report *);
 void release_edges(initial_edges *, storage *);

@@ -8,6 +8,7 @@
 #include "problem/axes.h"
 #include "scheme/gravity.h"
 #include "scheme/low_mach.h"
+#include "state/formulas/stored_sides.h"
 #include "state/pieces/split_pieces.h"
 
 static void allocate_working_planes(flow_state *state, const problem *p, report *r) {
@@ -51,6 +52,8 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
     allocate_edges(&state->edges, store, &state->table, p, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
+  if (finish_device(store, r))
+    renew_stored_sides(store);
   double widest = (double)store->context.patch.pitch;
   share_maximum(state->ranks, &widest, 1);
   if (widest != (double)store->context.patch.pitch)

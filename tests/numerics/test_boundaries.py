@@ -40,6 +40,22 @@ def test_the_last_segment_that_covers_a_cell_decides(compute, kind):
     assert_same(result(segments), result(kind))
 
 
+@pytest.mark.parametrize("kind", ["state", "inlet"])
+def test_a_side_too_long_to_store_its_states_gives_the_same_bits(compute, kind):
+    def middle_rows(half):
+        jet = {"where": "abs(y - 0.3) < 3.4", "velocity_x": "0.3 + y / 90", "temperature": 2}
+        jet |= {"type": "inlet"} if kind == "inlet" else {"pressure": 1.2}
+        boundary = dict.fromkeys(SIDES, "wall") | {"left": [{"type": "wall"}, jet | {"dye": "y"}]}
+        config = {"grid": {"nx": 8, "ny": 2 * half, "x": [0, 8], "y": [-half, half]}}
+        config |= {"tracers": {"dye": {}}, "solver": {"max_steps": 3, "flux": "hllc"}}
+        run = Run(config, initial=uniform(), boundary=boundary, compute=compute).initialize()
+        return run.advance().fields([*CONSERVED, "dye"])[:, half - 12 : half + 12]
+
+    stored = middle_rows(16)
+    assert stored[1, 12, 0] > 0.05
+    assert_same(middle_rows(1 << 13), stored)
+
+
 def test_a_jet_through_a_wall_is_the_same_along_x_and_y(compute):
     def result(compute, side, along, across):
         jet = {"where": f"abs({across} - 0.4) < 0.1 + t", "density": 2, "pressure": 3}

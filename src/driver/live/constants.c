@@ -7,6 +7,7 @@
 #include "live.h"
 #include "solver/kernels.h"
 #include "solver/terms.h"
+#include "state/formulas/stored_sides.h"
 
 static size_t bytes_of_constants(const simulation *sim) {
   return (size_t)sim->config.constants.count * sizeof(double);
@@ -46,7 +47,10 @@ static bool renew_state(simulation *sim, const config *before) {
     expect_kernels(&state->storage, &now->problem);
   if (!has_sources(&now->problem))
     note_source_speed(state, 0);
-  return finish_and_agree(state, r) && store_place_factors(state, &now->problem, r);
+  if (!finish_and_agree(state, r) || !store_place_factors(state, &now->problem, r))
+    return false;
+  renew_stored_sides(&state->storage); // last, since nothing need wait for it
+  return true;
 }
 
 bool put_constants_in_force(simulation *sim, const double *values) {
