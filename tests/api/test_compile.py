@@ -39,10 +39,6 @@ def entries(cache="cache"):
     return {path.name: path.read_bytes() for path in Path(cache).iterdir()}
 
 
-def shared_cache():
-    return Path(os.environ["FLOWINIT_CACHE"]).resolve()
-
-
 @functools.cache
 def nvrtc_file():
     """The one that the loader opened, or None."""
@@ -59,11 +55,13 @@ def nvrtc():
 
 
 @pytest.fixture
-def cached(nvrtc):
+def cached(nvrtc, tmp_path_factory, testrun_uid):
     """The arguments of a flow whose kernels are all in cache/."""
     arguments = ["-c", write_config(FLOW)]
-    compile_for("sm_90", *arguments, cache=shared_cache().with_name("kernel-cache-of-flow"))
-    shutil.copytree(shared_cache().with_name("kernel-cache-of-flow"), "cache")
+    # The workers share this, but no two runs do, since it must hold no earlier build's kernels.
+    original = tmp_path_factory.getbasetemp().parent / f"kernels-{testrun_uid}"
+    compile_for("sm_90", *arguments, cache=original)
+    shutil.copytree(original, "cache")
     return arguments
 
 
