@@ -25,14 +25,18 @@ def pytest_addoption(parser):
     parser.addoption(
         "--thin", default="", metavar="FOLDER,...", help="run a sixth of each test's cases there"
     )
+    parser.addoption("--halve-sweeps", action="store_true", help="run half of a sweep's CPU cases")
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     folders, seen, kept, dropped = config.getoption("--thin").split(","), set(), [], []
     for item in items:
-        is_spare = item.path.parent.name in folders and item.function in seen
-        (dropped if is_spare and zlib.crc32(item.name.encode()) % 6 else kept).append(item)
+        is_sweep = item.get_closest_marker("sweep") and not item.get_closest_marker("gpu")
+        one_in = 2 if is_sweep and config.getoption("--halve-sweeps") else 1
+        one_in = 6 if item.path.parent.name in folders else one_in
+        is_spare = item.function in seen and zlib.crc32(item.name.encode()) % one_in
+        (dropped if is_spare else kept).append(item)
         seen.add(item.function)
     config.hook.pytest_deselected(items=dropped)
     # The longest come first, so that no worker is left alone with them at the end.

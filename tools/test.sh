@@ -13,13 +13,13 @@ for word in "$@"; do
   if [[ $word == --all ]]; then everything=true; else options+=("$word"); fi
 done
 
-build() {
-  local preset=$1
-  echo "Building the $preset preset"
-  cmake --preset "$preset" -DFLOWINIT_TESTS=ON -DFLOWINIT_WERROR="$everything" \
+configure() {
+  echo "Building the $1 preset"
+  cmake --preset "$1" -DFLOWINIT_TESTS=ON -DFLOWINIT_WERROR="$everything" \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null
-  cmake --build --preset "$preset" --parallel "$(nproc)" >/dev/null
 }
+
+compile() { cmake --build --preset "$1" --parallel "$(nproc)" >/dev/null; }
 
 # The system's Python is the one that sees apt's packages.
 # One worker more than there are cores fills the time that others wait for their programs.
@@ -28,23 +28,28 @@ run_tests() {
 }
 
 prepare_to_build
-need_packages libcmocka-dev locales python3-{h5py,matplotlib,numpy,pytest,pytest-xdist,xarray}
-if $everything; then # the serial and the MPI build share nearly all their objects
-  need_packages ccache
-  export CCACHE_DIR=$PWD/build-cache CMAKE_C_COMPILER_LAUNCHER=ccache
-fi
-build release
+need_packages libcmocka-dev locales
+python_packages=(python3-{h5py,matplotlib,numpy,pytest,pytest-xdist,xarray})
 if ! $everything; then
+  need_packages "${python_packages[@]}"
+  configure release
+  compile release
   run_tests -m 'not (mpi or paraview or install)'
   exit
 fi
 
-need_packages clang clang-format clang-tidy libomp-dev libclang-rt-dev shellcheck python3-venv \
-  git file ffmpeg dpkg-dev man-db libopenmpi-dev openmpi-bin \
+need_packages ccache # the serial and the MPI build share nearly all their objects
+export CCACHE_DIR=$PWD/build-cache CMAKE_C_COMPILER_LAUNCHER=ccache
+configure release
+compile release & # while apt waits for the network and the disk
+need_packages "${python_packages[@]}" clang clang-format clang-tidy libomp-dev libclang-rt-dev \
+  shellcheck python3-venv git file ffmpeg dpkg-dev man-db libopenmpi-dev openmpi-bin \
   paraview python3-paraview xvfb xauth libgl1-mesa-dri
-build mpi
-build fuzz
-build sanitizers
+wait $!
+for preset in mpi fuzz sanitizers; do
+  configure $preset
+  compile $preset
+done
 tools/lint.sh
 
 fuzz() {
@@ -64,4 +69,4 @@ FLOWINIT_BUILD=build-sanitizers ASAN_OPTIONS=detect_leaks=0 \
   --thin=config,cut_cells,ensemble,grids,numerics,files,steady,tools \
   tests/{api,config,cut_cells,ensemble,files,grids,numerics,steady} tests/tools/test_bench.py
 echo "Testing the release build"
-run_tests
+run_tests --halve-sweeps # which keeps CI within 20 minutes

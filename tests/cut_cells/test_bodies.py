@@ -25,6 +25,7 @@ def test_gas_at_rest_stays_so(compute, shape, scheme):
     assert_close(run.advance(2).fields(), at_start, 64 * EPSILON[compute["precision"]])
 
 
+@pytest.mark.sweep
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["wall", "periodic"])
 @pytest.mark.parametrize("scheme", SCHEMES)

@@ -38,6 +38,7 @@ def coefficients_at_mach_2(body, turn, backend):
     return force_on(run.initialize().advance(1), "wing") / along / 2.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turn", [0, 7, 45])
 def test_a_diamond_has_the_drag_of_shock_expansion_theory(backend, turn):
     diamond = {"points": [[0, 0], [0.5, 0.025], [1, 0], [0.5, -0.025]]}
@@ -50,6 +51,7 @@ PLATES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("turn", [2, 33])
 @pytest.mark.parametrize("plate", PLATES)
 def test_a_plate_has_the_lift_and_drag_of_that_theory(backend, plate, turn):
@@ -260,6 +262,7 @@ def test_noise_does_not_grow_beside_a_small_body(backend, scheme, radius):
     assert late < 1.1 * early
 
 
+@pytest.mark.sweep
 @pytest.mark.slow
 @pytest.mark.parametrize("batch", range(4))
 def test_random_placements(backend, batch):

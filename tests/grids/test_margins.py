@@ -17,6 +17,7 @@ def case(name, backend, **groups):
     return Run(CASES / f"{name}.cfg", compute={"backend": backend}, **groups)
 
 
+@pytest.mark.slow
 def test_air_in_a_duct_stays_at_rest(backend):
     run = case("still_duct", backend).initialize().advance(0.02)
     assert_close(run.fields(PRIMITIVE[1:3]), 0, 1e-10)
@@ -195,6 +196,7 @@ def test_noise_fades(backend, speed):
     assert_close(run.get("velocity_x"), speed, 1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("passes", [0, 3])
 def test_noise_at_the_edge_becomes_no_wind(compute, passes):
     noise = "0.02 * (random() - 0.5)"

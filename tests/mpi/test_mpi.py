@@ -140,13 +140,13 @@ def mpirun(ranks, *arguments, **options):
     return call(*MPIRUN, "-n", ranks, PROGRAM, "--backend", "cpu", *arguments, **options)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "case, backend, ranks",
     [
         pytest.param(case, backend, ranks, marks=[pytest.mark.gpu] * (backend == "cuda"))
         for case in CASES | COMBINED
         for backend, ranks in (RANKS if case in CASES else [("cpu", 3), ("cuda", 2)])
-        if backend == "cuda" or case not in list(COMBINED)[8:]
     ],
 )
 def test_same_files_and_summary_as_one_process(case, backend, ranks):

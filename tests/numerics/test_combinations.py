@@ -12,9 +12,13 @@ OPEN_SIDES += [
     STATE | {"pressure": "1 + t"},
 ]
 
+QUICK = range(1, 24)
 
+
+@pytest.mark.sweep
 @pytest.mark.parametrize(
-    "seed", [*range(24), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(24, 60))]
+    "seed",
+    [pytest.param(seed, marks=[pytest.mark.slow] * (seed not in QUICK)) for seed in range(60)],
 )
 def test_it_conserves_restarts_and_keeps_its_bits(backend, seed):
     config, kept = combination(seed)

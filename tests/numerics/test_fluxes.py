@@ -108,6 +108,7 @@ def test_a_flow_that_slows_down_is_judged_anew_and_restarts_with_its_bits(backen
     assert_same(again.execute().fields(CONSERVED), whole)
 
 
+@pytest.mark.sweep
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(20))
 def test_faint_noise_in_still_gas_does_not_grow(backend, seed):
@@ -280,6 +281,7 @@ def test_a_pressure_lost_in_rounding_is_warned_of():
     assert small_jet("double", 400).stderr == small_jet("single", 50).stderr == ""
 
 
+@pytest.mark.slow
 def test_single_precision_keeps_two_digits_of_the_pressure_where_it_does_not_warn():
     def pressure(precision):
         jet = {"where": "abs(y) < 0.05", "density": 5, "velocity_x": 55, "pressure": 0.4127}

@@ -23,6 +23,7 @@ def test_layers_stay_at_rest(backend, flux, scheme):
     assert_close(run.advance(1).fields(), at_start, 1e-13)
 
 
+@pytest.mark.sweep
 @pytest.mark.slow
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("gravity, potential", [(-3, "3 * y"), ("-6 * y", "3 * y^2")])

@@ -116,6 +116,7 @@ def test_a_duct_settles_at_its_isentropic_mach_number(backend, back, mach):
     assert_close(run.get("pressure"), back, 1e-5)
 
 
+@pytest.mark.slow
 def test_a_reservoir_chokes(backend):
     run = tube(
         backend,

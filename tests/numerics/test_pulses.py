@@ -28,6 +28,7 @@ def times(seed):
     return {"when": random.uniform(0.15, 0.18), "width": 10 ** random.uniform(-10, -2)}
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("scheme", SCHEMES)
 @pytest.mark.parametrize("shape", PULSES)
 def test_a_pulse_of_heat_on_a_steady_source(backend, shape, scheme):

@@ -21,8 +21,11 @@ def inexact_calls(objects):
     libm = call("cc", "-print-file-name=libm.so.6").stdout.strip()
     offered = set(re.findall(r"^\w+", call("nm", "-D", "-j", "--defined-only", libm).stdout, re.M))
     inexact = offered - {name + suffix for name in EXACT.split() for suffix in ("", "f")}
-    calls = {path.name: inexact & set(call("nm", "-uj", path).stdout.split()) for path in objects}
-    return {name: functions for name, functions in calls.items() if functions}
+    calls = {}
+    for path, name in re.findall(r"^(.+): +U (\w+)$", call("nm", "-uA", *objects).stdout, re.M):
+        if name in inexact:
+            calls.setdefault(Path(path).name, set()).add(name)
+    return calls
 
 
 @pytest.mark.slow

@@ -47,6 +47,7 @@ def test_a_small_charge_has_its_mass_and_energy_on_any_grid(compute, cells):
     assert_close(((pressure - 101325) * volume).sum() / 0.4 / 418.4e6, 1, 2e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grid", [GRID, RING], ids=["planar", "axisymmetric"])
 def test_a_disc_of_any_size_in_any_place_has_its_volume(grid):
     random = np.random.default_rng(5)
@@ -125,6 +126,7 @@ PROFILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("profile", PROFILES)
 @pytest.mark.parametrize("name", ["density", "pressure", "dye"])
 def test_a_small_charge_with_a_steep_profile_has_its_integral(name, profile):

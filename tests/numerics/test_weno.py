@@ -61,6 +61,7 @@ def test_shu_osher_is_far_better_than_by_muscl(backend):
     assert fifth <= 0.6 * second
 
 
+@pytest.mark.sweep
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_every_shipped_config_runs(backend, name):
@@ -75,6 +76,7 @@ def test_every_shipped_config_runs(backend, name):
     assert (run.fields(["density", "pressure"]) > 0).all()
 
 
+@pytest.mark.sweep
 @pytest.mark.slow
 @pytest.mark.parametrize("case", sorted(path.name for path in CASES.iterdir()))
 def test_every_hard_case_runs(compute, case):
@@ -135,6 +137,7 @@ def test_any_units_give_the_same_flow(compute, density, speed):
     assert_same(scaled / units, stirred(compute, state).fields(PRIMITIVE))
 
 
+@pytest.mark.slow
 def test_an_interface_between_gases_leaves_the_pressure_and_velocity_uniform(backend):
     stream = {"pressure": 1e5, "temperature": 300, "velocity_x": 100, "velocity_y": 40}
     disc = {"where": "hypot(x - 0.5, y - 0.5) < 0.2", "gas": "helium", "dye": 1}

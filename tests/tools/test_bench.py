@@ -32,6 +32,7 @@ def test_the_step_of_any_config(backend, name):
     assert result.items() >= {"kernel": "step_config", "nx": 333, "verified": True}.items()
 
 
+@pytest.mark.slow
 def test_every_mix_of_the_script_runs():
     small = ["--program", BUILD / "flowinit", "--backend", "cpu", *sets("grid.nx=32", "grid.ny=32")]
     lines = call(ROOT / "bench/mixes.py", *small, *sets("solver.max_steps=2")).stdout.splitlines()

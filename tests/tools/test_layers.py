@@ -37,12 +37,14 @@ def includes(files):
 
 def calls(objects):
     """Pairs of a source file and one whose function or table it uses."""
+    sources_of = {str(built): path for path, built in objects.items()}
 
-    def symbols(path, option):
-        return call("nm", "-g", "-j", option, objects[path]).stdout.split()
+    def symbols(option):
+        listed = call("nm", "-gA", option, *sources_of).stdout
+        return [(sources_of[built], name) for built, name in re.findall(r"(.+):.* (\S+)", listed)]
 
-    home = {name: path for path in objects for name in symbols(path, "--defined-only")}
-    return {(path, home[name]) for path in objects for name in symbols(path, "-u") if name in home}
+    home = {name: path for path, name in symbols("--defined-only")}
+    return {(path, home[name]) for path, name in symbols("-u") if name in home}
 
 
 def layer(path):
