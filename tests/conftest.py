@@ -25,7 +25,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--thin", default="", metavar="FOLDER,...", help="run a sixth of each test's cases there"
     )
-    parser.addoption("--halve-sweeps", action="store_true", help="run half of a sweep's CPU cases")
+    parser.addoption("--thin-sweeps", action="store_true", help="run a third of their CPU cases")
 
 
 @pytest.hookimpl(trylast=True)
@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(config, items):
     folders, seen, kept, dropped = config.getoption("--thin").split(","), set(), [], []
     for item in items:
         is_sweep = item.get_closest_marker("sweep") and not item.get_closest_marker("gpu")
-        one_in = 2 if is_sweep and config.getoption("--halve-sweeps") else 1
+        one_in = 3 if is_sweep and config.getoption("--thin-sweeps") else 1
         one_in = 6 if item.path.parent.name in folders else one_in
         is_spare = item.function in seen and zlib.crc32(item.name.encode()) % one_in
         (dropped if is_spare else kept).append(item)

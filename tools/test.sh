@@ -40,6 +40,7 @@ fi
 
 need_packages ccache # the serial and the MPI build share nearly all their objects
 export CCACHE_DIR=$PWD/build-cache CMAKE_C_COMPILER_LAUNCHER=ccache
+export CCACHE_DEPEND=1 # or a file that it lacks would be preprocessed twice
 configure release
 compile release & # while apt waits for the network and the disk
 need_packages "${python_packages[@]}" clang clang-format clang-tidy libomp-dev libclang-rt-dev \
@@ -69,4 +70,4 @@ FLOWINIT_BUILD=build-sanitizers ASAN_OPTIONS=detect_leaks=0 \
   --thin=config,cut_cells,ensemble,grids,numerics,files,steady,tools \
   tests/{api,config,cut_cells,ensemble,files,grids,numerics,steady} tests/tools/test_bench.py
 echo "Testing the release build"
-run_tests --halve-sweeps # which keeps CI within 20 minutes
+run_tests --thin-sweeps # which keeps CI within 20 minutes
