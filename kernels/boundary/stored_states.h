@@ -33,8 +33,7 @@ INLINE double *record_of(const context *ctx, side which, int n, int record) {
 }
 
 INLINE side_kind read_record(const context *ctx, const double *record, mixed_primitive *given) {
-  const double *flow = record + STORED_FLOW;
-  const mixed_primitive w = {{(real)flow[0], (real)flow[1], (real)flow[2], (real)flow[3]}};
+  const mixed_primitive w = {rounded_state(record + STORED_FLOW)};
   *given = w;
   EACH_SCALAR_OF(mixture_at(ctx))
   given->scalars[k] = (real)record[STORED_SCALARS + k];

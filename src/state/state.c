@@ -52,13 +52,14 @@ bool allocate_state(flow_state *state, const problem *p, report *r) {
     allocate_edges(&state->edges, store, &state->table, p, r);
     state->row_reductions = device_array(store, NULL, REDUCTION_ROWS * sizeof(row_reduction));
   }
-  if (finish_device(store, r))
-    renew_stored_sides(store);
   double widest = (double)store->context.patch.pitch;
   share_maximum(state->ranks, &widest, 1);
   if (widest != (double)store->context.patch.pitch)
     fail(r, "the ranks' devices pad their rows differently");
-  return finish_and_agree(state, r);
+  if (!finish_and_agree(state, r))
+    return false;
+  renew_stored_sides(store);
+  return true;
 }
 
 void release_state(flow_state *state) {
