@@ -67,6 +67,7 @@ enum { MAX_FACE_PARTS = 6 };
 
 typedef struct {
   int count;
+  bool is_near_edge;              // set only in the patch's table of a side with an inlet
   face_part part[MAX_FACE_PARTS]; // the largest first
 } face_parts;
 

@@ -262,31 +262,47 @@ INLINE bool has_knots(const context *ctx, side which, int n) {
   return knots_of_face(ctx, which, n).count > 0;
 }
 
+INLINE bool is_face_of_patch(const context *ctx, side which, int n) {
+  return n >= 0 && n < (which < BOTTOM ? ctx->patch.rows : ctx->patch.grid.nx);
+}
+
+// Face n's in the patch's table; or NULL.
+INLINE const face_parts *stored_parts(const context *ctx, side which, int n) {
+  const face_parts *table = ctx->patch.parts[which];
+  return table && is_face_of_patch(ctx, which, n) ? table + n : NULL;
+}
+
 // As divide_face(), from the patch's table if that will do. `centre` is 0 unless a body cuts the
 // face.
 OUT_OF_LINE void find_parts(const context *ctx, side which, int n, double centre, double time,
                             bool is_rough, face_parts *parts) {
   const span segments = ctx->parameters.segments[which];
   const int last = segments.first + segments.count - 1;
-  const face_parts *table = ctx->patch.parts[which];
-  const bool is_in_patch = n >= 0 && n < (which < BOTTOM ? ctx->patch.rows : ctx->patch.grid.nx);
+  const face_parts *stored = stored_parts(ctx, which, n);
   if (!TERMS(ctx).has_side_fluxes || !ctx->parameters.has_fluxes[which] || segments.count == 0 ||
       !has_edges(ctx, which)) {
     const face_part whole = {last, 1, centre, 1 - 2 * fabs(centre)};
     parts->count = 1;
     parts->part[0] = whole;
-  } else if (table && is_in_patch && centre == 0) {
-    parts->count = table[n].count;
+  } else if (stored && centre == 0) {
+    parts->count = stored->count;
     for (int k = 0; k < parts->count; k++)
-      parts->part[k] = table[n].part[k];
+      parts->part[k] = stored->part[k];
   } else {
     divide_face(ctx, which, n, centre, time,
-                !is_in_patch                              ? 0
+                !is_face_of_patch(ctx, which, n)          ? 0
                 : !ctx->parameters.has_moving_ends[which] ? FIXED_HALVINGS
                 : is_rough                                ? ROUGH_HALVINGS
                                                           : MOVING_HALVINGS,
                 has_knots(ctx, which, n), parts);
   }
+}
+
+// As is_near_edge(), for any side, and from the patch's table if that will do.
+INLINE bool lies_near_edge(const context *ctx, side which, int n, double time) {
+  const face_parts *stored = stored_parts(ctx, which, n);
+  return has_edges(ctx, which) &&
+         (stored ? stored->is_near_edge : is_near_edge(ctx, which, n, time));
 }
 
 // Gauss's two points in a part's longest stretch, which integrate a cubic exactly.

@@ -52,16 +52,23 @@ OUT_OF_LINE bool is_swept_in(const context *ctx, side which, side_kind kind, dou
                          inside->flow, open * velocity) <= pressure;
 }
 
-// Sets `outside` to the state beyond a point of the face, as if that were of a right side.
+// The state beyond a point of the face, as if that were of a right side.
+INLINE mixed_primitive beyond_point(const context *ctx, const side_face *face, side_kind kind,
+                                    double shift, double open, const mixed_primitive *given) {
+  mixed_primitive outside = face->inside;
+  if (!copies_cells(kind))
+    state_beyond_face(ctx, face, kind, shift, open, given, &outside);
+  outside.flow = turned_to_side(face->which, false, outside.flow);
+  return outside;
+}
+
+// The same for a face with no wall, from what the side gives there.
 OUT_OF_LINE side_kind state_of_part(const context *ctx, const side_face *face, double shift,
-                                    double open, double time, mixed_primitive *outside) {
+                                    double time, mixed_primitive *outside) {
   mixed_primitive given;
   const side_kind kind = given_on_side(ctx, face->which, face->which < BOTTOM ? face->j : face->i,
                                        shift, time, &given);
-  *outside = face->inside;
-  if (!copies_cells(kind))
-    state_beyond_face(ctx, face, kind, shift, open, &given, outside);
-  outside->flow = turned_to_side(face->which, false, outside->flow);
+  *outside = beyond_point(ctx, face, kind, shift, 1, &given);
   return kind;
 }
 
@@ -78,7 +85,7 @@ INLINE bool needs_own_flux(const context *ctx, const side_face *face, const face
   if (!meets_inside(own) && !(own == SIDE_STATE && ctx->parameters.is_timed[face->which]))
     return false;
   mixed_primitive inside = face->inside, outside;
-  const side_kind kind = state_of_part(ctx, face, face->centre, 1, time, &outside);
+  const side_kind kind = state_of_part(ctx, face, face->centre, time, &outside);
   inside.flow = turned_to_side(face->which, false, inside.flow);
   return imposes_state(kind, inside.flow, outside.flow) ||
          is_swept_in(ctx, face->which, kind, 1, &inside, &outside);
@@ -143,13 +150,13 @@ OUT_OF_LINE real lead_of_piston(const context *ctx, const side_face *face, const
   for (const face_part *part = parts->part; part < parts->part + parts->count; part++) {
     if (part == &parts->part[k] || !is_piston(ctx, face->which, *part))
       continue;
-    state_of_part(ctx, face, part->middle, 1, time, &outside);
+    state_of_part(ctx, face, part->middle, time, &outside);
     others += part->share;
     flow += part->share * outside.flow.velocity_x;
   }
   if (others == 0)
     return 0;
-  state_of_part(ctx, face, parts->part[k].middle, 1, time, &outside);
+  state_of_part(ctx, face, parts->part[k].middle, time, &outside);
   return (real)(others * outside.flow.velocity_x - flow);
 }
 
@@ -183,6 +190,14 @@ OUT_OF_LINE pistons sum_pistons(const context *ctx, side which, int n, const fac
   return all;
 }
 
+INLINE bool are_same_primitives(const gas_mixture *m, const mixed_primitive *a,
+                                const mixed_primitive *b) {
+  bool are_same = a->flow.density == b->flow.density && a->flow.velocity_x == b->flow.velocity_x &&
+                  a->flow.velocity_y == b->flow.velocity_y && a->flow.pressure == b->flow.pressure;
+  EACH_SCALAR_OF(m) { are_same &= a->scalars[k] == b->scalars[k]; }
+  return are_same;
+}
+
 // Toward greater x or y, per unit of dt/dx or dt/dy. Returns the greatest signal speed beyond,
 // which is all that it finds if `flux` is NULL.
 OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
@@ -208,31 +223,37 @@ OUT_OF_LINE real find_shared_flux(const context *ctx, const side_face *face,
     if (!is_knotted && parts->count > 1 && is_piston(ctx, which, part))
       before.flow.velocity_x += lead_of_piston(ctx, face, parts, k, time);
     side_face own = *face;
-    const bool spreads =
-        flux && kind_of_part(ctx, which, part) == SIDE_INLET &&
-        (is_knotted || (has_edges(ctx, which) && is_near_edge(ctx, which, n, time)));
+    const bool spreads = flux && kind_of_part(ctx, which, part) == SIDE_INLET &&
+                         (is_knotted || lies_near_edge(ctx, which, n, time));
     const knotted_part pieces = with_knots(ctx, which, n, part);
-    mixed_flux halves[2] = {none, none};
+    mixed_flux halves[2] = {none, none}, through = none;
+    mixed_primitive last_given = inside;
+    side_kind last_kind = SIDE_NONE;
     for (int g = 0; g < 2 * pieces.pieces; g++) {
       const face_point at = point_of_part(ctx, which, n, &pieces, g % 2, g / 2);
-      if (is_knotted && is_piston(ctx, which, part))
-        before.flow.velocity_x =
-            inside.flow.velocity_x +
-            (real)(all.share * given_velocity(ctx, which, n, at.shift, time) - all.flow);
-      own.inside.flow = turned_to_side(which, true, before.flow);
-      mixed_primitive outside;
-      const side_kind kind = state_of_part(ctx, &own, at.shift, open, time, &outside);
-      mixed_primitive upright = outside;
-      upright.flow = turned_to_side(which, true, outside.flow);
-      fastest = greater(fastest, speed_of_given(ctx, &upright));
-      if (!flux)
-        continue;
-      const real push = spreads && outside.flow.velocity_x < 0
-                            ? expand_to(inside.flow.pressure, &outside.flow)
-                            : 0;
-      mixed_flux through;
-      flux_of_opening(ctx, which, kind, open, &before, &outside, &through);
-      through.flow.momentum_x += push;
+      mixed_primitive given;
+      const side_kind kind = given_on_side(ctx, which, n, at.shift, time, &given);
+      // A small grid's step waits for this face, and most jets are uniform across it.
+      if (TERMS(ctx).gravity || kind != last_kind || !are_same_primitives(m, &given, &last_given)) {
+        if (is_knotted && is_piston(ctx, which, part))
+          before.flow.velocity_x =
+              inside.flow.velocity_x +
+              (real)(all.share * turned_to_side(which, false, given.flow).velocity_x - all.flow);
+        own.inside.flow = turned_to_side(which, true, before.flow);
+        mixed_primitive outside = beyond_point(ctx, &own, kind, at.shift, open, &given);
+        mixed_primitive upright = outside;
+        upright.flow = turned_to_side(which, true, outside.flow);
+        fastest = greater(fastest, speed_of_given(ctx, &upright));
+        if (flux) {
+          const real push = spreads && outside.flow.velocity_x < 0
+                                ? expand_to(inside.flow.pressure, &outside.flow)
+                                : 0;
+          flux_of_opening(ctx, which, kind, open, &before, &outside, &through);
+          through.flow.momentum_x += push;
+        }
+      }
+      last_kind = kind;
+      last_given = given;
       add_flux(m, (real)at.weight, &through, &halves[g % 2]);
     }
     add_flux(m, 1, &halves[1], &halves[0]);

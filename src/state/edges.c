@@ -16,7 +16,8 @@ static size_t count_of(const initial_edges *edges, int which) {
 }
 
 // Room for the fluxes through a side, its knots, and its faces' parts unless they move.
-static void divide_side(storage *store, const context *host, side which, int faces, report *r) {
+static void divide_side(storage *store, const context *host, side which, int faces, bool has_inlet,
+                        report *r) {
   patch *local = &store->context.patch;
   local->shared_faces[which] = device_array(store, NULL, (size_t)faces * sizeof(shared_face));
   const side_knots knots = host->patch.knots[which];
@@ -30,8 +31,10 @@ static void divide_side(storage *store, const context *host, side which, int fac
   face_parts *parts = allocate_or_fail(r, (size_t)faces, sizeof *parts);
   if (!parts)
     return;
-  for (int n = 0; n < faces; n++)
+  for (int n = 0; n < faces; n++) {
     find_parts(host, which, n, 0, 0, false, &parts[n]);
+    parts[n].is_near_edge = has_inlet && lies_near_edge(host, which, n, 0);
+  }
   local->parts[which] = device_array(store, parts, (size_t)faces * sizeof *parts);
   free(parts);
 }
@@ -71,7 +74,7 @@ void divide_sides(storage *store, const problem *p, report *r) {
     const int faces = s < BOTTOM ? host.patch.rows : host.patch.grid.nx;
     const bool has_fluxes = store->context.parameters.has_fluxes[s] = host.parameters.has_fluxes[s];
     if (has_fluxes && local->sides[s] != SIDE_RANK)
-      divide_side(store, &host, s, faces, r);
+      divide_side(store, &host, s, faces, has_side_kind(p, s, SIDE_INLET), r);
     local->is_sealed[s] = (is_forced || has_fluxes) && local->sides[s] != SIDE_RANK &&
                           (has_side_kind(p, s, SIDE_WALL) || has_side_kind(p, s, SIDE_NO_SLIP));
     if (local->is_sealed[s])

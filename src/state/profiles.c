@@ -233,7 +233,7 @@ static bool list_stretches(survey *s, int faces) {
     return false;
   const span segments = s->whole->parameters.segments[s->which];
   for (int n = 0; n < faces; n++) {
-    face_parts parts = {1, {{segments.first + segments.count - 1, 1, 0, 1}}};
+    face_parts parts = {.count = 1, .part = {{segments.first + segments.count - 1, 1, 0, 1}}};
     if (is_divided)
       divide_face(s->whole, s->which, n, 0, 0, FIXED_HALVINGS, true, &parts);
     for (const face_part *part = parts.part; part < parts.part + parts.count; part++) {
