@@ -34,7 +34,9 @@ from stepping import FALLING, PASSING
 pytestmark = pytest.mark.mpi
 PROGRAM = Path(f"{BUILD}-mpi") / "flowinit"
 FOR_SCRIPTS = {"FLOWINIT_BUILD": PROGRAM.parent, "PYTHONPATH": ROOT / "tests" / "support"}
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--quiet", "--timeout", "120"]
+# It ends a hung run's ranks before call() gives up. The heaviest mixes need two minutes of a core
+# to compile their kernels.
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--quiet", "--timeout", "280"]
 MPIRUN += ["--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "mpi_yield_when_idle", "1"]
 MPIRUN += ["--mca", "btl_vader_single_copy_mechanism", "none"]  # containers forbid it
 
