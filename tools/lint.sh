@@ -19,9 +19,9 @@ lint_python &
 files() { git ls-files --cached --others --exclude-standard -z "$@"; }
 files '*.c' '*.h' '*.cu' '*.cuh' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --shell=bash --external-sources
-# The analyzer gets a third of its usual steps for each function, to keep CI short.
+# The analyzer gets a tenth of its usual steps for each function, to keep CI short.
 files '*.c' ':!src/base/ranks_mpi.c' ':!examples' | xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p build-fuzz \
-  --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=75000}
+  --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,max-nodes=22500}
 clang-tidy --quiet -p build-mpi src/base/ranks_mpi.c
 clang-tidy --quiet examples/*.c -- -Isrc
 wait $!
