@@ -70,9 +70,10 @@ static void weigh_once(const void *given, block cells) {
   const context *ctx = task->ctx;
   const int radius = task->radius, end = cells.i + cells.width;
   for (int j = cells.j; j < cells.j + cells.height; j++) {
-    stencil_rows rows = {NULL};
-    for (int b = -radius; b <= radius; b++)
-      rows[b + radius] = row_of(task->from, ctx->patch.pitch, any_row_inside(ctx, j + b));
+    stencil_rows rows;
+    for (int k = 0; k < MAX_STENCIL_WIDTH; k++)
+      rows[k] = row_of(task->from, ctx->patch.pitch,
+                       any_row_inside(ctx, j + least_int(k - radius, radius)));
     const real *newest = rows[radius + radius];
     real *to = row_of(task->to, ctx->patch.pitch, j);
     for (int i = cells.i; i < end; i += CHUNK) {

@@ -99,6 +99,7 @@ static stencil stencil_at(const whole_grid *from, vector point, straddle x, stra
 // For each volume of `to`, at its centroid.
 static stencil *find_stencils(const whole_grid *to, const whole_grid *from, report *r) {
   const cut_grid *cut = &to->geometry->grid;
+  const cut_piece whole = {.area = 1};
   stencil *all = allocate_or_fail(r, to->volumes, sizeof *all);
   straddle x = {{0}}, y = {{0}};
   for (int j = 0; j < to->cells.ny && all; j++)
@@ -108,15 +109,14 @@ static stencil *find_stencils(const whole_grid *to, const whole_grid *from, repo
       const span pieces = listed_in(to, i, j);
       const vector size = {size_along(&to->cells, 0, i), size_along(&to->cells, 1, j)};
       for (int rank = 0; rank < greatest_int(pieces.count, 1); rank++) {
-        const cut_piece *piece = pieces.count > 0 ? &cut->pieces[pieces.first + rank] : NULL;
-        const vector point = {to->centres[0][i] + (piece ? piece->centroid[0] * size.x : 0),
-                              to->centres[1][j] + (piece ? piece->centroid[1] * size.y : 0)};
+        const cut_piece *piece = pieces.count > 0 ? &cut->pieces[pieces.first + rank] : &whole;
+        const vector point = {to->centres[0][i] + piece->centroid[0] * size.x,
+                              to->centres[1][j] + piece->centroid[1] * size.y};
         x = straddle_from(x, from, 0, point.x);
         y = straddle_from(y, from, 1, point.y);
         stencil *own = &all[volume_at(to, i, j, rank)];
         *own = stencil_at(from, point, x, y);
-        own->size =
-            (float)(size.x / to->cells.dx * size.y / to->cells.dy * (piece ? piece->area : 1));
+        own->size = (float)(size.x / to->cells.dx * size.y / to->cells.dy * piece->area);
       }
     }
   return all;
