@@ -70,7 +70,7 @@ static void weigh_once(const void *given, block cells) {
   const context *ctx = task->ctx;
   const int radius = task->radius, end = cells.i + cells.width;
   for (int j = cells.j; j < cells.j + cells.height; j++) {
-    stencil_rows rows;
+    stencil_rows rows; // those past the stencil go unread, but the static analyzer cannot tell
     for (int k = 0; k < MAX_STENCIL_WIDTH; k++)
       rows[k] = row_of(task->from, ctx->patch.pitch,
                        any_row_inside(ctx, j + least_int(k - radius, radius)));
