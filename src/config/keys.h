@@ -78,15 +78,4 @@ bool has_value(const config *, const key *, const void *value);
 // Such as "a whole number from 1 to 64".
 void print_allowed(const key *, FILE *);
 
-// Values as a config spells them.
-
-short_text real_text(double);
-
-// A quoted text takes up to four times its length, plus three.
-void quote_into(char *quoted, const char *text);
-const char *quoted(memory_pool *, const char *text);
-
-// Those of `words` whose bits are set in `mask`.
-void print_words(const char *const *words, unsigned mask, const char *between, FILE *);
-
 #endif

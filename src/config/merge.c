@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "base/suggestions.h"
-#include "lexer.h"
+#include "syntax/lexer.h"
 
 enum { KEY_NAME_BYTES = 128 };
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "keys.h"
+#include "syntax/spelling.h"
 
 static void print_group(const config *, const key *members, const char *base, int indent, FILE *);
 

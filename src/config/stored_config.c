@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "merge.h"
+#include "syntax/spelling.h"
 
 static const char heading[] = "# Resolved by flowinit ";
 

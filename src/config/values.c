@@ -5,6 +5,7 @@
 
 #include "merge.h"
 #include "reader.h"
+#include "syntax/spelling.h"
 
 static bool has_type(entry e, int type) {
   return e.setting && config_setting_type(e.setting) == type;

@@ -1,4 +1,4 @@
-"""Why src/config/lexer.c respells each case: what libconfig alone makes of the text, and what
+"""Why syntax/lexer.c respells each case: what libconfig alone makes of the text, and what
 flowinit does. Each case is one that some version of libconfig gets wrong.
 """
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "config/reader.h"
+#include "config/syntax/spelling.h"
 #include "formula/interpreter.h"
 
 static const config_setting_t *varied_setting(const reader *r, int n) {

@@ -5,6 +5,7 @@
 
 #include "config/config.h"
 #include "config/reader.h"
+#include "config/syntax/spelling.h"
 
 static const char CONSTANTS[] = "constants.";
 

@@ -6,7 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "keys.h"
+#include "config/keys.h"
+#include "spelling.h"
 
 static bool is_in_list(const brackets *b) {
   return b->depth > 0 && b->open[b->depth].closer != '}';

@@ -1,9 +1,9 @@
 // Respells what libconfig misreads or refuses, token by token, and leaves the grammar to it.
 // tests/config/test_libconfig.py shows each case against libconfig itself.
-#ifndef FLOWINIT_CONFIG_LEXER_H
-#define FLOWINIT_CONFIG_LEXER_H
+#ifndef FLOWINIT_CONFIG_SYNTAX_LEXER_H
+#define FLOWINIT_CONFIG_SYNTAX_LEXER_H
 
-#include "diagnostics.h"
+#include "config/diagnostics.h"
 
 typedef struct {
   const char *text;
