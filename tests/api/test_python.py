@@ -1,5 +1,6 @@
 """The Python package, from the checkout. tests/tools/test_install.py installs it."""
 
+import ctypes
 import gc
 import json
 import os
@@ -212,6 +213,7 @@ def test_many_runs_leak_nothing(backend):
             flowinit.run("sod", settings | {"output.images": []})
             flowinit.Simulation("wedge", settings | {"grid.ny": 32})["mach"]
         gc.collect()
+        ctypes.CDLL(None).malloc_trim(0)  # or the heap's free pages would count as held
         pages = int(Path("/proc/self/statm").read_text().split()[1])
         return np.array(
             [pages, *(len(os.listdir(f"/proc/self/{kind}")) for kind in ("fd", "task"))]
